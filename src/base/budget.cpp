@@ -1,0 +1,158 @@
+// Steps, time, output and memory. The stacks are in fiber.cpp.
+#include "base/budget.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <ctime>
+
+#include "base/fiber.h"
+
+namespace fathom {
+namespace {
+
+// Short enough that a slice of the slowest steps lasts a few milliseconds, long enough to hide reading the clock.
+constexpr uint64_t kStepsPerSlice = 8192;
+constexpr uint64_t kNanosecondsPerSecond = 1'000'000'000;
+constexpr uint64_t kLongestNap = 20'000'000;
+
+uint64_t read_clock(clockid_t clock) {
+    timespec now{};
+    clock_gettime(clock, &now);
+    return static_cast<uint64_t>(now.tv_sec) * kNanosecondsPerSecond + static_cast<uint64_t>(now.tv_nsec);
+}
+
+}  // namespace
+
+struct alignas(std::max_align_t) Budget::ScratchBlock {
+    ScratchBlock* previous;
+    ScratchBlock* next;
+    size_t size;
+};
+
+Budget::~Budget() { release_run_resources(); }
+
+Stop Budget::run(FunctionRef<void()> body) {
+    fuel_ = 0;
+    steps_granted_ = steps_forgiven_ = nanoseconds_asleep_ = next_clock_check_ = output_written_ = 0;
+    uncounted_depth_ = 0;
+    cpu_at_start_ = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    stop_reason_ = Stop::None;
+
+    struct Start {
+        Budget* budget;
+        FunctionRef<void()> body;
+    } start{this, body};
+    Fiber* first = create_fiber(
+        [](void* argument) {
+            const auto& [budget, function] = *static_cast<Start*>(argument);
+            function();
+            budget->return_to_host();
+        },
+        &start);
+    if (first == nullptr) return Stop::Memory;
+    enter(*first, &host_context_);
+    release_run_resources();
+    return stop_reason_;
+}
+
+void Budget::release_run_resources() {
+    fiber_ = nullptr;
+    stack_floor_ = nullptr;
+    while (fibers_ != nullptr) destroy_fiber(fibers_);
+    while (scratch_ != nullptr) release_scratch(scratch_ + 1);
+}
+
+void Budget::stop(Stop reason) {
+    if (stop_reason_ == Stop::None) {
+        stop_reason_ = reason;
+        before_stop(reason);
+    }
+    return_to_host();
+}
+
+void Budget::internal_error(const char* what) {
+    internal_error_text_ = what;
+    stop(Stop::InternalError);
+}
+
+void Budget::end_slice() {
+    steps_granted_ -= static_cast<uint64_t>(fuel_);
+    fuel_ = 0;
+}
+
+void Budget::refuel() {
+    end_slice();
+    uint64_t slice = kStepsPerSlice;
+    if (uncounted_depth_ == 0) {
+        if (steps() > limits_.steps) stop(Stop::Steps);
+        slice = std::min(slice, limits_.steps - steps());
+    }
+    check_time();
+    steps_granted_ += slice;
+    fuel_ = static_cast<int64_t>(slice);
+}
+
+uint64_t Budget::cpu_nanoseconds() const { return read_clock(CLOCK_THREAD_CPUTIME_ID) - cpu_at_start_; }
+
+void Budget::check_time() {
+    if (__atomic_exchange_n(&interrupted_, false, __ATOMIC_RELAXED)) stop(Stop::Interrupt);
+    if (limits_.nanoseconds == kUnlimited) return;
+    // The CPU clock costs a system call. It cannot run faster than the wall clock, which costs none.
+    const uint64_t now = read_clock(CLOCK_MONOTONIC);
+    if (now < next_clock_check_) return;
+    const uint64_t spent = cpu_nanoseconds() + nanoseconds_asleep_;
+    if (spent >= limits_.nanoseconds) stop(Stop::Time);
+    next_clock_check_ = saturating_add(now, limits_.nanoseconds - spent);
+}
+
+void Budget::sleep(uint64_t nanoseconds) {
+    uint64_t now = read_clock(CLOCK_MONOTONIC);
+    const uint64_t deadline = saturating_add(now, nanoseconds);
+    while (now < deadline) {
+        const timespec nap{0, static_cast<long>(std::min(deadline - now, kLongestNap))};
+        nanosleep(&nap, nullptr);
+        const uint64_t before = now;
+        now = read_clock(CLOCK_MONOTONIC);
+        nanoseconds_asleep_ += now - before;
+        check_time();
+    }
+}
+
+size_t Budget::admit_output(size_t bytes) {
+    const size_t admitted = std::min(bytes, limits_.output - output_written_);
+    output_written_ += admitted;
+    return admitted;
+}
+
+void Budget::charge(size_t bytes) {
+    if (!has_room_for(bytes)) {
+        reclaim();
+        if (!has_room_for(bytes)) stop(Stop::Memory);
+    }
+    memory_used_ += bytes;
+    peak_memory_ = std::max(peak_memory_, memory_used_);
+}
+
+void* Budget::allocate_scratch(size_t bytes) {
+    const size_t size = saturating_add(bytes, sizeof(ScratchBlock));
+    charge(size);
+    auto* block = static_cast<ScratchBlock*>(std::malloc(size));
+    if (block == nullptr) {
+        refund(size);
+        stop(Stop::Memory);
+    }
+    *block = {nullptr, scratch_, size};
+    if (scratch_ != nullptr) scratch_->previous = block;
+    scratch_ = block;
+    return block + 1;
+}
+
+void Budget::release_scratch(void* memory) {
+    ScratchBlock* block = static_cast<ScratchBlock*>(memory) - 1;
+    (block == scratch_ ? scratch_ : block->previous->next) = block->next;
+    if (block->next != nullptr) block->next->previous = block->previous;
+    refund(block->size);
+    std::free(block);
+}
+
+}  // namespace fathom

@@ -1,0 +1,145 @@
+// The budget: steps, time, memory and native stack, and the way out when one of them is spent.
+//
+// A limit is not an exception. stop() jumps to the host's context and drops every stack without unwinding, so nothing
+// can swallow it. Any code that may poll, guard or allocate must therefore keep three things true:
+//  1. It owns no malloc memory and no lock. Scratch memory comes from base/scratch.h, which the budget takes back.
+//  2. The objects that it is changing are sound whenever it makes such a call.
+//  3. Every loop whose length the program chooses polls, and every cycle of calls passes guard_stack().
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/function_ref.h"
+#include "base/limits.h"
+
+namespace fathom {
+
+class Fiber;
+
+class Budget {
+public:
+    explicit Budget(const Limits& limits) : limits_(limits) {}
+    Budget(const Budget&) = delete;
+    Budget& operator=(const Budget&) = delete;
+    virtual ~Budget();
+
+    // Runs `body` on a stack of Fathom's own, and says what cut it short, if anything did. The rest of this class may
+    // be used only inside. Time, steps and output are counted afresh for each run.
+    Stop run(FunctionRef<void()> body);
+    [[noreturn]] void stop(Stop reason);
+    // A broken invariant of Fathom's own. `what` must be a literal.
+    [[noreturn]] void internal_error(const char* what);
+    const char* internal_error_text() const { return internal_error_text_; }
+    const Limits& limits() const { return limits_; }
+
+    // Counts steps. It never runs Python code, and never collects.
+    void poll(size_t steps = 1) {
+        if (spend(steps)) [[unlikely]] {
+            refuel();
+        }
+    }
+    // For work done at the speed of memcpy.
+    void poll_bytes(size_t bytes) { poll(bytes / 64); }
+    // The two halves of poll(), for the interpreter, which has more to do at the end of a slice.
+    bool spend(size_t steps) { return (fuel_ -= static_cast<int64_t>(steps)) < 0; }
+    void refuel();
+    // Makes the next poll take the slow path, without changing the count.
+    void end_slice();
+    uint64_t steps() const { return steps_granted_ - static_cast<uint64_t>(fuel_) - steps_forgiven_; }
+    // Steps taken while this lives are not counted, though time still is.
+    class Uncounted;
+
+    // Notices the clock and an interrupt, for work that counts no steps.
+    void check_time();
+    // Blocks, counting toward the time limit.
+    void sleep(uint64_t nanoseconds);
+    uint64_t cpu_nanoseconds() const;
+    // Stops the run at its next poll. Safe in a signal handler, and from another thread.
+    void interrupt() { __atomic_store_n(&interrupted_, true, __ATOMIC_RELAXED); }
+
+    // Counts output, and says how many of the bytes fit. If fewer, the caller writes those and calls stop().
+    size_t admit_output(size_t bytes);
+
+    void guard_stack() {
+        if (static_cast<const char*>(__builtin_frame_address(0)) < stack_floor_) [[unlikely]] {
+            grow_stack();
+        }
+    }
+    Fiber& fiber() const { return *fiber_; }
+    // A further stack, which starts in `entry` when first switched to. `entry` must not return. Null if the address
+    // space is used up.
+    Fiber* create_fiber(void (*entry)(void*), void* argument);
+    void destroy_fiber(Fiber* fiber);
+    void switch_to(Fiber& target);
+    void for_each_fiber(FunctionRef<void(const Fiber&)> visit) const;
+    // Gives back the part of the running stack that unwinding has left.
+    void trim_stack();
+
+    // Takes `bytes` from the memory budget, collecting first if it must. It ends the run rather than fail.
+    void charge(size_t bytes);
+    void refund(size_t bytes) { memory_used_ -= bytes; }
+    bool has_room_for(size_t bytes) const { return saturating_add(memory_used_, bytes) <= limits_.memory; }
+    size_t memory_used() const { return memory_used_; }
+    size_t peak_memory() const { return peak_memory_; }
+
+    // Charged memory outside the heap. What is left when a run ends is released.
+    void* allocate_scratch(size_t bytes);
+    void release_scratch(void* memory);
+
+protected:
+    // Frees what can be freed. Called before a charge is refused.
+    virtual void reclaim() {}
+    // Called on the program's stack just before it is dropped. It must not allocate in the heap.
+    virtual void before_stop(Stop /*reason*/) {}
+
+private:
+    struct ScratchBlock;
+
+    void grow_stack();
+    void enter(Fiber& target, void** save_context_to);
+    [[noreturn]] void return_to_host();
+    void release_run_resources();
+
+    int64_t fuel_ = 0;
+    const char* stack_floor_ = nullptr;
+    Limits limits_;
+    uint64_t steps_granted_ = 0;
+    uint64_t steps_forgiven_ = 0;
+    int uncounted_depth_ = 0;
+    uint64_t cpu_at_start_ = 0;
+    uint64_t nanoseconds_asleep_ = 0;
+    uint64_t next_clock_check_ = 0;
+    uint64_t output_written_ = 0;
+    size_t memory_used_ = 0;
+    size_t peak_memory_ = 0;
+    ScratchBlock* scratch_ = nullptr;
+    Fiber* fiber_ = nullptr;
+    Fiber* fibers_ = nullptr;
+    void* host_context_ = nullptr;
+    const void* host_stack_ = nullptr;  // for AddressSanitizer
+    size_t host_stack_size_ = 0;
+    const char* internal_error_text_ = "";
+    Stop stop_reason_ = Stop::None;
+    bool interrupted_ = false;
+
+    friend class Fiber;
+};
+
+class Budget::Uncounted {
+public:
+    explicit Uncounted(Budget& budget) : budget_(budget), steps_before_(budget.steps()) { ++budget.uncounted_depth_; }
+    Uncounted(const Uncounted&) = delete;
+    Uncounted& operator=(const Uncounted&) = delete;
+    ~Uncounted() {
+        budget_.steps_forgiven_ += budget_.steps() - steps_before_;
+        --budget_.uncounted_depth_;
+        budget_.end_slice();
+    }
+
+private:
+    Budget& budget_;
+    uint64_t steps_before_;
+};
+
+}  // namespace fathom

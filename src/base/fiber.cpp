@@ -1,0 +1,129 @@
+// Creating, growing and switching native stacks.
+//
+// This uses Boost.Context's raw contexts: its `fiber` class unwinds a stack that is destroyed while suspended, and
+// Fathom must drop such stacks untouched.
+#include "base/fiber.h"
+
+#include <algorithm>
+#include <boost/context/detail/fcontext.hpp>
+
+#include "base/budget.h"
+#include "base/sanitizers.h"
+
+#ifdef FATHOM_ASAN
+// Fake stacks would move locals where the collector does not look for roots.
+extern "C" const char* __asan_default_options() { return "detect_stack_use_after_return=0"; }
+#endif
+
+namespace fathom {
+namespace {
+
+namespace context = boost::context::detail;
+
+constexpr size_t kFirstCommit = Fiber::kHeadroom + Region::kGranule;
+constexpr size_t kLargestGrowth = size_t{4} << 20;
+
+}  // namespace
+
+// What the side that leaves tells the side that arrives.
+struct Fiber::Switch {
+    Budget* budget;
+    void** save_context_to;
+
+    static void jump(Switch message, void* target, [[maybe_unused]] const void* stack, [[maybe_unused]] size_t size) {
+#ifdef FATHOM_ASAN
+        __sanitizer_start_switch_fiber(nullptr, stack, size);
+#endif
+        arrive(context::jump_fcontext(target, &message));
+    }
+
+    static Budget& arrive(context::transfer_t transfer) {
+        const auto [budget, save_context_to] = *static_cast<Switch*>(transfer.data);
+#ifdef FATHOM_ASAN
+        const bool from_host = save_context_to == &budget->host_context_;
+        __sanitizer_finish_switch_fiber(nullptr, from_host ? &budget->host_stack_ : nullptr,
+                                        from_host ? &budget->host_stack_size_ : nullptr);
+#endif
+        *save_context_to = transfer.fctx;
+        return *budget;
+    }
+
+    static void start(context::transfer_t transfer) {
+        Budget& budget = arrive(transfer);
+        budget.fiber_->entry_(budget.fiber_->argument_);
+        budget.internal_error("a fiber ran past its end");
+    }
+};
+
+Fiber* Budget::create_fiber(void (*entry)(void*), void* argument) {
+    // The headroom is not charged: it is touched only briefly, and would make a thread cost five times as much.
+    constexpr size_t kCharged = kFirstCommit - Fiber::kHeadroom;
+    if (fiber_ == nullptr && !has_room_for(kCharged)) return nullptr;
+    charge(kCharged);
+    auto* fiber = new Fiber;
+    Region& region = fiber->region_;
+    if (!region.reserve(saturating_add(limits_.memory, 2 * kFirstCommit), 2 * kFirstCommit) ||
+        !Region::commit(region.end() - kFirstCommit, kFirstCommit)) {
+        refund(kCharged);
+        delete fiber;
+        return nullptr;
+    }
+    fiber->committed_ = kFirstCommit;
+    fiber->entry_ = entry;
+    fiber->argument_ = argument;
+    fiber->context_ = context::make_fcontext(region.end(), region.size(), Fiber::Switch::start);
+    fiber->next_ = fibers_;
+    if (fibers_ != nullptr) fibers_->previous_ = fiber;
+    fibers_ = fiber;
+    return fiber;
+}
+
+void Budget::destroy_fiber(Fiber* fiber) {
+    (fiber == fibers_ ? fibers_ : fiber->previous_->next_) = fiber->next_;
+    if (fiber->next_ != nullptr) fiber->next_->previous_ = fiber->previous_;
+    unpoison(fiber->top() - fiber->committed_, fiber->committed_);
+    refund(fiber->committed_ - Fiber::kHeadroom);
+    delete fiber;
+}
+
+void Budget::enter(Fiber& target, void** save_context_to) {
+    fiber_ = &target;
+    stack_floor_ = target.floor();
+    Fiber::Switch::jump({this, save_context_to}, target.context_, target.region_.begin(), target.region_.size());
+}
+
+void Budget::switch_to(Fiber& target) { enter(target, &fiber_->context_); }
+
+void Budget::return_to_host() {
+    Fiber::Switch::jump({this, &fiber_->context_}, host_context_, host_stack_, host_stack_size_);
+    __builtin_unreachable();
+}
+
+void Budget::for_each_fiber(FunctionRef<void(const Fiber&)> visit) const {
+    for (const Fiber* fiber = fibers_; fiber != nullptr; fiber = fiber->next_) visit(*fiber);
+}
+
+void Budget::grow_stack() {
+    Fiber& fiber = *fiber_;
+    const size_t growth = std::min(round_up(fiber.committed_ / 2, Region::kGranule), kLargestGrowth);
+    if (fiber.committed_ + growth >= fiber.region_.size()) stop(Stop::Memory);
+    stack_floor_ = nullptr;  // charging may collect, and that must not come back here
+    charge(growth);
+    fiber.committed_ += growth;
+    if (!Region::commit(fiber.region_.end() - fiber.committed_, growth)) stop(Stop::Memory);
+    stack_floor_ = fiber.floor();
+}
+
+void Budget::trim_stack() {
+    if (stack_floor_ == nullptr) return;
+    Fiber& fiber = *fiber_;
+    const auto used = static_cast<size_t>(fiber.top() - static_cast<const char*>(__builtin_frame_address(0)));
+    const size_t kept = round_up(used, Region::kGranule) + Fiber::kHeadroom + 2 * kLargestGrowth;
+    if (fiber.committed_ <= kept) return;
+    Region::discard(fiber.region_.end() - fiber.committed_, fiber.committed_ - kept);
+    refund(fiber.committed_ - kept);
+    fiber.committed_ = kept;
+    stack_floor_ = fiber.floor();
+}
+
+}  // namespace fathom

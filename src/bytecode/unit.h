@@ -1,0 +1,147 @@
+// A compiled function, class body or module, as plain data. The compiler makes units, and stores them as an image
+// (image.h); the runtime reads each unit from the image when it first needs it.
+//
+// The registers of a frame are its named locals, parameters first, and then its temporaries. The interpreter unbinds
+// the named locals on entry, and leaves the temporaries as they were. Temporaries are a stack. A callee's registers
+// overlap the arguments of the call, so a call's block (callee, arguments) is the top of that stack, and the call
+// destroys it. Module-level code and class bodies take one parameter: their namespace, in register 0.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "bytecode/opcodes.h"
+
+namespace fathom {
+
+struct Instruction {
+    // `live` saturates at this value, which stands for all the temporaries.
+    static constexpr uint16_t kAllLive = UINT16_MAX;
+
+    Op op;
+    uint8_t flag;
+    // How many temporaries hold a value when the instruction starts, its inputs included. The collector scans just
+    // those, and a generator saves just those.
+    uint16_t live;
+    int32_t a;
+    int32_t b;
+    int32_t c;
+};
+
+// Lines count from 1. Columns are offsets in bytes of UTF-8.
+struct SourceRange {
+    uint32_t line = 0;
+    uint32_t end_line = 0;
+    uint32_t column = 0;
+    uint32_t end_column = 0;
+};
+
+// An exception raised in [begin, end) is put in a register, and control goes to `target`. Entries are sorted and
+// disjoint, so finding one is a binary search. Temporaries below that register keep their values.
+struct Handler {
+    uint32_t begin;
+    uint32_t end;
+    uint32_t target;
+    uint32_t exception_register;
+};
+
+// The values of `co_flags`.
+enum CodeFlags : uint32_t {
+    kOptimized = 0x1,
+    kNewLocals = 0x2,
+    kVariadic = 0x4,
+    kVariadicKeywords = 0x8,
+    kNested = 0x10,
+    kGenerator = 0x20,
+    kCoroutine = 0x80,
+    kIterableCoroutine = 0x100,
+    kAsyncGenerator = 0x200,
+    kFutureAnnotations = 0x1000000,
+};
+
+enum class LocalKind : uint8_t {
+    Plain,
+    Cell,    // holds a cell once MakeCell has run
+    Hidden,  // the namespace, or a variable of an inlined comprehension
+    HiddenCell,
+};
+
+// Text is UTF-8 throughout, in which surrogates are allowed.
+struct Local {
+    std::string_view name;
+    LocalKind kind;
+};
+
+enum class ConstantKind : uint8_t {
+    None,
+    True,
+    False,
+    Ellipsis,
+    Integer,     // `integer`
+    BigInteger,  // `text`: an optional minus, then a literal without underscores, perhaps with 0x, 0o or 0b
+    Float,       // `real`
+    Complex,     // `real` and `imaginary`
+    String,      // `text`
+    Bytes,       // `text`
+    Tuple,       // `items`, which are indexes of earlier constants
+    FrozenSet,   // `items`
+};
+
+struct Constant {
+    ConstantKind kind = ConstantKind::None;
+    int64_t integer = 0;
+    double real = 0;
+    double imaginary = 0;
+    std::string_view text = {};
+    std::span<const uint32_t> items = {};
+};
+
+// The instructions [begin, end) are a comprehension that was inlined. Tracebacks show it as a frame of its own.
+struct InlinedComprehension {
+    uint32_t begin;
+    uint32_t end;
+    std::string_view name;  // "<listcomp>"
+    SourceRange position;
+};
+
+// What a function object needs before it is first called.
+struct UnitHeader {
+    std::string_view name;
+    std::string_view qualified_name;
+    std::string_view docstring;
+    bool has_docstring = false;
+    uint32_t flags = 0;
+    uint32_t first_line = 0;
+    // Parameters lie in this order: positional, keyword-only, *args, **kwargs. The namespace is not counted.
+    uint32_t positional_count = 0;  // the positional-only ones included
+    uint32_t positional_only_count = 0;
+    uint32_t keyword_only_count = 0;
+    uint32_t local_count = 0;
+    uint32_t register_count = 0;
+    uint32_t free_count = 0;
+};
+
+// What running it needs.
+struct UnitBody {
+    std::span<const Local> locals;
+    std::span<const std::string_view> free_names;
+    std::span<const Constant> constants;
+    std::span<const Instruction> instructions;
+    std::span<const Handler> handlers;
+};
+
+// What only tracebacks need.
+struct UnitPositions {
+    std::span<const SourceRange> ranges;                   // one for each instruction
+    std::span<const InlinedComprehension> comprehensions;  // outer before inner
+};
+
+struct Unit {
+    UnitHeader header;
+    UnitBody body;
+    UnitPositions positions;
+    std::span<const Unit* const> children;
+};
+
+}  // namespace fathom
