@@ -1,0 +1,22 @@
+// The settings of one compilation.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace fathom {
+
+enum class CompileMode : uint8_t { Exec, Eval, Single };
+
+struct CompileOptions {
+    CompileMode mode = CompileMode::Exec;
+    uint32_t future_flags = 0;     // as in `co_flags`
+    int optimize = 0;              // 1 drops assertions, and 2 docstrings too
+    size_t max_depth = 3000;       // of the syntax tree
+    size_t max_int_digits = 4300;  // of a decimal literal; 0 is no limit
+    bool allow_top_level_await = false;
+    // For interactive prompts: the end of the text does not close the open blocks.
+    bool keep_blocks_open = false;
+};
+
+}  // namespace fathom
