@@ -51,6 +51,7 @@ Stop Budget::run(FunctionRef<void()> body) {
         &start);
     if (first == nullptr) return Stop::Memory;
     enter(*first, &host_context_);
+    after_run();
     release_run_resources();
     return stop_reason_;
 }

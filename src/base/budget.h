@@ -32,6 +32,8 @@ public:
     [[noreturn]] void internal_error(const char* what);
     const char* internal_error_text() const { return internal_error_text_; }
     const Limits& limits() const { return limits_; }
+    // Between runs only. The memory limit may not rise far: address space was reserved for the first one.
+    void set_limits(const Limits& limits) { limits_ = limits; }
 
     // Counts steps. It never runs Python code, and never collects.
     void poll(size_t steps = 1) {
@@ -49,6 +51,7 @@ public:
     uint64_t steps() const { return steps_granted_ - static_cast<uint64_t>(fuel_) - steps_forgiven_; }
     // Steps taken while this lives are not counted, though time still is.
     class Uncounted;
+    bool is_counting() const { return uncounted_depth_ == 0; }
 
     // Notices the clock and an interrupt, for work that counts no steps.
     void check_time();
@@ -88,6 +91,8 @@ public:
     void release_scratch(void* memory);
 
 protected:
+    // Called after a run has ended, when its stacks are gone.
+    virtual void after_run() {}
     // Frees what can be freed. Called before a charge is refused.
     virtual void reclaim() {}
     // Called on the program's stack just before it is dropped. It must not allocate in the heap.

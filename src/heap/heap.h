@@ -1,0 +1,137 @@
+// The heap: a non-moving allocator with size classes, and the memory side of a mark-and-sweep collector.
+//
+// One reservation is cut into blocks. A block holds cells of one size, or is part of one large cell. Mark bits lie on
+// the side, one for each 16 bytes, so marking writes to no object. There is no sweep over cells: the allocator reads a
+// block's marks when it gets there, zeroes a run of unmarked cells, and bumps a pointer through it.
+//
+// The heap knows nothing of what cells hold. Its owner finds the roots and traces cells, through a Marker.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/budget.h"
+#include "base/region.h"
+
+namespace fathom {
+
+class Heap {
+public:
+    static constexpr size_t kCellAlignment = 16;
+
+    class Owner {
+    public:
+        // Must call begin_collection(), mark all that is live, and call end_collection().
+        virtual void collect() = 0;
+
+    protected:
+        ~Owner() = default;
+    };
+
+    Heap(Budget& budget, Owner& owner) : budget_(budget), owner_(owner) {}
+
+    // Reserves the address space. Call it once, inside a run.
+    void initialize();
+
+    // Zeroed memory. It may collect, and ends the run rather than fail.
+    void* allocate(size_t bytes) {
+        void* cell = allocate_quickly(bytes);
+        return cell != nullptr ? cell : allocate_slowly(bytes);
+    }
+
+    // The same, but null where that would take a call.
+    void* allocate_quickly(size_t bytes) {
+        if (bytes > kLargestQuickSize) [[unlikely]] {
+            return nullptr;
+        }
+        const size_t units = (bytes + kCellAlignment - 1) / kCellAlignment;
+        Run& run = runs_[units];
+        char* cell = run.cursor;
+        if (cell == run.end) [[unlikely]] {
+            return nullptr;
+        }
+        run.cursor = cell + units * kCellAlignment;
+        if (cell == nullptr) __builtin_unreachable();
+        return cell;
+    }
+
+    // For a cell without references, whose creator fills it: large ones are not zeroed.
+    void* allocate_uninitialized(size_t bytes) {
+        void* cell = allocate_quickly(bytes);
+        return cell != nullptr ? cell : allocate_slowly(bytes, false);
+    }
+
+    size_t cell_size(const void* cell) const;
+    // A number for the cell that is the same in every run.
+    size_t offset_of(const void* cell) const { return static_cast<size_t>(static_cast<const char*>(cell) - base_); }
+
+    void begin_collection();
+    // `other_live_bytes` is memory outside the heap that each collection must scan.
+    void end_collection(size_t other_live_bytes);
+    bool is_marked(const void* cell) const { return test_bit(marks_, offset_of(cell) / kCellAlignment); }
+    // Returns true if the cell was not marked yet.
+    bool mark(const void* cell) {
+        const size_t bit = offset_of(cell) / kCellAlignment;
+        if (test_bit(marks_, bit)) return false;
+        marks_[bit / 64] |= uint64_t{1} << (bit % 64);
+        return true;
+    }
+    // During a collection: the allocated cell that contains `address`, which may be any word at all, or null.
+    void* find_cell(uintptr_t address) const;
+    // Between collections: visits the cells that survived the last one.
+    void for_each_survivor(FunctionRef<void(void*)> visit) const;
+
+    size_t live_bytes() const { return live_bytes_; }
+    size_t collection_count() const { return collection_count_; }
+    // Gives free blocks back to the system, keeping at most `kept_bytes` of them for reuse.
+    void release_free_memory(size_t kept_bytes);
+
+private:
+    static constexpr size_t kLargestQuickSize = 256;
+    static constexpr size_t kSizeClassCount = 36;
+    static constexpr uint32_t kNoBlock = UINT32_MAX;
+
+    struct Block;
+    struct Run {
+        char* cursor = nullptr;
+        char* end = nullptr;
+    };
+    // The blocks of a size class that have free cells; the first is being allocated from.
+    struct SizeClass {
+        uint32_t first_block = kNoBlock;
+    };
+
+    static bool test_bit(const uint64_t* bits, size_t bit) { return (bits[bit / 64] >> (bit % 64) & 1) != 0; }
+
+    void* allocate_slowly(size_t bytes, bool zeroed = true);
+    void* allocate_large(size_t bytes, bool zeroed);
+    void refill(size_t size_class);
+    bool take_run(size_t size_class, uint32_t block_index);
+    uint32_t take_blocks(size_t count);
+    uint32_t find_free_blocks(size_t count);
+    size_t sweep_block(uint32_t index);
+    void link_free_blocks();
+    char* address_of(uint32_t block_index) const;
+
+    Run runs_[kSizeClassCount];
+    char* base_ = nullptr;
+    uint64_t* marks_ = nullptr;
+    uint64_t* previous_marks_ = nullptr;
+    Block* blocks_ = nullptr;
+    SizeClass size_classes_[kSizeClassCount];
+    uint32_t block_capacity_ = 0;
+    uint32_t block_count_ = 0;  // blocks past this have never been used
+    uint32_t first_free_span_ = kNoBlock;
+    size_t shortest_missing_span_ = SIZE_MAX;  // no free span has this many blocks
+    size_t dirty_free_blocks_ = 0;
+    size_t allocated_bytes_ = 0;  // since the last collection
+    size_t allowance_ = 0;
+    size_t live_bytes_ = 0;
+    size_t collection_count_ = 0;
+    Budget& budget_;
+    Owner& owner_;
+    Region cells_;
+    Region tables_;
+};
+
+}  // namespace fathom

@@ -1,0 +1,74 @@
+// The calls that go against the order of the layers. The runtime declares them here, and nowhere else; a higher layer
+// defines each, and the linker binds them, so they cost no indirection and appear in the call graph.
+#pragma once
+
+#include <string_view>
+
+#include "runtime/exception_ids.h"
+#include "runtime/object.h"
+
+namespace fathom {
+
+struct Code;
+struct ExceptionObject;
+struct Frame;
+struct Function;
+struct Module;
+
+// ---- Defined in src/interpreter
+
+Result<Value> run_function(Vm& vm, Function& function, const Arguments& arguments);
+// Runs module-level code, an expression or a class body. `locals` is any mapping, and `closure` may be null.
+Result<Value> run_code(Vm& vm, Code& code, Dict& globals, Value locals, Tuple* closure = nullptr);
+// The frame that is `depth` calls out from the running one, as a frame object; empty if there is none.
+Value frame_object_at(Vm& vm, size_t depth);
+// Of the running frame; null or empty if there is none.
+Dict* current_globals(Vm& vm);
+Result<Value> current_locals(Vm& vm);
+// Runs the finalizers and weak reference callbacks that collections have queued.
+void run_pending_finalizers(Vm& vm);
+// gc.collect(): a collection that stale words on the native stack do not fool, and then its finalizers.
+void collect_thoroughly(Vm& vm);
+// Runs the finalizers of all objects that have one, for the end of the program.
+void run_final_finalizers(Vm& vm);
+// Sleeps, letting other threads run.
+void sleep_thread(Vm& vm, uint64_t nanoseconds);
+// A word that each thread has its own copy of, empty at first: its contextvars.Context.
+Slot& thread_context(Vm& vm);
+
+// ---- Defined in src/builtins
+
+// For every id but ExceptionGroup.
+const ClassSpec& exception_class(ExceptionId id);
+// Fills the `builtins` module.
+Status initialize_builtins(Vm& vm, Module& module);
+// `except*`: what in `exception` matches, wrapped in a group if it is not one, and the rest. Either may be None.
+Status split_exception(Vm& vm, Value exception, Value classes, Value& matched, Value& rest);
+// The end of `except*`: what to raise, or None, given what was caught, and a list of what each clause raised or
+// re-raised and of what no clause matched. Entries may be None.
+Result<Value> merge_exceptions(Vm& vm, Value caught, List& results);
+// origin[arguments], as types.GenericAlias
+Result<Value> make_generic_alias(Vm& vm, Value origin, Value arguments);
+// left | right, as types.UnionType, or NotImplemented
+Result<Value> make_union(Vm& vm, Value left, Value right);
+// The members of a types.UnionType, or null for any other value.
+Tuple* union_members(Value value);
+
+// ---- Defined in src/modules
+
+// Creates `sys` and sys.modules, sets Vm::sys and Vm::modules, and registers both modules.
+Status initialize_sys(Vm& vm, Module& builtins);
+// The `import` statement, which honours a replaced `__import__`.
+Result<Value> import_name(Vm& vm, Str& name, Dict& globals, Value locals, Value from_list, Value level);
+Result<Value> import_from(Vm& vm, Value module, Str& name);
+Status import_star(Vm& vm, Value module, Value locals);
+// importlib.import_module(name), for native code.
+Result<Value> import_module(Vm& vm, std::string_view name);
+// warnings.warn(message, category, stack_level)
+Status warn(Vm& vm, ExceptionId category, Str& message, int stack_level = 1);
+// Takes the pending exception, which has nowhere to go, to sys.unraisablehook. `object` may be empty.
+void report_unraisable(Vm& vm, Value object, std::string_view message = {});
+// Prints an exception with its traceback, causes and contexts, as the default sys.excepthook does.
+void print_exception(Vm& vm, Value exception, Value file);
+
+}  // namespace fathom

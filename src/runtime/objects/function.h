@@ -1,0 +1,82 @@
+// Functions, native functions, bound methods, cells and the built-in descriptors.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/object.h"
+#include "runtime/vm.h"
+
+namespace fathom {
+
+struct Code;
+struct NativeFunction;
+
+struct Cell : Object {
+    static constexpr Kind kKind = Kind::Cell;
+    using KindOwner = Cell;
+    static const ClassSpec kClass;
+
+    Slot value;
+
+    void trace(Tracer& trace) const { trace(value); }
+};
+
+struct Function : Object {
+    static constexpr Kind kKind = Kind::Function;
+    using KindOwner = Function;
+    static const ClassSpec kClass;
+
+    Field<Code> code;  // bound to the function's globals
+    Field<Tuple> closure;
+    Field<Tuple> defaults;
+    Field<Dict> keyword_defaults;
+    Slot annotations;  // empty, a Dict, or a Tuple of names and values that has not been asked for yet
+    // These are empty while they are what the code says.
+    Field<Str> name;
+    Field<Str> qualified_name;
+    Slot docstring;
+    Slot module;
+
+    void trace(Tracer& trace) const {
+        trace(code, closure, defaults, keyword_defaults, annotations, name, qualified_name, docstring, module);
+    }
+
+    // `code` must be bound.
+    static Function* create(Vm& vm, Code& code);
+};
+
+// `values` holds `count` positional arguments, then one for each of `keyword_names`, which may be null.
+using NativeEntry = Result<Value> (*)(Vm&, NativeFunction&, const Value* values, size_t count, Tuple* keyword_names);
+
+// A module's function, or a class's method, as the class holds it. Its Python class depends on its role.
+struct NativeFunction : Object {
+    static constexpr Kind kKind = Kind::NativeFunction;
+    using KindOwner = NativeFunction;
+    static const ClassSpec kClass;  // builtin_function_or_method
+
+    NativeEntry entry;
+    const Definition* definition;
+    Field<Type> owner;  // null for a module's function
+    Slot module;        // the Module of a module's function
+    bool binds_self;    // it is a method, which an instance binds
+
+    void trace(Tracer& trace) const { trace(owner, module); }
+
+    // For a callback that a native module hands to Python code.
+    static NativeFunction* create(Vm& vm, const Definition& definition, Type* owner = nullptr);
+};
+
+struct BoundMethod : Object {
+    static constexpr Kind kKind = Kind::BoundMethod;
+    using KindOwner = BoundMethod;
+    static const ClassSpec kClass;  // method
+
+    Slot function;
+    Slot self;
+
+    void trace(Tracer& trace) const { trace(function, self); }
+
+    static BoundMethod* create(Vm& vm, Value function, Value self);
+};
+
+}  // namespace fathom

@@ -1,0 +1,60 @@
+// Lists. Native code also uses a List wherever it needs a growable array of Values.
+//
+// The items are a window into `storage`, so removing the first item costs no copy. Slots outside the window are empty.
+// Any call into Python may resize a list: read its size and items again afterwards.
+#pragma once
+
+#include "runtime/object.h"
+#include "runtime/vm.h"
+
+namespace fathom {
+
+struct List : Object {
+    static constexpr Kind kKind = Kind::List;
+    using KindOwner = List;
+    static const ClassSpec kClass;
+
+    size_t length;
+    Slot* items;  // null while there is no storage
+    Field<SlotArray> storage;
+
+    size_t size() const { return length; }
+    bool empty() const { return length == 0; }
+    Slot& operator[](size_t index) const { return items[index]; }
+    Values values() const { return {static_cast<const Value*>(items), length}; }
+
+    bool has_spare_slot() const { return storage != nullptr && items + length != storage->slots() + storage->size; }
+    void append(Vm& vm, Value item) {
+        if (!has_spare_slot()) [[unlikely]] {
+            reserve(vm, length + 1);
+        }
+        items[length++] = item;
+    }
+    // The list must not be empty.
+    Value pop() {
+        const Value last = items[--length];
+        items[length] = Value();
+        return last;
+    }
+    // Makes room for `total` items. Growth is amortised.
+    void reserve(Vm& vm, size_t total);
+    void insert(Vm& vm, size_t index, Value item);
+    // Removes the items [begin, end).
+    void erase(Vm& vm, size_t begin, size_t end);
+    void clear();
+    Status extend(Vm& vm, Value iterable);
+
+    void trace(Tracer& trace) const { trace(storage); }
+
+    static List* create(Vm& vm) { return vm.make<List>(); }
+    static List* create(Vm& vm, Values items);
+    // With `length` empty slots, to be filled before a program sees it.
+    static List* allocate(Vm& vm, size_t length);
+};
+
+// list(iterable)
+Result<List*> to_list(Vm& vm, Value iterable);
+// list.sort(); `key` may be empty or None.
+Status sort_list(Vm& vm, List& list, Value key, bool reverse);
+
+}  // namespace fathom

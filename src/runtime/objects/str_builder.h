@@ -1,0 +1,53 @@
+// Builds a string piece by piece, widening as needed. Short results need no allocation but the last. It lives on the
+// native stack, which keeps its heap buffer alive.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/objects/str.h"
+
+namespace fathom {
+
+class StrBuilder {
+public:
+    explicit StrBuilder(Vm& vm) : vm_(vm) {}
+    StrBuilder(const StrBuilder&) = delete;
+    StrBuilder& operator=(const StrBuilder&) = delete;
+
+    void append(char32_t character) {
+        if (character < 0x80 && width_ == 1 && length_ < capacity_) [[likely]] {
+            data_[length_++] = static_cast<uint8_t>(character);
+        } else {
+            append_slowly(character);
+        }
+    }
+    void append(char ascii) { append(static_cast<char32_t>(static_cast<unsigned char>(ascii))); }
+    void append(std::string_view ascii);
+    void append_utf8(std::string_view text);
+    void append(const Str& text) { append(text, 0, text.size()); }
+    void append(const Str& text, size_t begin, size_t end);
+    // Call Vm::check_size() first if the program chose the count.
+    void append_repeated(char32_t character, size_t count);
+    void append_integer(int64_t number);
+
+    size_t size() const { return length_; }
+    Str* finish();
+
+private:
+    static constexpr size_t kInlineBytes = 128;
+
+    void append_slowly(char32_t character);
+    // Makes room for `count` more characters, none above `largest`.
+    void reserve(size_t count, char32_t largest);
+
+    Vm& vm_;
+    uint8_t* data_ = inline_;
+    size_t length_ = 0;
+    size_t capacity_ = kInlineBytes;  // in characters
+    char32_t largest_ = 0x7F;
+    uint8_t width_ = 1;
+    alignas(uint32_t) uint8_t inline_[kInlineBytes];
+};
+
+}  // namespace fathom

@@ -1,0 +1,30 @@
+// Weak references, as the collector sees them. The `_weakref` module gives them their Python classes.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/object.h"
+
+namespace fathom {
+
+struct WeakReference : Object {
+    static const ClassSpec kClass;  // weakref.ReferenceType; proxies have this layout too
+
+    Object* referent;     // not traced; null once it has died
+    Slot callback;        // empty if there is none; called with the reference, at a poll after the referent dies
+    WeakReference* next;  // the next reference to the same object; not traced
+    int64_t cached_hash;
+    bool has_hash;
+
+    void trace(Tracer& trace) const { trace(callback); }
+};
+
+bool is_weak_referable(Value value);
+// Points a new reference at an object.
+void attach_weak_reference(Vm& vm, WeakReference& reference, Object& referent);
+// The newest reference to the object, or null. The rest follow through `next`.
+WeakReference* first_weak_reference(Vm& vm, const Object& referent);
+// The object's one reference that has exactly this class and no callback, made if need be.
+WeakReference& shared_weak_reference(Vm& vm, Object& referent);
+
+}  // namespace fathom
