@@ -10,8 +10,6 @@
 namespace fathom {
 namespace {
 
-// Short enough that a slice of the slowest steps lasts a few milliseconds, long enough to hide reading the clock.
-constexpr uint64_t kStepsPerSlice = 8192;
 constexpr uint64_t kNanosecondsPerSecond = 1'000'000'000;
 constexpr uint64_t kLongestNap = 20'000'000;
 
@@ -46,6 +44,7 @@ Stop Budget::run(FunctionRef<void()> body) {
         [](void* argument) {
             const auto& [budget, function] = *static_cast<Start*>(argument);
             function();
+            if (budget->steps() > budget->limits_.steps) budget->stop(Stop::Steps);
             budget->return_to_host();
         },
         &start);
@@ -81,14 +80,16 @@ void Budget::end_slice() {
     fuel_ = 0;
 }
 
-void Budget::refuel() {
+void Budget::check_limits() {
     end_slice();
-    uint64_t slice = kStepsPerSlice;
-    if (uncounted_depth_ == 0) {
-        if (steps() > limits_.steps) stop(Stop::Steps);
-        slice = std::min(slice, limits_.steps - steps());
-    }
+    if (is_counting() && steps() > limits_.steps) stop(Stop::Steps);
     check_time();
+}
+
+void Budget::refuel() {
+    check_limits();
+    uint64_t slice = kStepsPerSlice;
+    if (is_counting()) slice = std::min(slice, limits_.steps - steps());
     steps_granted_ += slice;
     fuel_ = static_cast<int64_t>(slice);
 }

@@ -37,16 +37,17 @@ public:
 
     // Counts steps. It never runs Python code, and never collects.
     void poll(size_t steps = 1) {
-        if (spend(steps)) [[unlikely]] {
-            refuel();
+        if ((fuel_ -= static_cast<int64_t>(steps)) < -kStepsPerSlice) [[unlikely]] {
+            check_limits();
         }
     }
     // For work done at the speed of memcpy.
     void poll_bytes(size_t bytes) { poll(bytes / 64); }
-    // The two halves of poll(), for the interpreter, which has more to do at the end of a slice.
+    // The interpreter's poll, which has more to do at the end of a slice. Native code only overdraws and never
+    // refuels, so the interpreter sees the end of every slice.
     bool spend(size_t steps) { return (fuel_ -= static_cast<int64_t>(steps)) < 0; }
     void refuel();
-    // Makes the next poll take the slow path, without changing the count.
+    // Makes the interpreter's next poll take the slow path, without changing the count.
     void end_slice();
     uint64_t steps() const { return steps_granted_ - static_cast<uint64_t>(fuel_) - steps_forgiven_; }
     // Steps taken while this lives are not counted, though time still is.
@@ -99,8 +100,12 @@ protected:
     virtual void before_stop(Stop /*reason*/) {}
 
 private:
+    // Short enough that a slice of the slowest steps lasts a few milliseconds, long enough to hide reading the clock.
+    static constexpr int64_t kStepsPerSlice = 8192;
+
     struct ScratchBlock;
 
+    void check_limits();
     void grow_stack();
     void enter(Fiber& target, void** save_context_to);
     [[noreturn]] void return_to_host();

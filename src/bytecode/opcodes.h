@@ -165,14 +165,20 @@
 
 // What instructions turn themselves into at run time. The compiler never emits these.
 #define FATHOM_SPECIALIZED_OPCODES(X)                                                                                  \
-    X(GetAttributeInline,     Write, Read, Name, Cached)                                                               \
-    X(GetAttributeOverflow,   Write, Read, Name, Cached)                                                               \
-    X(GetAttributeIndirect,   Write, Read, Name, Cached)                                                               \
-    X(SetAttributeInline,     Read, Read, Name, Cached)                                                                \
-    X(SetAttributeAppend,     Read, Read, Name, Cached)                                                                \
-    X(SetAttributeIndirect,   Read, Read, Name, Cached)                                                                \
-    X(GetMethodDirect,        Write, Read, Name, Cached)                                                               \
-    X(GetMethodIndirect,      Write, Read, Name, Cached)
+    X(GetAttributeInline,   Write, Read, Name, Cached)       /* in the object: an attribute, or one of __slots__ */    \
+    X(GetAttributeOverflow, Write, Read, Name, Cached)       /* in its overflow array */                               \
+    X(GetAttributeFromDict, Write, Read, Name, Cached)       /* in its __dict__, as for a module */                    \
+    X(GetAttributeOfClass,  Write, Read, Name, Cached)       /* a plain value that its class holds */                  \
+    X(GetAttributeOfType,   Write, Read, Name, Cached)       /* b is itself a class */                                 \
+    X(GetProperty,          Write, Read, Name, Cached)       /* a property written in Python */                        \
+    X(GetNativeProperty,    Write, Read, Name, Cached)                                                                 \
+    X(SetAttributeInline,   Read, Read, Name, Cached)                                                                  \
+    X(SetAttributeOverflow, Read, Read, Name, Cached)                                                                  \
+    X(AddAttributeInline,   Read, Read, Name, Cached)        /* b changes its shape */                                 \
+    X(GetMethodOfClass,     Write, Read, Name, Cached)                                                                 \
+    X(GetMethodFromDict,    Write, Read, Name, Cached)                                                                 \
+    X(Unwind,               Unused, Unused, Unused, Plain)   /* not in any code: an exception is pending */            \
+    X(Leave,                Unused, Unused, Unused, Plain)   /* not in any code: return to the native caller */
 
 #define FATHOM_OPCODES(X) FATHOM_COMPILED_OPCODES(X) FATHOM_SPECIALIZED_OPCODES(X)
 // clang-format on

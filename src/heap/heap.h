@@ -68,6 +68,8 @@ public:
     void begin_collection();
     // `other_live_bytes` is memory outside the heap that each collection must scan.
     void end_collection(size_t other_live_bytes);
+    // For a run that is stopped while marking.
+    void abandon_collection();
     bool is_marked(const void* cell) const { return test_bit(marks_, offset_of(cell) / kCellAlignment); }
     // Returns true if the cell was not marked yet.
     bool mark(const void* cell) {
@@ -83,8 +85,6 @@ public:
 
     size_t live_bytes() const { return live_bytes_; }
     size_t collection_count() const { return collection_count_; }
-    // Gives free blocks back to the system, keeping at most `kept_bytes` of them for reuse.
-    void release_free_memory(size_t kept_bytes);
 
 private:
     static constexpr size_t kLargestQuickSize = 256;
@@ -110,7 +110,8 @@ private:
     uint32_t take_blocks(size_t count);
     uint32_t find_free_blocks(size_t count);
     size_t sweep_block(uint32_t index);
-    void link_free_blocks();
+    void link_free_blocks(size_t kept_bytes);
+    void make_room(size_t bytes);
     char* address_of(uint32_t block_index) const;
 
     Run runs_[kSizeClassCount];
@@ -123,8 +124,8 @@ private:
     uint32_t block_count_ = 0;  // blocks past this have never been used
     uint32_t first_free_span_ = kNoBlock;
     size_t shortest_missing_span_ = SIZE_MAX;  // no free span has this many blocks
-    size_t dirty_free_blocks_ = 0;
-    size_t allocated_bytes_ = 0;  // since the last collection
+    size_t free_cell_bytes_ = 0;               // in blocks that are in use, after the last collection
+    size_t allocated_bytes_ = 0;               // since the last collection
     size_t allowance_ = 0;
     size_t live_bytes_ = 0;
     size_t collection_count_ = 0;

@@ -26,7 +26,6 @@ struct DictTable : Object {
     uint32_t used;        // entries, removed ones included
     uint32_t first_live;  // no live entry lies before this one
     uint32_t filled;      // indexes that are not free
-    bool has_only_str_keys;
 
     DictEntry* entries() { return reinterpret_cast<DictEntry*>(this + 1); }
     uint32_t* indexes() { return reinterpret_cast<uint32_t*>(entries() + capacity); }
