@@ -41,4 +41,6 @@ bool Region::commit(char* begin, size_t size) {
 
 void Region::discard(char* begin, size_t size) { madvise(begin, size, MADV_DONTNEED); }
 
+void Region::prefer_huge_pages(char* begin, size_t size) { madvise(begin, size, MADV_HUGEPAGE); }
+
 }  // namespace fathom

@@ -22,6 +22,7 @@ public:
     [[nodiscard]] static bool commit(char* begin, size_t size);
     // Gives the pages back. They stay accessible, and read as zeros.
     static void discard(char* begin, size_t size);
+    static void prefer_huge_pages(char* begin, size_t size);
 
     char* begin() const { return begin_; }
     char* end() const { return begin_ + size_; }
