@@ -33,8 +33,10 @@ void Region::release() {
     size_ = 0;
 }
 
+bool Region::commit_lazily(char* begin, size_t size) { return mprotect(begin, size, PROT_READ | PROT_WRITE) == 0; }
+
 bool Region::commit(char* begin, size_t size) {
-    if (mprotect(begin, size, PROT_READ | PROT_WRITE) != 0) return false;
+    if (!commit_lazily(begin, size)) return false;
     unpoison(begin, size);  // an earlier mapping at this address may have left its marks
     return true;
 }

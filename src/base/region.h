@@ -20,6 +20,8 @@ public:
     void release();
 
     [[nodiscard]] static bool commit(char* begin, size_t size);
+    // The same for a range so large that only a small part will ever be touched.
+    [[nodiscard]] static bool commit_lazily(char* begin, size_t size);
     // Gives the pages back. They stay accessible, and read as zeros.
     static void discard(char* begin, size_t size);
     static void prefer_huge_pages(char* begin, size_t size);

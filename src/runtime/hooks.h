@@ -31,6 +31,8 @@ void run_pending_finalizers(Vm& vm);
 void collect_thoroughly(Vm& vm);
 // Runs the finalizers of all objects that have one, for the end of the program.
 void run_final_finalizers(Vm& vm);
+// For the end of a run: cuts generators and frame objects loose from stacks that are about to go. It does not allocate.
+void abandon_frames(Vm& vm);
 // Sleeps, letting other threads run.
 void sleep_thread(Vm& vm, uint64_t nanoseconds);
 // A word that each thread has its own copy of, empty at first: its contextvars.Context.

@@ -193,7 +193,6 @@ private:
     Type* exception_types_[kExceptionCount] = {};
     Constant* constants_ = nullptr;
     int constants_shift_ = 0;
-    size_t constant_count_ = 0;
     size_t recursion_limit_ = 1000;
     size_t deepest_depth_ = 0;
     StopSite stop_site_;
