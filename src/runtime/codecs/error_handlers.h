@@ -1,0 +1,49 @@
+// What a codec does about text or bytes that it cannot convert: the `errors` argument.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/objects/bytes.h"
+#include "runtime/objects/str_builder.h"
+
+namespace fathom {
+
+struct ExceptionObject;
+
+Result<Value> lookup_error_handler(Vm& vm, Str& name);
+void register_error_handler(Vm& vm, Str& name, Value handler);
+
+// What to put in place of the input at fault, and where to go on.
+struct Repair {
+    Value replacement;  // a Str; or Bytes, when encoding
+    size_t resume;
+};
+
+// The errors of one conversion. The standard handlers run without an exception object. All others share one, so that
+// the input is not copied for each error.
+class CodecErrors {
+public:
+    // Null errors are "strict".
+    CodecErrors(Vm& vm, std::string_view encoding, Str* errors) : vm_(vm), encoding_(encoding), errors_(errors) {}
+
+    Result<Repair> repair(Str& text, size_t begin, size_t end, std::string_view reason);
+    // A handler may substitute other input.
+    Result<Repair> repair(std::string_view& input, size_t begin, size_t end, std::string_view reason);
+    // Raises UnicodeEncodeError, whatever the handler.
+    Raised raise(Str& text, size_t begin, size_t end, std::string_view reason);
+
+private:
+    Status describe(ExceptionId kind, Value input, size_t begin, size_t end, std::string_view reason);
+    Result<Tuple*> call_handler(bool is_encoding);
+
+    Vm& vm_;
+    std::string_view encoding_;
+    Str* errors_;
+    ExceptionObject* exception_ = nullptr;
+};
+
+// The shortest of \xhh, \uhhhh and \Uhhhhhhhh.
+void append_hexadecimal_escape(StrBuilder& builder, char32_t character);
+
+}  // namespace fathom

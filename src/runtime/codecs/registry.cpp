@@ -1,0 +1,176 @@
+// Finds codecs by name, and calls them.
+#include "runtime/codecs/registry.h"
+
+#include "base/unicode_properties.h"
+#include "runtime/binding.h"
+#include "runtime/hooks.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/list.h"
+#include "runtime/objects/tuple.h"
+
+namespace fathom {
+namespace {
+
+struct CodecRegistry : Object {
+    static const ClassSpec kClass;
+
+    Field<List> search_functions;
+    Field<Dict> found;
+    bool has_standard_codecs;
+
+    void trace(Tracer& trace) const { trace(search_functions, found); }
+};
+
+constinit const ClassSpec CodecRegistry::kClass = describe_class<CodecRegistry>("_codecs.registry");
+
+CodecRegistry& bare_registry(Vm& vm) {
+    auto& registry = vm.state<CodecRegistry>();
+    if (registry.search_functions == nullptr) registry.search_functions = List::create(vm);
+    if (registry.found == nullptr) registry.found = Dict::create(vm);
+    return registry;
+}
+
+Result<CodecRegistry*> filled_registry(Vm& vm) {
+    CodecRegistry& registry = bare_registry(vm);
+    if (!registry.has_standard_codecs) {
+        // The package registers its search function while it is imported, and so comes back here.
+        registry.has_standard_codecs = true;
+        registry.has_standard_codecs = !import_module(vm, "encodings").raised();
+        if (!registry.has_standard_codecs) return Raised{};
+    }
+    return &registry;
+}
+
+// Lower case, with one underscore for each run of punctuation within the name. `target` is as long as `name`.
+std::string_view normalize_encoding(std::string_view name, char* target) {
+    size_t size = 0;
+    bool follows_punctuation = false;
+    for (const char byte : name) {
+        const char32_t character = static_cast<uint8_t>(byte);
+        const bool is_kept = character == '.' || (character < 0x80 && unicode::has(character, unicode::kAlphanumeric));
+        if (is_kept && follows_punctuation && size != 0) target[size++] = '_';
+        if (is_kept) target[size++] = static_cast<char>(byte | 0x20);  // digits and '.' have this bit already
+        follows_punctuation = !is_kept;
+    }
+    return {target, size};
+}
+
+// Whether an exception holds nothing but a message, so that a new one with a longer message loses nothing.
+bool is_plain_exception(Vm& vm, ExceptionObject& exception) {
+    const Type& type = exception.type();
+    const Type& base = vm.type(BaseException);
+    const Tuple& arguments = *exception.arguments;
+    return type.special(Special::Init) == base.special(Special::Init) &&
+           type.special(Special::New) == base.special(Special::New) && type.layout_size == base.layout_size &&
+           (arguments.empty() || (arguments.size() == 1 && arguments[0].is_exactly<Str>())) &&
+           attribute_dict(vm, exception)->empty();
+}
+
+Raised blame_codec(Vm& vm, CodecDirection direction, Str& encoding) {
+    ExceptionObject& cause = vm.take_pending();
+    if (!is_plain_exception(vm, cause)) return vm.reraise(cause);
+    Str* message = TRY(to_str(vm, &cause));
+    return raise_from(
+        vm, cause,
+        vm.raise(cause.type(), "{} with '{}' codec failed ({}: {})",
+                 direction == CodecDirection::Encode ? "encoding" : "decoding", encoding, cause.type(), message));
+}
+
+}  // namespace
+
+KnownEncoding recognize_encoding(std::string_view name) {
+    using enum KnownEncoding;
+    struct Spelling {
+        std::string_view name;
+        KnownEncoding encoding;
+    };
+    static constexpr Spelling kSpellings[] = {{"utf_8", Utf8},
+                                              {"utf8", Utf8},
+                                              {"ascii", Ascii},
+                                              {"us_ascii", Ascii},
+                                              {"latin_1", Latin1},
+                                              {"latin1", Latin1},
+                                              {"iso_8859_1", Latin1},
+                                              {"iso8859_1", Latin1},
+                                              {"cp65001", Utf8},
+                                              {"utf_16", Utf16Little},
+                                              {"utf16", Utf16Little},
+                                              {"utf_16_le", Utf16Little},
+                                              {"utf_16le", Utf16Little},
+                                              {"utf_16_be", Utf16Big},
+                                              {"utf_16be", Utf16Big},
+                                              {"utf_32", Utf32Little},
+                                              {"utf32", Utf32Little},
+                                              {"utf_32le", Utf32Little},
+                                              {"utf_32_le", Utf32Little},
+                                              {"utf_32_be", Utf32Big},
+                                              {"utf_32be", Utf32Big}};
+    char buffer[16];
+    if (name.size() > sizeof buffer) return Other;
+    const std::string_view normal = normalize_encoding(name, buffer);
+    for (const Spelling& spelling : kSpellings) {
+        if (spelling.name == normal) return spelling.encoding;
+    }
+    return Other;
+}
+
+Status register_codec_search(Vm& vm, Value search_function) {
+    if (!is_callable(vm, search_function)) return vm.raise(TypeError, "argument must be callable");
+    TRY(filled_registry(vm))->search_functions->append(vm, search_function);
+    return {};
+}
+
+void unregister_codec_search(Vm& vm, Value search_function) {
+    CodecRegistry& registry = bare_registry(vm);
+    List& functions = *registry.search_functions;
+    for (size_t index = 0; index < functions.size(); ++index) {
+        vm.poll();
+        if (functions[index] != search_function) continue;
+        registry.found->clear(vm);
+        functions.erase(vm, index, index + 1);
+        return;
+    }
+}
+
+Result<Tuple*> lookup_codec(Vm& vm, Str& encoding) {
+    const std::string_view spelling = to_utf8(vm, encoding);
+    if (spelling.find('\0') != std::string_view::npos) return vm.raise(ValueError, "embedded null character");
+    CodecRegistry& registry = *TRY(filled_registry(vm));
+    vm.poll(spelling.size());
+    Str& name =
+        *Str::from_ascii(vm, normalize_encoding(spelling, ByteBuffer::create(vm, spelling.size())->data<char>()));
+    if (const Value known = registry.found->get(name)) return &known.as<Tuple>();
+    for (size_t index = 0; index < registry.search_functions->size(); ++index) {
+        vm.poll();
+        const Value codec = TRY(call(vm, (*registry.search_functions)[index], &name));
+        if (codec.is_none()) continue;
+        if (!codec.is<Tuple>() || codec.as<Tuple>().size() != 4) {
+            return vm.raise(TypeError, "codec search functions must return 4-tuples");
+        }
+        registry.found->set(vm, name, codec);
+        return &codec.as<Tuple>();
+    }
+    return vm.raise(LookupError, "unknown encoding: {}", encoding);
+}
+
+Result<Tuple*> lookup_text_codec(Vm& vm, Str& encoding, std::string_view alternative) {
+    Tuple* codec = TRY(lookup_codec(vm, encoding));
+    const Value is_for_text = TRY(find_attribute(vm, codec, vm.name("_is_text_encoding")));
+    if (!is_for_text || TRY(is_true(vm, is_for_text))) return codec;
+    return vm.raise(LookupError, "'{}' is not a text encoding; use {} to handle arbitrary codecs", encoding,
+                    alternative);
+}
+
+Result<Value> apply_codec(Vm& vm, Tuple& codec, CodecDirection direction, Value input, Str& encoding, Str* errors) {
+    const Value arguments[] = {input, errors};
+    const Result<Value> outcome =
+        call_with(vm, codec[static_cast<size_t>(direction)], Values(arguments, errors != nullptr ? 2 : 1));
+    if (outcome.raised()) return blame_codec(vm, direction, encoding);
+    const Tuple* pair = outcome.value().try_as<Tuple>();
+    if (pair != nullptr && pair->size() == 2) return (*pair)[0];
+    return vm.raise(TypeError, direction == CodecDirection::Encode ? "encoder must return a tuple (object, integer)"
+                                                                   : "decoder must return a tuple (object,integer)");
+}
+
+}  // namespace fathom

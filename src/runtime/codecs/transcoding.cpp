@@ -1,0 +1,181 @@
+// ASCII, Latin-1 and UTF-8, and the way from an encoding's name to them or to the registry.
+#include "runtime/codecs/transcoding.h"
+
+#include <algorithm>
+
+#include "base/unicode_properties.h"
+#include "base/utf8_sequences.h"
+#include "runtime/codecs/registry.h"
+#include "runtime/hooks.h"
+
+namespace fathom {
+namespace {
+
+// False if the replacement is no good either.
+Result<bool> append_replacement(Vm& vm, BytesBuilder& output, Value replacement, const EncodingRules& rules,
+                                EncodeCharacter encode) {
+    if (const Bytes* bytes = replacement.try_as<Bytes>()) {
+        output.append(bytes->view());
+        return bytes->size() % rules.unit_size == 0;
+    }
+    const Str& text = replacement.as<Str>();
+    for (size_t index = 0; index < text.size(); ++index) {
+        vm.poll();
+        if (text[index] > rules.largest_in_replacement || !TRY(encode(text[index]))) return false;
+    }
+    return true;
+}
+
+Result<Bytes*> encode_low_characters(Vm& vm, Str& text, Str* errors, const EncodingRules& rules, char32_t largest) {
+    if (text.character_bound() <= largest) return Bytes::create(vm, text.latin1());
+    BytesBuilder output(vm);
+    TRY(encode_characters(vm, output, text, errors, rules, [&](char32_t character) -> Result<bool> {
+        if (character <= largest) output.append(character);
+        return character <= largest;
+    }));
+    return output.finish();
+}
+
+bool has_surrogates(const Str& text) {
+    return text.width != 1 && text.visit([](auto units) {
+        return std::any_of(units.begin(), units.end(), [](char32_t unit) { return unicode::is_surrogate(unit); });
+    });
+}
+
+Result<KnownEncoding> choose_encoding(Vm& vm, Str* encoding, Str* errors) {
+    for (const Str* name : {encoding, errors}) {
+        if (name != nullptr && to_utf8(vm, *name).find('\0') != std::string_view::npos) {
+            return vm.raise(ValueError, "embedded null character");
+        }
+    }
+    if (encoding == nullptr) return KnownEncoding::Utf8;
+    return encoding->is_ascii ? recognize_encoding(encoding->latin1()) : KnownEncoding::Other;
+}
+
+}  // namespace
+
+Status encode_characters(Vm& vm, BytesBuilder& output, Str& text, Str* errors, const EncodingRules& rules,
+                         EncodeCharacter encode) {
+    CodecErrors handler(vm, rules.name, errors);
+    for (size_t position = 0; position < text.size();) {
+        vm.poll();
+        const size_t begin = position++;
+        if (TRY(encode(text[begin]))) continue;
+        const size_t written = output.size();
+        for (; rules.unit_size == 1 && position < text.size() && !TRY(encode(text[position])); ++position) vm.poll();
+        output.truncate(written);
+        const Repair repair = TRY(handler.repair(text, begin, position, rules.reason));
+        if (!TRY(append_replacement(vm, output, repair.replacement, rules, encode))) {
+            return handler.raise(text, begin, position, rules.reason);
+        }
+        position = repair.resume;
+    }
+    return {};
+}
+
+bool Decoder::copy_ascii() {
+    if (peek() >= 0x80) return false;
+    const std::string_view ascii = input.substr(position, ascii_prefix_size(input.substr(position)));
+    output.append(ascii);
+    position += ascii.size();
+    return true;
+}
+
+Status Decoder::fail(size_t begin, size_t end, std::string_view reason) {
+    const Repair repair = TRY(errors_.repair(input, begin, end, reason));
+    output.append(repair.replacement.as<Str>());
+    position = repair.resume;
+    return {};
+}
+
+Result<Bytes*> encode_ascii(Vm& vm, Str& text, Str* errors) {
+    return encode_low_characters(vm, text, errors, {"ascii", "ordinal not in range(128)"}, 0x7F);
+}
+
+Result<Bytes*> encode_latin1(Vm& vm, Str& text, Str* errors) {
+    return encode_low_characters(vm, text, errors, {"latin-1", "ordinal not in range(256)"}, 0xFF);
+}
+
+Result<Bytes*> encode_utf8(Vm& vm, Str& text, Str* errors) {
+    if (!has_surrogates(text)) return Bytes::create(vm, to_utf8(vm, text));
+    BytesBuilder output(vm);
+    constexpr EncodingRules kRules{"utf-8", "surrogates not allowed", 1, 0x7F};
+    TRY(encode_characters(vm, output, text, errors, kRules, [&](char32_t character) -> Result<bool> {
+        if (unicode::is_surrogate(character)) return false;
+        utf8::write_sequence(output.extend(utf8::sequence_size(character)), character);
+        return true;
+    }));
+    return output.finish();
+}
+
+Result<Str*> decode_ascii(Vm& vm, std::string_view bytes, Str* errors) {
+    if (ascii_prefix_size(bytes) == bytes.size()) return Str::from_ascii(vm, bytes);
+    Decoder decoder(vm, "ascii", bytes, errors);
+    while (decoder.has_more()) {
+        if (!decoder.copy_ascii()) TRY(decoder.fail(1, "ordinal not in range(128)"));
+    }
+    return decoder.finish().text;
+}
+
+Result<Decoded> decode_utf8(Vm& vm, std::string_view bytes, Str* errors, bool is_final) {
+    if (ascii_prefix_size(bytes) == bytes.size()) return Decoded{Str::from_ascii(vm, bytes), bytes.size()};
+    Decoder decoder(vm, "utf-8", bytes, errors);
+    while (decoder.has_more()) {
+        if (decoder.copy_ascii()) continue;
+        const std::string_view rest = decoder.input.substr(decoder.position);
+        const utf8::Sequence sequence = utf8::read_sequence(rest, utf8::Surrogates::Refused);
+        if (sequence.flaw == utf8::Flaw::None) {
+            decoder.output.append(sequence.character);
+            decoder.position += sequence.size;
+            continue;
+        }
+        // The start of a surrogate waits too, because "surrogatepass" needs all of it.
+        if (!is_final && utf8::read_sequence(rest, utf8::Surrogates::Allowed).flaw == utf8::Flaw::Truncated) break;
+        TRY(decoder.fail(sequence.size, sequence.flaw == utf8::Flaw::InvalidStart ? "invalid start byte"
+                                        : sequence.flaw == utf8::Flaw::Truncated  ? "unexpected end of data"
+                                                                                  : "invalid continuation byte"));
+    }
+    return decoder.finish();
+}
+
+Result<Bytes*> encode_text(Vm& vm, Str& text, Str* encoding, Str* errors) {
+    switch (TRY(choose_encoding(vm, encoding, errors))) {
+        case KnownEncoding::Ascii: return encode_ascii(vm, text, errors);
+        case KnownEncoding::Latin1: return encode_latin1(vm, text, errors);
+        case KnownEncoding::Utf8: return encode_utf8(vm, text, errors);
+        default: break;
+    }
+    Tuple* codec = TRY(lookup_text_codec(vm, *encoding, "codecs.encode()"));
+    const Value result = TRY(apply_codec(vm, *codec, CodecDirection::Encode, &text, *encoding, errors));
+    if (result.is<Bytes>()) return &result.as<Bytes>();
+    if (result.is<ByteArray>()) {
+        TRY(warn(vm, RuntimeWarning,
+                 *format_text(vm,
+                              "encoder {} returned bytearray instead of bytes; use codecs.encode() to encode to "
+                              "arbitrary types",
+                              encoding)));
+        return Bytes::create(vm, result.as<ByteArray>().view());
+    }
+    return vm.raise(TypeError,
+                    "'{}' encoder returned '{}' instead of 'bytes'; use codecs.encode() to encode to arbitrary types",
+                    encoding, vm.type_of(result));
+}
+
+Result<Str*> decode_text(Vm& vm, std::string_view bytes, Str* encoding, Str* errors) {
+    switch (TRY(choose_encoding(vm, encoding, errors))) {
+        case KnownEncoding::Ascii: return decode_ascii(vm, bytes, errors);
+        case KnownEncoding::Latin1: return str_from_units(vm, bytes);
+        case KnownEncoding::Utf8: return TRY(decode_utf8(vm, bytes, errors)).text;
+        default: break;
+    }
+    if (bytes.empty()) return vm.empty_str;
+    Bytes* input = Bytes::create(vm, bytes);
+    Tuple* codec = TRY(lookup_text_codec(vm, *encoding, "codecs.decode()"));
+    const Value result = TRY(apply_codec(vm, *codec, CodecDirection::Decode, input, *encoding, errors));
+    if (result.is<Str>()) return &result.as<Str>();
+    return vm.raise(TypeError,
+                    "'{}' decoder returned '{}' instead of 'str'; use codecs.decode() to decode to arbitrary types",
+                    encoding, vm.type_of(result));
+}
+
+}  // namespace fathom

@@ -1,0 +1,69 @@
+// What all native codecs share: the loop that encodes, the state of a decoder, and the codecs that every program needs.
+#pragma once
+
+#include <string_view>
+
+#include "base/function_ref.h"
+#include "runtime/codecs/error_handlers.h"
+#include "runtime/objects/bytes_builder.h"
+
+namespace fathom {
+
+struct EncodingRules {
+    std::string_view name;
+    std::string_view reason;  // why a character is refused
+    // A handler's bytes must be whole units. With units of one byte, a run of refused characters is one error.
+    size_t unit_size = 1;
+    char32_t largest_in_replacement = 0x10FFFF;
+};
+
+// Appends one character's encoding to the output, or returns false.
+using EncodeCharacter = FunctionRef<Result<bool>(char32_t)>;
+
+Status encode_characters(Vm& vm, BytesBuilder& output, Str& text, Str* errors, const EncodingRules& rules,
+                         EncodeCharacter encode);
+
+struct Decoded {
+    Str* text;
+    size_t consumed;
+};
+
+// A handler may replace the input and move to any position in it: after fail(), read both again.
+class Decoder {
+public:
+    Decoder(Vm& vm, std::string_view encoding, std::string_view bytes, Str* errors)
+        : input(bytes), output(vm), vm_(vm), errors_(vm, encoding, errors) {}
+
+    // It polls.
+    bool has_more() {
+        vm_.poll();
+        return position < input.size();
+    }
+    size_t remaining() const { return input.size() - position; }
+    char32_t peek(size_t ahead = 0) const { return static_cast<uint8_t>(input[position + ahead]); }
+    // Copies the ASCII that comes next, and says whether there was any.
+    bool copy_ascii();
+
+    // Reports input[begin:end] to the error handler, and does as it says.
+    Status fail(size_t begin, size_t end, std::string_view reason);
+    Status fail(size_t size, std::string_view reason) { return fail(position, position + size, reason); }
+    Decoded finish() { return {output.finish(), position}; }
+
+    std::string_view input;
+    size_t position = 0;
+    StrBuilder output;
+
+private:
+    Vm& vm_;
+    CodecErrors errors_;
+};
+
+// Null errors are "strict".
+Result<Bytes*> encode_ascii(Vm& vm, Str& text, Str* errors);
+Result<Bytes*> encode_latin1(Vm& vm, Str& text, Str* errors);
+Result<Bytes*> encode_utf8(Vm& vm, Str& text, Str* errors);
+Result<Str*> decode_ascii(Vm& vm, std::string_view bytes, Str* errors);
+// Unless `is_final`, it stops before a sequence that more input could complete.
+Result<Decoded> decode_utf8(Vm& vm, std::string_view bytes, Str* errors, bool is_final = true);
+
+}  // namespace fathom

@@ -1,0 +1,94 @@
+// The storage of bytes and bytearray, and the buffer protocol.
+#include "runtime/objects/bytes.h"
+
+#include <algorithm>
+
+#include "runtime/objects/units.h"
+#include "runtime/type.h"
+
+namespace fathom {
+namespace {
+
+using BufferFunction = Result<Buffer> (*)(Vm&, Object&);
+
+BufferFunction buffer_function(Value value) {
+    if (!value.is_object()) return nullptr;
+    const ClassSpec* spec = value.as_object()->shape()->native;
+    while (spec != nullptr && spec->buffer == nullptr) spec = spec->base;
+    return spec != nullptr ? spec->buffer : nullptr;
+}
+
+size_t capacity_of(const ByteArray& array) {
+    if (array.storage == nullptr) return 0;
+    return static_cast<size_t>(array.storage->data() + array.storage->size - array.bytes);
+}
+
+// Moves the first `kept` bytes into new storage, the rest of which is zero.
+void relocate(Vm& vm, ByteArray& array, size_t kept, size_t capacity) {
+    vm.poll_bytes(capacity);
+    ByteBuffer* storage = ByteBuffer::create(vm, capacity);
+    copy_bytes(storage->data(), array.bytes, kept);
+    array.storage = storage;
+    array.bytes = storage->data();
+}
+
+}  // namespace
+
+Bytes* Bytes::allocate(Vm& vm, size_t length) {
+    vm.poll_bytes(length);
+    auto* bytes = vm.make<Bytes>(length);
+    bytes->length = length;
+    return bytes;
+}
+
+Bytes* Bytes::create(Vm& vm, std::string_view contents) {
+    Bytes* bytes = allocate(vm, contents.size());
+    UnitWriter(bytes->data(), 1).copy(contents);
+    return bytes;
+}
+
+ByteArray* ByteArray::create(Vm& vm, std::string_view contents) {
+    auto* array = vm.make<ByteArray>();
+    relocate(vm, *array, 0, contents.size());
+    UnitWriter(array->bytes, 1).copy(contents);
+    array->length = contents.size();
+    return array;
+}
+
+Status ByteArray::resize(Vm& vm, size_t new_length) {
+    constexpr size_t kLeastSpare = 16;
+    if (new_length > capacity_of(*this)) {
+        TRY(vm.check_size(new_length));
+        // One large step is usually the only one, so only gradual growth gets much room to spare.
+        relocate(vm, *this, length, std::max(new_length, length + length / 2 + kLeastSpare));
+    } else if (new_length > length) {
+        vm.poll_bytes(new_length - length);
+        std::memset(bytes + length, 0, new_length - length);
+    } else if (new_length < length && new_length + 4 * kLeastSpare < storage->size / 4) {
+        relocate(vm, *this, new_length, new_length + kLeastSpare);
+    }
+    length = new_length;
+    return {};
+}
+
+Status ByteArray::append(Vm& vm, std::string_view more) {
+    const size_t old_length = length;
+    TRY(resize(vm, saturating_add(old_length, more.size())));
+    if (!more.empty()) std::memmove(bytes + old_length, more.data(), more.size());
+    return {};
+}
+
+bool has_buffer(Value value) { return buffer_function(value) != nullptr; }
+
+Result<Buffer> buffer_of(Vm& vm, Value value) {
+    if (const BufferFunction function = buffer_function(value)) return function(vm, *value.as_object());
+    return vm.raise(TypeError, "a bytes-like object is required, not '{}'", vm.type_of(value));
+}
+
+Result<Buffer> writable_buffer_of(Vm& vm, Value value) {
+    const Buffer buffer = has_buffer(value) ? TRY(buffer_of(vm, value)) : Buffer();
+    if (buffer.is_writable) return buffer;
+    return vm.raise(TypeError, "argument must be read-write bytes-like object, not {}", vm.type_of(value));
+}
+
+}  // namespace fathom

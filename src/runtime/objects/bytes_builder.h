@@ -1,0 +1,54 @@
+// Builds a bytes object piece by piece. It lives on the native stack, which keeps its heap buffer alive.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/objects/bytes.h"
+#include "runtime/objects/units.h"
+
+namespace fathom {
+
+class BytesBuilder {
+public:
+    explicit BytesBuilder(Vm& vm) : vm_(vm) {}
+    BytesBuilder(const BytesBuilder&) = delete;
+    BytesBuilder& operator=(const BytesBuilder&) = delete;
+
+    // Adds `count` bytes, for the caller to fill.
+    uint8_t* extend(size_t count) {
+        if (count > capacity_ - size_) [[unlikely]] {
+            grow(count);
+        }
+        size_ += count;
+        return data_ + size_ - count;
+    }
+    // The low eight bits.
+    void append(uint32_t byte) { *extend(1) = static_cast<uint8_t>(byte); }
+    void append(std::string_view bytes) { UnitWriter(extend(bytes.size()), 1).copy(bytes); }
+    void truncate(size_t size) { size_ = size; }
+
+    size_t size() const { return size_; }
+    std::string_view view() const { return {reinterpret_cast<const char*>(data_), size_}; }
+    Bytes* finish() const { return Bytes::create(vm_, view()); }
+
+private:
+    static constexpr size_t kInlineBytes = 128;
+
+    [[gnu::noinline]] void grow(size_t count) {
+        capacity_ = size_ + std::max(count, size_ / 2 + kInlineBytes);
+        vm_.poll_bytes(capacity_);
+        uint8_t* larger = ByteBuffer::create(vm_, capacity_)->data();
+        copy_bytes(larger, data_, size_);
+        data_ = larger;
+    }
+
+    Vm& vm_;
+    uint8_t* data_ = inline_;
+    size_t size_ = 0;
+    size_t capacity_ = kInlineBytes;
+    uint8_t inline_[kInlineBytes];
+};
+
+}  // namespace fathom

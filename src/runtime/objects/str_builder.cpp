@@ -1,0 +1,92 @@
+// The growing and widening of a StrBuilder.
+#include "runtime/objects/str_builder.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "base/utf8_sequences.h"
+#include "runtime/objects/units.h"
+
+namespace fathom {
+
+void StrBuilder::reserve(size_t count, char32_t largest) {
+    vm_.poll_bytes(count);
+    largest_ = std::max(largest_, largest);
+    const uint8_t width = width_for(largest_);
+    const size_t needed = saturating_add(length_, count);
+    if (width == width_ && needed <= capacity_) [[likely]] {
+        return;
+    }
+    if (data_ == inline_ && needed <= kInlineBytes / width) {
+        alignas(uint32_t) uint8_t narrow[kInlineBytes];
+        std::memcpy(narrow, inline_, length_ * width_);
+        UnitWriter(inline_, width).copy({narrow, length_, width_});
+        capacity_ = kInlineBytes / width;
+    } else {
+        const size_t capacity = std::max(needed, length_ + length_ / 2 + kInlineBytes);
+        const size_t bytes = saturating_multiply(capacity, width);
+        if (bytes > vm_.limits().memory) vm_.stop(Stop::Memory);
+        uint8_t* larger = ByteBuffer::create(vm_, bytes)->data();
+        UnitWriter(larger, width).copy({data_, length_, width_});
+        data_ = larger;
+        capacity_ = capacity;
+    }
+    width_ = width;
+}
+
+void StrBuilder::append_slowly(char32_t character) {
+    if (character > largest_ || length_ == capacity_) reserve(1, character);
+    UnitWriter(data_ + length_++ * width_, width_).put(character);
+}
+
+void StrBuilder::append(std::string_view ascii) {
+    reserve(ascii.size(), 0);
+    UnitWriter(data_ + length_ * width_, width_).copy(ascii);
+    length_ += ascii.size();
+}
+
+void StrBuilder::append_utf8(std::string_view text) {
+    while (!text.empty()) {
+        vm_.poll();
+        const size_t plain = ascii_prefix_size(text);
+        if (plain != 0) {
+            append(text.substr(0, plain));
+            text.remove_prefix(plain);
+            continue;
+        }
+        const utf8::Sequence sequence = utf8::read_sequence(text, utf8::Surrogates::Allowed);
+        const bool is_valid = sequence.flaw == utf8::Flaw::None;
+        append_slowly(is_valid ? sequence.character : 0xDC00 + static_cast<uint8_t>(text[0]));
+        text.remove_prefix(is_valid ? sequence.size : 1);
+    }
+}
+
+void StrBuilder::append(const Str& text, size_t begin, size_t end) {
+    const Units part = Units(text).part(begin, end);
+    const char32_t bound = text.character_bound();
+    reserve(part.size, bound <= largest_ || part.size == text.size() ? bound : character_bound(part));
+    UnitWriter(data_ + length_ * width_, width_).copy(part);
+    length_ += part.size;
+}
+
+void StrBuilder::append_repeated(char32_t character, size_t count) {
+    if (count == 0) return;
+    reserve(count, character);
+    UnitWriter(data_ + length_ * width_, width_).fill(character, count);
+    length_ += count;
+}
+
+void StrBuilder::append_integer(int64_t number) {
+    char digits[20];
+    append(std::string_view(digits, std::to_chars(digits, std::end(digits), number).ptr));
+}
+
+Str* StrBuilder::finish() {
+    const Units units(data_, length_, width_);
+    if (length_ == 1) return Str::from_character(vm_, units[0]);
+    Str* text = Str::allocate(vm_, length_, largest_);
+    UnitWriter(*text).copy(units);
+    return text;
+}
+
+}  // namespace fathom

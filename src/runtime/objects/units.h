@@ -1,0 +1,117 @@
+// Runs of code units of 1, 2 or 4 bytes: the common ground of str, bytes and bytearray. The width is data, not a
+// template parameter, so that an algorithm is compiled once; only the innermost loops visit() a typed span.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string_view>
+
+#include "runtime/objects/str.h"
+
+namespace fathom {
+
+struct Units {
+    Units(const void* first, size_t count, uint8_t unit_width)
+        : data(static_cast<const uint8_t*>(first)), size(count), width(unit_width) {}
+    Units(const Str& text) : Units(text.data, text.length, text.width) {}
+    Units(std::string_view bytes) : Units(bytes.data(), bytes.size(), 1) {}
+
+    bool empty() const { return size == 0; }
+    size_t byte_size() const { return size * width; }
+    Units part(size_t begin, size_t end) const { return {data + begin * width, end - begin, width}; }
+    // For units of width 1.
+    std::string_view bytes() const { return {reinterpret_cast<const char*>(data), size}; }
+
+    char32_t operator[](size_t index) const {
+        if (width == 1) [[likely]] {
+            return data[index];
+        }
+        return width == 2 ? typed<uint16_t>()[index] : typed<uint32_t>()[index];
+    }
+    template <class Unit>
+    std::span<const Unit> typed() const {
+        return {reinterpret_cast<const Unit*>(data), size};
+    }
+    template <class Visitor>
+    decltype(auto) visit(Visitor&& visitor) const {
+        if (width == 1) return visitor(typed<uint8_t>());
+        if (width == 2) return visitor(typed<uint16_t>());
+        return visitor(typed<uint32_t>());
+    }
+
+    const uint8_t* data;
+    size_t size;
+    uint8_t width;
+};
+
+constexpr uint8_t width_for(char32_t largest) { return largest <= 0xFF ? 1 : largest <= 0xFFFF ? 2 : 4; }
+
+template <class Word>
+Word load_unaligned(const void* address) {
+    Word word;
+    std::memcpy(&word, address, sizeof word);
+    return word;
+}
+
+// Like memcpy, but without a call for short pieces, and the pointers may be null if there is nothing to copy.
+inline void copy_bytes(uint8_t* target, const uint8_t* source, size_t size) {
+    if (size > 16) {
+        std::memcpy(target, source, size);
+    } else if (size >= 8) {
+        std::memcpy(target, source, 8);
+        std::memcpy(target + size - 8, source + size - 8, 8);
+    } else if (size >= 4) {
+        std::memcpy(target, source, 4);
+        std::memcpy(target + size - 4, source + size - 4, 4);
+    } else if (size != 0) {
+        target[0] = source[0];
+        target[size / 2] = source[size / 2];
+        target[size - 1] = source[size - 1];
+    }
+}
+
+// Stores units one after another, into memory that has room for them and is wide enough.
+class UnitWriter {
+public:
+    UnitWriter(void* target, uint8_t width) : cursor_(static_cast<uint8_t*>(target)), width_(width) {}
+    explicit UnitWriter(Str& text) : UnitWriter(text.data, text.width) {}
+
+    void put(char32_t character) {
+        if (width_ == 1) {
+            *cursor_ = static_cast<uint8_t>(character);
+        } else if (width_ == 2) {
+            *reinterpret_cast<uint16_t*>(cursor_) = static_cast<uint16_t>(character);
+        } else {
+            *reinterpret_cast<uint32_t*>(cursor_) = character;
+        }
+        cursor_ += width_;
+    }
+    void copy(Units source) {
+        if (source.width == width_) [[likely]] {
+            copy_bytes(cursor_, source.data, source.byte_size());
+        } else {
+            convert(cursor_, width_, source);
+        }
+        cursor_ += source.size * width_;
+    }
+    void fill(char32_t character, size_t count);
+    void repeat(Units source, size_t count);
+
+private:
+    static void convert(uint8_t* target, uint8_t width, Units source);
+
+    uint8_t* cursor_;
+    uint8_t width_;
+};
+
+// The least of 0x7F, 0xFF, 0xFFFF and 0x10FFFF that no unit exceeds.
+char32_t character_bound(Units units);
+// How many of the first bytes are ASCII.
+size_t ascii_prefix_size(std::string_view bytes);
+// Negative, zero or positive, by code point.
+int compare_units(Units left, Units right);
+// Narrows as needed.
+Str* str_from_units(Vm& vm, Units units);
+
+}  // namespace fathom
