@@ -42,6 +42,18 @@ struct List : Object {
     // Removes the items [begin, end).
     void erase(Vm& vm, size_t begin, size_t end);
     void clear();
+    // Moves to smaller storage if most of the present one is unused.
+    void trim(Vm& vm) {
+        if (storage != nullptr && storage->size > length * 4 + 64) [[unlikely]] {
+            relocate(vm, 0, length / 2);
+        }
+    }
+    // Moves to new storage, with so many spare slots before and after the items.
+    void relocate(Vm& vm, size_t room_before, size_t room_after);
+    // Replaces the items [begin, end). The replacement must not lie in this list's storage.
+    void replace(Vm& vm, size_t begin, size_t end, Values replacement);
+    // The values may be this list's own.
+    void append_all(Vm& vm, Values more);
     Status extend(Vm& vm, Value iterable);
 
     void trace(Tracer& trace) const { trace(storage); }

@@ -65,6 +65,9 @@ struct Range : Object {
     Slot step;
     Slot length;
 
+    // If so, every item is a small int too.
+    bool is_small() const { return (start.word() & stop.word() & step.word() & length.word() & 1) != 0; }
+
     void trace(Tracer& trace) const { trace(start, stop, step, length); }
 };
 

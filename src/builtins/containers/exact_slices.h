@@ -1,0 +1,26 @@
+// Index arithmetic on ints of any size, for slice.indices() and for ranges, which may be longer than any sequence.
+#pragma once
+
+#include "runtime/objects/numbers.h"
+#include "runtime/objects/slice.h"
+
+namespace fathom {
+
+// These take and give exact ints.
+template <BinaryOperator Operation>
+Result<Value> calculate(Vm& vm, Value left, Value right) {
+    return integer_operation(vm, Operation, Integer{left}, Integer{right});
+}
+inline bool is_negative_int(Value number) { return sign_of(Integer{number}) < 0; }
+inline bool is_lower_int(Value left, Value right) { return compare_integers(Integer{left}, Integer{right}) < 0; }
+
+struct ExactBounds {
+    Value start;
+    Value stop;
+    Value step;
+};
+
+// slice.indices(length)
+Result<ExactBounds> exact_bounds(Vm& vm, const Slice& slice, Value length);
+
+}  // namespace fathom

@@ -1,0 +1,59 @@
+#include "builtins/containers/sequence.h"
+
+namespace fathom {
+
+Result<int64_t> search_bound(Vm& vm, Value bound, int64_t if_absent) {
+    if (!bound) return if_absent;
+    if (!has_index(vm, bound)) return vm.raise(TypeError, "slice indices must be integers or have an __index__ method");
+    return to_clamped_int64(vm, bound);
+}
+
+Status append_repr(Vm& vm, StrBuilder& text, Value value) {
+    vm.poll();
+    if (value.is_small_int()) {
+        text.append_integer(value.as_small_int());
+    } else {
+        text.append(*TRY(repr(vm, value)));
+    }
+    return {};
+}
+
+Result<int64_t> subscript_index(Vm& vm, Value key, std::string_view noun) {
+    if (!key.is_small_int() && !has_index(vm, key)) {
+        return vm.raise(TypeError, "{} indices must be integers or slices, not {}", noun, vm.type_of(key));
+    }
+    return to_int64(vm, key, IndexError);
+}
+
+void copy_selection(Vm& vm, Slot* target, Values source, const Selection& selection) {
+    vm.poll_bytes(selection.count * sizeof(Value));
+    if (selection.step == 1) {
+        copy_slots(target, source.data() + selection.start, selection.count);
+        return;
+    }
+    for (size_t index = 0; index < selection.count; ++index) target[index] = source[selection[index]];
+}
+
+Result<size_t> repeat_count(Vm& vm, Value count) {
+    if (!count.is_small_int() && !has_index(vm, count)) {
+        return vm.raise(TypeError, "can't multiply sequence by non-int of type '{}'", vm.type_of(count));
+    }
+    return static_cast<size_t>(std::max<int64_t>(TRY(to_int64(vm, count)), 0));
+}
+
+Result<size_t> repeated_length(Vm& vm, size_t length, size_t count) {
+    const size_t total = saturating_multiply(length, count);
+    TRY(vm.check_size(saturating_multiply(total, sizeof(Value))));
+    vm.poll_bytes(total * sizeof(Value));
+    return total;
+}
+
+void repeat_slots(Slot* slots, size_t period, size_t total) {
+    if (period == 1) {
+        std::fill(slots + 1, slots + total, Slot(slots[0]));
+        return;
+    }
+    for (size_t done = period; done < total; done *= 2) copy_slots(slots + done, slots, std::min(done, total - done));
+}
+
+}  // namespace fathom

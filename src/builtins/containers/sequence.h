@@ -1,0 +1,117 @@
+// What lists, tuples and deques do alike: searching, comparing, printing, subscripts and repetition.
+//
+// A Sequence has size() and operator[]. Any comparison or repr may resize it, so both are read afresh on every turn.
+// One that forbids changes during a search also has `Status check_unchanged(Vm&)`.
+#pragma once
+
+#include <algorithm>
+#include <string_view>
+
+#include "runtime/binding.h"
+#include "runtime/objects/ordering.h"
+#include "runtime/objects/slice.h"
+#include "runtime/objects/str_builder.h"
+
+namespace fathom {
+
+inline constexpr size_t kNotFound = SIZE_MAX;
+
+template <class Sequence>
+Status check_unchanged(Vm& vm, const Sequence& sequence) {
+    if constexpr (requires { sequence.check_unchanged(vm); }) return sequence.check_unchanged(vm);
+    return {};
+}
+
+// The first position in [begin, end) whose item equals `needle`, or kNotFound.
+template <class Sequence>
+Result<size_t> find_item(Vm& vm, const Sequence& sequence, Value needle, size_t begin = 0, size_t end = SIZE_MAX) {
+    constexpr size_t kStride = 256;
+    for (size_t index = begin; index < std::min(end, sequence.size()); ++index) {
+        if (needle.is_small_int()) {
+            const size_t first = index;
+            const size_t last = std::min({end, sequence.size(), index + kStride}) - 1;
+            while (index < last && sequence[index].is_small_int() && sequence[index] != needle) ++index;
+            vm.poll((index - first) / 4);
+        }
+        vm.poll();
+        const bool matches = TRY(items_match(vm, sequence[index], needle));
+        TRY(check_unchanged(vm, sequence));
+        if (matches) return index;
+    }
+    return kNotFound;
+}
+
+template <class Sequence>
+Result<bool> contains_item(Vm& vm, const Sequence& sequence, Value needle) {
+    return TRY(find_item(vm, sequence, needle)) != kNotFound;
+}
+
+template <class Sequence>
+Result<size_t> count_item(Vm& vm, const Sequence& sequence, Value needle) {
+    size_t count = 0;
+    for (size_t index = 0; (index = TRY(find_item(vm, sequence, needle, index))) != kNotFound; ++index) ++count;
+    return count;
+}
+
+// A `start` or `stop` argument of index().
+Result<int64_t> search_bound(Vm& vm, Value bound, int64_t if_absent);
+
+// The position that index(needle, start, stop) finds, or kNotFound.
+template <class Sequence>
+Result<size_t> find_item_between(Vm& vm, const Sequence& sequence, Value needle, Value start, Value stop) {
+    const int64_t begin = TRY(search_bound(vm, start, 0));
+    const int64_t end = TRY(search_bound(vm, stop, INT64_MAX));
+    return find_item(vm, sequence, needle, clamp_index(begin, sequence.size()),
+                     end < 0 ? clamp_index(end, sequence.size()) : static_cast<size_t>(end));
+}
+
+// The first items that differ decide, and the lengths if none do.
+template <class Sequence>
+Result<Value> compare_sequences(Vm& vm, Comparison comparison, const Sequence& left, const Sequence& right) {
+    const auto in_both = [&](size_t index) { return index < left.size() && index < right.size(); };
+    size_t index = 0;
+    for (; in_both(index); ++index) {
+        vm.poll();
+        if (left[index] == right[index]) continue;
+        const Order order = plain_order(vm, left[index], right[index]);
+        if (order == Order::Equal) continue;
+        if (order != Order::Unknown) return Value::boolean(holds(comparison, order, Order::Equal));
+        if (!TRY(comparison_holds(vm, Comparison::Equal, left[index], right[index]))) break;
+        TRY(check_unchanged(vm, left));
+        TRY(check_unchanged(vm, right));
+    }
+    if (!in_both(index)) return Value::boolean(holds(comparison, left.size(), right.size()));
+    if (is_equality(comparison)) return Value::boolean(comparison == Comparison::NotEqual);
+    return compare(vm, comparison, left[index], right[index]);
+}
+
+Status append_repr(Vm& vm, StrBuilder& text, Value value);
+
+// "first, second, third"
+template <class Sequence>
+Status append_reprs(Vm& vm, StrBuilder& text, const Sequence& sequence) {
+    for (size_t index = 0; index < sequence.size(); ++index) {
+        if (index > 0) text.append(", ");
+        TRY(append_repr(vm, text, sequence[index]));
+    }
+    return {};
+}
+
+// A subscript that is not a slice. `noun` names the sequence in the error.
+Result<int64_t> subscript_index(Vm& vm, Value key, std::string_view noun);
+void copy_selection(Vm& vm, Slot* target, Values source, const Selection& selection);
+
+// The other operand of `*`, with negative counts as zero.
+Result<size_t> repeat_count(Vm& vm, Value count);
+// The length of so many copies. It raises MemoryError if they could never fit, and polls for making them.
+Result<size_t> repeated_length(Vm& vm, size_t length, size_t count);
+// Fills the `total` slots with copies of the first `period` of them.
+void repeat_slots(Slot* slots, size_t period, size_t total);
+
+// `__len__`
+template <class Container>
+size_t size_of(Vm& /*vm*/, Container& self) {
+    return self.size();
+}
+
+}  // namespace fathom

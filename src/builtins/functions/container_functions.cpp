@@ -1,0 +1,149 @@
+// The built-in functions that consume iterables: https://docs.python.org/3.11/library/functions.html
+
+#include "builtins/functions/functions.h"
+#include "builtins/iterators/iterators.h"
+#include "runtime/binding.h"
+#include "runtime/iteration.h"
+#include "runtime/objects/bytes.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/ordering.h"
+#include "runtime/objects/set.h"
+#include "runtime/objects/slice.h"
+#include "runtime/objects/str.h"
+
+namespace fathom {
+namespace {
+
+// any() stops at the first true item, and all() at the first false one.
+template <bool Decisive>
+Result<bool> find_truth(Vm& vm, Value iterable) {
+    Iteration items = TRY(iterate(vm, iterable));
+    while (const Value item = TRY(items.next(vm))) {
+        if (TRY(is_true(vm, item)) == Decisive) return Decisive;
+    }
+    return !Decisive;
+}
+
+Result<Value> builtin_iter(Vm& vm, Value object, Value sentinel) {
+    if (!sentinel) return get_iterator(vm, object);
+    if (!is_callable(vm, object)) return vm.raise(TypeError, "iter(v, w): v must be callable");
+    return create_callable_iterator(vm, object, sentinel);
+}
+
+Result<Value> builtin_next(Vm& vm, Value iterator, Value fallback) {
+    const Value method = vm.type_of(iterator).special(Special::Next);
+    if (!method) return vm.raise(TypeError, "'{}' object is not an iterator", vm.type_of(iterator));
+    // Only the method itself raises a StopIteration that carries a value.
+    if (!fallback) return call_unbound(vm, method, iterator);
+    const Value item = TRY(next_item(vm, iterator));
+    return item ? item : fallback;
+}
+
+// ---- min and max. `Better` is how a new item must compare with the best so far.
+
+template <Comparison Better>
+Result<bool> is_better(Vm& vm, Value candidate, Value best) {
+    if (are_small_ints(candidate, best)) return holds(Better, candidate.as_small_int(), best.as_small_int());
+    if (candidate.is_immediate_float() && best.is_immediate_float()) {
+        return holds(Better, candidate.as_immediate_float(), best.as_immediate_float());
+    }
+    const Order order = plain_order(vm, candidate, best);
+    if (order != Order::Unknown) return holds(Better, order, Order::Equal);
+    return comparison_holds(vm, Better, candidate, best);
+}
+
+// Empty if there are no items.
+template <Comparison Better>
+Result<Value> best_item(Vm& vm, Value iterable, Value key) {
+    Iteration items = TRY(iterate(vm, iterable));
+    Value best;
+    Value best_score;
+    while (const Value item = TRY(items.next(vm))) {
+        const Value score = key.is_none() ? item : TRY(call(vm, key, item));
+        if (best && !TRY(is_better<Better>(vm, score, best_score))) continue;
+        best = item;
+        best_score = score;
+    }
+    return best;
+}
+
+template <Comparison Better>
+[[gnu::noinline]] Result<Value> extremum_slowly(Vm& vm, Values arguments, Value key, Value fallback) {
+    const char* name = Better == Comparison::Less ? "min" : "max";
+    if (arguments.empty()) return vm.raise(TypeError, "{} expected at least 1 argument, got 0", name);
+    if (arguments.size() == 1) {
+        const Value best = TRY(best_item<Better>(vm, arguments[0], key));
+        if (!best && !fallback) return vm.raise(ValueError, "{}() arg is an empty sequence", name);
+        return best ? best : fallback;
+    }
+    if (fallback) {
+        return vm.raise(TypeError, "Cannot specify a default for {}() with multiple positional arguments", name);
+    }
+    if (!key.is_none()) return best_item<Better>(vm, Tuple::create(vm, arguments), key);
+    Value best = arguments[0];
+    for (const Value item : arguments.subspan(1)) {
+        vm.poll();
+        if (TRY(is_better<Better>(vm, item, best))) best = item;
+    }
+    return best;
+}
+
+template <Comparison Better>
+[[gnu::always_inline]] inline Result<Value> extremum(Vm& vm, Values arguments, Value key, Value fallback) {
+    if (arguments.size() == 2 && key.is_none() && !fallback && are_small_ints(arguments[0], arguments[1])) {
+        return holds(Better, arguments[1].as_small_int(), arguments[0].as_small_int()) ? arguments[1] : arguments[0];
+    }
+    return extremum_slowly<Better>(vm, arguments, key, fallback);
+}
+
+// ---- sorted and sum
+
+Result<List*> builtin_sorted(Vm& vm, Value iterable, Value key, int64_t reverse) {
+    List* list = TRY(to_list(vm, iterable));
+    TRY(sort_list(vm, *list, key, reverse != 0));
+    return list;
+}
+
+Result<Value> builtin_sum(Vm& vm, Value iterable, Value total) {
+    Iteration items = TRY(iterate(vm, iterable));
+    if (total.is<Str>()) return vm.raise(TypeError, "sum() can't sum strings [use ''.join(seq) instead]");
+    if (total.is<Bytes>()) return vm.raise(TypeError, "sum() can't sum bytes [use b''.join(seq) instead]");
+    if (total.is<ByteArray>()) return vm.raise(TypeError, "sum() can't sum bytearray [use b''.join(seq) instead]");
+    while (const Value item = TRY(items.next(vm))) {
+        if (are_small_ints(total, item)) {
+            total = make_int(vm, total.as_small_int() + item.as_small_int());
+        } else if (total.is_small_int() && item.is_bool()) {
+            total = make_int(vm, total.as_small_int() + (item.as_bool() ? 1 : 0));
+        } else if (total.is_immediate_float() && item.is_immediate_float()) {
+            total = make_float(vm, total.as_immediate_float() + item.as_immediate_float());
+        } else {
+            total = TRY(binary_operation(vm, BinaryOperator::Add, total, item));
+        }
+    }
+    return total;
+}
+
+constexpr Definition kFunctions[] = {
+    function<"all(iterable, /)", find_truth<false>>(),
+    function<"any(iterable, /)", find_truth<true>>(),
+    function<"iter(object, sentinel=?, /)", builtin_iter>(),
+    function<"next(iterator, default=?, /)", builtin_next>(),
+    function<"max(*args, key=None, default=?)", extremum<Comparison::Greater>>(),
+    function<"min(*args, key=None, default=?)", extremum<Comparison::Less>>(),
+    function<"sorted(iterable, /, *, key=None, reverse=0)", builtin_sorted>(),
+    function<"sum(iterable, /, start=0)", builtin_sum>(),
+};
+
+}  // namespace
+
+Status add_container_builtins(Vm& vm, Module& module) {
+    module.add_functions(vm, kFunctions);
+    for (const ClassSpec* spec :
+         {&Dict::kClass, &kEnumerateClass, &kFilterClass, &kFrozenSetClass, &List::kClass, &kMapClass, &Range::kClass,
+          &kReversedClass, &Set::kClass, &Slice::kClass, &Tuple::kClass, &kZipClass}) {
+        module.add_class(vm, *spec);
+    }
+    return {};
+}
+
+}  // namespace fathom

@@ -1,0 +1,211 @@
+// enumerate, zip, map and filter: https://docs.python.org/3.11/library/functions.html
+
+#include "builtins/iterators/iterators.h"
+#include "runtime/binding.h"
+#include "runtime/objects/list.h"
+
+namespace fathom {
+
+Result<Tuple*> iterators_over(Vm& vm, Values iterables) {
+    Tuple* iterators = Tuple::allocate(vm, iterables.size());
+    for (size_t index = 0; index < iterables.size(); ++index) {
+        vm.poll();
+        iterators->slots()[index] = TRY(get_iterator(vm, iterables[index]));
+    }
+    return iterators;
+}
+
+namespace {
+
+// ---- enumerate
+
+struct Enumerate : Object {
+    Slot iterator;
+    Slot count;
+
+    void trace(Tracer& trace) const { trace(iterator, count); }
+};
+
+Result<Enumerate*> enumerate_new(Vm& vm, Type& type, Value iterable, Integer start) {
+    auto* self = vm.make<Enumerate>(type);
+    self->count = start.value;
+    self->iterator = TRY(get_iterator(vm, iterable));
+    return self;
+}
+
+Result<Value> enumerate_next_pair(Vm& vm, Enumerate& self, Value& second) {
+    const Value item = TRY(next_item(vm, self.iterator));
+    if (!item) return item;
+    const Value count = self.count;
+    self.count = count.is_small_int()
+                     ? make_int(vm, count.as_small_int() + 1)
+                     : TRY(integer_operation(vm, BinaryOperator::Add, Integer{count}, Integer{Value::small_int(1)}));
+    second = item;
+    return count;
+}
+
+Tuple* enumerate_reduce(Vm& vm, Enumerate& self) {
+    return Tuple::of(vm, &self.type(), Tuple::of(vm, self.iterator, self.count));
+}
+
+constexpr Definition kEnumerateDefinitions[] = {
+    constructor<"__new__(cls, /, iterable, start=0)", enumerate_new>(),
+    iter_self_method(),
+    next_method<next_as_tuple<Enumerate, enumerate_next_pair>, enumerate_next_pair>(),
+    method<"__reduce__(self, /)", enumerate_reduce>(),
+    generic_alias_method(),
+};
+
+// ---- zip
+
+struct Zip : Object {
+    Field<Tuple> iterators;
+    bool is_strict;
+
+    void trace(Tracer& trace) const { trace(iterators); }
+};
+
+Result<Zip*> zip_new(Vm& vm, Type& type, Values iterables, bool is_strict) {
+    auto* self = vm.make<Zip>(type);
+    self->iterators = TRY(iterators_over(vm, iterables));
+    self->is_strict = is_strict;
+    return self;
+}
+
+Raised raise_uneven(Vm& vm, size_t index, const char* relation) {
+    return vm.raise(ValueError, "zip() argument {} is {} than argument{}{}", index + 1, relation,
+                    index == 1 ? " " : "s 1-", index);
+}
+
+// The iterator at `index` has run out.
+Result<Value> finish_zip(Vm& vm, const Zip& self, size_t index) {
+    if (!self.is_strict) return Value();
+    if (index > 0) return raise_uneven(vm, index, "shorter");
+    for (index = 1; index < self.iterators->size(); ++index) {
+        if (TRY(next_item(vm, (*self.iterators)[index]))) return raise_uneven(vm, index, "longer");
+    }
+    return Value();
+}
+
+Result<Value> zip_next(Vm& vm, Zip& self) {
+    const Tuple& iterators = *self.iterators;
+    if (iterators.empty()) return Value();
+    Tuple* row = Tuple::allocate(vm, iterators.size());
+    for (size_t index = 0; index < iterators.size(); ++index) {
+        const Value item = TRY(next_item(vm, iterators[index]));
+        if (!item) return finish_zip(vm, self, index);
+        row->slots()[index] = item;
+    }
+    return row;
+}
+
+Result<Value> zip_next_pair(Vm& vm, Zip& self, Value& second) {
+    const Tuple& iterators = *self.iterators;
+    if (iterators.size() != 2) return zip_next(vm, self);
+    const Value first = TRY(next_item(vm, iterators[0]));
+    if (!first) return finish_zip(vm, self, 0);
+    second = TRY(next_item(vm, iterators[1]));
+    return second ? first : finish_zip(vm, self, 1);
+}
+
+Tuple* zip_reduce(Vm& vm, Zip& self) {
+    return self.is_strict ? Tuple::of(vm, &self.type(), self.iterators, Value::boolean(true))
+                          : Tuple::of(vm, &self.type(), self.iterators);
+}
+
+void zip_set_state(Vm& /*vm*/, Zip& self, bool is_strict) { self.is_strict = is_strict; }
+
+constexpr Definition kZipDefinitions[] = {
+    constructor<"__new__(cls, /, *iterables, strict=False)", zip_new>(),
+    iter_self_method(),
+    next_method<zip_next, zip_next_pair>(),
+    method<"__reduce__(self, /)", zip_reduce>(),
+    method<"__setstate__(self, state, /)", zip_set_state>(),
+};
+
+// ---- map
+
+struct Map : Object {
+    Slot function;
+    Field<Tuple> iterators;
+
+    void trace(Tracer& trace) const { trace(function, iterators); }
+};
+
+Result<Map*> map_new(Vm& vm, Type& type, Values arguments) {
+    if (arguments.size() < 2) return vm.raise(TypeError, "map() must have at least two arguments.");
+    auto* self = vm.make<Map>(type);
+    self->function = arguments[0];
+    self->iterators = TRY(iterators_over(vm, arguments.subspan(1)));
+    return self;
+}
+
+Result<Value> map_next(Vm& vm, Map& self) {
+    constexpr size_t kMostOnStack = 4;
+    const Tuple& iterators = *self.iterators;
+    Slot on_stack[kMostOnStack];
+    Slot* items = iterators.size() <= kMostOnStack ? on_stack : SlotArray::create(vm, iterators.size())->slots();
+    for (size_t index = 0; index < iterators.size(); ++index) {
+        items[index] = TRY(next_item(vm, iterators[index]));
+        if (!items[index]) return Value();
+    }
+    return call_with(vm, self.function, Arguments{items, iterators.size()});
+}
+
+Result<Tuple*> map_reduce(Vm& vm, Map& self) {
+    List* arguments = List::create(vm);
+    arguments->append(vm, self.function);
+    arguments->append_all(vm, self.iterators->values());
+    return Tuple::of(vm, &self.type(), Tuple::create(vm, arguments->values()));
+}
+
+constexpr Definition kMapDefinitions[] = {
+    constructor<"__new__(cls, /, *args)", map_new>(),
+    iter_self_method(),
+    next_method<map_next>(),
+    method<"__reduce__(self, /)", map_reduce>(),
+};
+
+// ---- filter
+
+struct Filter : Object {
+    Slot predicate;
+    Slot iterator;
+
+    void trace(Tracer& trace) const { trace(predicate, iterator); }
+};
+
+Result<Filter*> filter_new(Vm& vm, Type& type, Value predicate, Value iterable) {
+    auto* self = vm.make<Filter>(type);
+    self->predicate = predicate;
+    self->iterator = TRY(get_iterator(vm, iterable));
+    return self;
+}
+
+Result<Value> filter_next(Vm& vm, Filter& self) {
+    for (;;) {
+        const Value item = TRY(next_item(vm, self.iterator));
+        if (!item || TRY(passes_test(vm, self.predicate, item))) return item;
+    }
+}
+
+Tuple* filter_reduce(Vm& vm, Filter& self) {
+    return Tuple::of(vm, &self.type(), Tuple::of(vm, self.predicate, self.iterator));
+}
+
+constexpr Definition kFilterDefinitions[] = {
+    constructor<"__new__(cls, function, iterable, /)", filter_new>(),
+    iter_self_method(),
+    next_method<filter_next>(),
+    method<"__reduce__(self, /)", filter_reduce>(),
+};
+
+}  // namespace
+
+constinit const ClassSpec kEnumerateClass =
+    describe_class<Enumerate>("enumerate", kEnumerateDefinitions, kSubclassable);
+constinit const ClassSpec kZipClass = describe_class<Zip>("zip", kZipDefinitions, kSubclassable);
+constinit const ClassSpec kMapClass = describe_class<Map>("map", kMapDefinitions, kSubclassable);
+constinit const ClassSpec kFilterClass = describe_class<Filter>("filter", kFilterDefinitions, kSubclassable);
+
+}  // namespace fathom

@@ -1,0 +1,39 @@
+// The built-in iterators that work on any iterable.
+#pragma once
+
+#include "runtime/objects/tuple.h"
+#include "runtime/protocols.h"
+
+namespace fathom {
+
+extern const ClassSpec kEnumerateClass;
+extern const ClassSpec kFilterClass;
+extern const ClassSpec kMapClass;
+extern const ClassSpec kReversedClass;
+extern const ClassSpec kZipClass;
+
+// iter(callable, sentinel)
+Value create_callable_iterator(Vm& vm, Value callable, Value sentinel);
+
+// A tuple of an iterator over each.
+Result<Tuple*> iterators_over(Vm& vm, Values iterables);
+
+// bool(predicate(item)), or bool(item) if the predicate is None.
+inline Result<bool> passes_test(Vm& vm, Value predicate, Value item) {
+    return is_true(vm, predicate.is_none() ? item : TRY(call(vm, predicate, item)));
+}
+
+// For the result of a callback inside `__next__`, where StopIteration ends the iteration like any other.
+inline Result<Value> end_if_stopped(Vm& vm, Result<Value> result) {
+    return result.raised() && vm.catch_pending(StopIteration) ? Value() : result;
+}
+
+// `__next__` from a pair of values, for an iterator that has a next_pair().
+template <class Iterator, Result<Value> (*NextPair)(Vm&, Iterator&, Value&)>
+Result<Value> next_as_tuple(Vm& vm, Iterator& self) {
+    Value second;
+    const Value first = TRY(NextPair(vm, self, second));
+    return first && second ? Tuple::of(vm, first, second) : first;
+}
+
+}  // namespace fathom

@@ -1,0 +1,136 @@
+// Ranks for sort keys. The keys are seen as a table: one column if they are scalars, several if they are tuples or
+// lists. Each column that holds one kind of value is squeezed into as few bits as its spread needs, and the columns are
+// packed side by side until the rank is full.
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "runtime/objects/list.h"
+#include "runtime/objects/numbers.h"
+#include "runtime/objects/str.h"
+#include "runtime/objects/tuple.h"
+#include "runtime/sorting/sorting.h"
+
+namespace fathom::sorting {
+namespace {
+
+constexpr size_t kMostColumns = 8;
+constexpr int kRankBits = 64;
+constexpr uint64_t kSignBit = uint64_t{1} << 63;
+
+// A value as an unsigned number of the same order.
+struct Image {
+    uint64_t number = 0;
+    bool is_valid = false;
+    bool is_exact = true;
+};
+
+Image int_image(Value value) {
+    if (value.is_small_int()) return {static_cast<uint64_t>(value.as_small_int()) ^ kSignBit, true};
+    return {kSignBit + (value.as_bool() ? 1 : 0), value.is_bool()};
+}
+
+Image real_image(Value value) {
+    constexpr int64_t kLargestExactInt = int64_t{1} << 53;
+    double number = NAN;
+    if (is_exact_float(value)) {
+        number = float_value(value) + 0.0;  // the zeros are equal
+    } else if (value.is_small_int() && std::abs(value.as_small_int()) <= kLargestExactInt) {
+        number = static_cast<double>(value.as_small_int());
+    }
+    const auto bits = std::bit_cast<uint64_t>(number);
+    return {(bits & kSignBit) != 0 ? ~bits : bits | kSignBit, !std::isnan(number)};
+}
+
+// The first eight characters, a byte each.
+Image text_image(Value value) {
+    if (!value.is_exactly<Str>()) return {};
+    const Str& text = value.as<Str>();
+    Image image{0, true, text.size() <= sizeof(uint64_t)};
+    const size_t count = std::min(text.size(), sizeof(uint64_t));
+    for (size_t index = 0; index < count; ++index) {
+        const char32_t character = text[index];
+        if (character >= 0xFF) return {image.number | UINT64_MAX >> (8 * index), true, false};
+        image.number |= uint64_t{character} << (56 - 8 * index);
+        if (character == 0) image.is_exact = false;
+    }
+    return image;
+}
+
+Values row_of(Value key) { return key.is<List>() ? key.as<List>().values() : key.as<Tuple>().values(); }
+
+class Ranker {
+public:
+    Ranker(Vm& vm, Values keys, Entries entries) : vm_(vm), keys_(keys), entries_(entries) {}
+
+    Ranking rank() {
+        const Value first = keys_[0];
+        has_rows_ = first.is_exactly<Tuple>() || first.is_exactly<List>();
+        size_t narrowest = has_rows_ ? SIZE_MAX : 1;
+        size_t widest = has_rows_ ? 0 : 1;
+        for (size_t row = 0; has_rows_ && row < keys_.size(); ++row) {
+            if (!(first.is<List>() ? keys_[row].is_exactly<List>() : keys_[row].is_exactly<Tuple>())) return {};
+            narrowest = std::min(narrowest, row_of(keys_[row]).size());
+            widest = std::max(widest, row_of(keys_[row]).size());
+        }
+        size_t column = 0;
+        while (column < std::min(narrowest, kMostColumns) &&
+               (add_column<int_image>(column) || add_column<text_image>(column) || add_column<real_image>(column))) {
+            ++column;
+        }
+        return {.is_exact = is_exact_ && column == widest, .is_total = column == widest, .bits = bits_};
+    }
+
+private:
+    Value cell(size_t row, size_t column) const { return has_rows_ ? row_of(keys_[row])[column] : keys_[row]; }
+
+    // False if some value in the column is of another kind.
+    template <Image (*ImageOf)(Value)>
+    bool add_column(size_t column) {
+        const uint64_t first = ImageOf(cell(0, column)).number;
+        uint64_t lowest = first;
+        uint64_t highest = first;
+        uint64_t varying = 0;
+        bool is_exact = true;
+        for (size_t row = 0; row < keys_.size(); ++row) {
+            const Image image = ImageOf(cell(row, column));
+            if (!image.is_valid) return false;
+            lowest = std::min(lowest, image.number);
+            highest = std::max(highest, image.number);
+            varying |= image.number ^ first;
+            is_exact &= image.is_exact;
+        }
+        vm_.poll(keys_.size());
+        // After a column that leaves some of its own ties open, later ones have no say in the rank.
+        if (is_exact_ && varying != 0) {
+            const auto top = static_cast<int>(std::bit_width(highest - lowest));
+            const int needed = top - std::countr_zero(varying);
+            const int granted = std::min(needed, kRankBits - bits_);
+            for (size_t row = 0; granted > 0 && row < keys_.size(); ++row) {
+                const uint64_t field = (ImageOf(cell(row, column)).number - lowest) >> (top - granted);
+                entries_[row].rank = (entries_[row].rank << (granted % kRankBits)) | field;
+            }
+            bits_ += granted;
+            is_exact &= granted == needed;
+        }
+        is_exact_ &= is_exact;
+        return true;
+    }
+
+    Vm& vm_;
+    Values keys_;
+    Entries entries_;
+    int bits_ = 0;
+    bool has_rows_ = false;
+    bool is_exact_ = true;
+};
+
+}  // namespace
+
+Ranking rank_keys(Vm& vm, Values keys, Entries entries) {
+    for (size_t position = 0; position < keys.size(); ++position) entries[position] = {0, position};
+    return Ranker(vm, keys, entries).rank();
+}
+
+}  // namespace fathom::sorting

@@ -1,0 +1,88 @@
+// list.sort(): computes the keys, picks an algorithm, and puts the items in the order found.
+
+#include <algorithm>
+
+#include "runtime/objects/list.h"
+#include "runtime/protocols.h"
+#include "runtime/sorting/sorting.h"
+
+namespace fathom {
+namespace {
+
+using sorting::Entries;
+using sorting::Entry;
+
+constexpr size_t kLongestOnStack = 64;
+
+// Merging wins on short input, on long runs, and where ranks are wide for so few entries.
+bool suits_radix_sort(Entries entries, int bits) {
+    if (entries.size() < std::max<size_t>(64, static_cast<size_t>(bits) * 4)) return false;
+    size_t rises = 0;
+    size_t falls = 0;
+    for (size_t index = 1; index < entries.size(); ++index) {
+        rises += entries[index - 1].rank < entries[index].rank ? 1 : 0;
+        falls += entries[index - 1].rank > entries[index].rank ? 1 : 0;
+    }
+    return std::min(rises, falls) > entries.size() / 32;
+}
+
+Status sort_entries(Vm& vm, Entries entries, Values keys, const sorting::Ranking& ranking) {
+    if (!ranking.is_total || !suits_radix_sort(entries, ranking.bits)) {
+        return sorting::merge_sort(vm, entries, ranking.is_exact ? Values() : keys);
+    }
+    sorting::radix_sort(vm, entries, ranking.bits);
+    if (ranking.is_exact) return {};
+    for (size_t begin = 0, end = 0; begin < entries.size(); begin = end) {
+        while (end < entries.size() && entries[end].rank == entries[begin].rank) ++end;
+        if (end - begin > 1) TRY(sorting::merge_sort(vm, entries.subspan(begin, end - begin), keys));
+    }
+    return {};
+}
+
+Result<Values> compute_keys(Vm& vm, Values items, Value key) {
+    if (key.is_absent_or_none()) return items;
+    SlotArray& keys = *SlotArray::create(vm, items.size());
+    for (size_t index = 0; index < items.size(); ++index) {
+        vm.poll();
+        keys[index] = TRY(call(vm, key, items[index]));
+    }
+    return Values(static_cast<const Value*>(keys.slots()), items.size());
+}
+
+Status sort_items(Vm& vm, Slot* items, size_t count, Value key, bool reverse) {
+    const Values keys = TRY(compute_keys(vm, Values(static_cast<const Value*>(items), count), key));
+    if (count < 2) return {};
+    Entry on_stack[kLongestOnStack];
+    const Entries entries = count <= kLongestOnStack ? Entries(on_stack, count) : sorting::allocate_entries(vm, count);
+    const sorting::Ranking ranking = sorting::rank_keys(vm, keys, entries);
+
+    // Reversing before and after keeps equal items in their order.
+    if (reverse) std::reverse(entries.begin(), entries.end());
+    const Status status = sort_entries(vm, entries, keys, ranking);
+    if (reverse) std::reverse(entries.begin(), entries.end());
+
+    // The ranks hold the items for a moment, in which nothing can collect.
+    for (Entry& entry : entries) entry.rank = items[entry.position].word();
+    for (size_t index = 0; index < count; ++index) items[index] = Value::from_word(entries[index].rank);
+    return status;
+}
+
+}  // namespace
+
+Status sort_list(Vm& vm, List& list, Value key, bool reverse) {
+    // The program sees an empty list meanwhile, so nothing that it does can reach the items.
+    SlotArray* const storage = list.storage;
+    Slot* const items = list.items;
+    const size_t count = list.length;
+    list.clear();
+    const Status status = sort_items(vm, items, count, key, reverse);
+    const bool was_modified = list.storage != nullptr;
+    list.storage = storage;
+    list.items = items;
+    list.length = count;
+    TRY(status);
+    if (was_modified) return vm.raise(ValueError, "list modified during sort");
+    return {};
+}
+
+}  // namespace fathom
