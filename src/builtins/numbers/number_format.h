@@ -11,6 +11,10 @@ namespace fathom {
 
 struct FormatSpec;
 
+// These raise for a presentation type that ints, or floats, do not have. The message names `type`.
+Status check_integer_format_type(Vm& vm, const FormatSpec& spec, Type& type);
+Status check_float_format_type(Vm& vm, const FormatSpec& spec, Type& type);
+
 // As int.__format__, for every presentation type: it raises for those, and for the options, that an int does not take.
 // %-formatting passes its precision as `minimum_digits`, and none in `spec`.
 Status append_formatted_integer(Vm& vm, StrBuilder& output, Integer number, const FormatSpec& spec,

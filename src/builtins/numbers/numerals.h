@@ -1,0 +1,19 @@
+// Prepares the text that int(), float() and complex() are given for their parsers, which see only ASCII.
+#pragma once
+
+#include <string_view>
+
+#include "runtime/objects/numbers.h"
+
+namespace fathom {
+
+// Every decimal digit and space becomes its ASCII form, and anything else beyond ASCII a '?'.
+std::string_view numeral_to_ascii(Vm& vm, const Str& text);
+// False if an underscore is not between two digits.
+bool remove_underscores(Vm& vm, std::string_view& text);
+
+// float.hex() and float.fromhex()
+Str* double_to_hexadecimal(Vm& vm, double number);
+Result<double> hexadecimal_to_double(Vm& vm, std::string_view text);
+
+}  // namespace fathom

@@ -1,0 +1,200 @@
+// The operators of float and complex, and their hash.
+#include "runtime/numbers/floats.h"
+
+#include <algorithm>
+#include <bit>
+#include <cerrno>
+#include <cmath>
+#include <limits>
+
+#include "runtime/objects/exception.h"
+#include "runtime/objects/str.h"
+#include "runtime/objects/tuple.h"
+#include "runtime/protocols.h"
+#include "runtime/type.h"
+
+namespace fathom {
+namespace {
+
+// The remainder takes the sign of the divisor.
+double floor_remainder(double dividend, double divisor) {
+    const double remainder = std::fmod(dividend, divisor);
+    if (remainder == 0) return std::copysign(0.0, divisor);
+    return (remainder < 0) != (divisor < 0) ? remainder + divisor : remainder;
+}
+
+// Taken from the exact remainder, so that the two agree even where the plain quotient rounds up to a whole number.
+double floor_quotient(double dividend, double divisor) {
+    const double remainder = std::fmod(dividend, divisor);
+    const bool signs_differ = remainder != 0 && (remainder < 0) != (divisor < 0);
+    const double nearly_whole = (dividend - remainder) / divisor - (signs_differ ? 1 : 0);
+    if (nearly_whole == 0) return std::copysign(0.0, dividend / divisor);
+    const double whole = std::floor(nearly_whole);
+    return nearly_whole - whole > 0.5 ? whole + 1 : whole;
+}
+
+Result<Value> float_power(Vm& vm, double base, double exponent) {
+    const double result = std::pow(base, exponent);
+    if (std::isnormal(result) || !std::isfinite(base) || !std::isfinite(exponent)) return make_float(vm, result);
+    if (base == 0 && exponent < 0) return vm.raise(ZeroDivisionError, "0.0 cannot be raised to a negative power");
+    if (std::isnan(result)) return complex_operation(vm, BinaryOperator::Power, {base}, {exponent});
+    if (std::isfinite(result)) return make_float(vm, result);
+    const Value error = TRY(call(vm, &vm.type(OverflowError), Value::small_int(ERANGE),
+                                 Str::from_ascii(vm, "Numerical result out of range")));
+    return vm.raise(error.as<ExceptionObject>());
+}
+
+bool is_zero(ComplexNumber number) { return number.real == 0 && number.imaginary == 0; }
+
+ComplexNumber multiply_complex(ComplexNumber left, ComplexNumber right) {
+    return {left.real * right.real - left.imaginary * right.imaginary,
+            left.real * right.imaginary + left.imaginary * right.real};
+}
+
+ComplexNumber repeated_product(ComplexNumber base, unsigned count) {
+    ComplexNumber product{1};
+    for (; count != 0; count >>= 1) {
+        if ((count & 1) != 0) product = multiply_complex(product, base);
+        base = multiply_complex(base, base);
+    }
+    return product;
+}
+
+ComplexNumber polar_power(ComplexNumber base, ComplexNumber exponent) {
+    const double radius = std::hypot(base.real, base.imaginary);
+    const double angle = std::atan2(base.imaginary, base.real);
+    double new_radius = std::pow(radius, exponent.real);
+    double new_angle = angle * exponent.real;
+    if (exponent.imaginary != 0) {
+        new_radius /= std::exp(angle * exponent.imaginary);
+        new_angle += exponent.imaginary * std::log(radius);
+    }
+    return {new_radius * std::cos(new_angle), new_radius * std::sin(new_angle)};
+}
+
+Result<Value> complex_power(Vm& vm, ComplexNumber base, ComplexNumber exponent) {
+    // Up to here whole powers are products, which keeps those of Gaussian integers exact.
+    constexpr double kLargestRepeatedProduct = 100;
+    const auto divides_by_zero = [&] { return vm.raise(ZeroDivisionError, "0.0 to a negative or complex power"); };
+    ComplexNumber result;
+    if (exponent.imaginary == 0 && std::fabs(exponent.real) <= kLargestRepeatedProduct &&
+        exponent.real == std::floor(exponent.real)) {
+        result = repeated_product(base, static_cast<unsigned>(std::fabs(exponent.real)));
+        if (exponent.real < 0 && is_zero(result)) return divides_by_zero();
+        if (exponent.real < 0) result = divide_complex({1}, result);
+    } else if (!is_zero(base)) {
+        result = polar_power(base, exponent);
+    } else if (exponent.imaginary != 0 || exponent.real < 0) {
+        return divides_by_zero();
+    }
+    if (std::isinf(result.real) || std::isinf(result.imaginary)) {
+        return vm.raise(OverflowError, "complex exponentiation");
+    }
+    return make_complex(vm, result);
+}
+
+}  // namespace
+
+Value box_float(Vm& vm, double number) {
+    auto* boxed = vm.make<BoxedFloat>();
+    boxed->number = number;
+    return boxed;
+}
+
+Value make_complex(Vm& vm, double real, double imaginary) {
+    auto* number = vm.make<Complex>();
+    number->real = real;
+    number->imaginary = imaginary;
+    return number;
+}
+
+floats::Decomposition floats::decompose(double number) {
+    int exponent = 0;
+    const double fraction = std::frexp(number, &exponent);
+    return {static_cast<int64_t>(fraction * 0x1p53), exponent - std::numeric_limits<double>::digits};
+}
+
+double floats::compose(int64_t mantissa, int64_t exponent) {
+    using Traits = std::numeric_limits<double>;
+    constexpr int64_t kSmallestExponent = Traits::min_exponent - Traits::digits;
+    const auto bits = static_cast<int64_t>(std::bit_width(static_cast<uint64_t>(mantissa)));
+    const int64_t excess = std::max(bits - Traits::digits, kSmallestExponent - exponent);
+    if (excess > bits) return 0;
+    if (excess > 0) {
+        mantissa = (mantissa + (int64_t{1} << (excess - 1)) - 1 + (mantissa >> excess & 1)) >> excess;
+        exponent += excess;
+    }
+    return std::ldexp(static_cast<double>(mantissa),
+                      static_cast<int>(std::min<int64_t>(exponent, Traits::max_exponent)));
+}
+
+int64_t hash_double(double number) {
+    constexpr int64_t kInfinityHash = 314159;
+    constexpr int kModulusBits = 61;
+    if (std::isinf(number)) return number > 0 ? kInfinityHash : -kInfinityHash;
+    // Modulo 2**61 - 1, a power of two is a rotation.
+    const auto [mantissa, exponent] = floats::decompose(std::fabs(number));
+    const int rotation = (exponent % kModulusBits + kModulusBits) % kModulusBits;
+    const auto bits = static_cast<uint64_t>(mantissa);
+    const auto residue = static_cast<int64_t>((bits << rotation & kHashModulus) | bits >> (kModulusBits - rotation));
+    if (number >= 0) return residue;
+    return residue == 1 ? -2 : -residue;
+}
+
+Result<Value> float_operation(Vm& vm, BinaryOperator operation, double left, double right) {
+    switch (operation) {
+        case BinaryOperator::Add: return make_float(vm, left + right);
+        case BinaryOperator::Subtract: return make_float(vm, left - right);
+        case BinaryOperator::Multiply: return make_float(vm, left * right);
+        case BinaryOperator::TrueDivide:
+            if (right == 0) return vm.raise(ZeroDivisionError, "float division by zero");
+            return make_float(vm, left / right);
+        case BinaryOperator::FloorDivide:
+            if (right == 0) return vm.raise(ZeroDivisionError, "float floor division by zero");
+            return make_float(vm, floor_quotient(left, right));
+        case BinaryOperator::Modulo:
+            if (right == 0) return vm.raise(ZeroDivisionError, "float modulo");
+            return make_float(vm, floor_remainder(left, right));
+        case BinaryOperator::DivMod:
+            if (right == 0) return vm.raise(ZeroDivisionError, "float divmod()");
+            return Tuple::of(vm, make_float(vm, floor_quotient(left, right)),
+                             make_float(vm, floor_remainder(left, right)));
+        case BinaryOperator::Power: return float_power(vm, left, right);
+        default: return Value::not_implemented();
+    }
+}
+
+// Smith's method, which scales by the larger part of the divisor so that no intermediate overflows.
+ComplexNumber divide_complex(ComplexNumber dividend, ComplexNumber divisor) {
+    const auto [a, b] = dividend;
+    const auto [c, d] = divisor;
+    if (std::fabs(c) >= std::fabs(d)) {
+        const double slope = d / c;
+        const double scale = c + d * slope;
+        return {(a + b * slope) / scale, (b - a * slope) / scale};
+    }
+    const double slope = c / d;
+    const double scale = c * slope + d;
+    return {(a * slope + b) / scale, (b * slope - a) / scale};
+}
+
+bool complex_magnitude(ComplexNumber number, double& magnitude) {
+    magnitude = std::hypot(number.real, number.imaginary);
+    return !std::isinf(magnitude) || std::isinf(number.real) || std::isinf(number.imaginary);
+}
+
+Result<Value> complex_operation(Vm& vm, BinaryOperator operation, ComplexNumber left, ComplexNumber right) {
+    switch (operation) {
+        case BinaryOperator::Add: return make_complex(vm, left.real + right.real, left.imaginary + right.imaginary);
+        case BinaryOperator::Subtract:
+            return make_complex(vm, left.real - right.real, left.imaginary - right.imaginary);
+        case BinaryOperator::Multiply: return make_complex(vm, multiply_complex(left, right));
+        case BinaryOperator::TrueDivide:
+            if (is_zero(right)) return vm.raise(ZeroDivisionError, "complex division by zero");
+            return make_complex(vm, divide_complex(left, right));
+        case BinaryOperator::Power: return complex_power(vm, left, right);
+        default: return Value::not_implemented();
+    }
+}
+
+}  // namespace fathom
