@@ -81,10 +81,7 @@ double numeric_value(char32_t character) {
 }
 
 CaseMapping map_case(char32_t character, Case target) {
-    if (character < 0x80) {
-        const bool is_wrong = has(character, target == Case::Upper || target == Case::Title ? kLower : kUpper);
-        return {{is_wrong ? character ^ 0x20 : character}, 1};
-    }
+    if (character < 0x80) return {{map_ascii_case(static_cast<uint8_t>(character), target)}, 1};
     if (!uc_is_property_changes_when_casemapped(character)) return {{character}, 1};
     // The library writes here, rather than allocate, because the room is ample.
     uint32_t mapped[16];

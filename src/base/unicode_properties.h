@@ -66,6 +66,12 @@ double numeric_value(char32_t character);
 
 enum class Case : uint8_t { Lower, Upper, Title, Folded };
 
+// Leaves all but ASCII letters as they are.
+constexpr uint8_t map_ascii_case(uint8_t byte, Case target) {
+    const uint8_t first_changed = target == Case::Upper || target == Case::Title ? 'a' : 'A';
+    return static_cast<uint8_t>(byte - first_changed) < 26 ? byte ^ 0x20 : byte;
+}
+
 // A character's full case mapping, without regard to its neighbours.
 struct CaseMapping {
     char32_t characters[3];

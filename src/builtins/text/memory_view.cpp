@@ -1,0 +1,188 @@
+// The geometry of a memoryview, and the conversion of its items.
+#include "builtins/text/memory_view.h"
+
+#include <algorithm>
+
+#include "runtime/objects/numbers.h"
+#include "runtime/objects/units.h"
+#include "runtime/protocols.h"
+
+namespace fathom {
+namespace {
+
+bool is_signed_code(char code) { return std::string_view("bhilqn").find(code) != std::string_view::npos; }
+
+// Whether the dimensions, from the one that varies fastest, leave no gaps.
+template <class Iterator>
+bool is_dense(Iterator first, Iterator last, size_t item_size) {
+    for (auto expected = static_cast<int64_t>(item_size); first != last; ++first) {
+        if (first->extent > 1 && first->stride != expected) return false;
+        expected *= static_cast<int64_t>(first->extent);
+    }
+    return true;
+}
+
+Raised reject_item(Vm& vm, const MemoryView& view, ExceptionId kind) {
+    return vm.raise(kind, "memoryview: invalid {} for format '{}'", kind == TypeError ? "type" : "value", view.code);
+}
+
+// Rewords the error of a conversion.
+Raised reject_conversion(Vm& vm, const MemoryView& view) {
+    if (vm.catch_pending(TypeError)) return reject_item(vm, view, TypeError);
+    if (vm.catch_pending(OverflowError) || vm.catch_pending(ValueError)) return reject_item(vm, view, ValueError);
+    return {};
+}
+
+Raised reject_format(Vm& vm, const MemoryView& view) {
+    return vm.raise(NotImplementedError, "memoryview: format {} not supported", view.format);
+}
+
+Result<uint64_t> pack_integer(Vm& vm, const MemoryView& view, Value value) {
+    const Result<Integer> converted = to_integer(vm, value);
+    if (converted.raised()) return reject_conversion(vm, view);
+    const Value integer = converted.value().value;
+    __int128 number = integer.as_small_int();
+    if (const BigInt* large = integer.try_as<BigInt>()) {
+        if (large->size() > 1) return reject_item(vm, view, ValueError);
+        number = large->is_negative() ? -__int128{large->limbs()[0]} : __int128{large->limbs()[0]};
+    }
+    const __int128 range = __int128{1} << (8 * view.item_size);
+    const __int128 least = is_signed_code(view.code) || (view.code == 'P' && number < 0) ? -range / 2 : 0;
+    if (number < least || number >= least + range) return reject_item(vm, view, ValueError);
+    return static_cast<uint64_t>(number);
+}
+
+}  // namespace
+
+size_t MemoryView::item_count() const {
+    size_t count = 1;
+    for (const Dimension& dimension : dimensions()) count *= dimension.extent;
+    return count;
+}
+
+bool MemoryView::is_c_contiguous() const {
+    const std::span<Dimension> all = dimensions();
+    if (all.size() == 1) return all[0].extent == 1 || all[0].stride == item_size;
+    return item_count() == 0 || is_dense(all.rbegin(), all.rend(), item_size);
+}
+
+bool MemoryView::is_fortran_contiguous() const {
+    const std::span<Dimension> all = dimensions();
+    return all.size() == 1 ? is_c_contiguous() : item_count() == 0 || is_dense(all.begin(), all.end(), item_size);
+}
+
+Status MemoryView::check_usable(Vm& vm) const {
+    return exporter ? Status() : vm.raise(ValueError, "operation forbidden on released memoryview object");
+}
+
+Result<uint8_t*> MemoryView::locate(Vm& vm) const {
+    TRY(check_usable(vm));
+    vm.guard_stack();
+    const Buffer present = TRY(buffer_of(vm, exporter));
+    size_t end = offset + item_size;
+    for (const Dimension& dimension : dimensions()) {
+        if (dimension.extent == 0) return present.data;
+        if (dimension.stride > 0) end += (dimension.extent - 1) * static_cast<size_t>(dimension.stride);
+    }
+    if (end > present.size) return vm.raise(BufferError, "memoryview: the underlying object has shrunk");
+    return present.data + offset;
+}
+
+Result<std::string_view> MemoryView::gather(Vm& vm, bool in_fortran_order) const {
+    const uint8_t* first = TRY(locate(vm));
+    const size_t count = item_count();
+    if (in_fortran_order ? is_fortran_contiguous() : is_c_contiguous()) return Units(first, byte_size(), 1).bytes();
+    Bytes* bytes = Bytes::allocate(vm, byte_size());
+    const std::span<Dimension> all = dimensions();
+    for (size_t index = 0; index < count; ++index) {
+        vm.poll();
+        const uint8_t* item = first;
+        for (size_t level = 0, rest = index; level < all.size(); ++level) {
+            const Dimension& dimension = all[in_fortran_order ? level : all.size() - 1 - level];
+            item += static_cast<int64_t>(rest % dimension.extent) * dimension.stride;
+            rest /= dimension.extent;
+        }
+        copy_bytes(bytes->data() + index * item_size, item, item_size);
+    }
+    return bytes->view();
+}
+
+MemoryView* MemoryView::derive(Vm& vm, size_t new_dimension_count) const {
+    ByteBuffer* new_layout = ByteBuffer::create(vm, new_dimension_count * sizeof(Dimension));
+    auto* view = vm.make<MemoryView>();
+    view->exporter = exporter;
+    view->format = format;
+    view->offset = offset;
+    view->dimension_count = static_cast<uint8_t>(new_dimension_count);
+    view->item_size = item_size;
+    view->code = code;
+    view->is_writable = is_writable;
+    view->layout = new_layout;
+    std::copy_n(dimensions().begin(), std::min(dimension_count, view->dimension_count), view->dimensions().begin());
+    return view;
+}
+
+Result<MemoryView*> MemoryView::of(Vm& vm, Value source) {
+    if (const MemoryView* other = source.try_as<MemoryView>()) {
+        TRY(other->check_usable(vm));
+        return other->derive(vm, other->dimension_count);
+    }
+    if (!has_buffer(source)) {
+        return vm.raise(TypeError, "memoryview: a bytes-like object is required, not '{}'", vm.type_of(source));
+    }
+    const Buffer buffer = TRY(buffer_of(vm, source));
+    auto* view = vm.make<MemoryView>();
+    view->exporter = source;
+    view->format = Str::from_character(vm, static_cast<char32_t>(buffer.format));
+    view->item_size = buffer.item_size;
+    view->code = buffer.format;
+    view->is_writable = buffer.is_writable;
+    view->layout = ByteBuffer::create(vm, sizeof(Dimension));
+    view->dimension_count = 1;
+    view->dimensions()[0] = {buffer.size / buffer.item_size, buffer.item_size};
+    return view;
+}
+
+Result<std::string_view> gather_bytes(Vm& vm, Value source) {
+    if (const MemoryView* view = source.try_as<MemoryView>()) return view->gather(vm);
+    return TRY(buffer_of(vm, source)).view();
+}
+
+uint8_t size_of_item(char code) {
+    const auto is_among = [code](std::string_view codes) { return codes.find(code) != std::string_view::npos; };
+    return is_among("cbB?") ? 1 : is_among("hH") ? 2 : is_among("iIf") ? 4 : is_among("lLqQnNdP") ? 8 : 0;
+}
+
+Result<Value> unpack_item(Vm& vm, const MemoryView& view, const uint8_t* item) {
+    switch (view.code) {
+        case 'B': return Value::small_int(*item);
+        case 'c': return Bytes::create(vm, Units(item, 1, 1).bytes());
+        case '?': return Value::boolean(*item != 0);
+        case 'f': return make_float(vm, load_unaligned<float>(item));
+        case 'd': return make_float(vm, load_unaligned<double>(item));
+        default: break;
+    }
+    if (size_of_item(view.code) == 0) return reject_format(vm, view);
+    uint64_t bits = 0;
+    std::memcpy(&bits, item, view.item_size);
+    if (!is_signed_code(view.code)) return make_unsigned_int(vm, bits);
+    const int unused_bits = 64 - 8 * view.item_size;
+    return make_int(vm, static_cast<int64_t>(bits << unused_bits) >> unused_bits);
+}
+
+Result<uint64_t> pack_item(Vm& vm, const MemoryView& view, Value value) {
+    if (size_of_item(view.code) == 0) return reject_format(vm, view);
+    if (view.code == '?') return TRY(is_true(vm, value)) ? 1 : 0;
+    if (view.code == 'c') {
+        if (!value.is<Bytes>()) return reject_item(vm, view, TypeError);
+        if (value.as<Bytes>().size() != 1) return reject_item(vm, view, ValueError);
+        return value.as<Bytes>().data()[0];
+    }
+    if (view.code != 'f' && view.code != 'd') return pack_integer(vm, view, value);
+    const Result<double> number = to_double(vm, value);
+    if (number.raised()) return reject_conversion(vm, view);
+    if (view.code == 'd') return std::bit_cast<uint64_t>(number.value());
+    return std::bit_cast<uint32_t>(static_cast<float>(number.value()));
+}
+
+}  // namespace fathom

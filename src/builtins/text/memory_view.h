@@ -1,0 +1,65 @@
+// memoryview: items of another object's bytes, in any number of dimensions.
+//
+// Without reference counts nobody knows when a view is dropped, so an exporter cannot refuse to be resized while it is
+// viewed. Instead a view holds offsets, never addresses, and each access checks them against the bytes that the
+// exporter has at that moment.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "runtime/objects/bytes.h"
+
+namespace fathom {
+
+struct MemoryView : Object {
+    static const ClassSpec kClass;
+    static constexpr size_t kMostDimensions = 64;
+
+    struct Dimension {
+        size_t extent;
+        int64_t stride;  // in bytes; only the first dimension's can be other than that of a C array
+    };
+
+    Slot exporter;  // never a view; empty once released
+    Field<Str> format;
+    size_t offset;  // of the first item, in the exporter's bytes
+    uint32_t cached_hash;
+    uint8_t dimension_count;
+    uint8_t item_size;
+    char code;  // the format without its prefix
+    bool is_writable;
+    Field<ByteBuffer> layout;
+
+    std::span<Dimension> dimensions() const { return {layout->data<Dimension>(), dimension_count}; }
+    size_t item_count() const;
+    size_t byte_size() const { return item_count() * item_size; }
+    bool is_c_contiguous() const;
+    bool is_fortran_contiguous() const;
+
+    Status check_usable(Vm& vm) const;
+    // The address of the first item. It is good until Python code next runs.
+    Result<uint8_t*> locate(Vm& vm) const;
+    // The items in C's order, or in Fortran's, as adjacent bytes. They may be the exporter's own.
+    Result<std::string_view> gather(Vm& vm, bool in_fortran_order = false) const;
+
+    void trace(Tracer& trace) const { trace(exporter, format, layout); }
+
+    // memoryview(source)
+    static Result<MemoryView*> of(Vm& vm, Value source);
+    // A view of the same bytes, with room for `new_dimension_count` dimensions. Those that both have are copied.
+    MemoryView* derive(Vm& vm, size_t new_dimension_count) const;
+};
+
+// The bytes of any object that has some. Unlike buffer_of(), it accepts a view with gaps, and copies that.
+Result<std::string_view> gather_bytes(Vm& vm, Value source);
+
+// The items of a view, which are in the `struct` module's native formats.
+
+// Zero for a code that is not supported.
+uint8_t size_of_item(char code);
+Result<Value> unpack_item(Vm& vm, const MemoryView& view, const uint8_t* item);
+// The item's bytes, in the low end of a word.
+Result<uint64_t> pack_item(Vm& vm, const MemoryView& view, Value value);
+
+}  // namespace fathom

@@ -1,0 +1,170 @@
+// The methods that look for one text in another: find, count, startswith, replace and their kin.
+#include <algorithm>
+
+#include "builtins/text/text.h"
+#include "runtime/objects/search.h"
+#include "runtime/objects/tuple.h"
+
+namespace fathom {
+namespace {
+
+enum class Side : bool { Left, Right };
+
+// The optional `start` and `end` arguments. Unlike in a slice, `begin` may lie past the end, where nothing is found.
+struct Window {
+    size_t begin;
+    size_t end;
+};
+
+Result<int64_t> to_bound(Vm& vm, Value bound) {
+    if (bound.is_small_int()) return bound.as_small_int();
+    if (has_index(vm, bound)) return to_clamped_int64(vm, bound);
+    return vm.raise(TypeError, "slice indices must be integers or None or have an __index__ method");
+}
+
+inline Result<Window> to_window(Vm& vm, size_t size, Value start, Value end) {
+    Window window{0, size};
+    if (!start.is_none()) {
+        const int64_t index = TRY(to_bound(vm, start));
+        window.begin = index < 0 ? clamp_index(index, size) : static_cast<size_t>(index);
+    }
+    if (!end.is_none()) window.end = clamp_index(TRY(to_bound(vm, end)), size);
+    return window;
+}
+
+constexpr auto kEveryByte = [] {
+    std::array<uint8_t, 256> bytes{};
+    for (size_t byte = 0; byte < bytes.size(); ++byte) bytes[byte] = static_cast<uint8_t>(byte);
+    return bytes;
+}();
+
+Result<Units> to_byte_needle(Vm& vm, Value needle) { return Units(&kEveryByte[TRY(to_byte(vm, needle))], 1, 1); }
+
+// Bytes may be searched for an integer too.
+Result<Units> to_needle(Vm& vm, const Text& self, Value needle) {
+    if (self.is_str() || has_buffer(needle)) return Units(TRY(self.operand(vm, needle)));
+    if (has_index(vm, needle)) return to_byte_needle(vm, needle);
+    return vm.raise(TypeError, "argument should be integer or bytes-like object, not '{}'", vm.type_of(needle));
+}
+
+template <Side From>
+Result<int64_t> text_find(Vm& vm, Text self, Value needle, Value start, Value end) {
+    const Window window = TRY(to_window(vm, self.size, start, end));
+    const Searcher searcher(vm, self, TRY(to_needle(vm, self, needle)));
+    return static_cast<int64_t>(From == Side::Left ? searcher.first(window.begin, window.end)
+                                                   : searcher.last(window.begin, window.end));
+}
+
+template <Side From>
+Result<int64_t> text_index(Vm& vm, Text self, Value needle, Value start, Value end) {
+    const int64_t position = TRY(text_find<From>(vm, self, needle, start, end));
+    if (position < 0) return vm.raise(ValueError, self.is_str() ? "substring not found" : "subsection not found");
+    return position;
+}
+
+Result<size_t> text_count(Vm& vm, Text self, Value needle, Value start, Value end) {
+    const Window window = TRY(to_window(vm, self.size, start, end));
+    return Searcher(vm, self, TRY(to_needle(vm, self, needle))).count(window.begin, window.end);
+}
+
+Result<bool> text_contains(Vm& vm, Text self, Value needle) {
+    const Units units = !self.is_str() && has_index(vm, needle)
+                            ? TRY(to_byte_needle(vm, needle))
+                            : TRY(self.operand(vm, needle, "'in <string>' requires string as left operand, not {}"));
+    return Searcher(vm, self, units).first(0, self.size) != Searcher::kNotFound;
+}
+
+bool has_affix(Vm& vm, Units text, Window window, Units affix, Side side) {
+    if (window.begin > window.end || affix.size > window.end - window.begin) return false;
+    vm.poll(1 + affix.size / 16);
+    const size_t begin = side == Side::Left ? window.begin : window.end - affix.size;
+    if (affix.size == 1) return text[begin] == affix[0];
+    return compare_units(text.part(begin, begin + affix.size), affix) == 0;
+}
+
+template <Side At>
+Result<bool> text_has_affix(Vm& vm, Text self, Value affix, Value start, Value end) {
+    constexpr const char* kName = At == Side::Left ? "startswith" : "endswith";
+    const Window window = TRY(to_window(vm, self.size, start, end));
+    if (const Tuple* choices = affix.try_as<Tuple>()) {
+        for (const Value choice : *choices) {
+            if (self.is_str() && !choice.is<Str>()) {
+                return vm.raise(TypeError, "tuple for {} must only contain str, not {}", kName, vm.type_of(choice));
+            }
+            vm.poll();
+            if (has_affix(vm, self, window, TRY(self.operand(vm, choice)), At)) return true;
+        }
+        return false;
+    }
+    if (self.is_str() ? !affix.is<Str>() : !has_buffer(affix)) {
+        const char* wanted = self.is_str() ? "str" : "bytes";
+        return vm.raise(TypeError, "{} first arg must be {} or a tuple of {}, not {}", kName, wanted, wanted,
+                        vm.type_of(affix));
+    }
+    return has_affix(vm, self, window, TRY(self.operand(vm, affix)), At);
+}
+
+template <Side At>
+Result<Value> text_remove_affix(Vm& vm, Text self, Value value) {
+    const Text affix = TRY(self.operand(vm, value,
+                                        At == Side::Left ? "removeprefix() argument must be str, not {}"
+                                                         : "removesuffix() argument must be str, not {}"));
+    if (!has_affix(vm, self, {0, self.size}, affix, At)) return self.whole(vm);
+    return At == Side::Left ? self.piece(vm, affix.size, self.size) : self.piece(vm, 0, self.size - affix.size);
+}
+
+// Replaces every occurrence of one byte by another, or by nothing, without a search for each.
+void replace_byte(UnitWriter writer, std::span<const uint8_t> bytes, uint8_t old, Units replacement) {
+    if (replacement.empty()) {
+        for (const uint8_t byte : bytes) {
+            if (byte != old) writer.put(byte);
+        }
+        return;
+    }
+    const char32_t substitute = replacement[0];
+    for (const uint8_t byte : bytes) writer.put(byte == old ? substitute : byte);
+}
+
+Result<Value> text_replace(Vm& vm, Text self, Value old_value, Value new_value, int64_t limit) {
+    const Text old = TRY(self.operand(vm, old_value, "replace() argument 1 must be str, not {}"));
+    const Text replacement = TRY(self.operand(vm, new_value, "replace() argument 2 must be str, not {}"));
+    const Searcher searcher(vm, self, old);
+    const size_t count = searcher.count(0, self.size, static_cast<size_t>(limit));
+    if (count == 0 || (old_value == new_value)) return self.whole(vm);
+
+    const size_t size = saturating_add(self.size - count * old.size, saturating_multiply(count, replacement.size));
+    Draft result = TRY(self.draft(vm, size, std::max(self.bound, replacement.bound)));
+    if (self.width == 1 && old.size == 1 && replacement.size <= 1 && limit < 0) {
+        replace_byte(result.writer, self.typed<uint8_t>(), old.data[0], replacement);
+    } else {
+        size_t copied = 0;
+        for (size_t done = 0; done < count; ++done) {
+            const size_t found = old.empty() ? done : searcher.first(copied, self.size);
+            result.writer.copy(self.part(copied, found));
+            result.writer.copy(replacement);
+            copied = found + old.size;
+        }
+        result.writer.copy(self.part(copied, self.size));
+    }
+    return old.bound > replacement.bound ? self.narrowed(vm, result.object) : result.object;
+}
+
+constexpr Definition kMethods[] = {
+    method<"__contains__(self, key, /)", text_contains>(),
+    method<"count(self, sub, start=None, end=None, /)", text_count>(),
+    method<"find(self, sub, start=None, end=None, /)", text_find<Side::Left>>(),
+    method<"rfind(self, sub, start=None, end=None, /)", text_find<Side::Right>>(),
+    method<"index(self, sub, start=None, end=None, /)", text_index<Side::Left>>(),
+    method<"rindex(self, sub, start=None, end=None, /)", text_index<Side::Right>>(),
+    method<"startswith(self, prefix, start=None, end=None, /)", text_has_affix<Side::Left>>(),
+    method<"endswith(self, suffix, start=None, end=None, /)", text_has_affix<Side::Right>>(),
+    method<"removeprefix(self, prefix, /)", text_remove_affix<Side::Left>>(),
+    method<"removesuffix(self, suffix, /)", text_remove_affix<Side::Right>>(),
+    method<"replace(self, old, new, count=-1, /)", text_replace>(),
+};
+
+}  // namespace
+
+void add_searching_methods(Vm& vm, Type& type) { add_definitions(vm, type, kMethods); }
+
+}  // namespace fathom

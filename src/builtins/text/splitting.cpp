@@ -1,0 +1,217 @@
+// The methods that take a text apart or put one together: split, partition, strip, join and their kin.
+#include <algorithm>
+
+#include "builtins/text/text.h"
+#include "runtime/objects/list.h"
+#include "runtime/objects/search.h"
+#include "runtime/objects/tuple.h"
+
+namespace fathom {
+namespace {
+
+void append_piece(Vm& vm, List& pieces, const Text& text, size_t begin, size_t end) {
+    vm.poll(1 + (end - begin) / 16);
+    pieces.append(vm, text.piece(vm, begin, end));
+}
+
+// The first position from `begin` on, or the last from `end` back, at which `skips` does not hold.
+template <class Predicate>
+size_t skip_forward(const Text& text, size_t begin, size_t end, Predicate skips) {
+    while (begin < end && skips(text[begin])) ++begin;
+    return begin;
+}
+
+template <class Predicate>
+size_t skip_backward(const Text& text, size_t begin, size_t end, Predicate skips) {
+    while (end > begin && skips(text[end - 1])) --end;
+    return end;
+}
+
+// In these four, `limit` counts splits, and the backward ones give the last piece first.
+void split_words(Vm& vm, List& pieces, Text text, size_t limit) {
+    const auto is_space = [&text](char32_t unit) { return text.is_space(unit); };
+    const auto is_in_word = [&text](char32_t unit) { return !text.is_space(unit); };
+    for (size_t begin = 0; (begin = skip_forward(text, begin, text.size, is_space)) < text.size; --limit) {
+        const size_t end = limit == 0 ? text.size : skip_forward(text, begin, text.size, is_in_word);
+        append_piece(vm, pieces, text, begin, end);
+        begin = end;
+    }
+}
+
+void split_words_backward(Vm& vm, List& pieces, Text text, size_t limit) {
+    const auto is_space = [&text](char32_t unit) { return text.is_space(unit); };
+    const auto is_in_word = [&text](char32_t unit) { return !text.is_space(unit); };
+    for (size_t end = text.size; (end = skip_backward(text, 0, end, is_space)) > 0; --limit) {
+        const size_t begin = limit == 0 ? 0 : skip_backward(text, 0, end, is_in_word);
+        append_piece(vm, pieces, text, begin, end);
+        end = begin;
+    }
+}
+
+void split_at(Vm& vm, List& pieces, const Text& text, Units separator, size_t limit) {
+    const Searcher searcher(vm, text, separator);
+    size_t begin = 0;
+    for (size_t found = 0; limit != 0 && (found = searcher.first(begin, text.size)) != Searcher::kNotFound; --limit) {
+        append_piece(vm, pieces, text, begin, found);
+        begin = found + separator.size;
+    }
+    append_piece(vm, pieces, text, begin, text.size);
+}
+
+void split_backward_at(Vm& vm, List& pieces, const Text& text, Units separator, size_t limit) {
+    const Searcher searcher(vm, text, separator);
+    size_t end = text.size;
+    for (size_t found = 0; limit != 0 && (found = searcher.last(0, end)) != Searcher::kNotFound; --limit) {
+        append_piece(vm, pieces, text, found + separator.size, end);
+        end = found;
+    }
+    append_piece(vm, pieces, text, 0, end);
+}
+
+template <bool IsBackward>
+Result<List*> text_split(Vm& vm, Text self, Value separator_value, int64_t most_splits) {
+    List* pieces = List::create(vm);
+    const auto limit = static_cast<size_t>(most_splits);
+    if (separator_value.is_none()) {
+        vm.poll(self.size / 16);
+        (IsBackward ? split_words_backward : split_words)(vm, *pieces, self, limit);
+    } else {
+        const Text separator = TRY(self.operand(vm, separator_value, "must be str or None, not {}"));
+        if (separator.empty()) return vm.raise(ValueError, "empty separator");
+        (IsBackward ? split_backward_at : split_at)(vm, *pieces, self, separator, limit);
+    }
+    if (IsBackward) std::reverse(pieces->items, pieces->items + pieces->size());
+    return pieces;
+}
+
+List* text_split_lines(Vm& vm, Text self, int64_t keeps_ends) {
+    const auto is_in_line = [&self](char32_t unit) {
+        return self.is_str() ? !unicode::has(unit, unicode::kLineBreak) : unit != '\n' && unit != '\r';
+    };
+    List* lines = List::create(vm);
+    for (size_t begin = 0; begin < self.size;) {
+        const size_t end = skip_forward(self, begin, self.size, is_in_line);
+        const bool is_pair = end + 1 < self.size && self[end] == '\r' && self[end + 1] == '\n';
+        const size_t next = std::min(self.size, end + (is_pair ? 2 : 1));
+        append_piece(vm, *lines, self, begin, keeps_ends != 0 ? next : end);
+        begin = next;
+    }
+    return lines;
+}
+
+template <bool IsBackward>
+Result<Tuple*> text_partition(Vm& vm, Text self, Value separator_value) {
+    const Text separator = TRY(self.operand(vm, separator_value));
+    if (separator.empty()) return vm.raise(ValueError, "empty separator");
+    const Searcher searcher(vm, self, separator);
+    size_t begin = IsBackward ? searcher.last(0, self.size) : searcher.first(0, self.size);
+    size_t end = begin + separator.size;
+    if (begin == Searcher::kNotFound) begin = end = IsBackward ? 0 : self.size;
+    const Value middle = begin == end || self.kind == Kind::ByteArray ? self.piece(vm, begin, end) : separator_value;
+    return Tuple::of(vm, self.piece(vm, 0, begin), middle, self.piece(vm, end, self.size));
+}
+
+enum Ends : uint8_t { kLeft = 1, kRight = 2, kBoth = kLeft | kRight };
+
+template <class Predicate>
+Value strip_while(Vm& vm, const Text& text, Ends ends, Predicate strips) {
+    const size_t begin = (ends & kLeft) != 0 ? skip_forward(text, 0, text.size, strips) : 0;
+    const size_t end = (ends & kRight) != 0 ? skip_backward(text, begin, text.size, strips) : text.size;
+    vm.poll((text.size - (end - begin)) / 8);
+    return text.piece(vm, begin, end);
+}
+
+Result<Value> strip(Vm& vm, const Text& text, Value characters, Ends ends) {
+    if (characters.is_none()) return strip_while(vm, text, ends, [&](char32_t unit) { return text.is_space(unit); });
+    const Text set = TRY(text.operand(vm, characters,
+                                      ends == kBoth   ? "strip arg must be None or str"
+                                      : ends == kLeft ? "lstrip arg must be None or str"
+                                                      : "rstrip arg must be None or str"));
+    return strip_while(vm, text, ends, [&](char32_t unit) {
+        vm.poll(set.size / 16);
+        return skip_forward(set, 0, set.size, [unit](char32_t member) { return member != unit; }) < set.size;
+    });
+}
+
+template <Ends Which>
+Result<Value> text_strip(Vm& vm, Text self, Value characters) {
+    return strip(vm, self, characters, Which);
+}
+
+// No Python code runs between the pass that measures and the pass that copies, so both see the same items.
+Result<Value> join_strs(Vm& vm, const Text& separator, Values items) {
+    size_t size = saturating_multiply(separator.size, items.size() - 1);
+    char32_t largest = items.size() > 1 ? separator.bound : 0;
+    for (const Value& item : items) {
+        const Str* text = item.try_as<Str>();
+        if (text == nullptr) [[unlikely]] {
+            return vm.raise(TypeError, "sequence item {}: expected str instance, {} found", &item - items.data(),
+                            vm.type_of(item));
+        }
+        size = saturating_add(size, text->size());
+        if (!text->is_ascii) largest = std::max(largest, text->character_bound());
+    }
+    if (items.size() == 1) return exact_str(vm, items[0].as<Str>());
+    const Draft result = TRY(separator.draft(vm, size, largest));
+    UnitWriter writer = result.writer;
+    const Units between = separator;
+    writer.copy(items[0].as<Str>());
+    for (const Value item : items.subspan(1)) {
+        if (!between.empty()) writer.copy(between);
+        const Units units = item.as<Str>();
+        if (units.size == 1) {
+            writer.put(units[0]);
+        } else {
+            writer.copy(units);
+        }
+    }
+    return result.object;
+}
+
+Result<Value> join_buffers(Vm& vm, const Text& separator, Values items) {
+    size_t size = saturating_multiply(separator.size, items.size() - 1);
+    for (const Value& item : items) {
+        if (!has_buffer(item)) {
+            return vm.raise(TypeError, "sequence item {}: expected a bytes-like object, {} found", &item - items.data(),
+                            vm.type_of(item));
+        }
+        size = saturating_add(size, TRY(buffer_of(vm, item)).size);
+    }
+    if (items.size() == 1 && separator.kind == Kind::Bytes && items[0].is_exactly<Bytes>()) return items[0];
+    Draft result = TRY(separator.draft(vm, size, separator.bound));
+    for (const Value& item : items) {
+        if (&item != items.data()) result.writer.copy(separator);
+        result.writer.copy(TRY(buffer_of(vm, item)).view());
+    }
+    return result.object;
+}
+
+Result<Value> text_join(Vm& vm, Value self, Value iterable) {
+    if (!iterable.is_exactly<List>() && !iterable.is_exactly<Tuple>()) {
+        if (!is_iterable(vm, iterable)) return vm.raise(TypeError, "can only join an iterable");
+        iterable = TRY(to_list(vm, iterable));
+    }
+    const Values items = iterable.is<List>() ? iterable.as<List>().values() : iterable.as<Tuple>().values();
+    const Text separator = Text::of(self);
+    if (items.empty()) return separator.piece(vm, 0, 0);
+    vm.poll(items.size());
+    return separator.is_str() ? join_strs(vm, separator, items) : join_buffers(vm, separator, items);
+}
+
+constexpr Definition kMethods[] = {
+    method<"split(self, /, sep=None, maxsplit=-1)", text_split<false>>(),
+    method<"rsplit(self, /, sep=None, maxsplit=-1)", text_split<true>>(),
+    method<"splitlines(self, /, keepends=False)", text_split_lines>(),
+    method<"partition(self, sep, /)", text_partition<false>>(),
+    method<"rpartition(self, sep, /)", text_partition<true>>(),
+    method<"strip(self, chars=None, /)", text_strip<kBoth>>(),
+    method<"lstrip(self, chars=None, /)", text_strip<kLeft>>(),
+    method<"rstrip(self, chars=None, /)", text_strip<kRight>>(),
+    method<"join(self, iterable, /)", text_join>(),
+};
+
+}  // namespace
+
+void add_splitting_methods(Vm& vm, Type& type) { add_definitions(vm, type, kMethods); }
+
+}  // namespace fathom

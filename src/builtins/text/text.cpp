@@ -1,0 +1,119 @@
+// Pieces of a Text, and the sequence protocol of str, bytes and bytearray.
+#include "builtins/text/text.h"
+
+#include <algorithm>
+
+#include "builtins/text/text_iterator.h"
+
+namespace fathom {
+namespace {
+
+size_t text_length(Vm& /*vm*/, Text self) { return self.size; }
+
+Result<Value> text_subscript(Vm& vm, Value self, Value key) {
+    if (const Slice* slice = key.try_as<Slice>()) {
+        const SliceBounds bounds = TRY(slice->unpack(vm));
+        const Text text = Text::of(self);
+        return text.select(vm, bounds.select(text.size));
+    }
+    if (!key.is_small_int() && !has_index(vm, key)) {
+        if (self.is<Str>()) return vm.raise(TypeError, "string indices must be integers, not '{}'", vm.type_of(key));
+        return vm.raise(TypeError, "{} indices must be integers or slices, not {}",
+                        self.is<Bytes>() ? "byte" : "bytearray", vm.type_of(key));
+    }
+    const int64_t index = TRY(to_int64(vm, key, IndexError));
+    const Text text = Text::of(self);
+    const size_t position = wrap_index(index, text.size);
+    if (position >= text.size) {
+        return vm.raise(IndexError, "{}index out of range",
+                        text.is_str()      ? "string "
+                        : self.is<Bytes>() ? ""
+                                           : "bytearray ");
+    }
+    return text.is_str() ? Value(Str::from_character(vm, text[position])) : Value::small_int(text[position]);
+}
+
+Result<Value> text_repeat(Vm& vm, Value self, Value times) {
+    const size_t count = TRY(to_repeat_count(vm, times));
+    const Text text = Text::of(self);
+    if (count <= 1 || text.empty()) return text.piece(vm, 0, count * text.size);
+    const size_t size = saturating_multiply(text.size, count);
+    if (size > INT64_MAX && text.kind != Kind::ByteArray) {
+        return vm.raise(OverflowError, text.is_str() ? "repeated string is too long" : "repeated bytes are too long");
+    }
+    Draft result = TRY(text.draft(vm, size, text.bound));
+    result.writer.repeat(text, count);
+    return result.object;
+}
+
+constexpr Definition kSequenceMethods[] = {
+    method<"__len__(self, /)", text_length>(),
+    method<"__getitem__(self, key, /)", text_subscript>(),
+    method<"__iter__(self, /)", iterate_text>(),
+    method<"__mul__(self, value, /)", text_repeat>().as_last_resort(),
+    method<"__rmul__(self, value, /)", text_repeat>().as_last_resort(),
+};
+
+}  // namespace
+
+Value Text::piece_of_bytes(Vm& vm, size_t begin, size_t end) const {
+    if (kind == Kind::ByteArray) return ByteArray::create(vm, part(begin, end).bytes());
+    if (end - begin == size && Value(owner).is_exactly<Bytes>()) return owner;
+    return Bytes::create(vm, part(begin, end).bytes());
+}
+
+Result<Draft> Text::draft(Vm& vm, size_t length, char32_t largest) const {
+    TRY(vm.check_size(saturating_multiply(length, width_for(largest))));
+    if (is_str()) {
+        Str* text = Str::allocate(vm, length, largest);
+        return Draft{text, UnitWriter(*text)};
+    }
+    if (kind == Kind::Bytes) {
+        Bytes* bytes = Bytes::allocate(vm, length);
+        return Draft{bytes, UnitWriter(bytes->data(), 1)};
+    }
+    auto* array = vm.make<ByteArray>();
+    TRY(array->resize(vm, length));
+    return Draft{array, UnitWriter(array->data(), 1)};
+}
+
+Value Text::narrowed(Vm& vm, Value drafted) const {
+    if (!is_str()) return drafted;
+    const Str& text = drafted.as<Str>();
+    return text.is_ascii || character_bound(text) == text.character_bound() ? drafted : str_from_units(vm, text);
+}
+
+Value Text::select(Vm& vm, const Selection& selection) const {
+    if (selection.count == 0) return piece(vm, 0, 0);
+    if (selection.step == 1 || selection.count == 1) return piece(vm, selection[0], selection[0] + selection.count);
+    vm.poll(selection.count / 8);
+    // It is no larger than this text, so it fits.
+    Draft result = draft(vm, selection.count, bound).value();
+    const Units source = *this;
+    const Selection chosen = selection;
+    for (size_t index = 0; index < chosen.count; ++index) result.writer.put(source[chosen[index]]);
+    return narrowed(vm, result.object);
+}
+
+Result<uint8_t> to_byte(Vm& vm, Value value, std::string_view complaint) {
+    const int64_t number = value.is_small_int() ? value.as_small_int() : TRY(to_clamped_int64(vm, value));
+    if (number < 0 || number > 0xFF) return vm.raise(ValueError, complaint);
+    return static_cast<uint8_t>(number);
+}
+
+Result<size_t> to_repeat_count(Vm& vm, Value count) {
+    if (!count.is_small_int() && !has_index(vm, count)) {
+        return vm.raise(TypeError, "can't multiply sequence by non-int of type '{}'", vm.type_of(count));
+    }
+    return std::max<int64_t>(TRY(to_int64(vm, count)), 0);
+}
+
+void add_text_methods(Vm& vm, Type& type) {
+    add_definitions(vm, type, kSequenceMethods);
+    add_searching_methods(vm, type);
+    add_splitting_methods(vm, type);
+    add_layout_methods(vm, type);
+    add_casing_methods(vm, type);
+}
+
+}  // namespace fathom
