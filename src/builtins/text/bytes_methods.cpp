@@ -30,9 +30,7 @@ Result<char32_t> to_separator(Vm& vm, Value separator) {
 
 // -1 if there is no such digit at `position`.
 int hexadecimal_digit(const Str& text, size_t position) {
-    const char32_t character = position < text.size() ? text[position] : 0;
-    if (character - '0' < 10) return static_cast<int>(character - '0');
-    return (character | 0x20) - 'a' < 6 ? static_cast<int>((character | 0x20) - 'a' + 10) : -1;
+    return position < text.size() ? unicode::hexadecimal_value(text[position]) : -1;
 }
 
 Result<Value> bytes_from_hexadecimal(Vm& vm, Type& type, Str& text) {

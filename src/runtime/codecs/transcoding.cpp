@@ -125,8 +125,7 @@ Result<Decoded> decode_utf8(Vm& vm, std::string_view bytes, Str* errors, bool is
         const std::string_view rest = decoder.input.substr(decoder.position);
         const utf8::Sequence sequence = utf8::read_sequence(rest, utf8::Surrogates::Refused);
         if (sequence.flaw == utf8::Flaw::None) {
-            decoder.output.append(sequence.character);
-            decoder.position += sequence.size;
+            decoder.emit(sequence.character, sequence.size);
             continue;
         }
         // The start of a surrogate waits too, because "surrogatepass" needs all of it.

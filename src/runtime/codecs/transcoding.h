@@ -41,6 +41,11 @@ public:
     }
     size_t remaining() const { return input.size() - position; }
     char32_t peek(size_t ahead = 0) const { return static_cast<uint8_t>(input[position + ahead]); }
+    // Outputs a character that took `size` bytes of the input.
+    void emit(char32_t character, size_t size) {
+        output.append(character);
+        position += size;
+    }
     // Copies the ASCII that comes next, and says whether there was any.
     bool copy_ascii();
 

@@ -1,0 +1,83 @@
+// The normal forms of Unicode Standard Annex 15: decompose, put the marks in order, and perhaps compose again.
+// libunistring's own normalizer would replace surrogates, and cannot be polled.
+#include <unictype.h>
+#include <uninorm.h>
+
+#include <algorithm>
+#include <array>
+
+#include "base/scratch.h"
+#include "modules/unicodedata/unicodedata.h"
+
+namespace fathom {
+namespace {
+
+using Characters = ScratchVector<uint32_t>;
+
+void decompose(Vm& vm, Characters& output, uint32_t character, bool is_compatibility) {
+    vm.guard_stack();
+    vm.poll();
+    uint32_t parts[UC_DECOMPOSITION_MAX_LENGTH];
+    int tag = UC_DECOMP_CANONICAL;
+    const int count = uc_decomposition(character, &tag, parts);
+    if (count < 0 || (tag != UC_DECOMP_CANONICAL && !is_compatibility)) return output.push_back(character);
+    for (int index = 0; index < count; ++index) decompose(vm, output, parts[index], is_compatibility);
+}
+
+// A counting sort, which is stable, and linear however long the run is.
+void sort_marks(Vm& vm, std::span<uint32_t> marks) {
+    const auto comes_first = [](uint32_t left, uint32_t right) {
+        return uc_combining_class(left) < uc_combining_class(right);
+    };
+    if (std::is_sorted(marks.begin(), marks.end(), comes_first)) return;
+    std::array<size_t, 257> places{};
+    vm.poll(marks.size() + places.size() / 8);
+    for (const uint32_t mark : marks) ++places[static_cast<size_t>(uc_combining_class(mark)) + 1];
+    for (size_t index = 1; index < places.size(); ++index) places[index] += places[index - 1];
+    for (const uint32_t mark : Characters(marks.begin(), marks.end(), vm)) {
+        marks[places[static_cast<size_t>(uc_combining_class(mark))]++] = mark;
+    }
+}
+
+void put_in_order(Vm& vm, std::span<uint32_t> characters) {
+    size_t begin = 0;
+    for (size_t end = 0; end <= characters.size(); ++end) {
+        vm.poll();
+        if (end < characters.size() && uc_combining_class(characters[end]) != 0) continue;
+        sort_marks(vm, characters.subspan(begin, end - begin));
+        begin = end + 1;
+    }
+}
+
+void compose(Vm& vm, Characters& characters) {
+    uint32_t* starter = nullptr;
+    int class_between = -1;  // of the last character kept since the starter, which blocks those of no higher class
+    size_t kept = 0;
+    for (const uint32_t character : characters) {
+        vm.poll();
+        const int own_class = uc_combining_class(character);
+        const uint32_t composite =
+            starter != nullptr && class_between < own_class ? uc_composition(*starter, character) : 0;
+        if (composite != 0) {
+            *starter = composite;
+            continue;
+        }
+        if (own_class == 0) starter = &characters[kept];
+        class_between = own_class == 0 ? -1 : own_class;
+        characters[kept++] = character;
+    }
+    characters.resize(kept);
+}
+
+}  // namespace
+
+Str* normalize(Vm& vm, Str& text, NormalForm form) {
+    if (text.is_ascii) return &text;
+    Characters characters(vm);
+    for (size_t index = 0; index < text.size(); ++index) decompose(vm, characters, text[index], form.is_compatibility);
+    put_in_order(vm, characters);
+    if (form.is_composed) compose(vm, characters);
+    return Str::from_units(vm, std::span<const uint32_t>(characters));
+}
+
+}  // namespace fathom
