@@ -4,6 +4,14 @@
 
 namespace fathom {
 
+Tuple* prepend(Vm& vm, Value first, Values rest) {
+    vm.poll_bytes(rest.size_bytes());
+    Tuple* tuple = Tuple::allocate(vm, rest.size() + 1);
+    tuple->slots()[0] = first;
+    copy_slots(tuple->slots() + 1, rest.data(), rest.size());
+    return tuple;
+}
+
 Result<Value> builtin_named(Vm& vm, Literal name) {
     const Value function = vm.builtins->get(vm.name(name));
     if (!function) return vm.raise(AttributeError, "{}", vm.name(name));

@@ -15,6 +15,9 @@ extern const ClassSpec kMappingProxyClass;
 // The last part of a class's name, as reprs show it: "deque".
 inline Str& short_name_of(const Object& object) { return *object.type().name; }
 
+// (first, *rest)
+Tuple* prepend(Vm& vm, Value first, Values rest);
+
 // A function of the `builtins` module, for `__reduce__`.
 Result<Value> builtin_named(Vm& vm, Literal name);
 // object.__getstate__()

@@ -225,24 +225,14 @@ Result<Value> find_int(Vm& vm, const Range& range, Value needle) {
     return are_equal(TRY(item_at(vm, range, index)), number) ? index : Value();
 }
 
-// How many items come before the next that equals `needle`, or kNotFound.
-Result<size_t> skip_to(Vm& vm, Value iterator, Value needle) {
-    for (size_t skipped = 0; const Value item = TRY(next_item(vm, iterator)); ++skipped) {
-        if (TRY(same_or_equal(vm, item, needle))) return skipped;
-    }
-    return kNotFound;
-}
-
 Result<bool> range_contains(Vm& vm, Range& self, Value needle) {
     if (is_plain_int(needle)) return static_cast<bool>(TRY(find_int(vm, self, needle)));
-    return TRY(skip_to(vm, range_iter(vm, self), needle)) != kNotFound;
+    return TRY(find_in_iterator(vm, range_iter(vm, self), needle)) != kNotFound;
 }
 
 Result<size_t> range_count(Vm& vm, Range& self, Value needle) {
     if (is_plain_int(needle)) return TRY(find_int(vm, self, needle)) ? 1U : 0U;
-    size_t count = 0;
-    for (const Value iterator = range_iter(vm, self); TRY(skip_to(vm, iterator, needle)) != kNotFound;) ++count;
-    return count;
+    return count_in_iterator(vm, range_iter(vm, self), needle);
 }
 
 Result<Value> range_index(Vm& vm, Range& self, Value needle) {
@@ -250,9 +240,7 @@ Result<Value> range_index(Vm& vm, Range& self, Value needle) {
         if (const Value index = TRY(find_int(vm, self, needle))) return index;
         return vm.raise(ValueError, "{} is not in range", TRY(repr(vm, needle)));
     }
-    const size_t index = TRY(skip_to(vm, range_iter(vm, self), needle));
-    if (index == kNotFound) return vm.raise(ValueError, "sequence.index(x): x not in sequence");
-    return Value::small_int(index);
+    return Value::small_int(TRY(index_in_iterator(vm, range_iter(vm, self), needle)));
 }
 
 Tuple* range_reduce(Vm& vm, Range& self) {

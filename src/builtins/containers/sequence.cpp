@@ -1,6 +1,27 @@
 #include "builtins/containers/sequence.h"
 
+#include "runtime/objects/dict.h"
+
 namespace fathom {
+
+Result<size_t> find_in_iterator(Vm& vm, Value iterator, Value needle) {
+    for (size_t skipped = 0; const Value item = TRY(next_item(vm, iterator)); ++skipped) {
+        if (TRY(items_match(vm, item, needle))) return skipped;
+    }
+    return kNotFound;
+}
+
+Result<size_t> count_in_iterator(Vm& vm, Value iterator, Value needle) {
+    size_t count = 0;
+    while (TRY(find_in_iterator(vm, iterator, needle)) != kNotFound) ++count;
+    return count;
+}
+
+Result<size_t> index_in_iterator(Vm& vm, Value iterator, Value needle) {
+    const size_t index = TRY(find_in_iterator(vm, iterator, needle));
+    if (index == kNotFound) return vm.raise(ValueError, "sequence.index(x): x not in sequence");
+    return index;
+}
 
 Result<int64_t> search_bound(Vm& vm, Value bound, int64_t if_absent) {
     if (!bound) return if_absent;
@@ -14,6 +35,17 @@ Status append_repr(Vm& vm, StrBuilder& text, Value value) {
         text.append_integer(value.as_small_int());
     } else {
         text.append(*TRY(repr(vm, value)));
+    }
+    return {};
+}
+
+Status append_keyword_reprs(Vm& vm, StrBuilder& text, const Dict& keywords) {
+    for (size_t position = 0; const DictEntry* next = keywords.next(position);) {
+        const DictEntry entry = *next;
+        text.append(", ");
+        text.append(*TRY(to_str(vm, entry.key)));
+        text.append('=');
+        TRY(append_repr(vm, text, entry.value));
     }
     return {};
 }

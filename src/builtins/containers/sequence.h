@@ -65,6 +65,12 @@ Result<size_t> find_item_between(Vm& vm, const Sequence& sequence, Value needle,
                      end < 0 ? clamp_index(end, sequence.size()) : static_cast<size_t>(end));
 }
 
+// The same searches for what can only be iterated. This one counts the items that it skips.
+Result<size_t> find_in_iterator(Vm& vm, Value iterator, Value needle);
+Result<size_t> count_in_iterator(Vm& vm, Value iterator, Value needle);
+// Raises ValueError in place of kNotFound.
+Result<size_t> index_in_iterator(Vm& vm, Value iterator, Value needle);
+
 // The first items that differ decide, and the lengths if none do.
 template <class Sequence>
 Result<Value> compare_sequences(Vm& vm, Comparison comparison, const Sequence& left, const Sequence& right) {
@@ -86,6 +92,9 @@ Result<Value> compare_sequences(Vm& vm, Comparison comparison, const Sequence& l
 }
 
 Status append_repr(Vm& vm, StrBuilder& text, Value value);
+
+// ", key=value" for each entry.
+Status append_keyword_reprs(Vm& vm, StrBuilder& text, const Dict& keywords);
 
 // "first, second, third"
 template <class Sequence>

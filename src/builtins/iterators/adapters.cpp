@@ -1,8 +1,9 @@
 // enumerate, zip, map and filter: https://docs.python.org/3.11/library/functions.html
 
+#include "builtins/containers/containers.h"
 #include "builtins/iterators/iterators.h"
 #include "runtime/binding.h"
-#include "runtime/objects/list.h"
+#include "runtime/value_buffer.h"
 
 namespace fathom {
 
@@ -141,22 +142,17 @@ Result<Map*> map_new(Vm& vm, Type& type, Values arguments) {
 }
 
 Result<Value> map_next(Vm& vm, Map& self) {
-    constexpr size_t kMostOnStack = 4;
-    const Tuple& iterators = *self.iterators;
-    Slot on_stack[kMostOnStack];
-    Slot* items = iterators.size() <= kMostOnStack ? on_stack : SlotArray::create(vm, iterators.size())->slots();
-    for (size_t index = 0; index < iterators.size(); ++index) {
-        items[index] = TRY(next_item(vm, iterators[index]));
-        if (!items[index]) return Value();
+    ValueBuffer items(vm, self.iterators->size());
+    for (const Value iterator : *self.iterators) {
+        const Value item = TRY(next_item(vm, iterator));
+        if (!item) return item;
+        items.append(item);
     }
-    return call_with(vm, self.function, Arguments{items, iterators.size()});
+    return call_with(vm, self.function, items.values());
 }
 
-Result<Tuple*> map_reduce(Vm& vm, Map& self) {
-    List* arguments = List::create(vm);
-    arguments->append(vm, self.function);
-    arguments->append_all(vm, self.iterators->values());
-    return Tuple::of(vm, &self.type(), Tuple::create(vm, arguments->values()));
+Tuple* map_reduce(Vm& vm, Map& self) {
+    return Tuple::of(vm, &self.type(), prepend(vm, self.function, self.iterators->values()));
 }
 
 constexpr Definition kMapDefinitions[] = {

@@ -1,0 +1,80 @@
+// A deque's items lie in a ring, whose size is a power of two. Slots outside the items are empty.
+#pragma once
+
+#include "runtime/vm.h"
+
+namespace fathom {
+
+struct Deque : Object {
+    static const ClassSpec kClass;
+
+    Field<SlotArray> ring;  // null until the first item
+    size_t head;
+    size_t length;
+    size_t limit;  // if it is bounded
+    // Advances whenever items are added, removed or moved, so that a walk can tell.
+    size_t version;
+    bool is_bounded;
+
+    size_t size() const { return length; }
+    size_t capacity() const { return ring != nullptr ? ring->size : 0; }
+    Slot& operator[](size_t index) const { return (*ring)[(head + index) & (ring->size - 1)]; }
+
+    // These two ignore the limit.
+    void push_back(Vm& vm, Value item) {
+        make_room(vm);
+        (*this)[length++] = item;
+    }
+    void push_front(Vm& vm, Value item) {
+        make_room(vm);
+        --head;
+        ++length;
+        (*this)[0] = item;
+    }
+    // For these two the deque must not be empty.
+    Value pop_back() { return take(--length); }
+    Value pop_front() {
+        const Value item = take(0);
+        ++head;
+        --length;
+        return item;
+    }
+
+    // Moves to a smaller ring if most of the present one is unused.
+    void trim(Vm& vm) {
+        if (capacity() > length * 8 + 256) [[unlikely]] {
+            relocate(vm, capacity() / 4);
+        }
+    }
+    void clear();
+    // Moves the last `count` items to the front; count <= length.
+    void rotate(Vm& vm, size_t count);
+    void insert(Vm& vm, size_t index, Value item);
+    void erase(Vm& vm, size_t index);
+
+    void trace(Tracer& trace) const { trace(ring); }
+
+private:
+    void make_room(Vm& vm) {
+        if (length == capacity()) [[unlikely]] {
+            relocate(vm, length == 0 ? 8 : length * 2);
+        }
+        ++version;
+    }
+    Value take(size_t index) {
+        Slot& slot = (*this)[index];
+        const Value item = slot;
+        slot = Value();
+        ++version;
+        return item;
+    }
+    void relocate(Vm& vm, size_t new_capacity);
+};
+
+extern const ClassSpec kDequeIteratorClass;
+extern const ClassSpec kDequeReverseIteratorClass;
+
+Value create_deque_iterator(Vm& vm, const ClassSpec& spec, Deque& deque);
+Raised raise_deque_mutated(Vm& vm, ExceptionId id = RuntimeError);
+
+}  // namespace fathom
