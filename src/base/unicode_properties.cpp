@@ -71,6 +71,8 @@ int decimal_value_beyond_ascii(char32_t character) { return uc_decimal_value(cha
 int digit_value(char32_t character) { return uc_digit_value(character); }
 
 double numeric_value(char32_t character) {
+    // Two Pahawh Hmong numbers are too large for the library's fractions.
+    if (character == 0x16B60 || character == 0x16B61) return character == 0x16B60 ? 1e10 : 1e12;
     const uc_fraction_t fraction = uc_numeric_value(character);
     if (fraction.denominator != 0) return static_cast<double>(fraction.numerator) / fraction.denominator;
     if (character < 0x3400) return -1;
