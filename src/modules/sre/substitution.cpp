@@ -1,7 +1,7 @@
 // Pattern.sub() and subn(). The library parses a template; expanding it for each match is done here.
 #include "modules/sre/objects.h"
-#include "modules/support/byte_builder.h"
 #include "runtime/hooks.h"
+#include "runtime/objects/bytes_builder.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/numbers.h"
 #include "runtime/objects/str_builder.h"
@@ -47,7 +47,7 @@ public:
     Value finish() { return builder_.finish(); }
 
 private:
-    ByteBuilder builder_;
+    BytesBuilder builder_;
     const char* subject_;
 };
 

@@ -1,0 +1,20 @@
+// The parts of the `_json` module.
+#pragma once
+
+#include "runtime/definition.h"
+#include "runtime/objects/str.h"
+#include "runtime/objects/tuple.h"
+
+namespace fathom::json {
+
+extern const ClassSpec kScannerClass;
+extern const ClassSpec kEncoderClass;
+
+Result<Str*> text_argument(Vm& vm, Value value);
+// The string that begins at `begin`, just after its quote, and the position after it.
+Result<Tuple*> scan_string(Vm& vm, Value document, int64_t begin, bool is_strict);
+
+// encode_basestring() and encode_basestring_ascii(). The encoder recognises these two, and spares the call.
+extern const Definition kQuoteFunctions[2];
+
+}  // namespace fathom::json

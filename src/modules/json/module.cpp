@@ -1,0 +1,25 @@
+// The `_json` module: the scanner and the encoder that the library's `json` package prefers to its own.
+#include "runtime/objects/module.h"
+
+#include "modules/json/json.h"
+#include "runtime/binding.h"
+
+namespace fathom {
+
+Result<Str*> json::text_argument(Vm& vm, Value value) {
+    if (!value.is<Str>()) return vm.raise(TypeError, "first argument must be a string, not {}", vm.type_of(value));
+    return &value.as<Str>();
+}
+
+Status initialize_json(Vm& vm, Module& module) {
+    static constexpr Definition kFunctions[] = {
+        function<"scanstring(string, end, strict=True, /)", json::scan_string>(),
+    };
+    module.add_functions(vm, kFunctions);
+    module.add_functions(vm, json::kQuoteFunctions);
+    module.add(vm, "make_scanner", &vm.type(json::kScannerClass));
+    module.add(vm, "make_encoder", &vm.type(json::kEncoderClass));
+    return {};
+}
+
+}  // namespace fathom
