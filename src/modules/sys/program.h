@@ -26,7 +26,7 @@ struct UncaughtException {
     Str* type_name = nullptr;
     Str* message = nullptr;
     uint32_t line = 0;              // the innermost one in the program's own code; zero if there is none
-    Str* missing_module = nullptr;  // a standard module that Fathom lacks, or a C extension; otherwise null
+    Str* missing_module = nullptr;  // the name in a ModuleNotFoundError; otherwise null
 };
 
 void configure_sys(Vm& vm, const ProgramSettings& settings);

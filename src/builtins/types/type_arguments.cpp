@@ -1,0 +1,139 @@
+// See type_arguments.h.
+// https://peps.python.org/pep-0585/ and https://peps.python.org/pep-0646/
+#include "builtins/types/type_arguments.h"
+
+#include <algorithm>
+
+#include "runtime/objects/list.h"
+#include "runtime/protocols.h"
+#include "runtime/type.h"
+
+namespace fathom {
+namespace {
+
+// The size of `values` if it is not among them.
+size_t index_of(Vm& vm, Values values, Value wanted) {
+    vm.poll_bytes(values.size_bytes());
+    return std::find(values.begin(), values.end(), wanted) - values.begin();
+}
+
+Tuple* as_tuple(Vm& vm, Value value) { return value.is<Tuple>() ? &value.as<Tuple>() : Tuple::of(vm, value); }
+
+// Null unless the attribute is a tuple.
+Result<Tuple*> find_tuple(Vm& vm, Value object, Str& name) {
+    return TRY(find_attribute(vm, object, name)).or_none().try_as<Tuple>();
+}
+
+// `*tuple[int, str]` in a subscript stands for `int, str`.
+Result<Tuple*> spread_fixed_tuples(Vm& vm, const Tuple& items) {
+    List* spread = List::create(vm);
+    for (const Value item : items) {
+        vm.poll();
+        Tuple* inner = item.is<Type>() ? nullptr : TRY(find_tuple(vm, item, vm.name("__typing_unpacked_tuple_args__")));
+        if (inner != nullptr && (inner->empty() || inner->values().back() != Value::ellipsis())) {
+            TRY(spread->extend(vm, inner));
+        } else {
+            spread->append(vm, item);
+        }
+    }
+    return Tuple::create(vm, spread->values());
+}
+
+// One replacement for each parameter. That of a TypeVarTuple is a tuple.
+Result<Tuple*> match_parameters(Vm& vm, Parameterized& generic, const Tuple& parameters, Value subscript) {
+    Tuple* items = TRY(spread_fixed_tuples(vm, *as_tuple(vm, subscript)));
+    for (const Value parameter : parameters) {
+        vm.poll();
+        const Value prepare = TRY(find_attribute(vm, parameter, vm.name("__typing_prepare_subst__")));
+        if (!prepare.is_absent_or_none()) items = as_tuple(vm, TRY(call(vm, prepare, &generic, items)));
+    }
+    if (items->size() == parameters.size()) return items;
+    return vm.raise(TypeError, "Too {} arguments for {}; actual {}, expected {}",
+                    items->size() > parameters.size() ? "many" : "few", TRY(repr(vm, &generic)), items->size(),
+                    parameters.size());
+}
+
+Result<Value> substitute(Vm& vm, Value argument, const Tuple& parameters, const Tuple& replacements) {
+    if (const Value replace = TRY(find_attribute(vm, argument, vm.name("__typing_subst__")))) {
+        const size_t index = index_of(vm, parameters.values(), argument);
+        return index < parameters.size() ? call(vm, replace, replacements[index]) : argument;
+    }
+    const Tuple* inner = TRY(find_tuple(vm, argument, vm.name("__parameters__")));
+    if (inner == nullptr || inner->empty()) return argument;
+    List* subscript = List::create(vm);
+    for (const Value parameter : *inner) {
+        const size_t index = index_of(vm, parameters.values(), parameter);
+        const Value replacement = index < parameters.size() ? replacements[index] : parameter;
+        // Of the type variables, only a TypeVarTuple can be iterated.
+        if (replacement.is<Tuple>() && vm.type_of(parameter).special(Special::Iter)) {
+            TRY(subscript->extend(vm, replacement));
+        } else {
+            subscript->append(vm, replacement);
+        }
+    }
+    return get_item(vm, argument, Tuple::create(vm, subscript->values()));
+}
+
+}  // namespace
+
+Result<Tuple*> parameters_of(Vm& vm, Parameterized& generic) {
+    if (generic.parameters != nullptr) return generic.parameters.get();
+    List* found = List::create(vm);
+    for (const Value argument : *generic.arguments) {
+        vm.poll();
+        if (argument.is<Type>()) continue;
+        const bool is_variable = static_cast<bool>(TRY(find_attribute(vm, argument, vm.name("__typing_subst__"))));
+        Tuple* inner = is_variable ? Tuple::of(vm, argument) : TRY(find_tuple(vm, argument, vm.name("__parameters__")));
+        for (const Value variable : inner != nullptr ? inner->values() : Values()) {
+            if (index_of(vm, found->values(), variable) == found->size()) found->append(vm, variable);
+        }
+    }
+    generic.parameters = Tuple::create(vm, found->values());
+    return generic.parameters.get();
+}
+
+Result<Tuple*> substitute_arguments(Vm& vm, Parameterized& generic, Value subscript) {
+    const Tuple& parameters = *TRY(parameters_of(vm, generic));
+    if (parameters.empty()) return vm.raise(TypeError, "{} is not a generic class", TRY(repr(vm, &generic)));
+    const Tuple& replacements = *TRY(match_parameters(vm, generic, parameters, subscript));
+    List* results = List::create(vm);
+    for (const Value argument : *generic.arguments) {
+        vm.poll();
+        if (argument.is<Type>()) {
+            results->append(vm, argument);
+            continue;
+        }
+        const Value spreads = TRY(find_attribute(vm, argument, vm.name("__typing_is_unpacked_typevartuple__")));
+        const Value result = TRY(substitute(vm, argument, parameters, replacements));
+        if (spreads && TRY(is_true(vm, spreads)) && result.is<Tuple>()) {
+            TRY(results->extend(vm, result));
+        } else {
+            results->append(vm, result);
+        }
+    }
+    return Tuple::create(vm, results->values());
+}
+
+Status append_type_argument(Vm& vm, StrBuilder& text, Value argument) {
+    vm.poll();
+    if (argument == Value::ellipsis()) {
+        text.append("...");
+        return {};
+    }
+    const bool is_alias = TRY(find_attribute(vm, argument, vm.name("__origin__"))) &&
+                          TRY(find_attribute(vm, argument, vm.name("__args__")));
+    const Value name = is_alias ? Value() : TRY(find_attribute(vm, argument, vm.name("__qualname__")));
+    const Value module = name ? TRY(find_attribute(vm, argument, vm.name("__module__"))) : Value();
+    if (module.is_absent_or_none()) {
+        text.append(*TRY(repr(vm, argument)));
+        return {};
+    }
+    if (Str& prefix = *TRY(to_str(vm, module)); !prefix.equals("builtins")) {
+        text.append(prefix);
+        text.append('.');
+    }
+    text.append(*TRY(to_str(vm, name)));
+    return {};
+}
+
+}  // namespace fathom

@@ -1,0 +1,44 @@
+// Collects the text of an error report, with the margin that exception groups put before each line.
+#pragma once
+
+#include <string_view>
+
+#include "runtime/objects/list.h"
+#include "runtime/objects/str.h"
+
+namespace fathom {
+
+class ErrorWriter {
+public:
+    ErrorWriter(Vm& vm, Value file) : vm_(vm), file_(file), pieces_(List::create(vm)) {}
+
+    template <class... Pieces>
+    void write(std::string_view format, const Pieces&... pieces) {
+        pieces_->append(vm_, format_text(vm_, format, pieces...));
+    }
+    // The same, after the margin.
+    template <class... Pieces>
+    void write_line(std::string_view format, const Pieces&... pieces) {
+        write_margin();
+        write(format, pieces...);
+    }
+    void write_margin(char mark = '|');
+    void write_repeated(char character, int64_t count);
+    // Hands what has been collected to the file.
+    Status deliver();
+
+    // How deep in exception groups the report is.
+    int64_t depth = 0;
+
+private:
+    Vm& vm_;
+    Value file_;
+    List* pieces_;
+};
+
+// str(value) or repr(value), or `fallback` if that raises.
+Str* text_or(Vm& vm, Result<Str*> text, std::string_view fallback);
+// The name of an exception's class as a report shows it: with its module, unless that is `builtins` or `__main__`.
+Str* reported_class_name(Vm& vm, Value type);
+
+}  // namespace fathom

@@ -1,0 +1,110 @@
+// See stack_trace.h. One stored entry may stand for many that are shown: for its repeats, and for the comprehensions
+// that were inlined into its code.
+#include "modules/errors/stack_trace.h"
+
+#include <algorithm>
+
+#include "modules/sys/sys.h"
+#include "runtime/objects/code.h"
+#include "runtime/objects/numbers.h"
+
+namespace fathom {
+namespace {
+
+constexpr int64_t kDefaultLimit = 1000;
+// Further lines that are the same as these are only counted.
+constexpr size_t kShownRepeats = 3;
+
+using FrameVisitor = FunctionRef<void(Str& name, SourceRange range)>;
+
+void for_each_frame(Vm& vm, const Traceback& entry, FrameVisitor visit) {
+    if (entry.line != 0) return visit(*entry.code->name, {.line = static_cast<uint32_t>(entry.line)});
+    for_each_apparent_frame(vm, *entry.code, entry.offset, visit);
+}
+
+size_t count_frames(Vm& vm, const Traceback& entry) {
+    size_t count = 0;
+    for_each_frame(vm, entry, [&](Str& /*name*/, SourceRange /*range*/) { ++count; });
+    return count;
+}
+
+int64_t traceback_limit(Vm& vm) {
+    const Value limit = sys_attribute(vm, "tracebacklimit");
+    return limit && is_int(limit) ? to_clamped_int64(vm, exact_int(vm, limit).value).value() : kDefaultLimit;
+}
+
+class FrameWriter {
+public:
+    FrameWriter(ErrorWriter& writer, SourceLines& lines) : writer_(writer), lines_(lines) {}
+
+    void write(Source& source, Str& name, const SourceRange& range) {
+        if (run_ == 0 || range.line != line_ || !name.equals(*name_) || !source.filename->equals(*filename_)) {
+            end_run();
+            filename_ = source.filename;
+            name_ = &name;
+            line_ = range.line;
+        }
+        if (++run_ > kShownRepeats) return;
+        writer_.write_line("  File \"{}\", line {}, in {}\n", filename_, static_cast<int32_t>(line_), name);
+        lines_.write(writer_, source, range);
+    }
+
+    void end_run() {
+        if (run_ > kShownRepeats) {
+            const size_t hidden = run_ - kShownRepeats;
+            writer_.write_line("  [Previous line repeated {} more time{}]\n", hidden, hidden > 1 ? "s" : "");
+        }
+        run_ = 0;
+    }
+
+private:
+    ErrorWriter& writer_;
+    SourceLines& lines_;
+    Str* filename_ = nullptr;
+    Str* name_ = nullptr;
+    uint32_t line_ = 0;
+    size_t run_ = 0;
+};
+
+}  // namespace
+
+void write_stack_trace(Vm& vm, ErrorWriter& writer, SourceLines& lines, const Traceback* traceback, bool is_group) {
+    const int64_t limit = traceback_limit(vm);
+    if (traceback == nullptr || limit <= 0) return;
+    writer.write_margin(is_group && writer.depth == 1 ? '+' : '|');
+    writer.write("{}Traceback (most recent call last):\n", is_group ? "Exception Group " : "");
+
+    size_t total = 0;
+    for (const Traceback* entry = traceback; entry != nullptr; entry = entry->next) {
+        vm.poll();
+        total += (size_t{entry->repeats} + 1) * count_frames(vm, *entry);
+    }
+    size_t to_skip = total - std::min(total, static_cast<size_t>(limit));
+    FrameWriter frames(writer, lines);
+    for (const Traceback* entry = traceback; entry != nullptr; entry = entry->next) {
+        const size_t frame_count = count_frames(vm, *entry);
+        size_t turn = std::min(to_skip / frame_count, size_t{entry->repeats} + 1);
+        to_skip -= turn * frame_count;
+        for (vm.poll(); turn <= entry->repeats; ++turn) {
+            vm.poll();
+            for_each_frame(vm, *entry, [&](Str& name, SourceRange range) {
+                if (to_skip == 0) return frames.write(*entry->code->source, name, range);
+                --to_skip;
+            });
+        }
+    }
+    frames.end_run();
+}
+
+uint32_t innermost_program_line(Vm& vm, const Traceback* traceback) {
+    const Traceback* innermost = nullptr;
+    for (; traceback != nullptr; traceback = traceback->next) {
+        vm.poll();
+        if (!traceback->code->source->is_embedded) innermost = traceback;
+    }
+    uint32_t line = 0;
+    if (innermost != nullptr) for_each_frame(vm, *innermost, [&](Str& /*name*/, SourceRange at) { line = at.line; });
+    return line;
+}
+
+}  // namespace fathom

@@ -1,0 +1,63 @@
+// See unraisable.h.
+// https://docs.python.org/3.11/library/sys.html#sys.unraisablehook
+#include "modules/errors/unraisable.h"
+
+#include "builtins/types/struct_sequence.h"
+#include "modules/errors/stack_trace.h"
+#include "modules/io/standard_streams.h"
+#include "modules/sys/sys.h"
+#include "runtime/hooks.h"
+#include "runtime/protocols.h"
+#include "runtime/type.h"
+
+namespace fathom {
+namespace {
+
+enum Detail : uint8_t { kClass, kInstance, kStack, kMessage, kCulprit };
+constexpr std::string_view kFields[] = {"exc_type", "exc_value", "exc_traceback", "err_msg", "object"};
+constinit const StructSequenceSpec kDetails = describe_struct_sequence("UnraisableHookArgs", kFields);
+
+Tuple* take_details(Vm& vm, Value object, std::string_view message) {
+    ExceptionObject& exception = vm.take_pending();
+    const Value text = message.empty() ? Value::none() : format_text(vm, "Exception ignored {}", message);
+    const Value values[] = {&exception.type(), &exception, exposed_traceback(vm, exception.traceback), text,
+                            object.or_none()};
+    return make_struct_sequence(vm, kDetails, values);
+}
+
+}  // namespace
+
+Status print_unraisable(Vm& vm, Value details) {
+    if (&vm.type_of(details) != &vm.type(kDetails)) {
+        return vm.raise(TypeError, "sys.unraisablehook argument type must be UnraisableHookArgs");
+    }
+    const Tuple& fields = details.as<Tuple>();
+    const Value file = sys_attribute(vm, "stderr");
+    if (file.is_absent_or_none()) return {};
+    ErrorWriter writer(vm, file);
+    Str* message = fields[kMessage].is_none() ? nullptr : TRY(to_str(vm, fields[kMessage]));
+    if (!fields[kCulprit].is_none()) {
+        writer.write("{}: {}\n", message != nullptr ? Piece(message) : Piece("Exception ignored in"),
+                     text_or(vm, repr(vm, fields[kCulprit]), "<object repr() failed>"));
+    } else if (message != nullptr) {
+        writer.write("{}:\n", message);
+    }
+    SourceLines lines(vm);
+    write_stack_trace(vm, writer, lines, fields[kStack].try_as<Traceback>(), false);
+    writer.write("{}: {}\n", reported_class_name(vm, fields[kClass]),
+                 text_or(vm, to_str(vm, fields[kInstance]), "<exception str() failed>"));
+    TRY(writer.deliver());
+    return flush_file(vm, file);
+}
+
+void report_unraisable(Vm& vm, Value object, std::string_view message) {
+    Tuple* details = take_details(vm, object, message);
+    const Value hook = sys_attribute(vm, "unraisablehook");
+    if (!hook.is_absent_or_none()) {
+        if (!call(vm, hook, details).raised()) return;
+        details = take_details(vm, hook, "in sys.unraisablehook");
+    }
+    if (print_unraisable(vm, details).raised()) vm.take_pending();
+}
+
+}  // namespace fathom

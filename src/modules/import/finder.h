@@ -1,0 +1,35 @@
+// Finds a module by name: among the native modules, or in the folders of a search path.
+#pragma once
+
+#include <string_view>
+
+#include "modules/registry.h"
+#include "runtime/objects/list.h"
+#include "runtime/objects/str.h"
+
+namespace fathom {
+
+// Where a module is.
+struct Location {
+    enum class Form : uint8_t { Missing, Native, Embedded, File, Namespace };
+
+    Form form = Form::Missing;
+    Str* filename = nullptr;  // for Embedded and File
+    List* folders = nullptr;  // the `__path__` of a package
+
+    explicit operator bool() const { return form != Form::Missing; }
+};
+
+const NativeModule* find_native_module(const Str& name);
+// What one entry of a search path has for the last part of `name`.
+Location find_in_folder(Vm& vm, Str& folder, Str& name);
+// `folders` is the parent's `__path__`, or empty for a top-level module.
+Result<Location> find_module(Vm& vm, Str& name, Value folders);
+// Raises ModuleNotFoundError. It gives the reason if the module is a standard one, or a C extension.
+Raised raise_module_not_found(Vm& vm, Str& name, Value folders);
+
+// The parts of a dotted name before and after its last dot.
+Str* parent_name(Vm& vm, Str& name);
+Str* last_name(Vm& vm, Str& name);
+
+}  // namespace fathom

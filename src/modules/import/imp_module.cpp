@@ -1,0 +1,146 @@
+// The `_imp` module: what importlib and lib/_fathom_import.py need from the interpreter. Fathom has no frozen modules
+// and loads no extensions.
+#include <fcntl.h>
+
+#include "builtins/exceptions/layouts.h"
+#include "modules/import/embedded_library.h"
+#include "modules/import/finder.h"
+#include "modules/import/import_lock.h"
+#include "runtime/binding.h"
+#include "runtime/host.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/tuple.h"
+
+namespace fathom {
+namespace {
+
+// importlib's global lock, held under a name that no module has.
+struct GlobalLock : Object {
+    static const ClassSpec kClass;
+
+    size_t depth;
+};
+constinit const ClassSpec GlobalLock::kClass = describe_class<GlobalLock>("GlobalLock");
+
+void acquire_lock(Vm& vm) {
+    hold_import(vm, *vm.empty_str);
+    ++vm.state<GlobalLock>().depth;
+}
+
+Status release_lock(Vm& vm) {
+    size_t& depth = vm.state<GlobalLock>().depth;
+    if (depth == 0) return vm.raise(RuntimeError, "not holding the import lock");
+    if (--depth == 0) release_import(vm, *vm.empty_str);
+    return {};
+}
+
+bool lock_held(Vm& vm) { return vm.state<GlobalLock>().depth != 0; }
+
+// -1 for a module that cannot be made again.
+int is_builtin(Vm& /*vm*/, Str& name) {
+    if (name.equals("sys") || name.equals("builtins")) return -1;
+    return find_native_module(name) != nullptr ? 1 : 0;
+}
+
+Result<Value> create_builtin(Vm& vm, Value spec) {
+    Str* name = TRY(get_attribute(vm, spec, vm.name("name"))).try_as<Str>();
+    if (name == nullptr) return vm.raise(TypeError, "name must be a string");
+    if (name->equals("sys")) return vm.sys;
+    const NativeModule* native = find_native_module(*name);
+    if (native == nullptr) return Value::none();
+    Module* module = Module::create(vm, *name);
+    TRY(native->initialize(vm, *module));
+    return module;
+}
+
+// create_builtin() has done it all.
+int exec_builtin(Vm& /*vm*/, Value /*module*/) { return 0; }
+
+bool is_frozen(Vm& /*vm*/, Str& /*name*/) { return false; }
+void find_frozen(Vm& /*vm*/, Str& /*name*/, bool /*with_data*/) {}
+void override_frozen_modules(Vm& /*vm*/, int64_t /*setting*/) {}
+List* make_empty_list(Vm& vm) { return List::create(vm); }
+
+Status refuse_frozen(Vm& vm, Str& name, Value /*data*/) {
+    Str* message = format_text(vm, "No such frozen object named {}", TRY(repr(vm, &name)));
+    return raise_import_error(vm, ImportError, *message, &name);
+}
+
+Status refuse_extension(Vm& vm, Value /*target*/, Value /*file*/) {
+    return vm.raise(ImportError, "Fathom cannot load C extensions");
+}
+
+// (filename or None, the package's folders or None), or None.
+Value search_folder(Vm& vm, Str& folder, Str& name) {
+    const Location location = find_in_folder(vm, folder, name);
+    if (!location) return Value::none();
+    if (location.form == Location::Form::File) {
+        // Once opened for import, the file is one that a loader written in Python may read.
+        const int descriptor = vm.host().open(to_utf8(vm, *location.filename), O_RDONLY, 0, Purpose::Import);
+        if (descriptor >= 0) vm.host().close(descriptor);
+    }
+    return Tuple::of(vm, Value(location.filename).or_none(), Value(location.folders).or_none());
+}
+
+bool is_folder(Vm& vm, Str& path) {
+    const std::string_view bytes = to_utf8(vm, path);
+    FileStatus status;
+    return bytes.find('\0') == std::string_view::npos && vm.host().stat(bytes, true, status, Purpose::Import) == 0 &&
+           status.is_folder();
+}
+
+Result<ArchivedModule> require_embedded(Vm& vm, Str& filename) {
+    const std::optional<ArchivedModule> module = find_embedded_path(vm, to_utf8(vm, filename));
+    if (!module) return vm.raise(ImportError, "the embedded library has no file {}", TRY(repr(vm, &filename)));
+    return *module;
+}
+
+Result<Code*> get_embedded_code(Vm& vm, Str& filename) {
+    return embedded_code(vm, TRY(require_embedded(vm, filename)));
+}
+
+Result<Str*> get_embedded_source(Vm& vm, Str& filename) {
+    return Str::from_utf8(vm, TRY(require_embedded(vm, filename)).source);
+}
+
+List* list_embedded_files(Vm& vm) {
+    const Archive library = embedded_library();
+    List* files = List::create(vm);
+    for (size_t index = 0; index < library.size(); ++index) files->append(vm, embedded_filename(vm, library[index]));
+    return files;
+}
+
+constexpr Definition kFunctions[] = {
+    function<"acquire_lock()", acquire_lock>(),
+    function<"release_lock()", release_lock>(),
+    function<"lock_held()", lock_held>(),
+    function<"is_builtin(name, /)", is_builtin>(),
+    function<"create_builtin(spec, /)", create_builtin>(),
+    function<"exec_builtin(mod, /)", exec_builtin>(),
+    function<"is_frozen(name, /)", is_frozen>(),
+    function<"find_frozen(name, /, *, withdata=False)", find_frozen>(),
+    function<"is_frozen_package(name, data=None, /)", refuse_frozen>(),
+    function<"get_frozen_object(name, data=None, /)", refuse_frozen>(),
+    function<"init_frozen(name, /, *, withdata=False)", find_frozen>(),
+    function<"_frozen_module_names()", make_empty_list>(),
+    function<"_override_frozen_modules_for_tests(override, /)", override_frozen_modules>(),
+    function<"extension_suffixes()", make_empty_list>(),
+    function<"create_dynamic(spec, file=None, /)", refuse_extension>(),
+    function<"exec_dynamic(mod, file=None, /)", refuse_extension>(),
+    function<"search_folder(folder, name, /)", search_folder>(),
+    function<"is_folder(path, /)", is_folder>(),
+    function<"get_embedded_code(filename, /)", get_embedded_code>(),
+    function<"get_embedded_source(filename, /)", get_embedded_source>(),
+    function<"list_embedded_files()", list_embedded_files>(),
+};
+
+}  // namespace
+
+Status initialize_imp(Vm& vm, Module& module) {
+    module.add_functions(vm, kFunctions);
+    module.add(vm, "check_hash_based_pycs", &vm.name("never"));
+    module.add(vm, "EMBEDDED_FOLDER", Str::from_ascii(vm, kEmbeddedFolder));
+    return {};
+}
+
+}  // namespace fathom

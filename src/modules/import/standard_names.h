@@ -1,0 +1,13 @@
+// The names of Python 3.11's standard modules, whether or not Fathom has them.
+#pragma once
+
+#include <string_view>
+
+#include "base/function_ref.h"
+
+namespace fathom {
+
+void for_each_standard_module(FunctionRef<void(std::string_view)> visit);
+bool is_standard_on_linux(std::string_view name);
+
+}  // namespace fathom

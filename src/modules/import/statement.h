@@ -1,0 +1,10 @@
+// The `import` statement in all its forms, and the function `__import__` that it calls.
+#pragma once
+
+#include "runtime/objects/module.h"
+
+namespace fathom {
+
+void add_import_builtin(Vm& vm, Module& builtins);
+
+}  // namespace fathom

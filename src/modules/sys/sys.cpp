@@ -1,0 +1,217 @@
+// The `sys` module. Every run creates it, so whatever is costly and seldom used is made by its `__getattr__`.
+// https://docs.python.org/3.11/library/sys.html
+#include "modules/sys/sys.h"
+
+#include <climits>
+
+#include "builtins/exceptions/layouts.h"
+#include "modules/gc.h"
+#include "modules/import/embedded_library.h"
+#include "modules/import/machinery.h"
+#include "modules/import/standard_names.h"
+#include "modules/import/statement.h"
+#include "modules/io/standard_streams.h"
+#include "runtime/binding.h"
+#include "runtime/hooks.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/set.h"
+#include "runtime/objects/tuple.h"
+
+namespace fathom {
+
+constinit const ClassSpec SysState::kClass = describe_class<SysState>("SysState");
+
+namespace {
+
+constexpr int64_t kFewestIntDigits = 640;
+constexpr double kDefaultSwitchInterval = 0.005;
+
+Result<int> to_c_int(Vm& vm, int64_t number) {
+    if (number < INT_MIN || number > INT_MAX)
+        return vm.raise(OverflowError, "Python int too large to convert to C int");
+    return static_cast<int>(number);
+}
+
+Value handled_exception(Vm& vm) { return vm.execution.handled.or_none(); }
+
+Tuple* exception_info(Vm& vm) {
+    auto* exception = handled_exception(vm).try_as<ExceptionObject>();
+    if (exception == nullptr) return Tuple::of(vm, Value::none(), Value::none(), Value::none());
+    return Tuple::of(vm, &exception->type(), exception, exposed_traceback(vm, exception->traceback));
+}
+
+Status exit_program(Vm& vm, Value status) {
+    if (is_exception(vm, status, SystemExit)) return vm.raise(status.as<ExceptionObject>());
+    const Values arguments =
+        status.is<Tuple>() ? status.as<Tuple>().values() : Values(&status, status.is_none() ? 0 : 1);
+    return vm.raise(TRY(call_with(vm, &vm.type(SystemExit), arguments)).as<ExceptionObject>());
+}
+
+Result<Value> get_frame(Vm& vm, int64_t depth) {
+    const Value frame = frame_object_at(vm, depth < 0 ? 0 : depth);
+    if (!frame) return vm.raise(ValueError, "call stack is not deep enough");
+    return frame;
+}
+
+size_t get_recursion_limit(Vm& vm) { return vm.recursion_limit(); }
+
+Status set_recursion_limit(Vm& vm, int64_t limit) {
+    if (TRY(to_c_int(vm, limit)) < 1) return vm.raise(ValueError, "recursion limit must be greater or equal than 1");
+    // CPython counts this call too.
+    const size_t depth = vm.depth() + 1;
+    if (depth >= static_cast<size_t>(limit)) {
+        return vm.raise(RecursionError,
+                        "cannot set the recursion limit to {} at the recursion depth {}: the limit is too low", limit,
+                        depth);
+    }
+    vm.set_recursion_limit(limit);
+    return {};
+}
+
+size_t get_int_digits(Vm& vm) { return vm.max_int_digits; }
+
+Status set_int_digits(Vm& vm, int64_t digits) {
+    if (TRY(to_c_int(vm, digits)) != 0 && digits < kFewestIntDigits) {
+        return vm.raise(ValueError, "maxdigits must be 0 or larger than {}", kFewestIntDigits);
+    }
+    vm.max_int_digits = digits;
+    return {};
+}
+
+// Threads switch on steps, so the interval is only kept.
+double get_switch_interval(Vm& vm) {
+    const double interval = vm.state<SysState>().switch_interval;
+    return interval != 0 ? interval : kDefaultSwitchInterval;
+}
+
+Status set_switch_interval(Vm& vm, double interval) {
+    if (interval <= 0) return vm.raise(ValueError, "switch interval must be strictly positive");
+    vm.state<SysState>().switch_interval = interval;
+    return {};
+}
+
+int64_t get_origin_depth(Vm& vm) { return vm.state<SysState>().coroutine_origin_depth; }
+
+Status set_origin_depth(Vm& vm, int64_t depth) {
+    if (TRY(to_c_int(vm, depth)) < 0) return vm.raise(ValueError, "depth must be >= 0");
+    vm.state<SysState>().coroutine_origin_depth = depth;
+    return {};
+}
+
+Result<Str*> intern_string(Vm& vm, Str& text) {
+    if (!Value(&text).is_exactly<Str>()) return vm.raise(TypeError, "can't intern subclass of string");
+    return &intern(vm, text);
+}
+
+Result<Value> measure(Vm& vm, Value object) {
+    const Value method = TRY(find_special(vm, object, vm.name("__sizeof__")));
+    if (!method) return vm.raise(TypeError, "Type {} doesn't define __sizeof__", vm.type_of(object));
+    const Value reported = TRY(call(vm, method));
+    if (!is_int(reported)) return vm.raise(TypeError, "an integer is required");
+    const int64_t size = TRY(to_int64(vm, reported));
+    if (size < 0) return vm.raise(ValueError, "__sizeof__() should return >= 0");
+    // CPython adds the header that its collector puts before containers, and programs print the sum.
+    return make_unsigned_int(vm, static_cast<uint64_t>(size) + (is_container(object) ? 16 : 0));
+}
+
+Result<Value> get_size(Vm& vm, Value object, Value fallback) {
+    const Result<Value> size = measure(vm, object);
+    return size.raised() && fallback && vm.catch_pending(TypeError) ? fallback : size;
+}
+
+Str* utf8_name(Vm& vm) { return &vm.name("utf-8"); }
+Str* file_system_errors(Vm& vm) { return &vm.name("surrogateescape"); }
+bool is_finalizing(Vm& vm) { return vm.state<SysState>().is_finalizing; }
+// Fathom's caches keep nothing alive that a program could miss.
+void clear_type_cache(Vm& /*vm*/) {}
+
+Result<Value> list_builtin_modules(Vm& vm) {
+    List* names = List::create(vm);
+    for (const NativeModule& module : native_modules()) names->append(vm, &intern(vm, module.name));
+    names->append(vm, &vm.name("builtins"));
+    names->append(vm, &vm.name("sys"));
+    TRY(sort_list(vm, *names, {}, false));
+    return Tuple::create(vm, names->values());
+}
+
+Result<Value> list_standard_modules(Vm& vm) {
+    List* names = List::create(vm);
+    for_each_standard_module([&](std::string_view name) { names->append(vm, Str::from_ascii(vm, name)); });
+    Set* set = Set::create_frozen(vm);
+    TRY(set->update(vm, names));
+    return set;
+}
+
+Result<Value> make_attribute(Vm& vm, Str& name) {
+    Dict& attributes = vm.sys->dict();
+    if (name.equals("meta_path") || name.equals("path_hooks") || name.equals("path_importer_cache")) {
+        TRY(install_machinery(vm));
+    } else if (name.equals("builtin_module_names")) {
+        attributes.set(vm, intern(vm, name), TRY(list_builtin_modules(vm)));
+    } else if (name.equals("stdlib_module_names")) {
+        attributes.set(vm, intern(vm, name), TRY(list_standard_modules(vm)));
+    }
+    if (const Value made = attributes.get(name)) return made;
+    return vm.raise(AttributeError, "module 'sys' has no attribute '{}'", name);
+}
+
+constexpr Definition kFunctions[] = {
+    function<"__getattr__(name, /)", make_attribute>(),
+    function<"exception()", handled_exception>(),
+    function<"exc_info()", exception_info>(),
+    function<"exit(status=None, /)", exit_program>(),
+    function<"_getframe(depth=0, /)", get_frame>(),
+    function<"getrecursionlimit()", get_recursion_limit>(),
+    function<"setrecursionlimit(limit, /)", set_recursion_limit>(),
+    function<"get_int_max_str_digits()", get_int_digits>(),
+    function<"set_int_max_str_digits(maxdigits)", set_int_digits>(),
+    function<"getswitchinterval()", get_switch_interval>(),
+    function<"setswitchinterval(interval, /)", set_switch_interval>(),
+    function<"get_coroutine_origin_tracking_depth()", get_origin_depth>(),
+    function<"set_coroutine_origin_tracking_depth(depth)", set_origin_depth>(),
+    function<"intern(string, /)", intern_string>(),
+    function<"getsizeof(object, default=?)", get_size>(),
+    function<"getdefaultencoding()", utf8_name>(),
+    function<"getfilesystemencoding()", utf8_name>(),
+    function<"getfilesystemencodeerrors()", file_system_errors>(),
+    function<"is_finalizing()", is_finalizing>(),
+    function<"_clear_type_cache()", clear_type_cache>(),
+};
+
+void register_module(Vm& vm, Module& module, Str& name) {
+    describe_module(vm, module, name, {Location::Form::Native});
+    vm.modules->set(vm, name, &module);
+}
+
+void add_streams(Vm& vm, Module& sys) {
+    constexpr std::string_view kNames[][2] = {
+        {"stdin", "__stdin__"}, {"stdout", "__stdout__"}, {"stderr", "__stderr__"}};
+    for (int descriptor = 0; descriptor < 3; ++descriptor) {
+        const Value stream = create_standard_stream(vm, descriptor);
+        for (const std::string_view name : kNames[descriptor]) sys.add(vm, name, stream);
+    }
+}
+
+}  // namespace
+
+Status initialize_sys(Vm& vm, Module& builtins) {
+    vm.modules = Dict::create(vm);
+    Module& sys = *(vm.sys = Module::create(vm, vm.name("sys")));
+    register_module(vm, sys, vm.name("sys"));
+    register_module(vm, builtins, vm.name("builtins"));
+    add_import_builtin(vm, builtins);
+
+    sys.add_functions(vm, kFunctions);
+    add_sys_hooks(vm, sys);
+    add_sys_facts(vm, sys);
+    add_streams(vm, sys);
+    const Value no_name = vm.empty_str;
+    const Value library = Str::from_ascii(vm, kEmbeddedFolder);
+    sys.add(vm, "modules", vm.modules);
+    sys.add(vm, "path", List::create(vm, {&library, 1}));
+    sys.add(vm, "argv", List::create(vm, {&no_name, 1}));
+    sys.add(vm, "orig_argv", List::create(vm));
+    return {};
+}
+
+}  // namespace fathom

@@ -1,0 +1,31 @@
+// What other native code needs from the `sys` module.
+#pragma once
+
+#include "runtime/objects/dict.h"
+#include "runtime/objects/module.h"
+
+namespace fathom {
+
+// What `sys` holds besides its attributes.
+struct SysState : Object {
+    static const ClassSpec kClass;
+
+    Field<List> audit_hooks;
+    // From sys.set_asyncgen_hooks(); empty if there is none.
+    Slot first_iteration_hook;
+    Slot finalizer_hook;
+    double switch_interval;  // zero until it is set
+    int64_t coroutine_origin_depth;
+    bool is_finalizing;
+
+    void trace(Tracer& trace) const { trace(audit_hooks, first_iteration_hook, finalizer_hook); }
+};
+
+// Empty if the program has deleted it.
+inline Value sys_attribute(Vm& vm, Literal name) { return vm.sys->dict().get(vm.name(name)); }
+
+// The parts of the module.
+void add_sys_facts(Vm& vm, Module& sys);
+void add_sys_hooks(Vm& vm, Module& sys);
+
+}  // namespace fathom
