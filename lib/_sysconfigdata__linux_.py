@@ -1,0 +1,23 @@
+"""What `sysconfig` reports about the build. Fathom cannot build extensions, so there is no compiler to describe."""
+
+build_time_vars: dict[str, str | int] = {
+    "ABIFLAGS": "",
+    "CFLAGS": "",
+    "CONFIG_ARGS": "",
+    "EXE": "",
+    "EXT_SUFFIX": ".fathom-311.so",
+    "LDVERSION": "3.11",
+    "MACHDEP": "linux",
+    "MULTIARCH": "",
+    "Py_DEBUG": 0,
+    "Py_ENABLE_SHARED": 0,
+    "SIZEOF_LONG": 8,
+    "SIZEOF_SIZE_T": 8,
+    "SIZEOF_VOID_P": 8,
+    "SIZEOF_WCHAR_T": 4,
+    "SOABI": "fathom-311",
+    "TZPATH": "",
+    "VERSION": "3.11",
+    "WITH_DOC_STRINGS": 0,
+    "WITH_PYMALLOC": 0,
+}
