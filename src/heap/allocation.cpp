@@ -1,0 +1,164 @@
+// The slow half of allocation: finding the next run of free cells, a free block, or a span of blocks.
+#include <algorithm>
+#include <bit>
+#include <cstring>
+#include <iterator>
+
+#include "base/sanitizers.h"
+#include "heap/block.h"
+#include "heap/heap.h"
+
+namespace fathom {
+namespace {
+
+// A small program should not pay for zeroing a huge page that it will not use.
+constexpr size_t kHugePagesFrom = size_t{2} << 20;
+
+// The offset of the first marked cell at or after `offset`, or `end`.
+size_t next_marked(const uint64_t* marks, size_t offset, size_t end) {
+    const size_t bit = offset / Heap::kCellAlignment;
+    size_t word = bit / 64;
+    uint64_t bits = marks[word] & ~uint64_t{0} << (bit % 64);
+    while (bits == 0) {
+        if (++word == kMarkWordsPerBlock) return end;
+        bits = marks[word];
+    }
+    return (word * 64 + static_cast<size_t>(std::countr_zero(bits))) * Heap::kCellAlignment;
+}
+
+}  // namespace
+
+void Heap::initialize() {
+    static_assert(std::size(kCellSizes) == kSizeClassCount);
+    // Address space is free, and plenty of it keeps a large cell from failing on fragmentation.
+    constexpr size_t kLeastReservation = size_t{16} << 20;
+    if (!cells_.reserve(saturating_multiply(budget_.limits().memory, 4), kLeastReservation)) budget_.stop(Stop::Memory);
+    block_capacity_ = static_cast<uint32_t>(cells_.size() / kBlockSize);
+    const size_t mark_bytes = block_capacity_ * kMarkWordsPerBlock * sizeof(uint64_t);
+    const size_t table_bytes = 2 * mark_bytes + block_capacity_ * sizeof(Block);
+    if (!tables_.reserve(table_bytes, table_bytes) || !Region::commit_lazily(tables_.begin(), tables_.size())) {
+        budget_.stop(Stop::Memory);
+    }
+    base_ = cells_.begin();
+    marks_ = reinterpret_cast<uint64_t*>(tables_.begin());
+    previous_marks_ = reinterpret_cast<uint64_t*>(tables_.begin() + mark_bytes);
+    blocks_ = reinterpret_cast<Block*>(tables_.begin() + 2 * mark_bytes);
+    Region::prefer_huge_pages(base_ + kHugePagesFrom, cells_.size() - kHugePagesFrom);
+    allowance_ = kLeastAllowance;
+}
+
+void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
+    if (allocated_bytes_ >= allowance_ || collects_always()) owner_.collect();
+    if (bytes > kCellSizes[kSizeClassCount - 1]) return allocate_large(bytes, zeroed);
+    const auto size_class = static_cast<size_t>(std::ranges::lower_bound(kCellSizes, bytes) - kCellSizes);
+    Run& run = runs_[size_class];
+    if (run.cursor == run.end) refill(size_class);
+    char* cell = run.cursor;
+    run.cursor += kCellSizes[size_class];
+    return cell;
+}
+
+void Heap::refill(size_t size_class) {
+    uint32_t& first = size_classes_[size_class].first_block;
+    for (bool has_collected = false;; has_collected = true) {
+        for (; first != kNoBlock; first = blocks_[first].next) {
+            if (take_run(size_class, first)) return;
+        }
+        if (has_collected || budget_.has_room_for(kBlockSize)) break;
+        make_room(kBlockSize);
+    }
+    const uint32_t index = take_blocks(1);
+    Block& block = blocks_[index];
+    block.state = Block::State::Small;
+    block.size_class = static_cast<uint8_t>(size_class);
+    block.passed = 0;
+    block.next = first;
+    first = index;
+    take_run(size_class, index);
+}
+
+bool Heap::take_run(size_t size_class, uint32_t block_index) {
+    Block& block = blocks_[block_index];
+    const size_t size = kCellSizes[size_class];
+    const size_t limit = kBlockSize / size * size;
+    const uint64_t* marks = marks_ + block_index * kMarkWordsPerBlock;
+    size_t begin = block.passed;
+    while (begin < limit && test_bit(marks, begin / kCellAlignment)) begin += size;
+    if (begin == limit) return false;
+    const size_t end = collects_always() ? begin + size : next_marked(marks, begin, limit);
+    char* cells = address_of(block_index);
+    unpoison(cells + begin, end - begin);
+    if (block.is_dirty) std::memset(cells + begin, 0, end - begin);
+    block.is_dirty = true;
+    block.passed = static_cast<uint16_t>(end);
+    runs_[size_class] = {cells + begin, cells + end};
+    allocated_bytes_ += end - begin;
+    return true;
+}
+
+void* Heap::allocate_large(size_t bytes, bool zeroed) {
+    if (bytes > budget_.limits().memory) budget_.stop(Stop::Memory);
+    const size_t count = (bytes + kBlockSize - 1) / kBlockSize;
+    if (!budget_.has_room_for(count * kBlockSize)) make_room(count * kBlockSize);
+    const uint32_t first = take_blocks(count);
+    unpoison(address_of(first), count * kBlockSize);
+    for (uint32_t index = 0; index < count; ++index) {
+        Block& block = blocks_[first + index];
+        block.state = index == 0 ? Block::State::LargeStart : Block::State::LargeRest;
+        block.span = index == 0 ? static_cast<uint32_t>(count) : index;
+        if (zeroed && block.is_dirty) std::memset(address_of(first + index), 0, kBlockSize);
+        block.is_dirty = true;
+    }
+    allocated_bytes_ += count * kBlockSize;
+    return address_of(first);
+}
+
+void Heap::make_room(size_t bytes) {
+    owner_.collect();
+    // With so little left, the program would do nothing but collect.
+    const size_t least = budget_.limits().memory / 64;
+    if (!budget_.has_room_for(least - std::min(least, free_cell_bytes_))) budget_.stop(Stop::Memory);
+    if (bytes > kBlockSize && !budget_.has_room_for(bytes)) budget_.stop(Stop::Memory);
+}
+
+uint32_t Heap::take_blocks(size_t count) {
+    budget_.charge(count * kBlockSize);
+    const uint32_t found = find_free_blocks(count);
+    if (found != kNoBlock) return found;
+    // Commit in large steps, which huge pages can fill.
+    constexpr size_t kCommitStep = size_t{8} << 20;
+    const size_t committed = round_up(block_count_ * kBlockSize, kCommitStep);
+    const size_t needed = round_up((block_count_ + count) * kBlockSize, kCommitStep);
+    if (needed > cells_.size() || (needed > committed && !Region::commit(base_ + committed, needed - committed))) {
+        budget_.refund(count * kBlockSize);
+        budget_.stop(Stop::Memory);
+    }
+    block_count_ += static_cast<uint32_t>(count);
+    return block_count_ - static_cast<uint32_t>(count);
+}
+
+uint32_t Heap::find_free_blocks(size_t count) {
+    if (count >= shortest_missing_span_) return kNoBlock;
+    for (uint32_t* link = &first_free_span_; *link != kNoBlock; link = &blocks_[*link].next) {
+        const uint32_t first = *link;
+        const Block span = blocks_[first];
+        if (span.span < count) continue;
+        if (span.span == count) {
+            *link = span.next;
+        } else {
+            *link = first + static_cast<uint32_t>(count);
+            blocks_[*link].span = span.span - static_cast<uint32_t>(count);
+            blocks_[*link].next = span.next;
+        }
+        return first;
+    }
+    shortest_missing_span_ = count;
+    return kNoBlock;
+}
+
+size_t Heap::cell_size(const void* cell) const {
+    const Block& block = blocks_[offset_of(cell) / kBlockSize];
+    return block.state == Block::State::Small ? kCellSizes[block.size_class] : block.span * kBlockSize;
+}
+
+}  // namespace fathom

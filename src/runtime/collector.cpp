@@ -1,0 +1,318 @@
+// Marking: finds every object that the program can still reach.
+//
+// A program can nest a list ten million deep, so marking never recurses. It drains a worklist. When you edit this
+// file, keep two things true:
+//  1. Every reference that C++ code keeps outside the heap and the native stacks is reported by trace_roots().
+//  2. Marking runs no Python code and allocates no objects. Finalizers are queued for later.
+#include <algorithm>
+#include <utility>
+
+#include "base/fiber.h"
+#include "runtime/attribute_storage.h"
+#include "runtime/internals.h"
+#include "runtime/objects/code.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/list.h"
+#include "runtime/objects/module.h"
+#include "runtime/objects/str.h"
+#include "runtime/objects/tuple.h"
+#include "runtime/objects/weak.h"
+#include "runtime/type.h"
+
+// Marking reads whole stacks, redzones included. It checks nothing for the sanitizers, and is what their build does
+// most.
+#define FATHOM_UNSANITIZED __attribute__((no_sanitize("address", "undefined")))
+
+namespace fathom {
+
+// Objects to trace grow from the bottom of one region, and unfinished parts of long arrays from its top. Long arrays
+// are taken a piece at a time, so that the worklist stays short.
+struct Marker {
+    static constexpr size_t kPiece = 256;
+
+    Vm& vm;
+    Object** objects_begin;
+    Object** objects;
+    Values* arrays_end;
+    Values* arrays;
+    size_t traced_count = 0;
+
+    FATHOM_UNSANITIZED void mark(const Object* object) {
+        if (object != nullptr && vm.heap.mark(object)) *objects++ = const_cast<Object*>(object);
+    }
+    FATHOM_UNSANITIZED void mark(Value value) {
+        if (value.is_object()) mark(value.as_object());
+    }
+    FATHOM_UNSANITIZED void mark_all(const Value* values, size_t count) {
+        if (count > kPiece) {
+            *--arrays = Values(values + kPiece, count - kPiece);
+            count = kPiece;
+        }
+        for (size_t index = 0; index < count; ++index) mark(values[index]);
+    }
+    FATHOM_UNSANITIZED void mark_conservatively(const void* begin, const void* end) {
+        for (const auto* word = static_cast<const uintptr_t*>(begin); word < end; ++word) {
+            mark(static_cast<Object*>(vm.heap.find_cell(*word)));
+        }
+    }
+
+    void trace(Object& object);
+    void drain();
+    void mark_frames(const Execution& execution);
+};
+
+void Tracer::visit(Value value) { marker_.mark(value); }
+
+void Tracer::visit_all(const Value* values, size_t count) { marker_.mark_all(values, count); }
+
+FATHOM_UNSANITIZED inline void Marker::trace(Object& object) {
+    switch (object.kind()) {
+        case Kind::Unfinished:
+        case Kind::ByteBuffer: return;
+        case Kind::SlotArray: {
+            const auto& array = static_cast<SlotArray&>(object);
+            return mark_all(array.slots(), array.size);
+        }
+        case Kind::DictTable: {
+            auto& table = static_cast<DictTable&>(object);
+            for (const DictEntry& entry : std::span(table.entries(), table.used)) {
+                mark(entry.key);
+                mark(entry.value);
+            }
+            return;
+        }
+        case Kind::Shape: {
+            const auto& shape = static_cast<Shape&>(object);
+            Tracer tracer(*this);
+            return tracer(shape.type, shape.parent, shape.name, shape.transitions, shape.next_stamped);
+        }
+        default: break;
+    }
+    const Shape& shape = *object.shape();
+    mark(&shape);
+    if (object.kind() == Kind::Tuple) {
+        mark_all(static_cast<Tuple&>(object).begin(), static_cast<Tuple&>(object).size());
+    } else if (shape.trace_native != nullptr) {
+        Tracer tracer(*this);
+        shape.trace_native(object, tracer);
+    }
+    const auto* words = reinterpret_cast<const Value*>(&object);
+    for (size_t index = shape.slots_offset / sizeof(Value); index < shape.size / sizeof(Value); ++index) {
+        mark(words[index]);
+    }
+    if (!object.is_derived()) return;
+    if (const size_t count = tail_word_count(*shape.type)) {
+        mark_all(words + vm.heap.cell_size(&object) / sizeof(Value) - count, count);
+    }
+}
+
+FATHOM_UNSANITIZED void Marker::drain() {
+    // Objects wait in a short queue while the processor fetches them.
+    constexpr size_t kQueueSize = 8;
+    constexpr size_t kObjectsPerClockCheck = size_t{1} << 16;
+    Object* queue[kQueueSize];
+    size_t head = 0;
+    size_t tail = 0;
+    for (;;) {
+        while (objects != objects_begin && tail - head < kQueueSize) {
+            __builtin_prefetch(*--objects);
+            queue[tail++ % kQueueSize] = *objects;
+        }
+        if (head != tail) {
+            trace(*queue[head++ % kQueueSize]);
+        } else if (arrays != arrays_end) {
+            const Values rest = *arrays++;
+            mark_all(rest.data(), rest.size());
+        } else {
+            return;
+        }
+        if (++traced_count % kObjectsPerClockCheck == 0 && vm.internals().is_marking) vm.check_time();
+    }
+}
+
+void Marker::mark_frames(const Execution& execution) {
+    mark(execution.handled);
+    for (const Frame* frame = execution.frame; frame != execution.sentinel; --frame) {
+        const Code& code = *frame->code;
+        mark(&code);
+        mark(frame->closure);
+        mark(frame->continuation);
+        mark_all(frame->registers, code.local_count);
+        // A call destroys its arguments, so the last temporaries may no longer be what the compiler thinks.
+        const Value* temporaries = frame->registers + code.local_count;
+        const uint16_t live = frame->instruction->live;
+        mark_conservatively(
+            temporaries, live == Instruction::kAllLive ? frame->registers + code.register_count : temporaries + live);
+        if (objects - objects_begin > static_cast<ptrdiff_t>(kPiece)) drain();
+    }
+}
+
+void VmInternals::trace_roots(Vm& vm, Tracer& trace) {
+    const VmInternals& internals = vm.internals();
+    trace(vm.builtins, vm.sys, vm.modules, vm.empty_tuple, vm.empty_str, vm.pending_, vm.stop_site_.code,
+          internals.bound_native_shape);
+    for (const Str* character : vm.latin1_characters) trace(character);
+    for (const Type* type : vm.exception_types_) trace(type);
+    for (const Str* name : internals.special_names) trace(name);
+    for (const AddressTable::Entry& entry : internals.constants.entries()) trace(entry.object);
+    for (const AddressTable::Entry& entry : internals.containers_in_repr.entries()) trace(entry.object);
+    trace(internals.constants.storage(), internals.interned.storage(), internals.weak_references.storage(),
+          internals.containers_in_repr.storage(), internals.finalizables.storage);
+    for (const WeakReference* reference = internals.due_callbacks; reference != nullptr; reference = reference->next) {
+        trace(reference);
+    }
+    if (internals.finalizables.due_count == 0) return;
+    for (const uintptr_t entry : internals.finalizables.entries()) {
+        if ((entry & 1) != 0) trace(Value::from_word(entry - 1));
+    }
+}
+
+namespace {
+
+// Returns how many bytes of stack it read.
+size_t mark_stacks(Marker& marker, const void* stack_from) {
+    Vm& vm = marker.vm;
+    size_t bytes = 0;
+    vm.for_each_fiber([&](const Fiber& fiber) {
+        const char* begin = &fiber == &vm.fiber() ? static_cast<const char*>(stack_from) : fiber.suspended_at();
+        bytes += static_cast<size_t>(fiber.top() - begin);
+        constexpr ptrdiff_t kStretch = 1 << 16;
+        for (; begin < fiber.top(); begin += kStretch) {
+            marker.mark_conservatively(begin, begin + std::min(kStretch, fiber.top() - begin));
+            marker.drain();
+        }
+    });
+    const ThreadState* running = vm.internals().thread;
+    const ThreadState* thread = running;
+    do {
+        const Execution& execution = thread == running ? vm.execution : thread->execution;
+        marker.mark_frames(execution);
+        Tracer trace(marker);
+        trace(thread->context, thread->task, thread->exit_lock, thread->awaited);
+        bytes += static_cast<size_t>(execution.frame - execution.sentinel) * 2 * sizeof(Frame);
+        thread = thread->next;
+    } while (thread != running);
+    return bytes;
+}
+
+// As in CPython, references are cleared before any finalizer can revive their object.
+void clear_weak_references(Vm& vm) {
+    VmInternals& internals = vm.internals();
+    internals.weak_references.retain([&](const AddressTable::Entry& entry) {
+        auto* reference = static_cast<WeakReference*>(entry.object);
+        if (vm.heap.is_marked(reference->referent)) return true;
+        WeakReference* const earlier = internals.due_callbacks;
+        WeakReference** link = &internals.due_callbacks;
+        while (reference != nullptr) {
+            WeakReference& cleared = *std::exchange(reference, reference->next);
+            cleared.referent = nullptr;
+            cleared.next = nullptr;
+            if (cleared.callback && vm.heap.is_marked(&cleared)) link = &(*link = &cleared)->next;
+        }
+        *link = earlier;
+        return false;
+    });
+}
+
+void revive_finalizables(Marker& marker) {
+    Finalizables& finalizables = marker.vm.internals().finalizables;
+    for (uintptr_t& entry : finalizables.entries()) {
+        const Object* object = Value::from_word(entry & ~uintptr_t{1}).as_object();
+        if (marker.vm.heap.is_marked(object)) continue;
+        entry |= 1;
+        ++finalizables.due_count;
+        marker.mark(object);
+    }
+    marker.drain();
+}
+
+void forget_dead_objects(Vm& vm) {
+    VmInternals& internals = vm.internals();
+    internals.weak_references.retain([&](AddressTable::Entry& entry) {
+        auto* first = static_cast<WeakReference*>(entry.object);
+        for (WeakReference** link = &first; *link != nullptr;) {
+            if (vm.heap.is_marked(*link)) {
+                link = &(*link)->next;
+            } else {
+                *link = (*link)->next;
+            }
+        }
+        if (first != nullptr) entry.object = first;
+        return first != nullptr;
+    });
+    bool has_lost_names = false;
+    internals.interned.retain([&](const AddressTable::Entry& entry) {
+        const bool is_alive = vm.heap.is_marked(entry.object);
+        has_lost_names |= !is_alive;
+        return is_alive;
+    });
+    // Another name may come to have a dead one's address.
+    if (has_lost_names) std::ranges::fill(internals.lookups, Lookup{});
+}
+
+Marker create_marker(Vm& vm) {
+    Region& region = vm.internals().mark_stack;
+    if (region.size() == 0) {
+        // An object is at least two words, and is pushed once.
+        if (!region.reserve(vm.limits().memory, Region::kGranule) ||
+            !Region::commit_lazily(region.begin(), region.size())) {
+            vm.stop(Stop::Memory);
+        }
+    }
+    auto* objects = reinterpret_cast<Object**>(region.begin());
+    auto* arrays = reinterpret_cast<Values*>(region.end());
+    return {vm, objects, objects, arrays, arrays};
+}
+
+// The native stack below `stack_from` is the collector's own.
+[[gnu::noinline]] void collect_from(Vm& vm, const void* stack_from) {
+    VmInternals& internals = vm.internals();
+    if (!internals.can_collect) return;
+    Marker marker = create_marker(vm);
+    internals.can_collect = false;
+    internals.is_marking = true;
+    vm.heap.begin_collection();
+    Tracer tracer(marker);
+    VmInternals::trace_roots(vm, tracer);
+    const size_t stack_bytes = mark_stacks(marker, stack_from);
+    marker.drain();
+    internals.is_marking = false;  // from here on, the collection cannot be abandoned
+
+    clear_weak_references(vm);
+    revive_finalizables(marker);
+    forget_dead_objects(vm);
+    vm.heap.end_collection(stack_bytes);
+    constexpr size_t kKeptMarkStack = size_t{1} << 20;
+    if (marker.traced_count * sizeof(Value) > 8 * kKeptMarkStack && internals.mark_stack.size() > kKeptMarkStack) {
+        Region::discard(internals.mark_stack.begin() + kKeptMarkStack, internals.mark_stack.size() - kKeptMarkStack);
+    }
+    internals.can_collect = true;
+}
+
+[[gnu::noinline]] void collect_from_here(Vm& vm) {
+    collect_from(vm, __builtin_frame_address(0));
+    asm volatile("");  // a tail call would put the collector's own frame in the stretch that is scanned
+}
+
+}  // namespace
+
+[[gnu::noinline]] void Vm::collect() {
+    __builtin_unwind_init();  // spills the registers in which callers may hold their only reference
+    collect_from_here(*this);
+    asm volatile("");  // a tail call would restore them first
+}
+
+void Vm::reclaim() { collect(); }
+
+void watch_for_death(Vm& vm, Object& object) {
+    Finalizables& finalizables = vm.internals().finalizables;
+    if (finalizables.storage == nullptr || finalizables.count == finalizables.storage->size / sizeof(uintptr_t)) {
+        ByteBuffer* larger = ByteBuffer::create(vm, (2 * finalizables.count + 16) * sizeof(uintptr_t));
+        std::ranges::copy(finalizables.entries(), larger->data<uintptr_t>());
+        finalizables.storage = larger;
+    }
+    finalizables.storage->data<uintptr_t>()[finalizables.count++] = Value(&object).word();
+}
+
+}  // namespace fathom

@@ -1,0 +1,83 @@
+// The part of a Vm that only the runtime and the interpreter see.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/region.h"
+#include "runtime/address_table.h"
+#include "runtime/lookup.h"
+#include "runtime/specials.h"
+#include "runtime/thread_state.h"
+#include "runtime/vm.h"
+
+namespace fathom {
+
+struct WeakReference;
+
+// Objects that have something to run when they die, oldest first. The low bit marks those that have died.
+struct Finalizables {
+    ByteBuffer* storage = nullptr;
+    size_t count = 0;
+    size_t due_count = 0;
+
+    std::span<uintptr_t> entries() const { return {count == 0 ? nullptr : storage->data<uintptr_t>(), count}; }
+};
+
+struct VmInternals {
+    // Fast paths compare special methods with those of these two.
+    Type* object_type = nullptr;
+    Type* type_type = nullptr;
+    Type* super_type = nullptr;
+    // Of `[].append`, which has the class of `len` and the layout of a BoundMethod.
+    Shape* bound_native_shape = nullptr;
+    Str* special_names[kSpecialCount] = {};
+
+    AddressTable constants;
+    AddressTable interned;         // by hash
+    AddressTable weak_references;  // from an object to its newest reference
+    AddressTable containers_in_repr;
+
+    Finalizables finalizables;
+    WeakReference* due_callbacks = nullptr;  // linked through `next`
+    bool has_user_weak_references = false;
+    bool is_running_finalizers = false;
+    // What the dispatch loop returns at a Leave instruction: a result, a failure, or empty to ask for a collection.
+    Result<Value> leaving_with = Value();
+    // The interpreter leaves its loop at the next poll, and collects with no stale words of its own on the stack.
+    bool wants_thorough_collection = false;
+    uint64_t next_collection_on_delete = 0;  // in steps
+    uint32_t collections_on_delete = 0;
+
+    bool can_collect = false;
+    bool is_marking = false;
+    Region mark_stack;
+
+    ThreadState* thread = nullptr;  // the running one, in a ring of all
+    ThreadState* main_thread = nullptr;
+    ThreadState* finished_thread = nullptr;  // it cannot free the stack that it runs on
+    uint64_t last_thread_identity = 0;
+    size_t most_registers = 0;  // of any code
+
+    uint32_t last_stamp = 0;
+    Lookup lookups[kLookupCacheSize] = {};
+
+    bool has_due_finalizers() const { return finalizables.due_count != 0 || due_callbacks != nullptr; }
+
+    // These need the private parts of the Vm.
+    static Status bootstrap(Vm& vm);
+    static void trace_roots(Vm& vm, Tracer& trace);
+    static void publish_constants(Vm& vm);
+    static void register_type(Vm& vm, const ClassSpec& spec, Type& type);
+};
+
+// The class that a kind is named after, or null.
+const ClassSpec* core_class(Kind kind);
+
+// Has `object` finalized when it dies.
+void watch_for_death(Vm& vm, Object& object);
+
+ThreadState* create_thread_state(Vm& vm);
+void destroy_thread_state(Vm& vm, ThreadState* thread);
+
+}  // namespace fathom

@@ -1,0 +1,286 @@
+// The hash table.
+//
+// An index holds an entry's position plus one, or zero if it is free. Removal leaves the index as it is: one that leads
+// to an empty entry is a tombstone, and one whose entry has since been reused only costs a comparison.
+#include "runtime/objects/dict.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+#include "runtime/iteration.h"
+#include "runtime/objects/str.h"
+#include "runtime/quick_compare.h"
+#include "runtime/type.h"
+
+namespace fathom {
+namespace {
+
+// Consecutive hashes take consecutive places, and collisions bring in the higher bits a few at a time.
+class Probe {
+public:
+    Probe(DictTable& table, Hash hash)
+        : indexes_(table.indexes()), mask_(table.mask), rest_(static_cast<uint64_t>(hash)), place_(rest_ & mask_) {}
+
+    uint32_t& index() const { return indexes_[place_]; }
+    void advance() {
+        rest_ >>= 5;
+        place_ = (place_ * 5 + rest_ + 1) & mask_;
+    }
+
+private:
+    uint32_t* indexes_;
+    uint64_t mask_;
+    uint64_t rest_;
+    uint64_t place_;
+};
+
+size_t bytes_of(size_t capacity, size_t index_count) {
+    return capacity * sizeof(DictEntry) + index_count * sizeof(uint32_t);
+}
+
+DictTable* create_table(Vm& vm, size_t total) {
+    constexpr size_t kMostIndexes = size_t{1} << 31;
+    const size_t index_count = std::bit_ceil(std::max<size_t>(total + (total + 1) / 2, 8));
+    if (index_count > kMostIndexes) vm.stop(Stop::Memory);
+    const size_t capacity = index_count * 2 / 3;
+    auto* table = vm.make_with_header<DictTable>(static_cast<uint64_t>(Kind::DictTable),
+                                                 sizeof(DictTable) + bytes_of(capacity, index_count));
+    table->mask = static_cast<uint32_t>(index_count - 1);
+    table->capacity = static_cast<uint32_t>(capacity);
+    return table;
+}
+
+DictTable* rebuild(Vm& vm, const Dict& dict, size_t total) {
+    constexpr size_t kEntriesPerClockCheck = size_t{1} << 16;
+    DictTable* table = create_table(vm, total);
+    if (dict.empty()) return table;
+    for (const DictEntry& entry : std::span(dict.table->entries(), dict.table->used)) {
+        if (!entry.key) continue;
+        Probe probe(*table, entry.hash);
+        while (probe.index() != 0) probe.advance();
+        table->entries()[table->used] = entry;
+        probe.index() = ++table->used;
+        if (table->used % kEntriesPerClockCheck == 0) vm.check_time();
+    }
+    table->filled = table->used;
+    return table;
+}
+
+void keys_changed(Vm& vm, const Dict& dict) {
+    if (dict.is_watched) [[unlikely]] {
+        ++vm.globals_epoch;
+    }
+}
+
+// For keys that only Python code can compare. That code may change the dict, and then the search starts again.
+[[gnu::noinline]] Result<DictEntry*> find_slowly(Vm& vm, Dict& dict, Value key, Hash hash) {
+    while (DictTable* table = dict.table) {
+        for (Probe probe(*table, hash);; probe.advance()) {
+            if (probe.index() == 0) return nullptr;
+            DictEntry* entry = &table->entries()[probe.index() - 1];
+            const Value candidate = entry->key;
+            if (entry->hash != hash || !candidate) continue;
+            vm.poll();
+            const bool is_equal = TRY(same_or_equal(vm, candidate, key));
+            if (dict.table != table || entry->key != candidate) break;
+            if (is_equal) return entry;
+        }
+    }
+    return nullptr;
+}
+
+Status update_from_pairs(Vm& vm, Dict& dict, Value pairs) {
+    Iteration items = TRY(iterate(vm, pairs));
+    for (size_t number = 0; const Value item = TRY(items.next(vm)); ++number) {
+        if (!is_iterable(vm, item)) {
+            return vm.raise(TypeError, "cannot convert dictionary update sequence element #{} to a sequence", number);
+        }
+        const Tuple& pair = *TRY(to_tuple(vm, item));
+        if (pair.size() != 2) {
+            return vm.raise(ValueError, "dictionary update sequence element #{} has length {}; 2 is required", number,
+                            pair.size());
+        }
+        TRY(dict.set(vm, pair[0], pair[1]));
+    }
+    return {};
+}
+
+DictTable* copy_table(Vm& vm, const Dict& source) {
+    vm.poll(source.size() / 8);
+    DictTable& table = *source.table;
+    if (source.size() < table.capacity / 4 || source.size() < table.used * size_t{2} / 3) {
+        return rebuild(vm, source, source.size());
+    }
+    const size_t bytes = sizeof(DictTable) + bytes_of(table.capacity, table.mask + size_t{1});
+    return static_cast<DictTable*>(std::memcpy(vm.heap.allocate_uninitialized(bytes), &table, bytes));
+}
+
+Status update_from_dict(Vm& vm, Dict& dict, Dict& source) {
+    if (&source == &dict || source.empty()) return {};
+    if (dict.empty()) {
+        dict.table = copy_table(vm, source);
+        dict.length = source.size();
+        keys_changed(vm, dict);
+        return {};
+    }
+    const size_t size = source.size();
+    for (size_t position = 0; const DictEntry* entry = source.next(position);) {
+        vm.poll();
+        TRY(dict.set(vm, entry->key, entry->hash, entry->value));
+        if (source.size() != size) return vm.raise(RuntimeError, "dict mutated during update");
+    }
+    return {};
+}
+
+bool iterates_like_dict(Vm& vm, Value value) {
+    return value.is_exactly<Dict>() ||
+           (value.is<Dict>() && vm.type_of(value).special(Special::Iter) == vm.type<Dict>().special(Special::Iter));
+}
+
+}  // namespace
+
+Result<DictEntry*> Dict::find(Vm& vm, Value key, Hash hash) {
+    if (table == nullptr) return nullptr;
+    for (Probe probe(*table, hash); probe.index() != 0; probe.advance()) {
+        DictEntry* entry = &table->entries()[probe.index() - 1];
+        if (entry->key == key) return entry;
+        if (entry->hash != hash || !entry->key) continue;
+        return is_surely_equal(entry->key, key) ? entry : find_slowly(vm, *this, key, hash);
+    }
+    return nullptr;
+}
+
+DictEntry* Dict::find(Str& name) {
+    if (table == nullptr) return nullptr;
+    const Hash hash = name.hash();
+    for (Probe probe(*table, hash); probe.index() != 0; probe.advance()) {
+        DictEntry* entry = &table->entries()[probe.index() - 1];
+        const Value key = entry->key;
+        if (key == &name || (entry->hash == hash && key && key.is<Str>() && key.as<Str>().equals(name))) return entry;
+    }
+    return nullptr;
+}
+
+Result<Value> Dict::get(Vm& vm, Value key) {
+    const DictEntry* entry = TRY(find(vm, key, TRY(quick_hash(vm, key))));
+    return entry != nullptr ? Value(entry->value) : Value();
+}
+
+Status Dict::set(Vm& vm, Value key, Value value) { return set(vm, key, TRY(quick_hash(vm, key)), value); }
+
+Status Dict::set(Vm& vm, Value key, Hash hash, Value value) {
+    if (DictEntry* entry = TRY(find(vm, key, hash))) {
+        entry->value = value;
+    } else {
+        insert_new(vm, key, hash, value);
+    }
+    return {};
+}
+
+void Dict::set(Vm& vm, Str& name, Value value) {
+    if (DictEntry* entry = find(name)) {
+        entry->value = value;
+    } else {
+        insert_new(vm, &name, name.hash(), value);
+    }
+}
+
+void Dict::insert_new(Vm& vm, Value key, Hash hash, Value value) {
+    if (table == nullptr || table->used == table->capacity || table->filled == table->capacity) [[unlikely]] {
+        // Small tables grow faster, since rebuilding them is most of their cost.
+        constexpr size_t kSmall = 4096;
+        table = rebuild(vm, *this, length * (length < kSmall && length > 5 ? 4 : 2));
+    }
+    DictTable& target = *table;
+    Probe probe(target, hash);
+    while (probe.index() != 0 && target.entries()[probe.index() - 1].key) probe.advance();
+    target.filled += probe.index() == 0 ? 1 : 0;
+    DictEntry& entry = target.entries()[target.used];
+    entry.hash = hash;
+    entry.key = key;
+    entry.value = value;
+    probe.index() = ++target.used;
+    ++length;
+    keys_changed(vm, *this);
+}
+
+void Dict::remove_entry(Vm& vm, DictEntry& entry) {
+    entry.key = entry.value = Value();
+    --length;
+    // Trimming both ends keeps a dict that serves as a queue or a stack linear.
+    DictTable& target = *table;
+    while (target.used > target.first_live && !target.entries()[target.used - 1].key) --target.used;
+    while (target.first_live < target.used && !target.entries()[target.first_live].key) ++target.first_live;
+    keys_changed(vm, *this);
+}
+
+Result<Value> Dict::remove(Vm& vm, Value key) {
+    DictEntry* entry = TRY(find(vm, key, TRY(quick_hash(vm, key))));
+    if (entry == nullptr) return Value();
+    const Value value = entry->value;
+    remove_entry(vm, *entry);
+    return value;
+}
+
+Value Dict::remove(Vm& vm, Str& name) {
+    DictEntry* entry = find(name);
+    if (entry == nullptr) return {};
+    const Value value = entry->value;
+    remove_entry(vm, *entry);
+    return value;
+}
+
+void Dict::clear(Vm& vm) {
+    table = nullptr;
+    length = 0;
+    keys_changed(vm, *this);
+}
+
+void Dict::reserve(Vm& vm, size_t total) {
+    if (total <= (table != nullptr ? table->capacity : 0)) return;
+    table = rebuild(vm, *this, total);
+    keys_changed(vm, *this);
+}
+
+DictEntry* Dict::previous(size_t& position) const {
+    if (table == nullptr) return nullptr;
+    position = std::min<size_t>(position, table->used);
+    while (position > table->first_live) {
+        DictEntry* entry = &table->entries()[--position];
+        if (entry->key) return entry;
+    }
+    return nullptr;
+}
+
+Status Dict::update_from_mapping(Vm& vm, Value mapping) {
+    if (iterates_like_dict(vm, mapping)) return update_from_dict(vm, *this, mapping.as<Dict>());
+    const List& keys = *TRY(to_list(vm, TRY(call_method(vm, mapping, vm.name("keys")))));
+    for (size_t index = 0; index < keys.size(); ++index) {
+        vm.poll();
+        const Value key = keys[index];
+        TRY(set(vm, key, TRY(get_item(vm, mapping, key))));
+    }
+    return {};
+}
+
+Status Dict::update(Vm& vm, Value other) {
+    const bool is_mapping = other.is<Dict>() || TRY(find_attribute(vm, other, vm.name("keys")));
+    return is_mapping ? update_from_mapping(vm, other) : update_from_pairs(vm, *this, other);
+}
+
+Dict* Dict::copy(Vm& vm) const {
+    Dict* result = create(vm);
+    if (empty()) return result;
+    result->table = copy_table(vm, *this);
+    result->length = length;
+    return result;
+}
+
+Result<Value> dict_subscript(Vm& vm, Dict& dict, Value key) {
+    if (const Value value = TRY(dict.get(vm, key))) return value;
+    if (const Value missing = dict.type().special(Special::Missing)) return call_unbound(vm, missing, &dict, key);
+    return vm.raise_with(KeyError, key);
+}
+
+}  // namespace fathom

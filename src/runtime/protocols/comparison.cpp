@@ -1,0 +1,191 @@
+// Truth, comparison, hashing and identity.
+#include <algorithm>
+#include <cmath>
+
+#include "runtime/attributes.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/list.h"
+#include "runtime/objects/numbers.h"
+#include "runtime/objects/set.h"
+#include "runtime/operators.h"
+#include "runtime/protocols.h"
+#include "runtime/quick_compare.h"
+
+namespace fathom {
+namespace {
+
+enum class Verdict : uint8_t { No, Yes, Unknown };
+
+Verdict verdict_of(bool truth) { return truth ? Verdict::Yes : Verdict::No; }
+
+Comparison swapped(Comparison comparison) {
+    switch (comparison) {
+        case Comparison::Less: return Comparison::Greater;
+        case Comparison::LessEqual: return Comparison::GreaterEqual;
+        case Comparison::Greater: return Comparison::Less;
+        case Comparison::GreaterEqual: return Comparison::LessEqual;
+        default: return comparison;
+    }
+}
+
+// Whether this is a float, or an int that a float holds exactly.
+bool read_double(Value value, double& number) {
+    constexpr int64_t kLargestExact = int64_t{1} << 53;
+    if (value.is_small_int() && std::abs(value.as_small_int()) <= kLargestExact) {
+        number = static_cast<double>(value.as_small_int());
+        return true;
+    }
+    if (!is_exact_float(value)) return false;
+    number = float_value(value);
+    return true;
+}
+
+// Compares numbers and strings, which needs no call and no level.
+[[gnu::always_inline]] inline Verdict compare_scalars(Comparison comparison, Value left, Value right) {
+    if (left.is_small_int() && right.is_small_int()) {
+        return verdict_of(holds(comparison, left.as_small_int(), right.as_small_int()));
+    }
+    if (left.is_exactly<Str>() && right.is_exactly<Str>() && left.as<Str>().size() <= kLongestQuickStr) {
+        if (!is_equality(comparison))
+            return verdict_of(holds(comparison, compare_strs(left.as<Str>(), right.as<Str>()), 0));
+        return verdict_of((left == right || left.as<Str>().equals(right.as<Str>())) ==
+                          (comparison == Comparison::Equal));
+    }
+    double first = 0;
+    double second = 0;
+    if (read_double(left, first) && read_double(right, second)) return verdict_of(holds(comparison, first, second));
+    return Verdict::Unknown;
+}
+
+Verdict compare_quickly(Comparison comparison, Value left, Value right) {
+    if (left.is_exactly<Tuple>() && right.is_exactly<Tuple>()) {
+        const Tuple& first = left.as<Tuple>();
+        const Tuple& second = right.as<Tuple>();
+        const size_t common = std::min(first.size(), second.size());
+        if (common > kLongestQuickTuple) return Verdict::Unknown;
+        for (size_t index = 0; index < common; ++index) {
+            if (first[index] == second[index]) continue;
+            const Verdict is_equal = compare_scalars(Comparison::Equal, first[index], second[index]);
+            if (is_equal == Verdict::Unknown) return is_equal;
+            if (is_equal == Verdict::No) return compare_scalars(comparison, first[index], second[index]);
+        }
+        return verdict_of(holds(comparison, first.size(), second.size()));
+    }
+    const Verdict verdict = compare_scalars(comparison, left, right);
+    if (verdict != Verdict::Unknown) return verdict;
+    if (is_exact_int(left) && is_exact_int(right) && (left.is_small_int() || right.is_small_int())) {
+        return verdict_of(holds(comparison, compare_integers({left}, {right}), 0));
+    }
+    const auto is_constant = [](Value value) { return value.is_none() || value.is_bool(); };
+    const auto differs_from_none = [](Value value) { return !value.is_object() || value.is_exactly<Str>(); };
+    if (is_equality(comparison) &&
+        ((is_constant(left) && is_constant(right)) || (right.is_none() && differs_from_none(left)))) {
+        return verdict_of((left == right) == (comparison == Comparison::Equal));
+    }
+    return Verdict::Unknown;
+}
+
+Result<Value> try_comparison(Vm& vm, Comparison comparison, Value self, Value other) {
+    const Value method = vm.type_of(self).special(special_at(Special::Less, comparison));
+    return method ? call_unbound(vm, method, self, other) : Value::not_implemented();
+}
+
+bool is_reflected_first(Vm& vm, Value left, Value right) {
+    return &vm.type_of(left) != &vm.type_of(right) && vm.type_of(right).has_ancestor(vm.type_of(left));
+}
+
+Result<Value> compare_by_default(Vm& vm, Comparison comparison, Value left, Value right) {
+    static constexpr std::string_view kSymbols[] = {"<", "<=", "==", "!=", ">", ">="};
+    if (is_equality(comparison)) return Value::boolean((left == right) == (comparison == Comparison::Equal));
+    return vm.raise(TypeError, "'{}' not supported between instances of '{}' and '{}'",
+                    kSymbols[static_cast<size_t>(comparison)], vm.type_of(left), vm.type_of(right));
+}
+
+[[gnu::noinline]] Result<Value> compare_through_methods(Vm& vm, Comparison comparison, Value left, Value right) {
+    RecursionLevel level(vm);
+    TRY(level.enter(" in comparison"));
+    vm.poll();
+    const bool is_swapped = is_reflected_first(vm, left, right);
+    if (is_swapped) {
+        const Value result = TRY(try_comparison(vm, swapped(comparison), right, left));
+        if (!result.is_not_implemented()) return result;
+    }
+    const Value result = TRY(try_comparison(vm, comparison, left, right));
+    if (!result.is_not_implemented()) return result;
+    return is_swapped ? compare_by_default(vm, comparison, left, right)
+                      : finish_comparison(vm, comparison, left, right);
+}
+
+}  // namespace
+
+Value first_comparison_method(Vm& vm, Comparison comparison, Value left, Value right) {
+    return is_reflected_first(vm, left, right) ? Value()
+                                               : vm.type_of(left).special(special_at(Special::Less, comparison));
+}
+
+Result<Value> finish_comparison(Vm& vm, Comparison comparison, Value left, Value right) {
+    const Value result = TRY(try_comparison(vm, swapped(comparison), right, left));
+    return result.is_not_implemented() ? compare_by_default(vm, comparison, left, right) : result;
+}
+
+Result<Value> compare(Vm& vm, Comparison comparison, Value left, Value right) {
+    const Verdict verdict = compare_quickly(comparison, left, right);
+    if (verdict != Verdict::Unknown) return Value::boolean(verdict == Verdict::Yes);
+    return compare_through_methods(vm, comparison, left, right);
+}
+
+Result<bool> comparison_holds(Vm& vm, Comparison comparison, Value left, Value right) {
+    const Verdict verdict = compare_quickly(comparison, left, right);
+    if (verdict != Verdict::Unknown) return verdict == Verdict::Yes;
+    return is_true(vm, TRY(compare_through_methods(vm, comparison, left, right)));
+}
+
+Result<bool> is_true_slowly(Vm& vm, Value value) {
+    if (value.is_small_int()) return value != Value::small_int(0);
+    if (value.is_immediate_float()) return value.as_immediate_float() != 0;
+    if (!value.is_object()) return !value.is_none() && value != Value::boolean(false);
+    if (value.is_exactly<List>()) return !value.as<List>().empty();
+    if (value.is_exactly<Str>()) return !value.as<Str>().empty();
+    if (value.is_exactly<Tuple>()) return !value.as<Tuple>().empty();
+    if (value.is_exactly<Dict>()) return !value.as<Dict>().empty();
+    const Type& type = value.as_object()->type();
+    if (const Value method = type.special(Special::Bool)) {
+        const Value truth = TRY(call_unbound(vm, method, value));
+        if (!truth.is_bool()) return vm.raise(TypeError, "__bool__ should return bool, returned {}", vm.type_of(truth));
+        return truth.as_bool();
+    }
+    return !type.special(Special::Length) || TRY(length_of(vm, value)) != 0;
+}
+
+uint64_t identity_of(Vm& vm, Value value) {
+    // It looks like an address, for the programs that parse a repr.
+    constexpr uint64_t kHeapStart = uint64_t{0x7f} << 40;
+    return value.is_object() ? kHeapStart + vm.heap.offset_of(value.as_object()) : value.word();
+}
+
+Hash identity_hash(Vm& vm, Value value) { return static_cast<Hash>(identity_of(vm, value) >> 4); }
+
+Result<Hash> hash_slowly(Vm& vm, Value value) {
+    if (value.is_exactly<Str>()) return Hash{value.as<Str>().hash()};
+    if (value.is_exactly<Tuple>()) return hash_items(vm, value.as<Tuple>().values());
+    if (value.is_small_int()) return hash_integer({value});
+    if (value.is_bool()) return Hash{value.as_bool()};
+    if (value.is_immediate_float()) return hash_double(value.as_immediate_float());
+    const Type& type = vm.type_of(value);
+    if (has_default(vm, type, Special::Hash)) return identity_hash(vm, value);
+    const Value method = type.special(Special::Hash);
+    if (method.is_absent_or_none()) return vm.raise(TypeError, "unhashable type: '{}'", type);
+    if (value.is<Tuple>() && method == vm.type<Tuple>().special(Special::Hash))
+        return hash_items(vm, value.as<Tuple>().values());
+    const Value returned = TRY(call_unbound(vm, method, value));
+    if (!is_int(returned)) return vm.raise(TypeError, "__hash__ method should return an integer");
+    // A result that fits a machine word is kept as it is, so that `return hash(other)` gives the same hash.
+    const Integer number = returned.is_small_int() ? Integer{returned} : exact_int(vm, returned);
+    const Hash hash = TRY(to_clamped_int64(vm, number.value));
+    if (hash == INT64_MAX || hash == INT64_MIN) {
+        if (compare_integers(number, {make_int(vm, hash)}) != 0) return hash_integer(number);
+    }
+    return hash == -1 ? -2 : hash;
+}
+
+}  // namespace fathom

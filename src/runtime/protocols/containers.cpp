@@ -1,0 +1,173 @@
+// Length, subscripts, membership and iteration.
+#include "runtime/attributes.h"
+#include "runtime/hooks.h"
+#include "runtime/iteration.h"
+#include "runtime/objects/bytes.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/numbers.h"
+#include "runtime/objects/set.h"
+#include "runtime/objects/slice.h"
+#include "runtime/objects/str.h"
+#include "runtime/operators.h"
+
+namespace fathom {
+namespace {
+
+Result<Value> subscript_type(Vm& vm, Type& type, Value key) {
+    if (&type == vm.internals().type_type) return make_generic_alias(vm, &type, key);
+    const Value method = TRY(find_attribute(vm, &type, vm.name("__class_getitem__")));
+    if (method.is_absent_or_none()) return vm.raise(TypeError, "type '{}' is not subscriptable", type);
+    return call(vm, method, key);
+}
+
+// A subclass of dict that leaves the method alone can use the table directly.
+bool acts_as_dict(Vm& vm, Value container, Special special) {
+    return container.is<Dict>() && (!container.as_object()->is_derived() ||
+                                    container.as_object()->type().special(special) == vm.type<Dict>().special(special));
+}
+
+Result<bool> search_items(Vm& vm, Value container, Value wanted) {
+    const Result<Iteration> started = iterate(vm, container);
+    if (started.raised()) {
+        if (!vm.pending_is(TypeError)) return Raised{};
+        return vm.raise(TypeError, "argument of type '{}' is not iterable", vm.type_of(container));
+    }
+    Iteration items = started.value();
+    while (const Value item = TRY(items.next(vm))) {
+        if (TRY(same_or_equal(vm, item, wanted))) return true;
+    }
+    return false;
+}
+
+}  // namespace
+
+Result<size_t> checked_length(Vm& vm, Value returned) {
+    const Integer length = returned.is_small_int() ? Integer{returned} : TRY(to_integer(vm, returned));
+    if (sign_of(length) < 0) return vm.raise(ValueError, "__len__() should return >= 0");
+    if (length.value.is_small_int()) return static_cast<size_t>(length.value.as_small_int());
+    const Result<int64_t> large = to_int64(vm, length.value);
+    if (large.raised()) return vm.raise(OverflowError, "cannot fit 'int' into an index-sized integer");
+    return static_cast<size_t>(large.value());
+}
+
+Result<size_t> length_of(Vm& vm, Value container) {
+    if (container.is_exactly<List>()) return container.as<List>().size();
+    if (container.is_exactly<Str>()) return container.as<Str>().size();
+    if (container.is_exactly<Tuple>()) return container.as<Tuple>().size();
+    if (container.is_exactly<Dict>()) return container.as<Dict>().size();
+    if (container.is_exactly<Set>()) return container.as<Set>().size();
+    const Value method = vm.type_of(container).special(Special::Length);
+    if (!method) return vm.raise(TypeError, "object of type '{}' has no len()", vm.type_of(container));
+    return checked_length(vm, TRY(call_unbound(vm, method, container)));
+}
+
+Result<size_t> length_hint(Vm& vm, Value iterable, size_t fallback) {
+    Type& type = vm.type_of(iterable);
+    if (type.special(Special::Length)) {
+        const Result<size_t> length = length_of(vm, iterable);
+        if (!length.raised() || !vm.catch_pending(TypeError)) return length;
+    }
+    const Value method = find_in_type(vm, type, vm.name("__length_hint__"));
+    if (!method) return fallback;
+    const Result<Value> returned = call_unbound(vm, method, iterable);
+    if (returned.raised()) return vm.catch_pending(TypeError) ? Result<size_t>(fallback) : Raised{};
+    if (returned.value().is_not_implemented()) return fallback;
+    if (!is_int(returned.value())) {
+        return vm.raise(TypeError, "__length_hint__ must be an integer, not {}", vm.type_of(returned.value()));
+    }
+    const int64_t hint = TRY(to_int64(vm, returned.value()));
+    if (hint < 0) return vm.raise(ValueError, "__length_hint__() should return >= 0");
+    return static_cast<size_t>(hint);
+}
+
+Result<Value> get_item(Vm& vm, Value container, Value key) {
+    if (acts_as_dict(vm, container, Special::GetItem)) return dict_subscript(vm, container.as<Dict>(), key);
+    const Value method = vm.type_of(container).special(Special::GetItem);
+    if (method) return call_unbound(vm, method, container, key);
+    if (container.is<Type>()) return subscript_type(vm, container.as<Type>(), key);
+    return vm.raise(TypeError, "'{}' object is not subscriptable", vm.type_of(container));
+}
+
+Status set_item(Vm& vm, Value container, Value key, Value value) {
+    if (acts_as_dict(vm, container, Special::SetItem)) return container.as<Dict>().set(vm, key, value);
+    const Type& type = vm.type_of(container);
+    const Value method = type.special(Special::SetItem);
+    if (!method) return vm.raise(TypeError, "'{}' object does not support item assignment", type);
+    TRY(call_unbound(vm, method, container, key, value));
+    return {};
+}
+
+Status delete_item(Vm& vm, Value container, Value key) {
+    const Type& type = vm.type_of(container);
+    if (const Value method = type.special(Special::DeleteItem)) {
+        TRY(call_unbound(vm, method, container, key));
+        return {};
+    }
+    if (type.special(Special::SetItem) && !type.is_native) {
+        return vm.raise_with(AttributeError, &name_of(vm, Special::DeleteItem));
+    }
+    const bool is_sequence_index = type.special(Special::Length) && has_index(vm, key);
+    return vm.raise(TypeError, "'{}' object {} support item deletion", type,
+                    is_sequence_index ? "doesn't" : "does not");
+}
+
+Result<bool> contains(Vm& vm, Value container, Value item) {
+    if (container.is_exactly<Set>()) return container.as<Set>().contains(vm, item);
+    if (acts_as_dict(vm, container, Special::Contains))
+        return static_cast<bool>(TRY(container.as<Dict>().get(vm, item)));
+    const Value method = vm.type_of(container).special(Special::Contains);
+    if (!method) return search_items(vm, container, item);
+    if (method.is_none()) return vm.raise(TypeError, "'{}' object is not a container", vm.type_of(container));
+    return is_true(vm, TRY(call_unbound(vm, method, container, item)));
+}
+
+bool is_iterable(Vm& vm, Value value) {
+    const Type& type = vm.type_of(value);
+    const Value method = type.special(Special::Iter);
+    return method ? !method.is_none() : static_cast<bool>(type.special(Special::GetItem));
+}
+
+Result<Value> get_iterator(Vm& vm, Value iterable) {
+    if (!is_iterable(vm, iterable)) return vm.raise(TypeError, "'{}' object is not iterable", vm.type_of(iterable));
+    const Value method = vm.type_of(iterable).special(Special::Iter);
+    if (!method) {
+        auto* iterator = vm.make<SequenceIterator>();
+        iterator->sequence = iterable;
+        return iterator;
+    }
+    const Value iterator = TRY(call_unbound(vm, method, iterable));
+    if (vm.type_of(iterator).special(Special::Next)) return iterator;
+    return vm.raise(TypeError, "iter() returned non-iterator of type '{}'", vm.type_of(iterator));
+}
+
+Result<Value> next_item(Vm& vm, Value iterator) {
+    vm.guard_stack();
+    vm.poll();
+    const Type& type = vm.type_of(iterator);
+    Result<Value> item = Value();
+    if (type.next != nullptr) {
+        item = type.next(vm, *iterator.as_object());
+    } else if (const Value method = type.special(Special::Next)) {
+        item = call_unbound(vm, method, iterator);
+    } else {
+        return vm.raise(TypeError, "'{}' object is not an iterator", type);
+    }
+    return item.raised() && vm.catch_pending(StopIteration) ? Value() : item;
+}
+
+Status unpack(Vm& vm, Value iterable, std::span<Value> items) {
+    if (!vm.type_of(iterable).special(Special::Iter) && !is_iterable(vm, iterable)) {
+        return vm.raise(TypeError, "cannot unpack non-iterable {} object", vm.type_of(iterable));
+    }
+    Iteration source = TRY(iterate(vm, iterable));
+    for (size_t index = 0; index < items.size(); ++index) {
+        items[index] = TRY(source.next(vm));
+        if (!items[index]) {
+            return vm.raise(ValueError, "not enough values to unpack (expected {}, got {})", items.size(), index);
+        }
+    }
+    if (TRY(source.next(vm))) return vm.raise(ValueError, "too many values to unpack (expected {})", items.size());
+    return {};
+}
+
+}  // namespace fathom

@@ -1,0 +1,36 @@
+// Hashing and comparing the commonest keys without a call: small ints, strings, and short tuples of them.
+#pragma once
+
+#include "runtime/objects/str.h"
+#include "runtime/objects/tuple.h"
+#include "runtime/protocols.h"
+
+namespace fathom {
+
+// Longer ones must be polled.
+inline constexpr size_t kLongestQuickTuple = 16;
+inline constexpr size_t kLongestQuickStr = 4096;
+
+inline bool are_equal_strs(Value left, Value right) {
+    return left.is_exactly<Str>() && right.is_exactly<Str>() && left.as<Str>().size() <= kLongestQuickStr &&
+           left.as<Str>().equals(right.as<Str>());
+}
+
+// False says nothing.
+inline bool is_surely_equal(Value left, Value right) {
+    if (!left.is_exactly<Tuple>() || !right.is_exactly<Tuple>()) return are_equal_strs(left, right);
+    const Tuple& first = left.as<Tuple>();
+    const Tuple& second = right.as<Tuple>();
+    if (first.size() != second.size() || first.size() > kLongestQuickTuple) return false;
+    for (size_t index = 0; index < first.size(); ++index) {
+        if (first[index] != second[index] && !are_equal_strs(first[index], second[index])) return false;
+    }
+    return true;
+}
+
+inline Result<Hash> quick_hash(Vm& vm, Value value) {
+    if (value.is_exactly<Str>() && value.as<Str>().cached_hash != 0) return Hash{value.as<Str>().cached_hash};
+    return hash_of(vm, value);
+}
+
+}  // namespace fathom

@@ -1,0 +1,129 @@
+// The Vm's life, and its table of constants.
+#include "runtime/vm.h"
+
+#include <utility>
+
+#include "runtime/hooks.h"
+#include "runtime/internals.h"
+#include "runtime/objects/code.h"
+#include "runtime/objects/module.h"
+#include "runtime/objects/str.h"
+#include "runtime/type.h"
+
+namespace fathom {
+
+Vm::Vm(Host& host, const Limits& limits)
+    : Budget(limits), heap(*this, *this), host_(host), internals_(new VmInternals) {}
+
+Vm::~Vm() {
+    while (internals_->thread != nullptr) destroy_thread_state(*this, internals_->thread);
+    delete internals_;
+}
+
+ThreadState* create_thread_state(Vm& vm) {
+    VmInternals& internals = vm.internals();
+    auto* thread = new ThreadState;
+    // It joins the ring first, so that it is freed even if charging for its stacks ends the run.
+    if (internals.thread == nullptr) internals.thread = thread;
+    thread->next = internals.thread;
+    thread->previous = std::exchange(internals.thread->previous, thread);
+    thread->previous->next = thread;
+    thread->identity = ++internals.last_thread_identity;
+    if (thread->reserve_stacks(vm)) return thread;
+    destroy_thread_state(vm, thread);
+    return nullptr;
+}
+
+void destroy_thread_state(Vm& vm, ThreadState* thread) {
+    thread->previous->next = thread->next;
+    thread->next->previous = thread->previous;
+    if (vm.internals().thread == thread) vm.internals().thread = thread->next == thread ? nullptr : thread->next;
+    vm.refund(thread->frames.size() + thread->registers.size());
+    delete thread;
+}
+
+Status Vm::initialize() {
+    const Uncounted uncounted(*this);
+    heap.initialize();
+    internals_->main_thread = create_thread_state(*this);
+    if (internals_->main_thread == nullptr) stop(Stop::Memory);
+    execution = internals_->main_thread->execution;
+    refresh_stack_bounds(*this);
+    TRY(VmInternals::bootstrap(*this));
+
+    Module& module = *Module::create(*this, name("builtins"));
+    builtins = &module.dict();
+    TRY(initialize_builtins(*this, module));
+    TRY(initialize_sys(*this, module));
+    internals_->can_collect = true;
+    return {};
+}
+
+void Vm::before_stop(Stop /*reason*/) {
+    if (std::exchange(internals_->is_marking, false)) {
+        heap.abandon_collection();
+        internals_->can_collect = true;
+    }
+    stop_site_ = {.depth = depth()};
+    for (const Frame* frame = execution.frame; frame != execution.sentinel; --frame) {
+        if (frame->code->source->is_embedded) continue;
+        stop_site_.code = frame->code;
+        stop_site_.offset = static_cast<uint32_t>(frame->instruction - frame->code->entry);
+        break;
+    }
+}
+
+// Frames end with the run. What they had done to the heap stays.
+void Vm::after_run() {
+    ThreadState* main = internals_->main_thread;
+    if (main == nullptr) return;
+    if (internals_->can_collect) abandon_frames(*this);
+    while (main->next != main) destroy_thread_state(*this, main->next);
+    internals_->thread = main;
+    internals_->finished_thread = nullptr;
+    internals_->is_running_finalizers = false;
+    internals_->containers_in_repr = {};
+    main->is_waiting = false;
+    execution = {.frame = main->execution.sentinel, .sentinel = main->execution.sentinel};
+    pending_ = nullptr;
+    refresh_stack_bounds(*this);
+}
+
+void VmInternals::publish_constants(Vm& vm) {
+    static_assert(sizeof(Vm::Constant) == sizeof(AddressTable::Entry));
+    const AddressTable& constants = vm.internals().constants;
+    vm.constants_ = reinterpret_cast<Vm::Constant*>(constants.entries().data());
+    vm.constants_shift_ = constants.shift();
+}
+
+void VmInternals::register_type(Vm& vm, const ClassSpec& spec, Type& type) { vm.add_constant(&spec, type); }
+
+Object* Vm::find_constant(const void* key) const {
+    const AddressTable::Entry* entry = internals_->constants.find(key);
+    return entry != nullptr ? entry->object : nullptr;
+}
+
+Object& Vm::add_constant(const void* key, Object& object) {
+    internals_->constants.insert(*this, reinterpret_cast<uintptr_t>(key), object);
+    VmInternals::publish_constants(*this);
+    return object;
+}
+
+Str& Vm::find_name(const char* text) {
+    Object* found = find_constant(text);
+    return static_cast<Str&>(found != nullptr ? *found : add_constant(text, intern(*this, text)));
+}
+
+SlotArray* SlotArray::create(Vm& vm, size_t size) {
+    auto* array = vm.make<SlotArray>(std::min(saturating_multiply(size, sizeof(Slot)), SIZE_MAX / 2));
+    array->size = size;
+    return array;
+}
+
+ByteBuffer* ByteBuffer::create(Vm& vm, size_t size) {
+    auto* buffer = vm.make<ByteBuffer>(std::min(size, SIZE_MAX / 2));
+    buffer->size = size;
+    return buffer;
+}
+
+}  // namespace fathom
