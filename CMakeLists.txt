@@ -40,3 +40,7 @@ set_source_files_properties(src/modules/import/embedded_library.cpp PROPERTIES
 fathom_sources(cli_sources cli)
 add_executable(fathom ${cli_sources})
 target_link_libraries(fathom PRIVATE fathom_runtime)
+
+# Each instruction keeps its own indirect jump, which the processor predicts better than a shared one.
+set_source_files_properties(src/interpreter/dispatch.cpp PROPERTIES
+    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")

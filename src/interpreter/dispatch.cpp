@@ -1,0 +1,459 @@
+// The dispatch loop: the commonest cases of the commonest instructions. Everything else is a handler's job.
+//
+// When you edit this file, keep three things true:
+//  1. Frame::instruction is stored before anything that can raise, allocate slowly, poll or call.
+//  2. A fast path decides nothing that its handler would decide differently, and changes nothing before it commits.
+//  3. Steps are counted the same way on the fast path and in the handler.
+#include <utility>
+
+#include "interpreter/fast_paths.h"
+#include "interpreter/frames.h"
+#include "interpreter/instructions/handlers.h"
+#include "runtime/internals.h"
+#include "runtime/objects/descriptor.h"
+
+// NOLINTBEGIN(bugprone-macro-parentheses): these make labels and statements
+
+#define A register_at(registers, instruction->a)
+#define B register_at(registers, instruction->b)
+#define C register_at(registers, instruction->c)
+#define ATTRIBUTE_CACHE cache_of<AttributeCache>(instruction)
+#define GLOBAL_CACHE cache_of<GlobalCache>(instruction)
+
+#define GO_TO(next)                                          \
+    do {                                                     \
+        instruction = (next);                                \
+        goto* kLabels[static_cast<size_t>(instruction->op)]; \
+    } while (false)
+#define NEXT() GO_TO(instruction + 1)
+#define NEXT_PAST_CACHE() GO_TO(instruction + 2)
+
+// Two jumps, so that the processor predicts the condition rather than wait for it.
+#define JUMP_IF(condition)                            \
+    do {                                              \
+        if (condition) GO_TO(target_of(instruction)); \
+        NEXT();                                       \
+    } while (false)
+
+#define COUNT_STEP_AND_GO_TO(next)                            \
+    do {                                                      \
+        instruction = (next);                                 \
+        if (__builtin_expect(vm.spend(1), 0)) goto safepoint; \
+        GO_TO(instruction);                                   \
+    } while (false)
+
+// For code outside the loop, which may have pushed or popped frames.
+#define CONTINUE_WITH(expression)               \
+    do {                                        \
+        frame->instruction = instruction;       \
+        instruction = (expression).instruction; \
+        frame = vm.execution.frame;             \
+        registers = frame->registers;           \
+        GO_TO(instruction);                     \
+    } while (false)
+#define HANDLE(handler) CONTINUE_WITH(handlers::handler(vm, {*frame, instruction}))
+
+#define WRITE_OR_HANDLE(expression, next, handler)                                             \
+    do {                                                                                       \
+        if (const Value found = (expression); __builtin_expect(static_cast<bool>(found), 1)) { \
+            A = found;                                                                         \
+            next();                                                                            \
+        }                                                                                      \
+        HANDLE(handler);                                                                       \
+    } while (false)
+
+#define BINARY(label, operation, left, right)                                                    \
+    label : {                                                                                    \
+        Value result;                                                                            \
+        if (__builtin_expect(fast::binary<BinaryOperator::operation>(left, right, result), 1)) { \
+            A = result;                                                                          \
+            NEXT();                                                                              \
+        }                                                                                        \
+        HANDLE(binary);                                                                          \
+    }
+#define BINARY_WITH_LITERAL(operation) BINARY(operation##Integer, operation, B, literal(instruction->c))
+
+#define BRANCH(label, comparison, right)                                                 \
+    label : {                                                                            \
+        bool truth = false;                                                              \
+        if (__builtin_expect(fast::compare(Comparison::comparison, A, right, truth), 1)) \
+            JUMP_IF(truth == instruction->flag);                                         \
+        HANDLE(compare);                                                                 \
+    }
+#define BRANCHES(comparison)                \
+    BRANCH(Jump##comparison, comparison, B) \
+    BRANCH(Jump##comparison##Integer, comparison, literal(instruction->b))
+
+#define CALL(target, first_argument, argument_count)                                                                 \
+    do {                                                                                                             \
+        const Value callee = (target);                                                                               \
+        Value* const arguments = (first_argument);                                                                   \
+        const uint32_t count = (argument_count);                                                                     \
+        frame->instruction = instruction;                                                                            \
+        if (__builtin_expect(callee.is<Function>(), 1)) {                                                            \
+            Code& code = *callee.as<Function>().code;                                                                \
+            if (__builtin_expect(                                                                                    \
+                    code.plain_argument_count != count || !has_room_for_frame(vm.execution, frame, code, arguments), \
+                    0))                                                                                              \
+                HANDLE(call);                                                                                        \
+            registers = arguments;                                                                                   \
+            frame = push_frame(vm, frame, code, callee.as<Function>().closure, registers, count, Value());           \
+            COUNT_STEP_AND_GO_TO(code.entry);                                                                        \
+        }                                                                                                            \
+        if (!callee.is<NativeFunction>()) HANDLE(call);                                                              \
+        auto& function = callee.as<NativeFunction>();                                                                \
+        const Result<Value> result = function.entry(vm, function, arguments, count, nullptr);                        \
+        if (__builtin_expect(result.raised(), 0)) goto Unwind;                                                       \
+        A = result.value();                                                                                          \
+        COUNT_STEP_AND_GO_TO(instruction + 1);                                                                       \
+    } while (false)
+
+#define RETURN()                                                                                \
+    do {                                                                                        \
+        if (__builtin_expect(static_cast<bool>(frame->continuation), 0)) goto return_specially; \
+        vm.execution.frame = --frame;                                                           \
+        registers = frame->registers;                                                           \
+        instruction = frame->instruction;                                                       \
+        A = returned;                                                                           \
+        NEXT();                                                                                 \
+    } while (false)
+
+#define AS_LABEL(name, ...) &&name,
+#define AS_HANDLER_CALL(name, handler) \
+    name:                              \
+    HANDLE(handler);
+
+// NOLINTEND(bugprone-macro-parentheses)
+
+namespace fathom {
+namespace {
+
+// The compiler cannot know that the operand is tagged already.
+FATHOM_INLINE Value literal(int32_t operand) {
+    if ((operand & 1) == 0) __builtin_unreachable();
+    return integer_operand(operand);
+}
+
+FATHOM_INLINE Slot& free_variable(const Frame& frame, int32_t index) {
+    return (*frame.closure)[static_cast<uint32_t>(index)].as<Cell>().value;
+}
+
+}  // namespace
+
+// NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity)
+Result<Value> dispatch(Vm& vm, Instruction* start) {
+    static const void* const kLabels[] = {FATHOM_OPCODES(AS_LABEL)};
+    Frame* frame = vm.execution.frame;
+    Value* registers = frame->registers;
+    Instruction* instruction = nullptr;
+    Value returned;
+    GO_TO(start);
+
+    // clang-format off
+    FATHOM_OUT_OF_LINE_INSTRUCTIONS(AS_HANDLER_CALL)
+
+    // ---- Variables
+
+Move:
+    A = B;
+    NEXT();
+MoveTwo:
+    A = B;
+    (&A)[1] = C;
+    NEXT();
+LoadConstant:
+    A = constant_operand(instruction);
+    NEXT();
+Clear:
+    A = Value();
+    if (instruction->flag == 0) NEXT();
+    CONTINUE_WITH(continue_after_delete(vm, {*frame, instruction}));
+CheckBound:
+    if (A) [[likely]] NEXT();
+    HANDLE(raise_unbound_local);
+LoadCell:
+    WRITE_OR_HANDLE(B.as<Cell>().value, NEXT, raise_unbound_cell);
+StoreCell:
+    A.as<Cell>().value = B;
+    NEXT();
+LoadFree:
+    WRITE_OR_HANDLE(free_variable(*frame, instruction->b), NEXT, raise_unbound_free);
+StoreFree:
+    free_variable(*frame, instruction->a) = B;
+    NEXT();
+LoadClosure:
+    A = (*frame->closure)[static_cast<uint32_t>(instruction->b)];
+    NEXT();
+LoadGlobal:
+    if (GLOBAL_CACHE.epoch != vm.globals_epoch) [[unlikely]] HANDLE(load_global);
+    A = *GLOBAL_CACHE.entry;
+    NEXT_PAST_CACHE();
+StoreGlobal:
+    if (GLOBAL_CACHE.epoch != vm.globals_epoch) [[unlikely]] HANDLE(store_global);
+    *GLOBAL_CACHE.entry = A;
+    NEXT_PAST_CACHE();
+LoadName:
+    if (GLOBAL_CACHE.epoch != vm.globals_epoch || registers[0] != frame->code->globals) [[unlikely]] HANDLE(load_name);
+    A = *GLOBAL_CACHE.entry;
+    NEXT_PAST_CACHE();
+StoreName:
+    if (GLOBAL_CACHE.epoch != vm.globals_epoch || registers[0] != frame->code->globals) [[unlikely]] HANDLE(store_name);
+    *GLOBAL_CACHE.entry = A;
+    NEXT_PAST_CACHE();
+
+    // ---- Operators
+
+    BINARY(Add, Add, B, C)
+    BINARY(Subtract, Subtract, B, C)
+    BINARY(Multiply, Multiply, B, C)
+    BINARY(TrueDivide, TrueDivide, B, C)
+    BINARY(FloorDivide, FloorDivide, B, C)
+    BINARY(Modulo, Modulo, B, C)
+    BINARY(Power, Power, B, C)
+    BINARY(ShiftLeft, ShiftLeft, B, C)
+    BINARY(ShiftRight, ShiftRight, B, C)
+    BINARY(BitAnd, BitAnd, B, C)
+    BINARY(BitOr, BitOr, B, C)
+    BINARY(BitXor, BitXor, B, C)
+    BINARY_WITH_LITERAL(Add)
+    BINARY_WITH_LITERAL(Subtract)
+    BINARY_WITH_LITERAL(Multiply)
+    BINARY_WITH_LITERAL(FloorDivide)
+    BINARY_WITH_LITERAL(Modulo)
+    BINARY_WITH_LITERAL(ShiftRight)
+    BINARY_WITH_LITERAL(BitAnd)
+    BINARY(IntegerMultiply, Multiply, literal(instruction->b), C)
+Negate: {
+    Value result;
+    if (!fast::binary<BinaryOperator::Multiply>(B, Value::small_int(-1), result)) HANDLE(unary);
+    A = result;
+    NEXT();
+}
+Not: {
+    bool truth = false;
+    if (!fast::truth(B, truth)) HANDLE(logical_not);
+    A = Value::boolean(!truth);
+    NEXT();
+}
+Compare: {
+    bool truth = false;
+    if (!fast::compare(static_cast<Comparison>(instruction->flag), B, C, truth)) HANDLE(compare);
+    A = Value::boolean(truth);
+    NEXT();
+}
+Is:
+    A = Value::boolean((B == C) == instruction->flag);
+    NEXT();
+
+    // ---- Branches and loops
+
+Jump:
+    GO_TO(target_of(instruction));
+Loop:
+    COUNT_STEP_AND_GO_TO(target_of(instruction));
+    BRANCHES(Less)
+    BRANCHES(LessEqual)
+    BRANCHES(Equal)
+    BRANCHES(NotEqual)
+    BRANCHES(Greater)
+    BRANCHES(GreaterEqual)
+JumpIs:
+    JUMP_IF((A == B) == instruction->flag);
+JumpNone:
+    JUMP_IF(A.is_none() == instruction->flag);
+JumpTruth: {
+    bool truth = false;
+    if (fast::truth(A, truth)) [[likely]] JUMP_IF(truth == instruction->flag);
+    HANDLE(jump_truth);
+}
+GetIterator: {
+    const Value source = B;
+    if (!source.is_exactly<List>() && !source.is_exactly<Tuple>()) HANDLE(get_iterator);
+    A = source;
+    (&A)[1] = Value::small_int(0);
+    NEXT();
+}
+ForNext: {
+    // handlers::get_iterator describes the two registers.
+    Value* const state = &B;
+    const Value source = state[0];
+    const Value cursor = state[1];
+    if (source.is_small_int()) {
+        if (fast::signed_word(cursor) >= fast::signed_word(source)) NEXT();
+        state[1] = Value::from_word(cursor.word() + 2);
+        A = cursor;
+        COUNT_STEP_AND_GO_TO(target_of(instruction));
+    }
+    if (!cursor.is_small_int()) HANDLE(for_next);
+    const auto index = static_cast<size_t>(cursor.as_small_int());
+    const Kind kind = source.as_object()->kind();
+    if (kind == Kind::List) {
+        if (index >= source.as<List>().size()) NEXT();
+        state[1] = Value::from_word(cursor.word() + 2);
+        A = source.as<List>()[index];
+        COUNT_STEP_AND_GO_TO(target_of(instruction));
+    }
+    if (kind == Kind::Tuple) {
+        if (index >= source.as<Tuple>().size()) NEXT();
+        state[1] = Value::from_word(cursor.word() + 2);
+        A = source.as<Tuple>()[index];
+        COUNT_STEP_AND_GO_TO(target_of(instruction));
+    }
+    if (kind != Kind::Range) HANDLE(for_next);
+    const int64_t stride = fast::signed_word(source.as<Range>().step) - 1;
+    const int64_t end = fast::signed_word(source.as<Range>().stop);
+    if (stride > 0 ? fast::signed_word(cursor) >= end : fast::signed_word(cursor) <= end) NEXT();
+    state[1] = fast::from_signed_word(fast::signed_word(cursor) + stride);
+    A = cursor;
+    COUNT_STEP_AND_GO_TO(target_of(instruction));
+}
+
+    // ---- Attributes
+
+GetAttributeInline:
+    WRITE_OR_HANDLE(fast::has_stamp(B, ATTRIBUTE_CACHE) ? Value(slot_at(*B.as_object(), ATTRIBUTE_CACHE.position)) : Value(),
+                    NEXT_PAST_CACHE, get_attribute);
+GetAttributeOverflow:
+    if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(get_attribute);
+    A = fast::overflow_attribute(B, ATTRIBUTE_CACHE);
+    NEXT_PAST_CACHE();
+GetAttributeFromDict:
+    WRITE_OR_HANDLE(fast::attribute_from_dict(B, ATTRIBUTE_CACHE), NEXT_PAST_CACHE, get_attribute);
+GetAttributeOfClass:
+    if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(get_attribute);
+    A = *static_cast<const Slot*>(ATTRIBUTE_CACHE.pointer);
+    NEXT_PAST_CACHE();
+GetAttributeOfType:
+    if (!fast::has_stamp(B, ATTRIBUTE_CACHE) || B.as<Type>().stamp != ATTRIBUTE_CACHE.position) [[unlikely]] {
+        HANDLE(get_attribute);
+    }
+    A = *static_cast<const Slot*>(ATTRIBUTE_CACHE.pointer);
+    NEXT_PAST_CACHE();
+SetAttributeInline:
+    if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(set_attribute);
+    slot_at(*B.as_object(), ATTRIBUTE_CACHE.position) = A;
+    NEXT_PAST_CACHE();
+SetAttributeOverflow:
+    if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(set_attribute);
+    fast::overflow_attribute(B, ATTRIBUTE_CACHE) = A;
+    NEXT_PAST_CACHE();
+AddAttributeInline: {
+    const Value object = B;
+    if (!fast::has_stamp(object, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(set_attribute);
+    slot_at(*object.as_object(), ATTRIBUTE_CACHE.position) = A;
+    object.as_object()->header = static_cast<const Shape*>(ATTRIBUTE_CACHE.pointer)->instance_header;
+    NEXT_PAST_CACHE();
+}
+GetMethodOfClass: {
+    const Value object = B;
+    if (vm.shape_of(object).stamp != ATTRIBUTE_CACHE.stamp) [[unlikely]] HANDLE(get_method);
+    Value* const pair = &A;
+    pair[0] = static_cast<const Object*>(ATTRIBUTE_CACHE.pointer);
+    pair[1] = object;
+    NEXT_PAST_CACHE();
+}
+GetMethodFromDict: {
+    const Value function = fast::attribute_from_dict(B, ATTRIBUTE_CACHE);
+    if (!function) [[unlikely]] HANDLE(get_method);
+    Value* const pair = &A;
+    pair[0] = function;
+    pair[1] = Value();
+    NEXT_PAST_CACHE();
+}
+GetSuperMethod: {
+    Value* const parts = &A;
+    if (ATTRIBUTE_CACHE.stamp == 0 || !fast::has_stamp(parts[2], ATTRIBUTE_CACHE) || !parts[1].is<Type>() ||
+        parts[1].as<Type>().stamp != ATTRIBUTE_CACHE.position || parts[0] != vm.internals().super_type) [[unlikely]] {
+        HANDLE(get_super_method);
+    }
+    parts[0] = static_cast<const Object*>(ATTRIBUTE_CACHE.pointer);
+    parts[1] = parts[2];
+    NEXT_PAST_CACHE();
+}
+
+    // ---- Containers
+
+GetItem:
+    WRITE_OR_HANDLE(fast::get_item(vm, B, C), NEXT, get_item);
+GetItemInteger:
+    WRITE_OR_HANDLE(fast::get_item(vm, B, literal(instruction->c)), NEXT, get_item);
+SetItem: {
+    const Value container = B;
+    const Value key = C;
+    if (!key.is_small_int() || !container.is_exactly<List>()) HANDLE(set_item);
+    const size_t index = wrap_index(key.as_small_int(), container.as<List>().size());
+    if (index >= container.as<List>().size()) [[unlikely]] HANDLE(set_item);
+    container.as<List>()[index] = A;
+    NEXT();
+}
+BuildTuple: {
+    const auto size = static_cast<size_t>(instruction->c);
+    Tuple* tuple = fast::allocate_tuple(vm, size);
+    if (tuple == nullptr) [[unlikely]] HANDLE(build_tuple);
+    move_values(tuple->slots(), &B, size);
+    A = tuple;
+    NEXT();
+}
+BuildPair: {
+    Tuple* tuple = fast::allocate_tuple(vm, 2);
+    if (tuple == nullptr) [[unlikely]] HANDLE(build_tuple);
+    tuple->slots()[0] = B;
+    tuple->slots()[1] = C;
+    A = tuple;
+    NEXT();
+}
+ListAppend: {
+    List& list = A.as<List>();
+    if (!list.has_spare_slot()) [[unlikely]] HANDLE(list_append);
+    list.items[list.length++] = B;
+    NEXT();
+}
+Unpack: {
+    const Value* items = fast::exactly(B, static_cast<size_t>(instruction->c));
+    if (items == nullptr) [[unlikely]] HANDLE(unpack);
+    move_values(&A, items, static_cast<size_t>(instruction->c));
+    NEXT();
+}
+UnpackPair: {
+    const Value* items = fast::exactly(C, 2);
+    if (items == nullptr) [[unlikely]] HANDLE(unpack_pair);
+    A = items[0];
+    B = items[1];
+    NEXT();
+}
+
+    // ---- Calls
+
+Call:
+    CALL(B, &B + 1, static_cast<uint32_t>(instruction->c));
+CallMethod:
+    if ((&B)[1]) [[likely]] CALL(B, &B + 1, static_cast<uint32_t>(instruction->c) + 1);
+    CALL(B, &B + 2, static_cast<uint32_t>(instruction->c));
+Return:
+    returned = A;
+    RETURN();
+ReturnConstant:
+    returned = constant_operand(instruction);
+    RETURN();
+return_specially:
+    if (frame->continuation == kReturnToNative) {
+        vm.execution.frame = frame - 1;
+        return returned;
+    }
+    if (!frame->continuation.is<Instance>() || !returned.is_none()) CONTINUE_WITH(return_from_frame(vm, returned));
+    returned = std::exchange(frame->continuation, Value());
+    RETURN();
+
+    // ---- Leaving the straight path
+
+Unwind:
+    instruction = frame->instruction;
+    CONTINUE_WITH(unwind(vm, true));
+Leave:
+    return vm.internals().leaving_with;
+safepoint:
+    CONTINUE_WITH(reach_safepoint(vm));
+    // clang-format on
+}
+
+}  // namespace fathom

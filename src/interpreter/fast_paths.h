@@ -1,0 +1,196 @@
+// What the dispatch loop does inline. Each gives the empty Value, or false, for any case that it leaves to the handler.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/attribute_storage.h"
+#include "runtime/linked_code.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/list.h"
+#include "runtime/objects/slice.h"
+#include "runtime/objects/str.h"
+#include "runtime/objects/tuple.h"
+
+#define FATHOM_INLINE [[gnu::always_inline]] inline
+
+namespace fathom::fast {
+
+FATHOM_INLINE bool are_small_ints(Value left, Value right) { return (left.word() & right.word() & 1) != 0; }
+
+// Small ints compare and add as their words do, apart from the tag.
+FATHOM_INLINE int64_t signed_word(Value value) { return static_cast<int64_t>(value.word()); }
+FATHOM_INLINE Value from_signed_word(int64_t word) { return Value::from_word(static_cast<uint64_t>(word)); }
+
+FATHOM_INLINE bool read_double(Value value, double& number) {
+    // A double holds these exactly, so comparing and dividing them as doubles is right too.
+    constexpr uint64_t kLargestExact = uint64_t{1} << 53;
+    if (value.is_immediate_float()) {
+        number = value.as_immediate_float();
+        return true;
+    }
+    if (!value.is_small_int() || static_cast<uint64_t>(value.as_small_int()) + kLargestExact > 2 * kLargestExact)
+        return false;
+    number = static_cast<double>(value.as_small_int());
+    return true;
+}
+
+template <BinaryOperator Operation>
+FATHOM_INLINE bool on_ints(Value left, Value right, Value& result) {
+    using enum BinaryOperator;
+    int64_t word = 0;
+    if constexpr (Operation == Add) {
+        if (__builtin_add_overflow(signed_word(left) - 1, signed_word(right), &word)) return false;
+    } else if constexpr (Operation == Subtract) {
+        if (__builtin_sub_overflow(signed_word(left), signed_word(right) - 1, &word)) return false;
+    } else if constexpr (Operation == Multiply) {
+        if (__builtin_mul_overflow(signed_word(left) - 1, right.as_small_int(), &word)) return false;
+        ++word;
+    } else if constexpr (Operation == FloorDivide || Operation == Modulo) {
+        const int64_t divisor = right.as_small_int();
+        if (divisor <= 0) return false;
+        const int64_t quotient = left.as_small_int() / divisor;
+        const int64_t remainder = left.as_small_int() % divisor;
+        const int64_t borrow = remainder >> 63;
+        word = 2 * (Operation == Modulo ? remainder + (divisor & borrow) : quotient + borrow) + 1;
+    } else if constexpr (Operation == Power) {
+        return right == Value::small_int(2) && on_ints<Multiply>(left, left, result);
+    } else if constexpr (Operation == ShiftLeft || Operation == ShiftRight) {
+        const auto count = static_cast<uint64_t>(right.as_small_int());
+        if (count > 62) return false;
+        word = Operation == ShiftRight ? signed_word(left) >> count : static_cast<int64_t>((left.word() - 1) << count);
+        if (Operation == ShiftLeft && word >> count != signed_word(left) - 1) return false;
+        word |= 1;
+    } else if constexpr (Operation == BitAnd) {
+        word = signed_word(left) & signed_word(right);
+    } else if constexpr (Operation == BitOr) {
+        word = signed_word(left) | signed_word(right);
+    } else {
+        static_assert(Operation == BitXor);
+        word = (signed_word(left) ^ signed_word(right)) | 1;
+    }
+    result = from_signed_word(word);
+    return true;
+}
+
+template <BinaryOperator Operation>
+FATHOM_INLINE bool on_floats(Value left, Value right, Value& result) {
+    using enum BinaryOperator;
+    double first = 0;
+    double second = 0;
+    if (!read_double(left, first) || !read_double(right, second)) return false;
+    if (Operation == TrueDivide && second == 0) return false;
+    // An infinite result may be an error, and then it is the handler's to raise.
+    if (Operation == Power && (second != 2 || !(first * first < 1e300))) return false;
+    result = Value::immediate_float(Operation == Add          ? first + second
+                                    : Operation == Subtract   ? first - second
+                                    : Operation == Multiply   ? first * second
+                                    : Operation == TrueDivide ? first / second
+                                                              : first * first);
+    return static_cast<bool>(result);
+}
+
+template <BinaryOperator Operation>
+FATHOM_INLINE bool binary(Value left, Value right, Value& result) {
+    using enum BinaryOperator;
+    if constexpr (Operation != TrueDivide) {
+        if (are_small_ints(left, right)) [[likely]] {
+            return on_ints<Operation>(left, right, result);
+        }
+    }
+    if constexpr (Operation == Add || Operation == Subtract || Operation == Multiply || Operation == TrueDivide ||
+                  Operation == Power) {
+        return on_floats<Operation>(left, right, result);
+    }
+    return false;
+}
+
+FATHOM_INLINE bool compare(Comparison comparison, Value left, Value right, bool& truth) {
+    if (are_small_ints(left, right)) [[likely]] {
+        truth = holds(comparison, signed_word(left), signed_word(right));
+        return true;
+    }
+    if (is_equality(comparison) && left.is_exactly<Str>() && right.is_exactly<Str>()) {
+        const Str& first = left.as<Str>();
+        const Str& second = right.as<Str>();
+        const bool surely_differ = first.size() != second.size() || (first.size() != 0 && first[0] != second[0]);
+        truth = surely_differ == (comparison == Comparison::NotEqual);
+        return surely_differ || left == right;
+    }
+    double first = 0;
+    double second = 0;
+    if (!read_double(left, first) || !read_double(right, second)) return false;
+    truth = holds(comparison, first, second);
+    return true;
+}
+
+FATHOM_INLINE bool truth(Value value, bool& truth) {
+    if (value.is_bool()) {
+        truth = value.as_bool();
+    } else if (value.is_small_int()) {
+        truth = value != Value::small_int(0);
+    } else if (value.is_none()) {
+        truth = false;
+    } else if (value.is_exactly<List>()) {
+        truth = !value.as<List>().empty();
+    } else {
+        return false;
+    }
+    return true;
+}
+
+FATHOM_INLINE Value get_item(const Vm& vm, Value container, Value key) {
+    if (!key.is_small_int()) return {};
+    if (container.is_exactly<List>()) [[likely]] {
+        const List& list = container.as<List>();
+        if (static_cast<size_t>(key.as_small_int()) < list.size()) [[likely]] {
+            return list[static_cast<size_t>(key.as_small_int())];
+        }
+        const size_t index = wrap_index(key.as_small_int(), list.size());
+        return index < list.size() ? Value(list[index]) : Value();
+    }
+    if (container.is_exactly<Tuple>()) {
+        const Tuple& tuple = container.as<Tuple>();
+        const size_t index = wrap_index(key.as_small_int(), tuple.size());
+        return index < tuple.size() ? tuple[index] : Value();
+    }
+    if (!container.is_exactly<Str>()) return {};
+    const Str& text = container.as<Str>();
+    const size_t index = wrap_index(key.as_small_int(), text.size());
+    return index < text.size() && text.width == 1 ? vm.latin1_characters[text.units<uint8_t>()[index]] : nullptr;
+}
+
+// The items of a tuple or a list that has exactly `count`, or null.
+FATHOM_INLINE const Value* exactly(Value sequence, size_t count) {
+    if (sequence.is_exactly<Tuple>())
+        return sequence.as<Tuple>().size() == count ? sequence.as<Tuple>().begin() : nullptr;
+    return sequence.is_exactly<List>() && sequence.as<List>().size() == count ? sequence.as<List>().items : nullptr;
+}
+
+FATHOM_INLINE Tuple* allocate_tuple(Vm& vm, size_t count) {
+    auto* tuple =
+        static_cast<Tuple*>(count != 0 ? vm.heap.allocate_quickly(sizeof(Tuple) + count * sizeof(Value)) : nullptr);
+    if (tuple == nullptr) return nullptr;
+    tuple->header = vm.core_header(Kind::Tuple);
+    tuple->length = count;
+    return tuple;
+}
+
+FATHOM_INLINE bool has_stamp(Value object, const AttributeCache& cache) {
+    return object.is_object() && object.as_object()->shape()->stamp == cache.stamp;
+}
+
+FATHOM_INLINE Slot& overflow_attribute(Value object, const AttributeCache& cache) {
+    Object& instance = *object.as_object();
+    return slot_at(instance, instance.shape()->attributes_offset).as<SlotArray>()[cache.position];
+}
+
+FATHOM_INLINE Value attribute_from_dict(Value object, const AttributeCache& cache) {
+    if (!has_stamp(object, cache)) return {};
+    Object& instance = *object.as_object();
+    DictTable* table = slot_at(instance, instance.shape()->attributes_offset).as<Dict>().table;
+    if (table == nullptr || cache.position >= table->used) return {};
+    const DictEntry& entry = table->entries()[cache.position];
+    return entry.key.as_object() == cache.pointer ? Value(entry.value) : Value();
+}
+
+}  // namespace fathom::fast

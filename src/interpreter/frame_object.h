@@ -1,0 +1,50 @@
+// Frame objects, which are made only when a program asks for one.
+#pragma once
+
+#include <cstdint>
+
+#include "runtime/frame.h"
+#include "runtime/object.h"
+
+namespace fathom {
+
+struct Generator;
+
+// It stands for a frame on the stack, for a generator's frame, or for one that has ended.
+struct FrameObject : Object {
+    static constexpr Kind kKind = Kind::Frame;
+    using KindOwner = FrameObject;
+    static const ClassSpec kClass;
+
+    Frame* frame;  // while it is on the stack, unless it is a generator's
+    Field<Generator> generator;
+    Slot continuation;  // the frame's own, which this object has replaced
+    Field<Code> code;
+    Field<Tuple> closure;
+    Field<Dict> locals;  // the dict that locals() returns
+    Slot trace_function;
+    // These describe a frame that has ended.
+    Field<SlotArray> last_locals;  // null if they were not kept
+    Slot back;
+    uint32_t last_offset;
+
+    uint32_t offset() const;
+    // f_back, or empty.
+    Value caller(Vm& vm) const;
+    // f_locals
+    Value read_locals(Vm& vm);
+
+    void trace(Tracer& trace) const;
+
+    // For a frame of which only a traceback entry is left.
+    static FrameObject* create_ended(Vm& vm, Code& code, uint32_t offset);
+};
+
+FrameObject& frame_object_of(Vm& vm, Frame& frame);
+FrameObject& frame_object_of(Vm& vm, Generator& generator);
+// Empty if none has been made.
+Value existing_frame_object(const Frame& frame);
+// For a frame that is about to end: keeps what the object shows, and returns the frame's real continuation.
+Value detach_frame_object(Vm& vm, FrameObject& object);
+
+}  // namespace fathom

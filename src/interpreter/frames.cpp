@@ -1,0 +1,179 @@
+#include "interpreter/frames.h"
+
+#include <algorithm>
+
+#include "interpreter/frame_object.h"
+#include "interpreter/generator.h"
+#include "interpreter/instructions/handlers.h"
+#include "runtime/calls.h"
+#include "runtime/hooks.h"
+#include "runtime/internals.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/exception.h"
+
+namespace fathom {
+namespace {
+
+[[gnu::noinline]] Status enter_with_binding(Vm& vm, Function& function, const Arguments& arguments, Value* registers,
+                                            Value continuation) {
+    Code& code = *function.code;
+    TRY(code.link(vm));
+    if ((code.flags & kOptimized) == 0) {
+        // A function made from module-level code runs in its globals.
+        if (value_count(arguments) != 0) return vm.raise(TypeError, "{}() takes no arguments", code.qualified_name);
+        TRY(reserve_frame(vm, code, registers));
+        registers[0] = code.globals;
+        push_frame(vm, vm.execution.frame, code, function.closure, registers, 1, continuation);
+        return {};
+    }
+    Tuple* closure = function.closure;
+    const size_t count = parameter_count(code);
+    const ArgumentBuffer parameters(vm, count);
+    TRY(bind_arguments(vm, function, arguments, parameters.data()));
+    TRY(reserve_frame(vm, code, registers));
+    move_values(registers, parameters.data(), count);
+    push_frame(vm, vm.execution.frame, code, closure, registers, count, continuation);
+    return {};
+}
+
+// The dispatch loop has returned, so the stack above this frame holds nothing that it left behind.
+[[gnu::noinline]] void collect_between_loops(Vm& vm) {
+    vm.collect();
+    run_pending_finalizers(vm);
+}
+
+// The collector's own frames will lie where the loop's were, and their padding would keep its old values.
+[[gnu::noinline]] void wipe_stack() {
+    volatile uint64_t words[128];
+    for (volatile uint64_t& word : words) word = 0;
+}
+
+void add_traceback_entry(Vm& vm, ExceptionObject& exception, const Frame& frame) {
+    const auto offset = static_cast<uint32_t>(frame.instruction - frame.code->entry);
+    Traceback* head = exception.traceback;
+    const Value frame_object = existing_frame_object(frame);
+    if (head != nullptr && head->code == frame.code && head->offset == offset && !head->frame && !frame_object &&
+        head->repeats != UINT32_MAX) {
+        ++head->repeats;
+        return;
+    }
+    auto* entry = vm.make<Traceback>();
+    entry->next = head;
+    entry->code = frame.code;
+    entry->offset = offset;
+    entry->frame = frame_object;
+    exception.traceback = entry;
+}
+
+}  // namespace
+
+Status enter_function(Vm& vm, Function& function, const Arguments& arguments, Value* registers, Value continuation) {
+    vm.poll();
+    Code& code = *function.code;
+    const size_t count = arguments.positional_count;
+    const size_t missing = code.plain_argument_count - count;
+    const Values defaults = function.defaults != nullptr ? function.defaults->values() : Values();
+    if (arguments.keyword_names != nullptr || missing > defaults.size()) {
+        return enter_with_binding(vm, function, arguments, registers, continuation);
+    }
+    TRY(reserve_frame(vm, code, registers));
+    move_values(registers, arguments.values, count);
+    move_values(registers + count, defaults.data() + defaults.size() - missing, missing);
+    push_frame(vm, vm.execution.frame, code, function.closure, registers, count + missing, continuation);
+    return {};
+}
+
+Next enter_method(Vm& vm, Function& function, Values arguments, Value continuation) {
+    const Frame& caller = *vm.execution.frame;
+    TRY(enter_function(vm, function, {arguments.data(), arguments.size()},
+                       caller.registers + caller.code->register_count, continuation));
+    return vm.execution.frame->instruction;
+}
+
+Result<Value> run_frames(Vm& vm, Next start) {
+    vm.guard_stack();
+    Result<Value> result = dispatch(vm, start.instruction);
+    while (!result.raised() && !result.value()) [[unlikely]] {
+            wipe_stack();
+            collect_between_loops(vm);
+            result = dispatch(vm, vm.execution.frame->instruction);
+        }
+    return result;
+}
+
+Result<Value> run_function(Vm& vm, Function& function, const Arguments& arguments) {
+    TRY(enter_function(vm, function, arguments, free_registers(vm.execution), kReturnToNative));
+    return run_frames(vm, vm.execution.frame->instruction);
+}
+
+Result<Value> run_code(Vm& vm, Code& code, Dict& globals, Value locals, Tuple* closure) {
+    if ((closure != nullptr ? closure->size() : 0) != code.free_count) {
+        return vm.raise(TypeError, "code object requires a closure of exactly length {}", code.free_count);
+    }
+    Code& bound = code.bound_to(vm, globals);
+    if ((bound.flags & kOptimized) != 0) {
+        Function* function = Function::create(vm, bound);
+        function->closure = closure;
+        return run_function(vm, *function, {});
+    }
+    vm.poll();
+    TRY(bound.link(vm));
+    Value* registers = free_registers(vm.execution);
+    TRY(reserve_frame(vm, bound, registers));
+    registers[0] = locals ? locals : &globals;
+    return run_frames(vm,
+                      push_frame(vm, vm.execution.frame, bound, closure, registers, 1, kReturnToNative)->instruction);
+}
+
+Value pop_frame(Vm& vm) {
+    Frame& frame = *vm.execution.frame;
+    Value continuation = frame.continuation;
+    if (continuation && continuation.is<FrameObject>())
+        continuation = detach_frame_object(vm, continuation.as<FrameObject>());
+    --vm.execution.frame;
+    return continuation;
+}
+
+Next leave_with(Vm& vm, Result<Value> result) {
+    vm.internals().leaving_with = result;
+    return &kLeaveInstruction;
+}
+
+Next return_from_frame(Vm& vm, Value result) {
+    if (Generator* generator = generator_of(*vm.execution.frame)) return return_from_generator(vm, *generator, result);
+    const Value continuation = pop_frame(vm);
+    if (continuation == kReturnToNative) return leave_with(vm, result);
+    const Step step{*vm.execution.frame, vm.execution.frame->instruction};
+    if (!continuation) return step.write(result);
+    if (continuation == kFinishBinaryOperation) return handlers::resume_binary_operation(vm, step, result);
+    if (continuation == kFinishComparison) return handlers::resume_comparison(vm, step, result);
+    if (continuation == kReturnPastCache) return step.write_past_cache(result);
+    if (continuation == kDiscardResult) return following(step.instruction);
+    if (!result.is_none()) return vm.raise(TypeError, "__init__() should return None, not '{}'", vm.type_of(result));
+    return step.write(continuation);
+}
+
+Next unwind(Vm& vm, bool is_new_here) {
+    for (ExceptionObject* exception = &vm.take_pending();; is_new_here = true) {
+        Frame& frame = *vm.execution.frame;
+        vm.poll();
+        if (is_new_here) add_traceback_entry(vm, *exception, frame);
+        if (const Handler* handler =
+                frame.code->handler_count != 0 ? find_handler(*frame.code, frame.instruction) : nullptr) {
+            frame.registers[handler->exception_register] = exception;
+            return frame.code->entry + handler->target;
+        }
+        Generator* generator = generator_of(frame);
+        if (generator != nullptr) exception = &fail_generator(vm, *generator, *exception);
+        if (generator != nullptr ? generator->has_native_caller : pop_frame(vm) == kReturnToNative) {
+            return leave_with(vm, vm.reraise(*exception));
+        }
+    }
+}
+
+Dict* current_globals(Vm& vm) {
+    const Code* code = vm.execution.frame->code;
+    return code != nullptr ? code->globals.get() : nullptr;
+}
+
+}  // namespace fathom

@@ -1,0 +1,72 @@
+// Pushing and popping frames.
+#pragma once
+
+#include "interpreter/continuation.h"
+#include "interpreter/step.h"
+#include "runtime/objects/function.h"
+
+namespace fathom {
+
+// The dispatch loop. It runs from `start`, in the innermost frame, until a frame returns to native code.
+Result<Value> dispatch(Vm& vm, Instruction* start);
+// The same, serving the loop's requests for a collection. Native code calls this one.
+Result<Value> run_frames(Vm& vm, Next start);
+
+// If the ranges overlap, the target must not be above the source.
+template <class Target>
+[[gnu::always_inline]] inline void move_values(Target* target, const Value* source, size_t count) {
+    for (size_t index = 0; index < count; ++index) {
+        target[index] = source[index];
+        asm("");  // there are few: keep the compiler from calling memmove
+    }
+}
+
+inline bool has_room_for_frame(const Execution& execution, const Frame* caller, const Code& code,
+                               const Value* registers) {
+    return caller < execution.last_frame && registers + code.register_count <= execution.registers_end;
+}
+
+// Call it before writing the registers.
+inline Status reserve_frame(Vm& vm, const Code& code, Value* registers) {
+    if (has_room_for_frame(vm.execution, vm.execution.frame, code, registers)) [[likely]] {
+        return {};
+    }
+    return vm.deepen(registers + code.register_count, "");
+}
+
+// The first `bound_count` registers hold the arguments.
+[[gnu::always_inline]] inline Frame* push_frame(Vm& vm, Frame* caller, Code& code, Tuple* closure, Value* registers,
+                                                size_t bound_count, Value continuation) {
+    for (size_t index = bound_count; index < code.local_count; ++index) {
+        registers[index] = Value();
+        asm("");  // there are few: keep the compiler from calling memset
+    }
+    Frame* frame = caller + 1;
+    *frame = {&code, closure, registers, code.entry, continuation};
+    vm.execution.frame = frame;
+    return frame;
+}
+
+// Binds the arguments, which may overlap `registers`, and pushes the function's frame.
+Status enter_function(Vm& vm, Function& function, const Arguments& arguments, Value* registers, Value continuation);
+// The same for a special method, with registers of its own. The dispatch loop goes on in it.
+Next enter_method(Vm& vm, Function& function, Values arguments, Value continuation);
+// Puts each argument in its parameter's place, or raises TypeError. `parameters` starts out empty.
+Status bind_arguments(Vm& vm, Function& function, const Arguments& arguments, Value* parameters);
+
+// Pops the innermost frame, and returns its real continuation.
+Value pop_frame(Vm& vm);
+// Pops the innermost frame, and does what its continuation says.
+Next return_from_frame(Vm& vm, Value result);
+// Takes the pending exception to its handler, or to the nearest native caller. The innermost frame gets a traceback
+// entry unless it is merely passing the exception on.
+Next unwind(Vm& vm, bool is_new_here);
+// Makes the dispatch loop return.
+Next leave_with(Vm& vm, Result<Value> result);
+
+// What happens when a slice of steps ends, before the innermost frame's instruction runs.
+Next reach_safepoint(Vm& vm);
+// After a `del`: collects, if the program could tell and it has not done so too often.
+Next continue_after_delete(Vm& vm, Step step);
+
+}  // namespace fathom

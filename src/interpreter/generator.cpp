@@ -1,0 +1,352 @@
+#include "interpreter/generator.h"
+
+#include <utility>
+
+#include "interpreter/frame_object.h"
+#include "interpreter/frames.h"
+#include "interpreter/instructions/handlers.h"
+#include "runtime/hooks.h"
+#include "runtime/internals.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/str.h"
+#include "runtime/objects/tuple.h"
+#include "runtime/protocols.h"
+#include "runtime/type.h"
+
+namespace fathom {
+namespace {
+
+using Flavor = Generator::Flavor;
+using State = Generator::State;
+
+// Returns the frame, which stands at the instruction that suspended it.
+[[gnu::always_inline]] inline Result<Frame*> push_generator(Vm& vm, Generator& generator, bool has_native_caller) {
+    Code& code = *generator.code;
+    Execution& execution = vm.execution;
+    Value* registers = free_registers(execution);
+    TRY(reserve_frame(vm, code, registers));
+    move_values(registers, generator.registers(), std::exchange(generator.saved_count, 0));
+    Frame* frame = ++execution.frame;
+    *frame = {&code, generator.closure, registers, generator.instruction, &generator};
+    generator.frame = frame;
+    generator.state = State::Running;
+    generator.has_native_caller = has_native_caller;
+    const Value own = generator.handled;
+    generator.handled = execution.handled;
+    if (own) execution.handled = own;
+    return frame;
+}
+
+[[gnu::always_inline]] inline Instruction* deliver(Generator& generator, const Frame& frame, Value value) {
+    Instruction* instruction = frame.instruction;
+    if (instruction->op == Op::Delegate) {
+        generator.sent = value;
+        return instruction;
+    }
+    if (instruction->op == Op::Yield) register_at(frame.registers, instruction->a) = value;
+    return instruction + 1;
+}
+
+[[gnu::always_inline]] inline void save_frame(Generator& generator, const Frame& frame) {
+    generator.instruction = frame.instruction;
+    generator.saved_count = frame.code->local_count + frame.instruction->live;
+    move_values(generator.registers(), frame.registers, generator.saved_count);
+}
+
+// The value goes up through every generator that is delegating, to the loop or the native code that wants it.
+Next suspend(Vm& vm, Value value) {
+    Execution& execution = vm.execution;
+    for (Frame* frame = execution.frame;;) {
+        auto& generator = frame->continuation.as<Generator>();
+        save_frame(generator, *frame);
+        generator.frame = nullptr;
+        generator.state = State::Suspended;
+        const Value callers = generator.handled;
+        generator.handled = execution.handled == callers ? Value() : execution.handled;
+        execution.handled = callers;
+        execution.frame = --frame;
+        if (generator.has_native_caller) return leave_with(vm, value);
+        if (frame->instruction->op == Op::ForNext) {
+            register_at(frame->registers, frame->instruction->a) = value;
+            return target_of(frame->instruction);
+        }
+    }
+}
+
+void end_frame(Vm& vm, Generator& generator) {
+    if (generator.frame_object != nullptr) detach_frame_object(vm, *generator.frame_object);
+    vm.execution.handled = generator.handled;
+    --vm.execution.frame;
+    generator.finish();
+}
+
+// True if the generator can run; false if it has finished.
+Result<bool> check_resumable(Vm& vm, const Generator& generator) {
+    if (generator.state == State::Running) return vm.raise(ValueError, "{} already executing", generator.noun());
+    if (generator.state != State::Finished) return true;
+    if (generator.flavor == Flavor::Coroutine) return vm.raise(RuntimeError, "cannot reuse already awaited coroutine");
+    return false;
+}
+
+// Turns the pending StopIteration into its value.
+Result<Value> take_return_value(Vm& vm) {
+    if (!vm.pending_is(StopIteration)) return Raised{};
+    return static_cast<StopIterationObject&>(vm.take_pending()).value.or_none();
+}
+
+bool is_native_delegate(Value iterator) {
+    return iterator.is<Generator>() && iterator.as<Generator>().flavor != Flavor::AsyncGenerator;
+}
+
+Status close_delegate(Vm& vm, Value delegate) {
+    if (is_native_delegate(delegate)) return close_generator(vm, delegate.as<Generator>());
+    const Result<Value> close = find_attribute(vm, delegate, vm.name("close"));
+    if (close.raised()) {
+        report_unraisable(vm, delegate);
+    } else if (close.value()) {
+        TRY(call(vm, close.value()));
+    }
+    return {};
+}
+
+// What the delegate yielded, or with `has_returned` set, what it returned.
+Result<Value> throw_into_delegate(Vm& vm, Value delegate, ExceptionObject& exception, bool& has_returned) {
+    if (is_native_delegate(delegate)) {
+        const Value value = TRY(throw_into_generator(vm, delegate.as<Generator>(), exception));
+        has_returned = delegate.as<Generator>().state == State::Finished;
+        return value;
+    }
+    const Value method = TRY(find_attribute(vm, delegate, vm.name("throw")));
+    if (!method) return vm.reraise(exception);
+    const Result<Value> yielded = call(vm, method, &exception);
+    has_returned = yielded.raised();
+    return has_returned ? take_return_value(vm) : yielded;
+}
+
+Result<Value> raise_inside(Vm& vm, Generator& generator, ExceptionObject& exception) {
+    const Value own = generator.handled;
+    TRY(push_generator(vm, generator, true));
+    return run_frames(vm, own ? vm.raise(exception) : vm.reraise(exception));
+}
+
+Result<Value> throw_or_close(Vm& vm, Generator& generator, ExceptionObject& exception, bool closes_delegate) {
+    const Value delegate = generator.delegate();
+    if (!delegate) return raise_inside(vm, generator, exception);
+    vm.guard_stack();
+    vm.poll();
+    bool has_returned = false;
+    generator.state = State::Running;
+    Result<Value> outcome = Raised{};
+    if (!closes_delegate) {
+        outcome = throw_into_delegate(vm, delegate, exception, has_returned);
+    } else if (!close_delegate(vm, delegate).raised()) {
+        outcome = vm.reraise(exception);
+    }
+    generator.state = State::Suspended;
+    if (outcome.raised()) return raise_inside(vm, generator, vm.take_pending());
+    if (!has_returned) return outcome;
+    Frame& frame = *TRY(push_generator(vm, generator, true));
+    return run_frames(vm, Step{frame, frame.instruction}.write(outcome.value()));
+}
+
+bool is_coroutine(Value value) {
+    return value.is<Generator>() && (value.as<Generator>().flavor == Flavor::Coroutine ||
+                                     (value.as<Generator>().code->flags & kIterableCoroutine) != 0);
+}
+
+}  // namespace
+
+void Generator::trace(Tracer& trace) const {
+    trace(code, closure, sent, handled, frame_object, name, qualified_name, finalizer);
+    trace.visit_all(reinterpret_cast<const Value*>(this + 1), saved_count);
+}
+
+Value Generator::delegate() {
+    return state == State::Suspended && instruction->op == Op::Delegate ? register_at(registers(), instruction->b)
+                                                                        : Value();
+}
+
+std::string_view Generator::noun() const {
+    return flavor == Flavor::Generator ? "generator" : flavor == Flavor::Coroutine ? "coroutine" : "async generator";
+}
+
+void Generator::finish() {
+    state = State::Finished;
+    frame = nullptr;
+    frame_object = nullptr;
+    closure = nullptr;
+    handled = sent = Value();
+    saved_count = 0;
+}
+
+Next resume_in_loop(Vm& vm, Generator& generator, Value value) {
+    vm.poll();
+    return deliver(generator, *TRY(push_generator(vm, generator, false)), value);
+}
+
+Next return_from_generator(Vm& vm, Generator& generator, Value result) {
+    end_frame(vm, generator);
+    if (generator.has_native_caller) return leave_with(vm, result);
+    const Step step{*vm.execution.frame, vm.execution.frame->instruction};
+    return step.instruction->op == Op::ForNext ? step.next() : step.write(result);
+}
+
+ExceptionObject& fail_generator(Vm& vm, Generator& generator, ExceptionObject& exception) {
+    end_frame(vm, generator);
+    const bool is_stop = exception.type().is_subtype_of(vm.type(StopIteration));
+    if (!is_stop &&
+        !(generator.flavor == Flavor::AsyncGenerator && exception.type().is_subtype_of(vm.type(StopAsyncIteration)))) {
+        return exception;
+    }
+    static_cast<void>(raise_from(
+        vm, exception,
+        vm.raise(RuntimeError, "{} raised {}", generator.noun(), is_stop ? "StopIteration" : "StopAsyncIteration")));
+    return vm.take_pending();
+}
+
+Result<Value> send_to_generator(Vm& vm, Generator& generator, Value value) {
+    if (generator.state != State::Suspended) {
+        if (!TRY(check_resumable(vm, generator))) return Value::none();
+        if (!value.is_none())
+            return vm.raise(TypeError, "can't send non-None value to a just-started {}", generator.noun());
+    }
+    return run_frames(vm, deliver(generator, *TRY(push_generator(vm, generator, true)), value));
+}
+
+Result<Value> throw_into_generator(Vm& vm, Generator& generator, ExceptionObject& exception) {
+    if (!TRY(check_resumable(vm, generator))) return vm.reraise(exception);
+    // An asynchronous generator's clean-up may await, so what it is awaiting gets the exception instead.
+    const bool closes =
+        generator.flavor != Flavor::AsyncGenerator && exception.type().is_subtype_of(vm.type(GeneratorExit));
+    return throw_or_close(vm, generator, exception, closes);
+}
+
+Status close_generator(Vm& vm, Generator& generator) {
+    if (generator.state == State::Finished) return {};
+    TRY(check_resumable(vm, generator));
+    if (!generator.delegate() && find_handler(*generator.code, generator.instruction) == nullptr) {
+        if (generator.frame_object != nullptr) detach_frame_object(vm, *generator.frame_object);
+        generator.finish();
+        return {};
+    }
+    auto* exit = vm.make<ExceptionObject>(vm.type(GeneratorExit));
+    exit->arguments = vm.empty_tuple;
+    if (throw_or_close(vm, generator, *exit, true).raised())
+        return vm.catch_pending(GeneratorExit) ? Status() : Raised{};
+    if (generator.state == State::Finished) return {};
+    return vm.raise(RuntimeError, "{} ignored GeneratorExit", generator.noun());
+}
+
+Raised raise_return_value(Vm& vm, Value value) {
+    return value.is_none() ? vm.raise(StopIteration) : vm.raise_with(StopIteration, value);
+}
+
+Result<Value> get_awaitable(Vm& vm, Value value) {
+    if (is_coroutine(value)) return value;
+    const Value method = find_in_type(vm, vm.type_of(value), vm.name("__await__"));
+    if (!method) return vm.raise(TypeError, "object {} can't be used in 'await' expression", vm.type_of(value));
+    const Value iterator = TRY(call_unbound(vm, method, value));
+    if (is_coroutine(iterator)) return vm.raise(TypeError, "__await__() returned a coroutine");
+    if (vm.type_of(iterator).special(Special::Next)) return iterator;
+    return vm.raise(TypeError, "__await__() returned non-iterator of type '{}'", vm.type_of(iterator));
+}
+
+Next handlers::make_generator(Vm& vm, Step step) {
+    Code& code = step.code();
+    const Flavor flavor = (code.flags & kCoroutine) != 0        ? Flavor::Coroutine
+                          : (code.flags & kAsyncGenerator) != 0 ? Flavor::AsyncGenerator
+                                                                : Flavor::Generator;
+    const ClassSpec* const classes[] = {&Generator::kClass, &kCoroutineClass, &kAsyncGeneratorClass};
+    const uint64_t header = vm.type(*classes[static_cast<size_t>(flavor)]).instance_shape->instance_header;
+    auto* generator = vm.make_with_header<Generator>(header, sizeof(Generator) + code.register_count * sizeof(Value));
+    generator->code = &code;
+    generator->closure = step.frame.closure;
+    generator->flavor = flavor;
+    save_frame(*generator, step.frame);
+    // Only a handler can notice being closed, and only a coroutine minds never being run.
+    if (code.handler_count != 0 || flavor != Flavor::Generator) watch_for_death(vm, *generator);
+    return return_from_frame(vm, generator);
+}
+
+Next handlers::yield(Vm& vm, Step step) {
+    if (step.flag()) step.frame.continuation.as<Generator>().yielded_item = true;
+    return suspend(vm, step.b());
+}
+
+Next handlers::delegate(Vm& vm, Step step) {
+    const Value iterator = step.b();
+    Slot& pending = step.frame.continuation.as<Generator>().sent;
+    const Value sent = pending.or_none();
+    pending = Value();
+    if (is_native_delegate(iterator)) {
+        auto& inner = iterator.as<Generator>();
+        if (inner.state == State::Suspended || (inner.state == State::Created && sent.is_none())) {
+            return resume_in_loop(vm, inner, sent);
+        }
+        return step.write(TRY(send_to_generator(vm, inner, sent)));
+    }
+    const Type& type = vm.type_of(iterator);
+    vm.poll();
+    Result<Value> item = Value();
+    if (!sent.is_none() || !type.special(Special::Next)) {
+        item = call_method(vm, iterator, vm.name("send"), sent);
+    } else {
+        item = type.next != nullptr ? type.next(vm, *iterator.as_object())
+                                    : call_unbound(vm, type.special(Special::Next), iterator);
+    }
+    if (item.raised()) return step.write(TRY(take_return_value(vm)));
+    return item.value() ? suspend(vm, item.value()) : step.write(Value::none());
+}
+
+Next handlers::get_yield_from(Vm& vm, Step step) {
+    const Value source = step.b();
+    if (!is_native_delegate(source)) return step.write(TRY(fathom::get_iterator(vm, source)));
+    if (source.as<Generator>().flavor == Flavor::Coroutine &&
+        (step.code().flags & (kCoroutine | kIterableCoroutine)) == 0) {
+        return vm.raise(TypeError, "cannot 'yield from' a coroutine object in a non-coroutine generator");
+    }
+    return step.write(source);
+}
+
+Next handlers::get_awaitable(Vm& vm, Step step) {
+    const Value source = step.b();
+    const auto site = static_cast<AwaitSite>(step.instruction->flag);
+    if (site != AwaitSite::Await && !is_coroutine(source) &&
+        !find_in_type(vm, vm.type_of(source), vm.name("__await__"))) {
+        return vm.raise(TypeError, "'async with' received an object from {} that does not implement __await__: {}",
+                        site == AwaitSite::AsyncEnter ? "__aenter__" : "__aexit__", vm.type_of(source));
+    }
+    const Value awaitable = TRY(fathom::get_awaitable(vm, source));
+    if (awaitable.is<Generator>() && awaitable.as<Generator>().flavor == Flavor::Coroutine &&
+        awaitable.as<Generator>().delegate()) {
+        return vm.raise(RuntimeError, "coroutine is being awaited already");
+    }
+    return step.write(awaitable);
+}
+
+Next handlers::get_async_iterator(Vm& vm, Step step) {
+    const Value method = TRY(find_special(vm, step.b(), vm.name("__aiter__")));
+    if (!method)
+        return vm.raise(TypeError, "'async for' requires an object with __aiter__ method, got {}",
+                        vm.type_of(step.b()));
+    const Value iterator = TRY(fathom::call(vm, method));
+    if (find_in_type(vm, vm.type_of(iterator), vm.name("__anext__"))) return step.write(iterator);
+    return vm.raise(TypeError, "'async for' received an object from __aiter__ that does not implement __anext__: {}",
+                    vm.type_of(iterator));
+}
+
+Next handlers::get_async_next(Vm& vm, Step step) {
+    const Value method = find_in_type(vm, vm.type_of(step.b()), vm.name("__anext__"));
+    if (!method)
+        return vm.raise(TypeError, "'async for' requires an iterator with __anext__ method, got {}",
+                        vm.type_of(step.b()));
+    const Value returned = TRY(call_unbound(vm, method, step.b()));
+    const Result<Value> awaitable = fathom::get_awaitable(vm, returned);
+    if (!awaitable.raised()) return step.write(awaitable.value());
+    ExceptionObject& cause = vm.take_pending();
+    return raise_from(
+        vm, cause,
+        vm.raise(TypeError, "'async for' received an invalid object from __anext__: {}", vm.type_of(returned)));
+}
+
+}  // namespace fathom

@@ -1,0 +1,78 @@
+// Generators, coroutines and asynchronous generators: one layout and one way to run, with three Python classes.
+//
+// A running generator has an ordinary frame on the stack. Suspending it copies the registers that hold a value into the
+// object. `for` and `yield from` resume one without leaving the dispatch loop.
+#pragma once
+
+#include <cstdint>
+
+#include "interpreter/step.h"
+
+namespace fathom {
+
+struct FrameObject;
+
+extern const ClassSpec kCoroutineClass;
+extern const ClassSpec kAsyncGeneratorClass;
+
+struct Generator : Object {
+    static constexpr Kind kKind = Kind::Generator;
+    using KindOwner = Generator;
+    static const ClassSpec kClass;
+
+    enum class Flavor : uint8_t { Generator, Coroutine, AsyncGenerator };
+    enum class State : uint8_t { Created, Suspended, Running, Finished };
+
+    Field<Code> code;
+    Field<Tuple> closure;
+    Instruction* instruction;  // where it is suspended: MakeGenerator, Yield or Delegate
+    Frame* frame;              // while it has one
+    Slot sent;                 // for the Delegate instruction to pass on; empty is None
+    // While it is suspended, the exception that it is handling itself, if any. While it runs, its caller's.
+    Slot handled;
+    Field<FrameObject> frame_object;
+    Field<Str> name;
+    Field<Str> qualified_name;
+    Slot finalizer;  // of an asynchronous generator: see sys.set_asyncgen_hooks()
+    uint32_t saved_count;
+    Flavor flavor;
+    State state;
+    bool has_native_caller : 1;
+    // Of an asynchronous generator.
+    bool yielded_item : 1;  // rather than something that it is awaiting
+    bool has_called_hooks : 1;
+    bool is_closed : 1;
+    bool is_being_awaited : 1;
+
+    Slot* registers() { return reinterpret_cast<Slot*>(this + 1); }
+    // What it is delegating to, or empty.
+    Value delegate();
+    std::string_view noun() const;
+    void finish();
+
+    void trace(Tracer& trace) const;
+};
+
+inline Generator* generator_of(const Frame& frame) {
+    return frame.continuation ? frame.continuation.try_as<Generator>() : nullptr;
+}
+
+// ---- For native callers. Each gives what the generator yielded, or if it is now Finished, what it returned.
+
+Result<Value> send_to_generator(Vm& vm, Generator& generator, Value value);
+Result<Value> throw_into_generator(Vm& vm, Generator& generator, ExceptionObject& exception);
+Status close_generator(Vm& vm, Generator& generator);
+// Raises StopIteration(value).
+Raised raise_return_value(Vm& vm, Value value);
+// What `await value` delegates to.
+Result<Value> get_awaitable(Vm& vm, Value value);
+
+// ---- For the interpreter
+
+// Pushes the frame of a generator that is Created or Suspended, and delivers the value.
+Next resume_in_loop(Vm& vm, Generator& generator, Value value);
+Next return_from_generator(Vm& vm, Generator& generator, Value result);
+// Pops the frame of a generator that an exception is leaving, and returns the exception that its caller sees.
+ExceptionObject& fail_generator(Vm& vm, Generator& generator, ExceptionObject& exception);
+
+}  // namespace fathom

@@ -1,0 +1,193 @@
+// Attributes and methods. Each handler does the work in full, and rewrites its instruction into the form that suits
+// the object in hand. When a specialised form meets another shape it comes back here, and that costs one probe of the
+// lookup cache, so a site that sees many shapes needs no state of its own.
+#include "runtime/attributes.h"
+
+#include "interpreter/frames.h"
+#include "interpreter/instructions/handlers.h"
+#include "runtime/attribute_storage.h"
+#include "runtime/objects/descriptor.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/str.h"
+#include "runtime/protocols.h"
+
+namespace fathom::handlers {
+namespace {
+
+using Access = Lookup::Access;
+
+void specialize(Step step, Op op, uint32_t stamp, uint32_t position, const void* pointer = nullptr) {
+    if (stamp == 0) return;
+    step.instruction->op = op;
+    cache_of<AttributeCache>(step.instruction) = {stamp, position, pointer};
+}
+
+bool has_class(Value value, const ClassSpec& spec) {
+    return value.is_object() && value.as_object()->shape()->native == &spec && value.as_object()->type().is_native;
+}
+
+// Specialises on the entry's place in the object's dict, if it is there.
+bool specialize_for_dict(Vm& vm, Step step, Op op, const Lookup& lookup) {
+    const Shape& shape = vm.shape_of(step.b());
+    if (!shape.is_dictionary || shape.attributes_offset == 0 || lookup.class_comes_first()) return false;
+    Dict& dict = *attribute_dict(vm, *step.b().as_object());
+    const DictEntry* entry = dict.find(step.name_c());
+    if (entry == nullptr) return false;
+    if (entry->key == lookup.name)
+        specialize(step, op, lookup.stamp, static_cast<uint32_t>(entry - dict.table->entries()), lookup.name);
+    return true;
+}
+
+void specialize_for_type(Vm& vm, Step step, Type& type) {
+    const Lookup meta = look_up(vm, *type.shape(), step.name_c());
+    const Lookup own = look_up_in_mro(vm, type, step.name_c());
+    if (meta.class_comes_first() || own.stamp == 0 || own.access == Access::Missing) return;
+    const Slot* entry = own.class_entry;
+    if (has_class(*entry, StaticMethod::kClass)) {
+        entry = &entry->as<StaticMethod>().function;
+    } else if (own.access != Access::ClassValue && own.access != Access::Method) {
+        return;
+    }
+    if (*entry) specialize(step, Op::GetAttributeOfType, meta.stamp, own.stamp, entry);
+}
+
+void specialize_for_descriptor(Vm& vm, Step step, const Lookup& lookup) {
+    // `__getattr__` would have to catch what the getter raises.
+    if (vm.type_of(step.b()).special(Special::GetMissingAttribute)) return;
+    const Value held = lookup.class_value();
+    if (has_class(held, Property::kClass)) {
+        specialize(step, Op::GetProperty, lookup.stamp, 0, held.as_object());
+    } else if (const Accessor* accessor = as_accessor(held); accessor != nullptr && accessor->function != nullptr) {
+        specialize(step, Op::GetNativeProperty, lookup.stamp, 0, accessor->function.get());
+    }
+}
+
+bool cache_holds(Vm& vm, Step step) {
+    return vm.shape_of(step.b()).stamp == cache_of<AttributeCache>(step.instruction).stamp;
+}
+
+template <class T>
+T& cached_object(Step step) {
+    return *static_cast<T*>(const_cast<void*>(cache_of<AttributeCache>(step.instruction).pointer));
+}
+
+Next write_method(Step step, Value function, Value self) {
+    step.from_a()[1] = self;
+    return step.write_past_cache(function);
+}
+
+}  // namespace
+
+Next get_attribute(Vm& vm, Step step) {
+    const Value object = step.b();
+    Shape& shape = vm.shape_of(object);
+    if (has_default(vm, *shape.type, Special::GetAttribute)) {
+        const Lookup lookup = look_up(vm, shape, step.name_c());
+        if (lookup.access == Access::Inline || lookup.access == Access::Member) {
+            specialize(step, Op::GetAttributeInline, lookup.stamp, lookup.position);
+            if (const Value value = slot_at(*object.as_object(), lookup.position)) return step.write_past_cache(value);
+        } else if (lookup.access == Access::Overflow && shape.attributes_offset != 0) {
+            specialize(step, Op::GetAttributeOverflow, lookup.stamp, lookup.position);
+        } else if (lookup.access == Access::DataDescriptor) {
+            specialize_for_descriptor(vm, step, lookup);
+        } else if (lookup.access == Access::ClassValue && !shape.is_dictionary) {
+            specialize(step, Op::GetAttributeOfClass, lookup.stamp, 0, lookup.class_entry);
+        } else {
+            specialize_for_dict(vm, step, Op::GetAttributeFromDict, lookup);
+        }
+    } else if (object.is<Type>() && has_type_default(vm, *shape.type, Special::GetAttribute)) {
+        specialize_for_type(vm, step, object.as<Type>());
+    }
+    return step.write_past_cache(TRY(fathom::get_attribute(vm, object, step.name_c())));
+}
+
+Next get_property(Vm& vm, Step step) {
+    if (!cache_holds(vm, step)) return get_attribute(vm, step);
+    const Value getter = cached_object<Property>(step).getter;
+    if (!getter || !getter.is<Function>()) return get_attribute(vm, step);
+    return enter_method(vm, getter.as<Function>(), {step.from_b(), 1}, kReturnPastCache);
+}
+
+Next get_native_property(Vm& vm, Step step) {
+    if (!cache_holds(vm, step)) return get_attribute(vm, step);
+    auto& getter = cached_object<NativeFunction>(step);
+    return step.write_past_cache(TRY(getter.entry(vm, getter, step.from_b(), 1, nullptr)));
+}
+
+Next set_attribute(Vm& vm, Step step) {
+    const Value object = step.b();
+    Shape& shape = vm.shape_of(object);
+    Str& name = step.name_c();
+    if (has_default(vm, *shape.type, Special::SetAttribute)) {
+        const Lookup lookup = look_up(vm, shape, name);
+        if (lookup.access == Access::Inline || lookup.access == Access::Member) {
+            specialize(step, Op::SetAttributeInline, lookup.stamp, lookup.position);
+            slot_at(*object.as_object(), lookup.position) = step.a();
+            return step.next_past_cache();
+        }
+        if (lookup.access == Access::Overflow && shape.attributes_offset != 0) {
+            specialize(step, Op::SetAttributeOverflow, lookup.stamp, lookup.position);
+        } else if (lookup.access == Access::DataDescriptor && has_class(lookup.class_value(), Property::kClass)) {
+            const Value setter = lookup.class_value().as<Property>().setter;
+            const Value operands[] = {object, step.a()};
+            if (setter && setter.is<Function>())
+                return enter_method(vm, setter.as<Function>(), operands, kDiscardResult);
+        } else if (lookup.access >= Access::Method && !shape.is_dictionary &&
+                   shape.attribute_count < shape.inline_capacity) {
+            if (const Shape* larger = shape_with(vm, shape, name)) {
+                Lookup place{};
+                locate_attribute(*larger, shape.attribute_count, place);
+                specialize(step, Op::AddAttributeInline, lookup.stamp, place.position, larger);
+            }
+        }
+    }
+    TRY(fathom::set_attribute(vm, object, name, step.a()));
+    return step.next_past_cache();
+}
+
+Next delete_attribute(Vm& vm, Step step) {
+    TRY(fathom::set_attribute(vm, step.b(), step.name_c(), {}));
+    return continue_after_delete(vm, step);
+}
+
+Next get_method(Vm& vm, Step step) {
+    const Value object = step.b();
+    Shape& shape = vm.shape_of(object);
+    if (has_default(vm, *shape.type, Special::GetAttribute)) {
+        const Lookup lookup = look_up(vm, shape, step.name_c());
+        if (!specialize_for_dict(vm, step, Op::GetMethodFromDict, lookup) && lookup.access == Access::Method &&
+            !shape.is_dictionary) {
+            specialize(step, Op::GetMethodOfClass, lookup.stamp, 0, lookup.class_value().as_object());
+            return write_method(step, lookup.class_value(), object);
+        }
+    }
+    bool needs_self = false;
+    const Value method = TRY(fathom::get_method(vm, object, step.name_c(), needs_self));
+    return write_method(step, method, needs_self ? object : Value());
+}
+
+Next get_super_method(Vm& vm, Step step) {
+    const Value factory = step.a();
+    const Value start = step.from_a()[1];
+    const Value self = step.from_a()[2];
+    Str& name = step.name_c();
+    if (factory == &vm.type<Super>() && start.is<Type>()) {
+        const bool is_class = self.is<Type>() && self.as<Type>().is_subtype_of(start.as<Type>());
+        Type& type = is_class ? self.as<Type>() : vm.type_of(self);
+        if (const Value held = name.equals("__class__") ? Value() : find_after(type, start.as<Type>(), name)) {
+            if (is_class || !is_plain_method(held)) {
+                return write_method(step, TRY(bind_descriptor(vm, held, is_class ? Value() : self, &type)), {});
+            }
+            if (!self.is<Type>()) {
+                const uint32_t stamp = look_up(vm, vm.shape_of(self), name).stamp;
+                specialize(step, Op::GetSuperMethod, stamp, start.as<Type>().stamp, held.as_object());
+            }
+            return write_method(step, held, self);
+        }
+    }
+    const Value proxy = TRY(factory == &vm.type<Super>() && start.is<Type>() ? fathom::call(vm, factory, start, self)
+                                                                             : fathom::call(vm, factory));
+    return write_method(step, TRY(fathom::get_attribute(vm, proxy, name)), {});
+}
+
+}  // namespace fathom::handlers

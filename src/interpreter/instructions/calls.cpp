@@ -1,0 +1,139 @@
+// Calls of every kind, and making functions.
+#include "runtime/calls.h"
+
+#include "interpreter/frames.h"
+#include "interpreter/instructions/handlers.h"
+#include "runtime/attributes.h"
+#include "runtime/iteration.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/str.h"
+
+namespace fathom::handlers {
+namespace {
+
+Next enter(Vm& vm, Function& function, const Arguments& arguments, Value* registers, Value continuation = {}) {
+    TRY(enter_function(vm, function, arguments, registers, continuation));
+    return vm.execution.frame->instruction;
+}
+
+// A native call is a step, and may have asked for the end of the slice.
+Next finish_native_call(Vm& vm, Step step, Value result) {
+    step.a() = result;
+    if (!vm.spend(1)) return step.next();
+    step.frame.instruction = step.instruction + 1;
+    return reach_safepoint(vm);
+}
+
+// A class whose `__new__` only allocates has its `__init__` run in the loop, if that is written in Python.
+Next call_class(Vm& vm, Step step, Value* block, const Arguments& with_class) {
+    auto& type = block[0].as<Type>();
+    const Value initializer = type.special(Special::Init);
+    if (initializer && initializer.is<Function>() && !type.is_abstract) {
+        const Value constructor = type.special(Special::New);
+        const bool is_plain = has_default(vm, type, Special::New) && type.native == &Instance::kClass;
+        if (is_plain || constructor == vm.type(BaseException).special(Special::New)) {
+            block[0] = is_plain ? vm.make<Instance>(type) : TRY(call_with(vm, constructor, with_class));
+            return enter(vm, initializer.as<Function>(), with_class, block, block[0]);
+        }
+    }
+    return finish_native_call(vm, step,
+                              TRY(instantiate(vm, block, with_class.positional_count, with_class.keyword_names)));
+}
+
+// `block` is the callee and then its arguments. The callee's register is free to take a first argument.
+Next call_block(Vm& vm, Step step, Value* block, size_t count, Tuple* keyword_names) {
+    const Value callee = block[0];
+    const Arguments arguments{block + 1, count, keyword_names};
+    const Arguments with_first{block, count + 1, keyword_names};
+    if (callee.is<Function>()) return enter(vm, callee.as<Function>(), arguments, block + 1);
+    if (const BoundMethod* method = callee.try_as<BoundMethod>()) {
+        const Value function = method->function;
+        block[0] = method->self;
+        if (function.is<Function>()) return enter(vm, function.as<Function>(), with_first, block);
+        return finish_native_call(vm, step, TRY(call_with(vm, function, with_first)));
+    }
+    const Type& type = vm.type_of(callee);
+    if (callee.is<Type>() && has_type_default(vm, type, Special::Call)) return call_class(vm, step, block, with_first);
+    const Value method = callee.is<NativeFunction>() ? Value() : type.special(Special::Call);
+    if (method && method.is<Function>()) return enter(vm, method.as<Function>(), with_first, block);
+    if (method && is_plain_method(method))
+        return finish_native_call(vm, step, TRY(call_unbound_with(vm, method, with_first)));
+    return finish_native_call(vm, step, TRY(call_with(vm, callee, arguments)));
+}
+
+// After GetMethod, the second register holds a first argument, or nothing.
+Next call_after_get_method(Vm& vm, Step step, size_t count, Tuple* keyword_names) {
+    Value* block = step.from_b();
+    if (block[1]) return call_block(vm, step, block, count + 1, keyword_names);
+    block[1] = block[0];
+    return call_block(vm, step, block + 1, count, keyword_names);
+}
+
+}  // namespace
+
+Next call(Vm& vm, Step step) {
+    if (step.instruction->op == Op::CallMethod) return call_after_get_method(vm, step, step.count(), nullptr);
+    return call_block(vm, step, step.from_b(), step.count(), nullptr);
+}
+
+Next call_keywords(Vm& vm, Step step) {
+    auto& names = step.from_b()[step.count() + (step.flag() ? 2 : 1)].as<Tuple>();
+    for (size_t index = 0; index < names.size(); ++index) {
+        if (!names[index].as<Str>().is_interned) names.slots()[index] = &intern(vm, names[index].as<Str>());
+    }
+    const size_t count = step.count() - names.size();
+    return step.flag() ? call_after_get_method(vm, step, count, &names)
+                       : call_block(vm, step, step.from_b(), count, &names);
+}
+
+Next call_spread(Vm& vm, Step step) {
+    Value* block = step.from_b();
+    const Value callee = block[0];
+    if (!block[1].is_exactly<Tuple>()) {
+        if (!is_iterable(vm, block[1])) {
+            return vm.raise(TypeError, "{} argument after * must be an iterable, not {}",
+                            TRY(describe_callee(vm, callee)), vm.type_of(block[1]));
+        }
+        block[1] = TRY(to_tuple(vm, block[1]));
+    }
+    const Values positional = block[1].as<Tuple>().values();
+    vm.poll_bytes(positional.size_bytes());
+    const Arguments arguments = TRY(flatten_arguments(vm, positional, step.flag() ? &block[2].as<Dict>() : nullptr));
+    if (callee.is<Function>()) return enter(vm, callee.as<Function>(), arguments, block + 1);
+    return finish_native_call(vm, step, TRY(call_with(vm, callee, arguments)));
+}
+
+Next merge_keywords(Vm& vm, Step step) {
+    auto& merged = step.a().as<Dict>();
+    Dict* added = step.b().is_exactly<Dict>() ? &step.b().as<Dict>() : Dict::create(vm);
+    if (!step.b().is_exactly<Dict>() && added->update_from_mapping(vm, step.b()).raised()) {
+        if (!vm.catch_pending(AttributeError)) return Raised{};
+        return vm.raise(TypeError, "{} argument after ** must be a mapping, not {}", TRY(describe_callee(vm, step.c())),
+                        vm.type_of(step.b()));
+    }
+    for (size_t position = 0; const DictEntry* found = added->next(position);) {
+        vm.poll();
+        const DictEntry entry = *found;
+        if (TRY(merged.find(vm, entry.key, entry.hash)) != nullptr) {
+            const Str* callee = TRY(describe_callee(vm, step.c()));
+            return vm.raise(TypeError, "{} got multiple values for keyword argument '{}'", callee,
+                            TRY(to_str(vm, entry.key)));
+        }
+        merged.insert_new(vm, entry.key, entry.hash, entry.value);
+    }
+    return step.next();
+}
+
+Next make_function(Vm& vm, Step step) {
+    Code& code = step.code().child(vm, static_cast<size_t>(step.instruction->b));
+    Function* function = Function::create(vm, code);
+    const Value* part = &step.c();
+    const uint8_t parts = step.instruction->flag;
+    if ((parts & kHasDefaults) != 0) function->defaults = &part++->as<Tuple>();
+    if ((parts & kHasKeywordDefaults) != 0) function->keyword_defaults = &part++->as<Dict>();
+    if ((parts & kHasAnnotations) != 0) function->annotations = *part++;
+    if (code.free_count != 0) function->closure = Tuple::create(vm, {part, code.free_count});
+    return step.write(function);
+}
+
+}  // namespace fathom::handlers

@@ -1,0 +1,207 @@
+// Displays, f-strings, unpacking and `for` loops.
+#include <algorithm>
+#include <cstdlib>
+
+#include "interpreter/frames.h"
+#include "interpreter/generator.h"
+#include "interpreter/instructions/handlers.h"
+#include "runtime/calls.h"
+#include "runtime/iteration.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/set.h"
+#include "runtime/objects/slice.h"
+#include "runtime/objects/str.h"
+#include "runtime/type.h"
+
+namespace fathom::handlers {
+namespace {
+
+Values items_at_b(Step step) { return {step.from_b(), step.count()}; }
+
+Result<Value> convert_for_format(Vm& vm, Value value, uint8_t conversion) {
+    if (conversion == 0) return value;
+    return conversion == 's' ? to_str(vm, value) : conversion == 'r' ? repr(vm, value) : ascii_repr(vm, value);
+}
+
+// So that stepping past the end cannot overflow.
+bool is_modest(Value number) {
+    return number.is_small_int() && std::abs(number.as_small_int()) < Value::kLargestSmallInt / 2;
+}
+
+// `for a, b in ...` needs no tuple if the iterator can give the two apart.
+bool only_unpacks_item(Step step) {
+    const Instruction& body = *target_of(step.instruction);
+    return body.op == Op::UnpackPair && body.c == step.instruction->a &&
+           static_cast<size_t>(body.c) >= step.code().local_count * sizeof(Value);
+}
+
+Next continue_loop(Vm& vm, Step step, Instruction* body) {
+    if (!vm.spend(1)) return body;
+    step.frame.instruction = body;
+    return reach_safepoint(vm);
+}
+
+}  // namespace
+
+Next build_tuple(Vm& vm, Step step) {
+    if (step.instruction->op == Op::BuildPair) return step.write(Tuple::of(vm, step.b(), step.c()));
+    return step.write(Tuple::create(vm, items_at_b(step)));
+}
+
+Next build_list(Vm& vm, Step step) {
+    return step.write(step.count() == 0 ? List::create(vm) : List::create(vm, items_at_b(step)));
+}
+
+Next build_set(Vm& vm, Step step) {
+    Set* set = Set::create(vm);
+    for (const Value item : items_at_b(step)) TRY(set->add(vm, item));
+    return step.write(set);
+}
+
+Next build_dict(Vm& vm, Step step) {
+    Dict* dict = Dict::create(vm);
+    dict->reserve(vm, step.count());
+    for (size_t index = 0; index < step.count(); ++index)
+        TRY(dict->set(vm, step.from_b()[2 * index], step.from_b()[2 * index + 1]));
+    return step.write(dict);
+}
+
+Next build_slice(Vm& vm, Step step) {
+    return step.write(Slice::create(vm, step.b(), step.from_b()[1], step.from_b()[2]));
+}
+
+Next build_string(Vm& vm, Step step) { return step.write(TRY(concatenate(vm, items_at_b(step)))); }
+
+Next format_value(Vm& vm, Step step) {
+    const Value value = TRY(convert_for_format(vm, step.b(), step.instruction->flag));
+    Str& spec = step.instruction->op == Op::FormatWithSpec ? step.c().as<Str>() : *vm.empty_str;
+    return step.write(TRY(fathom::format_value(vm, value, spec)));
+}
+
+Next list_append(Vm& vm, Step step) {
+    step.a().as<List>().append(vm, step.b());
+    return step.next();
+}
+
+Next list_extend(Vm& vm, Step step) {
+    if (!is_iterable(vm, step.b()))
+        return vm.raise(TypeError, "Value after * must be an iterable, not {}", vm.type_of(step.b()));
+    TRY(step.a().as<List>().extend(vm, step.b()));
+    return step.next();
+}
+
+Next list_to_tuple(Vm& vm, Step step) { return step.write(TRY(to_tuple(vm, step.b()))); }
+
+Next set_add(Vm& vm, Step step) {
+    TRY(step.a().as<Set>().add(vm, step.b()));
+    return step.next();
+}
+
+Next set_update(Vm& vm, Step step) {
+    TRY(step.a().as<Set>().update(vm, step.b()));
+    return step.next();
+}
+
+Next dict_insert(Vm& vm, Step step) {
+    TRY(step.a().as<Dict>().set(vm, step.b(), step.c()));
+    return step.next();
+}
+
+Next dict_update(Vm& vm, Step step) {
+    if (!step.a().as<Dict>().update_from_mapping(vm, step.b()).raised()) return step.next();
+    if (!vm.pending_is(AttributeError)) return Raised{};
+    return vm.raise(TypeError, "'{}' object is not a mapping", vm.type_of(step.b()));
+}
+
+Next unpack(Vm& vm, Step step) {
+    const ArgumentBuffer items(vm, step.count());
+    TRY(fathom::unpack(vm, step.b(), {static_cast<Value*>(items.data()), step.count()}));
+    std::copy_n(items.data(), step.count(), step.from_a());
+    return step.next();
+}
+
+Next unpack_pair(Vm& vm, Step step) {
+    Value items[2];
+    TRY(fathom::unpack(vm, step.c(), items));
+    step.a() = items[0];
+    step.b() = items[1];
+    return step.next();
+}
+
+Next unpack_starred(Vm& vm, Step step) {
+    const auto before = static_cast<size_t>(step.instruction->b);
+    const size_t after = step.count();
+    if (!is_iterable(vm, step.a()))
+        return vm.raise(TypeError, "cannot unpack non-iterable {} object", vm.type_of(step.a()));
+    const Values items = TRY(to_list(vm, step.a()))->values();
+    if (items.size() < before + after) {
+        return vm.raise(ValueError, "not enough values to unpack (expected at least {}, got {})", before + after,
+                        items.size());
+    }
+    List* middle = List::create(vm, items.subspan(before, items.size() - before - after));
+    Value* target = std::ranges::copy(items.first(before), step.from_a()).out;
+    *target++ = middle;
+    std::ranges::copy(items.last(after), target);
+    return step.next();
+}
+
+Next make_iterator(Vm& vm, Step step) { return step.write(TRY(fathom::get_iterator(vm, step.b()))); }
+
+// A loop's two registers hold one of:
+//   an int, an int        the end and the next number of a range with step 1
+//   a Range, an int       any other range, and its next number
+//   a list, tuple or str, and the next index
+//   an iterator, None
+Next get_iterator(Vm& vm, Step step) {
+    Value source = step.b();
+    Value cursor = Value::small_int(0);
+    const Range* range = source.try_as<Range>();
+    if (range != nullptr && is_modest(range->start) && is_modest(range->stop) && is_modest(range->step)) {
+        cursor = range->start;
+        if (range->step == Value::small_int(1)) source = range->stop;
+    } else if (!source.is_exactly<List>() && !source.is_exactly<Tuple>() && !source.is_exactly<Str>()) {
+        const bool is_generator =
+            source.is<Generator>() && source.as<Generator>().flavor == Generator::Flavor::Generator;
+        if (!is_generator) source = TRY(fathom::get_iterator(vm, source));
+        cursor = Value::none();
+    }
+    step.from_a()[1] = cursor;
+    return step.write(source);
+}
+
+Next for_next(Vm& vm, Step step) {
+    const Value source = step.b();
+    Value& cursor = step.from_b()[1];
+    Instruction* body = target_of(step.instruction);
+    if (cursor.is_small_int()) {
+        const auto& text = source.as<Str>();
+        const auto index = static_cast<size_t>(cursor.as_small_int());
+        if (index == text.size()) return step.next();
+        step.a() = Str::from_character(vm, text[index]);
+        cursor = Value::small_int(index + 1);
+        return continue_loop(vm, step, body);
+    }
+    if (source.is<Generator>() && source.as<Generator>().state <= Generator::State::Suspended) {
+        return resume_in_loop(vm, source.as<Generator>(), Value::none());
+    }
+    const Type& type = vm.type_of(source);
+    Value second;
+    Result<Value> item = Value();
+    if (type.next_pair != nullptr && only_unpacks_item(step)) {
+        item = type.next_pair(vm, *source.as_object(), second);
+    } else {
+        item = type.next != nullptr ? type.next(vm, *source.as_object()) : next_item(vm, source);
+    }
+    if (item.raised()) return vm.catch_pending(StopIteration) ? step.next() : Raised{};
+    if (!item.value()) return step.next();
+    if (!second) {
+        step.a() = item.value();
+        return continue_loop(vm, step, body);
+    }
+    register_at(step.frame.registers, body->a) = item.value();
+    register_at(step.frame.registers, body->b) = second;
+    return continue_loop(vm, step, body + 1);
+}
+
+}  // namespace fathom::handlers

@@ -1,0 +1,158 @@
+// Operators, comparisons and subscripts. A special method written in Python runs without leaving the dispatch loop.
+#include "runtime/operators.h"
+
+#include <algorithm>
+
+#include "interpreter/frames.h"
+#include "interpreter/instructions/handlers.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/list.h"
+#include "runtime/objects/slice.h"
+#include "runtime/objects/str.h"
+#include "runtime/protocols.h"
+#include "runtime/type.h"
+
+namespace fathom::handlers {
+namespace {
+
+int distance(Op first, Op op) { return static_cast<int>(op) - static_cast<int>(first); }
+
+Value operand(Step step, size_t index) {
+    const int32_t operands[] = {step.instruction->a, step.instruction->b, step.instruction->c};
+    const bool is_literal = info_of(step.instruction->op).operands[index] == Operand::Integer;
+    return is_literal ? integer_operand(operands[index]) : register_at(step.frame.registers, operands[index]);
+}
+
+BinaryOperator binary_operator_of(Op op) {
+    switch (op) {
+        case Op::AddInteger: return BinaryOperator::Add;
+        case Op::SubtractInteger: return BinaryOperator::Subtract;
+        case Op::MultiplyInteger:
+        case Op::IntegerMultiply: return BinaryOperator::Multiply;
+        case Op::FloorDivideInteger: return BinaryOperator::FloorDivide;
+        case Op::ModuloInteger: return BinaryOperator::Modulo;
+        case Op::ShiftRightInteger: return BinaryOperator::ShiftRight;
+        case Op::BitAndInteger: return BinaryOperator::BitAnd;
+        default: return static_cast<BinaryOperator>(distance(Op::Add, op));
+    }
+}
+
+// Only an instance of a class that a program defined can have a special method in Python.
+bool may_have_python_methods(Value value) { return value.is_object() && value.as_object()->is_derived(); }
+
+Function* python_function(Value method) { return method ? method.try_as<Function>() : nullptr; }
+
+Function* python_method(Value self, Special special) {
+    return may_have_python_methods(self) ? python_function(self.as_object()->type().special(special)) : nullptr;
+}
+
+struct ComparisonSite {
+    explicit ComparisonSite(Step step) : branches(step.instruction->op != Op::Compare) {
+        constexpr int kComparisonCount = 6;
+        comparison = static_cast<Comparison>(branches ? distance(Op::JumpLess, step.instruction->op) % kComparisonCount
+                                                      : step.instruction->flag);
+        operands[0] = branches ? step.a() : step.b();
+        operands[1] = branches ? operand(step, 1) : step.c();
+    }
+
+    bool branches;
+    Comparison comparison;
+    Value operands[2];
+};
+
+}  // namespace
+
+Next binary(Vm& vm, Step step) {
+    const BinaryOperator operation = binary_operator_of(step.instruction->op);
+    const Value operands[] = {operand(step, 1), operand(step, 2)};
+    const auto& [left, right] = operands;
+    if (may_have_python_methods(left)) {
+        if (Function* method = python_function(first_binary_method(vm, operation, step.flag(), left, right))) {
+            return enter_method(vm, *method, operands, kFinishBinaryOperation);
+        }
+    }
+    return step.write(TRY(step.flag() ? in_place_operation(vm, operation, left, right)
+                                      : binary_operation(vm, operation, left, right)));
+}
+
+Next resume_binary_operation(Vm& vm, Step step, Value result) {
+    if (!result.is_not_implemented()) return step.write(result);
+    const BinaryOperator operation = binary_operator_of(step.instruction->op);
+    return step.write(TRY(finish_binary_operation(vm, operation, step.flag(), operand(step, 1), operand(step, 2))));
+}
+
+Next unary(Vm& vm, Step step) {
+    const auto operation = static_cast<UnaryOperator>(distance(Op::Negate, step.instruction->op));
+    if (Function* method = python_method(step.b(), special_at(Special::Negate, operation))) {
+        return enter_method(vm, *method, {step.from_b(), 1}, {});
+    }
+    return step.write(TRY(unary_operation(vm, operation, step.b())));
+}
+
+Next logical_not(Vm& vm, Step step) { return step.write(Value::boolean(!TRY(is_true(vm, step.b())))); }
+
+Next jump_truth(Vm& vm, Step step) { return step.jump_if(TRY(is_true_slowly(vm, step.a())) == step.flag()); }
+
+Next compare(Vm& vm, Step step) {
+    const ComparisonSite site(step);
+    const auto& [left, right] = site.operands;
+    if (may_have_python_methods(left)) {
+        if (Function* method = python_function(first_comparison_method(vm, site.comparison, left, right))) {
+            return enter_method(vm, *method, site.operands, kFinishComparison);
+        }
+    }
+    if (site.branches) return step.jump_if(TRY(comparison_holds(vm, site.comparison, left, right)) == step.flag());
+    return step.write(TRY(fathom::compare(vm, site.comparison, left, right)));
+}
+
+Next resume_comparison(Vm& vm, Step step, Value result) {
+    const ComparisonSite site(step);
+    if (result.is_not_implemented())
+        result = TRY(finish_comparison(vm, site.comparison, site.operands[0], site.operands[1]));
+    return site.branches ? step.jump_if(TRY(is_true(vm, result)) == step.flag()) : step.write(result);
+}
+
+Next in(Vm& vm, Step step) { return step.write(Value::boolean(TRY(contains(vm, step.c(), step.b())) == step.flag())); }
+
+Next jump_in(Vm& vm, Step step) { return step.jump_if(TRY(contains(vm, step.b(), step.a())) == step.flag()); }
+
+Next get_item(Vm& vm, Step step) {
+    const Value operands[] = {step.b(),
+                              step.instruction->op == Op::GetItem ? step.c() : integer_operand(step.instruction->c)};
+    if (operands[0].is_exactly<Dict>()) return step.write(TRY(dict_subscript(vm, operands[0].as<Dict>(), operands[1])));
+    if (Function* method = python_method(operands[0], Special::GetItem)) return enter_method(vm, *method, operands, {});
+    return step.write(TRY(fathom::get_item(vm, operands[0], operands[1])));
+}
+
+Next set_item(Vm& vm, Step step) {
+    if (Function* method = python_method(step.b(), Special::SetItem)) {
+        const Value operands[] = {step.b(), step.c(), step.a()};
+        return enter_method(vm, *method, operands, kDiscardResult);
+    }
+    TRY(fathom::set_item(vm, step.b(), step.c(), step.a()));
+    return step.next();
+}
+
+Next delete_item(Vm& vm, Step step) {
+    TRY(fathom::delete_item(vm, step.b(), step.c()));
+    return step.next();
+}
+
+Next get_slice(Vm& vm, Step step) {
+    const Value container = step.b();
+    const Value start = step.c();
+    const Value stop = (&step.c())[1];
+    const auto is_simple = [](Value bound) { return bound.is_small_int() || bound.is_none(); };
+    const bool is_text = container.is_exactly<Str>();
+    if (!is_simple(start) || !is_simple(stop) || !(is_text || container.is_exactly<List>())) {
+        return step.write(TRY(fathom::get_item(vm, container, Slice::create(vm, start, stop, Value::none()))));
+    }
+    const size_t size = is_text ? container.as<Str>().size() : container.as<List>().size();
+    const size_t begin = start.is_none() ? 0 : clamp_index(start.as_small_int(), size);
+    const size_t end = std::max(begin, stop.is_none() ? size : clamp_index(stop.as_small_int(), size));
+    vm.poll_bytes((end - begin) * (is_text ? 1 : sizeof(Value)));
+    if (is_text) return step.write(substring(vm, container.as<Str>(), begin, end));
+    return step.write(List::create(vm, container.as<List>().values().subspan(begin, end - begin)));
+}
+
+}  // namespace fathom::handlers

@@ -1,0 +1,124 @@
+// What waits for the end of a slice of steps, when no native code is halfway through a change: limits, finalizers and
+// the other threads.
+#include <utility>
+
+#include "interpreter/frames.h"
+#include "interpreter/generator.h"
+#include "interpreter/threads.h"
+#include "runtime/hooks.h"
+#include "runtime/internals.h"
+#include "runtime/objects/list.h"
+#include "runtime/objects/weak.h"
+#include "runtime/protocols.h"
+#include "runtime/type.h"
+
+namespace fathom {
+namespace {
+
+void finalize(Vm& vm, Value object) {
+    const Value method = vm.type_of(object).special(Special::Finalize);
+    if (!method || !call_unbound(vm, method, object).raised()) return;
+    report_unraisable(vm, object.is<Generator>() ? object : method);
+}
+
+void run_callbacks(Vm& vm) {
+    while (WeakReference* reference = vm.internals().due_callbacks) {
+        vm.internals().due_callbacks = std::exchange(reference->next, nullptr);
+        const Value callback = reference->callback;
+        reference->callback = Value();
+        if (callback && call(vm, callback, reference).raised()) report_unraisable(vm, callback);
+    }
+}
+
+// Stops watching the objects that have died, or all of them, and returns them.
+List& take_finalizables(Vm& vm, bool takes_all) {
+    Finalizables& finalizables = vm.internals().finalizables;
+    List& taken = *List::create(vm);
+    taken.reserve(vm, finalizables.count);  // so that no collection runs while the table is rearranged
+    uintptr_t* kept = finalizables.entries().data();
+    for (const uintptr_t entry : finalizables.entries()) {
+        if (takes_all || (entry & 1) != 0) {
+            taken.append(vm, Value::from_word(entry & ~uintptr_t{1}));
+        } else {
+            *kept++ = entry;
+        }
+    }
+    finalizables.count -= taken.size();
+    finalizables.due_count = 0;
+    return taken;
+}
+
+void finalize_all(Vm& vm, List& objects) {
+    for (size_t index = 0; index < objects.size(); ++index) {
+        vm.poll();
+        finalize(vm, objects[index]);
+        objects[index] = Value::none();
+    }
+}
+
+Next leave_to_collect(Vm& vm, Instruction* resume_at) {
+    vm.execution.frame->instruction = resume_at;
+    return leave_with(vm, Value());
+}
+
+}  // namespace
+
+void run_pending_finalizers(Vm& vm) {
+    VmInternals& internals = vm.internals();
+    // Near the recursion limit a finalizer would fail through no fault of its own, so it waits.
+    constexpr size_t kLevelsForFinalizers = 25;
+    if (!internals.has_due_finalizers() || internals.is_running_finalizers ||
+        (vm.depth() > kLevelsForFinalizers && vm.depth() + kLevelsForFinalizers > vm.recursion_limit())) {
+        return;
+    }
+    internals.is_running_finalizers = true;
+    while (internals.has_due_finalizers()) {
+        run_callbacks(vm);
+        if (internals.finalizables.due_count != 0) finalize_all(vm, take_finalizables(vm, false));
+    }
+    internals.is_running_finalizers = false;
+}
+
+void run_final_finalizers(Vm& vm) {
+    run_pending_finalizers(vm);
+    // A finalizer may make further objects that have one.
+    while (vm.internals().finalizables.count != 0) finalize_all(vm, take_finalizables(vm, true));
+}
+
+void collect_thoroughly(Vm& vm) {
+    vm.collect();
+    run_pending_finalizers(vm);
+    vm.internals().wants_thorough_collection = true;
+    vm.end_slice();
+}
+
+Next reach_safepoint(Vm& vm) {
+    VmInternals& internals = vm.internals();
+    Instruction* instruction = vm.execution.frame->instruction;
+    vm.refuel();
+    trim_stacks(vm);
+    if (std::exchange(internals.wants_thorough_collection, false)) return leave_to_collect(vm, instruction);
+    if (vm.is_counting()) {
+        run_pending_finalizers(vm);
+        let_other_threads_run(vm);
+    }
+    return instruction;
+}
+
+Next continue_after_delete(Vm& vm, Step step) {
+    // The first few are what a small program needs to behave as with reference counts. Later ones must be earned.
+    constexpr uint32_t kFreeCollections = 100;
+    constexpr size_t kSmallHeap = size_t{8} << 20;
+    VmInternals& internals = vm.internals();
+    const bool could_tell = internals.finalizables.count != 0 || internals.has_user_weak_references;
+    if (!could_tell || !vm.is_counting() || internals.is_running_finalizers || step.code().source->is_embedded ||
+        vm.steps() < internals.next_collection_on_delete) {
+        return step.next();
+    }
+    if (++internals.collections_on_delete > kFreeCollections || vm.memory_used() > 4 * kSmallHeap) {
+        internals.next_collection_on_delete = vm.steps() + std::max(vm.heap.live_bytes(), kSmallHeap) / 8;
+    }
+    return leave_to_collect(vm, step.instruction + 1);
+}
+
+}  // namespace fathom

@@ -1,0 +1,141 @@
+#include "interpreter/threads.h"
+
+#include <algorithm>
+#include <chrono>
+#include <utility>
+
+#include "runtime/hooks.h"
+#include "runtime/internals.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/tuple.h"
+#include "runtime/protocols.h"
+
+namespace fathom {
+namespace {
+
+uint64_t monotonic_now() {
+    return static_cast<uint64_t>(std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
+}
+
+void free_finished_thread(Vm& vm) {
+    if (ThreadState* finished = std::exchange(vm.internals().finished_thread, nullptr)) {
+        vm.destroy_fiber(finished->fiber);
+        destroy_thread_state(vm, finished);
+    }
+}
+
+void switch_to_thread(Vm& vm, ThreadState& target) {
+    ThreadState& current = *vm.internals().thread;
+    if (&target == &current) return;
+    current.execution = vm.execution;
+    current.fiber = &vm.fiber();
+    vm.internals().thread = &target;
+    vm.execution = target.execution;
+    refresh_stack_bounds(vm);
+    vm.switch_to(*target.fiber);
+    free_finished_thread(vm);
+}
+
+// The next thread in the ring that can run, the present one last. It sleeps until there is one. When several have
+// timed out, the earliest goes first, as it would with real threads.
+ThreadState& choose_thread(Vm& vm) {
+    ThreadState* const current = vm.internals().thread;
+    for (;;) {
+        ThreadState* ready = nullptr;
+        ThreadState* earliest = nullptr;
+        ThreadState* thread = current;
+        do {
+            thread = thread->next;
+            if (!thread->is_waiting) {
+                if (ready == nullptr) ready = thread;
+            } else if (thread->deadline < (earliest != nullptr ? earliest->deadline : ThreadState::kNever)) {
+                earliest = thread;
+            }
+        } while (thread != current);
+        const uint64_t now = earliest != nullptr ? monotonic_now() : 0;
+        if (earliest != nullptr && earliest->deadline <= now) {
+            earliest->is_waiting = false;
+            if (ready == nullptr || ready == current) return *earliest;
+        }
+        if (ready != nullptr) return *ready;
+        if (earliest == nullptr) vm.stop(Stop::Deadlock);
+        vm.sleep(earliest->deadline - now);
+    }
+}
+
+void wait_until(Vm& vm, const Object* awaited, uint64_t deadline) {
+    ThreadState& thread = *vm.internals().thread;
+    thread.is_waiting = true;
+    thread.awaited = awaited;
+    thread.deadline = deadline;
+    switch_to_thread(vm, choose_thread(vm));
+}
+
+void run_thread(void* argument) {
+    Vm& vm = *static_cast<Vm*>(argument);
+    free_finished_thread(vm);
+    ThreadState& thread = *vm.internals().thread;
+    const Tuple& task = thread.task.as<Tuple>();
+    if (call_with(vm, task[0], task[1].as<Tuple>().values(), task[2].try_as<Dict>()).raised() &&
+        !vm.catch_pending(SystemExit)) {
+        report_unraisable(vm, task[0], "Exception ignored in thread started by");
+    }
+    if (thread.exit_lock && thread.exit_lock.as<Lock>().is_held) thread.exit_lock.as<Lock>().release(vm);
+    thread.is_waiting = true;
+    thread.deadline = ThreadState::kNever;
+    ThreadState& next = choose_thread(vm);
+    vm.internals().finished_thread = &thread;
+    switch_to_thread(vm, next);
+}
+
+}  // namespace
+
+Result<ThreadState*> start_thread(Vm& vm, Tuple& task) {
+    ThreadState* thread = create_thread_state(vm);
+    if (thread != nullptr) {
+        thread->task = &task;
+        thread->fiber = vm.create_fiber(run_thread, &vm);
+        if (thread->fiber != nullptr) return thread;
+        destroy_thread_state(vm, thread);
+    }
+    return vm.raise(RuntimeError, "can't start new thread");
+}
+
+void let_other_threads_run(Vm& vm) {
+    const ThreadState* current = vm.internals().thread;
+    if (current->next != current) switch_to_thread(vm, choose_thread(vm));
+}
+
+void sleep_thread(Vm& vm, uint64_t nanoseconds) {
+    vm.poll();
+    if (nanoseconds == 0) return let_other_threads_run(vm);
+    wait_until(vm, nullptr, std::min(saturating_add(monotonic_now(), nanoseconds), ThreadState::kNever - 1));
+}
+
+Slot& thread_context(Vm& vm) { return vm.internals().thread->context; }
+
+bool Lock::acquire(Vm& vm, uint64_t nanoseconds) {
+    if (!std::exchange(is_held, true)) return true;
+    if (nanoseconds == 0) return false;
+    ++waiter_count;
+    wait_until(vm, this,
+               nanoseconds == ThreadState::kNever ? nanoseconds : saturating_add(monotonic_now(), nanoseconds));
+    // A release hands the lock over by clearing this.
+    if (std::exchange(vm.internals().thread->awaited, nullptr) == nullptr) return true;
+    --waiter_count;
+    return false;
+}
+
+void Lock::release(Vm& vm) {
+    ThreadState* const current = vm.internals().thread;
+    for (ThreadState* thread = current->next; waiter_count != 0 && thread != current; thread = thread->next) {
+        if (thread->awaited != this) continue;
+        --waiter_count;
+        thread->awaited = nullptr;
+        thread->is_waiting = false;
+        return;
+    }
+    is_held = false;
+}
+
+}  // namespace fathom
