@@ -5,6 +5,7 @@
 #include "modules/errors/unraisable.h"
 #include "modules/io/standard_streams.h"
 #include "modules/sys/sys.h"
+#include "runtime/async_hooks.h"
 #include "runtime/binding.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/list.h"
@@ -61,8 +62,8 @@ constexpr std::string_view kGeneratorHookFields[] = {"firstiter", "finalizer"};
 constinit const StructSequenceSpec kGeneratorHooks = describe_struct_sequence("asyncgen_hooks", kGeneratorHookFields);
 
 Tuple* get_generator_hooks(Vm& vm) {
-    const auto& state = vm.state<SysState>();
-    const Value hooks[] = {state.first_iteration_hook.or_none(), state.finalizer_hook.or_none()};
+    const auto& state = vm.state<AsyncGeneratorHooks>();
+    const Value hooks[] = {state.first_iteration.or_none(), state.finalizer.or_none()};
     return make_struct_sequence(vm, kGeneratorHooks, hooks);
 }
 
@@ -76,9 +77,9 @@ Status set_generator_hook(Vm& vm, Slot& slot, std::string_view name, Value hook)
 }
 
 Status set_generator_hooks(Vm& vm, Value first_iteration, Value finalizer) {
-    auto& state = vm.state<SysState>();
-    TRY(set_generator_hook(vm, state.finalizer_hook, "finalizer", finalizer));
-    return set_generator_hook(vm, state.first_iteration_hook, "firstiter", first_iteration);
+    auto& state = vm.state<AsyncGeneratorHooks>();
+    TRY(set_generator_hook(vm, state.finalizer, "finalizer", finalizer));
+    return set_generator_hook(vm, state.first_iteration, "firstiter", first_iteration);
 }
 
 void get_tracer(Vm& /*vm*/) {}

@@ -11,14 +11,11 @@ struct SysState : Object {
     static const ClassSpec kClass;
 
     Field<List> audit_hooks;
-    // From sys.set_asyncgen_hooks(); empty if there is none.
-    Slot first_iteration_hook;
-    Slot finalizer_hook;
     double switch_interval;  // zero until it is set
     int64_t coroutine_origin_depth;
     bool is_finalizing;
 
-    void trace(Tracer& trace) const { trace(audit_hooks, first_iteration_hook, finalizer_hook); }
+    void trace(Tracer& trace) const { trace(audit_hooks); }
 };
 
 // Empty if the program has deleted it.

@@ -1,0 +1,139 @@
+// The classes `frame` and `traceback`.
+#include "interpreter/frame_object.h"
+#include "interpreter/generator.h"
+#include "runtime/binding.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/str.h"
+
+namespace fathom {
+namespace {
+
+// ---- frame
+
+Value get_back(Vm& vm, FrameObject& self) { return self.caller(vm).or_none(); }
+
+Code* get_code(Vm& /*vm*/, FrameObject& self) { return visible_code(*self.code); }
+
+Dict* get_globals(Vm& /*vm*/, FrameObject& self) { return self.code->globals; }
+
+Dict* get_builtins(Vm& /*vm*/, FrameObject& self) { return self.code->builtins; }
+
+Value get_locals(Vm& vm, FrameObject& self) { return self.read_locals(vm); }
+
+size_t get_line(Vm& vm, FrameObject& self) { return position_at(vm, *self.code, self.offset()).line; }
+
+size_t get_last_instruction(Vm& /*vm*/, FrameObject& self) { return 2 * size_t{self.offset()}; }
+
+Status frame_clear(Vm& vm, FrameObject& self) {
+    if (self.frame != nullptr || (self.generator != nullptr && self.generator->state == Generator::State::Running)) {
+        return vm.raise(RuntimeError, "cannot clear an executing frame");
+    }
+    if (self.generator != nullptr) TRY(close_generator(vm, *self.generator));
+    self.last_locals = nullptr;
+    self.locals = nullptr;
+    return {};
+}
+
+Result<Str*> frame_repr(Vm& vm, FrameObject& self) {
+    return format_text(vm, "<frame at 0x{x}, file {}, line {}, code {}>", identity_of(vm, &self),
+                       TRY(repr(vm, self.code->source->filename)), get_line(vm, self), self.code->name);
+}
+
+constexpr Definition kFrameDefinitions[] = {
+    method<"__repr__(self, /)", frame_repr>(),
+    method<"clear(self, /)", frame_clear>(),
+    property<"f_back", get_back>(),
+    property<"f_code", get_code>(),
+    property<"f_globals", get_globals>(),
+    property<"f_builtins", get_builtins>(),
+    property<"f_locals", get_locals>(),
+    property<"f_lineno", get_line>(),
+    property<"f_lasti", get_last_instruction>(),
+    mutable_member<"f_trace", &FrameObject::trace_function>(),
+};
+
+// ---- traceback
+
+Status check_next(Vm& vm, Value next) {
+    if (next.is_none() || next.is<Traceback>()) return {};
+    return vm.raise(TypeError, "expected traceback object or None, got '{}'", vm.type_of(next));
+}
+
+Result<Traceback*> traceback_new(Vm& vm, Type& /*type*/, Value next, FrameObject& frame, int64_t last_instruction,
+                                 int64_t line) {
+    TRY(check_next(vm, next));
+    auto* entry = vm.make<Traceback>();
+    entry->next = next.try_as<Traceback>();
+    entry->code = frame.code;
+    entry->frame = &frame;
+    entry->offset = static_cast<uint32_t>(last_instruction / 2);
+    entry->line = static_cast<int32_t>(line);
+    return entry;
+}
+
+Value get_next(Vm& vm, Traceback& self) {
+    if (self.repeats != 0) {
+        auto* rest = vm.make<Traceback>();
+        rest->next = self.next;
+        rest->code = self.code;
+        rest->offset = self.offset;
+        rest->repeats = self.repeats - 1;
+        self.repeats = 0;
+        self.next = rest;
+    }
+    // Only the first entry can be of a frame that is still running, so the others need no search for it.
+    Traceback* next = self.next;
+    if (next != nullptr && !next->frame) next->frame = Value::boolean(false);
+    return Value(next).or_none();
+}
+
+Status set_next(Vm& vm, Traceback& self, Value next) {
+    if (!next) return vm.raise(TypeError, "can't delete tb_next attribute");
+    TRY(check_next(vm, next));
+    for (const Traceback* link = next.try_as<Traceback>(); link != nullptr; link = link->next) {
+        vm.poll();
+        if (link == &self) return vm.raise(ValueError, "traceback loop detected");
+    }
+    self.repeats = 0;
+    self.next = next.try_as<Traceback>();
+    return {};
+}
+
+// The frame that caught an exception is usually still running, a little way up the stack.
+Value find_running_frame(Vm& vm, const Code& code) {
+    constexpr ptrdiff_t kFarthest = 32;
+    const Execution& execution = vm.execution;
+    for (Frame* frame = execution.frame; frame != execution.sentinel && execution.frame - frame < kFarthest; --frame) {
+        if (frame->code == &code) return &frame_object_of(vm, *frame);
+    }
+    return {};
+}
+
+Value get_frame(Vm& vm, Traceback& self) {
+    if (self.frame.is_absent_or_none()) self.frame = find_running_frame(vm, *self.code);
+    if (!self.frame || !self.frame.is<FrameObject>())
+        self.frame = FrameObject::create_ended(vm, *self.code, self.offset);
+    return self.frame;
+}
+
+int64_t get_entry_instruction(Vm& /*vm*/, Traceback& self) { return 2 * int64_t{static_cast<int32_t>(self.offset)}; }
+
+int64_t get_entry_line(Vm& vm, Traceback& self) {
+    return self.line != 0 ? self.line : int64_t{position_at(vm, *self.code, self.offset).line};
+}
+
+constexpr Definition kTracebackDefinitions[] = {
+    constructor<"__new__(cls, /, tb_next, tb_frame, tb_lasti, tb_lineno)", traceback_new>(),
+    property<"tb_next", get_next, set_next>(),
+    property<"tb_frame", get_frame>(),
+    property<"tb_lasti", get_entry_instruction>(),
+    property<"tb_lineno", get_entry_line>(),
+};
+
+}  // namespace
+
+constinit const ClassSpec FrameObject::kClass = describe_class<FrameObject>("frame", kFrameDefinitions);
+constinit const ClassSpec Traceback::kClass = describe_class<Traceback>("traceback", kTracebackDefinitions);
+
+}  // namespace fathom

@@ -1,0 +1,74 @@
+// The class `module`.
+#include "runtime/objects/module.h"
+
+#include "runtime/binding.h"
+#include "runtime/iteration.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/str.h"
+
+namespace fathom {
+namespace {
+
+Module* module_new(Vm& vm, Type& type, Values /*positional*/, Keywords /*keywords*/) {
+    auto* module = vm.make<Module>(type);
+    attribute_dict(vm, *module)->is_watched = true;
+    return module;
+}
+
+void module_init(Vm& vm, Module& self, Str& name, Value docstring) {
+    const Dict& usual = Module::create(vm, name)->dict();
+    for (size_t position = 0; const DictEntry* entry = usual.next(position);)
+        self.dict().set(vm, entry->key.as<Str>(), entry->value);
+    self.dict().set(vm, vm.name("__doc__"), docstring);
+}
+
+Result<Str*> module_repr(Vm& vm, Module& self) {
+    const Value name = self.dict().get(vm.name("__name__"));
+    const Str* shown = name ? TRY(repr(vm, name)) : &vm.name("'?'");
+    const Value file = self.dict().get(vm.name("__file__"));
+    if (!file.is_absent_or_none()) return format_text(vm, "<module {} from {}>", shown, TRY(repr(vm, file)));
+    const Value spec = self.dict().get(vm.name("__spec__"));
+    const Value origin = spec.is_absent_or_none() ? Value() : TRY(find_attribute(vm, spec, vm.name("origin")));
+    if (origin && origin.is<Str>()) return format_text(vm, "<module {} ({})>", shown, origin.as<Str>());
+    const Value loader = self.dict().get(vm.name("__loader__"));
+    if (!loader.is_absent_or_none()) return format_text(vm, "<module {} ({})>", shown, TRY(repr(vm, loader)));
+    return format_text(vm, "<module {}>", shown);
+}
+
+Result<Value> module_dir(Vm& vm, Module& self) {
+    const Value names = TRY(get_attribute(vm, &self, vm.name("__dict__")));
+    if (!names.is<Dict>()) return vm.raise(TypeError, "<module>.__dict__ is not a dictionary");
+    if (const Value hook = names.as<Dict>().get(vm.name("__dir__"))) return call(vm, hook);
+    return to_list(vm, names);
+}
+
+Value get_annotations(Vm& vm, Module& self) {
+    Str& name = vm.name("__annotations__");
+    if (!self.dict().get(name)) self.dict().set(vm, name, Dict::create(vm));
+    return self.dict().get(name);
+}
+
+Status set_annotations(Vm& vm, Module& self, Value value) {
+    Str& name = vm.name("__annotations__");
+    if (value) {
+        self.dict().set(vm, name, value);
+    } else if (!self.dict().remove(vm, name)) {
+        return vm.raise_with(AttributeError, &name);
+    }
+    return {};
+}
+
+constexpr Definition kDefinitions[] = {
+    constructor<"__new__(cls, /, *args, **kwargs)", module_new>(),
+    method<"__init__(self, /, name, doc=None)", module_init>(),
+    method<"__repr__(self, /)", module_repr>(),
+    method<"__dir__(self, /)", module_dir>(),
+    property<"__annotations__", get_annotations, set_annotations>(),
+};
+
+}  // namespace
+
+constinit const ClassSpec Module::kClass =
+    describe_class<Module>("module", kDefinitions, kSubclassable | kHasDict | kWeakReferable);
+
+}  // namespace fathom
