@@ -40,8 +40,11 @@ public:
         return format_text(vm_, "{}.{}", module.as<Str>(), name());
     }
 
-    bool takes_keywords() const {
-        const size_t named = signature_.count - (signature_.is_variadic ? 1 : 0);
+    bool takes_keywords() const { return signature_.takes_any_keywords || has_keyword_parameters(); }
+
+    bool has_keyword_parameters() const {
+        const size_t named =
+            signature_.count - (signature_.is_variadic ? 1 : 0) - (signature_.takes_any_keywords ? 1 : 0);
         return named > std::max<size_t>(signature_.positional_only_count, skipped_);
     }
 
@@ -52,7 +55,7 @@ public:
         const size_t bound = given < least ? least : most;
         const bool is_fixed = least == most && !signature_.is_variadic;
         const char* relation = given < least ? "at least " : "at most ";
-        if (takes_keywords()) {
+        if (has_keyword_parameters()) {
             if (bound == 0) return vm_.raise(TypeError, "{}() takes no positional arguments", name());
             if (given > most && signature_.count == signature_.positional_count) {
                 return vm_.raise(TypeError, "{}() takes at most {} argument{} ({} given)", name(), most, plural(most),
@@ -122,6 +125,12 @@ Status match_keywords(NativeCall& call, const Wording& wording, const Tuple& nam
     return {};
 }
 
+// A `__new__` that has no use for keywords leaves them to a subclass's own `__init__`.
+bool leaves_keywords_to_subclass(const NativeCall& call) {
+    return call.callee.definition->role == Role::Constructor && call.values[0].is<Type>() &&
+           call.values[0].as<Type>().special(Special::Init) != call.callee.owner->special(Special::Init);
+}
+
 Status arrange_or_raise(NativeCall& call, Tuple* keyword_names, Value* arranged) {
     Vm& vm = call.vm;
     const Signature& signature = call.signature;
@@ -137,7 +146,10 @@ Status arrange_or_raise(NativeCall& call, Tuple* keyword_names, Value* arranged)
         return vm.raise(TypeError, "descriptor '{}' of '{}' object needs an argument", signature.name(), owner);
     }
     if (keyword_names != nullptr && !wording.takes_keywords()) {
-        return vm.raise(TypeError, "{}() takes no keyword arguments", wording.qualified_name());
+        if (!leaves_keywords_to_subclass(call)) {
+            return vm.raise(TypeError, "{}() takes no keyword arguments", wording.qualified_name());
+        }
+        keyword_names = nullptr;
     }
     if (call.count > signature.positional_count && !signature.is_variadic) return wording.raise_wrong_count(call.count);
     std::copy_n(call.values, std::min<size_t>(call.count, signature.positional_count), arranged);

@@ -8,7 +8,11 @@
 namespace fathom {
 namespace {
 
-Status list_init(Vm& vm, List& self, Value iterable) {
+Status list_init(Vm& vm, List& self, Value iterable, Keywords keywords) {
+    // Keywords may be meant for a subclass's own `__new__`.
+    if (!keywords.empty() && self.type().special(Special::New) == vm.type<List>().special(Special::New)) {
+        return vm.raise(TypeError, "list() takes no keyword arguments");
+    }
     self.clear();
     return iterable ? self.extend(vm, iterable) : Status();
 }
@@ -210,7 +214,7 @@ size_t list_sizeof(Vm& /*vm*/, List& self) {
 
 constexpr Definition kDefinitions[] = {
     blank_constructor(),
-    method<"__init__(self, iterable=?, /)", list_init>(),
+    method<"__init__(self, iterable=?, /, **kwargs)", list_init>(),
     method<"__repr__(self, /)", list_repr>(),
     FATHOM_COMPARISON_METHODS(list_compare),
     method<"__iter__(self, /)", list_iter>(),

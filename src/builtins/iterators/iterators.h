@@ -23,11 +23,6 @@ inline Result<bool> passes_test(Vm& vm, Value predicate, Value item) {
     return is_true(vm, predicate.is_none() ? item : TRY(call(vm, predicate, item)));
 }
 
-// For the result of a callback inside `__next__`, where StopIteration ends the iteration like any other.
-inline Result<Value> end_if_stopped(Vm& vm, Result<Value> result) {
-    return result.raised() && vm.catch_pending(StopIteration) ? Value() : result;
-}
-
 // `__next__` from a pair of values, for an iterator that has a next_pair().
 template <class Iterator, Result<Value> (*NextPair)(Vm&, Iterator&, Value&)>
 Result<Value> next_as_tuple(Vm& vm, Iterator& self) {

@@ -114,7 +114,8 @@ struct CallableIterator : Object {
 
 Result<Value> callable_next(Vm& vm, CallableIterator& self) {
     if (!self.callable) return Value();
-    const Value item = TRY(end_if_stopped(vm, call(vm, self.callable)));
+    const Result<Value> called = call(vm, self.callable);
+    const Value item = called.raised() && vm.catch_pending(StopIteration) ? Value() : TRY(called);
     // The call may have exhausted this very iterator.
     if (item && self.callable && !TRY(same_or_equal(vm, self.sentinel, item))) return item;
     self.callable = self.sentinel = Value();

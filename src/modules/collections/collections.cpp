@@ -8,6 +8,7 @@
 #include "runtime/objects/dict.h"
 #include "runtime/objects/module.h"
 #include "runtime/objects/str.h"
+#include "runtime/quick_compare.h"
 
 namespace fathom {
 namespace {
@@ -84,7 +85,7 @@ Result<Value> plus_one(Vm& vm, Value count) {
 }
 
 Status count_in_dict(Vm& vm, Dict& counts, Value key) {
-    const Hash hash = TRY(hash_of(vm, key));
+    const Hash hash = TRY(quick_hash(vm, key));
     DictEntry* entry = TRY(counts.find(vm, key, hash));
     if (entry == nullptr) {
         counts.insert_new(vm, key, hash, Value::small_int(1));
@@ -117,7 +118,7 @@ constexpr Definition kFunctions[] = {function<"_count_elements(mapping, iterable
 Status initialize_collections(Vm& vm, Module& module) {
     module.add_functions(vm, kFunctions);
     for (const ClassSpec* spec : {&Deque::kClass, &kDequeIteratorClass, &kDequeReverseIteratorClass, &kDefaultDictClass,
-                                  &TupleGetter::kClass}) {
+                                  &kOrderedDictClass, &TupleGetter::kClass}) {
         module.add_class(vm, *spec);
     }
     return {};

@@ -9,6 +9,7 @@
 #include "runtime/binding.h"
 #include "runtime/objects/ordering.h"
 #include "runtime/objects/str.h"
+#include "runtime/quick_compare.h"
 #include "runtime/value_buffer.h"
 
 namespace fathom {
@@ -64,7 +65,7 @@ struct Cache : Object {
     // A lone int or str is a different key from an equal object of another class: f(1) and f(1.0) are cached apart.
     uint64_t state = key.size() == 1 && (is_exact_int(key[0]) || key[0].is_exactly<Str>()) ? 2 : 1;
     for (const Value part : key) {
-        const auto hash = static_cast<uint64_t>(part.is_bool() ? Hash{part.as_bool()} : TRY(hash_of(vm, part)));
+        const auto hash = static_cast<uint64_t>(part.is_bool() ? Hash{part.as_bool()} : TRY(quick_hash(vm, part)));
         const auto product = static_cast<unsigned __int128>(state * kMultiplier + (hash >> 3)) * kMultiplier;
         state = (static_cast<uint64_t>(product >> 64) ^ static_cast<uint64_t>(product)) + (hash & 7);
     }

@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "runtime/iteration.h"
+#include "runtime/objects/dict_order.h"
 #include "runtime/objects/str.h"
 #include "runtime/quick_compare.h"
 #include "runtime/type.h"
@@ -51,9 +52,11 @@ DictTable* create_table(Vm& vm, size_t total) {
     return table;
 }
 
-DictTable* rebuild(Vm& vm, const Dict& dict, size_t total) {
+// The first `room_before` entries stay empty.
+DictTable* rebuild(Vm& vm, const Dict& dict, size_t total, size_t room_before = 0) {
     constexpr size_t kEntriesPerClockCheck = size_t{1} << 16;
     DictTable* table = create_table(vm, total);
+    table->used = table->first_live = static_cast<uint32_t>(room_before);
     if (dict.empty()) return table;
     for (const DictEntry& entry : std::span(dict.table->entries(), dict.table->used)) {
         if (!entry.key) continue;
@@ -63,7 +66,7 @@ DictTable* rebuild(Vm& vm, const Dict& dict, size_t total) {
         probe.index() = ++table->used;
         if (table->used % kEntriesPerClockCheck == 0) vm.check_time();
     }
-    table->filled = table->used;
+    table->filled = table->used - table->first_live;
     return table;
 }
 
@@ -71,6 +74,21 @@ void keys_changed(Vm& vm, const Dict& dict) {
     if (dict.is_watched) [[unlikely]] {
         ++vm.globals_epoch;
     }
+}
+
+[[gnu::always_inline]] inline void fill_entry(Vm& vm, Dict& dict, uint32_t position, Value key, Hash hash,
+                                              Value value) {
+    DictTable& table = *dict.table;
+    Probe probe(table, hash);
+    while (probe.index() != 0 && table.entries()[probe.index() - 1].key) probe.advance();
+    table.filled += probe.index() == 0 ? 1 : 0;
+    DictEntry& entry = table.entries()[position];
+    entry.hash = hash;
+    entry.key = key;
+    entry.value = value;
+    probe.index() = position + 1;
+    ++dict.length;
+    keys_changed(vm, dict);
 }
 
 // For keys that only Python code can compare. That code may change the dict, and then the search starts again.
@@ -192,17 +210,14 @@ void Dict::insert_new(Vm& vm, Value key, Hash hash, Value value) {
         constexpr size_t kSmall = 4096;
         table = rebuild(vm, *this, length * (length < kSmall && length > 5 ? 4 : 2));
     }
-    DictTable& target = *table;
-    Probe probe(target, hash);
-    while (probe.index() != 0 && target.entries()[probe.index() - 1].key) probe.advance();
-    target.filled += probe.index() == 0 ? 1 : 0;
-    DictEntry& entry = target.entries()[target.used];
-    entry.hash = hash;
-    entry.key = key;
-    entry.value = value;
-    probe.index() = ++target.used;
-    ++length;
-    keys_changed(vm, *this);
+    fill_entry(vm, *this, table->used++, key, hash, value);
+}
+
+void insert_first(Vm& vm, Dict& dict, DictEntry entry) {
+    if (dict.table == nullptr || dict.table->first_live == 0 || dict.table->filled == dict.table->capacity) {
+        dict.table = rebuild(vm, dict, 2 * dict.size() + 2, dict.size() / 2 + 1);
+    }
+    fill_entry(vm, dict, --dict.table->first_live, entry.key, entry.hash, entry.value);
 }
 
 void Dict::remove_entry(Vm& vm, DictEntry& entry) {

@@ -9,6 +9,7 @@
 #include "runtime/iteration.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/ordering.h"
+#include "runtime/quick_compare.h"
 
 namespace fathom {
 namespace {
@@ -57,7 +58,7 @@ ByteBuffer* create_table(Vm& vm, size_t capacity) { return ByteBuffer::create(vm
                 if (entry->hash == 0) return tombstone != nullptr && !tombstone->key ? tombstone : entry;
                 tombstone = entry;
             } else if (entry->hash == hash) {
-                const bool is_equal = TRY(items_match(vm, present, key));
+                const bool is_equal = is_surely_equal(present, key) || TRY(items_match(vm, present, key));
                 if (set.table != table || entry->key != present) break;
                 if (is_equal) return entry;
             }
@@ -124,7 +125,7 @@ Status merge(Vm& vm, Set& set, const Set& other) {
 
 // A set is unhashable, but equals the frozenset with the same keys, and so may be looked up as one.
 Result<Hash> lookup_hash(Vm& vm, Value key) {
-    const Result<Hash> hash = hash_of(vm, key);
+    const Result<Hash> hash = quick_hash(vm, key);
     if (!hash.raised() || !key.is<Set>() || key.as<Set>().is_frozen() || !vm.catch_pending(TypeError)) return hash;
     return key.as<Set>().hash_keys(vm);
 }
@@ -160,7 +161,7 @@ Result<bool> Set::discard(Vm& vm, Value key, Hash hash) {
 }
 
 Result<bool> Set::contains(Vm& vm, Value key) { return contains(vm, key, TRY(lookup_hash(vm, key))); }
-Status Set::add(Vm& vm, Value key) { return add(vm, key, TRY(hash_of(vm, key))); }
+Status Set::add(Vm& vm, Value key) { return add(vm, key, TRY(quick_hash(vm, key))); }
 Result<bool> Set::discard(Vm& vm, Value key) { return discard(vm, key, TRY(lookup_hash(vm, key))); }
 
 Status Set::update(Vm& vm, Value iterable) {

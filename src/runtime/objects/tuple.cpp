@@ -6,6 +6,7 @@
 
 #include "runtime/objects/list.h"
 #include "runtime/protocols.h"
+#include "runtime/quick_compare.h"
 
 namespace fathom {
 
@@ -30,7 +31,7 @@ Result<int64_t> hash_items(Vm& vm, Values items) {
     for (const Value item : items) {
         // Coordinates are often negative, and such an int is its own hash too.
         const bool is_negative = item.is_small_int() && item.as_small_int() < -1 && item.as_small_int() > -kHashModulus;
-        const Hash hash = is_negative ? item.as_small_int() : TRY(hash_of(vm, item));
+        const Hash hash = is_negative ? item.as_small_int() : TRY(quick_hash(vm, item));
         state = std::rotl(state + static_cast<uint64_t>(hash) * kPrime2, 31) * kPrime1;
     }
     const auto hash = static_cast<Hash>(state + (items.size() ^ kLengthSalt));
