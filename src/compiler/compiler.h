@@ -12,16 +12,16 @@
 
 namespace fathom {
 
-namespace ast {
-struct Root;
+namespace syntax {
+struct Tree;
 }
 
 // The unit lives in the arena, and may point into `utf8`. It must run inside Budget::run().
 Result<const Unit*> compile_source(Arena& arena, std::string_view utf8, const CompileOptions& options,
                                    Diagnostics& diagnostics);
 
-// The tree must be valid (syntax/validate.h). Folding its constants changes it.
-Result<const Unit*> compile_tree(Arena& arena, ast::Root& root, const CompileOptions& options,
+// The tree must be valid (syntax/validation.h). Folding its constants changes it.
+Result<const Unit*> compile_tree(Arena& arena, const syntax::Tree& tree, const CompileOptions& options,
                                  Diagnostics& diagnostics);
 
 }  // namespace fathom

@@ -8,6 +8,9 @@ namespace fathom {
 
 enum class CompileMode : uint8_t { Exec, Eval, Single };
 
+// The future flag of `barry_as_FLUFL`, under which inequality is spelled `<>`.
+inline constexpr uint32_t kFutureDiamondOperator = 0x400000;
+
 struct CompileOptions {
     CompileMode mode = CompileMode::Exec;
     uint32_t future_flags = 0;     // as in `co_flags`

@@ -1,0 +1,122 @@
+#include "compiler/assembler.h"
+
+#include <algorithm>
+
+#include "compiler/layout.h"
+
+namespace fathom::compiler {
+
+void Assembler::declare_locals(Register count, Register parameter_count) {
+    local_count_ = count;
+    set_top(count);
+    for (Register local = 0; local < parameter_count; ++local) assume_bound(local);
+}
+
+void Assembler::declare_deletable(Register local) {
+    if (local < kTrackedLocals) deletable_[local] = true;
+}
+
+void Assembler::set_top(Register top) {
+    top_ = top;
+    register_count_ = std::max(register_count_, top);
+}
+
+void Assembler::assume_bound(Register place) {
+    if (place < kTrackedLocals) bound_[place] = true;
+}
+
+void Assembler::note_effects(const Instruction& instruction) {
+    switch (instruction.op) {
+        case Op::ForNext: return;  // it writes only when it jumps
+        case Op::Clear:
+            if (instruction.a < kTrackedLocals) bound_[instruction.a] = false;
+            return;
+        case Op::CheckBound: return assume_bound(instruction.a);
+        case Op::UnpackPair: assume_bound(instruction.b); break;
+        case Op::Unpack:
+            for (int32_t i = 0; i < instruction.c; ++i) assume_bound(instruction.a + i);
+            return;
+        default: break;
+    }
+    if (info_of(instruction.op).operands[0] == Operand::Write) assume_bound(instruction.a);
+    is_reachable_ = falls_through(instruction.op);
+}
+
+void Assembler::emit(Op op, int32_t a, int32_t b, int32_t c, uint8_t flag) {
+    arena_.budget().poll();
+    if (!is_reachable_) return;
+    if (protection.exists()) reach(protection.target);
+    const auto live = static_cast<uint16_t>(std::min<Register>(top_ - local_count_, Instruction::kAllLive));
+    drafts_.push_back({{op, flag, live, a, b, c}, range, protection});
+    note_effects(drafts_.back().instruction);
+}
+
+void Assembler::move(Register into, Register from) {
+    if (into == from) return;
+    if (is_reachable_ && size() > last_label_position_) {
+        Instruction& last = drafts_.back().instruction;
+        if (last.op == Op::Move && into == last.a + 1 && from != last.a) {
+            last.op = Op::MoveTwo;
+            last.c = from;
+            return assume_bound(into);
+        }
+    }
+    emit(Op::Move, into, from);
+}
+
+Label Assembler::new_label() {
+    labels_.emplace_back();
+    return static_cast<Label>(labels_.size() - 1);
+}
+
+void Assembler::reach(Label label) {
+    LabelState& state = state_of(label);
+    state.bound = state.is_reached ? state.bound & bound_ : bound_;
+    state.is_reached = true;
+}
+
+void Assembler::bind(Label label) {
+    if (is_reachable_) reach(label);
+    LabelState& state = state_of(label);
+    state.position = last_label_position_ = size();
+    is_reachable_ = state.is_reached;
+    bound_ = state.bound;
+}
+
+void Assembler::branch(Op op, int32_t a, int32_t b, Label label, bool flag) {
+    if (is_reachable_) reach(label);
+    emit(op, a, b, static_cast<int32_t>(label), flag ? 1 : 0);
+}
+
+// Only `del` and the end of an `except ... as` unbind a local, so the others stay bound all the way round.
+Label Assembler::begin_loop() {
+    bound_ &= ~deletable_;
+    const Label head = new_label();
+    bind(head);
+    return head;
+}
+
+Label Assembler::begin_loop_at(Label test) {
+    const bool was_reachable = is_reachable_;
+    jump(test);
+    is_reachable_ = was_reachable;
+    return begin_loop();
+}
+
+size_t Assembler::begin_comprehension(std::string_view name) {
+    comprehensions_.push_back({size(), size(), name, range});
+    return comprehensions_.size() - 1;
+}
+
+void Assembler::finish(Unit& unit) {
+    const auto position_of = [&](Label label) { return static_cast<int32_t>(state_of(label).position); };
+    for (Draft& draft : drafts_) {
+        if (has_target(draft.instruction.op)) draft.instruction.c = position_of(static_cast<Label>(draft.instruction.c));
+        if (draft.protection.exists()) draft.protection.target = static_cast<Label>(position_of(draft.protection.target));
+    }
+    unit.header.local_count = local_count_;
+    unit.header.register_count = register_count_;
+    lay_out(arena_, drafts_, comprehensions_, unit);
+}
+
+}  // namespace fathom::compiler

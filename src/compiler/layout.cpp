@@ -1,0 +1,163 @@
+#include "compiler/layout.h"
+
+namespace fathom::compiler {
+namespace {
+
+constexpr bool is_invertible(Op op) { return op >= Op::JumpLess && op <= Op::JumpTruth; }
+
+class Layout {
+public:
+    Layout(Arena& arena, std::span<Draft> drafts, Register local_count)
+        : arena_(arena),
+          drafts_(drafts),
+          count_(static_cast<int32_t>(drafts.size())),
+          local_count_(local_count),
+          notes_(drafts.size() + 1, arena.budget()) {}
+
+    void run(std::span<InlinedComprehension> comprehensions, Unit& unit) {
+        thread_jumps();
+        mark_reached();
+        drop_needless_jumps();
+        int32_t position = 0;
+        for (int32_t i = 0; i <= count_; ++i) {
+            notes_[i].position = position;
+            if (notes_[i].is_kept) position += repeats_loop_test(i) ? 2 : 1;
+        }
+        write(unit, position);
+        for (InlinedComprehension& comprehension : comprehensions) {
+            comprehension.begin = notes_[comprehension.begin].position;
+            comprehension.end = notes_[comprehension.end].position;
+        }
+        unit.positions.comprehensions = comprehensions;
+    }
+
+private:
+    struct Note {
+        int32_t position = 0;
+        bool is_kept = false;
+        bool is_target = false;
+    };
+
+    Instruction& at(int32_t index) { return drafts_[index].instruction; }
+
+    // From the end, so that each jump's target has been threaded already.
+    void thread_jumps() {
+        for (int32_t i = count_ - 1; i >= 0; --i) {
+            arena_.budget().poll();
+            Instruction& jump = at(i);
+            if (!has_target(jump.op) || jump.op == Op::Loop || jump.op == Op::ForNext) continue;
+            if (at(jump.c).op == Op::Jump) jump.c = at(jump.c).c;
+            const Instruction& next = at(jump.c);
+            if (jump.op == Op::JumpTruth && next.op == Op::JumpTruth && jump.a == next.a && jump.a >= local_count_) {
+                jump.c = jump.flag == next.flag ? next.c : jump.c + 1;
+            }
+        }
+    }
+
+    void mark_reached() {
+        ScratchVector<int32_t> pending(1, 0, arena_.budget());
+        const auto reach = [&](int32_t index) {
+            if (!std::exchange(notes_[index].is_target, true)) pending.push_back(index);
+        };
+        while (!pending.empty()) {
+            int32_t index = pending.back();
+            pending.pop_back();
+            for (; !std::exchange(notes_[index].is_kept, true); ++index) {
+                arena_.budget().poll();
+                shorten(index);
+                const Draft& draft = drafts_[index];
+                if (draft.protection.exists()) reach(static_cast<int32_t>(draft.protection.target));
+                if (has_target(draft.instruction.op)) reach(draft.instruction.c);
+                if (!falls_through(draft.instruction.op)) break;
+            }
+        }
+    }
+
+    // A jump to an instruction that leaves at once becomes that instruction.
+    void shorten(int32_t index) {
+        if (at(index).op != Op::Jump) return;
+        const Draft& target = drafts_[at(index).c];
+        const Op op = target.instruction.op;
+        if (op == Op::Return || op == Op::ReturnConstant || (op == Op::Loop && target.instruction.c <= index)) {
+            drafts_[index] = target;
+        }
+    }
+
+    void drop_needless_jumps() {
+        // The two instructions that are kept after this one.
+        int32_t next = count_;
+        int32_t after_next = count_;
+        for (int32_t i = count_ - 1; i >= 0; --i) {
+            if (!notes_[i].is_kept) continue;
+            Instruction& jump = at(i);
+            if (jump.op == Op::Jump && jump.c <= next) {
+                notes_[i].is_kept = false;
+                notes_[next].is_target = true;
+                continue;
+            }
+            const bool skips_a_jump = is_invertible(jump.op) && at(next).op == Op::Jump && !notes_[next].is_target &&
+                                      jump.c > next && jump.c <= after_next;
+            if (skips_a_jump) {
+                jump.flag ^= 1;
+                jump.c = at(next).c;
+                notes_[next].is_kept = false;
+                next = after_next;
+            }
+            after_next = std::exchange(next, i);
+        }
+    }
+
+    // A jump to the test of a `for`, from inside its body, makes the test itself: one instruction less for each turn.
+    bool repeats_loop_test(int32_t index) {
+        return at(index).op == Op::Jump && at(at(index).c).op == Op::ForNext && at(at(index).c).c <= index;
+    }
+
+    void write(Unit& unit, size_t size) {
+        ArenaVector<Instruction> instructions(arena_);
+        ArenaVector<SourceRange> ranges(arena_);
+        ArenaVector<Handler> handlers(arena_);
+        instructions.reserve(size);
+        ranges.reserve(size);
+        const auto append = [&](Draft draft) {
+            arena_.budget().poll();
+            const auto position = static_cast<uint32_t>(instructions.size());
+            if (has_target(draft.instruction.op)) draft.instruction.c = notes_[draft.instruction.c].position;
+            instructions.push_back(draft.instruction);
+            ranges.push_back(draft.range);
+            if (!draft.protection.exists()) return;
+            const auto target = static_cast<uint32_t>(notes_[static_cast<size_t>(draft.protection.target)].position);
+            if (handlers.empty() || handlers.back().end != position || handlers.back().target != target) {
+                handlers.push_back({position, position, target, static_cast<uint32_t>(draft.protection.exception)});
+            }
+            ++handlers.back().end;
+        };
+        for (int32_t i = 0; i < count_; ++i) {
+            if (!notes_[i].is_kept) continue;
+            if (!repeats_loop_test(i)) {
+                append(drafts_[i]);
+                continue;
+            }
+            Draft test = drafts_[at(i).c];
+            append(test);
+            test.instruction = {Op::Jump, 0, test.instruction.live, 0, 0, at(i).c + 1};
+            append(test);
+        }
+        unit.body.instructions = instructions;
+        unit.body.handlers = handlers;
+        unit.positions.ranges = ranges;
+    }
+
+    Arena& arena_;
+    std::span<Draft> drafts_;
+    int32_t count_;
+    Register local_count_;
+    ScratchVector<Note> notes_;
+};
+
+}  // namespace
+
+void lay_out(Arena& arena, std::span<Draft> drafts, std::span<InlinedComprehension> comprehensions, Unit& unit) {
+    Layout(arena, drafts, static_cast<Register>(unit.header.local_count)).run(comprehensions, unit);
+}
+
+}  // namespace fathom::compiler

@@ -1,0 +1,218 @@
+// The parser: recursive descent over https://docs.python.org/3.11/reference/grammar.html, a file for each subject.
+//
+// Valid source is read once, but for the header of a parenthesised `with`. Targets are parsed as expressions, and
+// checked afterwards. Once a mistake is certain, the parser may read on tentatively, to find the best words for it.
+// Tentative parsing never starts another such search, so the time stays linear.
+#pragma once
+
+#include <cstddef>
+#include <initializer_list>
+#include <string_view>
+
+#include "base/function_ref.h"
+#include "syntax/parser.h"
+#include "syntax/text.h"
+#include "syntax/tokenizer.h"
+
+namespace fathom::syntax {
+
+// What the parser of a file shares with the parsers of its f-strings.
+struct ParseContext {
+    Arena& arena;
+    const Script& script;
+    const CompileOptions& options;
+    Diagnostics& diagnostics;
+    IdentifierTable& identifiers;
+    size_t depth = 0;
+};
+
+class Parser {
+public:
+    Parser(ParseContext& context, const TokenList& list)
+        : context_(context), arena_(context.arena), list_(list), token_(list.tokens.data()), furthest_(token_) {}
+
+    // These two leave their error in the diagnostics.
+    Result<Root*> parse_root();
+    Result<Expression*> parse_enclosed_expression();
+
+private:
+    friend class StringParser;
+    using enum TokenKind;
+    using Rule = Result<Expression*> (Parser::*)();
+    enum class TargetUse : uint8_t { Assignment, Deletion };
+    struct Arguments {
+        Expressions positional;
+        std::span<Keyword*> keywords;
+    };
+    struct ParameterList;
+
+    // What went wrong. A vague failure has no message, and is reported as "invalid syntax".
+    struct Failure {
+        Diagnostic::Kind kind = Diagnostic::Kind::Syntax;
+        std::string_view message = {};
+        Range range = {};
+        bool is_reported = false;  // the diagnostics hold it already
+    };
+
+    // Tokens.
+    bool at(TokenKind kind) const { return token_->kind == kind; }
+    bool at_word(std::string_view word) const { return at(TokenKind::Name) && text_of(*token_) == word; }
+    bool next_is(TokenKind kind) const { return !at(End) && !at(Error) && token_[1].kind == kind; }
+    const Token& advance() {
+        arena_.budget().poll();
+        return *token_++;
+    }
+    bool accept(TokenKind kind) {
+        if (!at(kind)) return false;
+        advance();
+        return true;
+    }
+    Status expect(TokenKind kind) { return accept(kind) ? Status{} : Status{fail()}; }
+    std::string_view text_of(const Token& token) const { return context_.script.text.substr(token.offset, token.length); }
+    Result<Identifier> identifier();
+    bool at_expression() const;
+    bool at_star_expression() const { return at(Star) || at_expression(); }
+    bool at_for_clause() const { return at(TokenKind::For) || (at(Async) && next_is(TokenKind::For)); }
+    // From the start of a token to the end of what has been read.
+    Range since(const Token* start) const;
+    template <class Struct, class... Fields>
+    Struct* make(const Token* start, Fields&&... fields) {
+        return make_node<Struct>(arena_, since(start), std::forward<Fields>(fields)...);
+    }
+    // Runs a rule one level deeper in the tree.
+    Result<Expression*> descend(Rule rule);
+
+    // Failures (parser.cpp).
+    Raised fail();
+    Raised fail(const Range& range, std::string_view message);
+    Raised fail(const Range& range, std::initializer_list<std::string_view> parts);
+    Raised fail_here(std::string_view message, Diagnostic::Kind kind = Diagnostic::Kind::Syntax);
+    Raised fail_too_deep();
+    Raised report();
+    Diagnostic locate(const Failure& failure) const;
+    void warn(const Token& token, std::string_view message);
+    // Runs a rule tentatively, and always rewinds. Gives the token after what it read, or null if it failed.
+    const Token* look_ahead(FunctionRef<bool()> succeeds);
+    // The same for an expression. If only its first atom can be read, that is given.
+    Expression* look_at(Rule rule, const Token** end = nullptr);
+    // Reads from `start` in search of a precise error, and raises only if there is one. It rewinds.
+    Status probe(const Token* start, FunctionRef<bool()> succeeds);
+
+    // parser.cpp
+    Result<Root*> root();
+    Result<Root*> interactive_root();
+
+    // expressions.cpp
+    Result<Expression*> star_expressions();
+    Result<Expression*> star_expression();
+    Result<Expression*> star_named_expression();
+    Result<Expression*> named_expression();
+    Result<Expression*> assignment_or_expression();
+    Result<Expression*> yield_or_star_expressions();
+    Result<Expression*> yield_expression();
+    Result<Expression*> expression();
+    Result<Expression*> lambda();
+    Result<Expression*> disjunction();
+    Result<Expression*> conjunction();
+    Result<Expression*> connected(TokenKind keyword, Connective connective, Rule operand);
+    Result<Expression*> inversion();
+    Result<Expression*> comparison();
+    Result<Expression*> bitwise_or() { return binary(1); }
+    Result<Expression*> binary(int least_precedence);
+    Result<Expression*> factor();
+    Result<Expression*> primary();
+    Result<Expression*> slices();
+    Result<Expression*> slice();
+    Result<Expression*> starred(Rule operand);
+    // One element, or a tuple without parentheses.
+    Result<Expression*> element_or_tuple(Rule element);
+    Status explain_juxtaposition(const Expression& left, const Token* start);
+    Status explain_misplaced_assignment(const Expression& left, const Token* start);
+
+    // atoms.cpp
+    Result<Expression*> atom();
+    Result<Expression*> parenthesized();
+    Result<Expression*> bracketed();
+    Result<Expression*> braced();
+    Result<Expression*> dict_display(const Token* start, Expression* first_key);
+    Result<Expression*> dict_value();
+    Result<Expressions> display_elements(Expression* first, TokenKind closing);
+    Result<Expression*> comprehension(const Token* start, Tag tag, Expression* element, TokenKind closing);
+    Result<std::span<ForClause*>> for_clauses();
+    Result<Arguments> arguments(bool allows_generator);
+    Raised explain_bare_generator(const Expression& element);
+    Raised explain_late_positional(bool follows_unpacking);
+    Expression* keyword_literal();
+
+    // numbers.cpp and strings.cpp
+    Result<Expression*> number();
+    Result<Expression*> strings();
+
+    // targets.cpp
+    Result<Expression*> loop_targets();
+    Result<Expression*> star_target();
+    Status make_target(Expression& node, TargetUse use);
+    const Expression* find_bad_target(const Expression& node, TargetUse use);
+    void set_context(Expression& node, Context context);
+    Result<Statement*> expression_statement();
+    Result<Statement*> assignment(const Token* start, Expression* first);
+    Result<Statement*> annotated_assignment(const Token* start, Expression* target);
+    Result<Statement*> augmented_assignment(const Token* start, Expression* target);
+    Result<Statement*> delete_statement();
+
+    // statements.cpp
+    Status statement(ArenaVector<Statement*>& into);
+    Result<Statement*> compound_statement();  // null if none starts here
+    Status simple_statements(ArenaVector<Statement*>& into);
+    Result<Statement*> simple_statement();
+    Result<Statement*> import_statement();
+    Result<Statement*> from_statement();
+    Result<Identifier> dotted_name();
+    Result<Alias*> alias(bool is_dotted);
+    Status colon(bool is_certain);
+    Status indent(const Token* header, std::string_view what);
+    Result<Statements> block(const Token* header, std::string_view what, bool colon_is_certain = false);
+    Result<Statements> else_block();
+    Result<Statement*> if_statement();
+    Result<Statement*> for_statement();
+    Result<Statement*> with_statement();
+    bool at_parenthesized_items();
+    Result<std::span<WithItem*>> with_items(bool is_parenthesized);
+    Result<Statement*> try_statement();
+    Result<ExceptHandler*> except_clause();
+
+    // definitions.cpp
+    Result<Statement*> decorated();
+    Result<Statement*> function_definition(Expressions decorators);
+    Result<Statement*> class_definition(Expressions decorators);
+    Result<Parameters*> parameters(TokenKind closing);
+    Status parameter_list_entry(ParameterList& list);
+    Status star_parameter(ParameterList& list);
+    Raised explain_parenthesized_parameters(const ParameterList& list);
+    Result<Parameter*> parameter(const ParameterList& list, Rule annotation = &Parser::expression);
+
+    // patterns.cpp
+    Result<bool> at_match_statement();
+    Result<Statement*> match_statement();
+    Result<MatchCase*> case_block();
+    Result<Pattern*> open_patterns();
+    Result<Pattern*> maybe_star_pattern();
+    Result<Pattern*> pattern();
+    Result<Pattern*> closed_pattern();
+    Result<Pattern*> sequence_pattern(TokenKind closing);
+    Result<Pattern*> mapping_pattern();
+    Result<Pattern*> class_pattern(const Token* start, Expression* type);
+    Result<Expression*> pattern_value();
+    Result<Identifier> capture_name();  // null for `_`
+
+    ParseContext& context_;
+    Arena& arena_;
+    const TokenList& list_;
+    const Token* token_;
+    const Token* furthest_;  // that any rule has looked at
+    const Token* stuck_at_ = nullptr;  // where a vague failure happened
+    Failure failure_;
+    bool is_tentative_ = false;
+};
+
+}  // namespace fathom::syntax

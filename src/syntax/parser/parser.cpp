@@ -1,0 +1,190 @@
+// The parser's entry points, and how its failures become diagnostics.
+#include <algorithm>
+
+#include "syntax/parser/grammar.h"
+
+namespace fathom::syntax {
+
+Result<Tree> parse(Arena& arena, std::string_view utf8, const CompileOptions& options, Diagnostics& diagnostics) {
+    if (utf8.size() >= INT32_MAX - 2) return diagnostics.fail({.message = "source code is too long"});
+    if (utf8.find('\0') != std::string_view::npos) {
+        return diagnostics.fail({.message = "source code string cannot contain null bytes"});
+    }
+    const Script script = prepare_script(arena, utf8, options.mode);
+    TokenList list(arena.budget());
+    tokenize(arena, script, options, diagnostics, list);
+    ParseContext context{arena, script, options, diagnostics, *arena.make<IdentifierTable>(arena)};
+    Root* root = TRY(Parser(context, list).parse_root());
+    return Tree{root, &context.identifiers};
+}
+
+Result<Root*> Parser::parse_root() {
+    const Result<Root*> result = root();
+    return result.raised() ? report() : result;
+}
+
+Result<Expression*> Parser::parse_enclosed_expression() {
+    const Result<Expression*> result = atom();
+    return result.raised() ? report() : result;
+}
+
+Result<Root*> Parser::root() {
+    if (context_.options.mode == CompileMode::Single) return interactive_root();
+    if (context_.options.mode == CompileMode::Eval) {
+        if (at(Star)) return fail();
+        Expression* body = TRY(element_or_tuple(&Parser::expression));
+        while (accept(Newline)) {
+        }
+        if (!at(End)) return fail();
+        return make_node<ExpressionRoot>(arena_, {}, body);
+    }
+    ArenaVector<Statement*> body(arena_);
+    while (!at(End)) TRY(statement(body));
+    return make_node<ModuleRoot>(arena_, {}, body);
+}
+
+Result<Root*> Parser::interactive_root() {
+    ArenaVector<Statement*> body(arena_);
+    if (Statement* compound = TRY(compound_statement())) {
+        body.push_back(compound);
+        TRY(expect(Newline));
+    } else {
+        TRY(simple_statements(body));
+    }
+    const Token& last = token_[-1];
+    while (accept(Newline)) {
+    }
+    if (!at(End)) {
+        (void)fail(last.range, "multiple statements found while compiling a single statement");
+        furthest_ = token_ = &last;
+        return Raised{};
+    }
+    return make_node<InteractiveRoot>(arena_, {}, body);
+}
+
+Result<Identifier> Parser::identifier() {
+    if (!at(TokenKind::Name)) return fail();
+    return context_.identifiers.intern_normalized(text_of(advance()));
+}
+
+Range Parser::since(const Token* start) const {
+    const Token* last = token_ - 1;
+    while (last > start && last->kind >= Newline && last->kind <= Dedent) --last;
+    return start->range.through(last->range);
+}
+
+Result<Expression*> Parser::descend(Rule rule) {
+    arena_.budget().guard_stack();
+    if (context_.depth > context_.options.max_depth) return fail_too_deep();
+    ++context_.depth;
+    const Result<Expression*> result = (this->*rule)();
+    --context_.depth;
+    return result;
+}
+
+Raised Parser::fail() {
+    stuck_at_ = token_;
+    return fail(token_->range, std::string_view{});
+}
+
+Raised Parser::fail(const Range& range, std::string_view message) {
+    furthest_ = std::max(furthest_, token_);
+    failure_ = {Diagnostic::Kind::Syntax, message, range};
+    return {};
+}
+
+Raised Parser::fail(const Range& range, std::initializer_list<std::string_view> parts) {
+    return fail(range, join(arena_, parts));
+}
+
+Raised Parser::fail_here(std::string_view message, Diagnostic::Kind kind) {
+    // A token without text is reported as the character before it, with no end.
+    const Range& range = token_->range;
+    (void)fail(token_->has_text() ? range : Range{range.line, range.column - 1, range.line, -2}, message);
+    failure_.kind = kind;
+    return {};
+}
+
+Raised Parser::fail_too_deep() {
+    failure_ = {.message = kTooDeep.message, .is_reported = true};
+    return context_.diagnostics.fail(kTooDeep);
+}
+
+void Parser::warn(const Token& token, std::string_view message) {
+    if (is_tentative_) return;
+    context_.diagnostics.warnings.push_back(diagnostic_at(token.range, message, Diagnostic::Kind::DeprecationWarning));
+}
+
+Diagnostic Parser::locate(const Failure& failure) const {
+    const Range& range = failure.range;
+    std::string_view text = context_.script.line(range.line);
+    const auto offset_of = [text](int32_t column) {
+        if (column < 0) return column + 1;
+        const auto bytes = static_cast<size_t>(column);
+        return static_cast<int32_t>(count_code_points(text.substr(0, bytes))) + 1;
+    };
+    if (range.line < furthest_->range.end_line && text.ends_with('\n')) text.remove_suffix(1);
+    return {failure.kind, failure.message, range.line, offset_of(range.column), range.end_line,
+            offset_of(range.end_column), text};
+}
+
+Raised Parser::report() {
+    if (failure_.is_reported) return {};
+    Diagnostics& diagnostics = context_.diagnostics;
+    const bool is_vague = failure_.message.empty();
+    const Token* bracket = list_.open_bracket;
+    const bool reached_error = furthest_->kind == Error;
+    const bool ran_out = reached_error && list_.error.is_incomplete_input;
+    if (is_vague && (stuck_at_->kind == Indent || stuck_at_->kind == Dedent)) {
+        token_ = stuck_at_;
+        (void)fail_here(at(Indent) ? "unexpected indent" : "unexpected unindent", Diagnostic::Kind::Indentation);
+    } else if (list_.error_comes_first || (reached_error && (bracket == nullptr || !ran_out))) {
+        diagnostics.error = list_.error;
+        diagnostics.error.is_incomplete_input = ran_out;
+        return {};
+    } else if (bracket != nullptr && (reached_error || furthest_->range.line > bracket->range.line)) {
+        (void)fail({bracket->range.line, bracket->range.column, bracket->range.line, -1},
+                   {"'", text_of(*bracket), "' was never closed"});
+    } else if (is_vague) {
+        const Range& range = stuck_at_->range;
+        (void)fail(stuck_at_->has_text() ? range : Range{range.line, -1, range.line, -1}, "invalid syntax");
+    }
+    diagnostics.error = locate(failure_);
+    const bool is_at_end = furthest_->offset == context_.script.text.size();
+    diagnostics.error.is_incomplete_input = ran_out || (is_at_end && !reached_error);
+    return {};
+}
+
+const Token* Parser::look_ahead(FunctionRef<bool()> succeeds) {
+    const Token* start = token_;
+    const bool was_tentative = std::exchange(is_tentative_, true);
+    const Token* end = succeeds() ? token_ : nullptr;
+    is_tentative_ = was_tentative;
+    furthest_ = std::max(furthest_, token_);
+    token_ = start;
+    return end;
+}
+
+Expression* Parser::look_at(Rule rule, const Token** end) {
+    Expression* found = nullptr;
+    for (const Rule attempt : {rule, &Parser::atom}) {
+        const Token* after = look_ahead([&] {
+            const Result<Expression*> result = (this->*attempt)();
+            if (!result.raised()) found = result.value();
+            return found != nullptr;
+        });
+        if (end != nullptr) *end = after;
+        if (found != nullptr) break;
+    }
+    return found;
+}
+
+Status Parser::probe(const Token* start, FunctionRef<bool()> succeeds) {
+    if (is_tentative_) return {};
+    const Token* resume = std::exchange(token_, start);
+    if (!succeeds() && !failure_.message.empty()) return Raised{};
+    token_ = resume;
+    return {};
+}
+
+}  // namespace fathom::syntax

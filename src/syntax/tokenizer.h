@@ -1,0 +1,45 @@
+// Text to tokens: https://docs.python.org/3.11/reference/lexical_analysis.html
+//
+// The whole text is tokenized before it is parsed. A mistake ends the tokens with an Error, and the parser decides
+// whether that, or an earlier mistake of grammar, is the one to report.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "base/scratch.h"
+#include "syntax/diagnostics.h"
+#include "syntax/options.h"
+#include "syntax/token.h"
+
+namespace fathom::syntax {
+
+// Source whose lines end in "\n" alone. A NUL follows it, and it holds none.
+struct Script {
+    std::string_view text;
+
+    // With its "\n", if it has one. Empty if there is no such line.
+    std::string_view line(int32_t number) const;
+};
+
+Script prepare_script(Arena& arena, std::string_view utf8, CompileMode mode);
+
+struct TokenList {
+    explicit TokenList(Budget& budget) : tokens(budget) {}
+
+    ScratchVector<Token> tokens;  // the last is End or Error
+    Diagnostic error;
+    // A malformed token or bracket is reported even if the grammar was broken before it. Bad layout is not.
+    bool error_comes_first = false;
+    // The innermost bracket that was open at the Error, if any.
+    const Token* open_bracket = nullptr;
+};
+
+void tokenize(Arena& arena, const Script& script, const CompileOptions& options, Diagnostics& diagnostics,
+              TokenList& list);
+
+// Tokenizes the expression of an f-string, as if the characters on either side of it were parentheses.
+void tokenize_enclosed(Arena& arena, const Script& script, std::string_view expression, int32_t line,
+                       const char* line_start, Diagnostics& diagnostics, TokenList& list);
+
+}  // namespace fathom::syntax
