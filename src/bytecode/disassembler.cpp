@@ -8,8 +8,7 @@ namespace {
 // Each line is: source line, index, opcode with its flag, operands. Temporaries are t0, t1 and so on.
 class Listing {
 public:
-    Listing(Arena& arena, const StoredUnit& unit)
-        : arena_(arena), unit_(unit), body_(unit.body(arena)), out_(arena) {}
+    Listing(Arena& arena, const StoredUnit& unit) : arena_(arena), unit_(unit), body_(unit.body(arena)), out_(arena) {}
 
     std::string_view text() {
         const UnitHeader header = unit_.header();

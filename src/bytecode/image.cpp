@@ -90,7 +90,8 @@ public:
     std::string_view write(const Unit& root) {
         const uint32_t offset = write_unit(root);
         std::memcpy(image_.data(), &offset, kWordSize);
-        return {static_cast<char*>(std::memcpy(arena_.allocate(image_.size()), image_.data(), image_.size())), image_.size()};
+        return {static_cast<char*>(std::memcpy(arena_.allocate(image_.size()), image_.data(), image_.size())),
+                image_.size()};
     }
 
     template <class Number>
@@ -103,7 +104,9 @@ public:
     void numbers(Numbers... values) {
         (number(values), ...);
     }
-    void signed_number(int64_t value) { number((static_cast<uint64_t>(value) << 1) ^ static_cast<uint64_t>(value >> 63)); }
+    void signed_number(int64_t value) {
+        number((static_cast<uint64_t>(value) << 1) ^ static_cast<uint64_t>(value >> 63));
+    }
     void difference(uint32_t value, uint32_t base) { signed_number(int64_t{value} - base); }
     // Round numbers end in zero bits, which this way take no room.
     void real(double value) { number(__builtin_bswap64(std::bit_cast<uint64_t>(value))); }
@@ -232,7 +235,9 @@ StoredUnit StoredUnit::root_of(std::string_view image) { return {image.data(), w
 
 uint32_t StoredUnit::child_count() const { return word_at(image_ + offset_, kChildCountWord); }
 
-StoredUnit StoredUnit::child(uint32_t index) const { return {image_, word_at(image_ + offset_, kFirstChildWord + index)}; }
+StoredUnit StoredUnit::child(uint32_t index) const {
+    return {image_, word_at(image_ + offset_, kFirstChildWord + index)};
+}
 
 UnitHeader StoredUnit::header() const {
     Reader reader(image_, offset_ + (kFirstChildWord + child_count()) * kWordSize, nullptr);

@@ -111,8 +111,10 @@ size_t Assembler::begin_comprehension(std::string_view name) {
 void Assembler::finish(Unit& unit) {
     const auto position_of = [&](Label label) { return static_cast<int32_t>(state_of(label).position); };
     for (Draft& draft : drafts_) {
-        if (has_target(draft.instruction.op)) draft.instruction.c = position_of(static_cast<Label>(draft.instruction.c));
-        if (draft.protection.exists()) draft.protection.target = static_cast<Label>(position_of(draft.protection.target));
+        if (has_target(draft.instruction.op))
+            draft.instruction.c = position_of(static_cast<Label>(draft.instruction.c));
+        if (draft.protection.exists())
+            draft.protection.target = static_cast<Label>(position_of(draft.protection.target));
     }
     unit.header.local_count = local_count_;
     unit.header.register_count = register_count_;

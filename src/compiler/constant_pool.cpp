@@ -32,7 +32,8 @@ bool are_identical(const Constant& left, const Constant& right) {
 int32_t ConstantPool::add(const Constant& constant) {
     arena_.budget().poll(1 + constant.text.size() / 64);
     const uint64_t hash = hash_of(constant);
-    const uint32_t found = index_.find(hash, [&](uint32_t index) { return are_identical(constants_[index], constant); });
+    const uint32_t found =
+        index_.find(hash, [&](uint32_t index) { return are_identical(constants_[index], constant); });
     if (found != IndexTable::kMissing) return static_cast<int32_t>(found);
     index_.add(hash, constants_.size());
     constants_.push_back(constant);
@@ -44,7 +45,8 @@ int32_t ConstantPool::add(const Datum& datum) {
     ArenaVector<uint32_t> items(arena_);
     items.reserve(datum.items.size());
     for (const Datum* item : datum.items) items.push_back(add(*item));
-    return add(Constant{static_cast<ConstantKind>(datum.kind), datum.integer, datum.real, datum.imaginary, datum.text, items});
+    return add(
+        Constant{static_cast<ConstantKind>(datum.kind), datum.integer, datum.real, datum.imaginary, datum.text, items});
 }
 
 int32_t ConstantPool::add_names(std::span<const Identifier> names) {

@@ -94,9 +94,12 @@ const Datum* combine_inexact(Arena& arena, Infix infix, const Datum& left_datum,
     const std::optional<double> left = real_of(left_datum);
     const std::optional<double> right = real_of(right_datum);
     if (!left || !right) return nullptr;
-    const Kind kind = left_datum.kind == Kind::Complex || right_datum.kind == Kind::Complex ? Kind::Complex : Kind::Float;
-    if (infix == Infix::Add) return inexact_datum(arena, kind, *left + *right, left_datum.imaginary + right_datum.imaginary);
-    if (infix == Infix::Sub) return inexact_datum(arena, kind, *left - *right, left_datum.imaginary - right_datum.imaginary);
+    const Kind kind =
+        left_datum.kind == Kind::Complex || right_datum.kind == Kind::Complex ? Kind::Complex : Kind::Float;
+    if (infix == Infix::Add)
+        return inexact_datum(arena, kind, *left + *right, left_datum.imaginary + right_datum.imaginary);
+    if (infix == Infix::Sub)
+        return inexact_datum(arena, kind, *left - *right, left_datum.imaginary - right_datum.imaginary);
     if (kind == Kind::Complex) return nullptr;
     if (infix == Infix::Mult) return inexact_datum(arena, kind, *left * *right);
     if (infix == Infix::Div && *right != 0) return inexact_datum(arena, kind, *left / *right);
@@ -148,12 +151,14 @@ const Datum* evaluate_unary(Arena& arena, Prefix prefix, const Datum& operand) {
     if (prefix == Prefix::Not) return boolean_datum(!truth_of(operand));
     if (operand.kind < Kind::Integer || operand.kind > Kind::Complex) return nullptr;
     if (prefix == Prefix::UAdd) return &operand;
-    if (const std::optional<Wide> value = wide_of(operand)) return integer_datum(arena, prefix == Prefix::USub ? -*value : ~*value);
+    if (const std::optional<Wide> value = wide_of(operand))
+        return integer_datum(arena, prefix == Prefix::USub ? -*value : ~*value);
     if (prefix == Prefix::Invert) return nullptr;
     if (operand.kind == Kind::Float) return inexact_datum(arena, Kind::Float, -operand.real);
     if (operand.kind == Kind::Complex) return inexact_datum(arena, Kind::Complex, -operand.real, -operand.imaginary);
     const std::string_view text = operand.text;
-    return arena.make<Datum>(Datum{.kind = Kind::BigInteger, .text = text.starts_with('-') ? text.substr(1) : join(arena, {"-", text})});
+    return arena.make<Datum>(
+        Datum{.kind = Kind::BigInteger, .text = text.starts_with('-') ? text.substr(1) : join(arena, {"-", text})});
 }
 
 const Datum* evaluate_binary(Arena& arena, Infix infix, const Datum& left, const Datum& right) {

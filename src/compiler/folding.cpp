@@ -70,15 +70,18 @@ private:
             node = replaced(*node, collect_literals(arena_, node->as<SetDisplay>().elts, Datum::Kind::FrozenSet));
         } else if (node->is(Tag::ListDisplay)) {
             const Expressions elements = node->as<ListDisplay>().elts;
-            if (std::any_of(elements.begin(), elements.end(), [](const Node* each) { return each->is(Tag::Starred); })) return;
+            if (std::any_of(elements.begin(), elements.end(), [](const Node* each) { return each->is(Tag::Starred); }))
+                return;
             node = &fold(*retagged(node, Tag::TupleDisplay))->as<Expression>();
         }
     }
 
     Node* fold_unary(UnaryOp& node) {
-        if (const Datum* operand = datum_of(*node.operand)) return replaced(node, evaluate_unary(arena_, node.op, *operand));
+        if (const Datum* operand = datum_of(*node.operand))
+            return replaced(node, evaluate_unary(arena_, node.op, *operand));
         const auto* chain = node.operand->if_is<Compare>();
-        if (node.op != Prefix::Not || chain == nullptr || chain->ops.size() > 1 || chain->ops[0] < Relation::Is) return &node;
+        if (node.op != Prefix::Not || chain == nullptr || chain->ops.size() > 1 || chain->ops[0] < Relation::Is)
+            return &node;
         // `is` and `in` each stand beside their negation.
         chain->ops[0] = static_cast<Relation>(static_cast<int>(chain->ops[0]) ^ 1);
         node.operand->range = node.range;
@@ -121,7 +124,8 @@ private:
 }  // namespace
 
 const Datum* collect_literals(Arena& arena, Expressions elements, Datum::Kind kind) {
-    if (!std::all_of(elements.begin(), elements.end(), [](const Node* each) { return each->is(Tag::Literal); })) return nullptr;
+    if (!std::all_of(elements.begin(), elements.end(), [](const Node* each) { return each->is(Tag::Literal); }))
+        return nullptr;
     ArenaVector<const Datum*> items(arena);
     items.reserve(elements.size());
     for (const Expression* element : elements) items.push_back(datum_of(*element));

@@ -32,7 +32,8 @@ Result<Futures> read_futures(Arena& arena, const Root& root, Diagnostics& diagno
                 futures.flags |= kFutureDiamondOperator;
             } else if (std::find(std::begin(kAlwaysOn), std::end(kAlwaysOn), name) == std::end(kAlwaysOn)) {
                 Diagnostic error = diagnostic_at(
-                    statement->range, name == "braces" ? "not a chance" : join(arena, {"future feature ", name, " is not defined"}));
+                    statement->range,
+                    name == "braces" ? "not a chance" : join(arena, {"future feature ", name, " is not defined"}));
                 error.end_line = error.line;
                 error.end_offset = Diagnostic::kAbsent;
                 return diagnostics.fail(error);

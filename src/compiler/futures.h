@@ -15,7 +15,8 @@ struct Futures {
 
     bool includes(const syntax::Statement& statement) const {
         if (last == nullptr) return false;
-        return std::pair(statement.range.line, statement.range.column) <= std::pair(last->range.line, last->range.column);
+        return std::pair(statement.range.line, statement.range.column) <=
+               std::pair(last->range.line, last->range.column);
     }
     bool postpones_annotations() const { return (flags & kFutureAnnotations) != 0; }
 };

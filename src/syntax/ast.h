@@ -153,7 +153,9 @@ inline bool is_name(const Expression& node, std::string_view text) {
 }
 
 // Null unless the expression is a literal.
-inline const Datum* datum_of(const Expression& node) { return node.is(Tag::Literal) ? node.as<Literal>().value : nullptr; }
+inline const Datum* datum_of(const Expression& node) {
+    return node.is(Tag::Literal) ? node.as<Literal>().value : nullptr;
+}
 
 // The string that opens a body, or null.
 inline const Datum* docstring_of(Statements body) {

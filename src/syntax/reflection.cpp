@@ -10,11 +10,11 @@ namespace {
 
 // A blank entry ends each array, because some nodes have no field.
 #define FATHOM_AS_FIELD_INFO(quantity, type, name) {#name, Quantity::quantity, FieldType::type, offsetof(Self, name)},
-#define FATHOM_AS_FIELDS(name, python_name, type, fields) \
-    struct name##Layout {                                 \
-        using Self = name;                                \
+#define FATHOM_AS_FIELDS(name, python_name, type, fields)   \
+    struct name##Layout {                                   \
+        using Self = name;                                  \
         static constexpr FieldType kType = FieldType::type; \
-        static constexpr FieldInfo kFields[] = {fields{}}; \
+        static constexpr FieldInfo kFields[] = {fields{}};  \
     };
 FATHOM_NODES(FATHOM_AS_FIELDS, FATHOM_SKIP_ROW, FATHOM_AS_FIELD_INFO)
 

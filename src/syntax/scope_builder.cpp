@@ -116,7 +116,8 @@ void ScopeBuilder::visit_name(const Name& name) {
     }
     if (position_.is_in_target) {
         if (symbol.is_global || symbol.is_nonlocal) {
-            fail(name.range, {"comprehension inner loop cannot rebind assignment expression target '", name.id->text, "'"});
+            fail(name.range,
+                 {"comprehension inner loop cannot rebind assignment expression target '", name.id->text, "'"});
         }
         symbol.is_loop_variable = true;
     }
@@ -230,9 +231,7 @@ void ScopeBuilder::visit_comprehension(const Expression& node) {
 }
 
 // A function says that it is a coroutine. A comprehension or a module becomes one by awaiting.
-void ScopeBuilder::note_await() {
-    scope_->is_coroutine |= scope_->is_comprehension() || scope_ == module_;
-}
+void ScopeBuilder::note_await() { scope_->is_coroutine |= scope_->is_comprehension() || scope_ == module_; }
 
 void ScopeBuilder::reject_in_annotation(const Expression& node) {
     if (scope_->kind != Scope::Kind::Annotation) return;
@@ -251,7 +250,8 @@ void ScopeBuilder::visit_named_expression(const NamedExpr& node) {
     for (; owner->is_comprehension(); owner = owner->parent) {
         const Symbol* symbol = owner->find(identifiers_.mangle(scope_->class_name, target.id));
         if (symbol != nullptr && symbol->is_loop_variable && symbol->is_assigned) {
-            fail(target.range, {"assignment expression cannot rebind comprehension iteration variable '", target.id->text, "'"});
+            fail(target.range,
+                 {"assignment expression cannot rebind comprehension iteration variable '", target.id->text, "'"});
         }
     }
     Symbol& variable = symbol_in(*owner, target.id);

@@ -63,7 +63,8 @@ Symbol* Scope::find(Identifier name) const {
 }
 
 uint32_t Scope::free_index(const Symbol& variable) const {
-    return free_variable_index.find(variable.name->hash, [&](uint32_t index) { return free_variables[index] == &variable; });
+    return free_variable_index.find(variable.name->hash,
+                                    [&](uint32_t index) { return free_variables[index] == &variable; });
 }
 
 void sort_by_name(Budget& budget, std::span<Symbol*> symbols) {
@@ -87,7 +88,8 @@ Status ScopeTable::resolve(Arena& arena, Symbol& symbol, Diagnostics& diagnostic
         return diagnostics.fail(diagnostic_at(symbol.declaration, join(arena, {before, name, after})));
     };
     if (symbol.is_global && symbol.is_nonlocal) return fail("name '", symbol.name->text, "' is nonlocal and global");
-    if (symbol.is_nonlocal && symbol.scope == scopes_[0]) return fail("nonlocal declaration not allowed at module level", "", "");
+    if (symbol.is_nonlocal && symbol.scope == scopes_[0])
+        return fail("nonlocal declaration not allowed at module level", "", "");
     if (symbol.is_global) return {};
     symbol.definition = symbol.is_bound_here() ? &symbol : find_enclosing(arena, symbol);
     if (symbol.definition != nullptr) {

@@ -58,9 +58,9 @@ struct Scope {
     bool is_generator = false;
     bool is_coroutine = false;
     bool has_annotations = false;
-    int32_t child_index = -1;  // for the compiler: the place of its unit among its siblings
-    Symbol* class_cell = nullptr;  // a class's `__class__`, if anything uses it
-    ArenaVector<Symbol*> symbols;  // parameters first
+    int32_t child_index = -1;             // for the compiler: the place of its unit among its siblings
+    Symbol* class_cell = nullptr;         // a class's `__class__`, if anything uses it
+    ArenaVector<Symbol*> symbols;         // parameters first
     ArenaVector<Symbol*> free_variables;  // their definitions, sorted by name
     ArenaVector<Scope*> inlined;          // the comprehensions that it hosts
     IndexTable symbol_index;

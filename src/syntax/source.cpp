@@ -48,12 +48,14 @@ std::string_view declared_encoding(std::string_view text) {
 bool belongs_to(std::string_view name, std::string_view family) {
     const auto plain = [](char byte) { return byte == '_' ? '-' : static_cast<char>(std::tolower(byte)); };
     if (name.size() < family.size() || (name.size() > family.size() && plain(name[family.size()]) != '-')) return false;
-    return std::equal(family.begin(), family.end(), name.begin(), [&](char left, char right) { return left == plain(right); });
+    return std::equal(family.begin(), family.end(), name.begin(),
+                      [&](char left, char right) { return left == plain(right); });
 }
 
 std::string_view canonical_encoding(std::string_view name) {
     if (belongs_to(name, "utf-8")) return "utf-8";
-    const bool is_latin = belongs_to(name, "latin-1") || belongs_to(name, "iso-8859-1") || belongs_to(name, "iso-latin-1");
+    const bool is_latin =
+        belongs_to(name, "latin-1") || belongs_to(name, "iso-8859-1") || belongs_to(name, "iso-latin-1");
     return is_latin ? "iso-8859-1" : name;
 }
 
@@ -72,9 +74,10 @@ Diagnostic describe_bad_byte(Arena& arena, std::string_view text, size_t offset,
     digits.add_hexadecimal(byte, 2);
     const int32_t line = line_at(text, offset);
     if (!script_name.empty()) {
-        return {.message = join(arena, {"Non-UTF-8 code starting with '\\x", digits.text(), "' in file ", script_name,
-                                        " on line ", syntax::decimal(arena, line),
-                                        ", but no encoding declared; see https://peps.python.org/pep-0263/ for details"})};
+        return {.message =
+                    join(arena, {"Non-UTF-8 code starting with '\\x", digits.text(), "' in file ", script_name,
+                                 " on line ", syntax::decimal(arena, line),
+                                 ", but no encoding declared; see https://peps.python.org/pep-0263/ for details"})};
     }
     const std::string_view before = line_before(text, offset);
     const size_t in_token = before.size() - (before.find_last_of("'\" ") + 1);

@@ -47,7 +47,8 @@ void TextWriter::add_integer(int64_t number) {
 }
 
 void TextWriter::add_hexadecimal(uint32_t number, size_t least_digits, bool upper_case) {
-    if (number > 15 || least_digits > 1) add_hexadecimal(number / 16, std::max<size_t>(least_digits, 1) - 1, upper_case);
+    if (number > 15 || least_digits > 1)
+        add_hexadecimal(number / 16, std::max<size_t>(least_digits, 1) - 1, upper_case);
     add((upper_case ? "0123456789ABCDEF" : "0123456789abcdef")[number % 16]);
 }
 

@@ -14,7 +14,9 @@ constexpr size_t kMostBrackets = 200;
 constexpr size_t kMostIndents = 100;
 
 bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-bool is_ascii_name_part(char byte) { return is_digit(byte) || byte == '_' || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z'); }
+bool is_ascii_name_part(char byte) {
+    return is_digit(byte) || byte == '_' || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+}
 bool is_name_part(char byte) { return is_ascii_name_part(byte) || (byte & 0x80) != 0; }
 
 TokenKind classify_word(std::string_view word) {
@@ -105,8 +107,11 @@ private:
     void add(TokenKind kind, Infix infix = {}) {
         const auto length = static_cast<uint32_t>(cursor_ - start_);
         arena_.budget().poll(1 + length / 64);
-        list_.tokens.push_back({kind, infix, static_cast<uint8_t>(level_),
-                                static_cast<uint32_t>(start_ - script_.text.data()), length,
+        list_.tokens.push_back({kind,
+                                infix,
+                                static_cast<uint8_t>(level_),
+                                static_cast<uint32_t>(start_ - script_.text.data()),
+                                length,
                                 {start_line_, start_column_, line_, column()}});
     }
 
@@ -350,7 +355,8 @@ private:
         if (accept('j') || accept('J')) return end_number("imaginary");
         const size_t zeros = whole.find_first_not_of("0_");
         if (cursor_ == start_ + whole.size() && zeros != 0 && zeros != std::string_view::npos) {
-            (void)fail("leading zeros in decimal integer literals are not permitted; use an 0o prefix for octal integers");
+            (void)fail(
+                "leading zeros in decimal integer literals are not permitted; use an 0o prefix for octal integers");
             list_.error.offset = start_column_ + 1;
             list_.error.end_offset = start_column_ + 1 + static_cast<int32_t>(zeros);
             return Raised{};

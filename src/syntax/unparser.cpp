@@ -6,18 +6,37 @@ namespace fathom::syntax {
 namespace {
 
 // How tightly an expression binds. One that binds more loosely than its place demands gets parentheses.
-enum Binding : uint8_t { kTuple, kTest, kOr, kAnd, kNot, kCompare, kBitOr, kBitXor, kBitAnd, kShift, kSum, kTerm, kFactor, kPower, kAwait, kAtom };
+enum Binding : uint8_t {
+    kTuple,
+    kTest,
+    kOr,
+    kAnd,
+    kNot,
+    kCompare,
+    kBitOr,
+    kBitXor,
+    kBitAnd,
+    kShift,
+    kSum,
+    kTerm,
+    kFactor,
+    kPower,
+    kAwait,
+    kAtom
+};
 
 struct InfixSpelling {
     std::string_view text;
     Binding binding;
 };
 
-constexpr InfixSpelling kInfixes[] = {
-    {" + ", kSum},    {" - ", kSum},    {" * ", kTerm},   {" @ ", kTerm},   {" / ", kTerm},  {" // ", kTerm}, {" % ", kTerm},
-    {" ** ", kPower}, {" << ", kShift}, {" >> ", kShift}, {" & ", kBitAnd}, {" | ", kBitOr}, {" ^ ", kBitXor}};
+constexpr InfixSpelling kInfixes[] = {{" + ", kSum},    {" - ", kSum},    {" * ", kTerm},   {" @ ", kTerm},
+                                      {" / ", kTerm},   {" // ", kTerm},  {" % ", kTerm},   {" ** ", kPower},
+                                      {" << ", kShift}, {" >> ", kShift}, {" & ", kBitAnd}, {" | ", kBitOr},
+                                      {" ^ ", kBitXor}};
 constexpr std::string_view kPrefixes[] = {"-", "+", "~", "not "};
-constexpr std::string_view kRelations[] = {" < ", " <= ", " == ", " != ", " > ", " >= ", " is ", " is not ", " in ", " not in "};
+constexpr std::string_view kRelations[] = {" < ",  " <= ", " == ",     " != ", " > ",
+                                           " >= ", " is ", " is not ", " in ", " not in "};
 
 int binding_of(const Expression& node) {
     switch (node.node_tag) {
@@ -97,7 +116,8 @@ private:
         size_t remaining = parameters.posonlyargs.size() + parameters.args.size();
         out_.add(remaining > 0 ? "lambda " : "lambda");
         Separator separator;
-        const auto write_parameter = [&](std::string_view stars, const Parameter* parameter, const Expression* fallback) {
+        const auto write_parameter = [&](std::string_view stars, const Parameter* parameter,
+                                         const Expression* fallback) {
             out_.add(separator());
             out_.add(stars);
             if (parameter != nullptr) out_.add(parameter->arg->text);
@@ -113,7 +133,8 @@ private:
         write_positional(parameters.posonlyargs);
         if (!parameters.posonlyargs.empty()) write_parameter("/", nullptr, nullptr);
         write_positional(parameters.args);
-        if (parameters.vararg != nullptr || !parameters.kwonlyargs.empty()) write_parameter("*", parameters.vararg, nullptr);
+        if (parameters.vararg != nullptr || !parameters.kwonlyargs.empty())
+            write_parameter("*", parameters.vararg, nullptr);
         for (size_t i = 0; i < parameters.kwonlyargs.size(); ++i) {
             write_parameter("", parameters.kwonlyargs[i], parameters.kw_defaults[i]);
         }
@@ -206,10 +227,12 @@ private:
                 const auto& operation = node.as<BinOp>();
                 const bool leans_right = operation.op == Infix::Pow;
                 write("", operation.left, leans_right ? binding + 1 : binding);
-                return write(kInfixes[static_cast<size_t>(operation.op)].text, operation.right, leans_right ? binding : binding + 1);
+                return write(kInfixes[static_cast<size_t>(operation.op)].text, operation.right,
+                             leans_right ? binding : binding + 1);
             }
             case Tag::UnaryOp:
-                return write(kPrefixes[static_cast<size_t>(node.as<UnaryOp>().op)], node.as<UnaryOp>().operand, binding);
+                return write(kPrefixes[static_cast<size_t>(node.as<UnaryOp>().op)], node.as<UnaryOp>().operand,
+                             binding);
             case Tag::Lambda: return write_lambda(node.as<Lambda>());
             case Tag::IfExp:
                 write("", node.as<IfExp>().body, kOr);

@@ -66,7 +66,8 @@ bool select_modules(const files::path& manifest, const files::path& library, Mod
         std::string name;
         if (!(std::istringstream(line.substr(0, line.find('#'))) >> name)) continue;
         if (name.starts_with('-')) {
-            std::erase_if(modules, [&](const auto& entry) { return (entry.first + '.').starts_with(name.substr(1) + '.'); });
+            std::erase_if(modules,
+                          [&](const auto& entry) { return (entry.first + '.').starts_with(name.substr(1) + '.'); });
         } else if (files::is_regular_file(library / name / "__init__.py")) {
             add_directory(library, library / name, modules);
         } else if (files::is_regular_file(library / (name + ".py"))) {
@@ -80,7 +81,8 @@ bool select_modules(const files::path& manifest, const files::path& library, Mod
 
 Status compile_module(Arena& arena, Module& module, Diagnostics& diagnostics) {
     const SourceText source = TRY(decode_source(arena, module.source, "", diagnostics));
-    const bool is_ascii = std::none_of(source.text.begin(), source.text.end(), [](char byte) { return (byte & 0x80) != 0; });
+    const bool is_ascii =
+        std::none_of(source.text.begin(), source.text.end(), [](char byte) { return (byte & 0x80) != 0; });
     if (!source.encoding.empty() && !is_ascii) return diagnostics.fail({.message = "an embedded module must be UTF-8"});
     module.image = write_image(arena, *TRY(compile_source(arena, source.text, {}, diagnostics)));
     return {};
@@ -137,7 +139,8 @@ int main(int count, char** arguments) {
     using namespace fathom;
     enum Argument { kOutput = 1, kDependencies, kManifest, kLicence, kCPythonLibrary, kFathomLibrary, kArgumentCount };
     if (count != kArgumentCount) {
-        std::fputs("usage: embed_library OUTPUT DEPFILE MANIFEST LICENCE_FILE CPYTHON_LIB_DIR FATHOM_LIB_DIR\n", stderr);
+        std::fputs("usage: embed_library OUTPUT DEPFILE MANIFEST LICENCE_FILE CPYTHON_LIB_DIR FATHOM_LIB_DIR\n",
+                   stderr);
         return 2;
     }
     Modules modules;

@@ -50,7 +50,8 @@ bool Generator::unpack_into_locals(Expressions targets, Register source) {
         return true;
     }
     Register expected = *first;
-    if (!std::all_of(targets.begin(), targets.end(), [&](const Expression* target) { return local_of(*target) == expected++; })) {
+    if (!std::all_of(targets.begin(), targets.end(),
+                     [&](const Expression* target) { return local_of(*target) == expected++; })) {
         return false;
     }
     code_.emit(Op::Unpack, *first, source, expected - *first);
@@ -62,7 +63,8 @@ Register Generator::push_items(Register source, size_t count, size_t star) {
     const Register first = top();
     const auto size = static_cast<int32_t>(count);
     if (star < count) {
-        code_.emit(Op::UnpackStarred, push_copy(source), static_cast<int32_t>(star), size - static_cast<int32_t>(star) - 1);
+        code_.emit(Op::UnpackStarred, push_copy(source), static_cast<int32_t>(star),
+                   size - static_cast<int32_t>(star) - 1);
     } else if (count == 2) {
         code_.emit(Op::UnpackPair, first, first + 1, source);
     } else {
@@ -77,12 +79,14 @@ void Generator::unpack(Expressions targets, Register source) {
     const size_t star = std::find_if(targets.begin(), targets.end(), is_starred) - targets.begin();
     if (star < targets.size()) {
         if (star > kMostBeforeStar) fail({"too many expressions in star-unpacking assignment"});
-        if (std::count_if(targets.begin(), targets.end(), is_starred) > 1) fail({"multiple starred expressions in assignment"});
+        if (std::count_if(targets.begin(), targets.end(), is_starred) > 1)
+            fail({"multiple starred expressions in assignment"});
     } else if (unpack_into_locals(targets, source)) {
         return;
     }
     Register item = push_items(source, targets.size(), star);
-    for (const Expression* target : targets) assign(is_starred(target) ? *target->as<Starred>().value : *target, item++);
+    for (const Expression* target : targets)
+        assign(is_starred(target) ? *target->as<Starred>().value : *target, item++);
 }
 
 bool Generator::mentions(const Node& node, Register local) {
@@ -100,7 +104,8 @@ bool Generator::assign_in_parallel(const Expression& target, const Expression& v
     Expressions values = is_list_or_tuple(value) ? value.as<ListDisplay>().elts : Expressions{};
     const size_t count = targets.size();
     if (count > kMostValues || std::any_of(targets.begin(), targets.end(), is_starred)) return false;
-    if (const Datum* tuple = datum_of(value); tuple != nullptr && tuple->kind == Datum::Kind::Tuple && tuple->items.size() == count) {
+    if (const Datum* tuple = datum_of(value);
+        tuple != nullptr && tuple->kind == Datum::Kind::Tuple && tuple->items.size() == count) {
         ArenaVector<Expression*> literals(arena_);
         for (const Datum* item : tuple->items) literals.push_back(make_node<Literal>(arena_, value.range, item));
         values = literals;
@@ -119,7 +124,8 @@ bool Generator::assign_in_parallel(const Expression& target, const Expression& v
     for (size_t i = 0; i < count; ++i) {
         // A value goes straight to its variable if nothing that runs before its turn can tell.
         const std::optional<Register> local = local_of(*targets[i]);
-        const bool is_unobserved = local && !code_.protection.exists() && !any_mentions(values.subspan(i + 1), *local) &&
+        const bool is_unobserved = local && !code_.protection.exists() &&
+                                   !any_mentions(values.subspan(i + 1), *local) &&
                                    !any_mentions(targets.first(i), *local) &&
                                    std::find(sources.begin(), sources.begin() + i, *local) == sources.begin() + i;
         // And a variable need not be copied if it keeps its value until its turn.
@@ -139,9 +145,9 @@ void Generator::generate_assignment(std::span<Expression* const> targets, const 
     const Register mark = top();
     if (targets.size() == 1 && assign_in_parallel(*targets[0], value)) return code_.set_top(mark);
     // An unpacking target could rebind the variable that holds the value, before the next target has had it.
-    const bool keeps_locals = targets.size() == 1 || std::all_of(targets.begin(), targets.end(), [](const Expression* target) {
-        return target->is(Tag::Name);
-    });
+    const bool keeps_locals =
+        targets.size() == 1 ||
+        std::all_of(targets.begin(), targets.end(), [](const Expression* target) { return target->is(Tag::Name); });
     const std::optional<Register> local = keeps_locals ? local_of(*targets[0]) : std::nullopt;
     if (local) compile(value, *local);
     const Register source = local ? *local : keeps_locals ? hold(value, targets[0]) : push(value);
@@ -162,7 +168,8 @@ void Generator::generate_augmented(const AugAssign& statement) {
     // The same operands serve to get the old value and to set the new.
     const auto* attribute = target.if_is<Attribute>();
     const Register owner = hold(attribute != nullptr ? *attribute->value : *target.as<Subscript>().value);
-    const int32_t key = attribute != nullptr ? name_constant(attribute->attr) : hold(*target.as<Subscript>().slice, &value);
+    const int32_t key =
+        attribute != nullptr ? name_constant(attribute->attr) : hold(*target.as<Subscript>().slice, &value);
     const Range place = attribute != nullptr ? attribute_range(target.range, *attribute) : target.range;
     locate(place);
     const Register result = push_result(attribute != nullptr ? Op::GetAttribute : Op::GetItem, owner, key);

@@ -28,7 +28,9 @@ void Generator::leave(const Block& block) {
             if (!compilation_.has_failed) generate(block.node->as<Try>().finalbody);
             break;
         case Block::Kind::Handling: code_.emit(Op::LeaveHandler, block.saved); break;
-        case Block::Kind::GroupHandling: fail({"'break', 'continue' and 'return' cannot appear in an except* block"}); break;
+        case Block::Kind::GroupHandling:
+            fail({"'break', 'continue' and 'return' cannot appear in an except* block"});
+            break;
         case Block::Kind::Binding:
             if (const Identifier name = block.node->as<ExceptHandler>().name) unbind(name);
             break;
@@ -74,7 +76,8 @@ void Generator::return_value(const Expression* value) {
         return leave_blocks(false, [&](const Block*) { code_.emit(Op::ReturnConstant, 0, constant); });
     }
     bool runs_exit_code = false;
-    for (const Block* block = block_; block != nullptr; block = block->outer) runs_exit_code |= block->kind > Block::Kind::Guarded;
+    for (const Block* block = block_; block != nullptr; block = block->outer)
+        runs_exit_code |= block->kind > Block::Kind::Guarded;
     if (const auto* choice = value->if_is<IfExp>(); choice != nullptr && !runs_exit_code) {
         return choose(*choice, [&](const Expression& outcome) { return_value(&outcome); });
     }
@@ -114,7 +117,8 @@ void Generator::generate_try(const Try& statement) {
     const Block block{Block::Kind::Finally, &statement};
     const Protection caught = new_protection();
     const Label done = code_.new_label();
-    within(block, caught, [&] { statement.handlers.empty() ? generate(statement.body) : generate_handlers(statement); });
+    within(block, caught,
+           [&] { statement.handlers.empty() ? generate(statement.body) : generate_handlers(statement); });
     if (code_.is_reachable()) leave(block);
     code_.jump(done);
     handle(caught, Block::Kind::Handling, [&] { leave(block); });
@@ -134,7 +138,8 @@ void Generator::generate_handlers(const Try& statement) {
         handle(caught, Block::Kind::Handling, [&] {
             for (const ExceptHandler* clause : statement.handlers) {
                 locate(clause->range);
-                if (clause->type == nullptr && clause != statement.handlers.back()) fail({"default 'except:' must be last"});
+                if (clause->type == nullptr && clause != statement.handlers.back())
+                    fail({"default 'except:' must be last"});
                 generate_handler(*clause, caught.exception, done);
             }
         });

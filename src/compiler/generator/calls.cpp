@@ -10,7 +10,8 @@ bool needs_spreading(Expressions arguments, std::span<Keyword*> keywords) {
     constexpr size_t kMostArguments = 128;
     return arguments.size() + keywords.size() > kMostArguments ||
            std::any_of(arguments.begin(), arguments.end(), [](const Node* node) { return node->is(Tag::Starred); }) ||
-           std::any_of(keywords.begin(), keywords.end(), [](const Keyword* keyword) { return keyword->arg == nullptr; });
+           std::any_of(keywords.begin(), keywords.end(),
+                       [](const Keyword* keyword) { return keyword->arg == nullptr; });
 }
 
 std::span<const Identifier> names_of(Arena& arena, std::span<Keyword*> keywords) {
@@ -43,12 +44,14 @@ void Generator::compile_call(const Call& node, Register into) {
 // `super().name`, without making the super object. False if the callee is anything else.
 bool Generator::push_super_method(const Attribute& callee) {
     const auto* inner = callee.value->if_is<Call>();
-    if (inner == nullptr || !is_name(*inner->func, "super") || !inner->args.empty() || !inner->keywords.empty()) return false;
+    if (inner == nullptr || !is_name(*inner->func, "super") || !inner->args.empty() || !inner->keywords.empty())
+        return false;
     if (scope_->kind != Scope::Kind::Function || unit_.header.positional_count == 0) return false;
     const Symbol& self = *scope_->symbols[0];
     const Variable type = resolve(compilation_.identifiers.intern("__class__"));
     const Variable function = resolve(inner->func->as<Name>().id);
-    if (self.is_deleted || type.access != Variable::Access::Free || function.access != Variable::Access::Global) return false;
+    if (self.is_deleted || type.access != Variable::Access::Free || function.access != Variable::Access::Global)
+        return false;
 
     const Register block = push(*inner->func);
     locate(inner->range);
@@ -69,7 +72,8 @@ void Generator::check_keywords(std::span<const Identifier> names, std::span<Keyw
     }
 }
 
-void Generator::call(Register block, bool is_method, Expressions arguments, std::span<Keyword*> keywords, Register into) {
+void Generator::call(Register block, bool is_method, Expressions arguments, std::span<Keyword*> keywords,
+                     Register into) {
     const std::span<const Identifier> names = names_of(arena_, keywords);
     check_keywords(names, keywords);
     if (needs_spreading(arguments, keywords)) return call_spread(block, arguments, keywords, into);

@@ -21,7 +21,9 @@ void Generator::compile_comprehension(const Expression& node, Register into) {
             if (symbol->definition == symbol) act(*symbol);
         }
     };
-    const Op build_empty = node.is(Tag::ListComp) ? Op::BuildList : node.is(Tag::SetComp) ? Op::BuildSet : Op::BuildDict;
+    const Op build_empty = node.is(Tag::ListComp)  ? Op::BuildList
+                           : node.is(Tag::SetComp) ? Op::BuildSet
+                                                   : Op::BuildDict;
     const Register result = push_result(build_empty, top());
     const ForClause& first = *parts_of_comprehension(node).clauses[0];
     const Register state = start_loop(*first.iter, first.is_async != 0);

@@ -8,7 +8,9 @@ namespace {
 bool is_positive(Relation relation) { return relation != Relation::IsNot && relation != Relation::NotIn; }
 bool is_identity(Relation relation) { return relation == Relation::Is || relation == Relation::IsNot; }
 
-Op jump_for(Op first, Relation relation) { return static_cast<Op>(static_cast<int>(first) + static_cast<int>(relation)); }
+Op jump_for(Op first, Relation relation) {
+    return static_cast<Op>(static_cast<int>(first) + static_cast<int>(relation));
+}
 
 }  // namespace
 
@@ -39,7 +41,9 @@ void Generator::branch(const Expression& test, bool when, Label target) {
 }
 
 void Generator::branch_on_relation(Relation relation, Register left, Register right, bool when, Label target) {
-    const Op op = relation < Relation::Is ? jump_for(Op::JumpLess, relation) : is_identity(relation) ? Op::JumpIs : Op::JumpIn;
+    const Op op = relation < Relation::Is ? jump_for(Op::JumpLess, relation)
+                  : is_identity(relation) ? Op::JumpIs
+                                          : Op::JumpIn;
     code_.branch(op, left, right, target, when == is_positive(relation));
 }
 
@@ -93,7 +97,8 @@ void Generator::branch_on_chain(const Compare& chain, bool when, Label target) {
 void Generator::compile_chain(const Compare& chain, Register into) {
     warn_about_identity(chain);
     const auto compare = [&](Register mark, Relation relation, Register result, Register left, Register right) {
-        if (relation < Relation::Is) return produce(mark, Op::Compare, result, left, right, static_cast<uint8_t>(relation));
+        if (relation < Relation::Is)
+            return produce(mark, Op::Compare, result, left, right, static_cast<uint8_t>(relation));
         produce(mark, is_identity(relation) ? Op::Is : Op::In, result, left, right, is_positive(relation) ? 1 : 0);
     };
     const Register mark = top();

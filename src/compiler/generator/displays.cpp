@@ -37,7 +37,11 @@ void Generator::finish(Collection& collection, Tag tag, Register into) {
     const Register base = collection.base;
     const bool is_tuple = tag == Tag::TupleDisplay;
     if (!collection.is_built) {
-        produce(base, is_tuple ? Op::BuildTuple : collection.is_set ? Op::BuildSet : Op::BuildList, into, base, top() - base);
+        produce(base,
+                is_tuple            ? Op::BuildTuple
+                : collection.is_set ? Op::BuildSet
+                                    : Op::BuildList,
+                into, base, top() - base);
     } else if (is_tuple) {
         produce(base, Op::ListToTuple, into, base);
     } else {
@@ -49,7 +53,8 @@ void Generator::compile_sequence(Expressions elements, Tag tag, Register into) {
     const Register mark = top();
     const bool is_tuple = tag == Tag::TupleDisplay;
     Collection collection{mark, tag == Tag::SetDisplay};
-    const Datum* literals = collect_literals(arena_, elements, collection.is_set ? Datum::Kind::FrozenSet : Datum::Kind::Tuple);
+    const Datum* literals =
+        collect_literals(arena_, elements, collection.is_set ? Datum::Kind::FrozenSet : Datum::Kind::Tuple);
     if (literals != nullptr && is_tuple) return produce(mark, Op::LoadConstant, into, constants_.add(*literals));
     if (is_tuple && elements.size() == 2 && !elements[0]->is(Tag::Starred) && !elements[1]->is(Tag::Starred)) {
         const Register first = hold(*elements[0], elements[1]);

@@ -29,7 +29,9 @@ std::optional<Op> literal_form_of(Infix infix, int32_t operand) {
 std::optional<int32_t> Generator::small_integer(const Expression& node) {
     constexpr int64_t kLimit = int64_t{1} << 30;
     const Datum* datum = datum_of(node);
-    if (datum == nullptr || datum->kind != Datum::Kind::Integer || datum->integer >= kLimit || datum->integer <= -kLimit) return {};
+    if (datum == nullptr || datum->kind != Datum::Kind::Integer || datum->integer >= kLimit ||
+        datum->integer <= -kLimit)
+        return {};
     return static_cast<int32_t>(datum->integer);
 }
 
@@ -102,7 +104,8 @@ void Generator::compile_operation(const Expression& node, Register into) {
     const Register mark = top();
     switch (node.node_tag) {
         case Tag::UnaryOp:
-            return produce(mark, offset_from(Op::Negate, node.as<UnaryOp>().op), into, evaluate(*node.as<UnaryOp>().operand));
+            return produce(mark, offset_from(Op::Negate, node.as<UnaryOp>().op), into,
+                           evaluate(*node.as<UnaryOp>().operand));
         case Tag::Attribute: {
             const auto& attribute = node.as<Attribute>();
             const Register owner = evaluate(*attribute.value);
@@ -116,7 +119,8 @@ void Generator::compile_operation(const Expression& node, Register into) {
             assign(*named.target, value);
             return produce_copy(mark, into, value);
         }
-        case Tag::Lambda: return make_function(mark, node, push_function_parts(*node.as<Lambda>().args, nullptr, false), into);
+        case Tag::Lambda:
+            return make_function(mark, node, push_function_parts(*node.as<Lambda>().args, nullptr, false), into);
         case Tag::SliceBounds: {
             const auto& bounds = node.as<SliceBounds>();
             for (const Expression* bound : {bounds.lower, bounds.upper, bounds.step}) push_or_none(bound);
@@ -130,7 +134,8 @@ void Generator::apply_infix(Register mark, Infix infix, Register into, Register 
                             bool in_place) {
     const uint8_t flag = in_place ? 1 : 0;
     if (const std::optional<int32_t> literal = small_integer(right)) {
-        if (const std::optional<Op> op = literal_form_of(infix, *literal)) return produce(mark, *op, into, left, *literal, flag);
+        if (const std::optional<Op> op = literal_form_of(infix, *literal))
+            return produce(mark, *op, into, left, *literal, flag);
     }
     produce(mark, offset_from(Op::Add, infix), into, left, evaluate(right), flag);
 }
@@ -151,7 +156,8 @@ void Generator::compile_subscript(const Subscript& node, Register into) {
         return produce(mark, Op::GetItemInteger, into, container, *index);
     }
     const auto* bounds = node.slice->if_is<SliceBounds>();
-    if (bounds == nullptr || bounds->step != nullptr) return produce(mark, Op::GetItem, into, container, evaluate(*node.slice));
+    if (bounds == nullptr || bounds->step != nullptr)
+        return produce(mark, Op::GetItem, into, container, evaluate(*node.slice));
     const Register lower = push_or_none(bounds->lower);
     push_or_none(bounds->upper);
     produce(mark, Op::GetSlice, into, container, lower);

@@ -35,7 +35,8 @@ void Generator::fail(std::initializer_list<std::string_view> parts) {
 
 void Generator::warn(const Range& range, std::initializer_list<std::string_view> parts) {
     if (compilation_.has_failed) return;
-    compilation_.diagnostics.warnings.push_back(diagnostic_at(range, join(arena_, parts), Diagnostic::Kind::SyntaxWarning));
+    compilation_.diagnostics.warnings.push_back(
+        diagnostic_at(range, join(arena_, parts), Diagnostic::Kind::SyntaxWarning));
 }
 
 // A tree that a program built may have negative places.
@@ -70,7 +71,8 @@ std::optional<size_t> Generator::find_repeat(std::span<const Identifier> names) 
     for (size_t i = 0; i < names.size(); ++i) {
         arena_.budget().poll();
         if (names[i] == nullptr) continue;
-        if (seen.find(names[i]->hash, [&](uint32_t index) { return names[index] == names[i]; }) != IndexTable::kMissing) return i;
+        if (seen.find(names[i]->hash, [&](uint32_t index) { return names[index] == names[i]; }) != IndexTable::kMissing)
+            return i;
         seen.add(names[i]->hash, i);
     }
     return {};

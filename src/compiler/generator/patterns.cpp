@@ -21,9 +21,11 @@ Datum as_key(const Datum& datum) {
     if (datum.kind == Datum::Kind::True || datum.kind == Datum::Kind::False) {
         return {Datum::Kind::Integer, datum.kind == Datum::Kind::True ? 1 : 0};
     }
-    const bool is_real = (datum.kind == Datum::Kind::Float || datum.kind == Datum::Kind::Complex) && datum.imaginary == 0;
+    const bool is_real =
+        (datum.kind == Datum::Kind::Float || datum.kind == Datum::Kind::Complex) && datum.imaginary == 0;
     if (!is_real) return datum;
-    if (datum.real > -kExact && datum.real < kExact && static_cast<double>(static_cast<int64_t>(datum.real)) == datum.real) {
+    if (datum.real > -kExact && datum.real < kExact &&
+        static_cast<double>(static_cast<int64_t>(datum.real)) == datum.real) {
         return {Datum::Kind::Integer, static_cast<int64_t>(datum.real)};
     }
     return {.kind = Datum::Kind::Float, .real = datum.real};
@@ -68,7 +70,8 @@ void Generator::generate_match(const Match& statement) {
 void Generator::capture(Identifier name, Register value, PatternState& state) {
     if (name == nullptr) return;
     check_assignable(name);
-    if (state.find(name) != IndexTable::kMissing) return fail({"multiple assignments to name '", name->text, "' in pattern"});
+    if (state.find(name) != IndexTable::kMissing)
+        return fail({"multiple assignments to name '", name->text, "' in pattern"});
     state.index.add(name->hash, state.names.size());
     state.names.push_back(name);
     state.values.push_back(value);
@@ -88,7 +91,8 @@ void Generator::match(const Pattern& pattern, Register subject, PatternState& st
     switch (pattern.node_tag) {
         case Tag::MatchValue: {
             const Expression& value = *pattern.as<MatchValue>().value;
-            if (!value.is(Tag::Literal) && !value.is(Tag::Attribute)) fail({"patterns may only match literals and attribute lookups"});
+            if (!value.is(Tag::Literal) && !value.is(Tag::Attribute))
+                fail({"patterns may only match literals and attribute lookups"});
             require(Relation::Eq, value);
             break;
         }
@@ -132,9 +136,9 @@ void Generator::match_alternatives(const MatchOr& pattern, Register subject, Pat
         code_.set_top(mark);
         match(*alternative, subject, own);
         if (alternative == pattern.patterns[0]) names = own.names;
-        const bool is_alike = own.names.size() == names.size() && std::all_of(names.begin(), names.end(), [&](Identifier name) {
-            return own.find(name) != IndexTable::kMissing;
-        });
+        const bool is_alike = own.names.size() == names.size() &&
+                              std::all_of(names.begin(), names.end(),
+                                          [&](Identifier name) { return own.find(name) != IndexTable::kMissing; });
         if (!is_alike) return fail(alternative->range, {"alternative patterns bind different names"});
         const Register copies = top();
         for (const Identifier name : names) push_copy(own.values[own.find(name)]);
@@ -159,7 +163,8 @@ void Generator::match_sequence(const MatchSequence& pattern, Register subject, P
     const std::span<Pattern*> items = pattern.patterns;
     const size_t count = items.size();
     const size_t star = std::find_if(items.begin(), items.end(), is_star) - items.begin();
-    if (std::count_if(items.begin(), items.end(), is_star) > 1) return fail({"multiple starred names in sequence pattern"});
+    if (std::count_if(items.begin(), items.end(), is_star) > 1)
+        return fail({"multiple starred names in sequence pattern"});
     code_.branch(Op::JumpUnlessSequence, subject, 0, state.failure);
     if (star == count) {
         require_length(subject, Op::JumpEqualInteger, count, state.failure);
@@ -189,7 +194,8 @@ void Generator::check_mapping_keys(const MatchMapping& pattern) {
         if (!key->is(Tag::Literal)) return fail({"mapping pattern keys may only match literals and attribute lookups"});
         const size_t count = seen.constants().size();
         seen.add(as_key(*datum_of(*key)));
-        if (seen.constants().size() == count) return fail({"mapping pattern checks duplicate key (", unparse(arena_, *key), ")"});
+        if (seen.constants().size() == count)
+            return fail({"mapping pattern checks duplicate key (", unparse(arena_, *key), ")"});
     }
 }
 
@@ -221,7 +227,8 @@ void Generator::match_class(const MatchClass& pattern, Register subject, Pattern
         check_assignable(pattern.kwd_attrs[i]);
     }
     if (const std::optional<size_t> repeat = find_repeat(pattern.kwd_attrs)) {
-        fail(pattern.kwd_patterns[*repeat]->range, {"attribute name repeated in class pattern: ", pattern.kwd_attrs[*repeat]->text});
+        fail(pattern.kwd_patterns[*repeat]->range,
+             {"attribute name repeated in class pattern: ", pattern.kwd_attrs[*repeat]->text});
     }
     const Register attributes = push_copy(subject);
     push(*pattern.cls);

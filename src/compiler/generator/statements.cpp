@@ -185,7 +185,8 @@ void Generator::generate_import_from(const ImportFrom& statement) {
     const Register module = push_module(name, statement.level, constants_.add_names(names));
     if (names[0]->text == "*") return code_.emit(Op::ImportStar, module);
     for (const Alias* alias : statement.names) {
-        store(alias->asname != nullptr ? alias->asname : alias->name, push_result(Op::ImportFrom, module, name_constant(alias->name)));
+        store(alias->asname != nullptr ? alias->asname : alias->name,
+              push_result(Op::ImportFrom, module, name_constant(alias->name)));
         code_.set_top(module + 1);
     }
 }

@@ -63,7 +63,8 @@ std::string_view Generator::qualify(const Generator& parent) const {
         path = join(arena_, {name_of(*outer->node), ".", path});
     }
     if (outer->kind == Scope::Kind::Module) return path;
-    return join(arena_, {parent.unit_.header.qualified_name, outer->kind == Scope::Kind::Function ? ".<locals>." : ".", path});
+    return join(arena_,
+                {parent.unit_.header.qualified_name, outer->kind == Scope::Kind::Function ? ".<locals>." : ".", path});
 }
 
 void Generator::describe_unit(const Generator* parent) {

@@ -38,13 +38,15 @@ void Generator::warn_about_identity(const Compare& chain) {
     for (size_t i = 0; i < chain.ops.size(); left = chain.comparators[i++]) {
         if (!has_no_fixed_identity(*left) && !has_no_fixed_identity(*chain.comparators[i])) continue;
         if (chain.ops[i] == Relation::Is) return warn(chain.range, {R"("is" with a literal. Did you mean "=="?)"});
-        if (chain.ops[i] == Relation::IsNot) return warn(chain.range, {R"("is not" with a literal. Did you mean "!="?)"});
+        if (chain.ops[i] == Relation::IsNot)
+            return warn(chain.range, {R"("is not" with a literal. Did you mean "!="?)"});
     }
 }
 
 void Generator::warn_about_callee(const Expression& callee) {
     const std::string_view type = evident_type(callee);
-    if (!type.empty() && !callee.is(Tag::Lambda)) warn(callee.range, {"'", type, "' object is not callable", kCommaHint});
+    if (!type.empty() && !callee.is(Tag::Lambda))
+        warn(callee.range, {"'", type, "' object is not callable", kCommaHint});
 }
 
 void Generator::warn_about_subscript(const Subscript& node) {

@@ -140,7 +140,8 @@ Result<Expression*> Parser::dict_display(const Token* start, Expression* first_k
             if (key == nullptr) key = TRY(expression());
             if (!at(Colon)) {
                 const Range& range = key->range;
-                return fail({range.line, range.end_column - 1, range.end_line, -1}, "':' expected after dictionary key");
+                return fail({range.line, range.end_column - 1, range.end_line, -1},
+                            "':' expected after dictionary key");
             }
             values.push_back(TRY(dict_value()));
         }

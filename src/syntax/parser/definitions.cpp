@@ -132,7 +132,8 @@ Status Parser::parameter_list_entry(ParameterList& list) {
         return {};
     }
     Parameter* named = TRY(parameter(list));
-    if (at(Equal) && (next_is(CloseParenthesis) || next_is(Comma))) return fail_here("expected default value expression");
+    if (at(Equal) && (next_is(CloseParenthesis) || next_is(Comma)))
+        return fail_here("expected default value expression");
     Expression* fallback = accept(Equal) ? TRY(descend(&Parser::expression)) : nullptr;
     if (list.has_star) {
         list.keyword_only.push_back(named);

@@ -13,7 +13,8 @@ char32_t code_point_named(std::string_view name) {
     constexpr std::string_view kIdeograph = "CJK UNIFIED IDEOGRAPH-";
     if (name.starts_with(kIdeograph)) {
         uint32_t point = 0;
-        const bool is_number = std::from_chars(name.begin() + kIdeograph.size(), name.end(), point, 16).ptr == name.end();
+        const bool is_number =
+            std::from_chars(name.begin() + kIdeograph.size(), name.end(), point, 16).ptr == name.end();
         const bool is_compatibility = point >= 0xF900 && point <= 0xFAFF;
         return is_number && !is_compatibility && uc_is_property_unified_ideograph(point) ? point : UNINAME_INVALID;
     }
@@ -58,9 +59,10 @@ private:
     }
 
     void fail(std::string_view reason) {
-        problems_.error = is_bytes_ ? join(arena_, {"(value error) invalid \\x escape at position ", position(start_, 0)})
-                                    : join(arena_, {"(unicode error) 'unicodeescape' codec can't decode bytes in position ",
-                                                    position(start_, 0), "-", position(place_, -1), ": ", reason});
+        problems_.error = is_bytes_
+                              ? join(arena_, {"(value error) invalid \\x escape at position ", position(start_, 0)})
+                              : join(arena_, {"(unicode error) 'unicodeescape' codec can't decode bytes in position ",
+                                              position(start_, 0), "-", position(place_, -1), ": ", reason});
     }
 
     void decode_hexadecimal(int count, std::string_view if_truncated) {
@@ -99,7 +101,8 @@ private:
         if (digit_value(letter) < 8) return decode_octal();
         ++place_;
         if (letter == '\n') return;
-        if (const size_t known = kLetters.find(letter); known != std::string_view::npos) return into_.add(kMeanings[known]);
+        if (const size_t known = kLetters.find(letter); known != std::string_view::npos)
+            return into_.add(kMeanings[known]);
         if (letter == 'x') return decode_hexadecimal(2, "truncated \\xXX escape");
         if (letter == 'u' && !is_bytes_) return decode_hexadecimal(4, "truncated \\uXXXX escape");
         if (letter == 'U' && !is_bytes_) return decode_hexadecimal(8, "truncated \\UXXXXXXXX escape");

@@ -68,7 +68,9 @@ private:
         return true;
     }
     Status expect(TokenKind kind) { return accept(kind) ? Status{} : Status{fail()}; }
-    std::string_view text_of(const Token& token) const { return context_.script.text.substr(token.offset, token.length); }
+    std::string_view text_of(const Token& token) const {
+        return context_.script.text.substr(token.offset, token.length);
+    }
     Result<Identifier> identifier();
     bool at_expression() const;
     bool at_star_expression() const { return at(Star) || at_expression(); }
@@ -209,7 +211,7 @@ private:
     Arena& arena_;
     const TokenList& list_;
     const Token* token_;
-    const Token* furthest_;  // that any rule has looked at
+    const Token* furthest_;            // that any rule has looked at
     const Token* stuck_at_ = nullptr;  // where a vague failure happened
     Failure failure_;
     bool is_tentative_ = false;

@@ -48,7 +48,8 @@ Result<Expression*> Parser::number() {
         datum = {.kind = Datum::Kind::Complex, .imaginary = read_float(text.substr(0, text.size() - 1))};
     } else if (base == 10 && text.find_first_of(".eE") != std::string_view::npos) {
         datum = {.kind = Datum::Kind::Float, .real = read_float(text)};
-    } else if (std::from_chars(text.begin() + (base == 10 ? 0 : 2), text.end(), datum.integer, base).ec != std::errc{}) {
+    } else if (std::from_chars(text.begin() + (base == 10 ? 0 : 2), text.end(), datum.integer, base).ec !=
+               std::errc{}) {
         const size_t limit = context_.options.max_int_digits;
         if (base == 10 && limit != 0 && text.size() > limit) {
             return fail({start->range.line, -1, start->range.line, -1},

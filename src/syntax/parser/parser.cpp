@@ -124,8 +124,9 @@ Diagnostic Parser::locate(const Failure& failure) const {
         return static_cast<int32_t>(count_code_points(text.substr(0, bytes))) + 1;
     };
     if (range.line < furthest_->range.end_line && text.ends_with('\n')) text.remove_suffix(1);
-    return {failure.kind, failure.message, range.line, offset_of(range.column), range.end_line,
-            offset_of(range.end_column), text};
+    return {
+        failure.kind, failure.message, range.line, offset_of(range.column), range.end_line, offset_of(range.end_column),
+        text};
 }
 
 Raised Parser::report() {

@@ -123,7 +123,8 @@ Result<Statement*> Parser::from_statement() {
     }
     const bool is_parenthesized = accept(OpenParenthesis);
     do {
-        if (!names.empty() && at(Newline)) return fail_here("trailing comma not allowed without surrounding parentheses");
+        if (!names.empty() && at(Newline))
+            return fail_here("trailing comma not allowed without surrounding parentheses");
         names.push_back(TRY(alias(false)));
     } while (accept(Comma) && !at(CloseParenthesis));
     if (is_parenthesized) TRY(expect(CloseParenthesis));
@@ -138,8 +139,9 @@ Status Parser::colon(bool is_certain) {
 
 Status Parser::indent(const Token* header, std::string_view what) {
     if (accept(Indent)) return {};
-    return fail_here(join(arena_, {"expected an indented block after ", what, " on line ", decimal(arena_, header->range.line)}),
-                     Diagnostic::Kind::Indentation);
+    return fail_here(
+        join(arena_, {"expected an indented block after ", what, " on line ", decimal(arena_, header->range.line)}),
+        Diagnostic::Kind::Indentation);
 }
 
 Result<Statements> Parser::block(const Token* header, std::string_view what, bool colon_is_certain) {
@@ -254,7 +256,8 @@ Result<Statement*> Parser::try_statement() {
     }
     const Statements otherwise = TRY(else_block());
     const Statements final_body = at(Finally) ? TRY(block(&advance(), "'finally' statement", true)) : Statements{};
-    return retagged(make<syntax::Try>(start, body, handlers, otherwise, final_body), is_starred ? Tag::TryStar : Tag::Try);
+    return retagged(make<syntax::Try>(start, body, handlers, otherwise, final_body),
+                    is_starred ? Tag::TryStar : Tag::Try);
 }
 
 }  // namespace fathom::syntax

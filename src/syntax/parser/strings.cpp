@@ -163,8 +163,11 @@ private:
             } else if (is_among(kClosing)) {
                 if (level == 0) return fail_unmatched(byte);
                 if (open[--level] == kOpening[kClosing.find(byte)]) continue;
-                return fail(join(arena_, {"f-string: closing parenthesis '", {&byte, 1},
-                                          "' does not match opening parenthesis '", {&open[level], 1}, "'"}));
+                return fail(join(arena_, {"f-string: closing parenthesis '",
+                                          {&byte, 1},
+                                          "' does not match opening parenthesis '",
+                                          {&open[level], 1},
+                                          "'"}));
             }
         }
         return level > 0 ? fail_unmatched(open[level - 1]) : fail_unclosed();

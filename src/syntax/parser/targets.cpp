@@ -75,7 +75,8 @@ Result<Statement*> Parser::assignment(const Token* start, Expression* first) {
     for (const Token* part = start; at(Equal);) {
         if (find_bad_target(*value, TargetUse::Assignment) != nullptr) {
             TRY(probe(start, [&] { return !element_or_tuple(&Parser::star_named_expression).raised(); }));
-            if (part->kind == TokenKind::Yield) return fail(value->range, "assignment to yield expression not possible");
+            if (part->kind == TokenKind::Yield)
+                return fail(value->range, "assignment to yield expression not possible");
         }
         TRY(make_target(*value, TargetUse::Assignment));
         targets.push_back(value);
