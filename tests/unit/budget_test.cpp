@@ -1,0 +1,75 @@
+// Limits end a run from any depth, and give back what it held.
+#include "base/budget.h"
+
+#include <gtest/gtest.h>
+
+#include "base/arena.h"
+#include "base/scratch.h"
+
+namespace fathom {
+namespace {
+
+constexpr size_t kMebibyte = size_t{1} << 20;
+
+[[gnu::noinline]] size_t descend(Budget& budget, size_t depth) {
+    budget.guard_stack();
+    const volatile size_t kept = depth;
+    return depth == 0 ? 0 : descend(budget, depth - 1) + (kept != 0 ? 1 : 0);
+}
+
+TEST(Budget, DepthIsOnlyMemory) {
+    Budget budget({.memory = 1024 * kMebibyte});
+    size_t reached = 0;
+    EXPECT_EQ(budget.run([&] { reached = descend(budget, 1'000'000); }), Stop::None);
+    EXPECT_EQ(reached, 1'000'000U);
+    EXPECT_EQ(budget.memory_used(), 0U);
+}
+
+TEST(Budget, EndlessRecursionMeetsTheMemoryLimit) {
+    Budget budget({.memory = 16 * kMebibyte});
+    EXPECT_EQ(budget.run([&] { descend(budget, SIZE_MAX); }), Stop::Memory);
+    EXPECT_LE(budget.peak_memory(), 16 * kMebibyte);
+    EXPECT_EQ(budget.memory_used(), 0U);
+}
+
+TEST(Budget, AStopTakesScratchMemoryBack) {
+    Budget budget({.steps = 100'000});
+    const auto hoard = [&] {
+        Arena arena(budget);
+        ScratchVector<int> numbers(budget);
+        for (;; budget.poll()) numbers.push_back(*arena.make<int>(1));
+    };
+    EXPECT_EQ(budget.run(hoard), Stop::Steps);
+    EXPECT_EQ(budget.memory_used(), 0U);
+}
+
+TEST(Budget, TheStepLimitIsExact) {
+    Budget budget({.steps = 100});
+    EXPECT_EQ(budget.run([&] { budget.poll(100); }), Stop::None);
+    EXPECT_EQ(budget.run([&] { budget.poll(101); }), Stop::Steps);
+}
+
+TEST(Budget, UncountedStepsAreForgivenEvenWhenNested) {
+    Budget budget({.steps = 100});
+    const auto work = [&] {
+        budget.poll(7);
+        const Budget::Uncounted outer(budget);
+        budget.poll(50'000);
+        const Budget::Uncounted inner(budget);
+        budget.poll(50'000);
+    };
+    EXPECT_EQ(budget.run(work), Stop::None);
+    EXPECT_EQ(budget.steps(), 7U);
+}
+
+TEST(Budget, AnInterruptStopsALoop) {
+    Budget budget({});
+    const auto spin = [&] {
+        budget.interrupt();
+        for (;;) budget.poll();
+    };
+    EXPECT_EQ(budget.run(spin), Stop::Interrupt);
+}
+
+}  // namespace
+}  // namespace fathom

@@ -1,0 +1,78 @@
+// The allocator against a model: cells are zeroed, never overlap, and survive exactly while they are marked.
+#include "heap/heap.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <cstring>
+#include <random>
+#include <vector>
+
+namespace fathom {
+namespace {
+
+struct Allocation {
+    unsigned char* bytes;
+    size_t size;
+    unsigned char fill;
+
+    bool holds(unsigned char byte) const {
+        return std::count(bytes, bytes + size, byte) == static_cast<ptrdiff_t>(size);
+    }
+};
+
+class Model final : public Heap::Owner {
+public:
+    explicit Model(size_t memory) : budget({.memory = memory}), heap(budget, *this) {}
+
+    void collect() override {
+        heap.begin_collection();
+        for (const Allocation& each : live) {
+            // As for a pointer on a native stack, which may be to the last byte.
+            EXPECT_EQ(heap.find_cell(reinterpret_cast<uintptr_t>(each.bytes + each.size - 1)), each.bytes);
+            heap.mark(each.bytes);
+        }
+        heap.end_collection(0);
+    }
+
+    Budget budget;
+    Heap heap;
+    std::vector<Allocation> live;
+};
+
+TEST(Heap, KeepsWhatIsMarkedAndReusesTheRest) {
+    Model model(size_t{16} << 20);
+    std::mt19937 random(1);
+    const auto churn = [&] {
+        model.heap.initialize();
+        for (int round = 0; round < 20'000; ++round) {
+            const size_t size = 1 + random() % (size_t{16} << random() % 13);
+            const Allocation made{static_cast<unsigned char*>(model.heap.allocate(size)), size,
+                                  static_cast<unsigned char>(round | 1)};
+            ASSERT_TRUE(made.holds(0));
+            ASSERT_GE(model.heap.cell_size(made.bytes), size);
+            std::memset(made.bytes, made.fill, size);
+            model.live.push_back(made);
+            if (model.live.size() <= 100) continue;
+            Allocation& dropped = model.live[random() % model.live.size()];
+            ASSERT_TRUE(dropped.holds(dropped.fill));
+            dropped = model.live.back();
+            model.live.pop_back();
+        }
+    };
+    EXPECT_EQ(model.budget.run(churn), Stop::None);
+    EXPECT_GT(model.heap.collection_count(), 2U);
+}
+
+TEST(Heap, EndsTheRunWhenNothingCanBeFreed) {
+    Model model(size_t{4} << 20);
+    const auto hoard = [&] {
+        model.heap.initialize();
+        for (;;) model.live.push_back({static_cast<unsigned char*>(model.heap.allocate(4000)), 4000, 0});
+    };
+    EXPECT_EQ(model.budget.run(hoard), Stop::Memory);
+    EXPECT_GT(model.live.size(), 900U);
+}
+
+}  // namespace
+}  // namespace fathom
