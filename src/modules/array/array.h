@@ -1,0 +1,61 @@
+// array.array: numbers or characters of one machine type, kept in a bytearray that no program can see.
+//
+// Converting an item may run Python code that resizes the array, so convert first, and only then look at its size.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "modules/support/machine_numbers.h"
+#include "runtime/definition.h"
+#include "runtime/objects/bytes.h"
+#include "runtime/objects/list.h"
+
+namespace fathom::arrays {
+
+inline constexpr std::string_view kTypeCodes = "bBuhHiIlLqQfd";
+
+// An item as it will be stored. A bare uint64_t would make a Result that cannot hold every pattern of bits.
+struct ItemBits {
+    uint64_t bits;
+};
+
+struct Array : Object {
+    static const ClassSpec kClass;
+
+    Field<ByteArray> bytes;
+    NumberLayout layout;
+    char code;
+
+    size_t size() const { return bytes->size() >> std::countr_zero(layout.size); }
+    uint8_t* at(size_t index) const { return bytes->data() + index * layout.size; }
+    Status resize(Vm& vm, size_t count) const { return bytes->resize(vm, saturating_multiply(count, layout.size)); }
+
+    Result<Value> load(Vm& vm, size_t index) const {
+        return code == 'u' ? load_character(vm, index) : Result<Value>(layout.load(vm, at(index)));
+    }
+    Result<Value> load_character(Vm& vm, size_t index) const;
+    void store(size_t index, ItemBits item) const { layout.store_bits(at(index), item.bits); }
+    Result<ItemBits> convert(Vm& vm, Value item) const {
+        if (item.is_small_int() && code != 'u' && layout.form != NumberLayout::Form::Float &&
+            layout.holds(item.as_small_int())) {
+            return ItemBits{static_cast<uint64_t>(item.as_small_int())};
+        }
+        return convert_slowly(vm, item);
+    }
+    Result<ItemBits> convert_slowly(Vm& vm, Value item) const;
+
+    void trace(Tracer& trace) const { trace(bytes); }
+
+    // Empty. The code must be one of kTypeCodes.
+    static Array* create(Vm& vm, Type& type, char code);
+};
+
+Status append_item(Vm& vm, Array& self, Value item);
+Status append_items(Vm& vm, Array& self, Value iterable);
+
+// The methods that make an array from something else, or something else from an array.
+std::span<const Definition> conversion_definitions();
+
+}  // namespace fathom::arrays
