@@ -1,0 +1,57 @@
+// Fetches a pickle's bytes from its file: many at a time if the file can peek, and otherwise just those needed.
+#include "modules/pickle/input.h"
+
+#include <utility>
+
+#include "runtime/objects/bytes.h"
+
+namespace fathom::pickle {
+
+Status Input::show(Value bytes) {
+    window_ = TRY(buffer_of(vm_, bytes)).view();
+    position_ = 0;
+    return {};
+}
+
+Status Input::catch_up() {
+    if (!std::exchange(is_looking_ahead_, false)) return {};
+    window_ = {};
+    const size_t taken = std::exchange(position_, 0);
+    if (taken != 0) TRY(call(vm_, read_, Value::small_int(taken)));
+    return {};
+}
+
+Result<bool> Input::refill(size_t count) {
+    constexpr size_t kLookAhead = size_t{1} << 17;
+    if (!read_) return false;
+    TRY(catch_up());
+    if (peek_ && count < kLookAhead) {
+        const Result<Value> ahead = call(vm_, peek_, Value::small_int(kLookAhead));
+        if (!ahead.raised()) {
+            TRY(show(ahead.value()));
+            is_looking_ahead_ = count <= window_.size();
+            if (is_looking_ahead_) return true;
+        } else if (vm_.catch_pending(NotImplementedError)) {
+            peek_ = {};
+        } else {
+            return Raised{};
+        }
+    }
+    TRY(show(TRY(call(vm_, read_, make_unsigned_int(vm_, count)))));
+    return count <= window_.size();
+}
+
+Result<std::string_view> Input::take_line() {
+    size_t end = window_.find('\n', position_);
+    if (end == std::string_view::npos && read_line_) {
+        TRY(catch_up());
+        TRY(show(TRY(call(vm_, read_line_))));
+        end = window_.find('\n');
+    }
+    if (end == std::string_view::npos) return raise_truncated();
+    vm_.poll_bytes(end - position_);
+    const size_t begin = std::exchange(position_, end + 1);
+    return window_.substr(begin, end - begin);
+}
+
+}  // namespace fathom::pickle

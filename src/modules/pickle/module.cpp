@@ -1,0 +1,312 @@
+// The `_pickle` module: its classes and functions, and the checks on their arguments.
+#include "runtime/objects/module.h"
+
+#include "builtins/text/memory_view.h"
+#include "modules/pickle/pickle.h"
+#include "runtime/binding.h"
+#include "runtime/objects/bytes.h"
+
+namespace fathom {
+namespace pickle {
+
+Result<Value> make_memory_view(Vm& vm, Value source) { return call(vm, &vm.type<MemoryView>(), source); }
+
+namespace {
+
+Value unless_none(Value value) { return value.is_none() ? Value() : value; }
+
+// ---- PickleBuffer
+
+Result<PickleBuffer*> buffer_new(Vm& vm, Type& type, Value source) {
+    if (!has_buffer(source)) TRY(buffer_of(vm, source));
+    const Value view = TRY(make_memory_view(vm, source));
+    auto* buffer = vm.make<PickleBuffer>(type);
+    buffer->view = view;
+    return buffer;
+}
+
+Result<Value> view_of(Vm& vm, const PickleBuffer& self) {
+    if (!self.view) return vm.raise(ValueError, "operation forbidden on released PickleBuffer object");
+    return Value(self.view);
+}
+
+// Buffers and views can wrap one another to any depth.
+Result<Buffer> buffer_contents(Vm& vm, Object& self) {
+    vm.guard_stack();
+    return buffer_of(vm, TRY(view_of(vm, static_cast<PickleBuffer&>(self))));
+}
+
+Result<Value> buffer_raw(Vm& vm, PickleBuffer& self) {
+    const Value view = TRY(view_of(vm, self));
+    if (!TRY(is_true(vm, TRY(get_attribute(vm, view, vm.name("contiguous")))))) {
+        return vm.raise(BufferError, "cannot extract raw buffer from non-contiguous buffer");
+    }
+    return call_method(vm, view, vm.name("cast"), &vm.name("B"));
+}
+
+void buffer_release(Vm& /*vm*/, PickleBuffer& self) { self.view = Value(); }
+
+constexpr Definition kBufferDefinitions[] = {
+    constructor<"__new__(cls, buffer, /)", buffer_new>(),
+    method<"raw(self, /)", buffer_raw>(),
+    method<"release(self, /)", buffer_release>(),
+};
+
+// ---- The memo, which a program sees only through a proxy, so that its entries stay as the codec expects
+
+struct MemoProxy : Object {
+    static const ClassSpec kClass;
+
+    Field<Codec> owner;
+
+    void trace(Tracer& trace) const { trace(owner); }
+};
+
+void clear_memo(Vm& vm, Codec& codec) {
+    if (codec.memo != nullptr) codec.memo->clear(vm);
+}
+void proxy_clear(Vm& vm, MemoProxy& self) { clear_memo(vm, *self.owner); }
+Dict* proxy_copy(Vm& vm, MemoProxy& self) {
+    return self.owner->memo != nullptr ? self.owner->memo->copy(vm) : Dict::create(vm);
+}
+Tuple* proxy_reduce(Vm& vm, MemoProxy& self) {
+    return Tuple::of(vm, &vm.type<Dict>(), Tuple::of(vm, proxy_copy(vm, self)));
+}
+
+constexpr Definition kProxyDefinitions[] = {
+    method<"clear(self, /)", proxy_clear>(),
+    method<"copy(self, /)", proxy_copy>(),
+    method<"__reduce__(self, /)", proxy_reduce>(),
+};
+constinit const ClassSpec MemoProxy::kClass =
+    describe_class<MemoProxy>("_pickle.MemoProxy", kProxyDefinitions, kUnhashable);
+
+MemoProxy* get_memo(Vm& vm, Codec& self) {
+    auto* proxy = vm.make<MemoProxy>();
+    proxy->owner = &self;
+    return proxy;
+}
+
+Status add_pickled(Vm& vm, Dict& memo, Value /*key*/, Value entry) {
+    if (!entry.is<Tuple>() || entry.as<Tuple>().size() != 2)
+        return vm.raise(TypeError, "'memo' values must be 2-item tuples");
+    const Value index = entry.as<Tuple>()[0];
+    const Value object = entry.as<Tuple>()[1];
+    if (!index.is_small_int()) return vm.raise(TypeError, "an integer is required");
+    return memo.set(vm, make_unsigned_int(vm, identity_of(vm, object)), Tuple::of(vm, index, object));
+}
+
+Status add_unpickled(Vm& vm, Dict& memo, Value key, Value object) {
+    if (!is_int(key)) return vm.raise(TypeError, "memo key must be integers");
+    if (sign_of(exact_int(vm, key)) < 0) return vm.raise(ValueError, "memo key must be positive integers.");
+    return memo.set(vm, exact_int(vm, key).value, object);
+}
+
+template <auto Add>
+Status set_memo(Vm& vm, Codec& self, Value value) {
+    if (!value) return vm.raise(TypeError, "attribute deletion is not supported");
+    const Dict* source = value.is<MemoProxy>() ? proxy_copy(vm, value.as<MemoProxy>()) : value.try_as<Dict>();
+    if (source == nullptr) {
+        return vm.raise(TypeError, "'memo' attribute must be a memo proxy or dict, not {}", vm.type_of(value));
+    }
+    Dict* memo = Dict::create(vm);
+    for (size_t position = 0; const DictEntry* entry = source->next(position);) {
+        vm.poll();
+        TRY(Add(vm, *memo, entry->key, entry->value));
+    }
+    self.memo = memo;
+    return {};
+}
+
+// ---- Attributes that are missing until they are set
+
+template <FixedText Name>
+Result<Value> get_hook(Vm& vm, Codec& self) {
+    return self.persistence_hook ? Result<Value>(self.persistence_hook) : vm.raise(AttributeError, Name.view());
+}
+
+template <FixedText Name>
+Status set_hook(Vm& vm, Codec& self, Value hook) {
+    if (!hook) return vm.raise(TypeError, "attribute deletion is not supported");
+    if (!is_callable(vm, hook)) return vm.raise(TypeError, "{} must be a callable taking one argument", Name.view());
+    self.persistence_hook = hook;
+    return {};
+}
+
+Result<Value> get_dispatch_table(Vm& vm, Pickler& self) {
+    return self.dispatch_table ? Result<Value>(self.dispatch_table) : vm.raise(AttributeError, "dispatch_table");
+}
+
+// ---- Pickler
+
+// `file` is empty for dumps().
+Status pickler_init(Vm& vm, Pickler& self, Value file, Value given_protocol, bool fixes_imports,
+                    Value buffer_callback) {
+    int64_t protocol = given_protocol.is_none() ? kDefaultProtocol : TRY(to_int64(vm, given_protocol));
+    if (protocol > kHighestProtocol) return vm.raise(ValueError, "pickle protocol must be <= {}", kHighestProtocol);
+    if (protocol < 0) protocol = kHighestProtocol;
+    const Value write = file ? TRY(find_attribute(vm, file, vm.name("write"))) : Value();
+    if (file && !write) return vm.raise(TypeError, "file must have a 'write' attribute");
+    if (!buffer_callback.is_none() && protocol < 5) return vm.raise(ValueError, "buffer_callback needs protocol >= 5");
+    self.memo = Dict::create(vm);
+    self.write = write;
+    self.protocol = protocol;
+    self.fixes_imports = fixes_imports;
+    self.buffer_callback = unless_none(buffer_callback);
+    self.is_fast = 0;
+    if (&self.type() == &vm.type<Pickler>()) return {};
+    self.persistence_hook = TRY(find_attribute(vm, &self, vm.name("persistent_id")));
+    self.dispatch_table = TRY(find_attribute(vm, &self, vm.name("dispatch_table")));
+    return {};
+}
+
+Result<Value> pickler_dump(Vm& vm, Pickler& self, Value value) {
+    if (self.write) return dump(vm, self, value);
+    return vm.raise(*vm.state<Tables>().pickling_error, "Pickler.__init__() was not called by {}.__init__()",
+                    self.type());
+}
+
+int64_t pickler_is_binary(Vm& /*vm*/, Pickler& self) { return self.protocol != 0 ? 1 : 0; }
+
+Status set_fast(Vm& vm, Pickler& self, Value value) {
+    if (!value) return vm.raise(TypeError, "can't delete numeric/char attribute");
+    self.is_fast = TRY(to_int64(vm, value));
+    return {};
+}
+
+constexpr Definition kPicklerDefinitions[] = {
+    blank_constructor(),
+    method<"__init__(self, /, file, protocol=None, fix_imports=True, buffer_callback=None)", pickler_init>(),
+    method<"dump(self, obj, /)", pickler_dump>(),
+    method<"clear_memo(self, /)", clear_memo>(),
+    property<"memo", get_memo, set_memo<add_pickled>>(),
+    property<"persistent_id", get_hook<"persistent_id">, set_hook<"persistent_id">>(),
+    property<"dispatch_table", get_dispatch_table, binder::write_member<&Pickler::dispatch_table>>(),
+    property<"bin", pickler_is_binary>(),
+    property<"fast", binder::read_member<&Pickler::is_fast>, set_fast>(),
+};
+
+Result<Value> dump_to_file(Vm& vm, Value value, Value file, Value protocol, bool fixes_imports, Value buffer_callback) {
+    auto* pickler = vm.make<Pickler>();
+    TRY(pickler_init(vm, *pickler, file, protocol, fixes_imports, buffer_callback));
+    return dump(vm, *pickler, value);
+}
+
+Result<Value> dump_to_bytes(Vm& vm, Value value, Value protocol, bool fixes_imports, Value buffer_callback) {
+    return dump_to_file(vm, value, {}, protocol, fixes_imports, buffer_callback);
+}
+
+// ---- Unpickler
+
+// `file` is empty for loads().
+Status unpickler_init(Vm& vm, Unpickler& self, Value file, bool fixes_imports, Str& encoding, Str& errors,
+                      Value buffers) {
+    const auto method_of_file = [&](Literal name) { return file ? find_attribute(vm, file, vm.name(name)) : Value(); };
+    const Value read = TRY(method_of_file("read"));
+    const Value read_line = TRY(method_of_file("readline"));
+    const Value peek = TRY(method_of_file("peek"));
+    if (file && (!read || !read_line)) return vm.raise(TypeError, "file must have 'read' and 'readline' attributes");
+    self.buffers = buffers.is_absent_or_none() ? Value() : TRY(get_iterator(vm, buffers));
+    self.memo = Dict::create(vm);
+    self.encoding = &encoding;
+    self.errors = &errors;
+    self.fixes_imports = fixes_imports;
+    self.read = read;
+    self.read_line = read_line;
+    self.peek = peek;
+    if (&self.type() == &vm.type<Unpickler>()) return {};
+    self.persistence_hook = TRY(find_attribute(vm, &self, vm.name("persistent_load")));
+    return {};
+}
+
+Result<Value> unpickler_load(Vm& vm, Unpickler& self) {
+    if (self.read) return load(vm, self, {});
+    return vm.raise(*vm.state<Tables>().unpickling_error, "Unpickler.__init__() was not called by {}.__init__()",
+                    self.type());
+}
+
+Result<Value> unpickler_find_class(Vm& vm, Unpickler& self, Value module_name, Value name) {
+    GlobalName global{module_name, name};
+    if (self.protocol < 3 && self.fixes_imports) global = TRY(translate_name(vm, global, false));
+    const Value module = TRY(import_by_name(vm, global.module));
+    if (!global.name.is<Str>()) {
+        return vm.raise(TypeError, "attribute name must be string, not '{}'", vm.type_of(global.name));
+    }
+    const List& path =
+        self.protocol >= 4 ? *TRY(split_dotted_name(vm, global.name)) : *List::create(vm, {&global.name, 1});
+    const bool is_local = self.protocol >= 4 && is_local_name(path);
+    if (const Value found = is_local ? Value() : TRY(follow_path(vm, module, path)).found) return found;
+    return vm.raise(AttributeError, "Can't get {}attribute {} on {}", is_local ? "local " : "",
+                    TRY(repr(vm, global.name)), TRY(repr(vm, module)));
+}
+
+constexpr Definition kUnpicklerDefinitions[] = {
+    blank_constructor(),
+    method<"__init__(self, /, file, *, fix_imports=True, encoding='ASCII', errors='strict', buffers=?)",
+           unpickler_init>(),
+    method<"load(self, /)", unpickler_load>(),
+    method<"find_class(self, module_name, global_name, /)", unpickler_find_class>(),
+    property<"memo", get_memo, set_memo<add_unpickled>>(),
+    property<"persistent_load", get_hook<"persistent_load">, set_hook<"persistent_load">>(),
+};
+
+template <bool IsFile>
+Result<Value> load_from(Vm& vm, Value source, bool fixes_imports, Str& encoding, Str& errors, Value buffers) {
+    auto* unpickler = vm.make<Unpickler>();
+    TRY(unpickler_init(vm, *unpickler, IsFile ? source : Value(), fixes_imports, encoding, errors, buffers));
+    return load(vm, *unpickler, IsFile ? std::string_view() : TRY(buffer_of(vm, source)).view());
+}
+
+constexpr Definition kFunctions[] = {
+    function<"dump(obj, file, protocol=None, *, fix_imports=True, buffer_callback=None)", dump_to_file>(),
+    function<"dumps(obj, protocol=None, *, fix_imports=True, buffer_callback=None)", dump_to_bytes>(),
+    function<"load(file, *, fix_imports=True, encoding='ASCII', errors='strict', buffers=?)", load_from<true>>(),
+    function<"loads(data, /, *, fix_imports=True, encoding='ASCII', errors='strict', buffers=?)", load_from<false>>(),
+};
+
+Status fill_tables(Vm& vm, Tables& tables) {
+    const auto registry = [&vm](Literal name) -> Result<Dict*> {
+        const Value table = TRY(import_attribute(vm, "copyreg", name));
+        if (table.is<Dict>()) return &table.as<Dict>();
+        return vm.raise(RuntimeError, "copyreg.{} should be a dict, not {}", name.text, vm.type_of(table));
+    };
+    const auto error = [&vm](std::string_view name, Value base) {
+        return create_subclass(vm, "_pickle", name, {&base, 1});
+    };
+    tables.reducers = TRY(registry("dispatch_table"));
+    tables.extension_codes = TRY(registry("_extension_registry"));
+    tables.extension_names = TRY(registry("_inverted_registry"));
+    tables.extension_cache = TRY(registry("_extension_cache"));
+    if (tables.unpickling_error != nullptr) return {};
+    tables.base_error = TRY(error("PickleError", &vm.type(Exception)));
+    tables.pickling_error = TRY(error("PicklingError", tables.base_error));
+    tables.unpickling_error = TRY(error("UnpicklingError", tables.base_error));
+    return {};
+}
+
+}  // namespace
+
+constinit const ClassSpec Tables::kClass = describe_class<Tables>("pickle_tables");
+constinit const ClassSpec Pickler::kClass =
+    describe_class<Pickler>("_pickle.Pickler", kPicklerDefinitions, kSubclassable);
+constinit const ClassSpec Unpickler::kClass =
+    describe_class<Unpickler>("_pickle.Unpickler", kUnpicklerDefinitions, kSubclassable);
+constinit const ClassSpec PickleBuffer::kClass = describe_class<PickleBuffer>(
+    "pickle.PickleBuffer", kBufferDefinitions, kWeakReferable, {.buffer = buffer_contents});
+
+}  // namespace pickle
+
+Status initialize_pickle(Vm& vm, Module& module) {
+    auto& tables = vm.state<pickle::Tables>();
+    TRY(pickle::fill_tables(vm, tables));
+    module.add_functions(vm, pickle::kFunctions);
+    module.add_class(vm, pickle::Pickler::kClass);
+    module.add_class(vm, pickle::Unpickler::kClass);
+    module.add_class(vm, pickle::PickleBuffer::kClass);
+    module.add(vm, "PickleError", tables.base_error);
+    module.add(vm, "PicklingError", tables.pickling_error);
+    module.add(vm, "UnpicklingError", tables.unpickling_error);
+    return {};
+}
+
+}  // namespace fathom

@@ -1,0 +1,79 @@
+// One call of dump(). It emits the opcodes that CPython's pickler does, and takes recursion levels where that does.
+#pragma once
+
+#include "base/function_ref.h"
+#include "modules/pickle/output.h"
+
+namespace fathom::pickle {
+
+class Writer {
+public:
+    Writer(Vm& vm, Pickler& pickler)
+        : vm_(vm),
+          pickler_(pickler),
+          tables_(vm.state<Tables>()),
+          protocol_(pickler.protocol),
+          output_(vm, pickler.write) {}
+
+    Result<Value> dump(Value value);
+
+private:
+    template <class... Pieces>
+    Raised fail(std::string_view format, const Pieces&... pieces) {
+        return vm_.raise(*tables_.pickling_error, format, pieces...);
+    }
+
+    // ---- writer.cpp: the built-in types
+
+    Status save(Value value);
+    Status save_by_type(Value value);
+    Status save_nested(Value value);
+    Status save_persistent(Value identifier);
+
+    Result<Value> find_in_memo(Value value);
+    void put_memo_reference(Value entry);
+    Status memoize(Value value);
+
+    void save_bool(bool truth);
+    Status save_int(Integer number);
+    void save_float(double number);
+    Status save_str(Str& text);
+    Status save_bytes(Value owner, std::string_view bytes);
+    Status save_byte_array(Value owner, std::string_view bytes);
+    Status save_buffer(PickleBuffer& buffer);
+    Status save_tuple(Tuple& tuple);
+    Status save_list(List& list);
+    Status save_dict(Dict& dict);
+    Status save_set(Value set);
+    Status save_frozen_set(Value set);
+    Status save_contents(Value container, FunctionRef<Status()> save_all);
+
+    // ---- reduction.cpp: everything else
+
+    Status save_object(Value value);
+    Result<Value> find_reduction(Value value);
+    // `owner` is what is being saved, if it is to be remembered; otherwise empty.
+    Status save_call(Value callable, Tuple* arguments, Value owner);
+    Status save_reduction(Tuple& reduction, Value owner);
+    Status save_construction(Value callable, Tuple& arguments, Value owner);
+    Status save_new_object(Tuple& arguments, Value owner);
+    Status save_new_object_with_keywords(Tuple& arguments);
+    Status save_iterated(Value iterator, bool are_pairs);
+    // `name` may be empty.
+    Status save_global(Value value, Value name);
+    Result<bool> save_extension(Value value, GlobalName global);
+    Status save_global_lines(GlobalName global);
+
+    Vm& vm_;
+    Pickler& pickler_;
+    Tables& tables_;
+    int64_t protocol_;
+    Value reducer_override_;
+    Dict* open_containers_ = nullptr;  // by identity, in fast mode, where no memo ends a cycle
+    Output output_;
+};
+
+inline constexpr size_t kBatchSize = 1000;
+inline constexpr std::string_view kWhilePickling = " while pickling an object";
+
+}  // namespace fathom::pickle
