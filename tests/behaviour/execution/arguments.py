@@ -32,7 +32,7 @@ for source in [
     "[].insert(1)",
     "'a'.split(nope=1)",
     "object(1)",
-    "(1)()",
+    "len([])()",
 ]:
     try:
         print(eval(source))
