@@ -1,0 +1,20 @@
+// What the command line needs to know about the machine that it runs on.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+namespace fathom {
+
+// The machine's memory, or the limit of this process's control group if that is less.
+size_t available_memory();
+
+// These return nothing on failure, and leave the reason in errno.
+std::optional<std::string> read_descriptor(int descriptor);
+std::optional<std::string> read_path(const std::string& path);
+
+// The path without links, or the path itself if it has no such form.
+std::string real_path(const std::string& path);
+
+}  // namespace fathom

@@ -1,0 +1,105 @@
+// The `fathom` command.
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <cstring>
+#include <memory>
+
+#include "cli/about.h"
+#include "cli/command_line.h"
+#include "modules/import/embedded_library.h"
+#include "sandbox/runner.h"
+
+namespace fathom {
+namespace {
+
+// The one mutable global: a signal handler has no other way to find the run.
+std::atomic<Runner*> interruptible_runner = nullptr;
+
+void handle_interrupt(int /*signal*/) {
+    if (Runner* runner = interruptible_runner) runner->interrupt();
+}
+
+void set_up_signals() {
+    // Without SA_RESTART, so that a blocked read or write returns.
+    struct sigaction action {};
+    action.sa_handler = handle_interrupt;
+    sigaction(SIGINT, &action, nullptr);
+    // Writes then fail with an error, which the program sees as an exception.
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+}
+
+// Otherwise the next file to be opened would become a standard stream.
+void fill_closed_standard_streams() {
+    for (int descriptor = 0; descriptor <= STDERR_FILENO; ++descriptor) {
+        if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDWR);
+    }
+}
+
+void print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+void complain(const std::string& message) { std::fprintf(stderr, "fathom: %s\n", message.c_str()); }
+
+std::string report_failure(const std::string& path) {
+    return "can't write the report to '" + path + "': " + std::strerror(errno);
+}
+
+int run_program(Command& command) {
+    load_program(command.program, command.job);
+    // It is opened first, so that a wrong path costs no run, and the program cannot redirect it.
+    std::FILE* report = nullptr;
+    if (!command.report_path.empty()) {
+        report = std::fopen(command.report_path.c_str(), "we");
+        if (report == nullptr) throw UsageError(report_failure(command.report_path));
+    }
+
+    const auto runner = std::make_unique<Runner>(command.job);
+    interruptible_runner = runner.get();
+    set_up_signals();
+    const RunResult result = runner->run();
+    interruptible_runner = nullptr;
+
+    if (!result.detail.empty()) complain(result.detail);
+    if (report != nullptr) {
+        const std::string line = to_json(result) + "\n";
+        const bool is_written = std::fputs(line.c_str(), report) >= 0 && std::fflush(report) == 0;
+        if (!is_written) complain(report_failure(command.report_path));
+        std::fclose(report);
+        if (!is_written) return kExitOutputLost;
+    }
+    return result.exit_code;
+}
+
+int obey(Command command) {
+    switch (command.action) {
+        case Command::Action::Run: return run_program(command);
+        case Command::Action::ShowHelp: print(command.help); break;
+        case Command::Action::ShowVersion: print("Fathom " FATHOM_VERSION " (Python 3.11)\n"); break;
+        case Command::Action::ShowLicences:
+            print(kLicences);
+            print(embedded_library().licence());
+            break;
+    }
+    return 0;
+}
+
+}  // namespace
+}  // namespace fathom
+
+int main(int count, char** arguments) {
+    using namespace fathom;
+    fill_closed_standard_streams();
+    try {
+        return obey(parse_command_line({arguments + std::min(count, 1), arguments + count}));
+    } catch (const UsageError& error) {
+        complain(error.what());
+        return kExitBadCommandLine;
+    } catch (const std::exception& error) {
+        complain(error.what());
+        return kExitInternalError;
+    }
+}

@@ -1,0 +1,178 @@
+#include "sandbox/files/file_system.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdlib>
+
+namespace fathom {
+namespace {
+
+constexpr std::string_view kPrivateFolder = "/tmp";
+constexpr std::string_view kNullDevice = "/dev/null";
+constexpr std::string_view kStandardDevices[] = {"/dev/stdin", "/dev/stdout", "/dev/stderr"};
+constexpr int kMostLinks = 40;
+
+// Empty if there is no such path.
+std::string real_path(const std::string& path) {
+    char resolved[PATH_MAX];
+    return realpath(path.c_str(), resolved) != nullptr ? resolved : "";
+}
+
+// Moves an absolute path by one component, by its spelling alone. False if it gets too long.
+bool step(Path& path, std::string_view name) {
+    if (name.empty() || name == ".") return true;
+    if (name == "..") return path.assign(parent_of(path.view()));
+    return (path.view() == "/" || path.append("/")) && path.append(name);
+}
+
+std::string spelled_path(std::string_view working_folder, std::string_view path) {
+    Path result;
+    result.assign(path.starts_with('/') ? "/" : working_folder);
+    while (!path.empty()) {
+        const std::string_view name = first_component(path);
+        step(result, name);
+        path.remove_prefix(std::min(name.size() + 1, path.size()));
+    }
+    return std::string(result.view());
+}
+
+}  // namespace
+
+FileSystem::FileSystem(Budget& budget, const std::vector<Grant>& grants)
+    : budget_(budget), private_tree_(make_memory_tree(budget)) {
+    char folder[PATH_MAX];
+    first_working_folder_ = working_folder_ = getcwd(folder, sizeof(folder)) != nullptr ? folder : "/";
+    for (const Grant& grant : grants) {
+        std::string root = real_path(grant.folder);
+        std::unique_ptr<FileTree> tree = open_disk_tree(budget, root);
+        if (tree == nullptr) continue;
+        mounts_.push_back({std::move(root), spelled_path(working_folder_, grant.folder), grant.access, std::move(tree)});
+    }
+    // Where grants overlap, the first that fits decides: the most generous, and then the outermost.
+    std::sort(mounts_.begin(), mounts_.end(), [](const Mount& left, const Mount& right) {
+        return left.access != right.access ? left.access > right.access : left.root.size() < right.root.size();
+    });
+}
+
+void FileSystem::reveal_program(const std::string& filename) {
+    if (filename.starts_with('/')) reveal(real_path(filename));
+}
+
+const FileSystem::Mount* FileSystem::find_mount(std::string_view path, Purpose purpose) const {
+    for (const Mount& mount : mounts_) {
+        if (!is_within(path, mount.root)) continue;
+        if (mount.access == Access::Import) {
+            // A program in the machine's /tmp still has a private one, whose files come first.
+            FileStatus status;
+            const bool is_hidden = path != kPrivateFolder && is_private(path) &&
+                                   private_tree_->stat(relative_to(path, kPrivateFolder), status) == 0;
+            if (!is_hidden && (purpose == Purpose::Import || revealed_.contains(path))) return &mount;
+        } else if (mount.root != "/" || !is_within(path, kPrivateFolder)) {
+            return &mount;
+        }
+    }
+    return nullptr;
+}
+
+// A folder of the machine's /tmp that holds a grant or the working folder is not private. What is written there without
+// a grant must be refused, and not vanish with the run.
+bool FileSystem::is_private(std::string_view path) const {
+    if (!is_within(path, kPrivateFolder)) return false;
+    const std::string_view name = first_component(relative_to(path, kPrivateFolder));
+    if (name.empty()) return true;
+    const std::string_view top = path.substr(0, kPrivateFolder.size() + 1 + name.size());
+    return !is_within(first_working_folder_, top) && std::none_of(mounts_.begin(), mounts_.end(), [&](const Mount& mount) {
+        return is_within(mount.root, top) || is_within(mount.alias, top);
+    });
+}
+
+void FileSystem::classify(Purpose purpose, Location& location) const {
+    const std::string_view path = location.path.view();
+    const auto place_inside = [&](FileTree& tree, std::string_view root, bool is_writable) {
+        location.kind = Location::Kind::Inside;
+        location.tree = &tree;
+        location.root_size = root.size();
+        location.is_writable = is_writable;
+    };
+    const auto leads_to_grant = [&](const Mount& mount) {
+        return (mount.access != Access::Import || purpose == Purpose::Import) &&
+               (is_within(mount.root, path) || is_within(mount.alias, path));
+    };
+    location.tree = nullptr;
+    location.is_writable = false;
+    const auto* device = std::find(std::begin(kStandardDevices), std::end(kStandardDevices), path);
+    if (device != std::end(kStandardDevices)) {
+        location.kind = Location::Kind::Standard;
+        location.descriptor = static_cast<int>(device - kStandardDevices);
+    } else if (path == kNullDevice) {
+        location.kind = Location::Kind::Null;
+    } else if (const Mount* mount = find_mount(path, purpose)) {
+        place_inside(*mount->tree, mount->root, mount->access == Access::Write);
+    } else if (is_private(path)) {
+        place_inside(*private_tree_, kPrivateFolder, true);
+    } else if (is_within(kNullDevice, path) || std::any_of(mounts_.begin(), mounts_.end(), leads_to_grant)) {
+        location.kind = Location::Kind::Ancestor;
+    } else {
+        location.kind = Location::Kind::Outside;
+    }
+}
+
+// Returns 1, with the link's target, if the location is a link, and 0 if it is anything else that the walk can pass.
+int FileSystem::find_link(Location& location, bool must_be_folder, Path& target) const {
+    if (location.tree != nullptr) {
+        FileStatus status;
+        const int result = location.tree->stat(location.inside(), status);
+        if (result == 0 && status.is_link()) return location.tree->read_link(location.inside(), target) < 0 ? -EIO : 1;
+        if (result == 0) return must_be_folder && !status.is_folder() ? -ENOTDIR : 0;
+        return result;
+    }
+    for (const Mount& mount : mounts_) {
+        if (mount.alias != mount.root && mount.alias == location.path.view()) return target.assign(mount.root) ? 1 : 0;
+    }
+    return 0;
+}
+
+int FileSystem::resolve(std::string_view path, bool follow_last_link, Purpose purpose, Location& location) const {
+    if (path.empty()) return -ENOENT;
+    Path spliced;  // what is left to walk, once a link has been replaced by its target
+    if (!location.path.assign(path.starts_with('/') ? "/" : working_folder_) || path.size() > Path::kLongest) {
+        return -ENAMETOOLONG;
+    }
+    classify(purpose, location);
+    for (int links = 0; !path.empty();) {
+        const std::string_view name = first_component(path);
+        const bool must_be_folder = name.size() < path.size();
+        const std::string_view after = path.substr(name.size());
+        const bool is_last = after.find_first_not_of('/') == std::string_view::npos;
+        path = after.substr(must_be_folder ? 1 : 0);
+        if (name.empty()) continue;
+        if (!step(location.path, name)) return -ENAMETOOLONG;
+        classify(purpose, location);
+        budget_.poll(location.path.view().size());
+        if (!must_be_folder && !follow_last_link && location.tree != nullptr) break;
+
+        Path target;
+        const int found = find_link(location, must_be_folder, target);
+        if (found < 0) return is_last && found == -ENOENT ? 0 : found;
+        if (found == 0) continue;
+        if (++links > kMostLinks) return -ELOOP;
+        location.path.assign(target.view().starts_with('/') ? "/" : parent_of(location.path.view()));
+        classify(purpose, location);
+        if (!target.append(after)) return -ENAMETOOLONG;
+        spliced.assign(target.view());
+        path = spliced.view();
+    }
+    return 0;
+}
+
+void FileSystem::add_mounted_names(std::string_view folder, std::vector<std::string>& names) const {
+    if (folder != kPrivateFolder) return;
+    for (const Mount& mount : mounts_) {
+        if (mount.access == Access::Import || mount.root == folder || !is_within(mount.root, folder)) continue;
+        names.emplace_back(first_component(relative_to(mount.root, folder)));
+    }
+}
+
+}  // namespace fathom

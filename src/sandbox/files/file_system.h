@@ -1,0 +1,70 @@
+// The names that a program sees: granted folders at their own paths, a private /tmp, and four devices.
+//
+// Fathom resolves "..", and every symbolic link, itself, within these names. Where a path leads is therefore known
+// before the kernel sees any of it, and a link that points outside the grants simply leads to nothing.
+#pragma once
+
+#include <set>
+
+#include "sandbox/files/file_tree.h"
+#include "sandbox/job.h"
+
+namespace fathom {
+
+struct Location {
+    enum class Kind : uint8_t {
+        Outside,
+        Ancestor,  // a folder on the way to something visible
+        Null,
+        Standard,
+        Inside,
+    };
+
+    Path path;  // absolute, and without links
+    Kind kind = Kind::Outside;
+    bool is_writable = false;
+    int descriptor = 0;        // of a standard stream
+    FileTree* tree = nullptr;  // null unless inside
+    size_t root_size = 0;
+
+    std::string_view inside() const { return relative_to(path.view(), path.view().substr(0, root_size)); }
+};
+
+class FileSystem {
+public:
+    FileSystem(Budget& budget, const std::vector<Grant>& grants);
+
+    // The last name of the path need not exist.
+    int resolve(std::string_view path, bool follow_last_link, Purpose purpose, Location& location) const;
+    // Lets the program read a source file that lies in a folder for import, as tracebacks and `inspect` do.
+    void reveal(std::string_view resolved_path) { revealed_.emplace(resolved_path); }
+    void reveal_program(const std::string& filename);
+    // Adds the names in a folder that lead to grants.
+    void add_mounted_names(std::string_view folder, std::vector<std::string>& names) const;
+
+    std::string_view working_folder() const { return working_folder_; }
+    std::string_view first_working_folder() const { return first_working_folder_; }
+    void set_working_folder(std::string_view resolved_path) { working_folder_ = resolved_path; }
+
+private:
+    struct Mount {
+        std::string root;
+        std::string alias;  // the path under which it was granted, which may pass through links
+        Access access;
+        std::unique_ptr<FileTree> tree;
+    };
+
+    void classify(Purpose purpose, Location& location) const;
+    const Mount* find_mount(std::string_view path, Purpose purpose) const;
+    bool is_private(std::string_view path) const;
+    int find_link(Location& location, bool must_be_folder, Path& target) const;
+
+    Budget& budget_;
+    std::vector<Mount> mounts_;
+    std::unique_ptr<FileTree> private_tree_;
+    std::set<std::string, std::less<>> revealed_;
+    std::string working_folder_;
+    std::string first_working_folder_;
+};
+
+}  // namespace fathom

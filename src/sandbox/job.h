@@ -1,0 +1,38 @@
+// One program, with all that it may spend and see.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/limits.h"
+
+namespace fathom {
+
+// In rising order: each includes those before it.
+enum class Access : uint8_t { Import, Read, Write };
+
+struct Grant {
+    std::string folder;
+    Access access = Access::Read;
+};
+
+struct Job {
+    enum class Form : uint8_t { File, Text, Module };
+
+    Form form = Form::Text;
+    std::string source;                  // a file's bytes, the text, or the module's name
+    std::string filename;                // as tracebacks show it
+    std::vector<std::string> arguments;  // sys.argv
+    std::vector<std::string> import_paths;
+    std::vector<Grant> grants;
+    std::vector<std::string> environment;  // each is NAME=VALUE
+    std::string executable;
+    Limits limits;
+    size_t recursion_limit = 1000;
+    std::optional<uint64_t> seed;
+    bool only_disassembles = false;
+};
+
+}  // namespace fathom

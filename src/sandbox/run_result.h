@@ -1,0 +1,49 @@
+// How a run ended. docs/command-line.md describes each field.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+namespace fathom {
+
+enum class Verdict : uint8_t {
+    Ok,
+    Exit,
+    Exception,
+    TimeLimit,
+    StepLimit,
+    MemoryLimit,
+    OutputLimit,
+    Interrupted,
+    InternalError,
+};
+
+inline constexpr int kExitBadCommandLine = 2;
+inline constexpr int kExitInternalError = 70;
+inline constexpr int kExitOutputLost = 120;
+inline constexpr int kExitLimit = 124;
+inline constexpr int kExitInterrupted = 130;
+
+struct RunResult {
+    struct Exception {
+        std::string type;
+        std::string message;
+        uint32_t line = 0;  // zero if it has none
+    };
+
+    Verdict verdict = Verdict::Ok;
+    int exit_code = 0;
+    std::optional<Exception> exception;
+    std::string detail;
+    std::string missing_module;
+    uint64_t steps = 0;
+    double cpu_seconds = 0;
+    size_t peak_memory = 0;
+    size_t max_depth = 0;
+};
+
+// One line, without its newline.
+std::string to_json(const RunResult& result);
+
+}  // namespace fathom

@@ -1,0 +1,151 @@
+// The life of one run: start the interpreter, run the program, shut down, and turn whatever ended it into a verdict.
+#include "sandbox/runner.h"
+
+#include <charconv>
+#include <cstring>
+
+#include "base/arena.h"
+#include "bytecode/disassembler.h"
+#include "modules/sys/program.h"
+#include "runtime/compile.h"
+#include "runtime/objects/str.h"
+
+namespace fathom {
+namespace {
+
+constexpr double kNanosecondsPerSecond = 1e9;
+// Enough to decode one table of positions in a heap that is full.
+constexpr size_t kMemoryForDetail = size_t{8} << 20;
+constexpr size_t kLongestMessage = size_t{64} << 10;
+
+std::string describe_seconds(uint64_t nanoseconds) {
+    char text[32];
+    const double seconds = static_cast<double>(nanoseconds) / kNanosecondsPerSecond;
+    return std::string(text, std::to_chars(text, std::end(text), seconds).ptr) + " s";
+}
+
+std::string describe_size(uint64_t bytes) {
+    constexpr const char* kUnits[] = {" bytes", " KiB", " MiB", " GiB"};
+    size_t unit = 0;
+    for (; unit + 1 < std::size(kUnits) && bytes != 0 && bytes % 1024 == 0; ++unit) bytes /= 1024;
+    return std::to_string(bytes) + kUnits[unit];
+}
+
+// The result lies outside the memory budget, so the program must not choose its size.
+std::string_view bounded_utf8(Vm& vm, Str* text) {
+    if (text == nullptr) return {};
+    return to_utf8(vm, *substring(vm, *text, 0, std::min(text->size(), kLongestMessage)));
+}
+
+Status print_bytecode(Vm& vm, const Job& job) {
+    Code* code = TRY(compile_file(vm, job.source, *Str::from_utf8(vm, job.filename)));
+    Arena arena(vm);
+    disassemble(arena, code->unit(), [&](std::string_view text) { vm.host().write(kStandardOutput, text); });
+    return {};
+}
+
+}  // namespace
+
+RunResult Runner::run() {
+    arguments_.assign(job_.arguments.begin(), job_.arguments.end());
+    import_paths_.assign(job_.import_paths.begin(), job_.import_paths.end());
+    host_.start(job_, vm_);
+    const Stop stop = vm_.run([&] { run_program(); });
+    result_.steps = vm_.steps();
+    result_.cpu_seconds = static_cast<double>(vm_.cpu_nanoseconds()) / kNanosecondsPerSecond;
+    result_.peak_memory = vm_.peak_memory();
+    result_.max_depth = vm_.deepest_depth();
+    const int delivery = host_.finish();
+    if (stop != Stop::None) {
+        record_stop(stop);
+    } else if (delivery < 0) {
+        result_.detail = std::string("Some output could not be written: ") + std::strerror(-delivery) + ".";
+        result_.exit_code = kExitOutputLost;
+    }
+    if (result_.verdict == Verdict::Ok && result_.exit_code != 0) result_.verdict = Verdict::Exit;
+    return result_;
+}
+
+void Runner::run_program() {
+    {
+        const Budget::Uncounted uncounted(vm_);
+        if (vm_.initialize().raised()) vm_.internal_error("the interpreter could not start");
+        configure_sys(vm_, {arguments_, import_paths_, job_.executable});
+    }
+    vm_.set_recursion_limit(job_.recursion_limit);
+    if (run_main().raised()) record_uncaught_exception();
+    if (!shut_down(vm_)) result_.exit_code = kExitOutputLost;
+}
+
+Status Runner::run_main() {
+    if (job_.only_disassembles) return print_bytecode(vm_, job_);
+    switch (job_.form) {
+        case Job::Form::File: return run_main_file(vm_, job_.source, job_.filename);
+        case Job::Form::Text: return run_main_text(vm_, job_.source);
+        case Job::Form::Module: break;
+    }
+    return run_main_module(vm_, job_.source);
+}
+
+void Runner::record_uncaught_exception() {
+    const UncaughtException uncaught = handle_uncaught_exception(vm_);
+    result_.exit_code = uncaught.exit_code & 0xFF;
+    if (uncaught.is_exit) {
+        if (uncaught.exit_code != 0) result_.verdict = Verdict::Exit;
+        return;
+    }
+    result_.verdict = Verdict::Exception;
+    RunResult::Exception& exception = result_.exception.emplace();
+    exception.type = bounded_utf8(vm_, uncaught.type_name);
+    exception.message = bounded_utf8(vm_, uncaught.message);
+    exception.line = uncaught.line;
+    result_.missing_module = bounded_utf8(vm_, uncaught.missing_module);
+    if (uncaught.is_memory_error) {
+        result_.verdict = Verdict::MemoryLimit;
+        result_.exit_code = kExitLimit;
+        result_.detail = "The program raised MemoryError, under a memory limit of " + describe_size(job_.limits.memory);
+        result_.detail += uncaught.line != 0 ? ", at line " + std::to_string(uncaught.line) + "." : ".";
+    }
+}
+
+void Runner::record_stop(Stop stop) {
+    const auto record = [&](Verdict verdict, int exit_code, const std::string& cause) {
+        result_.verdict = verdict;
+        result_.exit_code = exit_code;
+        result_.detail = cause + describe_stop_site() + ".";
+    };
+    const auto record_limit = [&](Verdict verdict, const char* name, const std::string& amount) {
+        record(verdict, kExitLimit, std::string("The ") + name + " limit of " + amount + " was reached");
+    };
+    const Limits& limits = job_.limits;
+    switch (stop) {
+        case Stop::None: break;
+        case Stop::Time: return record_limit(Verdict::TimeLimit, "time", describe_seconds(limits.nanoseconds));
+        case Stop::Steps: return record_limit(Verdict::StepLimit, "step", std::to_string(limits.steps));
+        case Stop::Memory: return record_limit(Verdict::MemoryLimit, "memory", describe_size(limits.memory));
+        case Stop::Output: return record_limit(Verdict::OutputLimit, "output", describe_size(limits.output));
+        case Stop::Deadlock: return record(Verdict::TimeLimit, kExitLimit, "Every thread is blocked in a deadlock");
+        case Stop::Interrupt: return record(Verdict::Interrupted, kExitInterrupted, "The program was interrupted");
+        case Stop::InternalError:
+            return record(Verdict::InternalError, kExitInternalError,
+                          std::string("Fathom has a bug: ") + vm_.internal_error_text());
+    }
+}
+
+// Finding a line allocates, so it takes a short run of its own.
+std::string Runner::describe_stop_site() {
+    const StopSite site = vm_.stop_site();
+    if (site.code == nullptr) return "";
+    std::string description;
+    vm_.set_limits({.memory = saturating_add(job_.limits.memory, kMemoryForDetail)});
+    vm_.run([&] {
+        const SourceRange position = position_at(vm_, *site.code, site.offset);
+        const std::string_view filename = bounded_utf8(vm_, site.code->source->filename);
+        const std::string_view function = bounded_utf8(vm_, site.code->name);
+        description = " at line " + std::to_string(position.line);
+        description.append(" of ").append(filename).append(", in ").append(function);
+    });
+    return description;
+}
+
+}  // namespace fathom

@@ -1,0 +1,71 @@
+// The Host of one run: the process's standard streams, the granted folders and a private /tmp, and nothing else.
+//
+// A limit drops the stack without unwinding. So here and in files/, whatever owns memory or a descriptor is a member,
+// or else lives only between two calls that may poll or charge.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "runtime/host.h"
+#include "sandbox/files/file_system.h"
+#include "sandbox/files/standard_files.h"
+#include "sandbox/job.h"
+
+namespace fathom {
+
+class SandboxHost final : public Host {
+public:
+    // Call it before the run. The job and the budget must last until finish().
+    void start(const Job& job, Budget& budget);
+    // Call it after the run: delivers all that was written, and closes everything. It fails if something was lost that
+    // the program has not been told about.
+    int finish();
+
+    int open(std::string_view path, int flags, uint32_t mode, Purpose purpose) override;
+    int close(int descriptor) override;
+    int duplicate(int descriptor, int target) override;
+    int64_t read(int descriptor, std::span<uint8_t> bytes) override;
+    int write(int descriptor, std::string_view bytes) override;
+    int flush(int descriptor) override;
+    int64_t seek(int descriptor, int64_t offset, int whence) override;
+    int truncate(int descriptor, int64_t size) override;
+    int describe(int descriptor, FileStatus& status) override;
+    bool is_terminal(int descriptor) override;
+
+    int stat(std::string_view path, bool follow_links, FileStatus& status, Purpose purpose) override;
+    int access(std::string_view path, int mode) override;
+    int list_folder(std::string_view path, TextVisitor visit, Purpose purpose) override;
+    int make_folder(std::string_view path, uint32_t mode) override;
+    int remove(std::string_view path, bool is_folder) override;
+    int rename(std::string_view from, std::string_view to) override;
+    int read_link(std::string_view path, TextVisitor visit) override;
+    int change_mode(std::string_view path, uint32_t mode) override;
+    int change_times(std::string_view path, int64_t accessed, int64_t modified) override;
+    std::string_view working_folder() override { return files_->working_folder(); }
+    int change_folder(std::string_view path) override;
+
+    void for_each_variable(TextVisitor visit) override;
+    int64_t now(Clock clock) override;
+    void fill_with_entropy(std::span<uint8_t> bytes) override;
+    std::optional<uint64_t> random_seed() override { return job_->seed; }
+
+private:
+    OpenFile* file_at(int descriptor) const;
+    int free_descriptor();
+    // Writes out what files hold back, before anything that could tell.
+    void settle();
+    int locate(std::string_view path, bool follow_links, Purpose purpose, Location& location);
+    int locate_to_change(std::string_view path, bool follow_links, Location& location);
+
+    const Job* job_ = nullptr;
+    Budget* budget_ = nullptr;
+    std::unique_ptr<OutputQueue> output_;
+    std::unique_ptr<FileSystem> files_;
+    std::vector<std::shared_ptr<OpenFile>> descriptors_;
+    std::vector<std::string> names_;  // of the folder that is being listed
+    bool has_unsettled_writes_ = false;
+};
+
+}  // namespace fathom
