@@ -1,0 +1,261 @@
+// https://docs.python.org/3.11/library/io.html#io.FileIO
+#include "modules/io/file_io.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <utility>
+
+#include "modules/support/host_calls.h"
+#include "runtime/objects/exception.h"
+
+namespace fathom::io {
+namespace {
+
+struct DroppedFiles : Object {
+    static const ClassSpec kClass;
+
+    Field<FileIo> first;
+
+    void trace(Tracer& trace) const { trace(first); }
+};
+constinit const ClassSpec DroppedFiles::kClass = describe_class<DroppedFiles>("_io._dropped_files");
+
+Status note_dropped(Vm& vm, Object& stream) {
+    auto& file = static_cast<FileIo&>(stream);
+    if (!file.is_open) return {};
+    auto& dropped = vm.state<DroppedFiles>();
+    file.next_dropped = dropped.first.get();
+    dropped.first = &file;
+    return {};
+}
+
+// Returns what the Host says.
+int release_descriptor(Vm& vm, FileIo& self) {
+    if (!std::exchange(self.is_open, false)) return 0;
+    if (self.closes_descriptor) return vm.host().close(self.descriptor);
+    return 0;
+}
+
+// Returns the flags for Host::open().
+Result<int> apply_mode(Vm& vm, FileIo& self, Str& mode) {
+    int flags = 0;
+    size_t kinds = 0;
+    size_t pluses = 0;
+    char32_t kind = 0;
+    for (size_t index = 0; index < mode.size() && kinds <= 1 && pluses <= 1; ++index) {
+        vm.poll();
+        const char32_t letter = mode[index];
+        if (letter == 'r' || letter == 'w' || letter == 'a' || letter == 'x') {
+            kind = letter;
+            ++kinds;
+        } else if (letter == '+') {
+            ++pluses;
+        } else if (letter != 'b') {
+            return vm.raise(ValueError, "invalid mode: {}", mode);
+        }
+    }
+    if (kinds != 1 || pluses > 1) {
+        return vm.raise(ValueError, "Must have exactly one of create/read/write/append mode and at most one plus");
+    }
+    self.is_readable = kind == 'r' || pluses != 0;
+    self.is_writable = kind != 'r' || pluses != 0;
+    self.is_appending = kind == 'a';
+    self.is_created = kind == 'x';
+    if (kind != 'r') flags = O_CREAT | (kind == 'w' ? O_TRUNC : kind == 'a' ? O_APPEND : O_EXCL);
+    return flags | O_CLOEXEC | (pluses != 0 ? O_RDWR : kind == 'r' ? O_RDONLY : O_WRONLY);
+}
+
+Result<int> open_by_name(Vm& vm, Value name, int flags, Value opener) {
+    if (opener.is_none()) return open_descriptor(vm, name, flags, 0666);
+    const Value result = TRY(call(vm, opener, name, Value::small_int(flags)));
+    if (!is_int(result)) return vm.raise(TypeError, "expected integer from opener");
+    const int descriptor = TRY(to_c_int(vm, result));
+    if (descriptor < 0) return vm.raise(ValueError, "opener returned {}", descriptor);
+    return descriptor;
+}
+
+Status file_init(Vm& vm, FileIo& self, Value name, Str& mode, bool closes_descriptor, Value opener) {
+    TRY(checked(vm, release_descriptor(vm, self)));
+    const bool is_descriptor = has_index(vm, name);
+    const int flags = TRY(apply_mode(vm, self, mode));
+    if (!is_descriptor && !closes_descriptor) return vm.raise(ValueError, "Cannot use closefd=False with file name");
+    const int descriptor = TRY(is_descriptor ? to_c_int(vm, name) : open_by_name(vm, name, flags, opener));
+    if (descriptor < 0) return vm.raise(ValueError, "negative file descriptor");
+
+    FileStatus status;
+    TRY(checked(vm, vm.host().describe(descriptor, status)));
+    if (status.is_folder()) {
+        if (!is_descriptor) vm.host().close(descriptor);
+        return raise_os_error(vm, EISDIR, name);
+    }
+    self.name = name;
+    self.descriptor = descriptor;
+    self.closes_descriptor = closes_descriptor;
+    self.is_open = true;
+    self.is_closed = false;
+    if (self.is_appending) vm.host().seek(descriptor, 0, SEEK_END);
+    // A standard stream that is dropped stays open: when it would close is not the program's to know.
+    if (closes_descriptor && descriptor > kStandardError && !self.watcher && self.type().is_native) {
+        self.watcher = watch_stream(vm, self, note_dropped);
+    }
+    return {};
+}
+
+Status check_readable(Vm& vm, const FileIo& self) {
+    TRY(self.check_open(vm));
+    return self.is_readable ? Status() : raise_unsupported(vm, "File not open for reading");
+}
+
+Status check_writable(Vm& vm, const FileIo& self) {
+    TRY(self.check_open(vm));
+    return self.is_writable ? Status() : raise_unsupported(vm, "File not open for writing");
+}
+
+Result<Bytes*> file_readall(Vm& vm, FileIo& self) {
+    TRY(self.check_open(vm));
+    int result = 0;
+    Bytes* contents = read_to_end(vm, self.descriptor, result);
+    TRY(checked(vm, result));
+    return contents;
+}
+
+Result<Bytes*> file_read(Vm& vm, FileIo& self, Size size) {
+    TRY(check_readable(vm, self));
+    if (size.is_unlimited()) return file_readall(vm, self);
+    TRY(vm.check_size(size.limit()));
+    Bytes* room = Bytes::allocate(vm, size.limit());
+    const size_t count = TRY(self.read_into(vm, {room->data(), room->size()}));
+    return count == room->size() ? room : Bytes::create(vm, room->view().substr(0, count));
+}
+
+Result<size_t> file_readinto(Vm& vm, FileIo& self, Value target) {
+    const Buffer buffer = TRY(writable_buffer_of(vm, target));
+    return self.read_into(vm, {buffer.data, buffer.size});
+}
+
+Result<size_t> file_write(Vm& vm, FileIo& self, Value data) {
+    const Buffer buffer = TRY(buffer_of(vm, data));
+    TRY(self.write_lazily(vm, buffer.view()));
+    TRY(self.flush(vm));
+    return buffer.size;
+}
+
+Result<int64_t> file_seek(Vm& vm, FileIo& self, int64_t offset, Value whence) {
+    const int origin = TRY(to_c_int(vm, whence));
+    TRY(self.check_open(vm));
+    return checked(vm, vm.host().seek(self.descriptor, offset, origin));
+}
+
+Result<int64_t> file_tell(Vm& vm, FileIo& self) { return file_seek(vm, self, 0, Value::small_int(SEEK_CUR)); }
+
+Result<int64_t> file_truncate(Vm& vm, FileIo& self, Value size) {
+    const int64_t length = TRY(size.is_none() ? file_tell(vm, self) : to_int64(vm, size));
+    TRY(check_writable(vm, self));
+    TRY(checked(vm, vm.host().truncate(self.descriptor, length)));
+    return length;
+}
+
+Status file_close(Vm& vm, FileIo& self) {
+    return run_both(
+        vm, [&] { return close_base(vm, self); },
+        [&]() -> Status {
+            TRY(checked(vm, release_descriptor(vm, self)));
+            return {};
+        });
+}
+
+template <auto Member>
+Result<Value> read_if_open(Vm& vm, FileIo& self) {
+    TRY(self.check_open(vm));
+    return to_python(vm, self.*Member);
+}
+
+Result<bool> file_seekable(Vm& vm, FileIo& self) {
+    TRY(self.check_open(vm));
+    return vm.host().seek(self.descriptor, 0, SEEK_CUR) >= 0;
+}
+
+Result<bool> file_isatty(Vm& vm, FileIo& self) {
+    TRY(self.check_open(vm));
+    return vm.host().is_terminal(self.descriptor);
+}
+
+bool file_closed(Vm& /*vm*/, FileIo& self) { return !self.is_open; }
+
+Str* file_mode(Vm& vm, FileIo& self) {
+    const char kind = self.is_created ? 'x' : self.is_appending ? 'a' : self.is_readable ? 'r' : 'w';
+    return format_text(vm, "{}b{}", kind, self.is_readable && self.is_writable ? "+" : "");
+}
+
+Result<Value> file_name(Vm& vm, FileIo& self) {
+    if (!self.name) return vm.raise(AttributeError, "'{}' object has no attribute 'name'", self.type());
+    return self.name;
+}
+
+size_t file_block_size(Vm& /*vm*/, FileIo& /*self*/) { return kDefaultBufferSize; }
+
+Result<Str*> file_repr(Vm& vm, FileIo& self) {
+    if (!self.is_open) return format_text(vm, "<_io.FileIO [closed]>");
+    Str* name = TRY(describe_attribute(vm, self, "name"));
+    return format_text(vm, "<_io.FileIO{} mode='{}' closefd={}>",
+                       name->empty() ? format_text(vm, " fd={}", self.descriptor) : name, file_mode(vm, self),
+                       self.closes_descriptor ? "True" : "False");
+}
+
+constexpr Definition kDefinitions[] = {
+    blank_constructor(),
+    method<"__init__(self, /, file, mode='r', closefd=True, opener=None)", file_init>(),
+    method<"read(self, size=-1, /)", file_read>(),
+    method<"readall(self, /)", file_readall>(),
+    method<"readinto(self, buffer, /)", file_readinto>(),
+    method<"write(self, b, /)", file_write>(),
+    method<"seek(self, pos, whence=0, /)", file_seek>(),
+    method<"tell(self, /)", file_tell>(),
+    method<"truncate(self, size=None, /)", file_truncate>(),
+    method<"close(self, /)", file_close>(),
+    method<"seekable(self, /)", file_seekable>(),
+    method<"readable(self, /)", read_if_open<&FileIo::is_readable>>(),
+    method<"writable(self, /)", read_if_open<&FileIo::is_writable>>(),
+    method<"fileno(self, /)", read_if_open<&FileIo::descriptor>>(),
+    method<"isatty(self, /)", file_isatty>(),
+    method<"__repr__(self, /)", file_repr>(),
+    method<"__getstate__(self, /)", refuse_pickling>(),
+    property<"closed", file_closed>(),
+    property<"closefd", binder::read_member<&FileIo::closes_descriptor>>(),
+    property<"mode", file_mode>(),
+    property<"name", file_name, binder::write_member<&FileIo::name>>(),
+    property<"_blksize", file_block_size>(),
+};
+
+}  // namespace
+
+constinit const ClassSpec FileIo::kClass = describe_stream<FileIo>("_io.FileIO", kDefinitions, kRawBaseClass);
+
+Result<size_t> FileIo::read_into(Vm& vm, std::span<uint8_t> room) const {
+    TRY(check_readable(vm, *this));
+    return static_cast<size_t>(TRY(checked(vm, vm.host().read(descriptor, room))));
+}
+
+Status FileIo::write_lazily(Vm& vm, std::string_view bytes) const {
+    TRY(check_writable(vm, *this));
+    TRY(checked(vm, vm.host().write(descriptor, bytes)));
+    return {};
+}
+
+Status FileIo::flush(Vm& vm) const {
+    TRY(checked(vm, vm.host().flush(descriptor)));
+    return {};
+}
+
+void close_dropped_files(Vm& vm) {
+    auto& dropped = vm.state<DroppedFiles>();
+    while (FileIo* file = dropped.first) {
+        dropped.first = file->next_dropped.get();
+        file->next_dropped = nullptr;
+        release_descriptor(vm, *file);
+    }
+}
+
+}  // namespace fathom::io

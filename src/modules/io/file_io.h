@@ -1,0 +1,38 @@
+// FileIO: a raw stream over one of the Host's descriptors.
+#pragma once
+
+#include "modules/io/io_base.h"
+
+namespace fathom::io {
+
+struct FileIo : IoBase {
+    static const ClassSpec kClass;
+
+    Slot name;  // empty once deleted
+    Slot watcher;
+    Field<FileIo> next_dropped;
+    int descriptor;
+    bool is_open;
+    bool is_readable;
+    bool is_writable;
+    bool is_appending;
+    bool is_created;
+    bool closes_descriptor;
+
+    Status check_open(Vm& vm) const {
+        return is_open ? Status() : vm.raise(ValueError, "I/O operation on closed file");
+    }
+    // Returns how many bytes it read.
+    Result<size_t> read_into(Vm& vm, std::span<uint8_t> room) const;
+    // The Host may hold the bytes back until flush().
+    Status write_lazily(Vm& vm, std::string_view bytes) const;
+    Status flush(Vm& vm) const;
+
+    void trace(Tracer& trace) const { trace(name, watcher, next_dropped); }
+};
+
+// Closes the files that collections have found unreachable. It is put off until a descriptor is wanted, because the
+// finalizer of a file's owner may run after the file's own, and may still write to it.
+void close_dropped_files(Vm& vm);
+
+}  // namespace fathom::io

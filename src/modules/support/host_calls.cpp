@@ -1,0 +1,54 @@
+#include "modules/support/host_calls.h"
+
+#include <cerrno>
+#include <climits>
+
+#include "modules/io/file_io.h"
+#include "runtime/codecs/transcoding.h"
+#include "runtime/hooks.h"
+
+namespace fathom {
+
+Result<Value> file_system_path(Vm& vm, Value path) {
+    if (path.is<Str>() || path.is<Bytes>()) return path;
+    const Value method = TRY(find_special(vm, path, vm.name("__fspath__")));
+    if (!method) return vm.raise(TypeError, "expected str, bytes or os.PathLike object, not {}", vm.type_of(path));
+    const Value result = TRY(call(vm, method));
+    if (result.is<Str>() || result.is<Bytes>()) return result;
+    return vm.raise(TypeError, "expected {}.__fspath__() to return str or bytes, not {}", vm.type_of(path),
+                    vm.type_of(result));
+}
+
+Result<std::string_view> encode_path(Vm& vm, Value path) {
+    path = TRY(file_system_path(vm, path));
+    if (path.is<Str>()) path = TRY(encode_utf8(vm, path.as<Str>(), &vm.name("surrogateescape")));
+    const std::string_view bytes = path.as<Bytes>().view();
+    vm.poll_bytes(bytes.size());
+    if (bytes.find('\0') != std::string_view::npos) return vm.raise(ValueError, "embedded null byte");
+    return bytes;
+}
+
+Result<Str*> decode_path(Vm& vm, std::string_view bytes) {
+    return TRY(decode_utf8(vm, bytes, &vm.name("surrogateescape"))).text;
+}
+
+Result<int> to_c_int(Vm& vm, Value value) {
+    const int64_t number = TRY(to_clamped_int64(vm, value));
+    if (number < INT_MIN || number > INT_MAX) return vm.raise(OverflowError, "Python int too large to convert to C int");
+    return static_cast<int>(number);
+}
+
+Result<int> open_descriptor(Vm& vm, Value path, int flags, uint32_t mode) {
+    path = TRY(file_system_path(vm, path));
+    const std::string_view bytes = TRY(encode_path(vm, path));
+    io::close_dropped_files(vm);
+    int result = vm.host().open(bytes, flags, mode, Purpose::Program);
+    if (result == -EMFILE) {
+        collect_thoroughly(vm);
+        io::close_dropped_files(vm);
+        result = vm.host().open(bytes, flags, mode, Purpose::Program);
+    }
+    return checked(vm, result, path);
+}
+
+}  // namespace fathom
