@@ -1,46 +1,86 @@
 cmake_minimum_required(VERSION 3.25)
 project(fathom VERSION 0.1.0 LANGUAGES CXX)
 
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Release or Debug" FORCE)
+endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-# Heap objects rely on starting out zeroed, and are read both as Slots and as Values.
-add_compile_options(-Wall -Wextra -fno-exceptions -fno-rtti -fno-strict-aliasing -ffp-contract=off
-                    $<$<CXX_COMPILER_ID:GNU>:-fno-lifetime-dse>)
+include(cmake/Options.cmake)
+include(cmake/Libraries.cmake)
+include(cmake/PythonLibrary.cmake)
 include_directories(src)
 
+# Every .cpp file in the given folders of src/.
 function(fathom_sources variable)
     list(TRANSFORM ARGN REPLACE "(.+)" "src/\\1/*.cpp")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${ARGN})
     set(${variable} ${sources} PARENT_SCOPE)
 endfunction()
 
+# ---- The compiler, and the standard library that it compiles at build time
+
 fathom_sources(compiler_sources base syntax bytecode compiler)
 add_library(fathom_compiler STATIC ${compiler_sources})
-target_link_libraries(fathom_compiler PUBLIC boost_context unistring)
+target_link_libraries(fathom_compiler PUBLIC fathom::boost_context fathom::unistring)
 
-fathom_sources(runtime_sources heap runtime interpreter builtins modules sandbox)
-add_library(fathom_runtime STATIC ${runtime_sources})
-target_link_libraries(fathom_runtime PUBLIC fathom_compiler gmp nettle xxhash z)
-
-set(python_library /usr/lib/python3.11)
-set(archive ${PROJECT_BINARY_DIR}/library.archive)
 add_executable(embed_library src/tools/embed_library.cpp)
 target_link_libraries(embed_library PRIVATE fathom_compiler)
+
+set(archive ${PROJECT_BINARY_DIR}/library.archive)
+file(GLOB_RECURSE own_modules CONFIGURE_DEPENDS lib/*.py)
 add_custom_command(
     OUTPUT ${archive}
     COMMAND embed_library ${archive} ${archive}.d ${PROJECT_SOURCE_DIR}/cmake/library_modules.txt
-            ${python_library}/LICENSE.txt ${python_library} ${PROJECT_SOURCE_DIR}/lib
-    DEPENDS embed_library
-    DEPFILE ${archive}.d)
-set_source_files_properties(src/modules/import/embedded_library.cpp PROPERTIES
-    OBJECT_DEPENDS ${archive} COMPILE_DEFINITIONS FATHOM_LIBRARY_ARCHIVE="${archive}")
+            ${python_licence} ${python_library} ${PROJECT_SOURCE_DIR}/lib
+    DEPENDS embed_library cmake/library_modules.txt ${own_modules}
+    DEPFILE ${archive}.d
+    COMMENT "Compiling the standard library")
 
-fathom_sources(cli_sources cli)
-add_executable(fathom ${cli_sources})
-target_link_libraries(fathom PRIVATE fathom_runtime)
+# The archive has a target of its own, so that the rest of the runtime need not wait for it.
+set(embedded_source ${PROJECT_SOURCE_DIR}/src/modules/import/embedded_library.cpp)
+add_library(fathom_library OBJECT ${embedded_source})
+target_compile_definitions(fathom_library PRIVATE FATHOM_LIBRARY_ARCHIVE="${archive}")
+set_source_files_properties(${embedded_source} PROPERTIES OBJECT_DEPENDS ${archive})
+
+# ---- The runtime
+
+fathom_sources(runtime_sources heap runtime interpreter builtins modules sandbox)
+list(REMOVE_ITEM runtime_sources ${embedded_source})
+add_library(fathom_runtime STATIC ${runtime_sources} $<TARGET_OBJECTS:fathom_library>)
+target_link_libraries(fathom_runtime
+    PUBLIC fathom_compiler fathom::gmp fathom::nettle fathom::xxhash fathom::z
+    PRIVATE fathom::json)
 
 # Each instruction keeps its own indirect jump, which the processor predicts better than a shared one.
 set_source_files_properties(src/interpreter/dispatch.cpp PROPERTIES
     COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")
+if(FATHOM_COLLECT_ALWAYS)
+    set_source_files_properties(src/heap/heap.cpp PROPERTIES COMPILE_DEFINITIONS FATHOM_COLLECT_ALWAYS)
+endif()
+
+# ---- The command
+
+file(READ LICENSE licence_text)
+file(READ NOTICES.md notices_text)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS LICENSE NOTICES.md)
+configure_file(src/cli/about.h.in generated/cli/about.h @ONLY)
+
+fathom_sources(cli_sources cli)
+add_executable(fathom ${cli_sources})
+target_include_directories(fathom PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_compile_options(fathom PRIVATE -fexceptions)
+# CLI11 uses dynamic_cast.
+set_source_files_properties(src/cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -frtti)
+target_link_libraries(fathom PRIVATE fathom_runtime fathom::cli11)
+if(FATHOM_STATIC)
+    target_link_options(fathom PRIVATE -static-pie)
+endif()
+install(TARGETS fathom)
+
+if(FATHOM_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -135,9 +135,11 @@ void add_options(CLI::App& app, Command& command) {
     add_option(app, "--report", "FILE", "write the result as JSON", [&](Text text) { command.report_path = text; });
 
     const auto add_action = [&](const char* name, Command::Action action, const char* description) {
-        app.add_flag_callback(name, [&command, action] { command.action = action; }, description);
+        app.add_flag_callback(
+            name, [&command, action] { command.action = action; }, description);
     };
-    app.add_flag_callback("--disassemble", [&] { job.only_disassembles = true; }, "print the bytecode, and do not run");
+    app.add_flag_callback(
+        "--disassemble", [&] { job.only_disassembles = true; }, "print the bytecode, and do not run");
     add_action("--licences", Command::Action::ShowLicences, "print the licences");
     add_action("-V,--version", Command::Action::ShowVersion, "print the version");
     add_action("-h,--help", Command::Action::ShowHelp, "print this help");

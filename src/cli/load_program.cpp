@@ -60,7 +60,8 @@ void load_program(const std::vector<std::string>& program, Job& job) {
     const bool follows_separator = !program.empty() && program[0] == "--";
     job.arguments.assign(program.begin() + (follows_separator ? 1 : 0), program.end());
     if (job.arguments.empty()) {
-        if (isatty(STDIN_FILENO) != 0) throw UsageError("name a program: FILE, -c CODE or -m MODULE; see fathom --help");
+        if (isatty(STDIN_FILENO) != 0)
+            throw UsageError("name a program: FILE, -c CODE or -m MODULE; see fathom --help");
         job.arguments = {""};
         load_standard_input(job);
     } else if (job.arguments[0] == "-") {

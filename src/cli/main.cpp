@@ -78,7 +78,7 @@ int obey(Command command) {
     switch (command.action) {
         case Command::Action::Run: return run_program(command);
         case Command::Action::ShowHelp: print(command.help); break;
-        case Command::Action::ShowVersion: print("Fathom " FATHOM_VERSION " (Python 3.11)\n"); break;
+        case Command::Action::ShowVersion: print(kVersion); break;
         case Command::Action::ShowLicences:
             print(kLicences);
             print(embedded_library().licence());

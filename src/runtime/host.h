@@ -1,8 +1,8 @@
 // Everything that a program can reach outside its heap. What the host does not grant is absent.
 //
-// The calls follow POSIX, and take its flags. One that fails returns a negated errno value, or a negated kReadRefused or
-// kWriteRefused, for raise_host_error(). Paths are bytes. Any call may poll or charge memory, and so end the run; none
-// runs Python code. A callback may allocate, but must not call the Host.
+// The calls follow POSIX, and take its flags. One that fails returns a negated errno value, or a negated kReadRefused
+// or kWriteRefused, for raise_host_error(). Paths are bytes. Any call may poll or charge memory, and so end the run;
+// none runs Python code. A callback may allocate, but must not call the Host.
 #pragma once
 
 #include <cstdint>

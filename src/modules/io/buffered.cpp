@@ -44,8 +44,9 @@ Result<int64_t> check_position(Vm& vm, Value answer) {
 // ---- Writing
 
 Raised raise_blocked(Vm& vm, size_t written) {
-    const Value error = TRY(call(vm, &vm.type(BlockingIOError), Value::small_int(EAGAIN),
-                                 format_text(vm, "write could not complete without blocking"), Value::small_int(written)));
+    const Value error =
+        TRY(call(vm, &vm.type(BlockingIOError), Value::small_int(EAGAIN),
+                 format_text(vm, "write could not complete without blocking"), Value::small_int(written)));
     return vm.raise(error.as<ExceptionObject>());
 }
 
@@ -62,8 +63,8 @@ Result<bool> drain_output(Vm& vm, Buffered& self, size_t kept) {
         if (answer.is_none()) return false;
         const int64_t count = TRY(to_int64(vm, answer, ValueError));
         if (count < 0 || static_cast<size_t>(count) > offered) {
-            return vm.raise(OSError, "raw write() returned invalid length {} (should have been between 0 and {})", count,
-                            offered);
+            return vm.raise(OSError, "raw write() returned invalid length {} (should have been between 0 and {})",
+                            count, offered);
         }
         const size_t done = std::min(static_cast<size_t>(count), output.size());
         output.bytes += done;
@@ -264,7 +265,8 @@ Result<int64_t> buffered_seek(Vm& vm, Buffered& self, Value target, int64_t when
     TRY(write_out(vm, self));
     if (whence == SEEK_CUR) offset -= self.unread().size();
     const Value argument = make_int(vm, static_cast<int64_t>(std::max<__int128>(offset, INT64_MIN)));
-    const int64_t position = TRY(check_position(vm, TRY(call_raw(vm, self, "seek", argument, Value::small_int(whence)))));
+    const int64_t position =
+        TRY(check_position(vm, TRY(call_raw(vm, self, "seek", argument, Value::small_int(whence)))));
     self.input = nullptr;
     return position;
 }
@@ -353,7 +355,8 @@ constexpr Definition kReaderFlush[] = {method<"flush(self, /)", forward_call<"fl
 
 constexpr auto kReaderDefinitions =
     join_definitions(kInitializer<true, false>, kCommonDefinitions, kReadingDefinitions, kReaderFlush);
-constexpr auto kWriterDefinitions = join_definitions(kInitializer<false, true>, kCommonDefinitions, kWritingDefinitions);
+constexpr auto kWriterDefinitions =
+    join_definitions(kInitializer<false, true>, kCommonDefinitions, kWritingDefinitions);
 constexpr auto kRandomDefinitions =
     join_definitions(kInitializer<true, true>, kCommonDefinitions, kReadingDefinitions, kWritingDefinitions);
 

@@ -56,7 +56,9 @@ Result<MemoryView*> bytes_getbuffer(Vm& vm, BytesIo& self) {
     return MemoryView::of(vm, self.contents);
 }
 
-Result<Bytes*> bytes_read(Vm& vm, BytesIo& self, Size size) { return Bytes::create(vm, TRY(take(vm, self, size.limit()))); }
+Result<Bytes*> bytes_read(Vm& vm, BytesIo& self, Size size) {
+    return Bytes::create(vm, TRY(take(vm, self, size.limit())));
+}
 
 Result<Bytes*> bytes_readline(Vm& vm, BytesIo& self, Size size) {
     const size_t length = find_line_end(unread(self, size.limit()), Newline::LineFeed);
@@ -159,7 +161,8 @@ Result<Tuple*> bytes_getstate(Vm& vm, BytesIo& self) {
 
 Status bytes_setstate(Vm& vm, BytesIo& self, Value state) {
     if (!state.is<Tuple>() || state.as<Tuple>().size() < 3) {
-        return vm.raise(TypeError, "{}.__setstate__ argument should be 3-tuple, got {}", self.type(), vm.type_of(state));
+        return vm.raise(TypeError, "{}.__setstate__ argument should be 3-tuple, got {}", self.type(),
+                        vm.type_of(state));
     }
     const Tuple& items = state.as<Tuple>();
     TRY(check_open(vm, self));

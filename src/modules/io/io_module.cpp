@@ -55,20 +55,23 @@ Status check_binary_options(Vm& vm, const TextOptions& options, int64_t bufferin
     if (extra != nullptr) return vm.raise(ValueError, "binary mode doesn't take {} argument", extra);
     if (buffering != 1) return {};
     return warn(vm, RuntimeWarning,
-                *format_text(vm, "line buffering (buffering=1) isn't supported in binary mode, the default buffer size "
-                                 "will be used"));
+                *format_text(vm,
+                             "line buffering (buffering=1) isn't supported in binary mode, the default buffer size "
+                             "will be used"));
 }
 
 Result<Value> stack_streams(Vm& vm, Value raw, OpenMode mode, int64_t buffering, const TextOptions& options) {
-    if (buffering == 0) return mode.is_binary ? Result<Value>(raw) : vm.raise(ValueError, "can't have unbuffered text I/O");
-    const ClassSpec& spec =
-        mode.updates ? kBufferedRandomClass : mode.kind == 'r' ? kBufferedReaderClass : kBufferedWriterClass;
+    if (buffering == 0)
+        return mode.is_binary ? Result<Value>(raw) : vm.raise(ValueError, "can't have unbuffered text I/O");
+    const ClassSpec& spec = mode.updates       ? kBufferedRandomClass
+                            : mode.kind == 'r' ? kBufferedReaderClass
+                                               : kBufferedWriterClass;
     const Value capacity = buffering > 1 ? make_int(vm, buffering) : Value::small_int(kDefaultBufferSize);
     const Value buffered = TRY(call(vm, &vm.type(spec), raw, capacity));
     if (mode.is_binary) return buffered;
     const bool is_line_buffered = buffering == 1 || (buffering < 0 && TRY(ask(vm, raw, "isatty")));
-    return call(vm, &vm.type<TextWrapper>(), buffered, Value(options.encoding).or_none(), Value(options.errors).or_none(),
-                Value(options.newline).or_none(), Value::boolean(is_line_buffered));
+    return call(vm, &vm.type<TextWrapper>(), buffered, Value(options.encoding).or_none(),
+                Value(options.errors).or_none(), Value(options.newline).or_none(), Value::boolean(is_line_buffered));
 }
 
 Result<Value> open(Vm& vm, Value file, Str& mode_text, int64_t buffering, Str* encoding, Str* errors, Str* newline,
@@ -77,7 +80,8 @@ Result<Value> open(Vm& vm, Value file, Str& mode_text, int64_t buffering, Str* e
     const OpenMode mode = TRY(parse_mode(vm, mode_text));
     const TextOptions options{encoding, errors, newline};
     if (mode.is_binary) TRY(check_binary_options(vm, options, buffering));
-    Str* raw_mode = format_text(vm, "{}{}", std::string_view(&mode.kind, mode.kind != '\0' ? 1 : 0), mode.updates ? "+" : "");
+    Str* raw_mode =
+        format_text(vm, "{}{}", std::string_view(&mode.kind, mode.kind != '\0' ? 1 : 0), mode.updates ? "+" : "");
     const Value raw = TRY(call(vm, &vm.type<FileIo>(), file, raw_mode, Value::boolean(closes_descriptor), opener));
     const Result<Value> stream = stack_streams(vm, raw, mode, buffering, options);
     if (stream.raised()) {
@@ -94,8 +98,9 @@ Value text_encoding(Vm& vm, Value encoding, int64_t /*stack_level*/) {
     return encoding.is_none() ? &vm.name("locale") : encoding;
 }
 
-constexpr Definition kOpen = function<
-    "open(file, mode='r', buffering=-1, encoding=None, errors=None, newline=None, closefd=True, opener=None)", open>();
+constexpr Definition kOpen =
+    function<"open(file, mode='r', buffering=-1, encoding=None, errors=None, newline=None, closefd=True, opener=None)",
+             open>();
 
 constexpr Definition kFunctions[] = {
     function<"open_code(path)", open_code>(),
@@ -123,9 +128,10 @@ Value open_function(Vm& vm) {
 
 Status initialize_io(Vm& vm, Module& module) {
     using namespace io;
-    for (const ClassSpec* spec : {&IoBase::kClass, &kRawBaseClass, &kBufferedBaseClass, &kTextBaseClass, &FileIo::kClass,
-                                  &kBytesIoClass, &StringIo::kClass, &kBufferedReaderClass, &kBufferedWriterClass,
-                                  &kBufferedRandomClass, &kBufferedPairClass, &TextWrapper::kClass, &kNewlineDecoderClass}) {
+    for (const ClassSpec* spec :
+         {&IoBase::kClass, &kRawBaseClass, &kBufferedBaseClass, &kTextBaseClass, &FileIo::kClass, &kBytesIoClass,
+          &StringIo::kClass, &kBufferedReaderClass, &kBufferedWriterClass, &kBufferedRandomClass, &kBufferedPairClass,
+          &TextWrapper::kClass, &kNewlineDecoderClass}) {
         module.add_class(vm, *spec);
     }
     module.add_functions(vm, kFunctions);

@@ -97,7 +97,8 @@ Value create_standard_stream(Vm& vm, int descriptor) {
     auto* stream = vm.make<TextWrapper>();
     // As CPython sets them when the environment names no locale. UTF-8 is native, so making its codec cannot fail.
     Str& errors = is_error ? vm.name("backslashreplace") : vm.name("surrogateescape");
-    stream->codec = io::TextCodec::create(vm, vm.name("utf-8"), errors, io::Newline::LineFeed, is_input, !is_input).value();
+    stream->codec =
+        io::TextCodec::create(vm, vm.name("utf-8"), errors, io::Newline::LineFeed, is_input, !is_input).value();
     stream->buffer = io::Buffered::create(vm, is_input ? io::kBufferedReaderClass : io::kBufferedWriterClass, *file);
     stream->mode = Str::from_character(vm, is_input ? 'r' : 'w');
     stream->chunk_size = io::kDefaultBufferSize;

@@ -48,7 +48,8 @@ void share(StringIo& self, Str& text) {
 
 Str* translate(Vm& vm, StringIo& self, Str& text) {
     if (self.newline == Newline::LineFeed) return &text;
-    return is_universal(self.newline) ? self.newline_reader.read(vm, text, true) : expand_newlines(vm, text, self.newline);
+    return is_universal(self.newline) ? self.newline_reader.read(vm, text, true)
+                                      : expand_newlines(vm, text, self.newline);
 }
 
 Units unread(const StringIo& self, size_t limit) {
@@ -175,7 +176,8 @@ Result<Tuple*> string_getstate(Vm& vm, StringIo& self) {
 Status string_setstate(Vm& vm, StringIo& self, Value state) {
     if (self.is_closed) return vm.raise(ValueError, "I/O operation on closed file");
     if (!state.is<Tuple>() || state.as<Tuple>().size() < 4) {
-        return vm.raise(TypeError, "{}.__setstate__ argument should be 4-tuple, got {}", self.type(), vm.type_of(state));
+        return vm.raise(TypeError, "{}.__setstate__ argument should be 4-tuple, got {}", self.type(),
+                        vm.type_of(state));
     }
     const Tuple& items = state.as<Tuple>();
     TRY(string_init(vm, self, items[0], items[1]));

@@ -21,7 +21,8 @@ Result<Str*> decode_natively(Vm& vm, TextCodec& self, std::string_view bytes, bo
 }
 
 Result<Str*> decode_with_codec(Vm& vm, Value decoder, std::string_view bytes, bool is_final) {
-    const Value text = TRY(call_method(vm, decoder, vm.name("decode"), Bytes::create(vm, bytes), Value::boolean(is_final)));
+    const Value text =
+        TRY(call_method(vm, decoder, vm.name("decode"), Bytes::create(vm, bytes), Value::boolean(is_final)));
     if (!text.is<Str>()) {
         return vm.raise(TypeError, "decoder should return a string result, not '{}'", vm.type_of(text));
     }
@@ -74,7 +75,8 @@ Status TextCodec::restart_encoder(Vm& vm, bool is_at_start) const {
 
 Result<Str*> TextCodec::decode(Vm& vm, std::string_view bytes, bool is_final) {
     if (!is_native() && !decoder) return raise_unsupported(vm, "not readable");
-    Str* text = TRY(decoder ? decode_with_codec(vm, decoder, bytes, is_final) : decode_natively(vm, *this, bytes, is_final));
+    Str* text =
+        TRY(decoder ? decode_with_codec(vm, decoder, bytes, is_final) : decode_natively(vm, *this, bytes, is_final));
     return is_universal(newline) ? newline_reader.read(vm, *text, is_final) : text;
 }
 

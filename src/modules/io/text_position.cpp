@@ -130,8 +130,8 @@ Result<Value> seek_text(Vm& vm, TextWrapper& self, Value cookie, int64_t whence)
     TRY(check_seekable(vm, self));
     if (whence == SEEK_CUR || whence == SEEK_END) {
         if (!TRY(same_or_equal(vm, cookie, Value::small_int(0)))) {
-            return raise_unsupported(vm, whence == SEEK_CUR ? "can't do nonzero cur-relative seeks"
-                                                            : "can't do nonzero end-relative seeks");
+            return raise_unsupported(
+                vm, whence == SEEK_CUR ? "can't do nonzero cur-relative seeks" : "can't do nonzero end-relative seeks");
         }
         if (whence == SEEK_END) return seek_to_end(vm, self);
         cookie = TRY(call_method(vm, &self, vm.name("tell")));

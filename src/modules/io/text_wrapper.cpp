@@ -79,11 +79,13 @@ Status text_reconfigure(Vm& vm, TextWrapper& self, Str* encoding, Str* errors, V
     TRY(self.attached_buffer(vm));
     const bool changes_codec = encoding != nullptr || errors != nullptr || newline;
     if (changes_codec && self.chunk != nullptr) {
-        return raise_unsupported(vm, "It is not possible to set the encoding or newline of stream after the first read");
+        return raise_unsupported(vm,
+                                 "It is not possible to set the encoding or newline of stream after the first read");
     }
     const TextCodec& old = *self.codec;
     const Newline parsed = newline ? TRY(to_newline(vm, newline.try_as<Str>())) : old.newline;
-    const bool is_line_buffered = line_buffering.is_none() ? self.is_line_buffered : TRY(to_int64(vm, line_buffering)) != 0;
+    const bool is_line_buffered =
+        line_buffering.is_none() ? self.is_line_buffered : TRY(to_int64(vm, line_buffering)) != 0;
     const bool writes_through = write_through.is_none() ? self.writes_through : TRY(to_int64(vm, write_through)) != 0;
     TRY(call_method(vm, &self, vm.name("flush")));
     if (changes_codec) {

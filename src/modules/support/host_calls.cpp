@@ -34,7 +34,8 @@ Result<Str*> decode_path(Vm& vm, std::string_view bytes) {
 
 Result<int> to_c_int(Vm& vm, Value value) {
     const int64_t number = TRY(to_clamped_int64(vm, value));
-    if (number < INT_MIN || number > INT_MAX) return vm.raise(OverflowError, "Python int too large to convert to C int");
+    if (number < INT_MIN || number > INT_MAX)
+        return vm.raise(OverflowError, "Python int too large to convert to C int");
     return static_cast<int>(number);
 }
 

@@ -27,10 +27,14 @@ Number checked(Number result) {
 }
 
 FileStatus to_status(const struct stat& facts) {
-    return {facts.st_mode, facts.st_ino,
-            facts.st_dev,  facts.st_nlink,
-            facts.st_size, to_nanoseconds(facts.st_atim),
-            to_nanoseconds(facts.st_mtim), to_nanoseconds(facts.st_ctim)};
+    return {facts.st_mode,
+            facts.st_ino,
+            facts.st_dev,
+            facts.st_nlink,
+            facts.st_size,
+            to_nanoseconds(facts.st_atim),
+            to_nanoseconds(facts.st_mtim),
+            to_nanoseconds(facts.st_ctim)};
 }
 
 timespec to_timespec(int64_t nanoseconds) {
@@ -47,9 +51,7 @@ public:
     DiskFile& operator=(const DiskFile&) = delete;
     ~DiskFile() override { close(descriptor_); }
 
-    int64_t read(std::span<uint8_t> bytes) override {
-        return checked(::read(descriptor_, bytes.data(), bytes.size()));
-    }
+    int64_t read(std::span<uint8_t> bytes) override { return checked(::read(descriptor_, bytes.data(), bytes.size())); }
 
     int write(std::string_view bytes) override {
         if (!is_writable_) return -EBADF;
@@ -194,9 +196,8 @@ public:
 
     int rename(std::string_view from, std::string_view to) override {
         return Entry(root_, from).apply([&](int old_folder, const char* old_name) {
-            const int result = Entry(root_, to).apply([&](int folder, const char* name) {
-                return renameat(old_folder, old_name, folder, name);
-            });
+            const int result = Entry(root_, to).apply(
+                [&](int folder, const char* name) { return renameat(old_folder, old_name, folder, name); });
             errno = -result;
             return result;
         });

@@ -48,7 +48,8 @@ FileSystem::FileSystem(Budget& budget, const std::vector<Grant>& grants)
         std::string root = real_path(grant.folder);
         std::unique_ptr<FileTree> tree = open_disk_tree(budget, root);
         if (tree == nullptr) continue;
-        mounts_.push_back({std::move(root), spelled_path(working_folder_, grant.folder), grant.access, std::move(tree)});
+        mounts_.push_back(
+            {std::move(root), spelled_path(working_folder_, grant.folder), grant.access, std::move(tree)});
     }
     // Where grants overlap, the first that fits decides: the most generous, and then the outermost.
     std::sort(mounts_.begin(), mounts_.end(), [](const Mount& left, const Mount& right) {
@@ -83,9 +84,9 @@ bool FileSystem::is_private(std::string_view path) const {
     const std::string_view name = first_component(relative_to(path, kPrivateFolder));
     if (name.empty()) return true;
     const std::string_view top = path.substr(0, kPrivateFolder.size() + 1 + name.size());
-    return !is_within(first_working_folder_, top) && std::none_of(mounts_.begin(), mounts_.end(), [&](const Mount& mount) {
-        return is_within(mount.root, top) || is_within(mount.alias, top);
-    });
+    return !is_within(first_working_folder_, top) &&
+           std::none_of(mounts_.begin(), mounts_.end(),
+                        [&](const Mount& mount) { return is_within(mount.root, top) || is_within(mount.alias, top); });
 }
 
 void FileSystem::classify(Purpose purpose, Location& location) const {

@@ -1,0 +1,35 @@
+# The build's options, and the compiler flags that follow from them.
+
+string(COMPARE EQUAL "${CMAKE_BUILD_TYPE}" Release is_release)
+option(FATHOM_STATIC "Link statically, which makes starting four times as fast" ${is_release})
+option(FATHOM_TESTS "Define the tests" ${PROJECT_IS_TOP_LEVEL})
+option(FATHOM_SANITIZE "Use AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(FATHOM_COLLECT_ALWAYS "Collect garbage on every allocation, to expose missing roots" OFF)
+option(FATHOM_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
+
+# Heap objects rely on starting out zeroed, and are read both as Slots and as Values.
+add_compile_options(-Wall -Wextra -fno-exceptions -fno-rtti -fno-strict-aliasing -ffp-contract=off
+                    $<$<CXX_COMPILER_ID:GNU>:-fno-lifetime-dse>)
+
+if(FATHOM_STATIC)
+    # The binary stays relocatable, so that address space randomisation covers it.
+    add_compile_options(-fPIE)
+endif()
+
+if(FATHOM_WARNINGS_AS_ERRORS)
+    add_compile_options(-Werror)
+endif()
+
+if(FATHOM_SANITIZE)
+    # The check of virtual tables needs RTTI.
+    add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+    find_program(FATHOM_CCACHE ccache)
+    if(FATHOM_CCACHE)
+        set(CMAKE_CXX_COMPILER_LAUNCHER ${FATHOM_CCACHE})
+    endif()
+endif()

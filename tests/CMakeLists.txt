@@ -1,0 +1,22 @@
+# The tests are not part of the default target: `scripts/test` builds and runs them.
+
+find_package(GTest QUIET)
+file(GLOB unit_sources CONFIGURE_DEPENDS unit/*_test.cpp)
+if(GTest_FOUND AND unit_sources)
+    add_executable(unit_tests EXCLUDE_FROM_ALL ${unit_sources})
+    target_include_directories(unit_tests PRIVATE .)
+    target_link_libraries(unit_tests PRIVATE fathom_runtime GTest::gtest_main)
+    add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
+endif()
+
+find_program(FATHOM_CPYTHON python3.11 HINTS /usr/bin)
+find_program(FATHOM_TEST_PYTHON NAMES python3.11 python3 HINTS /usr/bin)
+if(FATHOM_TEST_PYTHON)
+    set(run_behaviour ${FATHOM_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/run_behaviour.py)
+    add_test(NAME behaviour COMMAND ${run_behaviour} --fathom $<TARGET_FILE:fathom>)
+    if(FATHOM_CPYTHON)
+        add_test(NAME behaviour_on_cpython COMMAND ${run_behaviour} --python ${FATHOM_CPYTHON})
+    endif()
+    add_test(NAME cli COMMAND ${FATHOM_TEST_PYTHON} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+    set_tests_properties(cli PROPERTIES ENVIRONMENT FATHOM=$<TARGET_FILE:fathom>)
+endif()
