@@ -9,8 +9,6 @@
 namespace fathom {
 namespace pickle {
 
-Result<Value> make_memory_view(Vm& vm, Value source) { return call(vm, &vm.type<MemoryView>(), source); }
-
 namespace {
 
 Value unless_none(Value value) { return value.is_none() ? Value() : value; }
@@ -19,7 +17,7 @@ Value unless_none(Value value) { return value.is_none() ? Value() : value; }
 
 Result<PickleBuffer*> buffer_new(Vm& vm, Type& type, Value source) {
     if (!has_buffer(source)) TRY(buffer_of(vm, source));
-    const Value view = TRY(make_memory_view(vm, source));
+    const Value view = TRY(MemoryView::of(vm, source));
     auto* buffer = vm.make<PickleBuffer>(type);
     buffer->view = view;
     return buffer;

@@ -121,7 +121,6 @@ struct PickleBuffer : Object {
 
     void trace(Tracer& trace) const { trace(view); }
 };
-Result<Value> make_memory_view(Vm& vm, Value source);
 
 // The pickle as bytes, or None if the pickler has a file.
 Result<Value> dump(Vm& vm, Pickler& pickler, Value value);

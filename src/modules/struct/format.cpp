@@ -107,6 +107,7 @@ Status pack_float(Vm& vm, const Run& run, uint8_t* target, Value item) {
         return StructError::raise(vm, "required argument is not a float");
     }
     if (run.layout.store_double(target, number.value()) || (run.code == 'f' && run.is_native)) return {};
+    if (is_int(item)) return StructError::raise(vm, "int too large to convert");
     return vm.raise(OverflowError, "float too large to pack with {} format", run.code);
 }
 
