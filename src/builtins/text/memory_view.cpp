@@ -37,7 +37,7 @@ Raised reject_format(Vm& vm, const MemoryView& view) {
     return vm.raise(NotImplementedError, "memoryview: format {} not supported", view.format);
 }
 
-Result<uint64_t> pack_integer(Vm& vm, const MemoryView& view, Value value) {
+Result<int64_t> pack_integer(Vm& vm, const MemoryView& view, Value value) {
     const Result<Integer> converted = to_integer(vm, value);
     if (converted.raised()) return reject_conversion(vm, view);
     const Value integer = converted.value().value;
@@ -49,7 +49,7 @@ Result<uint64_t> pack_integer(Vm& vm, const MemoryView& view, Value value) {
     const __int128 range = __int128{1} << (8 * view.item_size);
     const __int128 least = is_signed_code(view.code) || (view.code == 'P' && number < 0) ? -range / 2 : 0;
     if (number < least || number >= least + range) return reject_item(vm, view, ValueError);
-    return static_cast<uint64_t>(number);
+    return static_cast<int64_t>(number);
 }
 
 }  // namespace
@@ -170,7 +170,7 @@ Result<Value> unpack_item(Vm& vm, const MemoryView& view, const uint8_t* item) {
     return make_int(vm, static_cast<int64_t>(bits << unused_bits) >> unused_bits);
 }
 
-Result<uint64_t> pack_item(Vm& vm, const MemoryView& view, Value value) {
+Result<int64_t> pack_item(Vm& vm, const MemoryView& view, Value value) {
     if (size_of_item(view.code) == 0) return reject_format(vm, view);
     if (view.code == '?') return TRY(is_true(vm, value)) ? 1 : 0;
     if (view.code == 'c') {
@@ -181,7 +181,7 @@ Result<uint64_t> pack_item(Vm& vm, const MemoryView& view, Value value) {
     if (view.code != 'f' && view.code != 'd') return pack_integer(vm, view, value);
     const Result<double> number = to_double(vm, value);
     if (number.raised()) return reject_conversion(vm, view);
-    if (view.code == 'd') return std::bit_cast<uint64_t>(number.value());
+    if (view.code == 'd') return std::bit_cast<int64_t>(number.value());
     return std::bit_cast<uint32_t>(static_cast<float>(number.value()));
 }
 

@@ -60,6 +60,6 @@ Result<std::string_view> gather_bytes(Vm& vm, Value source);
 uint8_t size_of_item(char code);
 Result<Value> unpack_item(Vm& vm, const MemoryView& view, const uint8_t* item);
 // The item's bytes, in the low end of a word.
-Result<uint64_t> pack_item(Vm& vm, const MemoryView& view, Value value);
+Result<int64_t> pack_item(Vm& vm, const MemoryView& view, Value value);
 
 }  // namespace fathom

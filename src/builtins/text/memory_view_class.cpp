@@ -121,7 +121,7 @@ Status view_assign(Vm& vm, MemoryView& self, Value key, Value value) {
         return vm.raise(NotImplementedError, "memoryview slice assignments are currently restricted to ndim = 1");
     }
     const int64_t distance = TRY(item_distance(vm, self, key));
-    const uint64_t bits = TRY(pack_item(vm, self, value));
+    const int64_t bits = TRY(pack_item(vm, self, value));
     std::memcpy(TRY(self.locate(vm)) + distance, &bits, self.item_size);
     return {};
 }

@@ -51,8 +51,6 @@ Result<Str*> quote(Vm& vm, Value text) {
 }
 
 struct Encoder : Object {
-    static constexpr const ClassSpec& kClass = kEncoderClass;
-
     Slot markers;  // a dict, or None if cycles are not looked for
     Slot fallback;
     Slot quote;

@@ -15,8 +15,6 @@ namespace fathom::json {
 namespace {
 
 struct Scanner : Object {
-    static constexpr const ClassSpec& kClass = kScannerClass;
-
     Slot object_hook;
     Slot pairs_hook;
     Slot parse_float;
