@@ -46,7 +46,7 @@ void Assembler::emit(Op op, int32_t a, int32_t b, int32_t c, uint8_t flag) {
     arena_.budget().poll();
     if (!is_reachable_) return;
     if (protection.exists()) reach(protection.target);
-    const auto live = static_cast<uint16_t>(std::min<Register>(top_ - local_count_, Instruction::kAllLive));
+    const auto live = static_cast<uint16_t>(top_ - local_count_);
     drafts_.push_back({{op, flag, live, a, b, c}, range, protection});
     note_effects(drafts_.back().instruction);
 }

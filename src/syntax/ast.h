@@ -157,6 +157,16 @@ inline const Datum* datum_of(const Expression& node) {
     return node.is(Tag::Literal) ? node.as<Literal>().value : nullptr;
 }
 
+inline bool is_evidently_string(const Expression& node) {
+    const Datum* datum = datum_of(node);
+    return node.is(Tag::JoinedStr) || node.is(Tag::FormattedValue) ||
+           (datum != nullptr && datum->kind == Datum::Kind::String);
+}
+
+inline bool is_single_target(const Expression& node) {
+    return node.is(Tag::Name) || node.is(Tag::Attribute) || node.is(Tag::Subscript);
+}
+
 // The string that opens a body, or null.
 inline const Datum* docstring_of(Statements body) {
     if (body.empty() || !body[0]->is(Tag::ExpressionStatement)) return nullptr;

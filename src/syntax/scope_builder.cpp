@@ -194,7 +194,7 @@ void ScopeBuilder::visit_declaration(const Global& statement) {
 
 void ScopeBuilder::visit_alias(const Alias& alias) {
     const std::string_view name = (alias.asname != nullptr ? alias.asname : alias.name)->text;
-    if (name != "*") {
+    if (alias.name->text != "*") {
         symbol_in(*scope_, identifiers_.intern(name.substr(0, name.find('.')))).is_imported = true;
     } else if (scope_ != module_) {
         fail(alias.range, {"import * only allowed at module level"});

@@ -321,7 +321,7 @@ private:
 
     // A keyword may touch a number, as in `1if x else 2`, though that is deprecated. Another name may not.
     Status end_number(std::string_view name) {
-        if (!is_ascii_name_part(peek())) return {};
+        if (!is_name_part(peek())) return {};
         const std::string_view rest(cursor_, end_);
         for (const std::string_view keyword : {"and", "else", "for", "if", "in", "is", "or", "not"}) {
             if (rest.starts_with(keyword) && (keyword[0] == 'i' || !is_name_part(peek(keyword.size())))) {
@@ -459,7 +459,7 @@ std::string_view Script::line(int32_t number) const {
 }
 
 Script prepare_script(Arena& arena, std::string_view utf8, CompileMode mode) {
-    char* const begin = static_cast<char*>(arena.allocate(utf8.size() + 2));
+    char* const begin = static_cast<char*>(arena.allocate(utf8.size() + 1));
     char* end = begin;
     while (!utf8.empty()) {
         const size_t plain = std::min(utf8.find('\r'), utf8.size());
@@ -471,7 +471,7 @@ Script prepare_script(Arena& arena, std::string_view utf8, CompileMode mode) {
         utf8.remove_prefix(utf8.starts_with("\r\n") ? 2 : 1);
     }
     if (mode == CompileMode::Exec && (end == begin || end[-1] != '\n')) *end++ = '\n';
-    *end = '\0';
+
     return {{begin, end}};
 }
 

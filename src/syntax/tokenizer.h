@@ -14,7 +14,7 @@
 
 namespace fathom::syntax {
 
-// Source whose lines end in "\n" alone. A NUL follows it, and it holds none.
+// Source whose lines end in "\n" alone.
 struct Script {
     std::string_view text;
 

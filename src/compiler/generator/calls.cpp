@@ -64,7 +64,6 @@ bool Generator::push_super_method(const Attribute& callee) {
 
 void Generator::check_keywords(std::span<const Identifier> names, std::span<Keyword*> keywords) {
     for (const Keyword* keyword : keywords) {
-        const Located located(*this, keyword->range);
         if (keyword->arg != nullptr) check_assignable(keyword->arg);
     }
     if (const std::optional<size_t> repeat = find_repeat(names)) {

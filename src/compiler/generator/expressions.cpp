@@ -174,12 +174,9 @@ void Generator::compile_formatted(const FormattedValue& node, Register into) {
 void Generator::compile_joined(const JoinedStr& node, Register into) {
     const Register mark = top();
     if (node.values.empty()) return produce(mark, Op::LoadConstant, into, constants_.add_string(""));
-    if (node.values.size() == 1) return compile(*node.values[0], into);
-    const auto is_text = [](const Expression* value) {
-        const Datum* datum = datum_of(*value);
-        return value->is(Tag::FormattedValue) || (datum != nullptr && datum->kind == Datum::Kind::String);
-    };
+    const auto is_text = [](const Expression* value) { return is_evidently_string(*value); };
     if (node.values.size() <= kMostPushed && std::all_of(node.values.begin(), node.values.end(), is_text)) {
+        if (node.values.size() == 1) return compile(*node.values[0], into);
         for (const Expression* value : node.values) push(*value);
         return produce(mark, Op::BuildString, into, mark, top() - mark);
     }

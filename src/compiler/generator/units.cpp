@@ -155,6 +155,7 @@ const Unit* Generator::generate() {
     if ((unit_.header.flags & (kGenerator | kCoroutine | kAsyncGenerator)) != 0) code_.emit(Op::MakeGenerator);
     generate_body();
     if (code_.is_reachable()) return_value(nullptr);
+    if (code_.has_too_many_temporaries()) fail({"statement is too complex to compile"});
     if (compilation_.has_failed) return &unit_;
 
     code_.finish(unit_);

@@ -180,7 +180,8 @@ Result<Parser::Arguments> Parser::arguments(bool allows_generator) {
         const Token* start = token_;
         if (at(Star)) {
             if (has_keyword_unpacking) {
-                return fail(start->range, "iterable argument unpacking follows keyword argument unpacking");
+                return fail(opening[1].range.through(start[-2].range),
+                            "iterable argument unpacking follows keyword argument unpacking");
             }
             positional.push_back(TRY(starred(&Parser::expression)));
             if (at_for_clause() && start == opening + 1) return fail(positional[0]->range, kUnpackingInComprehension);

@@ -24,6 +24,7 @@ struct ParseContext {
     Diagnostics& diagnostics;
     IdentifierTable& identifiers;
     size_t depth = 0;
+    bool has_lexical_error = false;  // in a field of an f-string
 };
 
 class Parser {

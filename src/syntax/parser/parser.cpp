@@ -7,9 +7,7 @@ namespace fathom::syntax {
 
 Result<Tree> parse(Arena& arena, std::string_view utf8, const CompileOptions& options, Diagnostics& diagnostics) {
     if (utf8.size() >= INT32_MAX - 2) return diagnostics.fail({.message = "source code is too long"});
-    if (utf8.find('\0') != std::string_view::npos) {
-        return diagnostics.fail({.message = "source code string cannot contain null bytes"});
-    }
+
     const Script script = prepare_script(arena, utf8, options.mode);
     TokenList list(arena.budget());
     tokenize(arena, script, options, diagnostics, list);

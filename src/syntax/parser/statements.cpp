@@ -248,7 +248,8 @@ Result<Statement*> Parser::try_statement() {
     const bool is_starred = at(Except) && next_is(Star);
     ArenaVector<ExceptHandler*> handlers(arena_);
     while (at(Except)) {
-        if (next_is(Star) != is_starred) {
+        const bool lacks_type = next_is(Star) && token_[2].kind == Colon;  // the clause reports that
+        if (next_is(Star) != is_starred && !lacks_type) {
             return fail(token_->range.through(token_[is_starred ? 0 : 1].range),
                         "cannot have both 'except' and 'except*' on the same 'try'");
         }

@@ -20,7 +20,7 @@ public:
             const bool was_bytes = is_bytes_;
             const bool has_fields = open_token();
             if (is_bytes_ && !is_ascii(rest_)) {
-                return parser_.fail(token_->range, "bytes can only contain ASCII literal characters");
+                return fail("bytes can only contain ASCII literal characters");
             }
             if (token_ != first_ && is_bytes_ != was_bytes) return fail("cannot mix bytes and nonbytes literals");
             is_formatted |= has_fields;
@@ -178,6 +178,8 @@ private:
         Diagnostic& error = parser_.context_.diagnostics.error;
         parser_.failure_ = {.message = error.message, .is_reported = true};
         if (error.kind == Diagnostic::Kind::Recursion) return {};
+        is_lexical |= parser_.context_.has_lexical_error;
+        parser_.context_.has_lexical_error = is_lexical;
         if (!is_lexical) error.message = join(arena_, {"f-string: ", error.message});
         error.is_incomplete_input = false;
         if (error.line == line_ && error.text.data() == line_start_) {

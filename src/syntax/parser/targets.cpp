@@ -2,13 +2,6 @@
 #include "syntax/parser/grammar.h"
 
 namespace fathom::syntax {
-namespace {
-
-bool is_single_target(const Expression& node) {
-    return node.is(Tag::Name) || node.is(Tag::Attribute) || node.is(Tag::Subscript);
-}
-
-}  // namespace
 
 const Expression* Parser::find_bad_target(const Expression& node, TargetUse use) {
     arena_.budget().guard_stack();

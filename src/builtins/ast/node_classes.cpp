@@ -1,0 +1,201 @@
+#include "builtins/ast/node_classes.h"
+
+#include "runtime/binding.h"
+#include "runtime/hierarchy.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/list.h"
+#include "runtime/objects/str.h"
+#include "runtime/objects/tuple.h"
+#include "syntax/text.h"
+
+namespace fathom {
+namespace {
+
+using syntax::FieldInfo;
+using syntax::FieldType;
+using syntax::NodeInfo;
+using syntax::Quantity;
+
+Status initialize_node(Vm& vm, AstNode& self, Values positional, Keywords keywords) {
+    const Value declared = TRY(find_attribute(vm, &self.type(), vm.name("_fields")));
+    const Tuple& fields = declared ? *TRY(to_tuple(vm, declared)) : *vm.empty_tuple;
+    const Str& name = *self.type().name;
+    if (positional.size() > fields.size()) {
+        return vm.raise(TypeError, "{} constructor takes at most {} positional argument{}", name, fields.size(),
+                        fields.size() == 1 ? "" : "s");
+    }
+    for (size_t i = 0; i < positional.size(); ++i) {
+        if (!fields[i].is<Str>())
+            return vm.raise(TypeError, "attribute name must be string, not '{}'", vm.type_of(fields[i]));
+        TRY(set_attribute(vm, &self, intern(vm, fields[i].as<Str>()), positional[i]));
+    }
+    for (size_t i = 0; i < keywords.size(); ++i) {
+        Str& keyword = intern(vm, keywords.names[i].as<Str>());
+        for (const Value field : fields.values().first(positional.size())) {
+            vm.poll();
+            if (field.as<Str>().equals(keyword))
+                return vm.raise(TypeError, "{} got multiple values for argument '{}'", name, keyword);
+        }
+        TRY(set_attribute(vm, &self, keyword, keywords.values[i]));
+    }
+    return {};
+}
+
+Tuple* reduce_node(Vm& vm, AstNode& self) {
+    return Tuple::of(vm, &self.type(), vm.empty_tuple, attribute_dict(vm, self));
+}
+
+void finish_node_class(Vm& vm, Type& type) {
+    for (Str* name : {&vm.name("_fields"), &vm.name("__match_args__"), &vm.name("_attributes")}) {
+        set_type_attribute(vm, type, *name, vm.empty_tuple);
+    }
+}
+
+constexpr Definition kDefinitions[] = {
+    blank_constructor(),
+    method<"__init__(self, /, *args, **kwargs)", initialize_node>(),
+    method<"__reduce__(self, /)", reduce_node>(),
+};
+
+class ClassMaker {
+public:
+    ClassMaker(Vm& vm, NodeClasses& classes) : vm_(vm), arena_(vm), classes_(classes), all_(*List::create(vm)) {}
+
+    Status run() {
+        classes_.place_names = intern_all(std::size(kPlaceAttributes), [](size_t i) { return kPlaceAttributes[i]; });
+        for (size_t i = 0; i < NodeClasses::kTypeCount; ++i) {
+            const auto type = static_cast<FieldType>(i);
+            TRY(is_node_type(type) ? make_node_type(type) : make_enumerated_type(type));
+        }
+        classes_.all = &all_;
+        return {};
+    }
+
+private:
+    Tuple* intern_all(size_t count, FunctionRef<std::string_view(size_t)> name_at) {
+        Tuple* names = Tuple::allocate(vm_, count);
+        for (size_t i = 0; i < count; ++i) names->slots()[i] = &intern(vm_, name_at(i));
+        return names;
+    }
+
+    Dict& begin_class(Tuple* fields, std::string_view summary) {
+        Dict& names = *Dict::create(vm_);
+        names.set(vm_, vm_.name("_fields"), fields);
+        names.set(vm_, vm_.name("__match_args__"), fields);
+        names.set(vm_, vm_.name("__module__"), &vm_.name("ast"));
+        names.set(vm_, vm_.name("__doc__"), Str::from_ascii(vm_, summary));
+        return names;
+    }
+
+    Result<Type*> end_class(std::string_view name, Type& base, Dict& names) {
+        Type* type = TRY(create_class(vm_, base.type(), intern(vm_, name), *Tuple::of(vm_, &base), names, {}));
+        all_.append(vm_, type);
+        return type;
+    }
+
+    void add_attributes(Dict& names, FieldType type) {
+        const bool has_range = type_info(type).has_range;
+        names.set(vm_, vm_.name("_attributes"), has_range ? classes_.place_names.get() : vm_.empty_tuple);
+        if (!has_range || type == FieldType::Pattern) return;
+        for (const Value name : classes_.place_names->values().last(2)) names.set(vm_, name.as<Str>(), Value::none());
+    }
+
+    // "BinOp(expr left, operator op, expr right)"
+    std::string_view summarize(const NodeInfo& node) {
+        syntax::TextWriter text(arena_);
+        text.add(node.name);
+        std::string_view separator = "(";
+        for (const FieldInfo& field : node.fields) {
+            text.add(std::exchange(separator, ", "));
+            text.add(type_info(field.type).name);
+            text.add(field.is_list() ? "* " : field.quantity == Quantity::Optional ? "? " : " ");
+            text.add(field.name);
+        }
+        if (!node.fields.empty()) text.add(')');
+        return text.text();
+    }
+
+    Result<Type*> make_abstract_class(FieldType type, std::string_view summary) {
+        Dict& names = begin_class(vm_.empty_tuple, syntax::join(arena_, {type_info(type).name, " = ", summary}));
+        add_attributes(names, type);
+        return end_class(type_info(type).name, vm_.type<AstNode>(), names);
+    }
+
+    Status make_node_class(syntax::Tag tag, Type* base) {
+        const NodeInfo& node = node_info(tag);
+        Tuple* fields = intern_all(node.fields.size(), [&](size_t i) { return node.fields[i].name; });
+        Dict& names = begin_class(fields, summarize(node));
+        if (base == nullptr) add_attributes(names, node.type);
+        for (size_t i = 0; i < fields->size(); ++i) {
+            if (node.fields[i].quantity == Quantity::Optional) names.set(vm_, (*fields)[i].as<Str>(), Value::none());
+        }
+        classes_.field_names[static_cast<size_t>(tag)] = fields;
+        classes_.by_tag[static_cast<size_t>(tag)] =
+            TRY(end_class(node.name, base != nullptr ? *base : vm_.type<AstNode>(), names));
+        return {};
+    }
+
+    // A type such as `arguments`, whose only kind of node has the type's own name, needs no abstract class.
+    Status make_node_type(FieldType type) {
+        const std::string_view name = type_info(type).name;
+        ArenaVector<syntax::Tag> tags(arena_);
+        syntax::TextWriter summary(arena_);
+        for (size_t i = 0; i < syntax::kTagCount; ++i) {
+            const auto tag = static_cast<syntax::Tag>(i);
+            if (node_info(tag).type != type) continue;
+            if (!tags.empty())
+                summary.add(
+                    syntax::join(arena_, {"\n", std::string_view("                ").substr(0, name.size()), " | "}));
+            summary.add(summarize(node_info(tag)));
+            tags.push_back(tag);
+        }
+        Type* base = node_info(tags[0]).name == name ? nullptr : TRY(make_abstract_class(type, summary.text()));
+        for (const syntax::Tag tag : tags) TRY(make_node_class(tag, base));
+        return {};
+    }
+
+    Status make_enumerated_type(FieldType type) {
+        ArenaVector<std::string_view> names(arena_);
+        syntax::TextWriter summary(arena_);
+        for (std::string_view rest = type_info(type).members; !rest.empty();) {
+            names.push_back(rest.substr(0, rest.find(',')));
+            rest.remove_prefix(std::min(names.back().size() + 2, rest.size()));
+            summary.add(names.back());
+            if (!rest.empty()) summary.add(" | ");
+        }
+        Type& base = *TRY(make_abstract_class(type, summary.text()));
+        List* member_classes = classes_.member_classes[static_cast<size_t>(type)] = List::create(vm_);
+        List* members = classes_.members[static_cast<size_t>(type)] = List::create(vm_);
+        for (const std::string_view name : names) {
+            Type* member = TRY(end_class(name, base, begin_class(vm_.empty_tuple, name)));
+            member_classes->append(vm_, member);
+            members->append(vm_, vm_.make<AstNode>(*member));
+        }
+        return {};
+    }
+
+    Vm& vm_;
+    Arena arena_;
+    NodeClasses& classes_;
+    List& all_;
+};
+
+}  // namespace
+
+constinit const ClassSpec AstNode::kClass = describe_class<AstNode>(
+    "ast.AST", kDefinitions, kSubclassable | kHasDict | kMutableClass, {.finish = finish_node_class});
+constinit const ClassSpec NodeClasses::kClass = describe_class<NodeClasses>("_ast.state");
+
+void NodeClasses::trace(Tracer& trace) const {
+    trace(all, place_names);
+    for (size_t i = 0; i < syntax::kTagCount; ++i) trace(by_tag[i], field_names[i]);
+    for (size_t i = 0; i < kTypeCount; ++i) trace(member_classes[i], members[i]);
+}
+
+Result<NodeClasses*> NodeClasses::of(Vm& vm) {
+    auto& classes = vm.state<NodeClasses>();
+    if (classes.all == nullptr) TRY(ClassMaker(vm, classes).run());
+    return &classes;
+}
+
+}  // namespace fathom

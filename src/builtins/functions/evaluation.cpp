@@ -1,0 +1,151 @@
+// compile(), eval() and exec(): https://docs.python.org/3.11/library/functions.html#compile
+#include <algorithm>
+
+#include "builtins/ast/conversion.h"
+#include "builtins/functions/functions.h"
+#include "runtime/binding.h"
+#include "runtime/compilation.h"
+#include "runtime/hooks.h"
+#include "runtime/objects/bytes.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/str.h"
+#include "runtime/objects/tuple.h"
+
+namespace fathom {
+namespace {
+
+constexpr uint32_t kFutureFlags = 0x1FE0000;
+
+// A compilation inherits the future statements of the code that asks for it.
+uint32_t inherited_futures(Vm& vm) {
+    const Code* code = vm.execution.frame->code;
+    return code != nullptr ? code->flags & kFutureFlags : 0;
+}
+
+Result<std::string_view> source_text(Vm& vm, SourceCompiler& compiler, Value source, std::string_view function,
+                                     std::string_view alternative) {
+    if (source.is<Str>()) return compiler.encode(source.as<Str>());
+    if (has_buffer(source)) return compiler.decode(Bytes::create(vm, TRY(buffer_of(vm, source)).view())->view(), false);
+    return vm.raise(TypeError, "{}() arg 1 must be a string, bytes or {} object", function, alternative);
+}
+
+Result<Str*> file_name(Vm& vm, Value path) {
+    if (path.is<Str>()) return exact_str(vm, path.as<Str>());
+    return to_str(vm, TRY(call_method(vm, TRY(import_module(vm, "os")), vm.name("fsdecode"), path)));
+}
+
+Result<CompileMode> mode_named(Vm& vm, const Str& name) {
+    if (name.equals("exec")) return CompileMode::Exec;
+    if (name.equals("eval")) return CompileMode::Eval;
+    if (name.equals("single")) return CompileMode::Single;
+    return vm.raise(ValueError, "compile() mode must be 'exec', 'eval' or 'single'");
+}
+
+Result<Value> builtin_compile(Vm& vm, Value source, Value path, Str& mode, int64_t flags, bool is_independent,
+                              int64_t optimize, int64_t /*feature_version*/) {
+    constexpr int64_t kKnownFlags = kFutureFlags | kNested | kKeepBlocksOpen | kOnlyTree | kTypeComments |
+                                    kAllowTopLevelAwait | kDetectIncompleteInput;
+    Str& filename = *TRY(file_name(vm, path));
+    if ((flags & ~kKnownFlags) != 0) return vm.raise(ValueError, "compile(): unrecognised flags");
+    if (optimize < -1 || optimize > 2) return vm.raise(ValueError, "compile(): invalid optimize value");
+    const CompileOptions options{
+        .mode = TRY(mode_named(vm, mode)),
+        .future_flags = static_cast<uint32_t>(flags & kFutureFlags) | (is_independent ? 0 : inherited_futures(vm)),
+        .optimize = static_cast<int>(std::max<int64_t>(optimize, 0)),
+        .allow_top_level_await = (flags & kAllowTopLevelAwait) != 0,
+        .keep_blocks_open = (flags & kKeepBlocksOpen) != 0};
+    SourceCompiler compiler(vm, filename, options);
+    if ((flags & kDetectIncompleteInput) != 0) compiler.detect_incomplete_input();
+
+    const bool wants_tree = (flags & kOnlyTree) != 0;
+    if (source.is<AstNode>()) {
+        if (wants_tree) return source;
+        return compiler.compile(TRY(tree_from_objects(vm, compiler.arena(), source, options.mode)));
+    }
+    const std::string_view text = TRY(source_text(vm, compiler, source, "compile", "AST"));
+    if (wants_tree && (flags & kTypeComments) != 0 && text.find("type:") != std::string_view::npos) {
+        return vm.raise(NotImplementedError, "type comments are not supported");
+    }
+    const syntax::Tree tree = TRY(compiler.parse(text));
+    if (wants_tree) return tree_to_objects(vm, tree, compiler.options().max_depth);
+    return compiler.compile(tree);
+}
+
+bool is_subscriptable(Vm& vm, Value value) {
+    return static_cast<bool>(find_in_type(vm, vm.type_of(value), vm.name("__getitem__")));
+}
+
+// What eval() and exec() share, once their arguments are known to be sound.
+Result<Value> evaluate(Vm& vm, Value source, Value globals, Value locals, CompileMode mode, Tuple* closure) {
+    const std::string_view function = mode == CompileMode::Eval ? "eval" : "exec";
+    Dict* names = globals.is_none() ? current_globals(vm) : &globals.as<Dict>();
+    if (names == nullptr)
+        return vm.raise(TypeError, "{} must be given globals and locals when called without a frame", function);
+    if (locals.is_none()) locals = globals.is_none() ? TRY(current_locals(vm)) : globals;
+    Str& builtins = vm.name("__builtins__");
+    if (!names->get(builtins)) {
+        const Code* caller = vm.execution.frame->code;
+        names->set(vm, builtins, caller != nullptr ? caller->builtins.get() : vm.builtins);
+    }
+
+    Code* code = source.try_as<Code>();
+    if (code == nullptr) {
+        SourceCompiler compiler(vm, vm.name("<string>"), {mode, inherited_futures(vm)});
+        std::string_view text = TRY(source_text(vm, compiler, source, function, "code"));
+        if (mode == CompileMode::Eval) text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+        code = TRY(compiler.compile(TRY(compiler.parse(text))));
+    }
+    return run_code(vm, *code, *names, locals, closure);
+}
+
+Result<Value> builtin_eval(Vm& vm, Value source, Value globals, Value locals) {
+    if (!locals.is_none() && !is_subscriptable(vm, locals)) return vm.raise(TypeError, "locals must be a mapping");
+    if (!globals.is_none() && !globals.is<Dict>()) {
+        if (!is_subscriptable(vm, globals)) return vm.raise(TypeError, "globals must be a dict");
+        return vm.raise(TypeError, "{}", "globals must be a real dict; try eval(expr, {}, mapping)");
+    }
+    if (source.is<Code>() && source.as<Code>().free_count > 0) {
+        return vm.raise(TypeError, "code object passed to eval() may not contain free variables");
+    }
+    return evaluate(vm, source, globals, locals, CompileMode::Eval, nullptr);
+}
+
+Result<Tuple*> checked_closure(Vm& vm, Value source, Value closure) {
+    const size_t wanted = source.is<Code>() ? source.as<Code>().free_count : 0;
+    if (wanted == 0 && closure.is_none()) return nullptr;
+    if (!source.is<Code>()) return vm.raise(TypeError, "closure can only be used when source is a code object");
+    if (wanted == 0) return vm.raise(TypeError, "cannot use a closure with this code object");
+    Tuple* cells = closure.is_exactly<Tuple>() ? &closure.as<Tuple>() : nullptr;
+    if (cells == nullptr || cells->size() != wanted ||
+        !std::all_of(cells->begin(), cells->end(), [](Value cell) { return cell.is<Cell>(); })) {
+        return vm.raise(TypeError, "code object requires a closure of exactly length {}", wanted);
+    }
+    return cells;
+}
+
+Status builtin_exec(Vm& vm, Value source, Value globals, Value locals, Value closure) {
+    if (!globals.is_none() && !globals.is<Dict>()) {
+        return vm.raise(TypeError, "exec() globals must be a dict, not {}", vm.type_of(globals));
+    }
+    if (!locals.is_none() && !is_subscriptable(vm, locals)) {
+        return vm.raise(TypeError, "locals must be a mapping or None, not {}", vm.type_of(locals));
+    }
+    TRY(evaluate(vm, source, globals, locals, CompileMode::Exec, TRY(checked_closure(vm, source, closure))));
+    return {};
+}
+
+constexpr Definition kFunctions[] = {
+    function<"compile(source, filename, mode, flags=0, dont_inherit=False, optimize=-1, *, _feature_version=-1)",
+             builtin_compile>(),
+    function<"eval(source, globals=None, locals=None, /)", builtin_eval>(),
+    function<"exec(source, globals=None, locals=None, /, *, closure=None)", builtin_exec>(),
+};
+
+}  // namespace
+
+Status add_evaluation_builtins(Vm& vm, Module& module) {
+    module.add_functions(vm, kFunctions);
+    return {};
+}
+
+}  // namespace fathom

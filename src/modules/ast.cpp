@@ -1,0 +1,20 @@
+// The `_ast` module: the classes of syntax trees, and the flags of compile().
+#include "builtins/ast/node_classes.h"
+#include "runtime/objects/list.h"
+#include "runtime/objects/module.h"
+#include "runtime/objects/str.h"
+#include "runtime/type.h"
+
+namespace fathom {
+
+Status initialize_ast(Vm& vm, Module& module) {
+    module.add(vm, "PyCF_ONLY_AST", Value::small_int(+kOnlyTree));
+    module.add(vm, "PyCF_TYPE_COMMENTS", Value::small_int(+kTypeComments));
+    module.add(vm, "PyCF_ALLOW_TOP_LEVEL_AWAIT", Value::small_int(+kAllowTopLevelAwait));
+    module.add_class(vm, AstNode::kClass);
+    for (const Value type : TRY(NodeClasses::of(vm))->all->values())
+        module.add(vm, to_utf8(vm, *type.as<Type>().name), type);
+    return {};
+}
+
+}  // namespace fathom
