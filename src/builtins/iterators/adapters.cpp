@@ -3,7 +3,7 @@
 #include "builtins/containers/containers.h"
 #include "builtins/iterators/iterators.h"
 #include "runtime/binding.h"
-#include "runtime/value_buffer.h"
+#include "runtime/calls.h"
 
 namespace fathom {
 
@@ -142,13 +142,13 @@ Result<Map*> map_new(Vm& vm, Type& type, Values arguments) {
 }
 
 Result<Value> map_next(Vm& vm, Map& self) {
-    ValueBuffer items(vm, self.iterators->size());
-    for (const Value iterator : *self.iterators) {
-        const Value item = TRY(next_item(vm, iterator));
-        if (!item) return item;
-        items.append(item);
+    const Tuple& iterators = *self.iterators;
+    const ArgumentBuffer items(vm, iterators.size());
+    for (size_t index = 0; index < iterators.size(); ++index) {
+        items[index] = TRY(next_item(vm, iterators[index]));
+        if (!items[index]) return Value();
     }
-    return call_with(vm, self.function, items.values());
+    return call_with(vm, self.function, Arguments{items.data(), iterators.size()});
 }
 
 Tuple* map_reduce(Vm& vm, Map& self) {

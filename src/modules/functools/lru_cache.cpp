@@ -7,10 +7,10 @@
 
 #include "modules/functools/functools.h"
 #include "runtime/binding.h"
+#include "runtime/calls.h"
 #include "runtime/objects/ordering.h"
 #include "runtime/objects/str.h"
 #include "runtime/quick_compare.h"
-#include "runtime/value_buffer.h"
 
 namespace fathom {
 namespace {
@@ -182,19 +182,22 @@ template <class Call>
 
 // With keywords or types, the key is more than the arguments.
 [[gnu::noinline]] Result<Value> call_with_long_key(Vm& vm, Cache& self, Values arguments, Keywords keywords) {
-    ValueBuffer key(vm, 2 * arguments.size() + 3 * keywords.size() + 1);
-    key.append_all(arguments);
+    const size_t most_parts = 2 * arguments.size() + 3 * keywords.size() + 1;
+    vm.poll(most_parts / 8);
+    const ArgumentBuffer parts(vm, most_parts);
+    Slot* end = std::copy(arguments.begin(), arguments.end(), parts.data());
     // A separator that no program passes.
-    key.append(&vm.type<CacheEntry>());
+    *end++ = &vm.type<CacheEntry>();
     for (size_t index = 0; index < keywords.size(); ++index) {
-        key.append(keywords.names[index]);
-        key.append(keywords.values[index]);
-        if (self.is_typed) key.append(&vm.type_of(keywords.values[index]));
+        *end++ = keywords.names[index];
+        *end++ = keywords.values[index];
+        if (self.is_typed) *end++ = &vm.type_of(keywords.values[index]);
     }
     for (size_t index = 0; self.is_typed && index < arguments.size(); ++index) {
-        key.append(&vm.type_of(arguments[index]));
+        *end++ = &vm.type_of(arguments[index]);
     }
-    return recall(vm, self, key.values(), [&] { return call_with(vm, self.function, arguments, keywords); });
+    const Values key(static_cast<const Value*>(parts.data()), static_cast<size_t>(end - parts.data()));
+    return recall(vm, self, key, [&] { return call_with(vm, self.function, arguments, keywords); });
 }
 
 Result<Value> cache_call(Vm& vm, Cache& self, Values arguments, Keywords keywords) {

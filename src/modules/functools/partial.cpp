@@ -3,7 +3,7 @@
 #include "builtins/containers/containers.h"
 #include "builtins/containers/sequence.h"
 #include "modules/functools/functools.h"
-#include "runtime/value_buffer.h"
+#include "runtime/calls.h"
 
 namespace fathom {
 namespace {
@@ -15,6 +15,13 @@ struct Partial : Object {
 
     void trace(Tracer& trace) const { trace(function, arguments, keywords); }
 };
+
+// Puts both runs in a buffer that has room for them.
+Values join_into(Vm& vm, const ArgumentBuffer& buffer, Values first, Values second) {
+    vm.poll_bytes(first.size_bytes() + second.size_bytes());
+    std::copy(second.begin(), second.end(), std::copy(first.begin(), first.end(), buffer.data()));
+    return {static_cast<const Value*>(buffer.data()), first.size() + second.size()};
+}
 
 // A partial that wrapping need not keep, because it is called in the usual way and has no attributes.
 Partial* as_plain_partial(Vm& vm, Value function) {
@@ -29,29 +36,24 @@ Result<Partial*> partial_new(Vm& vm, Type& type, Values arguments, Keywords keyw
     if (!is_callable(vm, arguments[0])) return vm.raise(TypeError, "the first argument must be callable");
     const Partial* inner = as_plain_partial(vm, arguments[0]);
     const Values earlier = inner != nullptr ? inner->arguments->values() : Values();
-    ValueBuffer all(vm, earlier.size() + arguments.size());
-    all.append_all(earlier);
-    all.append_all(arguments.subspan(1));
+    const ArgumentBuffer buffer(vm, earlier.size() + arguments.size());
+    const Values all = join_into(vm, buffer, earlier, arguments.subspan(1));
 
     auto* self = vm.make<Partial>(type);
     self->function = inner != nullptr ? Value(inner->function) : arguments[0];
-    self->arguments = Tuple::create(vm, all.values());
+    self->arguments = Tuple::create(vm, all);
     self->keywords = inner != nullptr ? inner->keywords->copy(vm) : Dict::create(vm);
     TRY(update_dict(vm, *self->keywords, Value(), keywords));
     return self;
 }
 
 Result<Value> partial_call(Vm& vm, Partial& self, Values arguments, Keywords keywords) {
-    ValueBuffer all(vm, self.arguments->size() + arguments.size());
-    all.append_all(self.arguments->values());
-    all.append_all(arguments);
-    if (self.keywords->empty()) {
-        return keywords.empty() ? call_with(vm, self.function, all.values())
-                                : call_with(vm, self.function, all.values(), keywords);
-    }
+    const ArgumentBuffer buffer(vm, self.arguments->size() + arguments.size());
+    const Values all = join_into(vm, buffer, self.arguments->values(), arguments);
+    if (self.keywords->empty()) return call_with(vm, self.function, all, keywords);
     Dict* merged = keywords.empty() ? self.keywords.get() : self.keywords->copy(vm);
     TRY(update_dict(vm, *merged, Value(), keywords));
-    return call_with(vm, self.function, all.values(), merged);
+    return call_with(vm, self.function, all, merged);
 }
 
 Result<Str*> partial_repr(Vm& vm, Partial& self) {
