@@ -163,7 +163,8 @@ Next get_iterator(Vm& vm, Step step) {
     } else if (!source.is_exactly<List>() && !source.is_exactly<Tuple>() && !source.is_exactly<Str>()) {
         const bool is_generator =
             source.is<Generator>() && source.as<Generator>().flavor == Generator::Flavor::Generator;
-        if (!is_generator) source = TRY(fathom::get_iterator(vm, source));
+        const bool is_iterator_already = step.instruction->flag != 0;  // as a generator expression's is
+        if (!is_generator && !is_iterator_already) source = TRY(fathom::get_iterator(vm, source));
         cursor = Value::none();
     }
     step.from_a()[1] = cursor;
