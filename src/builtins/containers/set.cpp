@@ -126,6 +126,15 @@ Result<Set*> combine_with_each(Vm& vm, Set& self, Values others) {
     return result;
 }
 
+Result<Set*> union_with_each(Vm& vm, Set& self, Values others) {
+    Set* result = TRY(copy_set(vm, self));
+    for (const Value other : others) {
+        vm.poll();
+        if (other != Value(&self)) TRY(result->update(vm, other));
+    }
+    return result;
+}
+
 template <Operation Apply>
 Result<Value> set_operator(Vm& vm, Set& self, Value other) {
     if (!other.is<Set>()) return Value::not_implemented();
@@ -162,7 +171,7 @@ constexpr Definition kSharedDefinitions[] = {
     method<"__reduce__(self, /)", set_reduce>(),
     method<"__sizeof__(self, /)", set_sizeof>(),
     method<"copy(self, /)", set_copy>(),
-    method<"union(self, /, *others)", combine_with_each<set_union, add_keys>>(),
+    method<"union(self, /, *others)", union_with_each>(),
     method<"intersection(self, /, *others)", combine_with_each<set_intersection, keep_keys>>(),
     method<"difference(self, /, *others)", combine_with_each<set_difference, remove_keys>>(),
     method<"symmetric_difference(self, other, /)", set_symmetric_difference>(),
