@@ -123,10 +123,10 @@ Value strip_while(Vm& vm, const Text& text, Ends ends, Predicate strips) {
 
 Result<Value> strip(Vm& vm, const Text& text, Value characters, Ends ends) {
     if (characters.is_none()) return strip_while(vm, text, ends, [&](char32_t unit) { return text.is_space(unit); });
-    const Text set = TRY(text.operand(vm, characters,
-                                      ends == kBoth   ? "strip arg must be None or str"
-                                      : ends == kLeft ? "lstrip arg must be None or str"
-                                                      : "rstrip arg must be None or str"));
+    if (text.is_str() && !characters.is<Str>()) {
+        return vm.raise(TypeError, "{}strip arg must be None or str", ends == kBoth ? "" : ends == kLeft ? "l" : "r");
+    }
+    const Text set = TRY(text.operand(vm, characters));
     return strip_while(vm, text, ends, [&](char32_t unit) {
         vm.poll(set.size / 16);
         return skip_forward(set, 0, set.size, [unit](char32_t member) { return member != unit; }) < set.size;

@@ -1,28 +1,11 @@
 #include "syntax/parser/escapes.h"
 
-#include <unictype.h>
-#include <uniname.h>
-
 #include <algorithm>
-#include <charconv>
+
+#include "base/character_names.h"
 
 namespace fathom::syntax {
 namespace {
-
-char32_t code_point_named(std::string_view name) {
-    constexpr std::string_view kIdeograph = "CJK UNIFIED IDEOGRAPH-";
-    if (name.starts_with(kIdeograph)) {
-        uint32_t point = 0;
-        const bool is_number =
-            std::from_chars(name.begin() + kIdeograph.size(), name.end(), point, 16).ptr == name.end();
-        const bool is_compatibility = point >= 0xF900 && point <= 0xFAFF;
-        return is_number && !is_compatibility && uc_is_property_unified_ideograph(point) ? point : UNINAME_INVALID;
-    }
-    char terminated[UNINAME_MAX] = {};
-    if (name.size() >= sizeof terminated) return UNINAME_INVALID;
-    std::copy(name.begin(), name.end(), terminated);
-    return unicode_name_character(terminated);
-}
 
 class EscapeDecoder {
 public:
@@ -88,9 +71,9 @@ private:
         const size_t first = place_ + 1;
         place_ = std::min(body_.find('}', first), body_.size());
         if (place_ == body_.size() || place_ == first) return fail(kMalformed);
-        const char32_t point = code_point_named(body_.substr(first, place_++ - first));
-        if (point == UNINAME_INVALID) return fail("unknown Unicode character name");
-        add(point);
+        const std::optional<char32_t> point = unicode::character_named(body_.substr(first, place_++ - first));
+        if (!point) return fail("unknown Unicode character name");
+        add(*point);
     }
 
     void decode_one() {
