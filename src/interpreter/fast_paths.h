@@ -72,6 +72,15 @@ FATHOM_INLINE bool on_ints(Value left, Value right, Value& result) {
     return true;
 }
 
+// CPython's `x ** 2` is the C library's pow(), which may differ from `x * x` when the exact square lies almost halfway
+// between two floats. This is true within 1/32 of a unit of that.
+FATHOM_INLINE bool is_square_near_tie(double number) {
+    const uint64_t mantissa = std::bit_cast<uint64_t>(number) << 11 | uint64_t{1} << 63;
+    const auto square = static_cast<uint64_t>(static_cast<unsigned __int128>(mantissa) * mantissa >> 64);
+    const uint64_t rounded_off = (square << (square >> 63 ^ 1)) & 0x7FF;
+    return rounded_off - (0x400 - 0x40) <= 0x80;
+}
+
 template <BinaryOperator Operation>
 FATHOM_INLINE bool on_floats(Value left, Value right, Value& result) {
     using enum BinaryOperator;
@@ -80,7 +89,7 @@ FATHOM_INLINE bool on_floats(Value left, Value right, Value& result) {
     if (!read_double(left, first) || !read_double(right, second)) return false;
     if (Operation == TrueDivide && second == 0) return false;
     // An infinite result may be an error, and then it is the handler's to raise.
-    if (Operation == Power && (second != 2 || !(first * first < 1e300))) return false;
+    if (Operation == Power && (second != 2 || !(first * first < 1e300) || is_square_near_tie(first))) return false;
     result = Value::immediate_float(Operation == Add          ? first + second
                                     : Operation == Subtract   ? first - second
                                     : Operation == Multiply   ? first * second

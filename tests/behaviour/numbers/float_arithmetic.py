@@ -17,3 +17,5 @@ show_error(operator.mod, 1.0, 0)  # expect: ZeroDivisionError float modulo
 show_error(pow, 10.0, 400)  # expect: OverflowError (34, 'Numerical result out of range')
 show_error(round, 1.7e308, -308)  # expect: OverflowError rounded value too large to represent
 show_error(round, float("nan"))  # expect: ValueError cannot convert float NaN to integer
+# The squares of these lie almost halfway between two floats.
+assert all(x**2 == pow(x, 2) for x in (23.982083567872216, 82.66044980751683))
