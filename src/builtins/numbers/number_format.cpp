@@ -176,7 +176,10 @@ Status append_formatted_integer(Vm& vm, StrBuilder& output, Integer number, cons
         digits = std::span(text.units<char>(), text.size()).subspan(is_negative ? 1 : 0);
     }
     if (spec.type == 'X') {
-        for (char& digit : digits) digit = static_cast<char>(digit >= 'a' ? digit - 'a' + 'A' : digit);
+        for (char& digit : digits) {
+            vm.poll();
+            digit = static_cast<char>(digit >= 'a' ? digit - 'a' + 'A' : digit);
+        }
     }
     const char prefix[] = {'0', static_cast<char>(spec.type)};
     NumberParts parts{.sign = sign_for(is_negative, spec.sign),

@@ -60,7 +60,8 @@ ComplexNumber repeated_product(ComplexNumber base, unsigned count) {
     return product;
 }
 
-ComplexNumber polar_power(ComplexNumber base, ComplexNumber exponent) {
+// False if the angle is infinite.
+bool polar_power(ComplexNumber base, ComplexNumber exponent, ComplexNumber& result) {
     const double radius = std::hypot(base.real, base.imaginary);
     const double angle = std::atan2(base.imaginary, base.real);
     double new_radius = std::pow(radius, exponent.real);
@@ -69,7 +70,8 @@ ComplexNumber polar_power(ComplexNumber base, ComplexNumber exponent) {
         new_radius /= std::exp(angle * exponent.imaginary);
         new_angle += exponent.imaginary * std::log(radius);
     }
-    return {new_radius * std::cos(new_angle), new_radius * std::sin(new_angle)};
+    result = {new_radius * std::cos(new_angle), new_radius * std::sin(new_angle)};
+    return !std::isinf(new_angle);
 }
 
 Result<Value> complex_power(Vm& vm, ComplexNumber base, ComplexNumber exponent) {
@@ -83,7 +85,7 @@ Result<Value> complex_power(Vm& vm, ComplexNumber base, ComplexNumber exponent) 
         if (exponent.real < 0 && is_zero(result)) return divides_by_zero();
         if (exponent.real < 0) result = divide_complex({1}, result);
     } else if (!is_zero(base)) {
-        result = polar_power(base, exponent);
+        if (!polar_power(base, exponent, result)) return divides_by_zero();
     } else if (exponent.imaginary != 0 || exponent.real < 0) {
         return divides_by_zero();
     }
