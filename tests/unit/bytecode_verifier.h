@@ -8,7 +8,7 @@
 #include "bytecode/unit.h"
 #include "compiler/layout.h"
 
-namespace fathom::testing {
+namespace fathom {
 
 class BytecodeVerifier {
 public:
@@ -175,4 +175,4 @@ private:
     std::string problem_;
 };
 
-}  // namespace fathom::testing
+}  // namespace fathom
