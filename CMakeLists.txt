@@ -72,8 +72,6 @@ fathom_sources(cli_sources cli)
 add_executable(fathom ${cli_sources})
 target_include_directories(fathom PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_compile_options(fathom PRIVATE -fexceptions)
-# CLI11 uses dynamic_cast.
-set_source_files_properties(src/cli/command_line.cpp PROPERTIES COMPILE_OPTIONS -frtti)
 target_link_libraries(fathom PRIVATE fathom_runtime fathom::cli11)
 if(FATHOM_STATIC)
     target_link_options(fathom PRIVATE -static-pie)

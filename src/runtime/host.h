@@ -90,6 +90,8 @@ public:
     virtual void fill_with_entropy(std::span<uint8_t> bytes) = 0;
     // What `random` starts from when the program gives no seed. Without one, it uses entropy.
     virtual std::optional<uint64_t> random_seed() = 0;
+    // Ends the run at once, as os._exit() does.
+    [[noreturn]] virtual void exit(int code) = 0;
 
 protected:
     ~Host() = default;

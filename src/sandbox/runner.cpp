@@ -56,6 +56,7 @@ RunResult Runner::run() {
     result_.peak_memory = vm_.peak_memory();
     result_.max_depth = vm_.deepest_depth();
     const int delivery = host_.finish();
+    result_.exit_code = host_.exit_code().value_or(result_.exit_code);
     if (stop != Stop::None) {
         record_stop(stop);
     } else if (delivery < 0) {

@@ -279,4 +279,9 @@ void SandboxHost::fill_with_entropy(std::span<uint8_t> bytes) {
     }
 }
 
+void SandboxHost::exit(int code) {
+    exit_code_ = code & 0xFF;
+    budget_->stop(Stop::None);
+}
+
 }  // namespace fathom

@@ -22,6 +22,8 @@ public:
     // Call it after the run: delivers all that was written, and closes everything. It fails if something was lost that
     // the program has not been told about.
     int finish();
+    // Set if the program ended the run through exit().
+    std::optional<int> exit_code() const { return exit_code_; }
 
     int open(std::string_view path, int flags, uint32_t mode, Purpose purpose) override;
     int close(int descriptor) override;
@@ -50,6 +52,7 @@ public:
     int64_t now(Clock clock) override;
     void fill_with_entropy(std::span<uint8_t> bytes) override;
     std::optional<uint64_t> random_seed() override { return job_->seed; }
+    [[noreturn]] void exit(int code) override;
 
 private:
     OpenFile* file_at(int descriptor) const;
@@ -65,6 +68,7 @@ private:
     std::unique_ptr<FileSystem> files_;
     std::vector<std::shared_ptr<OpenFile>> descriptors_;
     std::vector<std::string> names_;  // of the folder that is being listed
+    std::optional<int> exit_code_;
     bool has_unsettled_writes_ = false;
 };
 

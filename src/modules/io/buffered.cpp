@@ -107,11 +107,7 @@ Result<Bytes*> read_raw(Vm& vm, Buffered& self, size_t size) {
     TRY(write_out(vm, self));
     vm.poll();
     size = std::min(size, kLargestRawRead);
-    if (const FileIo* file = self.plain_file()) {
-        Bytes* room = Bytes::allocate(vm, size);
-        const size_t count = TRY(file->read_into(vm, {room->data(), size}));
-        return count == size ? room : Bytes::create(vm, room->view().substr(0, count));
-    }
+    if (const FileIo* file = self.plain_file()) return file->read(vm, size);
     ByteArray* room = ByteArray::create(vm, {});
     TRY(room->resize(vm, size));
     const Value answer = TRY(call_raw(vm, self, "readinto", TRY(MemoryView::of(vm, room))));

@@ -123,16 +123,13 @@ Result<Bytes*> file_readall(Vm& vm, FileIo& self) {
 
 Result<Bytes*> file_read(Vm& vm, FileIo& self, Size size) {
     TRY(check_readable(vm, self));
-    if (size.is_unlimited()) return file_readall(vm, self);
-    TRY(vm.check_size(size.limit()));
-    Bytes* room = Bytes::allocate(vm, size.limit());
-    const size_t count = TRY(self.read_into(vm, {room->data(), room->size()}));
-    return count == room->size() ? room : Bytes::create(vm, room->view().substr(0, count));
+    return size.is_unlimited() ? file_readall(vm, self) : self.read(vm, size.limit());
 }
 
 Result<size_t> file_readinto(Vm& vm, FileIo& self, Value target) {
     const Buffer buffer = TRY(writable_buffer_of(vm, target));
-    return self.read_into(vm, {buffer.data, buffer.size});
+    TRY(check_readable(vm, self));
+    return static_cast<size_t>(TRY(checked(vm, vm.host().read(self.descriptor, {buffer.data, buffer.size}))));
 }
 
 Result<size_t> file_write(Vm& vm, FileIo& self, Value data) {
@@ -233,9 +230,9 @@ constexpr Definition kDefinitions[] = {
 
 constinit const ClassSpec FileIo::kClass = describe_stream<FileIo>("_io.FileIO", kDefinitions, kRawBaseClass);
 
-Result<size_t> FileIo::read_into(Vm& vm, std::span<uint8_t> room) const {
+Result<Bytes*> FileIo::read(Vm& vm, size_t size) const {
     TRY(check_readable(vm, *this));
-    return static_cast<size_t>(TRY(checked(vm, vm.host().read(descriptor, room))));
+    return read_some(vm, descriptor, size);
 }
 
 Status FileIo::write_lazily(Vm& vm, std::string_view bytes) const {

@@ -22,8 +22,7 @@ struct FileIo : IoBase {
     Status check_open(Vm& vm) const {
         return is_open ? Status() : vm.raise(ValueError, "I/O operation on closed file");
     }
-    // Returns how many bytes it read.
-    Result<size_t> read_into(Vm& vm, std::span<uint8_t> room) const;
+    Result<Bytes*> read(Vm& vm, size_t size) const;
     // The Host may hold the bytes back until flush().
     Status write_lazily(Vm& vm, std::string_view bytes) const;
     Status flush(Vm& vm) const;

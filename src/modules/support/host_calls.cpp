@@ -1,5 +1,6 @@
 #include "modules/support/host_calls.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <climits>
 
@@ -50,6 +51,18 @@ Result<int> open_descriptor(Vm& vm, Value path, int flags, uint32_t mode) {
         result = vm.host().open(bytes, flags, mode, Purpose::Program);
     }
     return checked(vm, result, path);
+}
+
+Result<Bytes*> read_some(Vm& vm, int descriptor, size_t size) {
+    // Programs ask for a gigabyte to mean "all of it". No pipe holds this much, and a file knows its size.
+    constexpr int64_t kLargestBlindRead = int64_t{1} << 20;
+    if (FileStatus status; size > kLargestBlindRead && vm.host().describe(descriptor, status) == 0) {
+        size = std::min(size, static_cast<size_t>(std::max(status.size, kLargestBlindRead)));
+    }
+    TRY(vm.check_size(size));
+    Bytes* room = Bytes::allocate(vm, size);
+    const auto count = static_cast<size_t>(TRY(checked(vm, vm.host().read(descriptor, {room->data(), size}))));
+    return count == size ? room : Bytes::create(vm, room->view().substr(0, count));
 }
 
 }  // namespace fathom

@@ -20,6 +20,9 @@ Result<int> to_c_int(Vm& vm, Value value);
 // Host::open(), which first makes room by closing unreachable files if it must.
 Result<int> open_descriptor(Vm& vm, Value path, int flags, uint32_t mode);
 
+// One Host::read() of at most `size` bytes.
+Result<Bytes*> read_some(Vm& vm, int descriptor, size_t size);
+
 // The result of a Host call, if it is not an error.
 template <class Number>
 Result<Number> checked(Vm& vm, Number result, Value filename = {}, Value second_filename = {}) {

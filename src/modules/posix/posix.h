@@ -1,0 +1,49 @@
+// The parts of the `posix` module, which `os` is built on. All of it goes through the Host.
+#pragma once
+
+#include "modules/support/host_calls.h"
+#include "runtime/binding.h"
+#include "runtime/objects/module.h"
+#include "runtime/objects/tuple.h"
+
+namespace fathom::posix {
+
+// The user and the group that a program runs as, and that own every file, as far as it can tell.
+inline constexpr int kUserId = 65534;
+
+void add_descriptor_functions(Vm& vm, Module& module);
+void add_path_functions(Vm& vm, Module& module);
+void add_folder_listing(Vm& vm, Module& module);
+Status add_process_functions(Vm& vm, Module& module);
+
+// A parameter that must fit C's `int`.
+struct CInt {
+    int64_t number;
+
+    operator int() const { return static_cast<int>(number); }
+};
+Result<CInt> c_int_argument(Vm& vm, Value value);
+
+struct PathArgument {
+    Value object;  // a str or bytes, for error messages
+    std::string_view bytes;
+
+    // A name that the Host returned, of the same type as this path.
+    Result<Value> same_type(Vm& vm, std::string_view name) const;
+};
+// The TypeError is "<function>: <parameter> should be string, bytes or os.PathLike, not int".
+Result<PathArgument> path_argument(Vm& vm, Value path, std::string_view function, std::string_view parameter = "path");
+// A descriptor of a folder can be opened and described, but paths cannot start from it.
+Status refuse_folder_descriptor(Vm& vm, Value descriptor);
+
+Tuple* make_stat_result(Vm& vm, const FileStatus& status);
+Result<Tuple*> describe_descriptor(Vm& vm, CInt descriptor);
+
+inline Status succeeded(Vm& vm, int result, Value filename = {}, Value second_filename = {}) {
+    return result < 0 ? raise_host_error(vm, result, filename, second_filename) : Status();
+}
+
+}  // namespace fathom::posix
+
+template <>
+struct fathom::Parameter<fathom::posix::CInt> : ConvertedParameter<posix::CInt, posix::c_int_argument> {};

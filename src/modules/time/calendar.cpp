@@ -1,0 +1,233 @@
+// struct_time and its conversions. The C library's own would consult the machine's time zone, so it is used only to
+// spell single fields. https://docs.python.org/3.11/library/time.html
+#include "modules/time/calendar.h"
+
+#include <cerrno>
+#include <climits>
+#include <cmath>
+#include <ctime>
+
+#include "builtins/types/struct_sequence.h"
+#include "modules/support/host_calls.h"
+#include "runtime/binding.h"
+#include "runtime/hooks.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/str_builder.h"
+
+namespace fathom {
+namespace {
+
+constexpr std::string_view kFields[] = {"tm_year", "tm_mon",  "tm_mday",  "tm_hour", "tm_min",   "tm_sec",
+                                        "tm_wday", "tm_yday", "tm_isdst", "tm_zone", "tm_gmtoff"};
+constexpr size_t kVisibleFields = 9;
+constinit const StructSequenceSpec kStructTime = describe_struct_sequence("time.struct_time", kFields, kVisibleFields);
+
+constexpr int64_t kSecondsPerDay = 86400;
+constexpr int64_t kFirstYear = 1900;  // of `struct tm`
+
+constexpr int64_t floor_divide(int64_t number, int64_t divisor) {
+    return number / divisor - (number % divisor < 0 ? 1 : 0);
+}
+constexpr int64_t floor_modulo(int64_t number, int64_t divisor) { return (number % divisor + divisor) % divisor; }
+
+// Days from 1970 to the first of a month. Months count from zero, and may run over into other years.
+constexpr int64_t days_until(int64_t year, int64_t month) {
+    constexpr int kDaysBefore[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334};
+    const auto leap_days = [](int64_t last) {
+        return floor_divide(last, 4) - floor_divide(last, 100) + floor_divide(last, 400);
+    };
+    year += floor_divide(month, 12);
+    month = floor_modulo(month, 12);
+    return (year - 1970) * 365 + leap_days(month < 2 ? year - 1 : year) - leap_days(1969) + kDaysBefore[month];
+}
+
+int64_t to_seconds(const tm& time) {
+    const int64_t days = days_until(time.tm_year + kFirstYear, time.tm_mon) + time.tm_mday - 1;
+    return ((days * 24 + time.tm_hour) * 60 + time.tm_min) * 60 + time.tm_sec;
+}
+
+Result<tm> from_seconds(Vm& vm, int64_t seconds) {
+    constexpr int64_t kDaysIn400Years = 146097;
+    const int64_t days = floor_divide(seconds, kSecondsPerDay);
+    int64_t year = 1970 + floor_divide(days * 400, kDaysIn400Years) + 1;  // at most two too many
+    while (days_until(year, 0) > days) --year;
+    if (year - kFirstYear > INT_MAX || year - kFirstYear < INT_MIN) return raise_os_error(vm, EOVERFLOW);
+    tm time{};
+    time.tm_year = static_cast<int>(year - kFirstYear);
+    while (days_until(year, time.tm_mon + 1) <= days) ++time.tm_mon;
+    time.tm_mday = static_cast<int>(days - days_until(year, time.tm_mon) + 1);
+    time.tm_yday = static_cast<int>(days - days_until(year, 0));
+    time.tm_wday = static_cast<int>(floor_modulo(days + 4, 7));  // 1970 began on a Thursday
+    const auto in_day = static_cast<int>(floor_modulo(seconds, kSecondsPerDay));
+    time.tm_hour = in_day / 3600;
+    time.tm_min = in_day / 60 % 60;
+    time.tm_sec = in_day % 60;
+    return time;
+}
+
+Result<tm> from_timestamp(Vm& vm, Value timestamp) {
+    if (timestamp.is_absent_or_none()) return from_seconds(vm, vm.host().now(Clock::Real) / 1'000'000'000);
+    if (is_float(timestamp)) {
+        const double number = std::floor(float_value(timestamp));
+        if (std::isnan(number)) return vm.raise(ValueError, "Invalid value NaN (not a number)");
+        if (std::fabs(number) < 0x1p63) return from_seconds(vm, static_cast<int64_t>(number));
+    } else if (const int64_t seconds = TRY(to_clamped_int64(vm, timestamp));
+               seconds != INT64_MAX && seconds != INT64_MIN) {
+        return from_seconds(vm, seconds);
+    }
+    return vm.raise(OverflowError, "timestamp out of range for platform time_t");
+}
+
+template <FixedText Zone>
+Result<Tuple*> to_struct_time(Vm& vm, Value timestamp) {
+    const tm time = TRY(from_timestamp(vm, timestamp));
+    const auto number = [](int64_t field) { return Value::small_int(field); };
+    const Value fields[] = {number(time.tm_year + kFirstYear),
+                            number(time.tm_mon + 1),
+                            number(time.tm_mday),
+                            number(time.tm_hour),
+                            number(time.tm_min),
+                            number(time.tm_sec),
+                            number((time.tm_wday + 6) % 7),
+                            number(time.tm_yday + 1),
+                            number(0),
+                            &vm.name(Zone.characters),
+                            number(0)};
+    return make_struct_sequence(vm, kStructTime, fields);
+}
+
+Result<tm> from_tuple(Vm& vm, Value argument, std::string_view function) {
+    if (!argument.is<Tuple>()) return vm.raise(TypeError, "Tuple or struct_time argument required");
+    const Tuple& items = argument.as<Tuple>();
+    if (items.size() != kVisibleFields) return vm.raise(TypeError, "{}(): illegal time tuple argument", function);
+    int64_t fields[kVisibleFields];
+    for (size_t index = 0; index < kVisibleFields; ++index) {
+        fields[index] = TRY(to_clamped_int64(vm, items[index]));
+        if (fields[index] > INT_MAX) return vm.raise(OverflowError, "signed integer is greater than maximum");
+        if (fields[index] < INT_MIN) return vm.raise(OverflowError, "signed integer is less than minimum");
+    }
+    if (fields[0] - kFirstYear < INT_MIN) return vm.raise(OverflowError, "year out of range");
+    const auto field = [&](size_t index, int64_t origin = 0) { return static_cast<int>(fields[index] - origin); };
+    tm time{};
+    time.tm_year = field(0, kFirstYear);
+    time.tm_mon = field(1, 1);
+    time.tm_mday = field(2);
+    time.tm_hour = field(3);
+    time.tm_min = field(4);
+    time.tm_sec = field(5);
+    time.tm_wday = field(6, -1) % 7;
+    time.tm_yday = field(7, 1);
+    time.tm_isdst = field(8);
+    if (&items.type() == &vm.type(kStructTime)) {
+        const Value offset = struct_sequence_field(items, kVisibleFields + 1);
+        if (!offset.is_none()) time.tm_gmtoff = TRY(to_c_int(vm, offset));
+    }
+    return time;
+}
+
+// The present if there is no argument. A zero month or day is taken as the first.
+Result<tm> checked_time(Vm& vm, Value argument, std::string_view function) {
+    if (!argument) return from_timestamp(vm, argument);
+    tm time = TRY(from_tuple(vm, argument, function));
+    if (time.tm_mon == -1) time.tm_mon = 0;
+    if (time.tm_mday == 0) time.tm_mday = 1;
+    if (time.tm_yday == -1) time.tm_yday = 0;
+    const struct {
+        int number;
+        int largest;
+        const char* name;
+    } ranges[] = {{time.tm_mon, 11, "month"},        {time.tm_mday, 31, "day of month"},
+                  {time.tm_hour, 23, "hour"},        {time.tm_min, 59, "minute"},
+                  {time.tm_sec, 61, "seconds"},      {time.tm_wday, 6, "day of week"},
+                  {time.tm_yday, 365, "day of year"}};
+    for (const auto& [number, largest, name] : ranges) {
+        if (number < 0 || number > largest) return vm.raise(ValueError, "{} out of range", name);
+    }
+    return time;
+}
+
+// A directive is a percent sign, flags, a width, a modifier, and a letter.
+size_t end_of_directive(const Str& format, size_t begin, size_t most) {
+    const auto continues = [](char32_t character) {
+        return character < 0x80 &&
+               std::string_view("_-^#0123456789EO").find(static_cast<char>(character)) != std::string_view::npos;
+    };
+    size_t end = begin + 1;
+    while (end < format.size() && end - begin + 1 < most && continues(format[end])) ++end;
+    return end < format.size() && format[end] < 0x80 ? end + 1 : end;
+}
+
+Result<Str*> spell_time(Vm& vm, Str& format, tm time, Value zone) {
+    time.tm_zone = "UTC";
+    StrBuilder text(vm);
+    for (size_t index = 0; index < format.size();) {
+        vm.poll();
+        if (format[index] == 0) return vm.raise(ValueError, "embedded null character");
+        if (format[index] != '%') {
+            text.append(format[index++]);
+            continue;
+        }
+        char directive[16] = {};
+        const size_t begin = index;
+        index = end_of_directive(format, begin, sizeof(directive) - 1);
+        for (size_t at = begin; at < index; ++at) directive[at - begin] = static_cast<char>(format[at]);
+        const char32_t letter = format[index - 1];
+        if (letter == 's') {
+            text.append_integer(to_seconds(time));
+        } else if (letter == 'Z' && zone.is<Str>()) {
+            text.append(zone.as<Str>());
+        } else if (letter != 'Z' || time.tm_isdst >= 0) {
+            char field[256];
+            text.append(std::string_view(field, strftime(field, sizeof(field), directive, &time)));
+        }
+    }
+    return text.finish();
+}
+
+Result<Str*> format_time(Vm& vm, Str& format, Value argument) {
+    const tm time = TRY(checked_time(vm, argument, "strftime"));
+    const bool has_zone = argument && &vm.type_of(argument) == &vm.type(kStructTime);
+    return spell_time(vm, format, time,
+                      has_zone ? struct_sequence_field(argument.as<Tuple>(), kVisibleFields) : Value::none());
+}
+
+Result<Str*> spell_briefly(Vm& vm, tm time) {
+    Str* start = TRY(spell_time(vm, vm.name("%a %b %e %H:%M:%S"), time, Value::none()));
+    return format_text(vm, "{} {}", start, time.tm_year + kFirstYear);
+}
+
+Result<Str*> spell_tuple(Vm& vm, Value argument) {
+    return spell_briefly(vm, TRY(checked_time(vm, argument, "asctime")));
+}
+Result<Str*> spell_timestamp(Vm& vm, Value seconds) { return spell_briefly(vm, TRY(from_timestamp(vm, seconds))); }
+
+Result<double> to_timestamp(Vm& vm, Value argument) {
+    return static_cast<double>(to_seconds(TRY(from_tuple(vm, argument, "mktime"))));
+}
+
+Result<Value> parse_time(Vm& vm, Values arguments) {
+    const Value parser = TRY(get_attribute(vm, TRY(import_module(vm, "_strptime")), vm.name("_strptime_time")));
+    return call_with(vm, parser, arguments);
+}
+
+constexpr Definition kFunctions[] = {
+    function<"gmtime(seconds=?, /)", to_struct_time<"GMT">>(),
+    function<"localtime(seconds=?, /)", to_struct_time<"UTC">>(),
+    function<"mktime(tuple, /)", to_timestamp>(),
+    function<"strftime(format, tuple=?, /)", format_time>(),
+    function<"asctime(tuple=?, /)", spell_tuple>(),
+    function<"ctime(seconds=?, /)", spell_timestamp>(),
+    function<"strptime(*args)", parse_time>(),
+};
+
+}  // namespace
+
+void add_calendar_functions(Vm& vm, Module& module) {
+    module.add_functions(vm, kFunctions);
+    module.add_class(vm, kStructTime);
+    module.add(vm, "_STRUCT_TM_ITEMS", Value::small_int(std::size(kFields)));
+    for (const std::string_view name : {"timezone", "altzone", "daylight"}) module.add(vm, name, Value::small_int(0));
+    module.add(vm, "tzname", Tuple::of(vm, &vm.name("UTC"), &vm.name("UTC")));
+}
+
+}  // namespace fathom
