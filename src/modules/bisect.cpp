@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/binding.h"
+#include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/module.h"
 #include "runtime/objects/ordering.h"
@@ -11,6 +12,13 @@ namespace fathom {
 namespace {
 
 enum class Side : bool { Left, Right };
+
+Result<Value> item_at(Vm& vm, Value sequence, size_t position) {
+    const Type& type = vm.type_of(sequence);
+    if (!type.special(Special::GetItem)) return vm.raise(TypeError, "'{}' object does not support indexing", type);
+    if (type.is_native && sequence.is<Dict>()) return vm.raise(TypeError, "{} is not a sequence", type);
+    return get_item(vm, sequence, make_unsigned_int(vm, position));
+}
 
 Result<size_t> upper_limit(Vm& vm, Value sequence, Value high) {
     if (!high.is_none() && !has_index(vm, high)) {
@@ -47,9 +55,8 @@ Result<size_t> bisect(Vm& vm, Value sequence, Value needle, int64_t first, Value
     }
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        Value item = list != nullptr && middle < list->size()
-                         ? Value((*list)[middle])
-                         : TRY(get_item(vm, sequence, make_unsigned_int(vm, middle)));
+        Value item =
+            list != nullptr && middle < list->size() ? Value((*list)[middle]) : TRY(item_at(vm, sequence, middle));
         if (!key.is_none()) item = TRY(call(vm, key, item));
         if (Which == Side::Left ? TRY(precedes(vm, item, needle)) : !TRY(precedes(vm, needle, item))) {
             low = middle + 1;

@@ -206,7 +206,7 @@ Status ordered_update(Vm& vm, OrderedDict& self, Values sources, Keywords keywor
 }
 
 Status ordered_init(Vm& vm, OrderedDict& self, Values sources, Keywords keywords) {
-    if (sources.size() > 1) return vm.raise(TypeError, "expected at most 1 argument, got {}", sources.size());
+    if (sources.size() > 1) return vm.raise(TypeError, "expected at most 1 arguments, got {}", sources.size());
     return ordered_update(vm, self, sources, keywords);
 }
 

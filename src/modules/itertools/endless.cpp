@@ -48,7 +48,10 @@ Result<Str*> count_repr(Vm& vm, Count& self) {
     return format_text(vm, "{}({}, {})", short_name_of(self), upcoming, TRY(repr(vm, self.step)));
 }
 
-Tuple* count_reduce(Vm& vm, Count& self) { return reduction(vm, self, Tuple::of(vm, self.upcoming, self.step)); }
+Tuple* count_reduce(Vm& vm, Count& self) {
+    if (self.step == Value::small_int(1)) return reduction(vm, self, Tuple::of(vm, self.upcoming));
+    return reduction(vm, self, Tuple::of(vm, self.upcoming, self.step));
+}
 
 constexpr Definition kCountDefinitions[] = {
     constructor<"__new__(cls, /, start=0, step=1)", count_new>(),
