@@ -104,11 +104,17 @@ Result<bool> text_has_affix(Vm& vm, Text self, Value affix, Value start, Value e
     return has_affix(vm, self, window, TRY(self.operand(vm, affix)), At);
 }
 
+// An operand for which a str's complaint names the method.
+Result<Text> to_argument(Vm& vm, const Text& self, Value value, std::string_view description) {
+    if (!self.is_str() || value.is<Str>()) return self.operand(vm, value);
+    return vm.raise(TypeError, "{} must be str, not {}", description,
+                    value.is_none() ? Piece("None") : Piece(vm.type_of(value)));
+}
+
 template <Side At>
 Result<Value> text_remove_affix(Vm& vm, Text self, Value value) {
-    const Text affix = TRY(self.operand(vm, value,
-                                        At == Side::Left ? "removeprefix() argument must be str, not {}"
-                                                         : "removesuffix() argument must be str, not {}"));
+    const Text affix =
+        TRY(to_argument(vm, self, value, At == Side::Left ? "removeprefix() argument" : "removesuffix() argument"));
     if (!has_affix(vm, self, {0, self.size}, affix, At)) return self.whole(vm);
     return At == Side::Left ? self.piece(vm, affix.size, self.size) : self.piece(vm, 0, self.size - affix.size);
 }
@@ -126,11 +132,11 @@ void replace_byte(UnitWriter writer, std::span<const uint8_t> bytes, uint8_t old
 }
 
 Result<Value> text_replace(Vm& vm, Text self, Value old_value, Value new_value, int64_t limit) {
-    const Text old = TRY(self.operand(vm, old_value, "replace() argument 1 must be str, not {}"));
-    const Text replacement = TRY(self.operand(vm, new_value, "replace() argument 2 must be str, not {}"));
+    const Text old = TRY(to_argument(vm, self, old_value, "replace() argument 1"));
+    const Text replacement = TRY(to_argument(vm, self, new_value, "replace() argument 2"));
     const Searcher searcher(vm, self, old);
     const size_t count = searcher.count(0, self.size, static_cast<size_t>(limit));
-    if (count == 0 || (old_value == new_value)) return self.whole(vm);
+    if (count == 0 || old_value == new_value) return self.whole(vm);
 
     const size_t size = saturating_add(self.size - count * old.size, saturating_multiply(count, replacement.size));
     Draft result = TRY(self.draft(vm, size, std::max(self.bound, replacement.bound)));

@@ -32,6 +32,8 @@ enum class Handler : uint8_t {
 constexpr char32_t kReplacementCharacter = 0xFFFD;
 constexpr Repair kBeyondRepair{};
 
+bool is_escaped_byte(char32_t character) { return character >= 0xDC80 && character <= 0xDCFF; }
+
 // How an encoding would lay out a surrogate, if it allowed one.
 class SurrogateForm {
 public:
@@ -90,7 +92,7 @@ Repair repair_surrogates(Vm& vm, Handler handler, std::string_view encoding, Uni
     for (size_t index = 0; index < faulty.size; ++index) {
         vm.poll();
         const char32_t character = faulty[index];
-        if (handler == Handler::SurrogateEscape && character >= 0xDC80 && character <= 0xDCFF) {
+        if (handler == Handler::SurrogateEscape && is_escaped_byte(character)) {
             bytes.append(character);
         } else if (form.size() != 0 && unicode::is_surrogate(character)) {
             form.write(bytes.extend(form.size()), character);
@@ -293,7 +295,13 @@ Result<Tuple*> CodecErrors::call_handler(bool is_encoding) {
 
 Result<Repair> CodecErrors::repair(Str& text, size_t begin, size_t end, std::string_view reason) {
     vm_.poll();
-    const Repair standard = repair_text(vm_, handler_named(errors_), encoding_, text, begin, end);
+    const Handler handler = handler_named(errors_);
+    if (handler == Handler::SurrogateEscape && is_escaped_byte(text[begin])) {
+        // What follows the escaped bytes is an error of its own.
+        const size_t run_end = std::exchange(end, begin);
+        while (end < run_end && is_escaped_byte(text[end])) ++end;
+    }
+    const Repair standard = repair_text(vm_, handler, encoding_, text, begin, end);
     if (standard.replacement) return standard;
     TRY(describe(UnicodeEncodeError, &text, begin, end, reason));
     return read_answer(vm_, *TRY(call_handler(true)), text.size());
