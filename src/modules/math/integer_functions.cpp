@@ -43,9 +43,13 @@ Integer product_by_gmp(Vm& vm, size_t bits, const Compute& compute) {
 
 Integer factorial_of(Vm& vm, uint64_t number) {
     constexpr uint64_t kLargestSmall = 20;
+    if (number <= kLargestSmall) {
+        uint64_t product = 1;
+        for (; number > 1; --number) product *= number;
+        return {Value::small_int(product)};
+    }
     const size_t bits = saturating_multiply(number, std::bit_width(number));
-    if (number <= kLargestSmall || bits > kLargestForGmp)
-        return falling_product(vm, count_as_integer(vm, number), number);
+    if (bits > kLargestForGmp) return falling_product(vm, count_as_integer(vm, number), number);
     return product_by_gmp(vm, bits, [&](mpz_ptr result) { mpz_fac_ui(result, number); });
 }
 

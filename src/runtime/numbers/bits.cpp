@@ -73,7 +73,8 @@ size_t trailing_zero_bits(Vm& vm, Integer number) {
 Integer invert(Vm& vm, Integer number) { return subtract(vm, {Value::small_int(-1)}, number); }
 
 Integer combine_bits(Vm& vm, BinaryOperator operation, Integer left, Integer right) {
-    if (is_negative(left)) std::swap(left, right);
+    // An operand that is not negative comes first, and a small one before a big one.
+    if (is_negative(left) || (right.value.is_small_int() && !is_negative(right))) std::swap(left, right);
     if (operation == BinaryOperator::BitAnd && left.value.is_small_int() && !is_negative(left)) {
         const Magnitude other(right);
         return {Value::small_int(left.value.as_small_int() & (other.is_negative() ? 0 - other[0] : other[0]))};

@@ -28,6 +28,8 @@ constexpr int kWideBits = 127;
     return true;
 }
 
+bool fits_word(Wide number) { return number == static_cast<int64_t>(number); }
+
 int wide_bit_length(Wide number) {
     const auto magnitude = static_cast<UnsignedWide>(number < 0 ? -number : number);
     const auto high = static_cast<Limb>(magnitude >> kLimbBits);
@@ -57,12 +59,20 @@ struct WideDivision {
         case BinaryOperator::Add: return !__builtin_add_overflow(left, right, &result);
         case BinaryOperator::Subtract: return !__builtin_sub_overflow(left, right, &result);
         case BinaryOperator::Multiply:
+            if (fits_word(left) && fits_word(right)) {
+                result = Wide{static_cast<int64_t>(left)} * static_cast<int64_t>(right);
+                return true;
+            }
             if (wide_bit_length(left) + wide_bit_length(right) > kWideBits) return false;
             result = left * right;
             return true;
         case BinaryOperator::FloorDivide:
         case BinaryOperator::Modulo: {
             if (right == 0) return false;
+            if (operation == BinaryOperator::Modulo && (left | right) >= 0) {
+                result = static_cast<Wide>(static_cast<UnsignedWide>(left) % static_cast<UnsignedWide>(right));
+                return true;
+            }
             const WideDivision division = divide_wide(left, right);
             result = operation == BinaryOperator::Modulo ? division.remainder : division.quotient;
             return true;
