@@ -66,7 +66,7 @@ void run_exit_callbacks(Vm& vm) {
         if (index >= entries.size() || entries[index].is_none()) continue;
         const Tuple& entry = entries[index].as<Tuple>();
         if (call_with(vm, entry[0], entry[1].as<Tuple>().values(), &entry[2].as<Dict>()).raised()) {
-            report_unraisable(vm, entry[0], "in atexit callback");
+            report_unraisable(vm, entry[0], "Exception ignored in atexit callback");
         }
     }
     entries.clear();

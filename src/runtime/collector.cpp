@@ -91,7 +91,7 @@ FATHOM_UNSANITIZED inline void Marker::trace(Object& object) {
     }
     const Shape& shape = *object.shape();
     mark(&shape);
-    if (object.kind() == Kind::Tuple) {
+    if (Value(&object).is_exactly<Tuple>()) {
         mark_all(static_cast<Tuple&>(object).begin(), static_cast<Tuple&>(object).size());
     } else if (shape.trace_native != nullptr) {
         Tracer tracer(*this);

@@ -19,7 +19,7 @@ constinit const StructSequenceSpec kDetails = describe_struct_sequence("Unraisab
 
 Tuple* take_details(Vm& vm, Value object, std::string_view message) {
     ExceptionObject& exception = vm.take_pending();
-    const Value text = message.empty() ? Value::none() : format_text(vm, "Exception ignored {}", message);
+    const Value text = message.empty() ? Value::none() : Str::from_utf8(vm, message);
     const Value values[] = {&exception.type(), &exception, exposed_traceback(vm, exception.traceback), text,
                             object.or_none()};
     return make_struct_sequence(vm, kDetails, values);
@@ -55,7 +55,7 @@ void report_unraisable(Vm& vm, Value object, std::string_view message) {
     const Value hook = sys_attribute(vm, "unraisablehook");
     if (!hook.is_absent_or_none()) {
         if (!call(vm, hook, details).raised()) return;
-        details = take_details(vm, hook, "in sys.unraisablehook");
+        details = take_details(vm, hook, "Exception ignored in sys.unraisablehook");
     }
     if (print_unraisable(vm, details).raised()) vm.take_pending();
 }
