@@ -21,6 +21,8 @@ def _with_descriptors(files: "Iterable[Any]") -> "list[tuple[Any, int]]":
     return pairs
 
 
+# `selectors` keeps this in a class, where it must not bind, as a native function would not.
+@staticmethod  # type: ignore[misc]
 def select(
     rlist: "Iterable[Any]", wlist: "Iterable[Any]", xlist: "Iterable[Any]", timeout: float | None = None, /
 ) -> "tuple[list[Any], list[Any], list[Any]]":

@@ -110,7 +110,8 @@ Result<Str*> syntax_error_to_str(Vm& vm, SyntaxErrorObject& self) {
     const int64_t number = line.is_small_int() ? line.as_small_int() : -1;
     if (path == nullptr) return is_exact_int(line) ? format_text(vm, "{} (line {})", message, number) : message;
     Str* filename = last_path_component(vm, *path);
-    return format_text(vm, is_exact_int(line) ? "{} ({}, line {})" : "{} ({})", message, filename, number);
+    if (!is_exact_int(line)) return format_text(vm, "{} ({})", message, filename);
+    return format_text(vm, "{} ({}, line {})", message, filename, number);
 }
 
 constexpr Definition kStopIteration[] = {

@@ -86,9 +86,41 @@ Result<Value> subscript(Vm& vm, GenericAlias& self, Value item) {
 }
 
 // `*alias` yields the alias once, marked as unpacked.
-Result<Value> iterate_alias(Vm& vm, GenericAlias& self) {
-    return get_iterator(vm, Tuple::of(vm, vary(vm, self, self.arguments, true)));
+struct AliasIterator : Object {
+    static const ClassSpec kClass;
+
+    Field<GenericAlias> alias;  // null once it has been yielded
+
+    void trace(Tracer& trace) const { trace(alias); }
+};
+
+AliasIterator* iterate_alias(Vm& vm, GenericAlias& self) {
+    auto* iterator = vm.make<AliasIterator>();
+    iterator->alias = &self;
+    return iterator;
 }
+
+Result<Value> next_alias(Vm& vm, AliasIterator& self) {
+    GenericAlias* alias = self.alias;
+    self.alias = nullptr;
+    return alias != nullptr ? vary(vm, *alias, alias->arguments, true) : Value();
+}
+
+Tuple* reduce_to_builtin(Vm& vm, Literal function, Value argument) {
+    return Tuple::of(vm, vm.builtins->get(vm.name(function)).or_none(), Tuple::of(vm, argument));
+}
+
+Tuple* reduce_iterator(Vm& vm, AliasIterator& self) {
+    return reduce_to_builtin(vm, "iter", self.alias != nullptr ? self.alias.value() : vm.empty_tuple);
+}
+
+constexpr Definition kIteratorDefinitions[] = {
+    iter_self_method(),
+    next_method<next_alias>(),
+    method<"__reduce__(self, /)", reduce_iterator>(),
+};
+constinit const ClassSpec AliasIterator::kClass =
+    describe_class<AliasIterator>("generic_alias_iterator", kIteratorDefinitions);
 
 Tuple* mro_entries(Vm& vm, GenericAlias& self, Value /*bases*/) { return Tuple::of(vm, self.origin); }
 
@@ -102,8 +134,7 @@ Status refuse_subclass_check(Vm& vm, GenericAlias& /*self*/, Value /*subclass*/)
 
 Result<Value> reduce(Vm& vm, GenericAlias& self) {
     if (!self.is_unpacked) return Tuple::of(vm, &self.type(), Tuple::of(vm, self.origin, self.arguments));
-    const Value iterator = TRY(get_iterator(vm, Tuple::of(vm, &self)));
-    return Tuple::of(vm, vm.builtins->get(vm.name("next")).or_none(), Tuple::of(vm, iterator));
+    return reduce_to_builtin(vm, "next", iterate_alias(vm, *vary(vm, self, self.arguments, false)));
 }
 
 Value unpacked_tuple_arguments(Vm& vm, GenericAlias& self) {

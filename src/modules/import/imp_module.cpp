@@ -59,6 +59,8 @@ int exec_builtin(Vm& /*vm*/, Value /*module*/) { return 0; }
 bool is_frozen(Vm& /*vm*/, Str& /*name*/) { return false; }
 void find_frozen(Vm& /*vm*/, Str& /*name*/, bool /*with_data*/) {}
 void override_frozen_modules(Vm& /*vm*/, int64_t /*setting*/) {}
+// Only code from a cache file can have the wrong file name, and none is ever loaded.
+void fix_filename(Vm& /*vm*/, Code& /*code*/, Str& /*path*/) {}
 List* make_empty_list(Vm& vm) { return List::create(vm); }
 
 Status refuse_frozen(Vm& vm, Str& name, Value /*data*/) {
@@ -124,6 +126,7 @@ constexpr Definition kFunctions[] = {
     function<"init_frozen(name, /, *, withdata=False)", find_frozen>(),
     function<"_frozen_module_names()", make_empty_list>(),
     function<"_override_frozen_modules_for_tests(override, /)", override_frozen_modules>(),
+    function<"_fix_co_filename(code, path, /)", fix_filename>(),
     function<"extension_suffixes()", make_empty_list>(),
     function<"create_dynamic(spec, file=None, /)", refuse_extension>(),
     function<"exec_dynamic(mod, file=None, /)", refuse_extension>(),

@@ -15,7 +15,7 @@ moment = time.struct_time(range(9), {"tm_zone": "".join(["U", "TC"])})
 gc.collect()
 print(len(moment), moment.tm_mday, moment.tm_zone, moment.tm_gmtoff, copy.copy(moment).tm_zone)
 # expect: 9 2 UTC None UTC
-print(time.struct_time.n_fields, time.struct_time.__match_args__[:2], repr(moment)[:38])
+print(time.struct_time.n_fields, time.struct_time.__match_args__[:2], repr(moment)[:37])
 # expect: 11 ('tm_year', 'tm_mon') time.struct_time(tm_year=0, tm_mon=1,
 attempt(lambda: time.struct_time([1]))
 # expect: TypeError time.struct_time() takes an at least 9-sequence (1-sequence given)
