@@ -18,12 +18,13 @@
 #define B register_at(registers, instruction->b)
 #define C register_at(registers, instruction->c)
 #define ATTRIBUTE_CACHE cache_of<AttributeCache>(instruction)
+#define SHARED_LOOKUP fast::shared_lookup(vm, B, *frame->code, instruction->c)
 #define GLOBAL_CACHE cache_of<GlobalCache>(instruction)
 
-#define GO_TO(next)                                          \
-    do {                                                     \
-        instruction = (next);                                \
-        goto* kLabels[static_cast<size_t>(instruction->op)]; \
+#define GO_TO(next)                                         \
+    do {                                                    \
+        instruction = (next);                               \
+        goto* labels[static_cast<size_t>(instruction->op)]; \
     } while (false)
 #define NEXT() GO_TO(instruction + 1)
 #define NEXT_PAST_CACHE() GO_TO(instruction + 2)
@@ -62,27 +63,52 @@
         HANDLE(handler);                                                                       \
     } while (false)
 
-#define BINARY(label, operation, left, right)                                                    \
-    label : {                                                                                    \
-        Value result;                                                                            \
-        if (__builtin_expect(fast::binary<BinaryOperator::operation>(left, right, result), 1)) { \
-            A = result;                                                                          \
-            NEXT();                                                                              \
-        }                                                                                        \
-        HANDLE(binary);                                                                          \
-    }
+#define WRITE_IF(condition)            \
+    do {                               \
+        if (Value result; condition) { \
+            A = result;                \
+            NEXT();                    \
+        }                              \
+    } while (false)
+
+#define BINARY(label, operation, left, right)                                      \
+    label:                                                                         \
+    WRITE_IF(fast::both_ints<BinaryOperator::operation>(left, right, result));     \
+    WRITE_IF(fast::both_floats<BinaryOperator::operation>(left, right, result));   \
+    WRITE_IF(fast::mixed_numbers<BinaryOperator::operation>(left, right, result)); \
+    HANDLE(binary);
 #define BINARY_WITH_LITERAL(operation) BINARY(operation##Integer, operation, B, literal(instruction->c))
 
-#define BRANCH(label, comparison, right)                                                 \
-    label : {                                                                            \
-        bool truth = false;                                                              \
-        if (__builtin_expect(fast::compare(Comparison::comparison, A, right, truth), 1)) \
-            JUMP_IF(truth == instruction->flag);                                         \
-        HANDLE(compare);                                                                 \
-    }
+#define COMPARE(comparison, left, right, use)                                                     \
+    do {                                                                                          \
+        if (__builtin_expect(fast::are_small_ints(left, right), 1))                               \
+            use(holds(comparison, fast::signed_word(left), fast::signed_word(right)));            \
+        if (fast::are_immediate_floats(left, right))                                              \
+            use(holds(comparison, (left).as_immediate_float(), (right).as_immediate_float()));    \
+        if (bool truth = false; fast::compare_others(comparison, left, right, truth)) use(truth); \
+        HANDLE(compare);                                                                          \
+    } while (false)
+#define JUMP_ON(truth) JUMP_IF((truth) == instruction->flag)
+#define WRITE_TRUTH(truth)         \
+    do {                           \
+        A = Value::boolean(truth); \
+        NEXT();                    \
+    } while (false)
+
+#define BRANCH(label, comparison, right) \
+    label:                               \
+    COMPARE(Comparison::comparison, A, right, JUMP_ON);
 #define BRANCHES(comparison)                \
     BRANCH(Jump##comparison, comparison, B) \
     BRANCH(Jump##comparison##Integer, comparison, literal(instruction->b))
+
+#define WRITE_METHOD(function, self) \
+    do {                             \
+        Value* const pair = &A;      \
+        pair[1] = (self);            \
+        pair[0] = (function);        \
+        NEXT_PAST_CACHE();           \
+    } while (false)
 
 #define CALL(target, first_argument, argument_count)                                                                 \
     do {                                                                                                             \
@@ -143,6 +169,8 @@ FATHOM_INLINE Slot& free_variable(const Frame& frame, int32_t index) {
 // NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity)
 Result<Value> dispatch(Vm& vm, Instruction* start) {
     static const void* const kLabels[] = {FATHOM_OPCODES(AS_LABEL)};
+    const void* const* labels = kLabels;
+    asm("" : "+r"(labels));  // keeps it in a register, rather than computed again for each instruction
     Frame* frame = vm.execution.frame;
     Value* registers = frame->registers;
     Instruction* instruction = nullptr;
@@ -223,27 +251,17 @@ StoreName:
     BINARY_WITH_LITERAL(ShiftRight)
     BINARY_WITH_LITERAL(BitAnd)
     BINARY(IntegerMultiply, Multiply, literal(instruction->b), C)
-Negate: {
-    Value result;
-    if (!fast::binary<BinaryOperator::Multiply>(B, Value::small_int(-1), result)) HANDLE(unary);
-    A = result;
-    NEXT();
-}
-Not: {
-    bool truth = false;
-    if (!fast::truth(B, truth)) HANDLE(logical_not);
-    A = Value::boolean(!truth);
-    NEXT();
-}
-Compare: {
-    bool truth = false;
-    if (!fast::compare(static_cast<Comparison>(instruction->flag), B, C, truth)) HANDLE(compare);
-    A = Value::boolean(truth);
-    NEXT();
-}
+Negate:
+    WRITE_IF(fast::both_ints<BinaryOperator::Multiply>(B, Value::small_int(-1), result));
+    WRITE_IF(fast::mixed_numbers<BinaryOperator::Multiply>(B, Value::small_int(-1), result));
+    HANDLE(unary);
+Not:
+    if (bool truth = false; fast::truth(B, truth)) WRITE_TRUTH(!truth);
+    HANDLE(logical_not);
+Compare:
+    COMPARE(static_cast<Comparison>(instruction->flag), B, C, WRITE_TRUTH);
 Is:
-    A = Value::boolean((B == C) == instruction->flag);
-    NEXT();
+    WRITE_TRUTH((B == C) == instruction->flag);
 
     // ---- Branches and loops
 
@@ -258,14 +276,12 @@ Loop:
     BRANCHES(Greater)
     BRANCHES(GreaterEqual)
 JumpIs:
-    JUMP_IF((A == B) == instruction->flag);
+    JUMP_ON(A == B);
 JumpNone:
-    JUMP_IF(A.is_none() == instruction->flag);
-JumpTruth: {
-    bool truth = false;
-    if (fast::truth(A, truth)) [[likely]] JUMP_IF(truth == instruction->flag);
+    JUMP_ON(A.is_none());
+JumpTruth:
+    if (bool truth = false; fast::truth(A, truth)) [[likely]] JUMP_ON(truth);
     HANDLE(jump_truth);
-}
 GetIterator: {
     const Value source = B;
     if (!source.is_exactly<List>() && !source.is_exactly<Tuple>()) HANDLE(get_iterator);
@@ -311,8 +327,13 @@ ForNext: {
     // ---- Attributes
 
 GetAttributeInline:
-    WRITE_OR_HANDLE(fast::has_stamp(B, ATTRIBUTE_CACHE) ? Value(slot_at(*B.as_object(), ATTRIBUTE_CACHE.position)) : Value(),
-                    NEXT_PAST_CACHE, get_attribute);
+    if (fast::has_stamp(B, ATTRIBUTE_CACHE)) [[likely]] {
+        WRITE_OR_HANDLE(slot_at(*B.as_object(), ATTRIBUTE_CACHE.position), NEXT_PAST_CACHE, get_attribute);
+    }
+    if (const Lookup* other = SHARED_LOOKUP; other != nullptr && other->is_inline()) {
+        WRITE_OR_HANDLE(slot_at(*B.as_object(), other->position), NEXT_PAST_CACHE, get_attribute);
+    }
+    HANDLE(get_attribute);
 GetAttributeOverflow:
     if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(get_attribute);
     A = fast::overflow_attribute(B, ATTRIBUTE_CACHE);
@@ -330,9 +351,15 @@ GetAttributeOfType:
     A = *static_cast<const Slot*>(ATTRIBUTE_CACHE.pointer);
     NEXT_PAST_CACHE();
 SetAttributeInline:
-    if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(set_attribute);
-    slot_at(*B.as_object(), ATTRIBUTE_CACHE.position) = A;
-    NEXT_PAST_CACHE();
+    if (fast::has_stamp(B, ATTRIBUTE_CACHE)) [[likely]] {
+        slot_at(*B.as_object(), ATTRIBUTE_CACHE.position) = A;
+        NEXT_PAST_CACHE();
+    }
+    if (const Lookup* other = SHARED_LOOKUP; other != nullptr && other->is_inline()) {
+        slot_at(*B.as_object(), other->position) = A;
+        NEXT_PAST_CACHE();
+    }
+    HANDLE(set_attribute);
 SetAttributeOverflow:
     if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(set_attribute);
     fast::overflow_attribute(B, ATTRIBUTE_CACHE) = A;
@@ -344,22 +371,17 @@ AddAttributeInline: {
     object.as_object()->header = static_cast<const Shape*>(ATTRIBUTE_CACHE.pointer)->instance_header;
     NEXT_PAST_CACHE();
 }
-GetMethodOfClass: {
-    const Value object = B;
-    if (vm.shape_of(object).stamp != ATTRIBUTE_CACHE.stamp) [[unlikely]] HANDLE(get_method);
-    Value* const pair = &A;
-    pair[0] = static_cast<const Object*>(ATTRIBUTE_CACHE.pointer);
-    pair[1] = object;
-    NEXT_PAST_CACHE();
-}
-GetMethodFromDict: {
-    const Value function = fast::attribute_from_dict(B, ATTRIBUTE_CACHE);
-    if (!function) [[unlikely]] HANDLE(get_method);
-    Value* const pair = &A;
-    pair[0] = function;
-    pair[1] = Value();
-    NEXT_PAST_CACHE();
-}
+GetMethodOfClass:
+    if (vm.shape_of(B).stamp == ATTRIBUTE_CACHE.stamp) [[likely]] {
+        WRITE_METHOD(static_cast<const Object*>(ATTRIBUTE_CACHE.pointer), B);
+    }
+    if (const Lookup* other = SHARED_LOOKUP; other != nullptr && other->access == Lookup::Access::Method) {
+        WRITE_METHOD(*other->class_entry, B);
+    }
+    HANDLE(get_method);
+GetMethodFromDict:
+    if (const Value found = fast::attribute_from_dict(B, ATTRIBUTE_CACHE)) [[likely]] WRITE_METHOD(found, Value());
+    HANDLE(get_method);
 GetSuperMethod: {
     Value* const parts = &A;
     if (ATTRIBUTE_CACHE.stamp == 0 || !fast::has_stamp(parts[2], ATTRIBUTE_CACHE) || !parts[1].is<Type>() ||

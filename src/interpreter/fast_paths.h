@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "runtime/attribute_storage.h"
+#include "runtime/internals.h"
 #include "runtime/linked_code.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
@@ -16,6 +17,10 @@
 namespace fathom::fast {
 
 FATHOM_INLINE bool are_small_ints(Value left, Value right) { return (left.word() & right.word() & 1) != 0; }
+
+FATHOM_INLINE bool are_immediate_floats(Value left, Value right) {
+    return (((left.word() ^ 2) | (right.word() ^ 2)) & 3) == 0;
+}
 
 // Small ints compare and add as their words do, apart from the tag.
 FATHOM_INLINE int64_t signed_word(Value value) { return static_cast<int64_t>(value.word()); }
@@ -82,42 +87,52 @@ FATHOM_INLINE bool is_square_near_tie(double number) {
 }
 
 template <BinaryOperator Operation>
-FATHOM_INLINE bool on_floats(Value left, Value right, Value& result) {
+inline constexpr bool kAppliesToFloats = Operation == BinaryOperator::Add || Operation == BinaryOperator::Subtract ||
+                                         Operation == BinaryOperator::Multiply ||
+                                         Operation == BinaryOperator::TrueDivide || Operation == BinaryOperator::Power;
+
+template <BinaryOperator Operation>
+FATHOM_INLINE bool on_doubles(double first, double second, Value& result) {
     using enum BinaryOperator;
-    double first = 0;
-    double second = 0;
-    if (!read_double(left, first) || !read_double(right, second)) return false;
     if (Operation == TrueDivide && second == 0) return false;
     // An infinite result may be an error, and then it is the handler's to raise.
     if (Operation == Power && (second != 2 || !(first * first < 1e300) || is_square_near_tie(first))) return false;
-    result = Value::immediate_float(Operation == Add          ? first + second
-                                    : Operation == Subtract   ? first - second
-                                    : Operation == Multiply   ? first * second
-                                    : Operation == TrueDivide ? first / second
-                                                              : first * first);
-    return static_cast<bool>(result);
+    const double number = Operation == Add          ? first + second
+                          : Operation == Subtract   ? first - second
+                          : Operation == Multiply   ? first * second
+                          : Operation == TrueDivide ? first / second
+                                                    : first * first;
+    result = Value::immediate_float(number);
+    return __builtin_expect(static_cast<bool>(result), 1);
+}
+
+// The three cases of arithmetic are separate, so that each can be straight code with a dispatch of its own.
+template <BinaryOperator Operation>
+FATHOM_INLINE bool both_ints(Value left, Value right, Value& result) {
+    if constexpr (Operation == BinaryOperator::TrueDivide) {
+        return false;
+    } else {
+        return __builtin_expect(are_small_ints(left, right), 1) &&
+               __builtin_expect(on_ints<Operation>(left, right, result), 1);
+    }
 }
 
 template <BinaryOperator Operation>
-FATHOM_INLINE bool binary(Value left, Value right, Value& result) {
-    using enum BinaryOperator;
-    if constexpr (Operation != TrueDivide) {
-        if (are_small_ints(left, right)) [[likely]] {
-            return on_ints<Operation>(left, right, result);
-        }
-    }
-    if constexpr (Operation == Add || Operation == Subtract || Operation == Multiply || Operation == TrueDivide ||
-                  Operation == Power) {
-        return on_floats<Operation>(left, right, result);
-    }
-    return false;
+FATHOM_INLINE bool both_floats(Value left, Value right, Value& result) {
+    return kAppliesToFloats<Operation> && __builtin_expect(are_immediate_floats(left, right), 1) &&
+           on_doubles<Operation>(left.as_immediate_float(), right.as_immediate_float(), result);
 }
 
-FATHOM_INLINE bool compare(Comparison comparison, Value left, Value right, bool& truth) {
-    if (are_small_ints(left, right)) [[likely]] {
-        truth = holds(comparison, signed_word(left), signed_word(right));
-        return true;
-    }
+template <BinaryOperator Operation>
+FATHOM_INLINE bool mixed_numbers(Value left, Value right, Value& result) {
+    double first = 0;
+    double second = 0;
+    return kAppliesToFloats<Operation> && (Operation == BinaryOperator::TrueDivide || !are_small_ints(left, right)) &&
+           read_double(left, first) && read_double(right, second) && on_doubles<Operation>(first, second, result);
+}
+
+// For anything but two small ints or two floats.
+FATHOM_INLINE bool compare_others(Comparison comparison, Value left, Value right, bool& truth) {
     if (is_equality(comparison) && left.is_exactly<Str>() && right.is_exactly<Str>()) {
         const Str& first = left.as<Str>();
         const Str& second = right.as<Str>();
@@ -186,6 +201,14 @@ FATHOM_INLINE Tuple* allocate_tuple(Vm& vm, size_t count) {
 
 FATHOM_INLINE bool has_stamp(Value object, const AttributeCache& cache) {
     return object.is_object() && object.as_object()->shape()->stamp == cache.stamp;
+}
+
+// For a site that meets several shapes: what the shared cache knows about this one, or null.
+FATHOM_INLINE const Lookup* shared_lookup(Vm& vm, Value object, const Code& code, int32_t name_index) {
+    const uint32_t stamp = vm.shape_of(object).stamp;
+    const Str& name = name_operand(code, name_index);
+    const Lookup& lookup = vm.internals().lookup_entry(stamp, name);
+    return lookup.stamp == stamp && lookup.name == &name && lookup.is_final ? &lookup : nullptr;
 }
 
 FATHOM_INLINE Slot& overflow_attribute(Value object, const AttributeCache& cache) {

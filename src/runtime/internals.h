@@ -62,6 +62,10 @@ struct VmInternals {
     uint32_t last_stamp = 0;
     Lookup lookups[kLookupCacheSize] = {};
 
+    Lookup& lookup_entry(uint32_t stamp, const Str& name) {
+        return lookups[(reinterpret_cast<uintptr_t>(&name) / Heap::kCellAlignment + stamp * size_t{37}) %
+                       kLookupCacheSize];
+    }
     bool has_due_finalizers() const { return finalizables.due_count != 0 || due_callbacks != nullptr; }
 
     // These need the private parts of the Vm.

@@ -32,7 +32,10 @@ struct Lookup {
     uint32_t stamp;
     uint32_t position;
     Access access;
+    // The class leaves attribute access to `object`, and the shape has no dict that could hold the name.
+    bool is_final = false;
 
+    bool is_inline() const { return access == Access::Inline || access == Access::Member; }
     bool class_comes_first() const { return access <= Access::DataDescriptor; }
     Value class_value() const { return class_entry != nullptr ? Value(*class_entry) : Value(); }
 };

@@ -99,8 +99,12 @@ void VmInternals::publish_constants(Vm& vm) {
 void VmInternals::register_type(Vm& vm, const ClassSpec& spec, Type& type) { vm.add_constant(&spec, type); }
 
 Object* Vm::find_constant(const void* key) const {
-    const AddressTable::Entry* entry = internals_->constants.find(key);
-    return entry != nullptr ? entry->object : nullptr;
+    AddressTable::Entry* entry = internals_->constants.find(key);
+    if (entry == nullptr) return nullptr;
+    // The inline paths look only where the search starts, so what is in use moves there.
+    auto& first = reinterpret_cast<AddressTable::Entry&>(constant_entry(key));
+    std::swap(first, *entry);
+    return first.object;
 }
 
 Object& Vm::add_constant(const void* key, Object& object) {

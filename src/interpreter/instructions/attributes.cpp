@@ -83,7 +83,7 @@ Next get_attribute(Vm& vm, Step step) {
     Shape& shape = vm.shape_of(object);
     if (has_default(vm, *shape.type, Special::GetAttribute)) {
         const Lookup lookup = look_up(vm, shape, step.name_c());
-        if (lookup.access == Access::Inline || lookup.access == Access::Member) {
+        if (lookup.is_inline()) {
             specialize(step, Op::GetAttributeInline, lookup.stamp, lookup.position);
             if (const Value value = slot_at(*object.as_object(), lookup.position)) return step.write_past_cache(value);
         } else if (lookup.access == Access::Overflow && shape.attributes_offset != 0) {
@@ -120,7 +120,7 @@ Next set_attribute(Vm& vm, Step step) {
     Str& name = step.name_c();
     if (has_default(vm, *shape.type, Special::SetAttribute)) {
         const Lookup lookup = look_up(vm, shape, name);
-        if (lookup.access == Access::Inline || lookup.access == Access::Member) {
+        if (lookup.is_inline()) {
             specialize(step, Op::SetAttributeInline, lookup.stamp, lookup.position);
             slot_at(*object.as_object(), lookup.position) = step.a();
             return step.next_past_cache();

@@ -1,7 +1,9 @@
 // Unary, binary and in-place operators.
 #include "runtime/definition.h"
+#include "runtime/objects/list.h"
 #include "runtime/objects/numbers.h"
 #include "runtime/objects/str.h"
+#include "runtime/objects/tuple.h"
 #include "runtime/operators.h"
 #include "runtime/protocols.h"
 #include "runtime/type.h"
@@ -122,6 +124,12 @@ Result<Value> operate(Vm& vm, BinaryOperator operation, bool is_in_place, Value 
     }
     if (operation == BinaryOperator::Add && left.is_exactly<Str>() && right.is_exactly<Str>()) {
         return concatenate(vm, left.as<Str>(), right.as<Str>());
+    }
+    // Joining two sequences of one built-in type leaves nothing to choose.
+    if (operation == BinaryOperator::Add && ((left.is_exactly<List>() && right.is_exactly<List>()) ||
+                                             (left.is_exactly<Tuple>() && right.is_exactly<Tuple>()))) {
+        const Special special = is_in_place && left.is<List>() ? Special::InPlaceAdd : Special::Add;
+        return call_unbound(vm, left.as_object()->type().special(special), left, right);
     }
     return Operation(vm, operation, is_in_place, left, right).run();
 }

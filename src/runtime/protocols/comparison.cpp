@@ -29,7 +29,7 @@ Comparison swapped(Comparison comparison) {
 }
 
 // Whether this is a float, or an int that a float holds exactly.
-bool read_double(Value value, double& number) {
+[[gnu::always_inline]] inline bool read_double(Value value, double& number) {
     constexpr int64_t kLargestExact = int64_t{1} << 53;
     if (value.is_small_int() && std::abs(value.as_small_int()) <= kLargestExact) {
         number = static_cast<double>(value.as_small_int());

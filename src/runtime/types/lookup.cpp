@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "runtime/attribute_storage.h"
+#include "runtime/attributes.h"
 #include "runtime/definition.h"
 #include "runtime/hierarchy.h"
 #include "runtime/internals.h"
@@ -43,12 +44,8 @@ uint32_t stamp_of(Vm& vm, Shape& shape) {
     return shape.stamp;
 }
 
-Lookup& cached_lookup(Vm& vm, uint32_t stamp, const Str& name) {
-    return vm.internals().lookups[(Value(&name).word() / Heap::kCellAlignment + stamp * size_t{37}) % kLookupCacheSize];
-}
-
 Lookup remember(Vm& vm, const Lookup& lookup) {
-    if (lookup.stamp != 0) cached_lookup(vm, lookup.stamp, *lookup.name) = lookup;
+    if (lookup.stamp != 0) vm.internals().lookup_entry(lookup.stamp, *lookup.name) = lookup;
     return lookup;
 }
 
@@ -72,6 +69,8 @@ Lookup::Access classify(Vm& vm, Value held) {
     const Type& type = *shape.type;
     Lookup lookup{&name, search_mro(type, name), stamp_of(vm, shape), 0, Lookup::Access::Missing};
     lookup.access = classify(vm, lookup.class_value());
+    lookup.is_final = !shape.is_dictionary && has_default(vm, type, Special::GetAttribute) &&
+                      has_default(vm, type, Special::SetAttribute);
     if (lookup.access == Lookup::Access::DataDescriptor) {
         const Accessor* accessor = as_accessor(lookup.class_value());
         if (accessor != nullptr && accessor->function == nullptr && !type.has(kVariableSize) &&
@@ -124,12 +123,12 @@ void update_special(Vm& vm, Type& type, Str& name) {
 }  // namespace
 
 Lookup look_up(Vm& vm, Shape& shape, Str& name) {
-    const Lookup& cached = cached_lookup(vm, shape.stamp, name);
+    const Lookup& cached = vm.internals().lookup_entry(shape.stamp, name);
     return cached.name == &name && cached.stamp == shape.stamp ? cached : compute_lookup(vm, shape, name);
 }
 
 Lookup look_up_in_mro(Vm& vm, Type& type, Str& name) {
-    const Lookup& cached = cached_lookup(vm, type.stamp, name);
+    const Lookup& cached = vm.internals().lookup_entry(type.stamp, name);
     if (cached.name == &name && cached.stamp == type.stamp) return cached;
     const Slot* entry = search_mro(type, name);
     return remember(vm,
