@@ -18,7 +18,7 @@ Status append_formatted(Vm& vm, StrBuilder& output, Value value, Str& spec) {
         output.append_integer(value.as_small_int());
         return {};
     }
-    if (value.is_exactly<Str>()) {
+    if (value.is_exactly<Str>() && !spec.empty()) {
         return append_formatted_str(vm, output, value.as<Str>(), TRY(parse_format_spec(vm, spec, vm.type_of(value))));
     }
     if (value.is_small_int() || (is_exact_float(value) && !spec.empty())) {
@@ -26,7 +26,7 @@ Status append_formatted(Vm& vm, StrBuilder& output, Value value, Str& spec) {
         return value.is_small_int() ? append_formatted_integer(vm, output, Integer{value}, parsed)
                                     : append_formatted_double(vm, output, float_value(value), parsed);
     }
-    output.append(*TRY(format_value(vm, value, spec)));
+    output.append(value.is_exactly<Str>() ? value.as<Str>() : *TRY(format_value(vm, value, spec)));
     return {};
 }
 

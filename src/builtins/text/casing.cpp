@@ -85,7 +85,8 @@ bool ends_word(Vm& vm, const Text& text, size_t position) {
     return after == text.size || !has(text[after], kCased);
 }
 
-Str* convert_unicode(Vm& vm, const Text& text, Conversion conversion) {
+Str* convert_unicode(Vm& vm, Str& source, Conversion conversion) {
+    const Text text = source;
     StrBuilder builder(vm);
     for (size_t index = 0; index < text.size; ++index) {
         vm.poll();
@@ -103,20 +104,35 @@ Str* convert_unicode(Vm& vm, const Text& text, Conversion conversion) {
     return builder.finish();
 }
 
+// Changes the case of those of eight bytes that are among the 26 from `first` on. Adding to the low seven bits of a
+// byte carries into the eighth exactly if the byte has reached a threshold.
+constexpr uint64_t flip_letters(uint64_t word, uint64_t first) {
+    constexpr uint64_t kOnes = 0x0101010101010101;
+    const uint64_t low_bits = word & kOnes * 0x7F;
+    const uint64_t reached_first = low_bits + kOnes * (0x80 - first);
+    const uint64_t passed_last = low_bits + kOnes * (0x80 - first - 26);
+    return word ^ (reached_first & ~passed_last & ~word & kOnes * 0x80) >> 2;
+}
+
 template <Conversion Which>
 Result<Value> text_convert(Vm& vm, Text self) {
-    if (!self.is_ascii_or_bytes()) return convert_unicode(vm, self, Which);
+    if (!self.is_ascii_or_bytes()) return convert_unicode(vm, *static_cast<Str*>(self.owner), Which);
     if (self.is_str() && self.size == 1) {
         return Str::from_character(vm, map_ascii_case(self.data[0], case_for(Which, self, 0)));
     }
     vm.poll(self.size / 16);
-    const Value result = TRY(self.draft(vm, self.size, self.bound)).object;
-    auto* target = const_cast<uint8_t*>(Text::of(result).data);
-    const Text source = self;
-    for (size_t index = 0; index < source.size; ++index) {
-        target[index] = map_ascii_case(source.data[index], case_for(Which, source, index));
+    Draft result = TRY(self.draft(vm, self.size, self.bound));
+    uint8_t* target = result.writer.take(self.size);
+    size_t index = 0;
+    if constexpr (Which == Conversion::Lower || Which == Conversion::Upper || Which == Conversion::Fold) {
+        for (; index + 8 <= self.size; index += 8) {
+            const uint64_t word =
+                flip_letters(load_unaligned<uint64_t>(self.data + index), Which == Conversion::Upper ? 'a' : 'A');
+            std::memcpy(target + index, &word, sizeof word);
+        }
     }
-    return result;
+    for (; index < self.size; ++index) target[index] = map_ascii_case(self.data[index], case_for(Which, self, index));
+    return result.object;
 }
 
 constexpr Definition kMethods[] = {

@@ -22,7 +22,7 @@ Result<int64_t> to_bound(Vm& vm, Value bound) {
     return vm.raise(TypeError, "slice indices must be integers or None or have an __index__ method");
 }
 
-inline Result<Window> to_window(Vm& vm, size_t size, Value start, Value end) {
+[[gnu::always_inline]] inline Result<Window> to_window(Vm& vm, size_t size, Value start, Value end) {
     Window window{0, size};
     if (!start.is_none()) {
         const int64_t index = TRY(to_bound(vm, start));
@@ -38,10 +38,12 @@ constexpr auto kEveryByte = [] {
     return bytes;
 }();
 
-Result<Units> to_byte_needle(Vm& vm, Value needle) { return Units(&kEveryByte[TRY(to_byte(vm, needle))], 1, 1); }
+[[gnu::always_inline]] inline Result<Units> to_byte_needle(Vm& vm, Value needle) {
+    return Units(&kEveryByte[TRY(to_byte(vm, needle))], 1, 1);
+}
 
 // Bytes may be searched for an integer too.
-Result<Units> to_needle(Vm& vm, const Text& self, Value needle) {
+[[gnu::always_inline]] inline Result<Units> to_needle(Vm& vm, const Text& self, Value needle) {
     if (self.is_str() || has_buffer(needle)) return Units(TRY(self.operand(vm, needle)));
     if (has_index(vm, needle)) return to_byte_needle(vm, needle);
     return vm.raise(TypeError, "argument should be integer or bytes-like object, not '{}'", vm.type_of(needle));
@@ -74,12 +76,14 @@ Result<bool> text_contains(Vm& vm, Text self, Value needle) {
     return Searcher(vm, self, units).first(0, self.size) != Searcher::kNotFound;
 }
 
-bool has_affix(Vm& vm, Units text, Window window, Units affix, Side side) {
+[[gnu::always_inline]] inline bool has_affix(Vm& vm, Units text, Window window, Units affix, Side side) {
     if (window.begin > window.end || affix.size > window.end - window.begin) return false;
     vm.poll(1 + affix.size / 16);
     const size_t begin = side == Side::Left ? window.begin : window.end - affix.size;
-    if (affix.size == 1) return text[begin] == affix[0];
-    return compare_units(text.part(begin, begin + affix.size), affix) == 0;
+    if (affix.size > 8) return compare_units(text.part(begin, begin + affix.size), affix.part(0, affix.size)) == 0;
+    size_t matched = 0;
+    while (matched < affix.size && text[begin + matched] == affix[matched]) ++matched;
+    return matched == affix.size;
 }
 
 template <Side At>
@@ -105,7 +109,8 @@ Result<bool> text_has_affix(Vm& vm, Text self, Value affix, Value start, Value e
 }
 
 // An operand for which a str's complaint names the method.
-Result<Text> to_argument(Vm& vm, const Text& self, Value value, std::string_view description) {
+[[gnu::always_inline]] inline Result<Text> to_argument(Vm& vm, const Text& self, Value value,
+                                                       std::string_view description) {
     if (!self.is_str() || value.is<Str>()) return self.operand(vm, value);
     return vm.raise(TypeError, "{} must be str, not {}", description,
                     value.is_none() ? Piece("None") : Piece(vm.type_of(value)));
@@ -120,7 +125,8 @@ Result<Value> text_remove_affix(Vm& vm, Text self, Value value) {
 }
 
 // Replaces every occurrence of one byte by another, or by nothing, without a search for each.
-void replace_byte(UnitWriter writer, std::span<const uint8_t> bytes, uint8_t old, Units replacement) {
+[[gnu::always_inline]] inline void replace_byte(UnitWriter writer, std::span<const uint8_t> bytes, uint8_t old,
+                                                Units replacement) {
     if (replacement.empty()) {
         for (const uint8_t byte : bytes) {
             if (byte != old) writer.put(byte);

@@ -8,6 +8,16 @@
 namespace fathom {
 namespace {
 
+// Copies the `count` bytes before `end`, last first.
+void copy_reversed(uint8_t* target, const uint8_t* end, size_t count) {
+    size_t done = 0;
+    for (; done + 8 <= count; done += 8) {
+        const uint64_t word = __builtin_bswap64(load_unaligned<uint64_t>(end - done - 8));
+        std::memcpy(target + done, &word, sizeof word);
+    }
+    for (; done < count; ++done) target[done] = *(end - done - 1);
+}
+
 size_t text_length(Vm& /*vm*/, Text self) { return self.size; }
 
 Result<Value> text_subscript(Vm& vm, Value self, Value key) {
@@ -62,19 +72,11 @@ Value Text::piece_of_bytes(Vm& vm, size_t begin, size_t end) const {
     return Bytes::create(vm, part(begin, end).bytes());
 }
 
-Result<Draft> Text::draft(Vm& vm, size_t length, char32_t largest) const {
-    TRY(vm.check_size(saturating_multiply(length, width_for(largest))));
-    if (is_str()) {
-        Str* text = Str::allocate(vm, length, largest);
-        return Draft{text, UnitWriter(*text)};
-    }
-    if (kind == Kind::Bytes) {
-        Bytes* bytes = Bytes::allocate(vm, length);
-        return Draft{bytes, UnitWriter(bytes->data(), 1)};
-    }
+Result<Value> Text::allocate_bytes(Vm& vm, Kind kind, size_t length) {
+    if (kind == Kind::Bytes) return Bytes::allocate(vm, length);
     auto* array = vm.make<ByteArray>();
     TRY(array->resize(vm, length));
-    return Draft{array, UnitWriter(array->data(), 1)};
+    return array;
 }
 
 Value Text::narrowed(Vm& vm, Value drafted) const {
@@ -89,10 +91,14 @@ Value Text::select(Vm& vm, const Selection& selection) const {
     vm.poll(selection.count / 8);
     // It is no larger than this text, so it fits.
     Draft result = draft(vm, selection.count, bound).value();
-    const Units source = *this;
-    const Selection chosen = selection;
-    for (size_t index = 0; index < chosen.count; ++index) result.writer.put(source[chosen[index]]);
-    return narrowed(vm, result.object);
+    if (width == 1 && selection.step == -1) {
+        copy_reversed(result.writer.take(selection.count), data + selection[0] + 1, selection.count);
+    } else {
+        const Units source(data, size, width);
+        const auto [start, step, count] = selection;
+        for (size_t index = 0; index < count; ++index) result.writer.put(source[Selection{start, step, count}[index]]);
+    }
+    return is_ascii_or_bytes() ? result.object : narrowed(vm, result.object);
 }
 
 Result<uint8_t> to_byte(Vm& vm, Value value, std::string_view complaint) {

@@ -23,7 +23,7 @@ struct Text : Units {
     Text(std::string_view bytes, Object& source) : Units(bytes), kind(source.kind()), bound(0xFF), owner(&source) {}
 
     // For a str, bytes or bytearray.
-    static Text of(Value value) {
+    [[gnu::always_inline]] static Text of(Value value) {
         if (value.as_object()->kind() == Kind::Str) return value.as<Str>();
         return {value.is<Bytes>() ? value.as<Bytes>().view() : value.as<ByteArray>().view(), *value.as_object()};
     }
@@ -40,7 +40,8 @@ struct Text : Units {
     }
 
     // Another string, or the bytes of any object that has some. A str raises `complaint`, with the value's type in it.
-    Result<Text> operand(Vm& vm, Value value, const char* complaint = "must be str, not {}") const {
+    [[gnu::always_inline]] Result<Text> operand(Vm& vm, Value value,
+                                                const char* complaint = "must be str, not {}") const {
         if (is_str() && value.is<Str>()) [[likely]] {
             return Text(value.as<Str>());
         }
@@ -55,7 +56,12 @@ struct Text : Units {
     Value whole(Vm& vm) const { return piece(vm, 0, size); }
     Value select(Vm& vm, const Selection& selection) const;
     // For a str, `largest` is as for Str::allocate(). It checks the size.
-    Result<Draft> draft(Vm& vm, size_t length, char32_t largest) const;
+    [[gnu::always_inline]] Result<Draft> draft(Vm& vm, size_t length, char32_t largest) const {
+        const uint8_t unit_width = width_for(largest);
+        TRY(vm.check_size(saturating_multiply(length, unit_width)));
+        const Value object = is_str() ? Str::allocate(vm, length, largest) : TRY(allocate_bytes(vm, kind, length));
+        return Draft{object, UnitWriter(const_cast<uint8_t*>(of(object).data), unit_width)};
+    }
     // For a draft whose `largest` may have been too high.
     Value narrowed(Vm& vm, Value drafted) const;
 
@@ -64,6 +70,7 @@ struct Text : Units {
     Object* owner;
 
 private:
+    static Result<Value> allocate_bytes(Vm& vm, Kind kind, size_t length);
     Value piece_of_bytes(Vm& vm, size_t begin, size_t end) const;
 };
 

@@ -32,7 +32,7 @@ struct Decoded {
 class Decoder {
 public:
     Decoder(Vm& vm, std::string_view encoding, std::string_view bytes, Str* errors)
-        : input(bytes), output(vm), vm_(vm), errors_(vm, encoding, errors) {}
+        : input(bytes), output(vm), vm_(vm), given_size_(bytes.size()), errors_(vm, encoding, errors) {}
 
     // It polls.
     bool has_more() {
@@ -52,7 +52,7 @@ public:
     // Reports input[begin:end] to the error handler, and does as it says.
     Status fail(size_t begin, size_t end, std::string_view reason);
     Status fail(size_t size, std::string_view reason) { return fail(position, position + size, reason); }
-    Decoded finish() { return {output.finish(), position}; }
+    Decoded finish() { return {output.finish(), remaining() == 0 ? given_size_ : position}; }
 
     std::string_view input;
     size_t position = 0;
@@ -60,6 +60,7 @@ public:
 
 private:
     Vm& vm_;
+    size_t given_size_;
     CodecErrors errors_;
 };
 

@@ -14,7 +14,8 @@ public:
     static constexpr size_t kNotFound = SIZE_MAX;
 
     // If both are strings, the needle has its narrowest width, so a wider one occurs nowhere.
-    Searcher(Vm& vm, Units haystack, Units needle) : vm_(vm), haystack_(haystack), needle_(needle) {
+    [[gnu::always_inline]] Searcher(Vm& vm, Units haystack, Units needle)
+        : vm_(vm), haystack_(haystack), needle_(needle) {
         if (needle.width < haystack.width && needle.size <= haystack.size) widen_needle();
     }
     Searcher(const Searcher&) = delete;

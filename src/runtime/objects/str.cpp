@@ -122,7 +122,7 @@ Str* Str::from_utf8(Vm& vm, std::string_view text) {
     return builder.finish();
 }
 
-Str* str_from_units(Vm& vm, Units units) { return copy_of(vm, units, character_bound(units)); }
+Str* str_from_units(Vm& vm, const Units& units) { return copy_of(vm, units, character_bound(units)); }
 
 Str* Str::from_units(Vm& vm, std::span<const uint8_t> units) {
     return str_from_units(vm, {units.data(), units.size(), 1});

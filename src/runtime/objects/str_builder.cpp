@@ -9,14 +9,18 @@
 
 namespace fathom {
 
-void StrBuilder::reserve(size_t count, char32_t largest) {
+[[gnu::always_inline]] inline void StrBuilder::reserve(size_t count, char32_t largest) {
     vm_.poll_bytes(count);
-    largest_ = std::max(largest_, largest);
+    if (largest > largest_ || count > capacity_ - length_) [[unlikely]] {
+        largest_ = std::max(largest_, largest);
+        grow(count);
+    }
+}
+
+void StrBuilder::grow(size_t count) {
     const uint8_t width = width_for(largest_);
     const size_t needed = saturating_add(length_, count);
-    if (width == width_ && needed <= capacity_) [[likely]] {
-        return;
-    }
+    if (width == width_ && needed <= capacity_) return;
     if (data_ == inline_ && needed <= kInlineBytes / width) {
         alignas(uint32_t) uint8_t narrow[kInlineBytes];
         std::memcpy(narrow, inline_, length_ * width_);
@@ -35,7 +39,7 @@ void StrBuilder::reserve(size_t count, char32_t largest) {
 }
 
 void StrBuilder::append_slowly(char32_t character) {
-    if (character > largest_ || length_ == capacity_) reserve(1, character);
+    reserve(1, character);
     UnitWriter(data_ + length_++ * width_, width_).put(character);
 }
 
@@ -64,7 +68,7 @@ void StrBuilder::append_utf8(std::string_view text) {
 void StrBuilder::append(const Str& text, size_t begin, size_t end) {
     const Units part = Units(text).part(begin, end);
     const char32_t bound = text.character_bound();
-    reserve(part.size, bound <= largest_ || part.size == text.size() ? bound : character_bound(part));
+    reserve(part.size, bound <= largest_ || part.size == text.size() ? bound : character_bound(Units(part)));
     UnitWriter(data_ + length_ * width_, width_).copy(part);
     length_ += part.size;
 }

@@ -40,6 +40,7 @@ private:
     void append_slowly(char32_t character);
     // Makes room for `count` more characters, none above `largest`.
     void reserve(size_t count, char32_t largest);
+    void grow(size_t count);
 
     Vm& vm_;
     uint8_t* data_ = inline_;

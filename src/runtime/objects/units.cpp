@@ -13,7 +13,8 @@ void convert_to(uint8_t* target, Units source) {
 
 }  // namespace
 
-void UnitWriter::convert(uint8_t* target, uint8_t width, Units source) {
+void UnitWriter::convert(uint8_t* target, uint8_t width, const uint8_t* first, size_t count, uint8_t source_width) {
+    const Units source(first, count, source_width);
     if (width == 1) return convert_to<uint8_t>(target, source);
     if (width == 2) return convert_to<uint16_t>(target, source);
     convert_to<uint32_t>(target, source);
@@ -28,25 +29,29 @@ void UnitWriter::fill(char32_t character, size_t count) {
     for (size_t index = 0; index < count; ++index) put(character);
 }
 
-void UnitWriter::repeat(Units source, size_t count) {
+void UnitWriter::repeat(const Units& source, size_t count) {
     if (source.size == 1) return fill(source[0], count);
-    if (count == 0) return;
     const Units whole(cursor_, source.size * count, width_);
-    copy(source);
-    // Each copy doubles what has been written.
-    for (size_t done = source.size; done < whole.size; done *= 2)
-        copy(whole.part(0, std::min(done, whole.size - done)));
+    // Reading back what has just been written is slow, so only a long result grows by doubling.
+    constexpr size_t kMostPlainCopies = 8;
+    size_t done = 0;
+    for (; done < std::min(count, kMostPlainCopies); ++done) copy(source);
+    for (; done < count; done *= 2) copy(whole.part(0, std::min(done, count - done) * source.size));
 }
 
 size_t ascii_prefix_size(std::string_view bytes) {
     constexpr uint64_t kHighBits = 0x8080808080808080;
+    const auto word_at = [bytes](size_t position) { return load_unaligned<uint64_t>(&bytes[position]); };
     size_t size = 0;
-    while (size + 8 <= bytes.size() && (load_unaligned<uint64_t>(&bytes[size]) & kHighBits) == 0) size += 8;
+    for (; size + 32 <= bytes.size(); size += 32) {
+        if (((word_at(size) | word_at(size + 8) | word_at(size + 16) | word_at(size + 24)) & kHighBits) != 0) break;
+    }
+    while (size + 8 <= bytes.size() && (word_at(size) & kHighBits) == 0) size += 8;
     while (size < bytes.size() && static_cast<uint8_t>(bytes[size]) < 0x80) ++size;
     return size;
 }
 
-char32_t character_bound(Units units) {
+char32_t character_bound(const Units& units) {
     if (units.width == 1) return ascii_prefix_size(units.bytes()) == units.size ? 0x7F : 0xFF;
     const uint32_t bits = units.visit([](auto typed) {
         uint32_t all = 0;
@@ -56,7 +61,7 @@ char32_t character_bound(Units units) {
     return bits <= 0x7F ? 0x7F : bits <= 0xFF ? 0xFF : bits <= 0xFFFF ? 0xFFFF : 0x10FFFF;
 }
 
-int compare_units(Units left, Units right) {
+int compare_units(const Units& left, const Units& right) {
     const size_t common = std::min(left.size, right.size);
     if (left.width == 1 && right.width == 1 && common != 0) {
         if (left.data[0] != right.data[0]) return left.data[0] - right.data[0];

@@ -55,7 +55,7 @@ Word load_unaligned(const void* address) {
 }
 
 // Like memcpy, but without a call for short pieces, and the pointers may be null if there is nothing to copy.
-inline void copy_bytes(uint8_t* target, const uint8_t* source, size_t size) {
+[[gnu::always_inline]] inline void copy_bytes(uint8_t* target, const uint8_t* source, size_t size) {
     if (size > 16) {
         std::memcpy(target, source, size);
     } else if (size >= 8) {
@@ -87,31 +87,37 @@ public:
         }
         cursor_ += width_;
     }
-    void copy(Units source) {
+    [[gnu::always_inline]] void copy(Units source) {
         if (source.width == width_) [[likely]] {
             copy_bytes(cursor_, source.data, source.byte_size());
         } else {
-            convert(cursor_, width_, source);
+            convert(cursor_, width_, source.data, source.size, source.width);
         }
         cursor_ += source.size * width_;
     }
+    // The room for `count` units, which the caller fills itself.
+    uint8_t* take(size_t count) {
+        cursor_ += count * width_;
+        return cursor_ - count * width_;
+    }
     void fill(char32_t character, size_t count);
-    void repeat(Units source, size_t count);
+    void repeat(const Units& source, size_t count);
 
 private:
-    static void convert(uint8_t* target, uint8_t width, Units source);
+    // It takes the source apart, so that the usual path can keep it in registers.
+    static void convert(uint8_t* target, uint8_t width, const uint8_t* first, size_t count, uint8_t source_width);
 
     uint8_t* cursor_;
     uint8_t width_;
 };
 
 // The least of 0x7F, 0xFF, 0xFFFF and 0x10FFFF that no unit exceeds.
-char32_t character_bound(Units units);
+char32_t character_bound(const Units& units);
 // How many of the first bytes are ASCII.
 size_t ascii_prefix_size(std::string_view bytes);
 // Negative, zero or positive, by code point.
-int compare_units(Units left, Units right);
+int compare_units(const Units& left, const Units& right);
 // Narrows as needed.
-Str* str_from_units(Vm& vm, Units units);
+Str* str_from_units(Vm& vm, const Units& units);
 
 }  // namespace fathom
