@@ -39,7 +39,6 @@ Value create_iterator(Vm& vm, Tuple& tuple);
 // dict.update(other, **keywords); `other` may be empty.
 Status update_dict(Vm& vm, Dict& dict, Value other, Keywords keywords);
 Result<Value> dict_from_keys(Vm& vm, Type& type, Value keys, Value value);
-Result<Str*> dict_repr(Vm& vm, Dict& dict);
 Result<bool> dicts_equal(Vm& vm, Dict& left, Dict& right);
 
 }  // namespace fathom

@@ -2,6 +2,7 @@
 
 #include "builtins/containers/containers.h"
 #include "builtins/containers/dict_views.h"
+#include "builtins/containers/reprs.h"
 #include "builtins/containers/sequence.h"
 #include "runtime/iteration.h"
 #include "runtime/objects/set.h"
@@ -36,23 +37,6 @@ Result<Value> dict_from_keys(Vm& vm, Type& type, Value keys, Value value) {
         while (const Value key = TRY(items.next(vm))) TRY(set_item(vm, result, key, value));
     }
     return result;
-}
-
-Result<Str*> dict_repr(Vm& vm, Dict& dict) {
-    if (dict.empty()) return &vm.name("{}");
-    const ReprGuard guard(vm, dict);
-    if (guard.is_reentered()) return &vm.name("{...}");
-    StrBuilder text(vm);
-    text.append('{');
-    for (size_t position = 0; const DictEntry* next = dict.next(position);) {
-        const DictEntry entry = *next;
-        if (text.size() > 1) text.append(", ");
-        TRY(append_repr(vm, text, entry.key));
-        text.append(": ");
-        TRY(append_repr(vm, text, entry.value));
-    }
-    text.append('}');
-    return text.finish();
 }
 
 Result<bool> dicts_equal(Vm& vm, Dict& left, Dict& right) {
@@ -149,7 +133,7 @@ size_t dict_sizeof(Vm& vm, Dict& self) {
 constexpr Definition kDefinitions[] = {
     blank_constructor(),
     method<"__init__(self, other=?, /, **kwargs)", update_dict>(),
-    method<"__repr__(self, /)", dict_repr>(),
+    method<"__repr__(self, /)", container_repr<Dict>>(),
     FATHOM_COMPARISON_METHODS(dict_compare),
     method<"__iter__(self, /)", dict_iter<false>>(),
     method<"__reversed__(self, /)", dict_iter<true>>(),

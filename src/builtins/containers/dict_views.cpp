@@ -8,6 +8,7 @@
 #include "builtins/containers/sequence.h"
 #include "runtime/iteration.h"
 #include "runtime/objects/set_algebra.h"
+#include "runtime/objects/str.h"
 
 namespace fathom {
 namespace {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "builtins/containers/containers.h"
+#include "builtins/containers/reprs.h"
 #include "builtins/containers/sequence.h"
 
 namespace fathom {
@@ -15,17 +16,6 @@ Status list_init(Vm& vm, List& self, Value iterable, Keywords keywords) {
     }
     self.clear();
     return iterable ? self.extend(vm, iterable) : Status();
-}
-
-Result<Str*> list_repr(Vm& vm, List& self) {
-    if (self.empty()) return &vm.name("[]");
-    const ReprGuard guard(vm, self);
-    if (guard.is_reentered()) return &vm.name("[...]");
-    StrBuilder text(vm);
-    text.append('[');
-    TRY(append_reprs(vm, text, self));
-    text.append(']');
-    return text.finish();
 }
 
 template <Comparison Which>
@@ -215,7 +205,7 @@ size_t list_sizeof(Vm& /*vm*/, List& self) {
 constexpr Definition kDefinitions[] = {
     blank_constructor(),
     method<"__init__(self, iterable=?, /, **kwargs)", list_init>(),
-    method<"__repr__(self, /)", list_repr>(),
+    method<"__repr__(self, /)", container_repr<List>>(),
     FATHOM_COMPARISON_METHODS(list_compare),
     method<"__iter__(self, /)", list_iter>(),
     method<"__reversed__(self, /)", create_reverse_iterator>(),

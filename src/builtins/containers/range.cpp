@@ -4,6 +4,7 @@
 
 #include "builtins/containers/containers.h"
 #include "builtins/containers/exact_slices.h"
+#include "builtins/containers/reprs.h"
 #include "builtins/containers/sequence.h"
 #include "runtime/iteration.h"
 

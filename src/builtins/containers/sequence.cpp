@@ -1,7 +1,5 @@
 #include "builtins/containers/sequence.h"
 
-#include "runtime/objects/dict.h"
-
 namespace fathom {
 
 Result<size_t> find_in_iterator(Vm& vm, Value iterator, Value needle) {
@@ -27,27 +25,6 @@ Result<int64_t> search_bound(Vm& vm, Value bound, int64_t if_absent) {
     if (!bound) return if_absent;
     if (!has_index(vm, bound)) return vm.raise(TypeError, "slice indices must be integers or have an __index__ method");
     return to_clamped_int64(vm, bound);
-}
-
-Status append_repr(Vm& vm, StrBuilder& text, Value value) {
-    vm.poll();
-    if (value.is_small_int()) {
-        text.append_integer(value.as_small_int());
-    } else {
-        text.append(*TRY(repr(vm, value)));
-    }
-    return {};
-}
-
-Status append_keyword_reprs(Vm& vm, StrBuilder& text, const Dict& keywords) {
-    for (size_t position = 0; const DictEntry* next = keywords.next(position);) {
-        const DictEntry entry = *next;
-        text.append(", ");
-        text.append(*TRY(to_str(vm, entry.key)));
-        text.append('=');
-        TRY(append_repr(vm, text, entry.value));
-    }
-    return {};
 }
 
 Result<int64_t> subscript_index(Vm& vm, Value key, std::string_view noun) {

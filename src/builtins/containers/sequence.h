@@ -1,6 +1,6 @@
-// What lists, tuples and deques do alike: searching, comparing, printing, subscripts and repetition.
+// What lists, tuples and deques do alike: searching, comparing, subscripts and repetition.
 //
-// A Sequence has size() and operator[]. Any comparison or repr may resize it, so both are read afresh on every turn.
+// A Sequence has size() and operator[]. Any comparison may resize it, so both are read afresh on every turn.
 // One that forbids changes during a search also has `Status check_unchanged(Vm&)`.
 #pragma once
 
@@ -10,7 +10,6 @@
 #include "runtime/binding.h"
 #include "runtime/objects/ordering.h"
 #include "runtime/objects/slice.h"
-#include "runtime/objects/str_builder.h"
 
 namespace fathom {
 
@@ -89,21 +88,6 @@ Result<Value> compare_sequences(Vm& vm, Comparison comparison, const Sequence& l
     if (!in_both(index)) return Value::boolean(holds(comparison, left.size(), right.size()));
     if (is_equality(comparison)) return Value::boolean(comparison == Comparison::NotEqual);
     return compare(vm, comparison, left[index], right[index]);
-}
-
-Status append_repr(Vm& vm, StrBuilder& text, Value value);
-
-// ", key=value" for each entry.
-Status append_keyword_reprs(Vm& vm, StrBuilder& text, const Dict& keywords);
-
-// "first, second, third"
-template <class Sequence>
-Status append_reprs(Vm& vm, StrBuilder& text, const Sequence& sequence) {
-    for (size_t index = 0; index < sequence.size(); ++index) {
-        if (index > 0) text.append(", ");
-        TRY(append_repr(vm, text, sequence[index]));
-    }
-    return {};
 }
 
 // A subscript that is not a slice. `noun` names the sequence in the error.

@@ -1,6 +1,7 @@
 // The classes `set` and `frozenset`: https://docs.python.org/3.11/library/stdtypes.html#set-types-set-frozenset
 
 #include "builtins/containers/containers.h"
+#include "builtins/containers/reprs.h"
 #include "builtins/containers/sequence.h"
 #include "runtime/objects/set_algebra.h"
 

@@ -1,6 +1,7 @@
 // The class `slice`: https://docs.python.org/3.11/library/functions.html#slice
 
 #include "builtins/containers/exact_slices.h"
+#include "builtins/containers/reprs.h"
 #include "builtins/containers/sequence.h"
 
 namespace fathom {

@@ -1,6 +1,7 @@
 // The class `tuple`: https://docs.python.org/3.11/library/stdtypes.html#tuples
 
 #include "builtins/containers/containers.h"
+#include "builtins/containers/reprs.h"
 #include "builtins/containers/sequence.h"
 
 namespace fathom {
@@ -14,17 +15,6 @@ Result<Tuple*> tuple_new(Vm& vm, Type& type, Value iterable) {
     tuple->length = items->size();
     copy_slots(tuple->slots(), items->begin(), items->size());
     return tuple;
-}
-
-Result<Str*> tuple_repr(Vm& vm, Tuple& self) {
-    if (self.empty()) return &vm.name("()");
-    const ReprGuard guard(vm, self);
-    if (guard.is_reentered()) return &vm.name("(...)");
-    StrBuilder text(vm);
-    text.append('(');
-    TRY(append_reprs(vm, text, self));
-    text.append(self.size() == 1 ? ",)" : ")");
-    return text.finish();
 }
 
 Result<Hash> tuple_hash(Vm& vm, Tuple& self) { return hash_items(vm, self.values()); }
@@ -89,7 +79,7 @@ size_t tuple_sizeof(Vm& /*vm*/, Tuple& self) { return instance_size(self) + self
 
 constexpr Definition kDefinitions[] = {
     constructor<"__new__(cls, iterable=?, /)", tuple_new>(),
-    method<"__repr__(self, /)", tuple_repr>(),
+    method<"__repr__(self, /)", container_repr<Tuple>>(),
     method<"__hash__(self, /)", tuple_hash>(),
     FATHOM_COMPARISON_METHODS(tuple_compare),
     method<"__iter__(self, /)", tuple_iter>(),

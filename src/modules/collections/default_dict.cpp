@@ -1,6 +1,7 @@
 // https://docs.python.org/3.11/library/collections.html#collections.defaultdict
 
 #include "builtins/containers/containers.h"
+#include "builtins/containers/reprs.h"
 #include "modules/collections/collections.h"
 #include "runtime/binding.h"
 #include "runtime/objects/set.h"
@@ -68,7 +69,7 @@ Result<Str*> factory_repr(Vm& vm, Value factory) {
 }
 
 Result<Str*> default_dict_repr(Vm& vm, DefaultDict& self) {
-    Str* contents = TRY(dict_repr(vm, self));
+    Str* contents = TRY(container_repr<Dict>(vm, self));
     return format_text(vm, "{}({}, {})", short_name_of(self), TRY(factory_repr(vm, self.factory.or_none())), contents);
 }
 

@@ -7,6 +7,7 @@
 #include "builtins/containers/containers.h"
 #include "builtins/containers/sequence.h"
 #include "runtime/iteration.h"
+#include "runtime/objects/str.h"
 
 namespace fathom {
 namespace {

@@ -28,7 +28,7 @@ bool is_ordered_dict(Value value) { return value.is<Dict>() && has_native_class(
 struct OrderedIterator : Object {
     static const ClassSpec kClass;
 
-    Field<OrderedDict> dict;
+    Field<OrderedDict> dict;  // null once exhausted
     size_t version;
     size_t expected_size;
     size_t position;
@@ -40,7 +40,10 @@ struct OrderedIterator : Object {
 };
 
 Result<Value> iterator_next_pair(Vm& vm, OrderedIterator& self, Value& second) {
-    if (self.remaining == 0) return Value();
+    if (self.remaining == 0) {
+        self.dict = nullptr;
+        return Value();
+    }
     const OrderedDict& dict = *self.dict;
     if (dict.version != self.version || dict.size() != self.expected_size) {
         self.remaining = 0;

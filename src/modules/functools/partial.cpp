@@ -1,8 +1,9 @@
 // https://docs.python.org/3.11/library/functools.html#functools.partial
 
 #include "builtins/containers/containers.h"
-#include "builtins/containers/sequence.h"
+#include "builtins/containers/reprs.h"
 #include "modules/functools/functools.h"
+#include "runtime/binding.h"
 #include "runtime/calls.h"
 
 namespace fathom {

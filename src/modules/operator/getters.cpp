@@ -3,7 +3,8 @@
 #include "modules/operator/getters.h"
 
 #include "builtins/containers/containers.h"
-#include "builtins/containers/sequence.h"
+#include "builtins/containers/reprs.h"
+#include "runtime/binding.h"
 #include "runtime/hooks.h"
 
 namespace fathom {

@@ -5,6 +5,7 @@
 #include "runtime/objects/bytes.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/module.h"
+#include "runtime/objects/str.h"
 
 namespace fathom {
 namespace {

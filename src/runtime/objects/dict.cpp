@@ -223,9 +223,9 @@ void insert_first(Vm& vm, Dict& dict, DictEntry entry) {
 void Dict::remove_entry(Vm& vm, DictEntry& entry) {
     entry.key = entry.value = Value();
     --length;
-    // Trimming both ends keeps a dict that serves as a queue or a stack linear.
+    // Trimming keeps a dict that serves as a queue linear. The back is left to previous(): a loop that removes a key
+    // and adds another must meet the new one.
     DictTable& target = *table;
-    while (target.used > target.first_live && !target.entries()[target.used - 1].key) --target.used;
     while (target.first_live < target.used && !target.entries()[target.first_live].key) ++target.first_live;
     keys_changed(vm, *this);
 }
@@ -260,7 +260,11 @@ void Dict::reserve(Vm& vm, size_t total) {
 
 DictEntry* Dict::previous(size_t& position) const {
     if (table == nullptr) return nullptr;
-    position = std::min<size_t>(position, table->used);
+    if (position > table->used) {
+        // Trimming keeps a dict that serves as a stack linear.
+        while (table->used > table->first_live && !table->entries()[table->used - 1].key) --table->used;
+        position = table->used;
+    }
     while (position > table->first_live) {
         DictEntry* entry = &table->entries()[--position];
         if (entry->key) return entry;
