@@ -58,7 +58,8 @@ Result<size_t> repeated_length(Vm& vm, size_t length, size_t count) {
 }
 
 void repeat_slots(Slot* slots, size_t period, size_t total) {
-    if (period == 1) {
+    constexpr size_t kLongestFill = 64;
+    if (period == 1 && total <= kLongestFill) {
         std::fill(slots + 1, slots + total, Slot(slots[0]));
         return;
     }

@@ -5,6 +5,8 @@
 #include <algorithm>
 
 #include "runtime/iteration.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/set.h"
 #include "runtime/objects/slice.h"
 
 namespace fathom {
@@ -35,6 +37,34 @@ Status append_range(Vm& vm, List& list, const Range& range) {
     for (size_t index = 0; index < count; ++index, number += step) target[index] = Value::small_int(number);
     list.length += count;
     return {};
+}
+
+void append_keys(Vm& vm, List& list, const Dict& dict) {
+    vm.poll(dict.size() / 4);
+    list.reserve(vm, list.length + dict.size());
+    for (size_t position = 0; const DictEntry* entry = dict.next(position);) list[list.length++] = entry->key;
+}
+
+void append_keys(Vm& vm, List& list, const Set& set) {
+    vm.poll(set.capacity() / 4);
+    list.reserve(vm, list.length + set.size());
+    for (size_t position = 0; const Value key = set.next(position);) list[list.length++] = key;
+}
+
+// False unless the iterable is a container that can be read directly.
+bool append_without_iterator(Vm& vm, List& list, Value iterable) {
+    if (iterable.is_exactly<List>() || iterable == Value(&list)) {
+        list.append_all(vm, iterable.as<List>().values());
+    } else if (iterable.is_exactly<Tuple>()) {
+        list.append_all(vm, iterable.as<Tuple>().values());
+    } else if (iterable.is_exactly<Dict>()) {
+        append_keys(vm, list, iterable.as<Dict>());
+    } else if (iterable.is_exactly<Set>()) {
+        append_keys(vm, list, iterable.as<Set>());
+    } else {
+        return false;
+    }
+    return true;
 }
 
 Status reserve_for(Vm& vm, List& list, Value iterable) {
@@ -83,7 +113,7 @@ void List::reserve(Vm& vm, size_t total) {
         items = storage->slots();
         return;
     }
-    const size_t growth = length < kLongestDoubling ? length + 4 : length / 2;
+    const size_t growth = length < kLongestDoubling ? std::max<size_t>(length, 4) : length / 2;
     relocate(vm, 0, std::max(total - length, growth));
 }
 
@@ -149,14 +179,7 @@ void List::append_all(Vm& vm, Values more) {
 }
 
 Status List::extend(Vm& vm, Value iterable) {
-    if (iterable.is_exactly<List>() || iterable == Value(this)) {
-        append_all(vm, iterable.as<List>().values());
-        return {};
-    }
-    if (iterable.is_exactly<Tuple>()) {
-        append_all(vm, iterable.as<Tuple>().values());
-        return {};
-    }
+    if (append_without_iterator(vm, *this, iterable)) return {};
     if (iterable.is<Range>() && iterable.as<Range>().is_small()) return append_range(vm, *this, iterable.as<Range>());
     const Value iterator = TRY(get_iterator(vm, iterable));
     TRY(reserve_for(vm, *this, iterable));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/objects/list.h"
+#include "runtime/objects/numbers.h"
 #include "runtime/objects/str.h"
 
 namespace fathom {
@@ -19,6 +20,10 @@ constexpr size_t kLongestPlainSequence = 16;
     if (left.is_exactly<Str>() && right.is_exactly<Str>()) {
         vm.poll_bytes(std::min(left.as<Str>().size(), right.as<Str>().size()));
         return order_of(compare_strs(left.as<Str>(), right.as<Str>()), 0);
+    }
+    if (is_exact_int(left) && is_exact_int(right)) {
+        if (!left.is_small_int()) vm.poll_bytes(left.as<BigInt>().size() * sizeof(uint64_t));
+        return order_of(compare_integers(Integer{left}, Integer{right}), 0);
     }
     return Order::Unknown;
 }
@@ -44,6 +49,16 @@ Order plain_order(Vm& vm, Value left, Value right) {
         return sequence_order(vm, left.as<List>().values(), right.as<List>().values());
     }
     return scalar_order(vm, left, right);
+}
+
+Result<bool> items_match_slowly(Vm& vm, Value left, Value right) {
+    if (left.is_exactly<Str>() && right.is_exactly<Str>()) {
+        vm.poll_bytes(left.as<Str>().size());
+        return left.as<Str>().equals(right.as<Str>());
+    }
+    const Order order = plain_order(vm, left, right);
+    if (order != Order::Unknown) return order == Order::Equal;
+    return comparison_holds(vm, Comparison::Equal, left, right);
 }
 
 Result<bool> precedes_slowly(Vm& vm, Value left, Value right) {

@@ -39,13 +39,13 @@ inline Result<bool> precedes(Vm& vm, Value left, Value right) {
     return precedes_slowly(vm, left, right);
 }
 
+Result<bool> items_match_slowly(Vm& vm, Value left, Value right);
+
 // `left is right or left == right`
 inline Result<bool> items_match(Vm& vm, Value left, Value right) {
     if (left == right) return true;
     if (are_small_ints(left, right)) return false;
-    const Order order = plain_order(vm, left, right);
-    if (order != Order::Unknown) return order == Order::Equal;
-    return comparison_holds(vm, Comparison::Equal, left, right);
+    return items_match_slowly(vm, left, right);
 }
 
 }  // namespace fathom

@@ -31,26 +31,36 @@ Image int_image(Value value) {
     return {kSignBit + (value.as_bool() ? 1 : 0), value.is_bool()};
 }
 
+// Close to the number, and never out of order with what another number gives.
+double approximate(const BigInt& number) {
+    constexpr size_t kMostLimbs = 18;  // more than any double has
+    const size_t size = number.size();
+    const uint64_t* end = number.limbs() + size;
+    const auto top = static_cast<unsigned __int128>(end[-1]) << 64 | (size > 1 ? end[-2] : 0);
+    const double magnitude =
+        std::ldexp(static_cast<double>(top), 64 * (static_cast<int>(std::min(size, kMostLimbs)) - 2));
+    return number.is_negative() ? -magnitude : magnitude;
+}
+
 Image real_image(Value value) {
-    constexpr int64_t kLargestExactInt = int64_t{1} << 53;
+    constexpr double kFirstRoundedInt = 0x1p53;
     double number = NAN;
     if (is_exact_float(value)) {
         number = float_value(value) + 0.0;  // the zeros are equal
-    } else if (value.is_small_int() && std::abs(value.as_small_int()) <= kLargestExactInt) {
-        number = static_cast<double>(value.as_small_int());
+    } else if (is_exact_int(value)) {
+        number = value.is_small_int() ? static_cast<double>(value.as_small_int()) : approximate(value.as<BigInt>());
     }
     const auto bits = std::bit_cast<uint64_t>(number);
-    return {(bits & kSignBit) != 0 ? ~bits : bits | kSignBit, !std::isnan(number)};
+    return {(bits & kSignBit) != 0 ? ~bits : bits | kSignBit, !std::isnan(number),
+            std::abs(number) < kFirstRoundedInt || is_exact_float(value)};
 }
 
-// The first eight characters, a byte each.
-Image text_image(Value value) {
-    if (!value.is_exactly<Str>()) return {};
-    const Str& text = value.as<Str>();
-    Image image{0, true, text.size() <= sizeof(uint64_t)};
-    const size_t count = std::min(text.size(), sizeof(uint64_t));
+// Eight characters from `begin`, a byte each. The string is at least `begin` long.
+Image text_image(const Str& text, size_t begin) {
+    Image image{0, true, text.size() - begin <= sizeof(uint64_t)};
+    const size_t count = std::min(text.size() - begin, sizeof(uint64_t));
     for (size_t index = 0; index < count; ++index) {
-        const char32_t character = text[index];
+        const char32_t character = text[begin + index];
         if (character >= 0xFF) return {image.number | UINT64_MAX >> (8 * index), true, false};
         image.number |= uint64_t{character} << (56 - 8 * index);
         if (character == 0) image.is_exact = false;
@@ -75,26 +85,43 @@ public:
             widest = std::max(widest, row_of(keys_[row]).size());
         }
         size_t column = 0;
-        while (column < std::min(narrowest, kMostColumns) &&
-               (add_column<int_image>(column) || add_column<text_image>(column) || add_column<real_image>(column))) {
-            ++column;
-        }
+        while (column < std::min(narrowest, kMostColumns) && add_any_column(column)) ++column;
         return {.is_exact = is_exact_ && column == widest, .is_total = column == widest, .bits = bits_};
     }
 
 private:
     Value cell(size_t row, size_t column) const { return has_rows_ ? row_of(keys_[row])[column] : keys_[row]; }
 
+    bool add_any_column(size_t column) {
+        if (cell(0, column).is_exactly<Str>()) return add_text_column(column);
+        return add_column(column, [](Value value) { return int_image(value); }) ||
+               add_column(column, [](Value value) { return real_image(value); });
+    }
+
+    // A beginning that all the strings share would waste the rank.
+    bool add_text_column(size_t column) {
+        constexpr size_t kLongestSkipped = 128;
+        const Str& first = cell(0, column).as<Str>();
+        size_t shared = std::min(first.size(), kLongestSkipped);
+        for (size_t row = 1; row < keys_.size(); ++row) {
+            if (!cell(row, column).is_exactly<Str>()) return false;
+            const Str& text = cell(row, column).as<Str>();
+            const size_t most = std::min(shared, text.size());
+            for (shared = 0; shared < most && text[shared] == first[shared];) ++shared;
+        }
+        return add_column(column, [shared](Value value) { return text_image(value.as<Str>(), shared); });
+    }
+
     // False if some value in the column is of another kind.
-    template <Image (*ImageOf)(Value)>
-    bool add_column(size_t column) {
-        const uint64_t first = ImageOf(cell(0, column)).number;
+    template <class ImageOf>
+    bool add_column(size_t column, const ImageOf& image_of) {
+        const uint64_t first = image_of(cell(0, column)).number;
         uint64_t lowest = first;
         uint64_t highest = first;
         uint64_t varying = 0;
         bool is_exact = true;
         for (size_t row = 0; row < keys_.size(); ++row) {
-            const Image image = ImageOf(cell(row, column));
+            const Image image = image_of(cell(row, column));
             if (!image.is_valid) return false;
             lowest = std::min(lowest, image.number);
             highest = std::max(highest, image.number);
@@ -108,7 +135,7 @@ private:
             const int needed = top - std::countr_zero(varying);
             const int granted = std::min(needed, kRankBits - bits_);
             for (size_t row = 0; granted > 0 && row < keys_.size(); ++row) {
-                const uint64_t field = (ImageOf(cell(row, column)).number - lowest) >> (top - granted);
+                const uint64_t field = (image_of(cell(row, column)).number - lowest) >> (top - granted);
                 entries_[row].rank = (entries_[row].rank << (granted % kRankBits)) | field;
             }
             bits_ += granted;

@@ -82,7 +82,7 @@ Result<Dict*> get_dict(Vm& vm, Value self) { return attribute_dict(vm, *self.as_
 
 Status set_dict(Vm& vm, Value self, Value dict) {
     if (self.is<Module>()) return vm.raise(AttributeError, "readonly attribute");
-    if (!dict && vm.type_of(self).is_native) return vm.raise(TypeError, "cannot delete __dict__");
+    if (!dict && (vm.type_of(self).native->flags & kHasDict) != 0) return vm.raise(TypeError, "cannot delete __dict__");
     if (dict && !dict.is<Dict>()) {
         return vm.raise(TypeError, "__dict__ must be set to a dictionary, not a '{}'", vm.type_of(dict));
     }
