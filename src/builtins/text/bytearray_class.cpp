@@ -194,12 +194,12 @@ Result<Tuple*> bytearray_reduce_for(Vm& vm, ByteArray& self, int64_t protocol) {
 
 Result<Tuple*> bytearray_reduce(Vm& vm, ByteArray& self) { return bytearray_reduce_for(vm, self, 2); }
 
-// Programs expect more than the length, since CPython counts a terminating zero.
+// These two count as CPython does, with its header and a terminator.
 size_t bytearray_allocation(Vm& /*vm*/, ByteArray& self) {
     return self.storage == nullptr ? 0 : self.storage->size + 1;
 }
 
-size_t bytearray_size_of(Vm& vm, ByteArray& self) { return sizeof(ByteArray) + bytearray_allocation(vm, self); }
+size_t bytearray_size_of(Vm& vm, ByteArray& self) { return 56 + bytearray_allocation(vm, self); }
 
 Result<Buffer> bytearray_buffer(Vm& /*vm*/, Object& object) {
     auto& self = static_cast<ByteArray&>(object);

@@ -42,7 +42,8 @@ Value bytes_exact(Vm& vm, Text self) { return self.whole(vm); }
 
 Tuple* bytes_new_arguments(Vm& vm, Bytes& self) { return Tuple::of(vm, Bytes::create(vm, self.view())); }
 
-size_t bytes_size_of(Vm& /*vm*/, Bytes& self) { return sizeof(Bytes) + self.size(); }
+// What CPython reports: its header, the bytes and a terminator.
+size_t bytes_size_of(Vm& /*vm*/, Bytes& self) { return 32 + self.size() + 1; }
 
 Result<Buffer> bytes_buffer(Vm& /*vm*/, Object& object) {
     auto& self = static_cast<Bytes&>(object);

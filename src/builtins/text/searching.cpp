@@ -161,15 +161,29 @@ Result<Value> text_replace(Vm& vm, Text self, Value old_value, Value new_value, 
     return old.bound > replacement.bound ? self.narrowed(vm, result.object) : result.object;
 }
 
+// The methods that take (needle, start, end) count their own arguments, for Python words their errors differently.
+template <FixedText Name, auto Body>
+std::invoke_result_t<decltype(Body), Vm&, Text, Value, Value, Value> with_window(Vm& vm, Text self, Value needle,
+                                                                                 Value start, Value end,
+                                                                                 Values excess) {
+    if (!needle) return vm.raise(TypeError, "{}() takes at least 1 argument (0 given)", Name.view());
+    if (!excess.empty())
+        return vm.raise(TypeError, "{}() takes at most 3 arguments ({} given)", Name.view(), 3 + excess.size());
+    return Body(vm, self, needle, start, end);
+}
+
+#define FATHOM_WINDOW_METHOD(name, body) \
+    method<name "(self, sub=?, start=None, end=None, /, *excess)", with_window<name, body>>()
+
 constexpr Definition kMethods[] = {
     method<"__contains__(self, key, /)", text_contains>(),
-    method<"count(self, sub, start=None, end=None, /)", text_count>(),
-    method<"find(self, sub, start=None, end=None, /)", text_find<Side::Left>>(),
-    method<"rfind(self, sub, start=None, end=None, /)", text_find<Side::Right>>(),
-    method<"index(self, sub, start=None, end=None, /)", text_index<Side::Left>>(),
-    method<"rindex(self, sub, start=None, end=None, /)", text_index<Side::Right>>(),
-    method<"startswith(self, prefix, start=None, end=None, /)", text_has_affix<Side::Left>>(),
-    method<"endswith(self, suffix, start=None, end=None, /)", text_has_affix<Side::Right>>(),
+    FATHOM_WINDOW_METHOD("count", text_count),
+    FATHOM_WINDOW_METHOD("find", text_find<Side::Left>),
+    FATHOM_WINDOW_METHOD("rfind", text_find<Side::Right>),
+    FATHOM_WINDOW_METHOD("index", text_index<Side::Left>),
+    FATHOM_WINDOW_METHOD("rindex", text_index<Side::Right>),
+    FATHOM_WINDOW_METHOD("startswith", text_has_affix<Side::Left>),
+    FATHOM_WINDOW_METHOD("endswith", text_has_affix<Side::Right>),
     method<"removeprefix(self, prefix, /)", text_remove_affix<Side::Left>>(),
     method<"removesuffix(self, suffix, /)", text_remove_affix<Side::Right>>(),
     method<"replace(self, old, new, count=-1, /)", text_replace>(),

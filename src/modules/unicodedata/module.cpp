@@ -4,6 +4,7 @@
 #include <unictype.h>
 #include <uninorm.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "base/character_names.h"
@@ -29,62 +30,33 @@ struct Parameter<char32_t> {
 
 namespace {
 
-bool is_assigned(char32_t character) { return !uc_is_general_category_withtable(character, UC_CATEGORY_MASK_Cn); }
+using version_3_2::Attribute;
+
+// In the order of libunistring's classes. It has no names of its own for the last four.
+constexpr std::string_view kBidirectionalClasses[] = {"L",  "LRE", "LRO", "R",   "AL",  "RLE", "RLO", "PDF",
+                                                      "EN", "ES",  "ET",  "AN",  "CS",  "NSM", "BN",  "B",
+                                                      "S",  "WS",  "ON",  "LRI", "RLI", "FSI", "PDI"};
+static_assert(std::size(kBidirectionalClasses) == UC_BIDI_PDI + 1);
 
 Result<Value> or_default(Vm& vm, Value found, Value fallback, std::string_view complaint) {
     if (!found && !fallback) return vm.raise(ValueError, complaint);
     return found ? found : fallback;
 }
 
-Result<Value> decimal(Vm& vm, char32_t character, Value fallback) {
-    const int digit = unicode::decimal_value(character);
-    return or_default(vm, digit >= 0 ? Value::small_int(digit) : Value(), fallback, "not a decimal");
-}
-
 Result<Value> digit(Vm& vm, char32_t character, Value fallback) {
-    const int digit = unicode::digit_value(character);
-    return or_default(vm, digit >= 0 ? Value::small_int(digit) : Value(), fallback, "not a digit");
+    const int number = unicode::digit_value(character);
+    return or_default(vm, number >= 0 ? Value::small_int(number) : Value(), fallback, "not a digit");
 }
 
-Result<Value> numeric(Vm& vm, char32_t character, Value fallback) {
-    const double number = unicode::numeric_value(character);
-    return or_default(vm, number != -1 ? make_float(vm, number) : Value(), fallback, "not a numeric character");
-}
-
-Result<Value> name(Vm& vm, char32_t character, Value fallback) {
+bool is_alias(std::string_view spelling, char32_t character) {
     unicode::NameBuffer buffer;
-    const std::string_view text = unicode::name_of(character, buffer);
-    return or_default(vm, text.empty() ? nullptr : Str::from_ascii(vm, text), fallback, "no such name");
+    const std::string_view name = unicode::name_of(character, buffer);
+    return !std::equal(name.begin(), name.end(), spelling.begin(), spelling.end(), [](uint8_t own, uint8_t given) {
+        return own == unicode::map_ascii_case(given, unicode::Case::Upper);
+    });
 }
 
-Result<Str*> lookup(Vm& vm, Str& wanted) {
-    if (wanted.size() > sizeof(unicode::NameBuffer)) return vm.raise(KeyError, "name too long");
-    const std::optional<char32_t> character = unicode::character_named(to_utf8(vm, wanted));
-    if (!character) return vm.raise(KeyError, "undefined character name '{}'", wanted);
-    return Str::from_character(vm, *character);
-}
-
-Str* category(Vm& vm, char32_t character) {
-    return Str::from_ascii(vm, uc_general_category_name(uc_general_category(character)));
-}
-
-Str* bidirectional(Vm& vm, char32_t character) {
-    return Str::from_ascii(vm, is_assigned(character) ? uc_bidi_class_name(uc_bidi_class(character)) : "");
-}
-
-int combining(Vm& /*vm*/, char32_t character) { return uc_combining_class(character); }
-
-int mirrored(Vm& /*vm*/, char32_t character) {
-    uint32_t image = 0;
-    return uc_mirror_char(character, &image) ? 1 : 0;
-}
-
-// Python 3.11 calls an unassigned code point fullwidth.
-Str* width(Vm& vm, char32_t character) {
-    return Str::from_ascii(vm, is_assigned(character) ? east_asian_width(character) : "F");
-}
-
-Str* decomposition(Vm& vm, char32_t character) {
+Str* describe_decomposition(Vm& vm, char32_t character) {
     // In the order of libunistring's tags.
     static constexpr std::string_view kTags[] = {
         "",      "<font>",     "<noBreak>", "<initial>", "<medial>", "<final>",  "<isolated>", "<circle>", "<super>",
@@ -103,37 +75,124 @@ Str* decomposition(Vm& vm, char32_t character) {
     return builder.finish();
 }
 
-Result<Str*> normalize_to(Vm& vm, Str& form, Str& text) {
-    if (text.empty()) return &text;
-    const bool is_composed = form.equals("NFC") || form.equals("NFKC");
-    if (!is_composed && !form.equals("NFD") && !form.equals("NFKD")) {
-        return vm.raise(ValueError, "invalid normalization form");
+// The module's functions, which `ucd_3_2_0` has too.
+template <UnicodeVersion Version>
+struct Database {
+    static constexpr bool kIsLegacy = Version == UnicodeVersion::Legacy;
+
+    static bool is_assigned(char32_t character) {
+        return !uc_is_general_category_withtable(character, UC_CATEGORY_MASK_Cn) &&
+               !(kIsLegacy && version_3_2::lacks(character));
     }
-    return normalize(vm, text, {is_composed, form[2] == 'K'});
-}
 
-Result<bool> is_normalized(Vm& vm, Str& form, Str& text) { return TRY(normalize_to(vm, form, text))->equals(text); }
+    static std::string_view attribute(Attribute which, char32_t character, std::string_view current,
+                                      std::string_view if_unassigned) {
+        if (!is_assigned(character)) return if_unassigned;
+        const char* former = kIsLegacy ? version_3_2::former_value(which, character) : nullptr;
+        return former != nullptr ? former : current;
+    }
 
-constexpr Definition kFunctions[] = {
-    function<"bidirectional(chr, /)", bidirectional>(),
-    function<"category(chr, /)", category>(),
-    function<"combining(chr, /)", combining>(),
-    function<"decimal(chr, default=?, /)", decimal>(),
-    function<"decomposition(chr, /)", decomposition>(),
-    function<"digit(chr, default=?, /)", digit>(),
-    function<"east_asian_width(chr, /)", width>(),
-    function<"is_normalized(form, unistr, /)", is_normalized>(),
-    function<"lookup(name, /)", lookup>(),
-    function<"mirrored(chr, /)", mirrored>(),
-    function<"name(chr, default=?, /)", name>(),
-    function<"normalize(form, unistr, /)", normalize_to>(),
-    function<"numeric(chr, default=?, /)", numeric>(),
+    static Str* category(Vm& vm, char32_t character) {
+        const char* current = uc_general_category_name(uc_general_category(character));
+        return Str::from_ascii(vm, attribute(Attribute::Category, character, current, "Cn"));
+    }
+
+    static Str* bidirectional(Vm& vm, char32_t character) {
+        const std::string_view current = kBidirectionalClasses[uc_bidi_class(character)];
+        return Str::from_ascii(vm, attribute(Attribute::BidirectionalClass, character, current, ""));
+    }
+
+    static int mirrored(Vm& /*vm*/, char32_t character) {
+        uint32_t image = 0;
+        const char* current = uc_mirror_char(character, &image) ? "Y" : "N";
+        return attribute(Attribute::Mirroring, character, current, "N") == "Y" ? 1 : 0;
+    }
+
+    // Python 3.11 calls an unassigned code point fullwidth.
+    static Str* width(Vm& vm, char32_t character) {
+        return Str::from_ascii(vm, attribute(Attribute::Width, character, east_asian_width(character), "F"));
+    }
+
+    static int combining(Vm& /*vm*/, char32_t character) {
+        return is_assigned(character) ? uc_combining_class(character) : 0;
+    }
+
+    static Result<Value> decimal(Vm& vm, char32_t character, Value fallback) {
+        const int number = kIsLegacy && version_3_2::counted_as_decimal(character) ? unicode::digit_value(character)
+                                                                                   : unicode::decimal_value(character);
+        const bool has_one = number >= 0 && is_assigned(character);
+        return or_default(vm, has_one ? Value::small_int(number) : Value(), fallback, "not a decimal");
+    }
+
+    static Result<Value> numeric(Vm& vm, char32_t character, Value fallback) {
+        const double number = is_assigned(character) ? unicode::numeric_value(character) : -1;
+        return or_default(vm, number != -1 ? make_float(vm, number) : Value(), fallback, "not a numeric character");
+    }
+
+    static Result<Value> name(Vm& vm, char32_t character, Value fallback) {
+        unicode::NameBuffer buffer;
+        const std::string_view text = is_assigned(character) ? unicode::name_of(character, buffer) : "";
+        return or_default(vm, text.empty() ? nullptr : Str::from_ascii(vm, text), fallback, "no such name");
+    }
+
+    static Result<Str*> lookup(Vm& vm, Str& wanted) {
+        if (wanted.size() > sizeof(unicode::NameBuffer)) return vm.raise(KeyError, "name too long");
+        const std::string_view spelling = to_utf8(vm, wanted);
+        const std::optional<char32_t> character = unicode::character_named(spelling);
+        if (character && is_assigned(*character) && !(kIsLegacy && is_alias(spelling, *character))) {
+            return Str::from_character(vm, *character);
+        }
+        return vm.raise(KeyError, "undefined character name '{}'", wanted);
+    }
+
+    static Str* decomposition(Vm& vm, char32_t character) {
+        return is_assigned(character) ? describe_decomposition(vm, character) : vm.empty_str;
+    }
+
+    static Result<Str*> normalize_to(Vm& vm, Str& form, Str& text) {
+        if (text.empty()) return &text;
+        const bool is_composed = form.equals("NFC") || form.equals("NFKC");
+        if (!is_composed && !form.equals("NFD") && !form.equals("NFKD")) {
+            return vm.raise(ValueError, "invalid normalization form");
+        }
+        return normalize(vm, text, {is_composed, form[2] == 'K', Version});
+    }
+
+    static Result<bool> is_normalized(Vm& vm, Str& form, Str& text) {
+        return TRY(normalize_to(vm, form, text))->equals(text);
+    }
 };
+
+template <class Source, Role As>
+constexpr Definition kDefinitions[] = {
+    binder::define<"bidirectional(chr, /)", As, Source::bidirectional>(),
+    binder::define<"category(chr, /)", As, Source::category>(),
+    binder::define<"combining(chr, /)", As, Source::combining>(),
+    binder::define<"decimal(chr, default=?, /)", As, Source::decimal>(),
+    binder::define<"decomposition(chr, /)", As, Source::decomposition>(),
+    binder::define<"digit(chr, default=?, /)", As, digit>(),
+    binder::define<"east_asian_width(chr, /)", As, Source::width>(),
+    binder::define<"is_normalized(form, unistr, /)", As, Source::is_normalized>(),
+    binder::define<"lookup(name, /)", As, Source::lookup>(),
+    binder::define<"mirrored(chr, /)", As, Source::mirrored>(),
+    binder::define<"name(chr, default=?, /)", As, Source::name>(),
+    binder::define<"normalize(form, unistr, /)", As, Source::normalize_to>(),
+    binder::define<"numeric(chr, default=?, /)", As, Source::numeric>(),
+};
+
+Str* legacy_version(Vm& vm, Value /*self*/) { return Str::from_ascii(vm, "3.2.0"); }
+
+constexpr Definition kLegacyProperties[] = {property<"unidata_version", legacy_version>()};
+constexpr auto kLegacyMembers =
+    join_definitions(kDefinitions<Database<UnicodeVersion::Legacy>, Role::StaticMethod>, kLegacyProperties);
+constexpr ClassSpec kLegacyClass = describe_class<Object>("unicodedata.UCD", kLegacyMembers);
 
 }  // namespace
 
 Status initialize_unicodedata(Vm& vm, Module& module) {
-    module.add_functions(vm, kFunctions);
+    module.add_functions(vm, kDefinitions<Database<UnicodeVersion::Current>, Role::Function>);
+    module.add_class(vm, kLegacyClass);
+    module.add(vm, "ucd_3_2_0", vm.make<Object>(vm.type(kLegacyClass)));
     module.add(vm, "unidata_version", Str::from_ascii(vm, "14.0.0"));
     return {};
 }

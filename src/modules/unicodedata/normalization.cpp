@@ -14,14 +14,18 @@ namespace {
 
 using Characters = ScratchVector<uint32_t>;
 
-void decompose(Vm& vm, Characters& output, uint32_t character, bool is_compatibility) {
+void decompose(Vm& vm, Characters& output, uint32_t character, NormalForm form) {
     vm.guard_stack();
     vm.poll();
+    if (form.version == UnicodeVersion::Legacy) {
+        if (version_3_2::lacks(character)) return output.push_back(character);
+        character = version_3_2::former_equivalent(character);
+    }
     uint32_t parts[UC_DECOMPOSITION_MAX_LENGTH];
     int tag = UC_DECOMP_CANONICAL;
     const int count = uc_decomposition(character, &tag, parts);
-    if (count < 0 || (tag != UC_DECOMP_CANONICAL && !is_compatibility)) return output.push_back(character);
-    for (int index = 0; index < count; ++index) decompose(vm, output, parts[index], is_compatibility);
+    if (count < 0 || (tag != UC_DECOMP_CANONICAL && !form.is_compatibility)) return output.push_back(character);
+    for (int index = 0; index < count; ++index) decompose(vm, output, parts[index], form);
 }
 
 // A counting sort, which is stable, and linear however long the run is.
@@ -74,7 +78,7 @@ void compose(Vm& vm, Characters& characters) {
 Str* normalize(Vm& vm, Str& text, NormalForm form) {
     if (text.is_ascii) return &text;
     Characters characters(vm);
-    for (size_t index = 0; index < text.size(); ++index) decompose(vm, characters, text[index], form.is_compatibility);
+    for (size_t index = 0; index < text.size(); ++index) decompose(vm, characters, text[index], form);
     put_in_order(vm, characters);
     if (form.is_composed) compose(vm, characters);
     return Str::from_units(vm, std::span<const uint32_t>(characters));

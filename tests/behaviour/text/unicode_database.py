@@ -30,3 +30,8 @@ print(unicodedata.is_normalized("NFC", "e\u0301"), unicodedata.combining("\u0301
 show_error(unicodedata.lookup, "NO SUCH NAME")  # expect: KeyError "undefined character name 'NO SUCH NAME'"
 show_error(unicodedata.category, "ab")  # expect: TypeError category() argument must be a unicode character, not str
 show_error(unicodedata.normalize, "NFX", "a")  # expect: ValueError invalid normalization form
+print(unicodedata.bidirectional("\u2066"))  # expect: LRI
+
+legacy = unicodedata.ucd_3_2_0
+print(legacy.category("§"), legacy.category("😀"), legacy.bidirectional("+"))  # expect: So Cn ET
+print("Bücher.example".encode("idna"))  # expect: b'xn--bcher-kva.example'
