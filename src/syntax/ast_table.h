@@ -20,14 +20,14 @@
     X(WithItem,      "withitem",      false)                                                                           \
     X(MatchCase,     "match_case",    false)
 
-// X(type, its name in Python, its members). Operators are in the order of their opcodes.
+// X(type, its name in Python, its members). The members of Infix are in the order of their opcodes.
 #define FATHOM_ENUMERATED_TYPES(X)                                                                                     \
     X(Context,    "expr_context", Load, Store, Del)                                                                    \
     X(Connective, "boolop",       And, Or)                                                                             \
     X(Infix,      "operator",     Add, Sub, Mult, MatMult, Div, FloorDiv, Mod, Pow, LShift, RShift, BitAnd, BitOr,     \
                                   BitXor)                                                                              \
-    X(Prefix,     "unaryop",      USub, UAdd, Invert, Not)                                                             \
-    X(Relation,   "cmpop",        Lt, LtE, Eq, NotEq, Gt, GtE, Is, IsNot, In, NotIn)
+    X(Prefix,     "unaryop",      Invert, Not, UAdd, USub)                                                             \
+    X(Relation,   "cmpop",        Eq, NotEq, Lt, LtE, Gt, GtE, Is, IsNot, In, NotIn)
 
 // N(struct, its name in Python, its type, its fields), where a field is F(quantity, type, name).
 // A(tag, its name in Python, struct) is a further kind of node that shares an earlier row's struct.

@@ -20,6 +20,11 @@ struct CompileOptions {
     bool allow_top_level_await = false;
     // For interactive prompts: the end of the text does not close the open blocks.
     bool keep_blocks_open = false;
+
+    // The rest serve ast.parse(), and give trees that need not be compiled.
+    bool reads_type_comments = false;
+    bool is_function_type = false;  // the text is a signature such as `(int) -> str`, and the mode is Eval
+    int minor_version = 11;         // syntax that is newer than Python 3.N is refused
 };
 
 }  // namespace fathom

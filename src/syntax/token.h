@@ -35,10 +35,10 @@ enum class TokenKind : uint8_t {
     Bar,
     Caret,
     // In the order of Relation.
-    Less,
-    LessEqual,
     EqualEqual,
     NotEqual,
+    Less,
+    LessEqual,
     Greater,
     GreaterEqual,
 
@@ -62,6 +62,7 @@ enum class TokenKind : uint8_t {
     Name,
     Number,
     String,
+    TypeComment,  // its text is what follows `# type: `
     Newline,
     // The next four have no text. Their column says how far into its line the tokenizer had read.
     Indent,

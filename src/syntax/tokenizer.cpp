@@ -35,6 +35,13 @@ bool is_string_prefix(std::string_view word) {
     return word.size() == 2 && (other == 'b' || other == 'f');
 }
 
+// Removes `word` and the blanks after it, if the text starts with it.
+bool strip_word(std::string_view& text, std::string_view word) {
+    if (!text.starts_with(word)) return false;
+    text.remove_prefix(std::min(text.find_first_not_of(" \t", word.size()), text.size()));
+    return true;
+}
+
 class Tokenizer {
 public:
     Tokenizer(Arena& arena, const Script& script, std::string_view part, int32_t line, const char* line_start,
@@ -49,6 +56,7 @@ public:
           line_(line) {}
 
     void run_script(const CompileOptions& options) {
+        reads_type_comments_ = options.reads_type_comments;
         if (scan_indentation().raised() || scan_tokens().raised()) return add_error();
         if (level_ > 0) {
             (void)fail_at_end();
@@ -159,10 +167,22 @@ private:
         return {};
     }
 
-    void skip_comment() {
-        const char* newline = std::find(cursor_, end_, '\n');
-        arena_.budget().poll_bytes(newline - cursor_);
-        cursor_ = newline;
+    // True if it was a type comment, which is a token.
+    bool scan_comment() {
+        std::string_view comment(cursor_, std::find(cursor_, end_, '\n'));
+        arena_.budget().poll_bytes(comment.size());
+        cursor_ += comment.size();
+        if (!reads_type_comments_ || !strip_word(comment, "#") || !strip_word(comment, "type:")) return false;
+        constexpr std::string_view kIgnore = "ignore";
+        const char after = comment.size() > kIgnore.size() ? comment[kIgnore.size()] : ' ';
+        const bool is_ignore = comment.starts_with(kIgnore) && (after == '_' || !is_name_part(after));
+        start_token(comment.data() + (is_ignore ? kIgnore.size() : 0));
+        add(TokenKind::TypeComment);
+        start_token(cursor_);
+        if (!is_ignore) return true;
+        list_.type_ignores.push_back(list_.tokens.back());
+        list_.tokens.pop_back();
+        return false;
     }
 
     Result<Indentation> measure_indentation() {
@@ -188,8 +208,7 @@ private:
     Status scan_indentation() {
         Indentation width = TRY(measure_indentation());
         while (peek() == '#' || peek() == '\n') {
-            skip_comment();
-            if (!accept('\n')) return {};
+            if (scan_comment() || !accept('\n')) return {};
             begin_line();
             width = TRY(measure_indentation());
         }
@@ -220,7 +239,7 @@ private:
         while (true) {
             while (peek() == ' ' || peek() == '\t' || peek() == '\f') ++cursor_;
             start_token(cursor_);
-            if (peek() == '#') skip_comment();
+            if (peek() == '#') scan_comment();
             if (cursor_ == end_) return {};
             const char first = *cursor_;
             if (first == '\n') {
@@ -325,7 +344,7 @@ private:
         const std::string_view rest(cursor_, end_);
         for (const std::string_view keyword : {"and", "else", "for", "if", "in", "is", "or", "not"}) {
             if (rest.starts_with(keyword) && (keyword[0] == 'i' || !is_name_part(peek(keyword.size())))) {
-                diagnostics_.warnings.push_back({Diagnostic::Kind::DeprecationWarning,
+                diagnostics_.warnings.push_back({Diagnostic::Kind::SyntaxWarning,
                                                  join(arena_, {"invalid ", name, " literal"}), line_, column(), line_,
                                                  column()});
                 return {};
@@ -439,6 +458,7 @@ private:
     const char* start_ = nullptr;
     int32_t start_line_ = 0;
     int32_t start_column_ = 0;
+    bool reads_type_comments_ = false;
     size_t level_ = 0;
     size_t indent_count_ = 1;
     std::array<uint32_t, kMostBrackets> brackets_ = {};  // indexes of tokens

@@ -25,9 +25,10 @@ struct Script {
 Script prepare_script(Arena& arena, std::string_view utf8, CompileMode mode);
 
 struct TokenList {
-    explicit TokenList(Budget& budget) : tokens(budget) {}
+    explicit TokenList(Budget& budget) : tokens(budget), type_ignores(budget) {}
 
-    ScratchVector<Token> tokens;  // the last is End or Error
+    ScratchVector<Token> tokens;        // the last is End or Error
+    ScratchVector<Token> type_ignores;  // each holds what follows `# type: ignore`
     Diagnostic error;
     // A malformed token or bracket is reported even if the grammar was broken before it. Bad layout is not.
     bool error_comes_first = false;

@@ -34,8 +34,8 @@ constexpr InfixSpelling kInfixes[] = {{" + ", kSum},    {" - ", kSum},    {" * "
                                       {" / ", kTerm},   {" // ", kTerm},  {" % ", kTerm},   {" ** ", kPower},
                                       {" << ", kShift}, {" >> ", kShift}, {" & ", kBitAnd}, {" | ", kBitOr},
                                       {" ^ ", kBitXor}};
-constexpr std::string_view kPrefixes[] = {"-", "+", "~", "not "};
-constexpr std::string_view kRelations[] = {" < ",  " <= ", " == ",     " != ", " > ",
+constexpr std::string_view kPrefixes[] = {"~", "not ", "+", "-"};
+constexpr std::string_view kRelations[] = {" == ", " != ", " < ",      " <= ", " > ",
                                            " >= ", " is ", " is not ", " in ", " not in "};
 
 int binding_of(const Expression& node) {

@@ -58,7 +58,10 @@ public:
         check_statement(node);
         check_expression(node);
         check_pattern(node);
-        for (const FieldInfo& field : info.fields) {
+        // A comprehension's clauses come last in the node, but run first.
+        const bool is_comprehension = !info.fields.empty() && info.fields.back().type == FieldType::ForClause;
+        for (size_t place = 0; place < info.fields.size(); ++place) {
+            const FieldInfo& field = info.fields[is_comprehension ? info.fields.size() - 1 - place : place];
             const FieldView elements(const_cast<Node&>(node), field);
             if (elements.size() == 0 && must_not_be_empty(node, field.name))
                 fail({"empty ", field.name, " on ", info.name});
@@ -70,6 +73,7 @@ public:
                 visit(*child, context_within(node, field.name));
             }
         }
+        if (const auto* parameters = node.if_is<Parameters>()) check_parameters(*parameters);
     }
 
 private:
@@ -127,6 +131,13 @@ private:
         if (!statement.orelse.empty()) fail({name, " has orelse but no except handlers"});
     }
 
+    void check_parameters(const Parameters& parameters) {
+        require(parameters.defaults.size() <= parameters.posonlyargs.size() + parameters.args.size(),
+                "more positional defaults than args on arguments");
+        require(parameters.kw_defaults.size() == parameters.kwonlyargs.size(),
+                "length of kwonlyargs is not the same as kw_defaults on arguments");
+    }
+
     void check_statement(const Node& node) {
         switch (node.node_tag) {
             case Tag::AugAssign:
@@ -141,13 +152,6 @@ private:
             case Tag::Try:
             case Tag::TryStar: return check_try(node.as<Try>());
             case Tag::ImportFrom: return require(node.as<ImportFrom>().level >= 0, "Negative ImportFrom level");
-            case Tag::Parameters: {
-                const auto& parameters = node.as<Parameters>();
-                require(parameters.defaults.size() <= parameters.posonlyargs.size() + parameters.args.size(),
-                        "more positional defaults than args on arguments");
-                return require(parameters.kw_defaults.size() == parameters.kwonlyargs.size(),
-                               "length of kwonlyargs is not the same as kw_defaults on arguments");
-            }
             default: return;
         }
     }

@@ -34,38 +34,46 @@ Result<Str*> file_name(Vm& vm, Value path) {
     return to_str(vm, TRY(call_method(vm, TRY(import_module(vm, "os")), vm.name("fsdecode"), path)));
 }
 
-Result<CompileMode> mode_named(Vm& vm, const Str& name) {
+Result<CompileMode> mode_named(Vm& vm, const Str& name, bool wants_tree) {
     if (name.equals("exec")) return CompileMode::Exec;
     if (name.equals("eval")) return CompileMode::Eval;
     if (name.equals("single")) return CompileMode::Single;
-    return vm.raise(ValueError, "compile() mode must be 'exec', 'eval' or 'single'");
+    if (!name.equals("func_type")) {
+        return vm.raise(ValueError, "compile() mode must be 'exec', 'eval'{}",
+                        wants_tree ? ", 'single' or 'func_type'" : " or 'single'");
+    }
+    if (!wants_tree) return vm.raise(ValueError, "compile() mode 'func_type' requires flag PyCF_ONLY_AST");
+    return CompileMode::Eval;
 }
 
 Result<Value> builtin_compile(Vm& vm, Value source, Value path, Str& mode, int64_t flags, bool is_independent,
-                              int64_t optimize, int64_t /*feature_version*/) {
+                              int64_t optimize, int64_t minor_version) {
     constexpr int64_t kKnownFlags = kFutureFlags | kNested | kKeepBlocksOpen | kOnlyTree | kTypeComments |
                                     kAllowTopLevelAwait | kDetectIncompleteInput;
     Str& filename = *TRY(file_name(vm, path));
     if ((flags & ~kKnownFlags) != 0) return vm.raise(ValueError, "compile(): unrecognised flags");
     if (optimize < -1 || optimize > 2) return vm.raise(ValueError, "compile(): invalid optimize value");
-    const CompileOptions options{
-        .mode = TRY(mode_named(vm, mode)),
+    const bool wants_tree = (flags & kOnlyTree) != 0;
+    CompileOptions options{
+        .mode = TRY(mode_named(vm, mode, wants_tree)),
         .future_flags = static_cast<uint32_t>(flags & kFutureFlags) | (is_independent ? 0 : inherited_futures(vm)),
         .optimize = static_cast<int>(std::max<int64_t>(optimize, 0)),
         .allow_top_level_await = (flags & kAllowTopLevelAwait) != 0,
-        .keep_blocks_open = (flags & kKeepBlocksOpen) != 0};
+        .keep_blocks_open = (flags & kKeepBlocksOpen) != 0,
+        .reads_type_comments = (flags & kTypeComments) != 0,
+        .is_function_type = mode.equals("func_type")};
+    if (wants_tree && minor_version >= 0 && minor_version < options.minor_version) {
+        options.minor_version = static_cast<int>(minor_version);
+    }
     SourceCompiler compiler(vm, filename, options);
     if ((flags & kDetectIncompleteInput) != 0) compiler.detect_incomplete_input();
 
-    const bool wants_tree = (flags & kOnlyTree) != 0;
     if (source.is<AstNode>()) {
         if (wants_tree) return source;
         return compiler.compile(TRY(tree_from_objects(vm, compiler.arena(), source, options.mode)));
     }
     const std::string_view text = TRY(source_text(vm, compiler, source, "compile", "AST"));
-    if (wants_tree && (flags & kTypeComments) != 0 && text.find("type:") != std::string_view::npos) {
-        return vm.raise(NotImplementedError, "type comments are not supported");
-    }
+
     const syntax::Tree tree = TRY(compiler.parse(text));
     if (wants_tree) return tree_to_objects(vm, tree, compiler.options().max_depth);
     return compiler.compile(tree);

@@ -1,4 +1,5 @@
 // Comparisons and Boolean operators, both as conditions that jump and as values.
+#include "bytecode/operators.h"
 #include "compiler/evaluation.h"
 #include "compiler/generator/generator.h"
 
@@ -8,9 +9,14 @@ namespace {
 bool is_positive(Relation relation) { return relation != Relation::IsNot && relation != Relation::NotIn; }
 bool is_identity(Relation relation) { return relation == Relation::Is || relation == Relation::IsNot; }
 
-Op jump_for(Op first, Relation relation) {
-    return static_cast<Op>(static_cast<int>(first) + static_cast<int>(relation));
+// For the relations before Is.
+uint8_t comparison_of(Relation relation) {
+    using enum Comparison;
+    constexpr Comparison kComparisons[] = {Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual};
+    return static_cast<uint8_t>(kComparisons[static_cast<size_t>(relation)]);
 }
+
+Op jump_for(Op first, Relation relation) { return static_cast<Op>(static_cast<int>(first) + comparison_of(relation)); }
 
 }  // namespace
 
@@ -97,8 +103,7 @@ void Generator::branch_on_chain(const Compare& chain, bool when, Label target) {
 void Generator::compile_chain(const Compare& chain, Register into) {
     warn_about_identity(chain);
     const auto compare = [&](Register mark, Relation relation, Register result, Register left, Register right) {
-        if (relation < Relation::Is)
-            return produce(mark, Op::Compare, result, left, right, static_cast<uint8_t>(relation));
+        if (relation < Relation::Is) return produce(mark, Op::Compare, result, left, right, comparison_of(relation));
         produce(mark, is_identity(relation) ? Op::Is : Op::In, result, left, right, is_positive(relation) ? 1 : 0);
     };
     const Register mark = top();

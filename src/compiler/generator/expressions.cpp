@@ -6,9 +6,11 @@
 namespace fathom::compiler {
 namespace {
 
-template <class Enumeration>
-Op offset_from(Op first, Enumeration offset) {
-    return static_cast<Op>(static_cast<int>(first) + static_cast<int>(offset));
+Op opcode_of(Infix infix) { return static_cast<Op>(static_cast<int>(Op::Add) + static_cast<int>(infix)); }
+
+Op opcode_of(Prefix prefix) {
+    constexpr Op kOpcodes[] = {Op::Invert, Op::Not, Op::Positive, Op::Negate};
+    return kOpcodes[static_cast<size_t>(prefix)];
 }
 
 std::optional<Op> literal_form_of(Infix infix, int32_t operand) {
@@ -104,8 +106,7 @@ void Generator::compile_operation(const Expression& node, Register into) {
     const Register mark = top();
     switch (node.node_tag) {
         case Tag::UnaryOp:
-            return produce(mark, offset_from(Op::Negate, node.as<UnaryOp>().op), into,
-                           evaluate(*node.as<UnaryOp>().operand));
+            return produce(mark, opcode_of(node.as<UnaryOp>().op), into, evaluate(*node.as<UnaryOp>().operand));
         case Tag::Attribute: {
             const auto& attribute = node.as<Attribute>();
             const Register owner = evaluate(*attribute.value);
@@ -137,7 +138,7 @@ void Generator::apply_infix(Register mark, Infix infix, Register into, Register 
         if (const std::optional<Op> op = literal_form_of(infix, *literal))
             return produce(mark, *op, into, left, *literal, flag);
     }
-    produce(mark, offset_from(Op::Add, infix), into, left, evaluate(right), flag);
+    produce(mark, opcode_of(infix), into, left, evaluate(right), flag);
 }
 
 void Generator::compile_binary(const BinOp& node, Register into) {

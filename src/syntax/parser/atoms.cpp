@@ -66,6 +66,7 @@ Result<std::span<ForClause*>> Parser::for_clauses() {
     ArenaVector<ForClause*> clauses(arena_);
     while (at_for_clause()) {
         const bool is_async = accept(Async);
+        if (is_async) TRY(require_version(6, "Async comprehensions are"));
         advance();
         Expression* target = TRY(loop_targets());
         Expression* iterable = TRY(disjunction());

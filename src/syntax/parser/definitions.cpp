@@ -16,6 +16,7 @@ struct Parser::ParameterList {
     ArenaVector<Expression*> keyword_defaults;
     size_t positional_only_count = 0;
     bool has_star = false;
+    Parameter* latest = nullptr;  // what the last entry named, if anything
     Parameter* variadic = nullptr;
     Parameter* variadic_keywords = nullptr;
 };
@@ -45,8 +46,19 @@ Result<Statement*> Parser::function_definition(Expressions decorators) {
             --token_;
         }
     }
-    const Statements body = TRY(block(header, "function definition", true));
-    return retagged(make<FunctionDef>(start, name, signature, body, decorators, returns), tag);
+    TRY(colon(true));
+    const Identifier comment = TRY(signature_comment());
+    const Statements body = TRY(suite(header, "function definition"));
+    return retagged(make<FunctionDef>(start, name, signature, body, decorators, returns, comment), tag);
+}
+
+// It ends the header's line, or has the next line to itself.
+Result<Identifier> Parser::signature_comment() {
+    const Identifier inline_comment = type_comment();
+    if (!at(Newline) || !next_is(TypeComment)) return inline_comment;
+    advance();
+    if (inline_comment != nullptr) return fail_here("Cannot have two type comments on def");
+    return type_comment();
 }
 
 Result<Statement*> Parser::class_definition(Expressions decorators) {
@@ -61,8 +73,11 @@ Result<Statement*> Parser::class_definition(Expressions decorators) {
 Result<Parameters*> Parser::parameters(TokenKind closing) {
     ParameterList list(arena_, closing);
     while (!at(closing)) {
+        list.latest = nullptr;
         TRY(parameter_list_entry(list));
-        if (!accept(Comma)) break;
+        const bool has_comma = accept(Comma);
+        if (at(TypeComment) && list.latest != nullptr && !list.is_lambda()) list.latest->type_comment = type_comment();
+        if (!has_comma) break;
     }
     TRY(expect(closing));
     const std::span<Parameter*> positional = list.positional;
@@ -90,8 +105,8 @@ Status Parser::star_parameter(ParameterList& list) {
         accept(Comma);
         return fail(list.is_lambda() ? token_->range : star.range, "named arguments must follow bare *");
     }
-    if (at(Comma)) return {};
-    list.variadic = TRY(parameter(list, &Parser::star_expression));
+    if (at(Comma)) return next_is(TypeComment) ? fail(token_[1].range, "bare * has associated type comment") : Status();
+    list.latest = list.variadic = TRY(parameter(list, &Parser::star_expression));
     if (at(Equal)) return fail_here("var-positional argument cannot have default value");
     return {};
 }
@@ -118,7 +133,7 @@ Status Parser::parameter_list_entry(ParameterList& list) {
     if (at(Star)) return star_parameter(list);
     if (at(OpenParenthesis)) return explain_parenthesized_parameters(list);
     if (accept(DoubleStar)) {
-        list.variadic_keywords = TRY(parameter(list));
+        list.latest = list.variadic_keywords = TRY(parameter(list));
         if (at(Equal)) return fail_here("var-keyword argument cannot have default value");
         return {};
     }
@@ -126,12 +141,13 @@ Status Parser::parameter_list_entry(ParameterList& list) {
         if (list.has_star) return fail_here("/ must be ahead of *");
         if (list.positional_only_count > 0) return fail_here("/ may appear only once");
         if (list.positional.empty()) return next_is(Comma) ? fail_here("at least one argument must precede /") : fail();
+        TRY(require_version(8, "Positional-only parameters are"));
         list.positional_only_count = list.positional.size();
         advance();
         if (at(Star)) return fail_here("expected comma between / and *");
         return {};
     }
-    Parameter* named = TRY(parameter(list));
+    Parameter* named = list.latest = TRY(parameter(list));
     if (at(Equal) && (next_is(CloseParenthesis) || next_is(Comma)))
         return fail_here("expected default value expression");
     Expression* fallback = accept(Equal) ? TRY(descend(&Parser::expression)) : nullptr;

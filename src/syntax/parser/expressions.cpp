@@ -79,6 +79,7 @@ Result<Expression*> Parser::star_named_expression() {
 Result<Expression*> Parser::assignment_or_expression() {
     if (!at(TokenKind::Name) || !next_is(ColonEqual)) return expression();
     const Token* start = token_;
+    TRY(require_version(8, "Assignment expressions are"));
     Expression* target = TRY(atom());
     set_context(*target, Context::Store);
     advance();
@@ -205,8 +206,8 @@ Result<Expression*> Parser::comparison() {
             if (wants_diamond && !is_diamond) return fail_here("with Barry as BDFL, use '<>' instead of '!='");
             if (is_diamond && !wants_diamond) return fail();
         }
-        if (token_->kind >= Less && token_->kind <= GreaterEqual) {
-            relations.push_back(static_cast<Relation>(static_cast<int>(advance().kind) - static_cast<int>(Less)));
+        if (token_->kind >= EqualEqual && token_->kind <= GreaterEqual) {
+            relations.push_back(static_cast<Relation>(static_cast<int>(advance().kind) - static_cast<int>(EqualEqual)));
         } else if (accept(In)) {
             relations.push_back(Relation::In);
         } else if (accept(Is)) {
@@ -228,6 +229,7 @@ Result<Expression*> Parser::binary(int least_precedence) {
     const Token* start = token_;
     Expression* left = TRY(factor());
     for (int precedence = 0; (precedence = precedence_of(token_->kind)) >= least_precedence;) {
+        if (at(At)) TRY(require_version(5, "The '@' operator is"));
         const auto infix = static_cast<Infix>(advance().kind);
         Expression* right = TRY(binary(precedence + 1));
         left = make<BinOp>(start, left, infix, right);
@@ -243,6 +245,7 @@ Result<Expression*> Parser::factor() {
         return make<UnaryOp>(start, prefix, operand);
     }
     const bool is_awaited = accept(TokenKind::Await);
+    if (is_awaited) TRY(require_version(5, "Await expressions are"));
     Expression* base = TRY(primary());
     if (is_awaited) base = make<syntax::Await>(start, base);
     if (!accept(DoubleStar)) return base;

@@ -104,6 +104,14 @@ private:
     // parser.cpp
     Result<Root*> root();
     Result<Root*> interactive_root();
+    Result<Root*> function_type_root();
+    Status end_of_expression_input();
+    Identifier type_comment();  // null if there is none
+    // `what` is the start of a sentence: "Pattern matching is".
+    Status require_version(int minor_version, std::string_view what) {
+        return context_.options.minor_version >= minor_version ? Status() : fail_too_new(minor_version, what);
+    }
+    Raised fail_too_new(int minor_version, std::string_view what);
 
     // expressions.cpp
     Result<Expression*> star_expressions();
@@ -175,6 +183,7 @@ private:
     Status colon(bool is_certain);
     Status indent(const Token* header, std::string_view what);
     Result<Statements> block(const Token* header, std::string_view what, bool colon_is_certain = false);
+    Result<Statements> suite(const Token* header, std::string_view what);  // a block without its colon
     Result<Statements> else_block();
     Result<Statement*> if_statement();
     Result<Statement*> for_statement();
@@ -187,6 +196,7 @@ private:
     // definitions.cpp
     Result<Statement*> decorated();
     Result<Statement*> function_definition(Expressions decorators);
+    Result<Identifier> signature_comment();
     Result<Statement*> class_definition(Expressions decorators);
     Result<Parameters*> parameters(TokenKind closing);
     Status parameter_list_entry(ParameterList& list);

@@ -42,6 +42,7 @@ int base_of(std::string_view text) {
 Result<Expression*> Parser::number() {
     const Token* start = &advance();
     const std::string_view text = without_underscores(arena_, text_of(*start));
+    if (text.size() != start->length) TRY(require_version(6, "Underscores in numeric literals are"));
     const int base = base_of(text);
     Datum datum{Datum::Kind::Integer};
     if ((text.back() | 0x20) == 'j') {

@@ -29,16 +29,46 @@ Result<Expression*> Parser::parse_enclosed_expression() {
 Result<Root*> Parser::root() {
     if (context_.options.mode == CompileMode::Single) return interactive_root();
     if (context_.options.mode == CompileMode::Eval) {
-        if (at(Star)) return fail();
+        if (context_.options.is_function_type) return function_type_root();
         Expression* body = TRY(element_or_tuple(&Parser::expression));
-        while (accept(Newline)) {
-        }
-        if (!at(End)) return fail();
+        TRY(end_of_expression_input());
         return make_node<ExpressionRoot>(arena_, {}, body);
     }
     ArenaVector<Statement*> body(arena_);
     while (!at(End)) TRY(statement(body));
-    return make_node<ModuleRoot>(arena_, {}, body);
+    ArenaVector<TypeIgnore*> ignores(arena_);
+    for (const Token& comment : list_.type_ignores) {
+        ignores.push_back(
+            make_node<TypeIgnore>(arena_, {}, comment.range.line, context_.identifiers.intern(text_of(comment))));
+    }
+    return make_node<ModuleRoot>(arena_, {}, body, ignores);
+}
+
+Status Parser::end_of_expression_input() {
+    while (at(Newline)) advance();
+    return at(End) ? Status() : fail();
+}
+
+Result<Root*> Parser::function_type_root() {
+    TRY(expect(OpenParenthesis));
+    ArenaVector<Expression*> types(arena_);
+    // Plain types come first, then at most one with a star, and at most one with two.
+    for (int last_stars = 0; !accept(CloseParenthesis);) {
+        if (!types.empty()) TRY(expect(Comma));
+        const int stars = at(DoubleStar) ? 2 : at(Star) ? 1 : 0;
+        if (last_stars > 0 && stars <= last_stars) return fail();
+        if (stars > 0) advance();
+        last_stars = stars;
+        types.push_back(TRY(expression()));
+    }
+    TRY(expect(Arrow));
+    Expression* returns = TRY(expression());
+    TRY(end_of_expression_input());
+    return make_node<FunctionTypeRoot>(arena_, {}, types, returns);
+}
+
+Identifier Parser::type_comment() {
+    return at(TypeComment) ? context_.identifiers.intern(text_of(advance())) : nullptr;
 }
 
 Result<Root*> Parser::interactive_root() {
@@ -101,6 +131,11 @@ Raised Parser::fail_here(std::string_view message, Diagnostic::Kind kind) {
     (void)fail(token_->has_text() ? range : Range{range.line, range.column - 1, range.line, -2}, message);
     failure_.kind = kind;
     return {};
+}
+
+Raised Parser::fail_too_new(int minor_version, std::string_view what) {
+    return fail_here(
+        join(arena_, {what, " only supported in Python 3.", decimal(arena_, minor_version), " and greater"}));
 }
 
 Raised Parser::fail_too_deep() {

@@ -18,6 +18,7 @@ Result<bool> Parser::at_match_statement() {
 }
 
 Result<Statement*> Parser::match_statement() {
+    TRY(require_version(10, "Pattern matching is"));
     const Token* start = &advance();
     Expression* subject = TRY(element_or_tuple(&Parser::star_named_expression));
     if (subject->is(Tag::Starred)) return fail();

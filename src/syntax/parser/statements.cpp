@@ -13,6 +13,7 @@ Status Parser::statement(ArenaVector<Statement*>& into) {
 Result<Statement*> Parser::compound_statement() {
     arena_.budget().guard_stack();
     const Token* start = token_;
+    if (at(Async)) TRY(require_version(5, "Async statements are"));
     switch (at(Async) ? token_[1].kind : token_->kind) {
         case Def: return function_definition({});
         case TokenKind::For: return for_statement();
@@ -146,6 +147,10 @@ Status Parser::indent(const Token* header, std::string_view what) {
 
 Result<Statements> Parser::block(const Token* header, std::string_view what, bool colon_is_certain) {
     TRY(colon(colon_is_certain));
+    return suite(header, what);
+}
+
+Result<Statements> Parser::suite(const Token* header, std::string_view what) {
     ArenaVector<Statement*> body(arena_);
     if (accept(Newline)) {
         TRY(indent(header, what));
@@ -186,9 +191,11 @@ Result<Statement*> Parser::for_statement() {
     const Token* header = &advance();
     Expression* target = TRY(loop_targets());
     Expression* iterable = TRY(star_expressions());
-    const Statements body = TRY(block(header, "'for' statement"));
+    TRY(colon(false));
+    const Identifier comment = type_comment();
+    const Statements body = TRY(suite(header, "'for' statement"));
     const Statements otherwise = TRY(else_block());
-    return retagged(make<syntax::For>(start, target, iterable, body, otherwise), tag);
+    return retagged(make<syntax::For>(start, target, iterable, body, otherwise, comment), tag);
 }
 
 // Whether the parenthesis after `with` encloses the items, rather than opening the first of them.
@@ -201,7 +208,10 @@ bool Parser::at_parenthesized_items() {
 }
 
 Result<std::span<WithItem*>> Parser::with_items(bool is_parenthesized) {
-    if (is_parenthesized) advance();
+    if (is_parenthesized) {
+        TRY(require_version(9, "Parenthesized context managers are"));
+        advance();
+    }
     ArenaVector<WithItem*> items(arena_);
     do {
         Expression* manager = TRY(expression());
@@ -218,13 +228,16 @@ Result<Statement*> Parser::with_statement() {
     const Tag tag = accept(Async) ? Tag::AsyncWith : Tag::With;
     const Token* header = &advance();
     const std::span<WithItem*> items = TRY(with_items(at_parenthesized_items()));
-    const Statements body = TRY(block(header, "'with' statement"));
-    return retagged(make<syntax::With>(start, items, body), tag);
+    TRY(colon(false));
+    const Identifier comment = type_comment();
+    const Statements body = TRY(suite(header, "'with' statement"));
+    return retagged(make<syntax::With>(start, items, body, comment), tag);
 }
 
 Result<ExceptHandler*> Parser::except_clause() {
     const Token* start = &advance();
     const bool is_starred = accept(Star);
+    if (is_starred) TRY(require_version(11, "Except* expressions are"));
     if (is_starred && (at(Colon) || at(Newline))) return fail_here("expected one or more exception types");
     Expression* type = at(Colon) || at(Newline) ? nullptr : TRY(expression());
     if (at(Comma)) {

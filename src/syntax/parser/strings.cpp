@@ -23,6 +23,7 @@ public:
                 return fail("bytes can only contain ASCII literal characters");
             }
             if (token_ != first_ && is_bytes_ != was_bytes) return fail("cannot mix bytes and nonbytes literals");
+            if (has_fields) TRY(parser_.require_version(6, "Format strings are"));
             is_formatted |= has_fields;
             TRY(has_fields ? read_template(pieces, 0) : add_literal(pieces, rest_));
         }

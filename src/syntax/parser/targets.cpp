@@ -77,7 +77,8 @@ Result<Statement*> Parser::assignment(const Token* start, Expression* first) {
         part = token_;
         value = TRY(yield_or_star_expressions());
     }
-    return make<Assign>(start, targets, value);
+    const Identifier comment = type_comment();
+    return make<Assign>(start, targets, value, comment);
 }
 
 Result<Statement*> Parser::annotated_assignment(const Token* start, Expression* target) {
@@ -94,6 +95,7 @@ Result<Statement*> Parser::annotated_assignment(const Token* start, Expression* 
         return fail(is_bare ? elements[0]->range : target->range,
                     {"only single target (not ", describe(*target), ") can be annotated"});
     }
+    TRY(require_version(6, "Variable annotation syntax is"));
     set_context(*target, Context::Store);
     Expression* annotation = TRY(expression());
     Expression* value = accept(Equal) ? TRY(yield_or_star_expressions()) : nullptr;
