@@ -115,7 +115,7 @@ Status restore(Vm& vm, TextWrapper& self, Position position) {
 
 Result<Value> text_position(Vm& vm, TextWrapper& self) {
     TRY(check_seekable(vm, self));
-    if (self.is_iterating) return vm.raise(OSError, "telling position disabled by 'next()' call");
+    if (self.is_iterating) return vm.raise(OSError, "telling position disabled by next() call");
     TRY(call_method(vm, &self, vm.name("flush")));
     const Value end = TRY(self.call_buffer(vm, "tell"));
     const auto end_offset = static_cast<uint64_t>(TRY(to_int64(vm, end)));
