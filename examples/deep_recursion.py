@@ -3,6 +3,7 @@
 scripts/run examples/deep_recursion.py
 """
 
+import json
 import sys
 from functools import cache
 
@@ -15,9 +16,7 @@ def triangle(number: int) -> int:
     return number and number + triangle(number - 1)
 
 
-nested: list[object] = []
-for _ in range(DEPTH):
-    nested = [nested]
+text = "[" * DEPTH + "]" * DEPTH
 
 print(f"A cached function, {DEPTH} calls deep, returns {triangle(DEPTH)}")
-print(f"A list nested {DEPTH} deep has a repr of {len(repr(nested))} characters")
+print(f"JSON nested {DEPTH} deep survives a round trip: {json.dumps(json.loads(text)) == text}")

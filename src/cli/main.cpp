@@ -48,12 +48,19 @@ std::string report_failure(const std::string& path) {
     return "can't write the report to '" + path + "': " + std::strerror(errno);
 }
 
+// Opening /dev/stdout afresh would overwrite the program's output, if that goes to a file.
+std::FILE* open_report(const std::string& path) {
+    if (path == "/dev/stdout") return fdopen(dup(STDOUT_FILENO), "w");
+    if (path == "/dev/stderr") return fdopen(dup(STDERR_FILENO), "w");
+    return std::fopen(path.c_str(), "we");
+}
+
 int run_program(Command& command) {
     load_program(command.program, command.job);
     // It is opened first, so that a wrong path costs no run, and the program cannot redirect it.
     std::FILE* report = nullptr;
     if (!command.report_path.empty()) {
-        report = std::fopen(command.report_path.c_str(), "we");
+        report = open_report(command.report_path);
         if (report == nullptr) throw UsageError(report_failure(command.report_path));
     }
 

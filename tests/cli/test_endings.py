@@ -34,6 +34,11 @@ class StatusTest(FathomTest):
         for measure in "steps", "cpu_seconds", "peak_memory":
             self.assertGreater(report[measure], 0)
 
+    def test_report_can_follow_the_output(self) -> None:
+        with open(self.folder / "output", "w") as output:
+            self.finish(self.start("--report", "/dev/stdout", "-c", "print('first')", stdout=output))
+        self.assertRegex((self.folder / "output").read_text(), '^first\n{"status":"ok"')
+
     def test_report_names_a_missing_module(self) -> None:
         self.assertEqual(self.fathom("-c", "import tkinter").report["missing_module"], "tkinter")
 
@@ -79,12 +84,12 @@ class LimitTest(FathomTest):
         self.assertEqual(self.fathom("--recursion-limit", "none", "-c", program).code, 0)
 
     def test_small_process_stack(self) -> None:
-        program = "x = []\nfor _ in range(50000): x = [x]\nprint(len(repr(x)))"
+        program = "x, y = [], []\nfor _ in range(50000): x, y = [x], [y]\nprint(x == y)"
         run = self.fathom(
             *["--recursion-limit", "none", "-c", program],
             prepare=lambda: resource.setrlimit(resource.RLIMIT_STACK, (256 << 10, 256 << 10)),
         )
-        self.assertEqual(run.stdout, "100002\n")
+        self.assertEqual(run.stdout, "True\n")
 
 
 class StreamTest(FathomTest):

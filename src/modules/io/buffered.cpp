@@ -192,11 +192,24 @@ Result<Bytes*> buffered_peek(Vm& vm, Buffered& self, int64_t /*size*/) {
     return Bytes::create(vm, TRY(fill_input(vm, self, self.capacity)));
 }
 
+// What is at hand, and one read of the raw stream as well if there is much room left.
+Result<Bytes*> read_once_more(Vm& vm, Buffered& self, size_t room) {
+    BytesBuilder contents(vm);
+    contents.append(take_input(self, room));
+    const size_t missing = room - contents.size();
+    if (contents.size() == 0 || missing > self.capacity) {
+        TRY(fill_input(vm, self, std::max(missing, self.capacity)));
+        contents.append(take_input(self, missing));
+    }
+    return contents.finish();
+}
+
 template <bool ReadsOnce>
 Result<Value> buffered_readinto(Vm& vm, Buffered& self, Value target) {
     const auto room = static_cast<int64_t>(TRY(writable_buffer_of(vm, target)).size);
     TRY(check_readable(vm, self, "readinto of closed file"));
-    const Value data = ReadsOnce ? TRY(buffered_read1(vm, self, room)) : TRY(buffered_read(vm, self, {room}));
+    const Value data = ReadsOnce && room != 0 ? TRY(read_once_more(vm, self, static_cast<size_t>(room)))
+                                              : TRY(buffered_read(vm, self, {room}));
     if (data.is_none()) return data;
     const Buffer buffer = TRY(writable_buffer_of(vm, target));
     const size_t count = std::min(buffer.size, data.as<Bytes>().size());

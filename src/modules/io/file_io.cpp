@@ -242,7 +242,8 @@ Status FileIo::write_lazily(Vm& vm, std::string_view bytes) const {
 }
 
 Status FileIo::flush(Vm& vm) const {
-    TRY(checked(vm, vm.host().flush(descriptor)));
+    // Whoever has closed the descriptor has flushed it too.
+    if (const int result = vm.host().flush(descriptor); result != -EBADF) TRY(checked(vm, result));
     return {};
 }
 

@@ -151,7 +151,7 @@ int FileSystem::resolve(std::string_view path, bool follow_last_link, Purpose pu
         if (name.empty()) continue;
         if (!step(location.path, name)) return -ENAMETOOLONG;
         classify(purpose, location);
-        budget_.poll(location.path.view().size());
+        budget_.check_time();  // and no steps, which must not depend on where a folder lies on the machine
         if (!must_be_folder && !follow_last_link && location.tree != nullptr) break;
 
         Path target;
