@@ -44,6 +44,8 @@ set(embedded_source ${PROJECT_SOURCE_DIR}/src/modules/import/embedded_library.cp
 add_library(fathom_library OBJECT ${embedded_source})
 target_compile_definitions(fathom_library PRIVATE FATHOM_LIBRARY_ARCHIVE="${archive}")
 set_source_files_properties(${embedded_source} PROPERTIES OBJECT_DEPENDS ${archive})
+# A compiler cache does not see the file that the assembler includes, and would serve a stale library.
+set_target_properties(fathom_library PROPERTIES CXX_COMPILER_LAUNCHER "")
 
 # ---- The runtime
 

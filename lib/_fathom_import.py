@@ -10,6 +10,7 @@ in a folder is left to the same native code that the `import` statement uses, so
 import _frozen_importlib as bootstrap
 import _frozen_importlib_external as external
 import _imp
+import zipimport
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -44,10 +45,7 @@ class FolderFinder(external.FileFinder):
         found = _imp.search_folder(self.path, fullname)
         if found is None:
             return None
-        spec = make_spec(fullname, *found)
-        if spec.origin is None:
-            spec.loader = None  # PathFinder gathers the portions of a namespace package.
-        return spec
+        return make_spec(fullname, *found)
 
 
 class EmbeddedFinder(FolderFinder):
@@ -67,14 +65,13 @@ class EmbeddedFinder(FolderFinder):
 
 
 def make_spec(name: str, filename: "str | None", folders: "list[str] | None") -> "bootstrap.ModuleSpec":
-    """Describe a module: one in a file, a namespace package, or else a native one."""
+    """Describe a module: one in a file, a portion of a namespace package, or else a native one."""
     if filename is not None:
         loader = EmbeddedLoader if is_embedded(filename) else external.SourceFileLoader
         spec = bootstrap.ModuleSpec(name, loader(name, filename), origin=filename)
         spec.has_location = True
     elif folders is not None:
-        spec = bootstrap.ModuleSpec(name, external.NamespaceLoader.__new__(external.NamespaceLoader))
-        spec.loader._path = folders  # type: ignore[union-attr]
+        spec = bootstrap.ModuleSpec(name, None)
     else:
         spec = bootstrap.ModuleSpec(name, bootstrap.BuiltinImporter, origin="built-in")
     spec.submodule_search_locations = folders
@@ -94,4 +91,4 @@ def find_and_load(name: str) -> object:
 
 
 FINDERS = (bootstrap.BuiltinImporter, bootstrap.FrozenImporter, external.PathFinder)
-PATH_HOOKS = (make_finder,)
+PATH_HOOKS = (make_finder, zipimport.zipimporter)

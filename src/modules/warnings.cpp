@@ -1,10 +1,11 @@
 // Warnings from native code, and the `_warnings` module. The library's `warnings` module does the filtering and the
 // showing; it is imported only for a warning that the default filters would not ignore.
-#include "modules/import/loader.h"
 #include "runtime/binding.h"
 #include "runtime/hooks.h"
 #include "runtime/objects/code.h"
 #include "runtime/objects/dict.h"
+#include "runtime/objects/module.h"
+#include "runtime/objects/str.h"
 
 namespace fathom {
 namespace {

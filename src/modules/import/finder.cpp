@@ -2,6 +2,7 @@
 #include "modules/import/finder.h"
 
 #include <algorithm>
+#include <cerrno>
 
 #include "builtins/exceptions/layouts.h"
 #include "modules/import/embedded_library.h"
@@ -41,12 +42,9 @@ Location find_core_module(Vm& vm, const Str& name) {
     return {};
 }
 
-// Zeroed if there is no such file.
-FileStatus status_of(Vm& vm, Str& path) {
-    const std::string_view bytes = to_utf8(vm, path);
+bool is_file(Vm& vm, Str& path) {
     FileStatus status;
-    if (bytes.find('\0') != std::string_view::npos) return {};
-    return vm.host().stat(bytes, true, status, Purpose::Import) == 0 ? status : FileStatus{};
+    return stat_for_import(vm, path, status) == 0 && status.is_regular();
 }
 
 // Without a final slash.
@@ -108,6 +106,11 @@ Str* parent_name(Vm& vm, Str& name) {
 
 Str* last_name(Vm& vm, Str& name) { return substring(vm, name, last_name_begin(vm, name), name.size()); }
 
+int stat_for_import(Vm& vm, Str& path, FileStatus& status) {
+    const std::string_view bytes = to_utf8(vm, path);
+    return bytes.find('\0') == std::string_view::npos ? vm.host().stat(bytes, true, status, Purpose::Import) : -EINVAL;
+}
+
 const NativeModule* find_native_module(const Str& name) {
     for (const NativeModule& module : native_modules()) {
         if (name.equals(module.name)) return &module;
@@ -123,33 +126,34 @@ Location find_in_folder(Vm& vm, Str& folder, Str& name) {
     if (base.starts_with(kEmbeddedFolder)) return locate_embedded(vm, find_embedded_path(vm, to_utf8(vm, path)));
 
     List* folders = nullptr;
-    if (status_of(vm, path).is_folder()) {
+    FileStatus status;
+    const int result = stat_for_import(vm, path, status);
+    if (result == -ENOTDIR) return {Form::ZipArchive};
+    if (result == 0 && status.is_folder()) {
         folders = List::create(vm);
         folders->append(vm, &path);
         Str* initializer = format_text(vm, "{}/__init__.py", path);
-        if (status_of(vm, *initializer).is_regular()) return {Form::File, initializer, folders};
+        if (is_file(vm, *initializer)) return {Form::File, initializer, folders};
     }
     Str* file = format_text(vm, "{}.py", path);
-    if (status_of(vm, *file).is_regular()) return {Form::File, file};
+    if (is_file(vm, *file)) return {Form::File, file};
     return {folders != nullptr ? Form::Namespace : Form::Missing, nullptr, folders};
 }
 
 Result<Location> find_module(Vm& vm, Str& name, Value folders) {
     if (find_native_module(name) != nullptr) return Location{Form::Native};
     if (const Location core = find_core_module(vm, name)) return core;
-    Location portions;
+    Location portion;
     for (const Value folder : TRY(search_path(vm, folders))->values()) {
         vm.poll();
         const Location found = folder.is<Str>() ? find_in_folder(vm, folder.as<Str>(), name) : Location{};
-        if (!found) continue;
-        if (found.form != Form::Namespace) return found;
-        if (portions) {
-            portions.folders->append(vm, (*found.folders)[0]);
-        } else {
-            portions = found;
+        if (found.form == Form::Namespace) {
+            portion = found;
+        } else if (found) {
+            return found;
         }
     }
-    return portions;
+    return portion;
 }
 
 Raised raise_module_not_found(Vm& vm, Str& name, Value folders) {

@@ -9,9 +9,12 @@
 
 namespace fathom {
 
+struct FileStatus;
+
 // Where a module is.
 struct Location {
-    enum class Form : uint8_t { Missing, Native, Embedded, File, Namespace };
+    // The last two are rare, and left to importlib: a folder with no `__init__.py`, and a path that leads into a file.
+    enum class Form : uint8_t { Missing, Native, Embedded, File, Namespace, ZipArchive };
 
     Form form = Form::Missing;
     Str* filename = nullptr;  // for Embedded and File
@@ -19,6 +22,9 @@ struct Location {
 
     explicit operator bool() const { return form != Form::Missing; }
 };
+
+// As Host::stat().
+int stat_for_import(Vm& vm, Str& path, FileStatus& status);
 
 const NativeModule* find_native_module(const Str& name);
 // What one entry of a search path has for the last part of `name`.

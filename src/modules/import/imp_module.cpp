@@ -75,7 +75,7 @@ Status refuse_extension(Vm& vm, Value /*target*/, Value /*file*/) {
 // (filename or None, the package's folders or None), or None.
 Value search_folder(Vm& vm, Str& folder, Str& name) {
     const Location location = find_in_folder(vm, folder, name);
-    if (!location) return Value::none();
+    if (!location || location.form == Location::Form::ZipArchive) return Value::none();
     if (location.form == Location::Form::File) {
         // Once opened for import, the file is one that a loader written in Python may read.
         const int descriptor = vm.host().open(to_utf8(vm, *location.filename), O_RDONLY, 0, Purpose::Import);
@@ -85,10 +85,8 @@ Value search_folder(Vm& vm, Str& folder, Str& name) {
 }
 
 bool is_folder(Vm& vm, Str& path) {
-    const std::string_view bytes = to_utf8(vm, path);
     FileStatus status;
-    return bytes.find('\0') == std::string_view::npos && vm.host().stat(bytes, true, status, Purpose::Import) == 0 &&
-           status.is_folder();
+    return stat_for_import(vm, path, status) == 0 && status.is_folder();
 }
 
 Result<ArchivedModule> require_embedded(Vm& vm, Str& filename) {

@@ -24,7 +24,6 @@ Status run_body(Vm& vm, Module& module, Code& code) {
 }
 
 Status fill_module(Vm& vm, Module& module, Str& name, const Location& location) {
-    if (location.form == Form::Namespace) return {};
     if (location.form == Form::Native) return find_native_module(name)->initialize(vm, module);
     const std::string_view path = to_utf8(vm, *location.filename);
     if (const std::optional<ArchivedModule> archived = find_embedded_path(vm, path)) {
@@ -61,6 +60,17 @@ Result<Value> find_loaded(Vm& vm, Str& name) {
     return raise_import_error(vm, ModuleNotFoundError, *message, &name);
 }
 
+Status bind_in_parent(Vm& vm, Str& name, Value module) {
+    // The module's body may have replaced its package.
+    Str* package = parent_name(vm, name);
+    const Value parent = vm.modules->get(*package);
+    Str& child = intern(vm, *last_name(vm, name));
+    if (!parent || !set_attribute(vm, parent, child, module).raised()) return {};
+    if (!vm.catch_pending(AttributeError)) return Raised{};
+    return warn(vm, ImportWarning,
+                *format_text(vm, "Cannot set an attribute on '{}' for child module '{}'", package, child));
+}
+
 // `parent` is empty for a top-level module.
 Result<Value> find_and_load(Vm& vm, Str& name, Value parent) {
     if (const Value loaded = TRY(find_loaded(vm, name))) return loaded;
@@ -73,10 +83,9 @@ Result<Value> find_and_load(Vm& vm, Str& name, Value parent) {
     }
     const Location location = TRY(find_module(vm, name, folders));
     if (!location) return raise_module_not_found(vm, name, folders);
+    if (location.form >= Form::Namespace) return import_through_machinery(vm, name);
     const Value module = TRY(load(vm, name, location));
-    if (parent && set_attribute(vm, parent, intern(vm, *last_name(vm, name)), module).raised()) {
-        if (!vm.catch_pending(AttributeError)) return Raised{};
-    }
+    if (parent) TRY(bind_in_parent(vm, name, module));
     return module;
 }
 

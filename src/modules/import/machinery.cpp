@@ -159,8 +159,10 @@ SpecStandIn& describe_module(Vm& vm, Module& module, Str& name, const Location& 
     globals.set(vm, vm.name("__loader__"), spec.loader);
     globals.set(vm, vm.name("__spec__"), &spec);
     if (location.folders != nullptr) globals.set(vm, vm.name("__path__"), location.folders);
-    if (location.form != Form::Native) globals.set(vm, vm.name("__file__"), spec.filename.value().or_none());
-    if (location.filename != nullptr) globals.set(vm, vm.name("__cached__"), Value::none());
+    if (location.filename != nullptr) {
+        globals.set(vm, vm.name("__file__"), location.filename);
+        globals.set(vm, vm.name("__cached__"), Value::none());
+    }
     return spec;
 }
 

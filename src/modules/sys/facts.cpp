@@ -89,7 +89,8 @@ void add_number_facts(Vm& vm, Module& sys) {
     sys.add(vm, "float_info",
             make_record(vm, kFloatInfo, DBL_MAX, DBL_MAX_EXP, DBL_MAX_10_EXP, DBL_MIN, DBL_MIN_EXP, DBL_MIN_10_EXP,
                         DBL_DIG, DBL_MANT_DIG, DBL_EPSILON, FLT_RADIX, 1));
-    sys.add(vm, "int_info", make_record(vm, kIntInfo, 64, 8, 4300, 640));
+    // The digits are those that int.__sizeof__() counts in.
+    sys.add(vm, "int_info", make_record(vm, kIntInfo, 30, 4, 4300, 640));
     sys.add(vm, "hash_info",
             make_record(vm, kHashInfo, 64, Value::small_int(kHashModulus), 314159, 0, 1000003, "xxh3", 32, 0, 0));
 }
@@ -108,6 +109,7 @@ constexpr TextFact kTextFacts[] = {
     {"exec_prefix", kEmbeddedFolder},
     {"base_prefix", kEmbeddedFolder},
     {"base_exec_prefix", kEmbeddedFolder},
+    {"_stdlib_dir", kEmbeddedFolder},
     {"platlibdir", "lib"},
     {"abiflags", ""},
     {"executable", ""},
@@ -122,9 +124,9 @@ void add_sys_facts(Vm& vm, Module& sys) {
     add_number_facts(vm, sys);
     for (const auto& [name, text] : kTextFacts) sys.add(vm, name, Str::from_ascii(vm, text));
     sys.add(vm, "flags", make_record(vm, kFlags, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, false, 0, 0, false, -1));
-    sys.add(vm, "thread_info", make_record(vm, kThreadInfo, "green", Value::none(), Value::none()));
+    sys.add(vm, "thread_info", make_record(vm, kThreadInfo, Value::none(), Value::none(), Value::none()));
     sys.add(vm, "dont_write_bytecode", Value::boolean(true));
-    for (const std::string_view name : {"pycache_prefix", "_home", "_stdlib_dir"}) sys.add(vm, name, Value::none());
+    for (const std::string_view name : {"pycache_prefix", "_home"}) sys.add(vm, name, Value::none());
     sys.add(vm, "warnoptions", List::create(vm));
     sys.add(vm, "_xoptions", Dict::create(vm));
 }

@@ -5,6 +5,7 @@
 #include <climits>
 
 #include "builtins/exceptions/layouts.h"
+#include "interpreter/frame_object.h"
 #include "modules/gc.h"
 #include "modules/import/embedded_library.h"
 #include "modules/import/machinery.h"
@@ -13,6 +14,7 @@
 #include "modules/io/standard_streams.h"
 #include "runtime/binding.h"
 #include "runtime/hooks.h"
+#include "runtime/internals.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/set.h"
 #include "runtime/objects/tuple.h"
@@ -34,10 +36,37 @@ Result<int> to_c_int(Vm& vm, int64_t number) {
 
 Value handled_exception(Vm& vm) { return vm.execution.handled.or_none(); }
 
-Tuple* exception_info(Vm& vm) {
-    auto* exception = handled_exception(vm).try_as<ExceptionObject>();
+Tuple* describe_exception(Vm& vm, Value handled) {
+    auto* exception = handled.try_as<ExceptionObject>();
     if (exception == nullptr) return Tuple::of(vm, Value::none(), Value::none(), Value::none());
     return Tuple::of(vm, &exception->type(), exception, exposed_traceback(vm, exception->traceback));
+}
+
+Tuple* exception_info(Vm& vm) { return describe_exception(vm, handled_exception(vm)); }
+
+// From each thread's identity to what `describe` gives for it, unless that is empty.
+Result<Dict*> describe_threads(Vm& vm, FunctionRef<Value(const Execution&)> describe) {
+    Dict* result = Dict::create(vm);
+    const ThreadState* running = vm.internals().thread;
+    const ThreadState* thread = running;
+    do {
+        vm.poll();
+        const Value description = describe(thread == running ? vm.execution : thread->execution);
+        if (description) TRY(result->set(vm, make_unsigned_int(vm, thread->identity), description));
+        thread = thread->next;
+    } while (thread != running);
+    return result;
+}
+
+Result<Dict*> current_frames(Vm& vm) {
+    return describe_threads(vm, [&](const Execution& execution) {
+        return execution.frame != execution.sentinel ? &frame_object_of(vm, *execution.frame) : Value();
+    });
+}
+
+Result<Dict*> current_exceptions(Vm& vm) {
+    return describe_threads(
+        vm, [&](const Execution& execution) -> Value { return describe_exception(vm, execution.handled); });
 }
 
 Status exit_program(Vm& vm, Value status) {
@@ -161,6 +190,8 @@ constexpr Definition kFunctions[] = {
     function<"exc_info()", exception_info>(),
     function<"exit(status=None, /)", exit_program>(),
     function<"_getframe(depth=0, /)", get_frame>(),
+    function<"_current_frames()", current_frames>(),
+    function<"_current_exceptions()", current_exceptions>(),
     function<"getrecursionlimit()", get_recursion_limit>(),
     function<"setrecursionlimit(limit, /)", set_recursion_limit>(),
     function<"get_int_max_str_digits()", get_int_digits>(),
