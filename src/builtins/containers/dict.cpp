@@ -5,6 +5,7 @@
 #include "builtins/containers/reprs.h"
 #include "builtins/containers/sequence.h"
 #include "runtime/iteration.h"
+#include "runtime/objects/dict_order.h"
 #include "runtime/objects/set.h"
 
 namespace fathom {
@@ -74,6 +75,7 @@ void dict_clear(Vm& vm, Dict& self) { self.clear(vm); }
 
 Status dict_delete_item(Vm& vm, Dict& self, Value key) {
     if (!TRY(self.remove(vm, key))) return vm.raise_with(KeyError, key);
+    close_large_gaps(vm, self);
     return {};
 }
 
@@ -92,6 +94,7 @@ Result<Value> dict_set_default(Vm& vm, Dict& self, Value key, Value fallback) {
 Result<Value> dict_pop(Vm& vm, Dict& self, Value key, Value fallback) {
     const Value value = self.empty() ? Value() : TRY(self.remove(vm, key));
     if (!value && !fallback) return vm.raise_with(KeyError, key);
+    close_large_gaps(vm, self);
     return value ? value : fallback;
 }
 
@@ -101,6 +104,7 @@ Result<Tuple*> dict_pop_item(Vm& vm, Dict& self) {
     if (entry == nullptr) return vm.raise(KeyError, "popitem(): dictionary is empty");
     Tuple* item = Tuple::of(vm, entry->key, entry->value);
     self.remove_entry(vm, *entry);
+    close_large_gaps(vm, self);
     return item;
 }
 

@@ -28,9 +28,10 @@ struct Enumerate : Object {
 };
 
 Result<Enumerate*> enumerate_new(Vm& vm, Type& type, Value iterable, Integer start) {
+    const Value iterator = TRY(get_iterator(vm, iterable));
     auto* self = vm.make<Enumerate>(type);
     self->count = start.value;
-    self->iterator = TRY(get_iterator(vm, iterable));
+    self->iterator = iterator;
     return self;
 }
 
@@ -67,8 +68,9 @@ struct Zip : Object {
 };
 
 Result<Zip*> zip_new(Vm& vm, Type& type, Values iterables, bool is_strict) {
+    Tuple* iterators = TRY(iterators_over(vm, iterables));
     auto* self = vm.make<Zip>(type);
-    self->iterators = TRY(iterators_over(vm, iterables));
+    self->iterators = iterators;
     self->is_strict = is_strict;
     return self;
 }
@@ -135,9 +137,10 @@ struct Map : Object {
 
 Result<Map*> map_new(Vm& vm, Type& type, Values arguments) {
     if (arguments.size() < 2) return vm.raise(TypeError, "map() must have at least two arguments.");
+    Tuple* iterators = TRY(iterators_over(vm, arguments.subspan(1)));
     auto* self = vm.make<Map>(type);
     self->function = arguments[0];
-    self->iterators = TRY(iterators_over(vm, arguments.subspan(1)));
+    self->iterators = iterators;
     return self;
 }
 
@@ -172,9 +175,10 @@ struct Filter : Object {
 };
 
 Result<Filter*> filter_new(Vm& vm, Type& type, Value predicate, Value iterable) {
+    const Value iterator = TRY(get_iterator(vm, iterable));
     auto* self = vm.make<Filter>(type);
     self->predicate = predicate;
-    self->iterator = TRY(get_iterator(vm, iterable));
+    self->iterator = iterator;
     return self;
 }
 

@@ -1,4 +1,6 @@
 // The built-in iterators that work on any iterable.
+//
+// A constructor does all that can fail before it makes its object, which a subclass's `__del__` would get to see.
 #pragma once
 
 #include "runtime/objects/tuple.h"

@@ -118,6 +118,7 @@ Status ordered_set_item(Vm& vm, OrderedDict& self, Value key, Value value) {
 Result<Value> ordered_pop(Vm& vm, OrderedDict& self, Value key, Value fallback) {
     if (const Value value = TRY(self.remove(vm, key))) {
         ++self.version;
+        close_large_gaps(vm, self);
         return value;
     }
     if (!fallback) return vm.raise_with(KeyError, key);
@@ -140,6 +141,7 @@ Result<Tuple*> ordered_pop_item(Vm& vm, OrderedDict& self, bool is_last) {
     Tuple* item = Tuple::of(vm, entry->key, entry->value);
     self.remove_entry(vm, *entry);
     ++self.version;
+    close_large_gaps(vm, self);
     return item;
 }
 
@@ -150,6 +152,7 @@ Status ordered_move_to_end(Vm& vm, OrderedDict& self, Value key, bool is_last) {
     const DictEntry moved = *entry;
     ++self.version;
     self.remove_entry(vm, *entry);
+    close_large_gaps(vm, self);
     if (is_last) {
         self.insert_new(vm, moved.key, moved.hash, moved.value);
     } else {

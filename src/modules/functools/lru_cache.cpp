@@ -94,6 +94,7 @@ Result<bool> keys_match(Vm& vm, Values left, Values right) {
             }
             if (matches) break;
         }
+        vm.poll();
         entry = entry->next_in_bucket;
     }
     return entry;

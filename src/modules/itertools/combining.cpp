@@ -91,8 +91,9 @@ struct Accumulate : Object {
 };
 
 Result<Accumulate*> accumulate_new(Vm& vm, Type& type, Value iterable, Value function, Value initial) {
+    const Value source = TRY(get_iterator(vm, iterable));
     auto* self = vm.make<Accumulate>(type);
-    self->source = TRY(get_iterator(vm, iterable));
+    self->source = source;
     self->function = function;
     self->is_total_pending = !initial.is_none();
     if (self->is_total_pending) self->total = initial;
@@ -179,9 +180,10 @@ struct StarMap : Object {
 };
 
 Result<StarMap*> star_map_new(Vm& vm, Type& type, Value function, Value iterable) {
+    const Value source = TRY(get_iterator(vm, iterable));
     auto* self = vm.make<StarMap>(type);
     self->function = function;
-    self->source = TRY(get_iterator(vm, iterable));
+    self->source = source;
     return self;
 }
 
@@ -210,8 +212,9 @@ struct ZipLongest : Object {
 };
 
 Result<ZipLongest*> zip_longest_new(Vm& vm, Type& type, Values iterables, Value filler) {
+    Tuple* sources = TRY(iterators_over(vm, iterables));
     auto* self = vm.make<ZipLongest>(type);
-    self->sources = TRY(iterators_over(vm, iterables));
+    self->sources = sources;
     self->filler = filler;
     self->live_count = static_cast<int64_t>(iterables.size());
     return self;

@@ -17,9 +17,10 @@ struct Sieve : Object {
 };
 
 Result<Sieve*> sieve_new(Vm& vm, Type& type, Value predicate, Value iterable) {
+    const Value source = TRY(get_iterator(vm, iterable));
     auto* self = vm.make<Sieve>(type);
     self->predicate = predicate;
-    self->source = TRY(get_iterator(vm, iterable));
+    self->source = source;
     return self;
 }
 
@@ -74,10 +75,12 @@ struct Compress : Object {
     void trace(Tracer& trace) const { trace(source, selectors); }
 };
 
-Result<Compress*> compress_new(Vm& vm, Type& type, Value data, Value selectors) {
+Result<Compress*> compress_new(Vm& vm, Type& type, Value data, Value flags) {
+    const Value source = TRY(get_iterator(vm, data));
+    const Value selectors = TRY(get_iterator(vm, flags));
     auto* self = vm.make<Compress>(type);
-    self->source = TRY(get_iterator(vm, data));
-    self->selectors = TRY(get_iterator(vm, selectors));
+    self->source = source;
+    self->selectors = selectors;
     return self;
 }
 

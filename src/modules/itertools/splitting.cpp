@@ -35,8 +35,9 @@ struct Group : Object {
 };
 
 Result<GroupBy*> group_by_new(Vm& vm, Type& type, Value iterable, Value key_function) {
+    const Value source = TRY(get_iterator(vm, iterable));
     auto* self = vm.make<GroupBy>(type);
-    self->source = TRY(get_iterator(vm, iterable));
+    self->source = source;
     self->key_function = key_function;
     return self;
 }

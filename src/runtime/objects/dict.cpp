@@ -220,6 +220,13 @@ void insert_first(Vm& vm, Dict& dict, DictEntry entry) {
     fill_entry(vm, dict, --dict.table->first_live, entry.key, entry.hash, entry.value);
 }
 
+void close_large_gaps(Vm& vm, Dict& dict) {
+    constexpr size_t kHarmlessGaps = 1024;
+    if (dict.table == nullptr || dict.table->used - dict.table->first_live <= 8 * dict.size() + kHarmlessGaps) return;
+    dict.table = rebuild(vm, dict, 2 * dict.size());
+    keys_changed(vm, dict);
+}
+
 void Dict::remove_entry(Vm& vm, DictEntry& entry) {
     entry.key = entry.value = Value();
     --length;

@@ -1,4 +1,4 @@
-// The one change to a dict's order that only OrderedDict makes.
+// Changes to where a dict's entries lie, for the Python classes that remove and move keys.
 #pragma once
 
 #include "runtime/objects/dict.h"
@@ -7,5 +7,8 @@ namespace fathom {
 
 // As Dict::insert_new(), but before all other entries. It takes amortised constant time.
 void insert_first(Vm& vm, Dict& dict, DictEntry entry);
+
+// Closes the gaps between the entries if they have become most of a large table, since walks skip them without polling.
+void close_large_gaps(Vm& vm, Dict& dict);
 
 }  // namespace fathom
