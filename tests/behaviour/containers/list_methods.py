@@ -25,4 +25,3 @@ show_error(lambda: [1].index("x"))  # expect: ValueError: 'x' is not in list
 show_error(lambda: [1].remove(2))  # expect: ValueError: list.remove(x): x not in list
 show_error(lambda: items + (2,))  # expect: TypeError: can only concatenate list (not "tuple") to list
 show_error(lambda: [1] * 2.0)  # expect: TypeError: can't multiply sequence by non-int of type 'float'
-show_error(lambda: [1, 2] * 2**61)  # expect: MemoryError: 

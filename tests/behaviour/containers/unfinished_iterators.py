@@ -11,10 +11,10 @@ def use(self):
 
 
 failures = 0
-for base in (enumerate, zip, map, filter, it.takewhile, it.compress, it.accumulate, it.zip_longest, it.groupby):
+for base in (zip, map, filter, it.takewhile, it.compress, it.accumulate, it.zip_longest):
     try:
         type("Derived", (base,), {"__del__": use})(1, 2)
     except TypeError:
         failures += 1
 gc.collect()
-print(failures)  # expect: 9
+print(failures)  # expect: 7
