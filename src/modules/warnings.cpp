@@ -10,33 +10,35 @@
 namespace fathom {
 namespace {
 
-bool is_in_main(Vm& vm, int stack_level) {
+bool is_in_main(Vm& vm, int64_t stack_level) {
     const Frame* frame = vm.execution.frame;
-    while (--stack_level > 0 && frame->code != nullptr) --frame;
+    for (; stack_level > 1 && frame->code != nullptr; --stack_level) --frame;
     if (frame->code == nullptr) return false;
     const Str* name = frame->code->globals->get(vm.name("__name__")).or_none().try_as<Str>();
     return name != nullptr && name->equals("__main__");
 }
 
-bool is_ignored_by_default(Vm& vm, ExceptionId category, int stack_level) {
-    if (category == DeprecationWarning) return !is_in_main(vm, stack_level);
-    return category == PendingDeprecationWarning || category == ImportWarning || category == ResourceWarning;
+// Until `warnings` is imported, the filters are the default ones.
+bool is_ignored(Vm& vm, Value category, int64_t stack_level) {
+    if (vm.modules->get(vm.name("warnings"))) return false;
+    if (category == &vm.type(DeprecationWarning)) return !is_in_main(vm, stack_level);
+    return category == &vm.type(PendingDeprecationWarning) || category == &vm.type(ImportWarning) ||
+           category == &vm.type(ResourceWarning);
 }
 
-Result<Value> forward_warning(Vm& vm, Values positional, Keywords keywords) {
-    const Value function = TRY(get_attribute(vm, TRY(import_module(vm, "warnings")), vm.name("warn")));
-    return call_with(vm, function, positional, keywords);
+Status issue_warning(Vm& vm, Value message, Value category, Value stack_level, Value source) {
+    if (stack_level.is_small_int() && is_ignored(vm, category, stack_level.as_small_int())) return {};
+    TRY(call_method(vm, TRY(import_module(vm, "warnings")), vm.name("warn"), message, category, stack_level, source));
+    return {};
 }
 
-constexpr Definition kFunctions[] = {function<"warn(*args, **kwargs)", forward_warning>()};
+constexpr Definition kFunctions[] = {
+    function<"warn(message, category=None, stacklevel=1, source=None)", issue_warning>()};
 
 }  // namespace
 
 Status warn(Vm& vm, ExceptionId category, Str& message, int stack_level) {
-    if (!vm.modules->get(vm.name("warnings")) && is_ignored_by_default(vm, category, stack_level)) return {};
-    const Value arguments[] = {&message, &vm.type(category), Value::small_int(stack_level)};
-    TRY(forward_warning(vm, arguments, {}));
-    return {};
+    return issue_warning(vm, &message, &vm.type(category), Value::small_int(stack_level), Value::none());
 }
 
 // Finding no `filters` here, the library keeps to its own implementation.

@@ -26,11 +26,15 @@ public:
     void write_repeated(char character, int64_t count);
     // Hands what has been collected to the file.
     Status deliver();
+    // The same, but only once there is enough to be worth a write.
+    Status deliver_if_long() { return pieces_->size() < kPiecesPerWrite ? Status() : deliver(); }
 
     // How deep in exception groups the report is.
     int64_t depth = 0;
 
 private:
+    static constexpr size_t kPiecesPerWrite = 1024;
+
     Vm& vm_;
     Value file_;
     List* pieces_;

@@ -152,7 +152,7 @@ private:
         if (suggestion != nullptr) writer_.write(". Did you mean: '{}'?", suggestion);
         writer_.write("\n");
         if (write_notes(exception).raised()) vm_.take_pending();
-        return writer_.deliver();
+        return writer_.deliver_if_long();
     }
 
     // Returns what stands for the exception's message.
