@@ -74,6 +74,9 @@ Str* native_repr(Vm& vm, Value self) {
 }
 
 Result<Value> native_reduce(Vm& vm, Value self) {
+    if (Type& type = vm.type_of(self); type.native == &kClassMethodDescriptorClass) {
+        return vm.raise(TypeError, "cannot pickle '{}' object", type);
+    }
     const Value holder = self.is<BoundMethod>() ? get_self(vm, self) : get_owner(vm, self);
     return holder ? reduce_to_getattr(vm, holder, get_name(vm, self)) : get_name(vm, self);
 }

@@ -6,6 +6,7 @@
 #include "runtime/objects/numbers.h"
 #include "runtime/objects/units.h"
 #include "runtime/protocols.h"
+#include "runtime/type.h"
 
 namespace fathom {
 namespace {
@@ -122,7 +123,14 @@ MemoryView* MemoryView::derive(Vm& vm, size_t new_dimension_count) const {
     return view;
 }
 
+Result<Buffer> ViewForwarder::buffer(Vm& vm, Object& self) {
+    if (MemoryView* view = static_cast<ViewForwarder&>(self).view) return buffer_of(vm, view);
+    return vm.raise(ValueError, "operation forbidden on released {} object", self.type().name);
+}
+
 Result<MemoryView*> MemoryView::of(Vm& vm, Value source) {
+    const bool is_forwarder = vm.type_of(source).native->buffer == ViewForwarder::buffer;
+    if (is_forwarder && source.as<ViewForwarder>().view != nullptr) source = source.as<ViewForwarder>().view;
     if (const MemoryView* other = source.try_as<MemoryView>()) {
         TRY(other->check_usable(vm));
         return other->derive(vm, other->dimension_count);

@@ -51,6 +51,16 @@ struct MemoryView : Object {
     MemoryView* derive(Vm& vm, size_t new_dimension_count) const;
 };
 
+// An object whose buffer is that of a view. A view of it is a copy of that view, and so has the same exporter.
+struct ViewForwarder : Object {
+    Field<MemoryView> view;  // null once released
+
+    void trace(Tracer& trace) const { trace(view); }
+
+    // The buffer hook of such a class.
+    static Result<Buffer> buffer(Vm& vm, Object& self);
+};
+
 // The bytes of any object that has some. Unlike buffer_of(), it accepts a view with gaps, and copies that.
 Result<std::string_view> gather_bytes(Vm& vm, Value source);
 

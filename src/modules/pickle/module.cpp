@@ -1,7 +1,6 @@
 // The `_pickle` module: its classes and functions, and the checks on their arguments.
 #include "runtime/objects/module.h"
 
-#include "builtins/text/memory_view.h"
 #include "modules/pickle/pickle.h"
 #include "runtime/binding.h"
 #include "runtime/objects/bytes.h"
@@ -17,32 +16,19 @@ Value unless_none(Value value) { return value.is_none() ? Value() : value; }
 
 Result<PickleBuffer*> buffer_new(Vm& vm, Type& type, Value source) {
     if (!has_buffer(source)) TRY(buffer_of(vm, source));
-    const Value view = TRY(MemoryView::of(vm, source));
+    MemoryView* view = TRY(MemoryView::of(vm, source));
     auto* buffer = vm.make<PickleBuffer>(type);
     buffer->view = view;
     return buffer;
 }
 
-Result<Value> view_of(Vm& vm, const PickleBuffer& self) {
-    if (!self.view) return vm.raise(ValueError, "operation forbidden on released PickleBuffer object");
-    return Value(self.view);
-}
-
-// Buffers and views can wrap one another to any depth.
-Result<Buffer> buffer_contents(Vm& vm, Object& self) {
-    vm.guard_stack();
-    return buffer_of(vm, TRY(view_of(vm, static_cast<PickleBuffer&>(self))));
-}
-
 Result<Value> buffer_raw(Vm& vm, PickleBuffer& self) {
-    const Value view = TRY(view_of(vm, self));
-    if (!TRY(is_true(vm, TRY(get_attribute(vm, view, vm.name("contiguous")))))) {
-        return vm.raise(BufferError, "cannot extract raw buffer from non-contiguous buffer");
-    }
+    MemoryView* view = TRY(MemoryView::of(vm, &self));
+    if (!view->is_c_contiguous()) return vm.raise(BufferError, "cannot extract raw buffer from non-contiguous buffer");
     return call_method(vm, view, vm.name("cast"), &vm.name("B"));
 }
 
-void buffer_release(Vm& /*vm*/, PickleBuffer& self) { self.view = Value(); }
+void buffer_release(Vm& /*vm*/, PickleBuffer& self) { self.view = nullptr; }
 
 constexpr Definition kBufferDefinitions[] = {
     constructor<"__new__(cls, buffer, /)", buffer_new>(),
@@ -290,7 +276,7 @@ constinit const ClassSpec Pickler::kClass =
 constinit const ClassSpec Unpickler::kClass =
     describe_class<Unpickler>("_pickle.Unpickler", kUnpicklerDefinitions, kSubclassable);
 constinit const ClassSpec PickleBuffer::kClass = describe_class<PickleBuffer>(
-    "pickle.PickleBuffer", kBufferDefinitions, kWeakReferable, {.buffer = buffer_contents});
+    "pickle.PickleBuffer", kBufferDefinitions, kWeakReferable, {.buffer = ViewForwarder::buffer});
 
 }  // namespace pickle
 

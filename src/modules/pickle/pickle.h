@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "builtins/text/memory_view.h"
 #include "modules/support/machine_numbers.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
@@ -114,12 +115,8 @@ struct Unpickler : Codec {
     }
 };
 
-struct PickleBuffer : Object {
+struct PickleBuffer : ViewForwarder {
     static const ClassSpec kClass;
-
-    Slot view;  // a memoryview; empty once released
-
-    void trace(Tracer& trace) const { trace(view); }
 };
 
 // The pickle as bytes, or None if the pickler has a file.

@@ -1,7 +1,6 @@
 // One call of load(): the stack machine that a pickle programs. It never recurses, and trusts nothing that it reads.
 // No program can reach its stack, so views of that stay valid while Python code runs.
 #include "base/scratch.h"
-#include "builtins/text/memory_view.h"
 #include "modules/pickle/input.h"
 #include "runtime/codecs/transcoding.h"
 #include "runtime/numbers/integers.h"
@@ -250,9 +249,8 @@ private:
     }
 
     Pushed make_read_only(Value buffer) {
-        const Value view = TRY(MemoryView::of(vm_, buffer));
-        if (TRY(is_true(vm_, TRY(get_attribute(vm_, view, vm_.name("readonly")))))) return buffer;
-        return call_method(vm_, view, vm_.name("toreadonly"));
+        MemoryView* view = TRY(MemoryView::of(vm_, buffer));
+        return view->is_writable ? call_method(vm_, view, vm_.name("toreadonly")) : buffer;
     }
 
     // ---- Containers

@@ -215,7 +215,7 @@ Status Writer::save_byte_array(Value owner, std::string_view bytes) {
 
 Status Writer::save_buffer(PickleBuffer& buffer) {
     if (protocol_ < 5) return fail("PickleBuffer can only pickled with protocol >= 5");
-    if (buffer.view && !TRY(is_true(vm_, TRY(get_attribute(vm_, buffer.view, vm_.name("contiguous")))))) {
+    if (!TRY(MemoryView::of(vm_, &buffer))->is_c_contiguous()) {
         return fail("PickleBuffer can not be pickled when pointing to a non-contiguous buffer");
     }
     const Buffer contents = TRY(buffer_of(vm_, &buffer));

@@ -41,7 +41,7 @@ print(unpickler.load())  # expect: ['POINT']
 
 buffers = []
 data = pickle.dumps(pickle.PickleBuffer(b"outside"), 5, buffer_callback=buffers.append)
-print(bytes(pickle.loads(data, buffers=buffers)))  # expect: b'outside'
+print(memoryview(pickle.loads(data, buffers=buffers)).obj)  # expect: b'outside'
 
 nested = []
 for _ in range(600):
