@@ -2,6 +2,7 @@
 #include "runtime/objects/module.h"
 
 #include <array>
+#include <cstring>
 
 #include "modules/binascii/binascii.h"
 #include "modules/support/checksums.h"
@@ -61,6 +62,23 @@ public:
         const size_t place = count_++ % 4;
         if (place != 0) output_.append(bits_ >> (6 - 2 * place));
     }
+    // Takes as many whole groups of Base64 as `input` begins with, and says how many characters they had.
+    size_t add_base64_groups(std::string_view input) {
+        if (count_ % 4 != 0) return 0;
+        const auto digit = [input](size_t index) -> uint32_t {
+            return kBase64Values[static_cast<uint8_t>(input[index])];
+        };
+        size_t taken = 0;
+        for (; taken + 4 <= input.size(); taken += 4) {
+            if ((digit(taken) | digit(taken + 1) | digit(taken + 2) | digit(taken + 3)) == kNoDigit) break;
+            const uint32_t group =
+                digit(taken) << 18 | digit(taken + 1) << 12 | digit(taken + 2) << 6 | digit(taken + 3);
+            const uint32_t swapped = __builtin_bswap32(group << 8);
+            std::memcpy(output_.extend(3), &swapped, 3);
+        }
+        count_ += taken;
+        return taken;
+    }
     size_t count() const { return count_; }
 
 private:
@@ -86,8 +104,12 @@ Result<Bytes*> decode_base64(Vm& vm, Value data, bool is_strict) {
     BytesBuilder output(vm);
     DigitReader digits(output);
     size_t padding = 0;
-    for (const char& character : input) {
-        vm.poll();
+    for (size_t position = 0; position < input.size(); ++position) {
+        const size_t taken = padding == 0 ? digits.add_base64_groups(input.substr(position, kPieceSize)) : 0;
+        vm.poll(1 + taken / 16);
+        position += taken;
+        if (position == input.size()) break;
+        const char character = input[position];
         if (const uint8_t digit = kBase64Values[static_cast<uint8_t>(character)]; digit != kNoDigit) {
             if (is_strict && padding != 0) return EncodingError::raise(vm, "Discontinuous padding not allowed");
             padding = 0;
@@ -95,7 +117,7 @@ Result<Bytes*> decode_base64(Vm& vm, Value data, bool is_strict) {
         } else if (character != '=') {
             if (is_strict) return EncodingError::raise(vm, "Only base64 data is allowed");
         } else if (digits.count() % 4 + ++padding == 4 && padding <= 2) {
-            if (is_strict && &character != &input.back()) return EncodingError::raise(vm, "Excess data after padding");
+            if (is_strict && position + 1 != input.size()) return EncodingError::raise(vm, "Excess data after padding");
             return output.finish();
         }
     }

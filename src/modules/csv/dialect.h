@@ -21,6 +21,7 @@ struct Dialect : Object {
     static const ClassSpec kClass;
 
     Field<Str> line_terminator;
+    char32_t largest_in_terminator;
     char32_t delimiter;
     char32_t quote;
     char32_t escape;

@@ -1,6 +1,7 @@
 // The `_csv` module, and its dialects.
 #include "runtime/objects/module.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "modules/csv/dialect.h"
@@ -51,6 +52,10 @@ Result<Dialect*> dialect_new(Vm& vm, Type& type, Value base, Value delimiter, Va
     if (line_terminator.is_none()) return vm.raise(TypeError, "lineterminator must be set");
     if (!line_terminator.is<Str>()) return vm.raise(TypeError, "\"lineterminator\" must be a string");
     checked.line_terminator = &line_terminator.as<Str>();
+    for (size_t index = 0; index < checked.line_terminator->size(); ++index) {
+        vm.poll();
+        checked.largest_in_terminator = std::max(checked.largest_in_terminator, (*checked.line_terminator)[index]);
+    }
     checked.quote = TRY(to_character(vm, "quotechar", quote, '"', true));
     if (!quoting) quoting = Value::small_int(int{checked.quote == kNotSet ? kQuoteNone : kQuoteMinimal});
     if (!is_exact_int(quoting)) return vm.raise(TypeError, "\"quoting\" must be an integer");

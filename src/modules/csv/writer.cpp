@@ -16,17 +16,20 @@ struct Writer : Object {
 // How a character of a field is kept from being read as syntax.
 enum class Protection : uint8_t { None, Quotes, Escape };
 
-Protection protection_of(Vm& vm, const Dialect& dialect, char32_t character) {
-    const Str& terminator = *dialect.line_terminator;
-    vm.poll(1 + terminator.size() / 4);
+[[gnu::always_inline]] inline Protection protection_of(Vm& vm, const Dialect& dialect, char32_t character) {
     bool is_special = character == dialect.delimiter || character == dialect.quote || character == dialect.escape;
-    for (size_t index = 0; index < terminator.size(); ++index) is_special |= terminator[index] == character;
+    if (character <= dialect.largest_in_terminator) {
+        const Str& terminator = *dialect.line_terminator;
+        vm.poll(terminator.size() / 4);
+        for (size_t index = 0; index < terminator.size(); ++index) is_special |= terminator[index] == character;
+    }
     if (!is_special) return Protection::None;
     const bool needs_escape = character == dialect.quote ? !dialect.doubles_quotes : character == dialect.escape;
     return needs_escape || dialect.quoting == kQuoteNone ? Protection::Escape : Protection::Quotes;
 }
 
 Status append_field(Vm& vm, StrBuilder& line, const Dialect& dialect, const Str& field, bool is_quoted) {
+    vm.poll(field.size() / 4);
     bool is_plain = true;
     for (size_t index = 0; index < field.size(); ++index) {
         const Protection protection = protection_of(vm, dialect, field[index]);

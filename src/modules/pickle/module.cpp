@@ -36,71 +36,95 @@ constexpr Definition kBufferDefinitions[] = {
     method<"release(self, /)", buffer_release>(),
 };
 
-// ---- The memo, which a program sees only through a proxy, so that its entries stay as the codec expects
+// ---- The memo, which a program sees only through a proxy, as a dict
 
+// From id() to (index, object).
+Result<Dict*> export_memo(Vm& vm, Pickler& pickler) {
+    Dict* entries = Dict::create(vm);
+    for (size_t position = 0; const Slot* pair = pickler.memo.next(position);) {
+        vm.poll();
+        TRY(entries->set(vm, make_unsigned_int(vm, identity_of(vm, pair[0])), Tuple::of(vm, pair[1], pair[0])));
+    }
+    return entries;
+}
+
+Status import_memo(Vm& vm, Pickler& pickler, const Dict& entries) {
+    PicklerMemo memo{};
+    for (size_t position = 0; const DictEntry* entry = entries.next(position);) {
+        vm.poll();
+        const Tuple* pair = entry->value.try_as<Tuple>();
+        if (pair == nullptr || pair->size() != 2) return vm.raise(TypeError, "'memo' values must be 2-item tuples");
+        if (!(*pair)[0].is_small_int()) return vm.raise(TypeError, "an integer is required");
+        memo.set(vm, (*pair)[1], (*pair)[0]);
+    }
+    pickler.memo = memo;
+    return {};
+}
+
+Result<Dict*> export_memo(Vm& vm, Unpickler& unpickler) {
+    return unpickler.memo != nullptr ? unpickler.memo->copy(vm) : Dict::create(vm);
+}
+
+Status import_memo(Vm& vm, Unpickler& unpickler, const Dict& entries) {
+    Dict* memo = Dict::create(vm);
+    for (size_t position = 0; const DictEntry* entry = entries.next(position);) {
+        vm.poll();
+        if (!is_int(entry->key)) return vm.raise(TypeError, "memo key must be integers");
+        const Integer index = exact_int(vm, entry->key);
+        if (sign_of(index) < 0) return vm.raise(ValueError, "memo key must be positive integers.");
+        TRY(memo->set(vm, index.value, entry->value));
+    }
+    unpickler.memo = memo;
+    return {};
+}
+
+template <class Owner>
+Status clear_memo(Vm& vm, Owner& owner) {
+    return import_memo(vm, owner, *Dict::create(vm));
+}
+
+template <class Owner, FixedText Name>
 struct MemoProxy : Object {
     static const ClassSpec kClass;
 
-    Field<Codec> owner;
+    Field<Owner> owner;
 
     void trace(Tracer& trace) const { trace(owner); }
+
+    static Status clear(Vm& vm, MemoProxy& self) { return clear_memo(vm, *self.owner); }
+    static Result<Dict*> copy(Vm& vm, MemoProxy& self) { return export_memo(vm, *self.owner); }
+    static Result<Tuple*> reduce(Vm& vm, MemoProxy& self) {
+        return Tuple::of(vm, &vm.type<Dict>(), Tuple::of(vm, TRY(copy(vm, self))));
+    }
+
+    // The owner's `memo` attribute.
+    static MemoProxy* get(Vm& vm, Owner& owner) {
+        auto* proxy = vm.make<MemoProxy>();
+        proxy->owner = &owner;
+        return proxy;
+    }
+    static Status set(Vm& vm, Owner& owner, Value value) {
+        if (!value) return vm.raise(TypeError, "attribute deletion is not supported");
+        if (value.is<MemoProxy>()) value = TRY(copy(vm, value.as<MemoProxy>()));
+        if (value.is<Dict>()) return import_memo(vm, owner, value.as<Dict>());
+        return vm.raise(TypeError, "'memo' attribute must be a {} object or dict, not {}", vm.type<MemoProxy>().name,
+                        vm.type_of(value));
+    }
 };
 
-void clear_memo(Vm& vm, Codec& codec) {
-    if (codec.memo != nullptr) codec.memo->clear(vm);
-}
-void proxy_clear(Vm& vm, MemoProxy& self) { clear_memo(vm, *self.owner); }
-Dict* proxy_copy(Vm& vm, MemoProxy& self) {
-    return self.owner->memo != nullptr ? self.owner->memo->copy(vm) : Dict::create(vm);
-}
-Tuple* proxy_reduce(Vm& vm, MemoProxy& self) {
-    return Tuple::of(vm, &vm.type<Dict>(), Tuple::of(vm, proxy_copy(vm, self)));
-}
-
-constexpr Definition kProxyDefinitions[] = {
-    method<"clear(self, /)", proxy_clear>(),
-    method<"copy(self, /)", proxy_copy>(),
-    method<"__reduce__(self, /)", proxy_reduce>(),
+template <class Proxy>
+constexpr Definition kProxyDefinitions[3] = {
+    method<"clear(self, /)", Proxy::clear>(),
+    method<"copy(self, /)", Proxy::copy>(),
+    method<"__reduce__(self, /)", Proxy::reduce>(),
 };
-constinit const ClassSpec MemoProxy::kClass =
-    describe_class<MemoProxy>("_pickle.MemoProxy", kProxyDefinitions, kUnhashable);
+template <class Owner, FixedText Name>
+constinit const ClassSpec MemoProxy<Owner, Name>::kClass = describe_class<MemoProxy>(Name.view(),
+                                                                                     kProxyDefinitions<MemoProxy>,
+                                                                                     kUnhashable);
 
-MemoProxy* get_memo(Vm& vm, Codec& self) {
-    auto* proxy = vm.make<MemoProxy>();
-    proxy->owner = &self;
-    return proxy;
-}
-
-Status add_pickled(Vm& vm, Dict& memo, Value /*key*/, Value entry) {
-    if (!entry.is<Tuple>() || entry.as<Tuple>().size() != 2)
-        return vm.raise(TypeError, "'memo' values must be 2-item tuples");
-    const Value index = entry.as<Tuple>()[0];
-    const Value object = entry.as<Tuple>()[1];
-    if (!index.is_small_int()) return vm.raise(TypeError, "an integer is required");
-    return memo.set(vm, make_unsigned_int(vm, identity_of(vm, object)), Tuple::of(vm, index, object));
-}
-
-Status add_unpickled(Vm& vm, Dict& memo, Value key, Value object) {
-    if (!is_int(key)) return vm.raise(TypeError, "memo key must be integers");
-    if (sign_of(exact_int(vm, key)) < 0) return vm.raise(ValueError, "memo key must be positive integers.");
-    return memo.set(vm, exact_int(vm, key).value, object);
-}
-
-template <auto Add>
-Status set_memo(Vm& vm, Codec& self, Value value) {
-    if (!value) return vm.raise(TypeError, "attribute deletion is not supported");
-    const Dict* source = value.is<MemoProxy>() ? proxy_copy(vm, value.as<MemoProxy>()) : value.try_as<Dict>();
-    if (source == nullptr) {
-        return vm.raise(TypeError, "'memo' attribute must be a memo proxy or dict, not {}", vm.type_of(value));
-    }
-    Dict* memo = Dict::create(vm);
-    for (size_t position = 0; const DictEntry* entry = source->next(position);) {
-        vm.poll();
-        TRY(Add(vm, *memo, entry->key, entry->value));
-    }
-    self.memo = memo;
-    return {};
-}
+using PicklerMemoProxy = MemoProxy<Pickler, "_pickle.PicklerMemoProxy">;
+using UnpicklerMemoProxy = MemoProxy<Unpickler, "_pickle.UnpicklerMemoProxy">;
 
 // ---- Attributes that are missing until they are set
 
@@ -132,7 +156,7 @@ Status pickler_init(Vm& vm, Pickler& self, Value file, Value given_protocol, boo
     const Value write = file ? TRY(find_attribute(vm, file, vm.name("write"))) : Value();
     if (file && !write) return vm.raise(TypeError, "file must have a 'write' attribute");
     if (!buffer_callback.is_none() && protocol < 5) return vm.raise(ValueError, "buffer_callback needs protocol >= 5");
-    self.memo = Dict::create(vm);
+    self.memo = {};
     self.write = write;
     self.protocol = protocol;
     self.fixes_imports = fixes_imports;
@@ -162,8 +186,8 @@ constexpr Definition kPicklerDefinitions[] = {
     blank_constructor(),
     method<"__init__(self, /, file, protocol=None, fix_imports=True, buffer_callback=None)", pickler_init>(),
     method<"dump(self, obj, /)", pickler_dump>(),
-    method<"clear_memo(self, /)", clear_memo>(),
-    property<"memo", get_memo, set_memo<add_pickled>>(),
+    method<"clear_memo(self, /)", clear_memo<Pickler>>(),
+    property<"memo", PicklerMemoProxy::get, PicklerMemoProxy::set>(),
     property<"persistent_id", get_hook<"persistent_id">, set_hook<"persistent_id">>(),
     property<"dispatch_table", get_dispatch_table, binder::write_member<&Pickler::dispatch_table>>(),
     property<"bin", pickler_is_binary>(),
@@ -230,7 +254,7 @@ constexpr Definition kUnpicklerDefinitions[] = {
            unpickler_init>(),
     method<"load(self, /)", unpickler_load>(),
     method<"find_class(self, module_name, global_name, /)", unpickler_find_class>(),
-    property<"memo", get_memo, set_memo<add_unpickled>>(),
+    property<"memo", UnpicklerMemoProxy::get, UnpicklerMemoProxy::set>(),
     property<"persistent_load", get_hook<"persistent_load">, set_hook<"persistent_load">>(),
 };
 

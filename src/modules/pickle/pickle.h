@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "builtins/text/memory_view.h"
+#include "modules/pickle/memo.h"
 #include "modules/support/machine_numbers.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
@@ -75,17 +76,16 @@ Result<Value> import_by_name(Vm& vm, Value name);
 
 // What a Pickler and an Unpickler both have.
 struct Codec : Object {
-    // When pickling, from id() to (index, object); when unpickling, from index to object. Null before `__init__`.
-    Field<Dict> memo;
     Slot persistence_hook;  // persistent_id or persistent_load
     bool fixes_imports;
 
-    void trace(Tracer& trace) const { trace(memo, persistence_hook); }
+    void trace(Tracer& trace) const { trace(persistence_hook); }
 };
 
 struct Pickler : Codec {
     static const ClassSpec kClass;
 
+    PicklerMemo memo;
     Slot write;  // empty for dumps()
     Slot dispatch_table;
     Slot buffer_callback;
@@ -94,6 +94,7 @@ struct Pickler : Codec {
 
     void trace(Tracer& trace) const {
         Codec::trace(trace);
+        memo.trace(trace);
         trace(write, dispatch_table, buffer_callback);
     }
 };
@@ -101,7 +102,8 @@ struct Pickler : Codec {
 struct Unpickler : Codec {
     static const ClassSpec kClass;
 
-    Slot read;  // empty for loads()
+    Field<Dict> memo;  // from index to object; null before `__init__`
+    Slot read;         // empty for loads()
     Slot read_line;
     Slot peek;
     Slot buffers;  // an iterator
@@ -111,7 +113,7 @@ struct Unpickler : Codec {
 
     void trace(Tracer& trace) const {
         Codec::trace(trace);
-        trace(read, read_line, peek, buffers, encoding, errors);
+        trace(memo, read, read_line, peek, buffers, encoding, errors);
     }
 };
 

@@ -76,7 +76,7 @@ Status Writer::save_reduction(Tuple& reduction, Value owner) {
     }
 
     TRY(save_construction(reduction[0], reduction[1].as<Tuple>(), owner));
-    if (const Value entry = owner ? TRY(find_in_memo(owner)) : Value()) {
+    if (const Value entry = owner ? pickler_.memo.find(owner) : Value()) {
         // Its arguments led back to it, so it has been made already.
         output_.put(Opcode::Pop);
         put_memo_reference(entry);

@@ -56,7 +56,7 @@ Status Writer::save_by_type(Value value) {
         save_bool(value.as_bool());
     } else if (is_exact_float(value)) {
         save_float(float_value(value));
-    } else if (const Value entry = TRY(find_in_memo(value))) {
+    } else if (const Value entry = pickler_.memo.find(value)) {
         put_memo_reference(entry);
     } else if (value.is_exactly<Str>()) {
         return save_str(value.as<Str>());
@@ -83,12 +83,8 @@ Status Writer::save_nested(Value value) {
 
 // ---- The memo
 
-Result<Value> Writer::find_in_memo(Value value) {
-    return pickler_.memo->get(vm_, make_unsigned_int(vm_, identity_of(vm_, value)));
-}
-
 void Writer::put_memo_reference(Value entry) {
-    const int64_t index = entry.as<Tuple>()[0].as_small_int();
+    const int64_t index = entry.as_small_int();
     if (protocol_ == 0) {
         output_.put(Opcode::TextGet);
         output_.put_line(decimal(vm_, index));
@@ -99,9 +95,8 @@ void Writer::put_memo_reference(Value entry) {
 
 Status Writer::memoize(Value value) {
     if (pickler_.is_fast != 0) return {};
-    const size_t index = pickler_.memo->size();
-    Tuple* entry = Tuple::of(vm_, Value::small_int(index), value);
-    TRY(pickler_.memo->set(vm_, make_unsigned_int(vm_, identity_of(vm_, value)), entry));
+    const size_t index = pickler_.memo.count;
+    pickler_.memo.set(vm_, value, Value::small_int(index));
     if (protocol_ >= 4) {
         output_.put(Opcode::Memoize);
     } else if (protocol_ != 0) {
@@ -238,7 +233,7 @@ Status Writer::save_tuple(Tuple& tuple) {
     const bool is_marked = protocol_ < 2 || tuple.size() > 3;
     if (is_marked) output_.put(Opcode::Mark);
     for (const Value item : tuple) TRY(save(item));
-    if (const Value entry = TRY(find_in_memo(&tuple))) {
+    if (const Value entry = pickler_.memo.find(&tuple)) {
         if (is_marked && protocol_ != 0) {
             output_.put(Opcode::PopMark);
         } else {
@@ -337,7 +332,7 @@ Status Writer::save_set(Value set) {
 Status Writer::save_frozen_set(Value set) {
     output_.put(Opcode::Mark);
     for (size_t position = 0; const Value key = set.as<Set>().next(position);) TRY(save(key));
-    if (const Value entry = TRY(find_in_memo(set))) {
+    if (const Value entry = pickler_.memo.find(set)) {
         output_.put(Opcode::PopMark);
         put_memo_reference(entry);
         return {};

@@ -30,7 +30,6 @@ private:
     Status save_nested(Value value);
     Status save_persistent(Value identifier);
 
-    Result<Value> find_in_memo(Value value);
     void put_memo_reference(Value entry);
     Status memoize(Value value);
 
