@@ -75,7 +75,9 @@ class LimitTest(FathomTest):
 
     def test_memory_too_small_to_start(self) -> None:
         for amount in "0", "100K":
-            self.assertEqual(self.fathom("--memory-limit", amount, "-c", "[0] * 10**5").report["status"], "memory_limit")
+            self.assertEqual(
+                self.fathom("--memory-limit", amount, "-c", "[0] * 10**5").report["status"], "memory_limit"
+            )
 
     def test_recursion_limit(self) -> None:
         program = "def f(n): return n and f(n - 1)\nf(5000)"
@@ -105,7 +107,9 @@ class StreamTest(FathomTest):
                 self.assertEqual((run.code, run.report["status"]), (130, "interrupted"))
 
     def test_both_streams_keep_their_order(self) -> None:
-        process = self.start("-c", "import sys; print(1); print(2, file=sys.stderr); print(3)", stderr=subprocess.STDOUT)
+        process = self.start(
+            "-c", "import sys; print(1); print(2, file=sys.stderr); print(3)", stderr=subprocess.STDOUT
+        )
         self.assertEqual(self.finish(process).stdout, "1\n2\n3\n")
 
     def test_prompt_arrives_before_the_wait(self) -> None:

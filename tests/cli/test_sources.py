@@ -42,7 +42,9 @@ class SourceTest(FathomTest):
 
     def test_traceback_shows_source_and_cause(self) -> None:
         helper = self.write("helper.py", "def fail():\n    raise KeyError(1)\n")
-        self.write("main.py", "import helper\ntry:\n    helper.fail()\nexcept KeyError as e:\n    raise OSError from e\n")
+        self.write(
+            "main.py", "import helper\ntry:\n    helper.fail()\nexcept KeyError as e:\n    raise OSError from e\n"
+        )
         stderr = self.fathom("main.py").stderr
         self.assertIn(f'  File "{helper}", line 2, in fail\n    raise KeyError(1)\nKeyError: 1\n', stderr)
         self.assertIn("The above exception was the direct cause", stderr)
