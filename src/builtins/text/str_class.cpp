@@ -42,8 +42,6 @@ Result<Value> str_compare(Vm& vm, Str& self, Value other) {
     return Value::boolean(holds(Which, compare_strs(self, other.as<Str>()), 0));
 }
 
-uint32_t str_hash(Vm& /*vm*/, Str& self) { return self.hash(); }
-
 Result<Str*> str_add(Vm& vm, Str& self, Value other) {
     if (other.is<Str>()) return concatenate(vm, self, other.as<Str>());
     return vm.raise(TypeError, "can only concatenate str (not \"{}\") to str", vm.type_of(other));
@@ -68,7 +66,7 @@ size_t str_size_of(Vm& /*vm*/, Str& self) { return (self.is_ascii ? 48 : 72) + s
 constexpr Definition kMethods[] = {
     constructor<"__new__(cls, /, object=?, encoding=?, errors=?)", str_new>(),
     FATHOM_COMPARISON_METHODS(str_compare),
-    method<"__hash__(self, /)", str_hash>(),
+    method<"__hash__(self, /)", counted_hash>(),
     method<"__repr__(self, /)", quote_str>(),
     method<"__str__(self, /)", exact_str>(),
     method<"__format__(self, format_spec, /)", str_apply_format>(),

@@ -44,7 +44,9 @@ bool has_surrogates(const Str& text) {
 
 Result<KnownEncoding> choose_encoding(Vm& vm, Str* encoding, Str* errors) {
     for (const Str* name : {encoding, errors}) {
-        if (name != nullptr && to_utf8(vm, *name).find('\0') != std::string_view::npos) {
+        if (name == nullptr) continue;
+        vm.poll_bytes(name->size());
+        if (to_utf8(vm, *name).find('\0') != std::string_view::npos) {
             return vm.raise(ValueError, "embedded null character");
         }
     }

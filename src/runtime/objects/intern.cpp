@@ -1,13 +1,14 @@
 // The table of interned strings, which does not keep them alive.
 #include "runtime/internals.h"
 #include "runtime/objects/str.h"
+#include "runtime/objects/units.h"
 
 namespace fathom {
 
 Str& intern_slowly(Vm& vm, Str& text) {
     AddressTable& table = vm.internals().interned;
-    const auto* found =
-        table.find(text.hash(), [&](const Object& other) { return text.equals(static_cast<const Str&>(other)); });
+    const auto* found = table.find(counted_hash(vm, text),
+                                   [&](const Object& other) { return text.equals(static_cast<const Str&>(other)); });
     if (found != nullptr) return static_cast<Str&>(*found->object);
     Str& exact = *exact_str(vm, text);
     table.insert(vm, exact.hash(), exact);

@@ -117,6 +117,11 @@ char32_t character_bound(const Units& units);
 size_t ascii_prefix_size(std::string_view bytes);
 // Negative, zero or positive, by code point.
 int compare_units(const Units& left, const Units& right);
+// Str::hash(), counting the work. Extending a long string is cheap, but each result is hashed from its start.
+inline uint32_t counted_hash(Vm& vm, Str& text) {
+    if (text.cached_hash == 0) vm.poll_bytes(text.byte_size());
+    return text.hash();
+}
 // Narrows as needed.
 Str* str_from_units(Vm& vm, const Units& units);
 

@@ -7,6 +7,7 @@
 #include "runtime/objects/list.h"
 #include "runtime/objects/numbers.h"
 #include "runtime/objects/set.h"
+#include "runtime/objects/units.h"
 #include "runtime/operators.h"
 #include "runtime/protocols.h"
 #include "runtime/quick_compare.h"
@@ -166,7 +167,7 @@ uint64_t identity_of(Vm& vm, Value value) {
 Hash identity_hash(Vm& vm, Value value) { return static_cast<Hash>(identity_of(vm, value) >> 4); }
 
 Result<Hash> hash_slowly(Vm& vm, Value value) {
-    if (value.is_exactly<Str>()) return Hash{value.as<Str>().hash()};
+    if (value.is_exactly<Str>()) return Hash{counted_hash(vm, value.as<Str>())};
     if (value.is_exactly<Tuple>()) return hash_items(vm, value.as<Tuple>().values());
     if (value.is_small_int()) return hash_integer({value});
     if (value.is_bool()) return Hash{value.as_bool()};
