@@ -49,7 +49,7 @@ set_target_properties(fathom_library PROPERTIES CXX_COMPILER_LAUNCHER "")
 
 # ---- The runtime
 
-fathom_sources(runtime_sources heap runtime interpreter builtins modules sandbox)
+fathom_sources(runtime_sources heap runtime interpreter builtins modules profiles sandbox)
 list(REMOVE_ITEM runtime_sources ${embedded_source})
 add_library(fathom_runtime STATIC ${runtime_sources} $<TARGET_OBJECTS:fathom_library>)
 target_link_libraries(fathom_runtime

@@ -111,6 +111,7 @@ void Budget::grow_stack() {
     charge(growth);
     fiber.committed_ += growth;
     if (!Region::commit(fiber.region_.end() - fiber.committed_, growth)) stop(Stop::Memory);
+    if (growth == kLargestGrowth) Region::prefer_huge_pages(fiber.region_.end() - fiber.committed_, growth);
     stack_floor_ = fiber.floor();
 }
 

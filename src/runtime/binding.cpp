@@ -177,7 +177,8 @@ Status check_constructed_class(Vm& vm, const NativeFunction& callee, Value recei
     if (type.native == owner.native) return {};
     const Type& native = type.is_native ? type : vm.type(*type.native);
     const Value proper = native.special(Special::New);
-    if (proper.is<NativeFunction>() && proper.as<NativeFunction>().entry == callee.entry) return {};
+    if (proper.is<NativeFunction>() && proper.as<NativeFunction>().definition->entry == callee.definition->entry)
+        return {};
     return vm.raise(TypeError, "{}.__new__({}) is not safe, use {}.__new__()", owner, type, native);
 }
 

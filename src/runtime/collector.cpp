@@ -312,6 +312,7 @@ void watch_for_death(Vm& vm, Object& object) {
         std::ranges::copy(finalizables.entries(), larger->data<uintptr_t>());
         finalizables.storage = larger;
     }
+    ++finalizables.added_count;
     finalizables.storage->data<uintptr_t>()[finalizables.count++] = Value(&object).word();
 }
 

@@ -56,6 +56,14 @@ Result<Value> make_union(Vm& vm, Value left, Value right);
 // The members of a types.UnionType, or null for any other value.
 Tuple* union_members(Value value);
 
+// ---- Defined in src/profiles, for the recursion report
+
+// Makes room for the snapshot, since a run that is out of memory could not.
+void prepare_recursion_snapshot(Vm& vm);
+// These two look at the frames of the running thread. They do not allocate.
+void note_recursion_error(Vm& vm, ExceptionObject& error);
+void note_stopped_recursion(Vm& vm);
+
 // ---- Defined in src/modules
 
 // Creates `sys` and sys.modules, sets Vm::sys and Vm::modules, and registers both modules.

@@ -20,6 +20,7 @@ struct Finalizables {
     ByteBuffer* storage = nullptr;
     size_t count = 0;
     size_t due_count = 0;
+    size_t added_count = 0;  // ever
 
     std::span<uintptr_t> entries() const { return {count == 0 ? nullptr : storage->data<uintptr_t>(), count}; }
 };
@@ -49,6 +50,7 @@ struct VmInternals {
     uint64_t next_collection_on_delete = 0;  // in steps
     uint32_t collections_on_delete = 0;
 
+    bool is_initialized = false;
     bool can_collect = false;
     bool is_marking = false;
     Region mark_stack;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/linked_code.h"
 
@@ -72,7 +73,11 @@ void Vm::set_recursion_limit(size_t limit) {
 
 Status Vm::deepen(const Value* registers_end, std::string_view where) {
     const size_t new_depth = depth() + 1;
-    if (new_depth > recursion_limit_) return raise(RecursionError, "maximum recursion depth exceeded{}", where);
+    if (new_depth > recursion_limit_) {
+        const Raised raised = raise(RecursionError, "maximum recursion depth exceeded{}", where);
+        note_recursion_error(*this, *pending_);
+        return raised;
+    }
     deepest_depth_ = std::max(deepest_depth_, new_depth);
     ThreadState& thread = *internals_->thread;
     thread.frames.extend(*this, (new_depth + 1) * sizeof(Frame));

@@ -55,7 +55,8 @@ Status Vm::initialize() {
     builtins = &module.dict();
     TRY(initialize_builtins(*this, module));
     TRY(initialize_sys(*this, module));
-    internals_->can_collect = true;
+    prepare_recursion_snapshot(*this);
+    internals_->is_initialized = internals_->can_collect = true;
     return {};
 }
 
@@ -64,6 +65,8 @@ void Vm::before_stop(Stop /*reason*/) {
         heap.abandon_collection();
         internals_->can_collect = true;
     }
+    if (!internals_->is_initialized) return;
+    note_stopped_recursion(*this);
     stop_site_ = {.depth = depth()};
     for (const Frame* frame = execution.frame; frame != execution.sentinel; --frame) {
         if (frame->code->source->is_embedded) continue;
@@ -77,7 +80,7 @@ void Vm::before_stop(Stop /*reason*/) {
 void Vm::after_run() {
     ThreadState* main = internals_->main_thread;
     if (main == nullptr) return;
-    if (internals_->can_collect) abandon_frames(*this);
+    if (internals_->is_initialized) abandon_frames(*this);
     while (main->next != main) destroy_thread_state(*this, main->next);
     internals_->thread = main;
     internals_->finished_thread = nullptr;

@@ -7,6 +7,7 @@
 #include "base/arena.h"
 #include "bytecode/disassembler.h"
 #include "modules/sys/program.h"
+#include "profiles/recursion_report.h"
 #include "runtime/compile.h"
 #include "runtime/objects/str.h"
 
@@ -89,6 +90,7 @@ Status Runner::run_main() {
 }
 
 void Runner::record_uncaught_exception() {
+    result_.detail = bounded_utf8(vm_, report_recursion_error(vm_, *vm_.pending()));
     const UncaughtException uncaught = handle_uncaught_exception(vm_);
     result_.exit_code = uncaught.exit_code & 0xFF;
     if (uncaught.is_exit) {
@@ -113,7 +115,7 @@ void Runner::record_stop(Stop stop) {
     const auto record = [&](Verdict verdict, int exit_code, const std::string& cause) {
         result_.verdict = verdict;
         result_.exit_code = exit_code;
-        result_.detail = cause + describe_stop_site() + ".";
+        result_.detail = cause + describe_stop_site();
     };
     const auto record_limit = [&](Verdict verdict, const char* name, const std::string& amount) {
         record(verdict, kExitLimit, std::string("The ") + name + " limit of " + amount + " was reached");
@@ -136,7 +138,7 @@ void Runner::record_stop(Stop stop) {
 // Finding a line allocates, so it takes a short run of its own.
 std::string Runner::describe_stop_site() {
     const StopSite site = vm_.stop_site();
-    if (site.code == nullptr) return "";
+    if (site.code == nullptr) return ".";
     std::string description;
     vm_.set_limits({.memory = saturating_add(job_.limits.memory, kMemoryForDetail)});
     vm_.run([&] {
@@ -144,7 +146,8 @@ std::string Runner::describe_stop_site() {
         const std::string_view filename = bounded_utf8(vm_, site.code->source->filename);
         const std::string_view function = bounded_utf8(vm_, site.code->name);
         description = " at line " + std::to_string(position.line);
-        description.append(" of ").append(filename).append(", in ").append(function);
+        description.append(" of ").append(filename).append(", in ").append(function).append(".");
+        if (Str* report = report_stopped_recursion(vm_)) description.append("\n").append(bounded_utf8(vm_, report));
     });
     return description;
 }

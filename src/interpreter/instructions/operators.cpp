@@ -7,6 +7,7 @@
 #include "interpreter/instructions/handlers.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
+#include "runtime/objects/numbers.h"
 #include "runtime/objects/slice.h"
 #include "runtime/objects/str.h"
 #include "runtime/protocols.h"
@@ -17,7 +18,7 @@ namespace {
 
 int distance(Op first, Op op) { return static_cast<int>(op) - static_cast<int>(first); }
 
-Value operand(Step step, size_t index) {
+[[gnu::always_inline]] inline Value operand(Step step, size_t index) {
     const int32_t operands[] = {step.instruction->a, step.instruction->b, step.instruction->c};
     const bool is_literal = info_of(step.instruction->op).operands[index] == Operand::Integer;
     return is_literal ? integer_operand(operands[index]) : register_at(step.frame.registers, operands[index]);
@@ -66,6 +67,9 @@ Next binary(Vm& vm, Step step) {
     const BinaryOperator operation = binary_operator_of(step.instruction->op);
     const Value operands[] = {operand(step, 1), operand(step, 2)};
     const auto& [left, right] = operands;
+    if (is_exact_int(left) && is_exact_int(right) && operation != BinaryOperator::MatrixMultiply) {
+        return step.write(TRY(integer_operation(vm, operation, {left}, {right})));
+    }
     if (may_have_python_methods(left)) {
         if (Function* method = python_function(first_binary_method(vm, operation, step.flag(), left, right))) {
             return enter_method(vm, *method, operands, kFinishBinaryOperation);

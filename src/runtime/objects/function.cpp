@@ -1,6 +1,9 @@
 #include "runtime/objects/function.h"
 
+#include <algorithm>
+
 #include "runtime/definition.h"
+#include "runtime/internals.h"
 #include "runtime/lookup.h"
 #include "runtime/objects/code.h"
 #include "runtime/objects/descriptor.h"
@@ -8,6 +11,29 @@
 #include "runtime/objects/str.h"
 
 namespace fathom {
+namespace {
+
+// A constructor that fails may leave its object half made, and no finalizer must see that.
+Result<Value> construct(Vm& vm, NativeFunction& callee, const Value* values, size_t count, Tuple* keyword_names) {
+    const NativeEntry entry = callee.definition->entry;
+    const Type* type = count != 0 ? values[0].try_as<Type>() : nullptr;
+    if (type == nullptr || !type->special(Special::Finalize)) return entry(vm, callee, values, count, keyword_names);
+    Finalizables& finalizables = vm.internals().finalizables;
+    const size_t added_before = finalizables.added_count;
+    const Result<Value> made = entry(vm, callee, values, count, keyword_names);
+    if (!made.raised()) return made;
+    const std::span recent =
+        finalizables.entries().last(std::min(finalizables.added_count - added_before, finalizables.count));
+    finalizables.count -= std::ranges::remove_if(recent, [&](uintptr_t word) {
+                              const bool is_unfinished =
+                                  &Value::from_word(word & ~uintptr_t{1}).as_object()->type() == type;
+                              if (is_unfinished) finalizables.due_count -= word & 1;
+                              return is_unfinished;
+                          }).size();
+    return made;
+}
+
+}  // namespace
 
 Function* Function::create(Vm& vm, Code& code) {
     const Shape& shape = *vm.type<Function>().instance_shape;
@@ -25,7 +51,7 @@ NativeFunction* NativeFunction::create(Vm& vm, const Definition& definition, Typ
         spec = is_special ? &kWrapperDescriptorClass : &kMethodDescriptorClass;
     }
     auto* function = vm.make<NativeFunction>(vm.type(*spec));
-    function->entry = definition.entry;
+    function->entry = definition.role == Role::Constructor ? construct : definition.entry;
     function->definition = &definition;
     function->owner = owner;
     function->binds_self = definition.role == Role::Method;

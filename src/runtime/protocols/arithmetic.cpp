@@ -1,5 +1,6 @@
 // Unary, binary and in-place operators.
 #include "runtime/definition.h"
+#include "runtime/numbers/floats.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/numbers.h"
 #include "runtime/objects/str.h"
@@ -99,6 +100,11 @@ private:
 
 bool is_int_or_bool(Value value) { return is_exact_int(value) || value.is_bool(); }
 
+bool is_exact_complex(Value value) {
+    return value.is_object() && value.as_object()->shape()->native == &Complex::kClass &&
+           value.as_object()->type().is_native;
+}
+
 Integer integer_of(Value value) { return {value.is_bool() ? Value::small_int(value.as_bool() ? 1 : 0) : value}; }
 
 Result<double> double_of(Vm& vm, Value value) {
@@ -121,6 +127,9 @@ Result<Value> operate(Vm& vm, BinaryOperator operation, bool is_in_place, Value 
             const double first = TRY(double_of(vm, left));
             return float_operation(vm, operation, first, TRY(double_of(vm, right)));
         }
+    }
+    if (operation <= BinaryOperator::Multiply && is_exact_complex(left) && is_exact_complex(right)) {
+        return complex_operation(vm, operation, complex_value(left.as<Complex>()), complex_value(right.as<Complex>()));
     }
     if (operation == BinaryOperator::Add && left.is_exactly<Str>() && right.is_exactly<Str>()) {
         return concatenate(vm, left.as<Str>(), right.as<Str>());

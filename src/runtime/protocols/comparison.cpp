@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "runtime/attributes.h"
+#include "runtime/numbers/integers.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/numbers.h"
@@ -103,6 +104,9 @@ Result<Value> compare_by_default(Vm& vm, Comparison comparison, Value left, Valu
 }
 
 [[gnu::noinline]] Result<Value> compare_through_methods(Vm& vm, Comparison comparison, Value left, Value right) {
+    if (left.is_exactly<BigInt>() && right.is_exactly<BigInt>()) {
+        return Value::boolean(holds(comparison, integers::compare(vm, Integer{left}, Integer{right}), 0));
+    }
     RecursionLevel level(vm);
     TRY(level.enter(" in comparison"));
     vm.poll();
