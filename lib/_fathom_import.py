@@ -68,12 +68,12 @@ def make_spec(name: str, filename: "str | None", folders: "list[str] | None") ->
     """Describe a module: one in a file, a portion of a namespace package, or else a native one."""
     if filename is not None:
         loader = EmbeddedLoader if is_embedded(filename) else external.SourceFileLoader
-        spec = bootstrap.ModuleSpec(name, loader(name, filename), origin=filename)
+        spec = bootstrap.ModuleSpec(name, loader(name, filename), origin=filename)  # type: ignore[arg-type]
         spec.has_location = True
     elif folders is not None:
         spec = bootstrap.ModuleSpec(name, None)
     else:
-        spec = bootstrap.ModuleSpec(name, bootstrap.BuiltinImporter, origin="built-in")
+        spec = bootstrap.ModuleSpec(name, bootstrap.BuiltinImporter, origin="built-in")  # type: ignore[arg-type]
     spec.submodule_search_locations = folders
     return spec
 

@@ -1,4 +1,4 @@
-"""The native half of `socket`. There is no network: socketpair() works, in memory, and every other socket is refused."""
+"""The native half of `socket`. There is no network: socketpair() works, in memory, and any other socket is refused."""
 
 import errno as _errno
 import sys as _sys

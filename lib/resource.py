@@ -18,7 +18,7 @@ struct_rusage = _namedtuple(  # noqa: PYI024
     "struct_rusage",
     "ru_utime ru_stime ru_maxrss ru_ixrss ru_idrss ru_isrss ru_minflt ru_majflt ru_nswap ru_inblock ru_oublock "
     "ru_msgsnd ru_msgrcv ru_nsignals ru_nvcsw ru_nivcsw",
-    defaults=(0,) * 14,
+    defaults=(0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0),
 )
 
 

@@ -10,6 +10,7 @@
 namespace fathom::syntax {
 namespace {
 
+// Addresses differ from run to run, and so do their collisions, which therefore must count no steps.
 uint64_t hash_of(const Node& node) { return mix_hash(0, reinterpret_cast<uintptr_t>(&node)); }
 
 // The variable of an enclosing scope that a name would mean. A class hides its names, and offers only `__class__`.
@@ -75,11 +76,13 @@ void sort_by_name(Budget& budget, std::span<Symbol*> symbols) {
 }
 
 void ScopeTable::add(Scope* scope) {
+    const Budget::Uncounted uncounted(scopes_.get_allocator().arena().budget());
     index_.add(hash_of(*scope->node), scopes_.size());
     scopes_.push_back(scope);
 }
 
 Scope& ScopeTable::of(const Node& node) const {
+    const Budget::Uncounted uncounted(scopes_.get_allocator().arena().budget());
     return *scopes_[index_.find(hash_of(node), [&](uint32_t index) { return scopes_[index]->node == &node; })];
 }
 

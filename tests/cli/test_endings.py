@@ -70,7 +70,7 @@ class LimitTest(FathomTest):
         self.assertTrue(self.fathom("--output-limit", "6", "-c", program).stderr.startswith("defathom:"))
 
     def test_steps_repeat(self) -> None:
-        counts = {self.fathom("-c", "sorted(str(n) for n in range(1000))").report["steps"] for _ in range(2)}
+        counts = {self.fathom("-c", "sorted(str(n) for n in range(1000))").report["steps"] for _ in range(20)}
         self.assertEqual(len(counts), 1)
 
     def test_memory_too_small_to_start(self) -> None:

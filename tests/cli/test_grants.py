@@ -62,7 +62,7 @@ class GrantTest(FathomTest):
         self.assertRegex(self.probe("os.listdir('.')", "--allow-read", "shared"), NEEDS_READ)
 
     def test_no_path_leaves_a_grant(self) -> None:
-        links = {"relative": "../secret", "absolute": self.folder / "secret", "up": "..", "dangling": "../new"}
+        links = {"relative": "../secret", "absolute": f"{self.folder}/secret", "up": "..", "dangling": "../new"}
         for name, target in links.items():
             os.symlink(target, self.folder / "shared" / name)
         for path in "../secret", "../shared-not/secret", "relative", "absolute", "up/secret", "dangling":
