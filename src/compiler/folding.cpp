@@ -72,7 +72,7 @@ private:
             const Expressions elements = node->as<ListDisplay>().elts;
             if (std::any_of(elements.begin(), elements.end(), [](const Node* each) { return each->is(Tag::Starred); }))
                 return;
-            node = &fold(*retagged(node, Tag::TupleDisplay))->as<Expression>();
+            node = replaced(*retagged(node, Tag::TupleDisplay), collect_literals(arena_, elements, Datum::Kind::Tuple));
         }
     }
 

@@ -43,7 +43,7 @@ Raised SourceCompiler::raise(const Diagnostic& error) {
     const Value text = line.data() != nullptr ? Value(Str::from_utf8(vm_, line)) : Value::none();
     const Value place = Tuple::of(vm_, &filename_, number(error.line), number(error.offset), text,
                                   number(error.end_line), number(error.end_offset));
-    const bool has_place = error.end_line != Diagnostic::kAbsent;
+    const bool has_place = error.line != 0 || error.offset != 0 || error.end_line != Diagnostic::kAbsent;
     const Value exception =
         TRY(has_place ? call(vm_, &vm_.type(id), message, place) : call(vm_, &vm_.type(id), message));
     return vm_.raise(exception.as<ExceptionObject>());

@@ -99,7 +99,8 @@ Result<SourceText> decode_source(Arena& arena, std::string_view bytes, std::stri
     const std::string_view encoding = canonical_encoding(declared_encoding(text));
     if (!encoding.empty() && encoding != "utf-8") {
         if (!has_mark) return SourceText{text, encoding};
-        return diagnostics.fail({.message = join(arena, {"encoding problem: ", encoding, " with BOM"})});
+        return diagnostics.fail({.message = join(arena, {"encoding problem: ", encoding, " with BOM"}),
+                                 .offset = script_name.empty() ? -1 : 0});
     }
     const auto* begin = reinterpret_cast<const uint8_t*>(text.data());
     if (const uint8_t* bad = u8_check(begin, text.size())) {

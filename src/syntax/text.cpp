@@ -47,9 +47,11 @@ void TextWriter::add_integer(int64_t number) {
 }
 
 void TextWriter::add_hexadecimal(uint32_t number, size_t least_digits, bool upper_case) {
-    if (number > 15 || least_digits > 1)
-        add_hexadecimal(number / 16, std::max<size_t>(least_digits, 1) - 1, upper_case);
-    add((upper_case ? "0123456789ABCDEF" : "0123456789abcdef")[number % 16]);
+    const std::string_view digits = upper_case ? "0123456789ABCDEF" : "0123456789abcdef";
+    for (size_t place = 2 * sizeof number; place-- > 0;) {
+        const uint32_t leading = number >> (4 * place);
+        if (leading != 0 || place < least_digits) add(digits[leading % 16]);
+    }
 }
 
 // Infinity is written as a literal that overflows, so that the text can be read back.

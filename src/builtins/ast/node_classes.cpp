@@ -143,9 +143,11 @@ private:
         for (size_t i = 0; i < syntax::kTagCount; ++i) {
             const auto tag = static_cast<syntax::Tag>(i);
             if (node_info(tag).type != type) continue;
-            if (!tags.empty())
-                summary.add(
-                    syntax::join(arena_, {"\n", std::string_view("                ").substr(0, name.size()), " | "}));
+            if (!tags.empty()) {
+                summary.add('\n');
+                for (size_t column = 0; column < name.size(); ++column) summary.add(' ');
+                summary.add(" | ");
+            }
             summary.add(summarize(node_info(tag)));
             tags.push_back(tag);
         }

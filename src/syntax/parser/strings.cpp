@@ -218,6 +218,7 @@ private:
         Expression* value = TRY(parse_expression(take(TRY(expression_length()))));
         const bool shows_source = accept('=');
         if (shows_source) {
+            TRY(parser_.require_version(8, "f-string: self documenting expressions are"));
             take(rest_.find_first_not_of(" \t\n\r\f\v"));
             pieces.pending.add({start, rest_.data()});
         }
