@@ -72,6 +72,7 @@ int SandboxHost::locate_to_change(std::string_view path, bool follow_links, Loca
 }
 
 int SandboxHost::open(std::string_view path, int flags, uint32_t mode, Purpose purpose) {
+    if (!path.ends_with(".py")) purpose = Purpose::Program;  // whatever is asked of it, import reads only source
     Location location;
     const bool follow_links = (flags & O_NOFOLLOW) == 0 && (flags & (O_CREAT | O_EXCL)) != (O_CREAT | O_EXCL);
     if (const int result = locate(path, follow_links, purpose, location); result < 0) return result;

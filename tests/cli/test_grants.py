@@ -101,6 +101,8 @@ class GrantTest(FathomTest):
         program = self.write("shared/main.py", PROBE)
         self.assertEqual(self.output(program, "__import__('library').answer"), "42")
         self.assertRegex(self.output(program, "open('shared/data')"), NEEDS_READ)
+        loader = "__import__('importlib.machinery').machinery.SourceFileLoader('data', 'shared/data')"
+        self.assertRegex(self.output(program, f"{loader}.get_data('shared/data')"), NEEDS_READ)
         self.assertRegex(self.output(program, "os.listdir('shared')"), NEEDS_READ)
 
     def test_any_readable_folder_can_be_imported_from(self) -> None:
