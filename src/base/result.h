@@ -14,9 +14,9 @@ struct [[nodiscard]] Raised {};
 
 inline constexpr uint64_t kRaisedWord = ~uint64_t{3};
 
-// True for one-word types that never encode as kRaisedWord. A size_t result is a length or an index, never a hash.
+// True for one-word types that never encode as kRaisedWord.
 template <class T>
-inline constexpr bool kHasSpareWord = std::is_pointer_v<T> || std::is_same_v<T, size_t>;
+inline constexpr bool kHasSpareWord = std::is_pointer_v<T>;
 
 // The general form, for types that use all their bits. It travels in two registers.
 template <class T>

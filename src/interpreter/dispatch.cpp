@@ -399,15 +399,9 @@ GetItem:
     WRITE_OR_HANDLE(fast::get_item(vm, B, C), NEXT, get_item);
 GetItemInteger:
     WRITE_OR_HANDLE(fast::get_item(vm, B, literal(instruction->c)), NEXT, get_item);
-SetItem: {
-    const Value container = B;
-    const Value key = C;
-    if (!key.is_small_int() || !container.is_exactly<List>()) HANDLE(set_item);
-    const size_t index = wrap_index(key.as_small_int(), container.as<List>().size());
-    if (index >= container.as<List>().size()) [[unlikely]] HANDLE(set_item);
-    container.as<List>()[index] = A;
-    NEXT();
-}
+SetItem:
+    if (fast::set_item(B, C, A)) [[likely]] NEXT();
+    HANDLE(set_item);
 BuildTuple: {
     const auto size = static_cast<size_t>(instruction->c);
     Tuple* tuple = fast::allocate_tuple(vm, size);

@@ -6,6 +6,7 @@
 #include "runtime/attribute_storage.h"
 #include "runtime/internals.h"
 #include "runtime/linked_code.h"
+#include "runtime/objects/bytes.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/slice.h"
@@ -177,10 +178,37 @@ FATHOM_INLINE Value get_item(const Vm& vm, Value container, Value key) {
         const size_t index = wrap_index(key.as_small_int(), tuple.size());
         return index < tuple.size() ? tuple[index] : Value();
     }
+    if (container.is_exactly<ByteArray>() || container.is_exactly<Bytes>()) {
+        const std::string_view bytes =
+            container.is<Bytes>() ? container.as<Bytes>().view() : container.as<ByteArray>().view();
+        const size_t index = wrap_index(key.as_small_int(), bytes.size());
+        return index < bytes.size() ? Value::small_int(static_cast<uint8_t>(bytes[index])) : Value();
+    }
     if (!container.is_exactly<Str>()) return {};
     const Str& text = container.as<Str>();
     const size_t index = wrap_index(key.as_small_int(), text.size());
     return index < text.size() && text.width == 1 ? vm.latin1_characters[text.units<uint8_t>()[index]] : nullptr;
+}
+
+FATHOM_INLINE bool set_item(Value container, Value key, Value value) {
+    if (!key.is_small_int()) return false;
+    if (container.is_exactly<List>()) [[likely]] {
+        const List& list = container.as<List>();
+        const size_t index = wrap_index(key.as_small_int(), list.size());
+        if (index >= list.size()) [[unlikely]] {
+            return false;
+        }
+        list[index] = value;
+        return true;
+    }
+    if (!container.is_exactly<ByteArray>() || !value.is_small_int() ||
+        value.word() > Value::small_int(UINT8_MAX).word())
+        return false;
+    const ByteArray& bytes = container.as<ByteArray>();
+    const size_t index = wrap_index(key.as_small_int(), bytes.size());
+    if (index >= bytes.size()) return false;
+    bytes.data()[index] = static_cast<uint8_t>(value.as_small_int());
+    return true;
 }
 
 // The items of a tuple or a list that has exactly `count`, or null.

@@ -198,9 +198,11 @@ Status Code::link(Vm& vm) {
 Code& Code::child(Vm& vm, size_t index) {
     Slot& known = (*children)[index];
     if (!known) {
+        vm.guard_stack();
         Code* made = create(vm, *source, unit().child(static_cast<uint32_t>(index)));
         made->globals = globals.get();
         made->builtins = builtins.get();
+        if (original != nullptr && original->entry != nullptr) made->original = &original->child(vm, index);
         known = made;
     }
     return known.as<Code>();
