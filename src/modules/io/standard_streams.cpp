@@ -119,7 +119,9 @@ Status flush_file(Vm& vm, Value file) { return io::discard(call_method(vm, file,
 
 Status add_input_output_builtins(Vm& vm, Module& module) {
     module.add_functions(vm, kFunctions);
-    module.add(vm, "open", io::open_function(vm));
+    const Value open = io::open_function(vm);
+    open.as<NativeFunction>().module = &module;
+    module.add(vm, "open", open);
     return {};
 }
 

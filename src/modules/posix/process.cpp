@@ -133,7 +133,7 @@ constexpr Definition kFunctions[] = {
     function<"execve(*args, **kwargs)", refuse<"start a process">>(),
     function<"kill(*args, **kwargs)", refuse<"send a signal">>(),
     function<"abort(*args, **kwargs)", refuse<"send a signal">>(),
-    function<"pipe(*args, **kwargs)", refuse<"make a pipe">>(),
+    function<"pipe(*args, **kwargs)", refuse<"start a process, or make a pipe for one">>(),
     function<"link(*args, **kwargs)", refuse<"make a link">>(),
     function<"symlink(*args, **kwargs)", refuse<"make a link">>(),
     function<"chown(*args, **kwargs)", refuse<"change a file's owner">>(),

@@ -61,9 +61,9 @@ Result<Value> describe_clock(Vm& vm, Str& function) {
     for (const NamedClock& named : kClocks) {
         if (!function.equals(named.function)) continue;
         const Value facts = TRY(call_method(vm, TRY(import_module(vm, "types")), vm.name("SimpleNamespace")));
-        TRY(set_attribute(vm, facts, vm.name("adjustable"), Value::boolean(named.clock == Clock::Real)));
         TRY(set_attribute(vm, facts, vm.name("implementation"), format_text(vm, "clock_gettime({})", named.constant)));
         TRY(set_attribute(vm, facts, vm.name("monotonic"), Value::boolean(named.clock != Clock::Real)));
+        TRY(set_attribute(vm, facts, vm.name("adjustable"), Value::boolean(named.clock == Clock::Real)));
         TRY(set_attribute(vm, facts, vm.name("resolution"), make_float(vm, to_seconds(1))));
         return facts;
     }
