@@ -48,7 +48,7 @@ def connect_pair() -> tuple[int, int]:
 def _wake_sleepers() -> None:
     for sleeper in _sleepers.copy():
         # Another thread may have woken it first.
-        try:  # noqa: SIM105
+        try:
             sleeper.release()
         except RuntimeError:
             pass

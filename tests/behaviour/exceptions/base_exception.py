@@ -31,5 +31,5 @@ attempt(lambda: setattr(error, "__context__", 1))
 # expect: TypeError exception context must be None or derive from BaseException
 attempt(lambda: error.with_traceback(1))  # expect: TypeError __traceback__ must be a traceback or None
 attempt(lambda: delattr(error, "args"))  # expect: TypeError args may not be deleted
-print(IOError is OSError, ExceptionGroup.__mro__[1:3])  # noqa: UP024
+print(IOError is OSError, ExceptionGroup.__mro__[1:3])
 # expect: True (<class 'BaseExceptionGroup'>, <class 'Exception'>)

@@ -13,7 +13,7 @@ FILES = {
     "egg.py": "from chicken import FIRST",
     "replaced.py": "import sys\nsys.modules[__name__] = 'something else'",
 }
-ROOT = "/tmp/fathom-test-packages"  # noqa: S108
+ROOT = "/tmp/fathom-test-packages"
 for name, text in FILES.items():
     os.makedirs(os.path.dirname(f"{ROOT}/{name}"), exist_ok=True)
     with open(f"{ROOT}/{name}", "w") as file:

@@ -21,7 +21,7 @@ proxy = weakref.proxy(items)
 print(weakref.ref(items) is weakref.ref(items), reference(), weakref.getweakrefcount(items) >= 2)
 # expect: True [1, 2] True
 proxy.append(3)
-print(proxy, len(proxy), proxy[0], proxy + [4], 2 in proxy, isinstance(proxy, Items))  # noqa: RUF005
+print(proxy, len(proxy), proxy[0], proxy + [4], 2 in proxy, isinstance(proxy, Items))
 # expect: [1, 2, 3] 3 1 [1, 2, 3, 4] True True
 del items
 gc.collect()
