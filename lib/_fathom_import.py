@@ -5,7 +5,7 @@ in a folder is left to the same native code that the `import` statement uses, so
 """
 
 # The stubs of these private modules are CPython's, and lack what Fathom adds.
-# mypy: disable-error-code="arg-type, attr-defined, import-not-found, misc, no-any-return, override"
+# mypy: disable-error-code="attr-defined, import-not-found, misc, no-any-return, override"
 
 import _frozen_importlib as bootstrap
 import _frozen_importlib_external as external

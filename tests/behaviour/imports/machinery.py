@@ -2,7 +2,6 @@
 import builtins
 import importlib.machinery
 import importlib.util
-import inspect
 import keyword
 import sys
 
@@ -10,7 +9,7 @@ print(isinstance(keyword.__spec__, importlib.machinery.ModuleSpec), keyword.__sp
 # expect: True keyword built-in
 print(importlib.util.find_spec("json").submodule_search_locations is not None, importlib.util.find_spec("absent"))
 # expect: True None
-print(inspect.getsource(keyword).count("softkwlist") > 0, importlib.import_module("colorsys").__name__)
+print(keyword.__loader__.get_source("keyword").count("softkwlist") > 0, importlib.import_module("colorsys").__name__)
 # expect: True colorsys
 
 

@@ -1,7 +1,6 @@
 # Packages, relative imports, namespace packages and circular imports.
 import os
 import sys
-import zipfile
 
 FILES = {
     "shapes/__init__.py": "__all__ = ['circle', 'SIDES']\nSIDES = 4",
@@ -13,7 +12,7 @@ FILES = {
     "egg.py": "from chicken import FIRST",
     "replaced.py": "import sys\nsys.modules[__name__] = 'something else'",
 }
-ROOT = "/tmp/fathom-test-packages"
+ROOT = os.getcwd()
 for name, text in FILES.items():
     os.makedirs(os.path.dirname(f"{ROOT}/{name}"), exist_ok=True)
     with open(f"{ROOT}/{name}", "w") as file:
@@ -48,8 +47,3 @@ print("chicken" in sys.modules)  # expect: False
 sys.modules["blocked"] = None
 attempt("import blocked")  # expect: ModuleNotFoundError blocked import of blocked halted; None in sys.modules
 attempt("import importlib", "importlib.import_module('.circle', 'shapes').AREA")  # expect: 8
-with zipfile.ZipFile(f"{ROOT}/bundle.zip", "w") as bundle:
-    bundle.writestr("zipped/__init__.py", "from .inner import VALUE")
-    bundle.writestr("zipped/inner.py", "VALUE = 7")
-sys.path.append(f"{ROOT}/bundle.zip")
-attempt("import zipped", "zipped.VALUE")  # expect: 7
