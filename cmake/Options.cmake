@@ -5,6 +5,7 @@ option(FATHOM_STATIC "Link statically, which makes starting four times as fast" 
 option(FATHOM_TESTS "Define the tests" ${PROJECT_IS_TOP_LEVEL})
 option(FATHOM_SANITIZE "Use AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(FATHOM_COLLECT_ALWAYS "Collect garbage on every allocation, to expose missing roots" OFF)
+option(FATHOM_FUZZ "Record coverage for libFuzzer, and define the fuzzer; it needs Clang" OFF)
 option(FATHOM_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 
 # Heap objects rely on starting out zeroed, and are read both as Slots and as Values.
@@ -25,6 +26,11 @@ if(FATHOM_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize=vptr -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
+endif()
+
+if(FATHOM_FUZZ)
+    # Tracing comparisons makes the interpreter several times slower; the fuzzers have dictionaries instead.
+    add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
 endif()
 
 if(NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)

@@ -1,0 +1,1 @@
+"""The C++ call graph, as Clang sees it."""

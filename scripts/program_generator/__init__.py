@@ -1,0 +1,24 @@
+"""Small random programs. The same kind and seed give the same program, which runs after prelude.py."""
+
+import random
+from collections.abc import Callable
+
+from program_generator import classes, control, expressions, hostile
+
+# CPython's output is the reference for these.
+COMPARED: dict[str, Callable[[random.Random], str]] = {
+    "expressions": expressions.well_typed,
+    "misuse": expressions.ill_typed,
+    "control": control.program,
+    "classes": classes.program,
+}
+# What these print is unspecified, and some crash CPython. They need only end with a verdict.
+UNSPECIFIED: dict[str, Callable[[random.Random], str]] = {
+    "mutation": hostile.mutation,
+    "natives": hostile.natives,
+}
+KINDS = COMPARED | UNSPECIFIED
+
+
+def generate(kind: str, seed: int) -> str:
+    return KINDS[kind](random.Random(f"{kind} {seed}"))
