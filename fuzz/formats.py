@@ -3,7 +3,7 @@
 Any ordinary exception is a fine answer to bad input. A broken round trip is a finding.
 """
 
-import _sre
+import _sre  # type: ignore[import-not-found]
 import array
 import binascii
 import codecs
@@ -19,7 +19,22 @@ import zlib
 from collections.abc import Callable
 from typing import Any
 
-VALUES: tuple[Any, ...] = (0, -7, 255, 10**30, True, 1.5, -0.0, 1e300, 5e-324, float("nan"), 2 - 1j, "é€😀", b"ab", None)
+VALUES: tuple[Any, ...] = (
+    0,
+    -7,
+    255,
+    10**30,
+    True,
+    1.5,
+    -0.0,
+    1e300,
+    5e-324,
+    float("nan"),
+    2 - 1j,
+    "é€😀",
+    b"ab",
+    None,
+)
 CODECS = """utf-8 utf-8-sig utf-7 utf-16 utf-16-be utf-32 utf-32-be ascii latin-1 cp1252 unicode_escape
     raw_unicode_escape punycode idna""".split()
 HANDLERS = "strict ignore replace backslashreplace surrogateescape surrogatepass xmlcharrefreplace namereplace".split()

@@ -168,7 +168,9 @@ class CallGraph:
 
         # A guard vouches for the top of its caller's frame, so that frame counts too.
         def use_after_guard(name: str) -> int:
-            return self.functions[name].frame + max((use[callee] for callee in self.calls[name]), default=FRAME_OVERHEAD)
+            return self.functions[name].frame + max(
+                (use[callee] for callee in self.calls[name]), default=FRAME_OVERHEAD
+            )
 
         path = [max(self.functions, key=use_after_guard)]
         deepest = use_after_guard(path[0])

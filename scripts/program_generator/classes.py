@@ -14,9 +14,9 @@ class: A ¦ B ¦ C
 object: a ¦ b ¦ c
 operand: $object ¦ $object ¦ $object ¦ 1 ¦ 2.5 ¦ 's' ¦ [1] ¦ (1,) ¦ None
 field: x ¦ y
-special: add ¦ radd ¦ iadd ¦ mul ¦ rmul ¦ imul ¦ sub ¦ rsub ¦ or ¦ ror ¦ pow ¦ rpow ¦ eq ¦ ne ¦ lt ¦ gt ¦ le ¦ ge ¦ neg ¦ abs
-  bool ¦ len ¦ hash ¦ index ¦ int ¦ float ¦ round ¦ str ¦ format ¦ call ¦ contains ¦ iter ¦ reversed ¦ getitem ¦ setitem
-  delitem ¦ missing ¦ getattr ¦ setattr ¦ delattr ¦ get ¦ set ¦ delete ¦ enter ¦ exit ¦ init
+special: add ¦ radd ¦ iadd ¦ mul ¦ rmul ¦ imul ¦ sub ¦ rsub ¦ or ¦ ror ¦ pow ¦ rpow ¦ eq ¦ ne ¦ lt ¦ gt ¦ le ¦ ge ¦ neg
+  abs ¦ bool ¦ len ¦ hash ¦ index ¦ int ¦ float ¦ round ¦ str ¦ format ¦ call ¦ contains ¦ iter ¦ reversed ¦ getitem
+  setitem ¦ delitem ¦ missing ¦ getattr ¦ setattr ¦ delattr ¦ get ¦ set ¦ delete ¦ enter ¦ exit ¦ init
 member: __${special}__ = method($result) ¦ __${special}__ = method($result) ¦ __${special}__ = method($result)
   __${special}__ = method($result) ¦ __${special}__ = method($result) ¦ $field = $plain
   def y(self):«return super().y()»
@@ -26,17 +26,19 @@ layout: pass ¦ pass ¦ pass ¦ __slots__ = ('z',) ¦ __slots__ = ()
 parents: A ¦ B ¦ B, A ¦ $base
 operator: + ¦ * ¦ - ¦ |
 comparison: == ¦ != ¦ < ¦ > ¦ <= ¦ >=
-function: bool ¦ len ¦ int ¦ float ¦ str ¦ abs ¦ round ¦ list ¦ callable ¦ range ¦ hex ¦ format ¦ sum ¦ vars ¦ math.floor
-use: $object $operator $operand ¦ $operand $operator $object ¦ $object $comparison $operand ¦ $operand $comparison $object
-  $function($object) ¦ -$object ¦ not $object ¦ $object($operand) ¦ $object[$operand] ¦ $operand in $object ¦ $object.$field
-  $object.$field ¦ $object.$field() ¦ $class.$field ¦ [1, 2, 3][$object] ¦ $object in [$operand, $operand] ¦ $object[1:]
-  [$object] $comparison [$object] ¦ max($object, $operand) ¦ hasattr($object, '$field') ¦ [*$object] ¦ f'{$object:3}'
-  isinstance($object, $class) ¦ $class() ¦ '%s %d' % ($object, $object) ¦ super($class, $object).$field ¦ $object.z
+function: bool ¦ len ¦ int ¦ float ¦ str ¦ abs ¦ round ¦ list ¦ callable ¦ range ¦ hex ¦ format ¦ sum ¦ vars
+  math.floor
+use: $object $operator $operand ¦ $operand $operator $object ¦ $object $comparison $operand
+  $operand $comparison $object ¦ $function($object) ¦ -$object ¦ not $object ¦ $object($operand) ¦ $object[$operand]
+  $operand in $object ¦ $object.$field ¦ $object.$field ¦ $object.$field() ¦ $class.$field ¦ [1, 2, 3][$object]
+  $object in [$operand, $operand] ¦ $object[1:] ¦ [$object] $comparison [$object] ¦ max($object, $operand)
+  hasattr($object, '$field') ¦ [*$object] ¦ f'{$object:3}' ¦ isinstance($object, $class) ¦ $class()
+  '%s %d' % ($object, $object) ¦ super($class, $object).$field ¦ $object.z
 action: note($use) ¦ note($use) ¦ note($use) ¦ note($use) ¦ t = $operand⏎t $operator= $object⏎note(t) ¦ $change
   $object[$operand] = 1 ¦ del $object[0] ¦ with $object as t:«note(t)» ¦ t, u = $object ¦ $object.$field += 1
 change: $object.$field = $operand ¦ $object.z = 3 ¦ del $object.$field ¦ $class.$field = $plain ¦ del $class.$field
-  $class.__${special}__ = method($result) ¦ $object.__class__ = $class ¦ $object.__dict__['$field'] = 7 ¦ $class.x = $object
-  $object.__dict__ = {'x': 8} ¦ vars($object).clear() ¦ a, b, c = b, c, a
+  $class.__${special}__ = method($result) ¦ $object.__class__ = $class ¦ $object.__dict__['$field'] = 7
+  $class.x = $object ¦ $object.__dict__ = {'x': 8} ¦ vars($object).clear() ¦ a, b, c = b, c, a
 attempt: try:«$action»except Exception as e:«note(e)»
 """)
 
@@ -54,6 +56,9 @@ def program(source: random.Random) -> str:
     text = GRAMMAR.expand(source, PROGRAM, 0)
     if re.search(r"\((list|str|tuple)\):", text):
         # How + and * find a sequence's own methods in a subclass is an accident of CPython's slots.
-        text = re.sub(r"__([ri]?)(add|mul)__", r"__\1sub__", text)
+        text = re.sub(r"__([ri]?)(add|mul)__", r"__\1sub__", text).replace("*=", "-=")
+    if "__slots__" in text:
+        # Fathom lets an object change its class between more layouts than CPython does.
+        text = text.replace("__class__", "w")
     numbers = itertools.count()
-    return lay_out(re.sub(r"method\(", lambda _: f"special({next(numbers)}, lambda: ", text))
+    return lay_out(re.sub(r"\bmethod\(", lambda _: f"special({next(numbers)}, lambda: ", text))

@@ -13,11 +13,12 @@ name: a ¦ b ¦ c
 constant: 0 ¦ 1 ¦ 2 ¦ 3 ¦ -1 ¦ 2.5 ¦ 4611686018427387903 ¦ None ¦ 'x' ¦ (1, 2) ¦ [0, 1, 2] ¦ {'k': 1}
 number: 0 ¦ 1 ¦ 2 ¦ 7
 operator: + ¦ - ¦ // ¦ % ¦ &
-value: $name ¦ $name ¦ $name ¦ $number ¦ $number ¦ $constant ¦ box.x ‖ say($value) ¦ ($value $operator $value) ¦ ($test)
-  ($value if $test else $value) ¦ ($value and $value) ¦ ($value or $value) ¦ ($name := $value) ¦ ($value, $value)
-  [$pure for $name in $items if $name] ¦ [f() for f in [lambda: $pure for $name in $items]] ¦ items[$value]
-  (lambda a, b=$value, *c: $pure)($value) ¦ {$name: $pure for $name in $items} ¦ list($pure for $name in $items)
-  say($value, $value) ¦ say(*$items, k=$value) ¦ $suspend ¦ $suspend ¦ {1: $value, 2: $value} ¦ f'{$name!r}'
+value: $name ¦ $name ¦ $name ¦ $number ¦ $number ¦ $constant ¦ box.x ‖ say($value) ¦ ($value $operator $value)
+  ($test) ¦ ($value if $test else $value) ¦ ($value and $value) ¦ ($value or $value) ¦ ($name := $value)
+  ($value, $value) ¦ [$pure for $name in $items if $name] ¦ [f() for f in [lambda: $pure for $name in $items]]
+  items[$value] ¦ (lambda a, b=$value, *c: $pure)($value) ¦ {$name: $pure for $name in $items}
+  list($pure for $name in $items) ¦ say($value, $value) ¦ say(*$items, k=$value) ¦ $suspend ¦ $suspend
+  {1: $value, 2: $value} ¦ f'{$name!r}'
 pure: $name ¦ $number ‖ ($pure $operator $pure) ¦ ($pure, $pure) ¦ say($pure) ¦ [$pure for $name in $items]
 test: $name ¦ $name < $number ¦ $name == $name ¦ flip() ¦ flip() ‖ not $value ¦ $value is None ¦ $test and $test
   $test or $test ¦ $value < $value <= $value ¦ $value in $items
@@ -25,11 +26,12 @@ items: range(3) ¦ (1, 0) ¦ [a, b] ¦ () ¦ counted() ¦ 'xy'
 error: ValueError ¦ KeyError ¦ TypeError ¦ Exception ¦ ZeroDivisionError ¦ StopIteration
 target: $name ¦ $name ¦ $name ¦ box.x ¦ items[$number] ‖ items[$value]
 pair: a, b ¦ c, a ¦ b, c ¦ $name, box.x ¦ items[$name], $name ¦ $name, items[$name]
-pattern: $number ¦ None ¦ 'x' ¦ int() ¦ (0 | 1) ¦ [_, _] ¦ [a, *b] ¦ {'k': c} ¦ float(a) ‖ [$pattern, *_] ¦ ($pattern as d)
+pattern: $number ¦ None ¦ 'x' ¦ int() ¦ (0 | 1) ¦ [_, _] ¦ [a, *b] ¦ {'k': c} ¦ float(a) ‖ [$pattern, *_]
+  ($pattern as d)
 simple: say($value) ¦ say(a, b, c) ¦ $target = $value ¦ $target $operator= $value ¦ $target = $target = $value
   $pair = $value, $value ¦ $name, *$name = $items ¦ $name += 1 ¦ say(repr(sys.exception())) ¦ $suspend
-leave: return $value ¦ raise $error($value) ¦ raise ¦ raise $error from $error() ¦ assert $test, $value ¦ del $name ¦ $jump
-  $jump ¦ $jump ¦ raise ExceptionGroup('g', [ValueError(1), KeyError(2)])
+leave: return $value ¦ raise $error($value) ¦ raise ¦ raise $error from $error() ¦ assert $test, $value ¦ del $name
+  $jump ¦ $jump ¦ $jump ¦ raise ExceptionGroup('g', [ValueError(1), KeyError(2)])
 block: «$statement» ¦ «$statement⏎$statement» ¦ «$statement⏎$leave»
 statement: $simple ‖ if $test:$block ¦ if $test:$block else:$block ¦ if $test:«$leave» ¦ try:$block finally:$block
   for $name in $items:«↻$statement⏎$statement↺» ¦ for $target in $items:«↻$statement⏎$leave↺» else:$block
@@ -51,7 +53,8 @@ def flip():«ticks.append(0)⏎return len(ticks) % 3 == 0»
 def counted():«yield say(1)⏎yield say(2)»
 class Manager:«def __init__(self, swallows):«self.swallows = swallows»def __enter__(self):«return say('in') and 1»
 def __exit__(self, kind, error, _):«say('out', repr(error))⏎return self.swallows»
-async def __aenter__(self):«return await self»async def __aexit__(self, *error):«await self⏎return self.__exit__(*error)»
+async def __aenter__(self):«return await self»
+async def __aexit__(self, *error):«await self⏎return self.__exit__(*error)»
 def __await__(self):«return (yield 'wait')»»
 class box:«x = 1»
 box, items, kept = box(), [0, 1, 2], []
@@ -59,6 +62,8 @@ box, items, kept = box(), [0, 1, 2], []
 
 # A suspended generator is kept, because the moment at which it is finalized is unspecified.
 DRIVE = """kept.append(g := f(*arguments))⏎say(g.send(None))⏎for step in range(4):«say(g.$resume)»"""
+DRIVE_STREAM = """kept.append(g := f(*arguments))⏎for step in range(4):«job = g.$resume if step else g.asend(None)
+    try:«for _ in range(50):«say(job.send(None))»»except StopIteration as e:«say(e.args)»»"""
 RESUME = "resume: send(step) ¦ send(None) ¦ send(1) ¦ send(2) ¦ throw($error(5)) ¦ close()"
 
 FORMS = [
@@ -67,6 +72,15 @@ FORMS = [
         "def",
         DRIVE,
         Grammar(COMMON, RESUME, "suspend: (yield $name) ¦ (yield from counted())\nspecial: $name = yield $value"),
+    ),
+    (
+        "async def",
+        DRIVE_STREAM,
+        Grammar(
+            COMMON.replace("return $value", "return"),
+            "resume: asend(step) ¦ asend(None) ¦ __anext__() ¦ athrow($error(5)) ¦ aclose()",
+            "suspend: (await Manager(0)) ¦ (yield $name)\nspecial: $name = yield $value",
+        ),
     ),
     (
         "async def",
@@ -92,7 +106,8 @@ def place_jumps(source: random.Random, text: str) -> str:
 def program(source: random.Random) -> str:
     """It prints no line for a NameError, which CPython can get wrong once it has fused two instructions."""
     keyword, drive, grammar = source.choice(FORMS)
-    text = f"""{keyword} f(a, b, c=2):«$statement⏎$statement⏎$statement⏎return a, b»
+    ending = "yield" if drive == DRIVE_STREAM else "return"
+    text = f"""{keyword} f(a, b, c=2):«$statement⏎$statement⏎$statement⏎{ending} a, b»
         for arguments in [(0, 1), (1, 2), (2, 3, 0), (3, $constant), ($constant, $constant)]:«try:«{drive}»
         except Exception as e:«say(repr(e), repr(e.__context__), repr(e.__cause__))
         say(isinstance(e, NameError) or e.__traceback__.tb_next and e.__traceback__.tb_next.tb_lineno)»»

@@ -32,6 +32,17 @@ def after(value, change):
     return value
 
 
+def warm(function, *samples):
+    """Calls the function often enough for its instructions to specialise, and then with other types."""
+    for sample in samples:
+        for _ in range(12):
+            try:
+                result = function(*sample)
+            except Exception as error:
+                result = error
+        print(repr(result))
+
+
 def throw(kind):
     raise kind("thrown")
 
@@ -107,7 +118,11 @@ def make_hostile_classes():
     hostile_string = {"__eq__": methods["__eq__"], "__hash__": striking(str.__hash__)}
     raw = {name: methods[name] for name in ("write", "readinto")}
     raw |= dict.fromkeys(("readable", "writable", "seekable", "seek", "tell"), striking(lambda self: 1))
-    return {"E": type("E", (), methods), "S": type("S", (str,), hostile_string), "Raw": type("Raw", (io.RawIOBase,), raw)}
+    return {
+        "E": type("E", (), methods),
+        "S": type("S", (str,), hostile_string),
+        "Raw": type("Raw", (io.RawIOBase,), raw),
+    }
 
 
 class Plain:
@@ -144,6 +159,19 @@ def name_in(value, number):
 
 def pick(value, number):
     return getattr(value, name_in(value, number))
+
+
+def call(function, number, *values):
+    """Tries choices of the values until the function takes them, so that most calls get past the checks of types."""
+    for _ in range(24):
+        number = (number * 1103515245 + 12345) % 2**61
+        count = (0, 1, 1, 2, 2, 2, 3, 3, 4, 5)[(number >> 8) % 10]
+        try:
+            return function(*[values[(number >> 7 * place + 16) % len(values)] for place in range(count)])
+        except TypeError:
+            if not callable(function):
+                break
+    return function
 
 
 def restore(value, number, replacement):

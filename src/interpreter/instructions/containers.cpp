@@ -163,7 +163,8 @@ Next get_iterator(Vm& vm, Step step) {
     } else if (!source.is_exactly<List>() && !source.is_exactly<Tuple>() && !source.is_exactly<Str>()) {
         const bool is_generator =
             source.is<Generator>() && source.as<Generator>().flavor == Generator::Flavor::Generator;
-        const bool is_iterator_already = step.instruction->flag != 0;  // as a generator expression's is
+        // A generator expression is given an iterator, unless the program has made a function of its code.
+        const bool is_iterator_already = step.instruction->flag != 0 && source.is_object();
         if (!is_generator && !is_iterator_already) source = TRY(fathom::get_iterator(vm, source));
         cursor = Value::none();
     }

@@ -20,17 +20,28 @@ Raised raise_undefined(Vm& vm, Str& name) {
     return name_pending_error(vm, name, vm.raise(NameError, "name '{}' is not defined", name));
 }
 
-Raised raise_unbound(Vm& vm, const Code& code, int32_t operand) {
-    return vm.raise(UnboundLocalError, "cannot access local variable '{}' where it is not associated with a value",
-                    (*code.local_names)[static_cast<size_t>(operand) / sizeof(Value)].as<Str>());
-}
-
-Raised raise_unbound_in_closure(Vm& vm, const Code& code, int32_t index) {
-    auto& name = (*code.free_names)[static_cast<size_t>(index)].as<Str>();
+Raised raise_unbound_outside(Vm& vm, Str& name) {
     return name_pending_error(
         vm, name,
         vm.raise(NameError,
                  "cannot access free variable '{}' where it is not associated with a value in enclosing scope", name));
+}
+
+Raised raise_unbound(Vm& vm, Step step, int32_t operand) {
+    Code& code = step.code();
+    const size_t local = static_cast<size_t>(operand) / sizeof(Value);
+    auto& name = (*code.local_names)[local].as<Str>();
+    // To an inlined comprehension, the function's variables are free ones.
+    size_t scope_count = 0;
+    const auto offset = static_cast<uint32_t>(step.instruction - code.entry);
+    for_each_apparent_frame(vm, code, offset, [&](Str& /*name*/, SourceRange /*position*/) { ++scope_count; });
+    if (scope_count > 1 && code.local_kinds()[local] < LocalKind::Hidden) return raise_unbound_outside(vm, name);
+    return vm.raise(UnboundLocalError, "cannot access local variable '{}' where it is not associated with a value",
+                    name);
+}
+
+Raised raise_unbound_in_closure(Vm& vm, const Code& code, int32_t index) {
+    return raise_unbound_outside(vm, (*code.free_names)[static_cast<size_t>(index)].as<Str>());
 }
 
 Cell& closure_cell(Step step, int32_t index) { return (*step.frame.closure)[static_cast<size_t>(index)].as<Cell>(); }
@@ -60,9 +71,9 @@ Next load_from_globals(Vm& vm, Step step, bool may_cache) {
 
 }  // namespace
 
-Next raise_unbound_local(Vm& vm, Step step) { return raise_unbound(vm, step.code(), step.instruction->a); }
+Next raise_unbound_local(Vm& vm, Step step) { return raise_unbound(vm, step, step.instruction->a); }
 
-Next raise_unbound_cell(Vm& vm, Step step) { return raise_unbound(vm, step.code(), step.instruction->b); }
+Next raise_unbound_cell(Vm& vm, Step step) { return raise_unbound(vm, step, step.instruction->b); }
 
 Next raise_unbound_free(Vm& vm, Step step) { return raise_unbound_in_closure(vm, step.code(), step.instruction->b); }
 

@@ -39,6 +39,18 @@ Result<bool> search_items(Vm& vm, Value container, Value wanted) {
     return false;
 }
 
+// CPython tries any class of the program's as a sequence, and so converts an index before it gives up.
+Raised refuse_item_change(Vm& vm, const Type& type, Value key, Special missing) {
+    if (!type.is_native && (type.special(Special::SetItem) || type.special(Special::DeleteItem))) {
+        return vm.raise_with(AttributeError, &name_of(vm, missing));
+    }
+    const bool is_sequence_index = (type.special(Special::Length) || !type.is_native) && has_index(vm, key);
+    if (is_sequence_index) TRY(to_int64(vm, key, IndexError));
+    if (missing == Special::SetItem) return vm.raise(TypeError, "'{}' object does not support item assignment", type);
+    return vm.raise(TypeError, "'{}' object {} support item deletion", type,
+                    is_sequence_index ? "doesn't" : "does not");
+}
+
 }  // namespace
 
 Result<size_t> checked_length(Vm& vm, Value returned) {
@@ -92,23 +104,17 @@ Status set_item(Vm& vm, Value container, Value key, Value value) {
     if (acts_as_dict(vm, container, Special::SetItem)) return container.as<Dict>().set(vm, key, value);
     const Type& type = vm.type_of(container);
     const Value method = type.special(Special::SetItem);
-    if (!method) return vm.raise(TypeError, "'{}' object does not support item assignment", type);
+    if (!method) return refuse_item_change(vm, type, key, Special::SetItem);
     TRY(call_unbound(vm, method, container, key, value));
     return {};
 }
 
 Status delete_item(Vm& vm, Value container, Value key) {
     const Type& type = vm.type_of(container);
-    if (const Value method = type.special(Special::DeleteItem)) {
-        TRY(call_unbound(vm, method, container, key));
-        return {};
-    }
-    if (type.special(Special::SetItem) && !type.is_native) {
-        return vm.raise_with(AttributeError, &name_of(vm, Special::DeleteItem));
-    }
-    const bool is_sequence_index = type.special(Special::Length) && has_index(vm, key);
-    return vm.raise(TypeError, "'{}' object {} support item deletion", type,
-                    is_sequence_index ? "doesn't" : "does not");
+    const Value method = type.special(Special::DeleteItem);
+    if (!method) return refuse_item_change(vm, type, key, Special::DeleteItem);
+    TRY(call_unbound(vm, method, container, key));
+    return {};
 }
 
 Result<bool> contains(Vm& vm, Value container, Value item) {
