@@ -24,12 +24,12 @@ Result<Value> construct(Vm& vm, NativeFunction& callee, const Value* values, siz
     if (!made.raised()) return made;
     const std::span recent =
         finalizables.entries().last(std::min(finalizables.added_count - added_before, finalizables.count));
-    finalizables.count -= std::ranges::remove_if(recent, [&](uintptr_t word) {
-                              const bool is_unfinished =
-                                  &Value::from_word(word & ~uintptr_t{1}).as_object()->type() == type;
-                              if (is_unfinished) finalizables.due_count -= word & 1;
-                              return is_unfinished;
-                          }).size();
+    const auto kept_end = std::remove_if(recent.begin(), recent.end(), [&](uintptr_t word) {
+        const bool is_unfinished = &Value::from_word(word & ~uintptr_t{1}).as_object()->type() == type;
+        if (is_unfinished) finalizables.due_count -= word & 1;
+        return is_unfinished;
+    });
+    finalizables.count -= recent.end() - kept_end;
     return made;
 }
 

@@ -194,10 +194,9 @@ void add_subclass(Vm& vm, Type& ancestor, Type& type) {
     if (ancestor.subclasses == nullptr) ancestor.subclasses = List::create(vm);
     List& references = *ancestor.subclasses;
     if (!references.has_spare_slot()) {
-        const auto dead =
-            std::ranges::remove_if(references.items, references.items + references.size(),
-                                   [](Value each) { return each.as<WeakReference>().referent == nullptr; });
-        references.erase(vm, references.size() - dead.size(), references.size());
+        const Slot* kept_end = std::remove_if(references.items, references.items + references.size(),
+                                              [](Value each) { return each.as<WeakReference>().referent == nullptr; });
+        references.erase(vm, kept_end - references.items, references.size());
         references.reserve(vm, 2 * references.size());
     }
     references.append(vm, &shared_weak_reference(vm, type));
