@@ -98,7 +98,7 @@ void Runner::record_uncaught_exception() {
         return;
     }
     result_.verdict = Verdict::Exception;
-    RunResult::Exception& exception = result_.exception.emplace();
+    RunResult::Exception& exception = result_.exception.emplace(RunResult::Exception{});
     exception.type = bounded_utf8(vm_, uncaught.type_name);
     exception.message = bounded_utf8(vm_, uncaught.message);
     exception.line = uncaught.line;
