@@ -13,14 +13,15 @@ GUARD = "_ZN6fathom6Budget11guard_stackEv"
 # Of Fiber::kHeadroom, what is left to GMP (88 KB), the C library, and signal handlers.
 LIBRARY_RESERVE = 112 << 10
 
-# Recursion whose depth is at most twice the logarithm of a size.
-LOGARITHMIC_DEPTH = 128
-LOGARITHMIC = re.compile(
-    r"""_ZSt16__introsort_loop        # std::sort turns to heapsort at that depth
-      | _ZNSt8_Rb_tree.*8_M_eraseE    # the height of a red-black tree
-    """,
-    re.VERBOSE,
-)
+# Every stack that runs a program begins here. What this cannot reach runs on the host's stack, outside any run.
+START = "_ZN6fathom5Fiber6Switch5start"
+
+# Cycles in the standard library that go round at most so many times.
+BOUNDED = {
+    "_ZSt16__introsort_loop": 128,  # std::sort turns to heapsort at twice the logarithm of the size
+    "_ZNSt8_Rb_tree.*8_M_eraseE": 128,  # the height of a red-black tree
+    "_ZNSt16_Sp_counted_base.*10_M_releaseEv": 2,  # only the sandbox has a shared_ptr: an open file, and its node
+}
 
 # Functions that only a library calls, and the library's functions that may call them.
 LIBRARY_CALLBACKS = {"indirect _ZTSFPvS_jjE": "(de|in)flate", "indirect _ZTSFvPvS_E": "(de|in)flate"}
@@ -28,7 +29,7 @@ LIBRARY_CALLBACKS = {"indirect _ZTSFPvS_jjE": "(de|in)flate", "indirect _ZTSFvPv
 
 def readable(names: Iterable[str]) -> list[str]:
     done = subprocess.run(["c++filt", "-p"], input="\n".join(names), capture_output=True, text=True, check=True)
-    text = re.sub(r"fathom::|\(anonymous namespace\)::", "", done.stdout)
+    text = re.sub(r"typeinfo name for |fathom::|\(anonymous namespace\)::", "", done.stdout)
     text = re.sub(r"\(char\)(\d+)(, )?", lambda match: chr(int(match[1])), text)
     return [line[:200] for line in text.splitlines()]
 
@@ -85,6 +86,10 @@ def components_of(edges: dict[str, set[str]]) -> Iterator[list[str]]:
                 yield component
 
 
+def is_cycle(component: list[str], edges: dict[str, set[str]]) -> bool:
+    return len(component) > 1 or component[0] in edges[component[0]]
+
+
 @dataclass
 class Report:
     problems: list[str]
@@ -112,7 +117,12 @@ class CallGraph:
         for callee in {callee for function in self.functions.values() for callee in self.calls_of(function)}:
             if callee not in self.functions:
                 self.add_relay(callee, {kind for kind, prefix in LIBRARY_CALLBACKS.items() if re.match(prefix, callee)})
-        self.calls = {name: self.calls_of(function) for name, function in self.functions.items()}
+        self.calls: dict[str, set[str]] = {}
+        pending = {name for name in self.functions if name.startswith(START)}
+        while pending:
+            self.calls |= {name: self.calls_of(self.functions[name]) for name in pending}
+            pending = {callee for name in pending for callee in self.calls[name] if callee not in self.calls}
+        self.functions = {name: self.functions[name] for name in self.calls}
         guards = self.find_guards()
         self.unguarded = {name: calls_before_guard(function, guards)[0] for name, function in self.functions.items()}
 
@@ -150,6 +160,16 @@ class CallGraph:
             paths.extend([*path, callee] for callee in sorted(callees))
         return paths[0]
 
+    def bound_of(self, component: list[str]) -> int:
+        """How often an exempt cycle can go round. Zero unless every cycle here passes an exempt function."""
+        for pattern, bound in BOUNDED.items():
+            others = {name for name in component if not re.match(pattern, name)}
+            if len(others) < len(component):
+                edges = {name: self.unguarded[name] & others for name in others}
+                if not any(is_cycle(part, edges) for part in components_of(edges)):
+                    return bound
+        return 0
+
     def check(self) -> Report:
         problems = [
             self.describe("A frame whose size is chosen at run time:", [name])
@@ -159,9 +179,9 @@ class CallGraph:
         use: dict[str, int] = {}  # from entering a function until the next guard
         for component in components_of(self.unguarded):
             frames = sum(self.functions[name].frame for name in component)
-            if len(component) == 1 and LOGARITHMIC.match(component[0]):
-                frames *= LOGARITHMIC_DEPTH
-            elif len(component) > 1 or component[0] in self.unguarded[component[0]]:
+            if bound := self.bound_of(component):
+                frames *= bound
+            elif is_cycle(component, self.unguarded):
                 problems.append(self.describe("A cycle without a stack guard:", self.shortest_cycle(component)))
             below = max((use.get(callee, 0) for name in component for callee in self.unguarded[name]), default=0)
             use.update(dict.fromkeys(component, frames + below))

@@ -156,6 +156,7 @@ Result<ThreadLocal*> local_new(Vm& vm, Type& type, Values positional, Keywords k
 }
 
 Status select_dict(Vm& vm, ThreadLocal& self) {
+    vm.guard_stack();
     const Value key = Value::small_int(thread_identity(vm));
     if (const Value known = TRY(self.dicts->get(vm, key))) {
         replace_attribute_dict(vm, self, known.as<Dict>());

@@ -4,6 +4,7 @@
 
 #include "runtime/binding.h"
 #include "runtime/hooks.h"
+#include "runtime/internals.h"
 #include "runtime/linked_code.h"
 #include "runtime/objects/bytes.h"
 #include "runtime/objects/dict.h"
@@ -189,7 +190,7 @@ void RecursionSnapshot::trace(Tracer& trace) const {
     }
 }
 
-void prepare_recursion_snapshot(Vm& vm) { vm.state<RecursionSnapshot>(); }
+void prepare_recursion_snapshot(Vm& vm) { vm.internals().recursion_snapshot = &vm.state<RecursionSnapshot>(); }
 
 void note_recursion_error(Vm& vm, ExceptionObject& error) {
     auto& snapshot = vm.state<RecursionSnapshot>();
@@ -201,6 +202,8 @@ void note_recursion_error(Vm& vm, ExceptionObject& error) {
     snapshot.next_refresh = vm.steps() + 4 * snapshot.frame_count;
 }
 
-void note_stopped_recursion(Vm& vm) { take_snapshot(vm, vm.state<RecursionSnapshot>()); }
+void note_stopped_recursion(Vm& vm) {
+    take_snapshot(vm, static_cast<RecursionSnapshot&>(*vm.internals().recursion_snapshot));
+}
 
 }  // namespace fathom

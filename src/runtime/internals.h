@@ -54,6 +54,8 @@ struct VmInternals {
     bool can_collect = false;
     bool is_marking = false;
     Region mark_stack;
+    // Held by Vm::state(), which may allocate, and so cannot be used while a run is being stopped.
+    Object* recursion_snapshot = nullptr;
 
     ThreadState* thread = nullptr;  // the running one, in a ring of all
     ThreadState* main_thread = nullptr;

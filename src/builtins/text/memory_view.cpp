@@ -124,6 +124,7 @@ MemoryView* MemoryView::derive(Vm& vm, size_t new_dimension_count) const {
 }
 
 Result<Buffer> ViewForwarder::buffer(Vm& vm, Object& self) {
+    vm.guard_stack();
     if (MemoryView* view = static_cast<ViewForwarder&>(self).view) return buffer_of(vm, view);
     return vm.raise(ValueError, "operation forbidden on released {} object", self.type().name);
 }

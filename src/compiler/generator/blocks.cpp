@@ -8,6 +8,7 @@ namespace fathom::compiler {
 
 void Generator::within(Block block, const Protection& protection, FunctionRef<void()> body) {
     constexpr size_t kMostBlocks = 20;
+    arena_.budget().guard_stack();
     block.outer = block_;
     block.outer_protection = code_.protection;
     block.depth = block_ != nullptr ? block_->depth + 1 : 1;

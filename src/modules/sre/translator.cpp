@@ -251,6 +251,7 @@ private:
     }
 
     Width atomically(FunctionRef<Width()> translate_body) {
+        budget_.guard_stack();
         const uint32_t begin = emit({.op = Op::BeginAtomic});
         const int64_t width = TRY(translate_body());
         emit({.op = Op::EndAtomic});
@@ -277,6 +278,7 @@ private:
 
     // `?`, `*` and `+` need no counter, unless the body can match nothing and so must be kept from looping for ever.
     Width loop(uint32_t minimum, uint32_t maximum, bool is_lazy, FunctionRef<Width()> translate_body) {
+        budget_.guard_stack();
         const uint32_t entry = emit({.op = Op::Jump});
         const uint32_t body = here();
         const int64_t width = TRY(translate_body());

@@ -8,17 +8,18 @@
 namespace fathom {
 
 Integer IntegerBuilder::finish_short(size_t size, bool is_negative) const {
-    if (size == 0) return integers::kZero;
-    if (size > 1) return from_limbs(vm_, {data(), size}, is_negative);
-    const __int128 magnitude = data()[0];
-    return integers::from(vm_, is_negative ? -magnitude : magnitude);
+    return from_limbs(vm_, {data(), size}, is_negative);
 }
 
 Integer IntegerBuilder::from_limbs(Vm& vm, Limbs limbs, bool is_negative) {
     limbs = without_leading_zeros(limbs);
+    if (limbs.size() <= 1) {
+        const __int128 magnitude = limbs.empty() ? 0 : limbs[0];
+        return integers::from(vm, is_negative ? -magnitude : magnitude);
+    }
     const IntegerBuilder result(vm, limbs.size());
     LimbArithmetic(vm).copy(result.data(), limbs);
-    return result.finish(is_negative);
+    return result.seal(limbs.size(), is_negative);
 }
 
 Value make_big_int(Vm& vm, __int128 number) {

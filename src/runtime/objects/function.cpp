@@ -15,6 +15,7 @@ namespace {
 
 // A constructor that fails may leave its object half made, and no finalizer must see that.
 Result<Value> construct(Vm& vm, NativeFunction& callee, const Value* values, size_t count, Tuple* keyword_names) {
+    vm.guard_stack();
     const NativeEntry entry = callee.definition->entry;
     const Type* type = count != 0 ? values[0].try_as<Type>() : nullptr;
     if (type == nullptr || !type->special(Special::Finalize)) return entry(vm, callee, values, count, keyword_names);

@@ -129,6 +129,7 @@ using ClassCheck = Result<bool> (*)(Vm&, Value, Value);
 
 Result<bool> check_classes(Vm& vm, Value subject, Value classes, Special special, ClassCheck check,
                            ClassCheck by_default) {
+    vm.guard_stack();
     const Tuple* members = classes.is<Tuple>() ? &classes.as<Tuple>() : union_members(classes);
     const Value hook = members == nullptr ? vm.type_of(classes).special(special) : Value();
     if (members == nullptr && (!hook || hook == vm.internals().type_type->special(special))) {

@@ -190,6 +190,7 @@ Raised Parser::report() {
 }
 
 const Token* Parser::look_ahead(FunctionRef<bool()> succeeds) {
+    arena_.budget().guard_stack();
     const Token* start = token_;
     const bool was_tentative = std::exchange(is_tentative_, true);
     const Token* end = succeeds() ? token_ : nullptr;
@@ -214,6 +215,7 @@ Expression* Parser::look_at(Rule rule, const Token** end) {
 }
 
 Status Parser::probe(const Token* start, FunctionRef<bool()> succeeds) {
+    arena_.budget().guard_stack();
     if (is_tentative_) return {};
     const Token* resume = std::exchange(token_, start);
     if (!succeeds() && !failure_.message.empty()) return Raised{};
