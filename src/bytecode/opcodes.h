@@ -177,6 +177,7 @@
     X(AddAttributeInline,   Read, Read, Name, Cached)        /* b changes its shape */                                 \
     X(GetMethodOfClass,     Write, Read, Name, Cached)                                                                 \
     X(GetMethodFromDict,    Write, Read, Name, Cached)                                                                 \
+    X(Charge,               Count, Count, Count, Plain)      /* only under a profile: see depth_observer.h */          \
     X(Unwind,               Unused, Unused, Unused, Plain)   /* not in any code: an exception is pending */            \
     X(Leave,                Unused, Unused, Unused, Plain)   /* not in any code: return to the native caller */
 

@@ -11,6 +11,7 @@
 #include <cstdlib>
 
 #include "cli/machine.h"
+#include "sandbox/profiled_run.h"
 
 namespace fathom {
 namespace {
@@ -25,7 +26,8 @@ Usage: fathom [options] FILE | -c CODE | -m MODULE | -  [arguments...]
 constexpr const char* kFooter = R"(SIZE is in bytes, or ends in K, M, G or T. Any limit may be "none".
 
 Exit status: the program's own; 1 for an uncaught exception; 2 for a wrong command
-line; 124 for a limit; 130 after Ctrl-C; 70 for a bug in Fathom.
+line; 124 for a limit; 125 if the profile's runtime would crash; 130 after Ctrl-C;
+70 for a bug in Fathom.
 )";
 
 // What is wrong with an option's value.
@@ -120,6 +122,11 @@ void add_options(CLI::App& app, Command& command) {
                [&](Text text) { job.limits.output = parse_limit(text, parse_size); });
     add_option(app, "--recursion-limit", "N", "the first sys.getrecursionlimit() (default: 1000)", [&](Text text) {
         job.recursion_limit = std::min<uint64_t>(parse_limit(text, parse_recursion_limit), INT_MAX);
+    });
+    add_option(app, "--profile", "NAME", "recurse as another runtime does, such as cpython3.9", [&](Text text) {
+        if (!is_profile_name(text))
+            throw UsageError("--profile needs " + list_profile_names() + ", not '" + text + "'");
+        job.profile = text;
     });
     add_option(app, "--seed", "N", "seed the random module", [&](Text text) { job.seed = parse_count(text); });
     add_option(app, "--allow-read", "DIR", "let the program read a folder; repeatable",

@@ -67,6 +67,16 @@ void add_traceback_entry(Vm& vm, ExceptionObject& exception, const Frame& frame)
 
 }  // namespace
 
+[[gnu::noinline]] Status deepen_for_frame(Vm& vm, Code& code, Value* registers, FrameStart start) {
+    if (DepthObserver* observer = vm.internals().depth_observer) TRY(observer->enter_frame(code, start));
+    return vm.deepen(registers + code.register_count, "");
+}
+
+Next handlers::charge(Vm& vm, Step step) {
+    DepthObserver* observer = vm.internals().depth_observer;
+    return observer != nullptr ? Next(TRY(observer->charge(*step.instruction))) : step.next();
+}
+
 Status enter_function(Vm& vm, Function& function, const Arguments& arguments, Value* registers, Value continuation) {
     vm.poll();
     Code& code = *function.code;

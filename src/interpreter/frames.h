@@ -3,6 +3,7 @@
 
 #include "interpreter/continuation.h"
 #include "interpreter/step.h"
+#include "runtime/depth_observer.h"
 #include "runtime/objects/function.h"
 
 namespace fathom {
@@ -26,12 +27,14 @@ inline bool has_room_for_frame(const Execution& execution, const Frame* caller, 
     return caller < execution.last_frame && registers + code.register_count <= execution.registers_end;
 }
 
+Status deepen_for_frame(Vm& vm, Code& code, Value* registers, FrameStart start);
+
 // Call it before writing the registers.
-inline Status reserve_frame(Vm& vm, const Code& code, Value* registers) {
+inline Status reserve_frame(Vm& vm, Code& code, Value* registers, FrameStart start = FrameStart::Call) {
     if (has_room_for_frame(vm.execution, vm.execution.frame, code, registers)) [[likely]] {
         return {};
     }
-    return vm.deepen(registers + code.register_count, "");
+    return deepen_for_frame(vm, code, registers, start);
 }
 
 // The first `bound_count` registers hold the arguments.

@@ -24,7 +24,7 @@ using State = Generator::State;
     Code& code = *generator.code;
     Execution& execution = vm.execution;
     Value* registers = free_registers(execution);
-    TRY(reserve_frame(vm, code, registers));
+    TRY(reserve_frame(vm, code, registers, FrameStart::Resumption));
     move_values(registers, generator.registers(), std::exchange(generator.saved_count, 0));
     Frame* frame = ++execution.frame;
     *frame = {&code, generator.closure, registers, generator.instruction, &generator};

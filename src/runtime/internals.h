@@ -13,6 +13,7 @@
 
 namespace fathom {
 
+class DepthObserver;
 struct WeakReference;
 
 // Objects that have something to run when they die, oldest first. The low bit marks those that have died.
@@ -61,6 +62,7 @@ struct VmInternals {
     ThreadState* main_thread = nullptr;
     ThreadState* finished_thread = nullptr;  // it cannot free the stack that it runs on
     uint64_t last_thread_identity = 0;
+    DepthObserver* depth_observer = nullptr;
     size_t most_registers = 0;  // of any code
 
     uint32_t last_stamp = 0;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/depth_observer.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/linked_code.h"
@@ -51,7 +52,9 @@ void refresh_stack_bounds(Vm& vm) {
     const ThreadState& thread = *vm.internals().thread;
     Execution& execution = vm.execution;
     const size_t levels =
-        std::min({vm.recursion_limit(), vm.deepest_depth(), thread.frames.size() / sizeof(Frame) - 1});
+        vm.internals().depth_observer != nullptr
+            ? 0
+            : std::min({vm.recursion_limit(), vm.deepest_depth(), thread.frames.size() / sizeof(Frame) - 1});
     execution.last_frame = execution.sentinel + levels - execution.native_levels;
     execution.registers_end = reinterpret_cast<Value*>(thread.registers.begin() + thread.registers.size());
 }
@@ -73,7 +76,10 @@ void Vm::set_recursion_limit(size_t limit) {
 
 Status Vm::deepen(const Value* registers_end, std::string_view where) {
     const size_t new_depth = depth() + 1;
-    if (new_depth > recursion_limit_) {
+    if (DepthObserver* observer = internals_->depth_observer) {
+        // It has been asked about a frame already.
+        if (registers_end == nullptr) TRY(observer->enter_native_level(where));
+    } else if (new_depth > recursion_limit_) {
         const Raised raised = raise(RecursionError, "maximum recursion depth exceeded{}", where);
         note_recursion_error(*this, *pending_);
         return raised;

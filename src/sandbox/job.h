@@ -31,6 +31,7 @@ struct Job {
     std::string executable;
     Limits limits;
     size_t recursion_limit = 1000;
+    std::string profile;  // the name of a recursion profile, or empty
     std::optional<uint64_t> seed;
     bool only_disassembles = false;
 };

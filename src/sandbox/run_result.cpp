@@ -15,6 +15,7 @@ const char* status_name(Verdict verdict) {
         case Verdict::StepLimit: return "step_limit";
         case Verdict::MemoryLimit: return "memory_limit";
         case Verdict::OutputLimit: return "output_limit";
+        case Verdict::WouldCrash: return "would_crash";
         case Verdict::Interrupted: return "interrupted";
         case Verdict::InternalError: break;
     }
@@ -33,6 +34,16 @@ std::string to_json(const RunResult& result) {
         exception["type"] = result.exception->type;
         exception["message"] = result.exception->message;
         exception["line"] = result.exception->line != 0 ? Json(result.exception->line) : Json();
+    }
+    if (const auto& prediction = result.prediction) {
+        json["profile"] = prediction->profile;
+        if (!prediction->crash.empty()) {
+            json["crash"] = prediction->crash;
+            json["line"] = prediction->line != 0 ? Json(prediction->line) : Json();
+            json["cause"] = prediction->cause;
+        }
+        if (prediction->is_uncertain) json["uncertain"] = true;
+        if (prediction->is_from_model) json["model"] = true;
     }
     if (!result.detail.empty()) json["detail"] = result.detail;
     if (!result.missing_module.empty()) json["missing_module"] = result.missing_module;

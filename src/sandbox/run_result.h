@@ -15,6 +15,7 @@ enum class Verdict : uint8_t {
     StepLimit,
     MemoryLimit,
     OutputLimit,
+    WouldCrash,
     Interrupted,
     InternalError,
 };
@@ -23,6 +24,7 @@ inline constexpr int kExitBadCommandLine = 2;
 inline constexpr int kExitInternalError = 70;
 inline constexpr int kExitOutputLost = 120;
 inline constexpr int kExitLimit = 124;
+inline constexpr int kExitWouldCrash = 125;
 inline constexpr int kExitInterrupted = 130;
 
 struct RunResult {
@@ -32,9 +34,20 @@ struct RunResult {
         uint32_t line = 0;  // zero if it has none
     };
 
+    // What a recursion profile found.
+    struct Prediction {
+        std::string profile;
+        std::string crash;  // "abort" or "stack_overflow", if the verdict is WouldCrash; then these two are set
+        uint32_t line = 0;
+        std::string cause;
+        bool is_uncertain = false;
+        bool is_from_model = false;
+    };
+
     Verdict verdict = Verdict::Ok;
     int exit_code = 0;
     std::optional<Exception> exception;
+    std::optional<Prediction> prediction;
     std::string detail;
     std::string missing_module;
     uint64_t steps = 0;

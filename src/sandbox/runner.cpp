@@ -52,6 +52,7 @@ RunResult Runner::run() {
     import_paths_.assign(job_.import_paths.begin(), job_.import_paths.end());
     host_.start(job_, vm_);
     const Stop stop = vm_.run([&] { run_program(); });
+    profiled_run_.stop(vm_);
     result_.steps = vm_.steps();
     result_.cpu_seconds = static_cast<double>(vm_.cpu_nanoseconds()) / kNanosecondsPerSecond;
     result_.peak_memory = vm_.peak_memory();
@@ -65,6 +66,7 @@ RunResult Runner::run() {
         result_.exit_code = kExitOutputLost;
     }
     if (result_.verdict == Verdict::Ok && result_.exit_code != 0) result_.verdict = Verdict::Exit;
+    profiled_run_.amend(result_);
     return result_;
 }
 
@@ -75,6 +77,7 @@ void Runner::run_program() {
         configure_sys(vm_, {arguments_, import_paths_, job_.executable});
     }
     vm_.set_recursion_limit(job_.recursion_limit);
+    profiled_run_.start(vm_, job_);
     if (run_main().raised()) record_uncaught_exception();
     if (!shut_down(vm_)) result_.exit_code = kExitOutputLost;
 }
@@ -90,6 +93,7 @@ Status Runner::run_main() {
 }
 
 void Runner::record_uncaught_exception() {
+    profiled_run_.note_uncaught_exception();
     result_.detail = bounded_utf8(vm_, report_recursion_error(vm_, *vm_.pending()));
     const UncaughtException uncaught = handle_uncaught_exception(vm_);
     result_.exit_code = uncaught.exit_code & 0xFF;

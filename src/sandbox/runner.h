@@ -6,6 +6,7 @@
 
 #include "runtime/vm.h"
 #include "sandbox/job.h"
+#include "sandbox/profiled_run.h"
 #include "sandbox/run_result.h"
 #include "sandbox/sandbox_host.h"
 
@@ -20,6 +21,7 @@ public:
     RunResult run();
     // Safe in a signal handler.
     void interrupt() { vm_.interrupt(); }
+    const ProfiledRun& profiled_run() const { return profiled_run_; }
 
 private:
     void run_program();
@@ -33,6 +35,7 @@ private:
     Vm vm_;
     // These are members because a limit drops the stack of the code that uses them.
     RunResult result_;
+    ProfiledRun profiled_run_;
     std::vector<std::string_view> arguments_;
     std::vector<std::string_view> import_paths_;
 };

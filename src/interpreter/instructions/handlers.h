@@ -26,7 +26,8 @@
     X(SplitGroup, split_group) X(MergeGroups, merge_groups) X(EnterContext, enter_context)                             \
     X(ExitContext, exit_context) X(Import, import_module) X(ImportFrom, import_from) X(ImportStar, import_star)        \
     X(PrintExpression, print_expression) X(GetLength, get_length) X(JumpUnlessSequence, jump_unless_sequence)          \
-    X(JumpUnlessMapping, jump_unless_mapping) X(MatchKeys, match_keys) X(MatchClass, match_class)
+    X(JumpUnlessMapping, jump_unless_mapping) X(MatchKeys, match_keys) X(MatchClass, match_class)                      \
+    X(Charge, charge)
 // clang-format on
 
 namespace fathom::handlers {

@@ -13,6 +13,7 @@
 #include "modules/import/statement.h"
 #include "modules/io/standard_streams.h"
 #include "runtime/binding.h"
+#include "runtime/depth_observer.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/objects/exception.h"
@@ -87,8 +88,9 @@ size_t get_recursion_limit(Vm& vm) { return vm.recursion_limit(); }
 Status set_recursion_limit(Vm& vm, int64_t limit) {
     if (TRY(to_c_int(vm, limit)) < 1) return vm.raise(ValueError, "recursion limit must be greater or equal than 1");
     // CPython counts this call too.
-    const size_t depth = vm.depth() + 1;
-    if (depth >= static_cast<size_t>(limit)) {
+    DepthObserver* observer = vm.internals().depth_observer;
+    const size_t depth = observer != nullptr ? observer->depth() : vm.depth() + 1;
+    if (observer != nullptr ? !observer->accepts_limit(limit) : depth >= static_cast<size_t>(limit)) {
         return vm.raise(RecursionError,
                         "cannot set the recursion limit to {} at the recursion depth {}: the limit is too low", limit,
                         depth);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "runtime/depth_observer.h"
 #include "runtime/internals.h"
 #include "runtime/linked_code.h"
 #include "runtime/objects/bytes.h"
@@ -64,11 +65,17 @@ Tuple* load_names(Vm& vm, std::span<const Item> items, const NameOf& name_of) {
     return names;
 }
 
-// Where each instruction lies once caches have been put in, with one more entry for the end.
-ArenaVector<uint32_t> linked_offsets(Arena& arena, std::span<const Instruction> instructions) {
+// How many Charge instructions come before each instruction: one under a depth observer, or else none.
+uint32_t charges_in(Vm& vm, const Code& code) {
+    return (code.entry != nullptr ? code.entry->op == Op::Charge : vm.internals().depth_observer != nullptr) ? 1 : 0;
+}
+
+// Where each instruction begins once caches and charges have been put in, with one more entry for the end.
+ArenaVector<uint32_t> linked_offsets(Arena& arena, std::span<const Instruction> instructions, uint32_t charges) {
     ArenaVector<uint32_t> offsets(instructions.size() + 1, 0, arena);
     for (size_t index = 0; index < instructions.size(); ++index) {
-        offsets[index + 1] = offsets[index] + (info_of(instructions[index].op).caching == Caching::Cached ? 2 : 1);
+        offsets[index + 1] =
+            offsets[index] + charges + (info_of(instructions[index].op).caching == Caching::Cached ? 2 : 1);
     }
     return offsets;
 }
@@ -109,7 +116,8 @@ Dict& builtins_for(Vm& vm, Dict& globals) {
 std::span<const InlinedComprehension> load_positions(Vm& vm, Code& code) {
     if (code.positions == nullptr) {
         Arena arena(vm);
-        const ArenaVector<uint32_t> offsets = linked_offsets(arena, code.unit().body(arena).instructions);
+        const ArenaVector<uint32_t> offsets =
+            linked_offsets(arena, code.unit().body(arena).instructions, charges_in(vm, code));
         const UnitPositions stored = code.unit().positions(arena);
         ByteBuffer* buffer =
             ByteBuffer::create(vm, (1 + offsets.back()) * sizeof(SourceRange) + stored.comprehensions.size_bytes());
@@ -156,7 +164,8 @@ Status Code::link(Vm& vm) {
     const Budget::Uncounted uncounted(vm);
     Arena arena(vm);
     const UnitBody body = unit().body(arena);
-    const ArenaVector<uint32_t> offsets = linked_offsets(arena, body.instructions);
+    const uint32_t charges = charges_in(vm, *this);
+    const ArenaVector<uint32_t> offsets = linked_offsets(arena, body.instructions, charges);
     // A generator must know exactly which of its temporaries hold a value.
     const bool is_generator = (flags & (kGenerator | kCoroutine | kAsyncGenerator)) != 0;
     if (offsets.back() > INT32_MAX / sizeof(Instruction) || register_count > INT32_MAX / sizeof(Value) ||
@@ -176,8 +185,10 @@ Status Code::link(Vm& vm) {
         ByteBuffer::create(vm, offsets.back() * sizeof(Instruction) + body.handlers.size_bytes() + body.locals.size());
     auto* instructions = linked->data<Instruction>();
     for (size_t index = 0; index < body.instructions.size(); ++index) {
-        instructions[offsets[index]] = body.instructions[index];
-        link_operands(vm, instructions[offsets[index]], offsets[index], offsets.data(), *constants);
+        const uint32_t offset = offsets[index] + charges;
+        if (charges != 0) instructions[offsets[index]] = {Op::Charge, 0, body.instructions[index].live, 0, 0, 0};
+        instructions[offset] = body.instructions[index];
+        link_operands(vm, instructions[offset], offset, offsets.data(), *constants);
     }
     auto* handler = reinterpret_cast<Handler*>(instructions + offsets.back());
     for (const Handler& stored : body.handlers) {
@@ -192,6 +203,7 @@ Status Code::link(Vm& vm) {
     if (is_plain) plain_argument_count = positional_count;
     vm.internals().most_registers = std::max<size_t>(vm.internals().most_registers, register_count);
     entry = instructions;
+    if (charges != 0) vm.internals().depth_observer->annotate(*this);
     return {};
 }
 

@@ -1,0 +1,132 @@
+// The hidden calls of every instruction that is not itself a call.
+#include "profiles/simulation/operation.h"
+
+#include "bytecode/operators.h"
+#include "interpreter/generator.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/exception.h"
+#include "runtime/objects/numbers.h"
+#include "runtime/objects/set.h"
+
+namespace fathom::profiles {
+namespace {
+
+bool is_between(Op op, Op first, Op last) { return op >= first && op <= last; }
+
+bool is_one_digit(Value value) {
+    constexpr int64_t kDigitBase = int64_t{1} << 30;
+    return value.is_small_int() && value.as_small_int() > -kDigitBase && value.as_small_int() < kDigitBase;
+}
+
+Operation describe_comparison(const Situation& situation, Comparison comparison, Value left, Value right,
+                              bool branches) {
+    const bool has_special_form = (is_one_digit(left) && is_one_digit(right)) ||
+                                  (is_exact_float(left) && is_exact_float(right)) ||
+                                  (left.is_exactly<Str>() && right.is_exactly<Str>() && is_equality(comparison));
+    if (has_special_form && situation.is_warm &&
+        (branches || situation.profile.hidden_calls.specializes_kept_comparisons)) {
+        return {};
+    }
+    return {.culprit = {"a comparison"},
+            .held = 1,
+            .held_kind = Hidden::Comparison,
+            .is_held_by_fathom_too = true,
+            .brief = levels_inside_comparison(left, right, is_equality(comparison)),
+            .first_brief_kind = Hidden::Comparison,
+            .further_brief_kind = Hidden::Comparison};
+}
+
+Operation describe_branch(const Situation& situation) {
+    const Step step = situation.step;
+    const Op op = step.instruction->op;
+    const bool has_literal = op >= Op::JumpLessInteger;
+    const auto comparison = static_cast<Comparison>(static_cast<int>(op) -
+                                                    static_cast<int>(has_literal ? Op::JumpLessInteger : Op::JumpLess));
+    return describe_comparison(situation, comparison, step.a(),
+                               has_literal ? integer_operand(step.instruction->b) : step.b(), true);
+}
+
+uint32_t nesting_of_key(Vm& vm, Value container, Value key) {
+    return container.is<Dict>() || container.is<Set>() ? tuple_nesting(vm, key) : 0;
+}
+
+Operation describe_search(Vm& vm, Value container, Value item) {
+    return {.culprit = {"an `in` test"},
+            .brief = levels_to_search(container, item),
+            .first_brief_kind = Hidden::Comparison,
+            .further_brief_kind = Hidden::Comparison,
+            .hashed_nesting = nesting_of_key(vm, container, item)};
+}
+
+Operation describe_format(Step step) {
+    Operation operation{.culprit = {"an f-string"}};
+    const Value value = step.b();
+    const bool has_spec = step.instruction->op == Op::FormatWithSpec;
+    if (step.flag()) {
+        add_conversion(operation, step.instruction->flag == 's' ? Hidden::Str : Hidden::Repr, value);
+    } else if (!has_spec && (value.is_exactly<Str>() || is_exact_int(value))) {
+        add_conversion(operation, Hidden::Str, value);
+    } else {
+        operation.held = 1;  // the call of `__format__`
+        if (!has_spec) add_conversion(operation, Hidden::Str, value);
+    }
+    return operation;
+}
+
+Operation describe_raise(bool makes_instance) {
+    return {.culprit = {"building the exception for a `raise`"},
+            .route = &RouteBytes::initializer,
+            .held = static_cast<uint8_t>(makes_instance),
+            .is_held_by_fathom_too = true};
+}
+
+// A route that only the specialised instruction takes, if the profile has such a thing.
+Route when_warm(const Situation& situation, Route route) {
+    return situation.is_warm || situation.profile.stack.routes.*route != 0 ? route : &RouteBytes::operator_method;
+}
+
+}  // namespace
+
+Operation describe_operation(const Situation& situation) {
+    Vm& vm = situation.vm;
+    const Step step = situation.step;
+    const Op op = step.instruction->op;
+    if (const std::optional<CallSite> call = call_site_of(step)) return describe_call(situation, *call);
+    if (is_between(op, Op::JumpLess, Op::JumpGreaterEqualInteger)) return describe_branch(situation);
+    if (op == Op::GetAttribute || is_between(op, Op::GetAttributeInline, Op::GetNativeProperty)) {
+        return {.culprit = {"a property or `__getattr__`"}, .route = when_warm(situation, &RouteBytes::property)};
+    }
+    switch (op) {
+        case Op::Compare:
+            return describe_comparison(situation, static_cast<Comparison>(step.instruction->flag), step.b(), step.c(),
+                                       false);
+        case Op::In: return describe_search(vm, step.c(), step.b());
+        case Op::JumpIn: return describe_search(vm, step.b(), step.a());
+        case Op::GetItem:
+        case Op::GetItemInteger:
+            return {.culprit = {"a subscript"},
+                    .route = when_warm(situation, &RouteBytes::get_item),
+                    .hashed_nesting = op == Op::GetItem ? nesting_of_key(vm, step.b(), step.c()) : 0};
+        case Op::SetItem: return {.culprit = {"a subscript"}, .hashed_nesting = nesting_of_key(vm, step.b(), step.c())};
+        case Op::FormatValue:
+        case Op::FormatWithSpec: return describe_format(step);
+        case Op::Raise:
+        case Op::RaiseFrom: return describe_raise(is_exception_class(vm, step.a()));
+        case Op::RaiseAssertion: return describe_raise(true);
+        case Op::GetSuperMethod:
+            return {.culprit = {"the call of ", "super"}, .brief = levels_to_call_class(situation.profile, "super")};
+        case Op::ForNext:
+            return {.culprit = {"a step of a `for` loop"},
+                    .route = step.b().is<Generator>() ? when_warm(situation, &RouteBytes::generator_loop)
+                                                      : &RouteBytes::operator_method};
+        case Op::Delegate:
+            return {.culprit = {"a `yield from` or `await`"},
+                    .route = step.b().is<Generator>() ? &RouteBytes::yield_from : &RouteBytes::operator_method};
+        case Op::ExitContext:
+            return {.culprit = {"the call of ", "__exit__"},
+                    .route = step.c().is_none() ? &RouteBytes::call : &RouteBytes::operator_method};
+        default: return {.culprit = {"a special method"}};
+    }
+}
+
+}  // namespace fathom::profiles
