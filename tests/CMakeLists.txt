@@ -20,6 +20,8 @@ if(FATHOM_TEST_PYTHON)
     if(FATHOM_CPYTHON)
         add_test(NAME behaviour_on_cpython COMMAND ${run_behaviour} --python ${FATHOM_CPYTHON})
     endif()
+    add_test(NAME stress COMMAND ${FATHOM_TEST_PYTHON} -B ${CMAKE_CURRENT_SOURCE_DIR}/run_stress.py
+                                 --fathom $<TARGET_FILE:fathom>)
     add_test(NAME cli COMMAND ${FATHOM_TEST_PYTHON} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/cli)
     set_tests_properties(cli PROPERTIES ENVIRONMENT FATHOM=$<TARGET_FILE:fathom>)
 endif()
