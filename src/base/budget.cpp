@@ -11,6 +11,8 @@ namespace fathom {
 namespace {
 
 constexpr uint64_t kNanosecondsPerSecond = 1'000'000'000;
+// Far more than any import takes. Uncounted work can call back into the program, which must still meet its limit.
+constexpr uint64_t kMostUncountedSteps = 100'000'000;
 constexpr uint64_t kLongestNap = 20'000'000;
 
 uint64_t read_clock(clockid_t clock) {
@@ -31,7 +33,7 @@ Budget::~Budget() { release_run_resources(); }
 
 Stop Budget::run(FunctionRef<void()> body) {
     fuel_ = 0;
-    steps_granted_ = steps_forgiven_ = nanoseconds_asleep_ = next_clock_check_ = output_written_ = 0;
+    steps_granted_ = nanoseconds_asleep_ = next_clock_check_ = output_written_ = 0;
     uncounted_depth_ = 0;
     cpu_at_start_ = read_clock(CLOCK_THREAD_CPUTIME_ID);
     stop_reason_ = Stop::None;
@@ -82,7 +84,7 @@ void Budget::end_slice() {
 
 void Budget::check_limits() {
     end_slice();
-    if (is_counting() && steps() > limits_.steps) stop(Stop::Steps);
+    if (steps() > saturating_add(limits_.steps, is_counting() ? 0 : kMostUncountedSteps)) stop(Stop::Steps);
     check_time();
 }
 
@@ -97,6 +99,7 @@ void Budget::refuel() {
 uint64_t Budget::cpu_nanoseconds() const { return read_clock(CLOCK_THREAD_CPUTIME_ID) - cpu_at_start_; }
 
 void Budget::check_time() {
+    unchecked_steps_ = 0;
     if (__atomic_exchange_n(&interrupted_, false, __ATOMIC_RELAXED)) stop(Stop::Interrupt);
     if (limits_.nanoseconds == kUnlimited) return;
     // The CPU clock costs a system call. It cannot run faster than the wall clock, which costs none.

@@ -49,7 +49,7 @@ public:
     void refuel();
     // Makes the interpreter's next poll take the slow path, without changing the count.
     void end_slice();
-    uint64_t steps() const { return steps_granted_ - static_cast<uint64_t>(fuel_) - steps_forgiven_; }
+    uint64_t steps() const { return steps_granted_ - static_cast<uint64_t>(fuel_); }
     // Steps taken while this lives are not counted, though time still is.
     class Uncounted;
     bool is_counting() const { return uncounted_depth_ == 0; }
@@ -115,7 +115,7 @@ private:
     const char* stack_floor_ = nullptr;
     Limits limits_;
     uint64_t steps_granted_ = 0;
-    uint64_t steps_forgiven_ = 0;
+    uint64_t unchecked_steps_ = 0;  // uncounted ones, since the clock was last looked at
     int uncounted_depth_ = 0;
     uint64_t cpu_at_start_ = 0;
     uint64_t nanoseconds_asleep_ = 0;
@@ -136,20 +136,26 @@ private:
     friend class Fiber;
 };
 
+// It puts the count back exactly, so even the ends of later slices fall where they would have without it.
 class Budget::Uncounted {
 public:
-    explicit Uncounted(Budget& budget) : budget_(budget), steps_before_(budget.steps()) { ++budget.uncounted_depth_; }
+    explicit Uncounted(Budget& budget) : budget_(budget), fuel_(budget.fuel_), steps_granted_(budget.steps_granted_) {
+        ++budget.uncounted_depth_;
+    }
     Uncounted(const Uncounted&) = delete;
     Uncounted& operator=(const Uncounted&) = delete;
     ~Uncounted() {
-        budget_.steps_forgiven_ += budget_.steps() - steps_before_;
+        budget_.unchecked_steps_ += budget_.steps() - (steps_granted_ - static_cast<uint64_t>(fuel_));
+        budget_.fuel_ = fuel_;
+        budget_.steps_granted_ = steps_granted_;
         --budget_.uncounted_depth_;
-        budget_.end_slice();
+        if (budget_.unchecked_steps_ > kStepsPerSlice) budget_.check_time();
     }
 
 private:
     Budget& budget_;
-    uint64_t steps_before_;
+    int64_t fuel_;
+    uint64_t steps_granted_;
 };
 
 }  // namespace fathom

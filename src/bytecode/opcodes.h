@@ -116,7 +116,8 @@
     X(Unpack,             Write, Read, Count, Plain)      /* a.. = the c items of b, first item first */               \
     X(UnpackPair,         Write, Write, Read, Plain)      /* a, b = c */                                               \
     X(UnpackStarred,      Write, Count, Count, Plain)     /* a.. = b items of a, a list, and its last c items */       \
-    X(GetIterator,        Write, Read, Unused, Plain)     /* a, a+1 = the state of a loop over b */                    \
+    X(GetIterator,        Write, Read, Unused, Plain)     /* a, a+1 = the state of a loop over b; */                   \
+                                                          /* flag: b is an iterator already */                         \
     X(ForNext,            Write, Read, Target, Plain)     /* if the loop in b, b+1 goes on: a = item, step, jump */    \
     X(MakeIterator,       Write, Read, Unused, Plain)     /* a = iter(b) */                                            \
     X(Call,               Write, Read, Count, Plain)      /* a = b(the c values at b+1..) */                           \

@@ -16,8 +16,7 @@
 namespace fathom {
 
 struct Instruction {
-    // `live` saturates at this value, which stands for all the temporaries.
-    static constexpr uint16_t kAllLive = UINT16_MAX;
+    static constexpr uint16_t kMostTemporaries = UINT16_MAX - 1;
 
     Op op;
     uint8_t flag;

@@ -46,7 +46,7 @@ public:
     // The first register that holds nothing. A temporary is counted after the instruction that writes it.
     Register top() const { return top_; }
     void set_top(Register top);
-    bool has_too_many_temporaries() const { return register_count_ - local_count_ >= Instruction::kAllLive; }
+    bool has_too_many_temporaries() const { return register_count_ - local_count_ > Instruction::kMostTemporaries; }
     bool is_reachable() const { return is_reachable_; }
     bool is_local(Register place) const { return place < local_count_; }
     bool is_surely_bound(Register local) const { return local < kTrackedLocals && bound_[local]; }

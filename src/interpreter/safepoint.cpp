@@ -100,7 +100,7 @@ Next reach_safepoint(Vm& vm) {
     if (std::exchange(internals.wants_thorough_collection, false)) return leave_to_collect(vm, instruction);
     if (vm.is_counting()) {
         run_pending_finalizers(vm);
-        let_other_threads_run(vm);
+        take_turns(vm);
     }
     return instruction;
 }

@@ -13,6 +13,9 @@
 namespace fathom {
 namespace {
 
+// About what CPython does in its switch interval, so that a short thread runs in one piece, as it does there.
+constexpr uint64_t kStepsPerTurn = 100'000;
+
 uint64_t monotonic_now() {
     return static_cast<uint64_t>(std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
 }
@@ -26,6 +29,7 @@ void free_finished_thread(Vm& vm) {
 
 void switch_to_thread(Vm& vm, ThreadState& target) {
     ThreadState& current = *vm.internals().thread;
+    vm.internals().end_of_turn = vm.steps() + kStepsPerTurn;
     if (&target == &current) return;
     current.execution = vm.execution;
     current.fiber = &vm.fiber();
@@ -95,20 +99,20 @@ Result<ThreadState*> start_thread(Vm& vm, Tuple& task) {
     if (thread != nullptr) {
         thread->task = &task;
         thread->fiber = vm.create_fiber(run_thread, &vm);
+        vm.internals().end_of_turn = std::min(vm.internals().end_of_turn, vm.steps() + kStepsPerTurn);
         if (thread->fiber != nullptr) return thread;
         destroy_thread_state(vm, thread);
     }
     return vm.raise(RuntimeError, "can't start new thread");
 }
 
-void let_other_threads_run(Vm& vm) {
-    const ThreadState* current = vm.internals().thread;
-    if (current->next != current) switch_to_thread(vm, choose_thread(vm));
+void take_turns(Vm& vm) {
+    if (vm.steps() >= vm.internals().end_of_turn) switch_to_thread(vm, choose_thread(vm));
 }
 
 void sleep_thread(Vm& vm, uint64_t nanoseconds) {
     vm.poll();
-    if (nanoseconds == 0) return let_other_threads_run(vm);
+    if (nanoseconds == 0) return switch_to_thread(vm, choose_thread(vm));
     wait_until(vm, nullptr, std::min(saturating_add(monotonic_now(), nanoseconds), ThreadState::kNever - 1));
 }
 

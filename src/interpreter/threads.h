@@ -1,4 +1,4 @@
-// Green threads. They take turns in a fixed order, at the end of each slice of steps and whenever one blocks, so a
+// Green threads. They take turns in a fixed order, after a fixed number of steps and whenever one blocks, so a
 // program that does not look at the clock runs the same way every time.
 #pragma once
 
@@ -11,7 +11,8 @@ namespace fathom {
 
 // Starts a thread that calls `task`, a tuple of a callable, its arguments and its keywords (a dict or None).
 Result<ThreadState*> start_thread(Vm& vm, Tuple& task);
-void let_other_threads_run(Vm& vm);
+// At a safepoint: lets the next thread run, if this one has had its turn.
+void take_turns(Vm& vm);
 
 // A lock, which any thread may release.
 struct Lock : Object {

@@ -141,9 +141,7 @@ void Marker::mark_frames(const Execution& execution) {
         mark_all(frame->registers, code.local_count);
         // A call destroys its arguments, so the last temporaries may no longer be what the compiler thinks.
         const Value* temporaries = frame->registers + code.local_count;
-        const uint16_t live = frame->instruction->live;
-        mark_conservatively(
-            temporaries, live == Instruction::kAllLive ? frame->registers + code.register_count : temporaries + live);
+        mark_conservatively(temporaries, temporaries + frame->instruction->live);
         if (objects - objects_begin > static_cast<ptrdiff_t>(kPiece)) drain();
     }
 }

@@ -1,5 +1,7 @@
 """Programs too large for the behaviour tests, which also run with a collection on every allocation."""
 
+import subprocess
+import time
 from pathlib import Path
 
 from harness import FathomTest
@@ -29,13 +31,30 @@ asyncio.run(main())
 
 class DepthTest(FathomTest):
     def test_ten_million_frames(self) -> None:
-        for name, printed in {"plain_frames": "10000000\n", "unmatched_handlers": "bottom\n"}.items():
+        for name, printed in {"plain_frames": "10000000", "unmatched_handlers": "bottom"}.items():
             with self.subTest(name):
                 program = DEPTH_BENCHMARKS / f"{name}.py"
                 self.assertEqual(self.output("--memory-limit", "1G", program, "10000000"), printed)
 
     def test_asyncio(self) -> None:
-        self.assertEqual(self.output("-c", ASYNCIO_PROGRAM), "[0, 1, 2] 3 None\ntimed out\n")
+        self.assertEqual(self.output("-c", ASYNCIO_PROGRAM), "[0, 1, 2] 3 None\ntimed out")
+
+
+class SteadyCountTest(FathomTest):
+    def test_steps_do_not_depend_on_how_input_arrives(self) -> None:
+        text = "".join(f"line {number} \N{SNOWMAN} {'x' * number}\n" for number in range(200)).encode()
+        for reading in ["sum(map(len, sys.stdin))", "sys.stdin.read()", "list(sys.stdin.buffer)"]:
+            counts = set()
+            for piece in (len(text), 997):
+                process = self.start("-c", f"import sys; {reading}; sys.stdin.buffer.read()", stdin=subprocess.PIPE)
+                assert process.stdin is not None
+                for start in range(0, len(text), piece):
+                    process.stdin.write(text[start : start + piece])
+                    process.stdin.flush()
+                    time.sleep(0.002)
+                counts.add(self.finish(process).report["steps"])
+            with self.subTest(reading):
+                self.assertEqual(len(counts), 1)
 
 
 class LargeSourceTest(FathomTest):

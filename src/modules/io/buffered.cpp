@@ -164,7 +164,7 @@ Result<Value> read_everything(Vm& vm, Buffered& self) {
     }
 }
 
-Result<Value> buffered_read(Vm& vm, Buffered& self, Size size) {
+Result<Value> read_amount(Vm& vm, Buffered& self, Size size) {
     TRY(raw_of(vm, self));
     if (size.number < -1) return vm.raise(ValueError, "read length must be non-negative or -1");
     TRY(check_readable(vm, self, "read of closed file"));
@@ -177,6 +177,10 @@ Result<Value> buffered_read(Vm& vm, Buffered& self, Size size) {
         contents.append(take_input(self, missing));
     }
     return contents.size() == 0 && self.input == nullptr ? Value::none() : contents.finish();
+}
+
+Result<Value> buffered_read(Vm& vm, Buffered& self, Size size) {
+    return read_with_steady_count(vm, self.plain_file(), [&] { return read_amount(vm, self, size); });
 }
 
 Result<Bytes*> buffered_read1(Vm& vm, Buffered& self, int64_t size) {
@@ -217,7 +221,7 @@ Result<Value> buffered_readinto(Vm& vm, Buffered& self, Value target) {
     return Value::small_int(count);
 }
 
-Result<Bytes*> buffered_readline(Vm& vm, Buffered& self, Size size) {
+Result<Bytes*> read_line(Vm& vm, Buffered& self, Size size) {
     TRY(check_readable(vm, self, "readline of closed file"));
     BytesBuilder line(vm);
     while (line.size() < size.limit()) {
@@ -231,6 +235,10 @@ Result<Bytes*> buffered_readline(Vm& vm, Buffered& self, Size size) {
         if (is_last) break;
     }
     return line.finish();
+}
+
+Result<Bytes*> buffered_readline(Vm& vm, Buffered& self, Size size) {
+    return read_with_steady_count(vm, self.plain_file(), [&] { return read_line(vm, self, size); });
 }
 
 Result<Value> buffered_next(Vm& vm, Buffered& self) {

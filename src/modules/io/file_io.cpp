@@ -115,10 +115,12 @@ Status check_writable(Vm& vm, const FileIo& self) {
 
 Result<Bytes*> file_readall(Vm& vm, FileIo& self) {
     TRY(self.check_open(vm));
-    int result = 0;
-    Bytes* contents = read_to_end(vm, self.descriptor, result);
-    TRY(checked(vm, result));
-    return contents;
+    return read_with_steady_count(vm, &self, [&]() -> Result<Bytes*> {
+        int result = 0;
+        Bytes* contents = read_to_end(vm, self.descriptor, result);
+        TRY(checked(vm, result));
+        return contents;
+    });
 }
 
 Result<Bytes*> file_read(Vm& vm, FileIo& self, Size size) {

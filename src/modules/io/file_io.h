@@ -2,6 +2,8 @@
 #pragma once
 
 #include "modules/io/io_base.h"
+#include "runtime/objects/bytes.h"
+#include "runtime/objects/str.h"
 
 namespace fathom::io {
 
@@ -33,5 +35,20 @@ struct FileIo : IoBase {
 // Closes the files that collections have found unreachable. It is put off until a descriptor is wanted, because the
 // finalizer of a file's owner may run after the file's own, and may still write to it.
 void close_dropped_files(Vm& vm);
+
+// Runs `read`, which gives text or bytes from `file`, and counts steps for the result alone. How many pieces a pipe
+// cuts its contents into varies from run to run, and the count must not. `file` is null for any other stream.
+template <class Read>
+auto read_with_steady_count(Vm& vm, const FileIo* file, const Read& read) -> decltype(read()) {
+    if (file == nullptr) return read();
+    const auto contents = TRY([&] {
+        const Budget::Uncounted uncounted(vm);
+        return read();
+    }());
+    const Value value = contents;
+    vm.poll();
+    vm.poll_bytes(value.is<Str>() ? value.as<Str>().size() : value.is<Bytes>() ? value.as<Bytes>().size() : 0);
+    return contents;
+}
 
 }  // namespace fathom::io

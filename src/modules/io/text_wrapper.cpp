@@ -121,7 +121,9 @@ Result<Str*> read_everything(Vm& vm, TextWrapper& self) {
 
 Result<Str*> text_read(Vm& vm, TextWrapper& self, Size size) {
     TRY(check_readable(vm, self));
-    return size.is_unlimited() ? read_everything(vm, self) : self.read(vm, size.limit());
+    return read_with_steady_count(vm, plain_file_of(self), [&] {
+        return size.is_unlimited() ? read_everything(vm, self) : self.read(vm, size.limit());
+    });
 }
 
 Result<Str*> text_readline(Vm& vm, TextWrapper& self, int64_t size) { return self.read_line(vm, Size{size}.limit()); }
@@ -336,6 +338,10 @@ Result<Str*> TextWrapper::read(Vm& vm, size_t limit) {
 
 Result<Str*> TextWrapper::read_line(Vm& vm, size_t limit) {
     TRY(check_readable(vm, *this));
+    return read_with_steady_count(vm, plain_file_of(*this), [&] { return assemble_line(vm, limit); });
+}
+
+Result<Str*> TextWrapper::assemble_line(Vm& vm, size_t limit) {
     const auto within_limit = [&](size_t room) { return unread().part(0, std::min(unread().size, room)); };
     if (const size_t length = find_line_end(within_limit(limit), codec->newline)) [[likely]] {
         chunk_used += length;

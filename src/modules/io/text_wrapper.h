@@ -46,6 +46,7 @@ struct TextWrapper : IoBase {
     Result<bool> read_chunk(Vm& vm, size_t least_size = 0);
     Result<Str*> read(Vm& vm, size_t limit);
     Result<Str*> read_line(Vm& vm, size_t limit);
+    Result<Str*> assemble_line(Vm& vm, size_t limit);
 
     void trace(Tracer& trace) const { trace(buffer, codec, mode, chunk, chunk_bytes); }
 };

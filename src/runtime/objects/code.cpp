@@ -166,10 +166,7 @@ Status Code::link(Vm& vm) {
     const UnitBody body = unit().body(arena);
     const uint32_t charges = charges_in(vm, *this);
     const ArenaVector<uint32_t> offsets = linked_offsets(arena, body.instructions, charges);
-    // A generator must know exactly which of its temporaries hold a value.
-    const bool is_generator = (flags & (kGenerator | kCoroutine | kAsyncGenerator)) != 0;
-    if (offsets.back() > INT32_MAX / sizeof(Instruction) || register_count > INT32_MAX / sizeof(Value) ||
-        (is_generator && register_count - local_count >= Instruction::kAllLive)) {
+    if (offsets.back() > INT32_MAX / sizeof(Instruction) || register_count > INT32_MAX / sizeof(Value)) {
         return vm.raise_memory_error();
     }
     constants = SlotArray::create(vm, body.constants.size());
