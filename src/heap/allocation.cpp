@@ -14,6 +14,18 @@ namespace {
 // A small program should not pay for zeroing a huge page that it will not use.
 constexpr size_t kHugePagesFrom = size_t{2} << 20;
 
+// AddressSanitizer sees an overrun only if poisoned bytes follow each object. Then every cell comes the slow way.
+#ifdef FATHOM_ASAN
+constexpr size_t kRedZone = Heap::kCellAlignment;
+#else
+constexpr size_t kRedZone = 0;
+#endif
+
+void poison_slack(const char* cell, size_t bytes, size_t size) {
+    const size_t used = round_up(bytes, sizeof(uint64_t));
+    poison(cell + used, size - used);
+}
+
 // The offset of the first marked cell at or after `offset`, or `end`.
 size_t next_marked(const uint64_t* marks, size_t offset, size_t end) {
     const size_t bit = offset / Heap::kCellAlignment;
@@ -49,12 +61,13 @@ void Heap::initialize() {
 
 void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
     if (allocated_bytes_ >= allowance_ || collects_always()) owner_.collect();
-    if (bytes > kCellSizes[kSizeClassCount - 1]) return allocate_large(bytes, zeroed);
-    const auto size_class = static_cast<size_t>(std::ranges::lower_bound(kCellSizes, bytes) - kCellSizes);
+    if (bytes > kCellSizes[kSizeClassCount - 1] - kRedZone) return allocate_large(bytes, zeroed);
+    const auto size_class = static_cast<size_t>(std::ranges::lower_bound(kCellSizes, bytes + kRedZone) - kCellSizes);
     Run& run = runs_[size_class];
     if (run.cursor == run.end) refill(size_class);
     char* cell = run.cursor;
     run.cursor += kCellSizes[size_class];
+    poison_slack(cell, bytes, kCellSizes[size_class]);
     return cell;
 }
 
@@ -85,7 +98,7 @@ bool Heap::take_run(size_t size_class, uint32_t block_index) {
     size_t begin = block.passed;
     while (begin < limit && test_bit(marks, begin / kCellAlignment)) begin += size;
     if (begin == limit) return false;
-    const size_t end = collects_always() ? begin + size : next_marked(marks, begin, limit);
+    const size_t end = collects_always() || kRedZone != 0 ? begin + size : next_marked(marks, begin, limit);
     char* cells = address_of(block_index);
     unpoison(cells + begin, end - begin);
     if (block.is_dirty) std::memset(cells + begin, 0, end - begin);
@@ -109,6 +122,7 @@ void* Heap::allocate_large(size_t bytes, bool zeroed) {
         if (zeroed && block.is_dirty) std::memset(address_of(first + index), 0, kBlockSize);
         block.is_dirty = true;
     }
+    poison_slack(address_of(first), bytes, count * kBlockSize);
     allocated_bytes_ += count * kBlockSize;
     return address_of(first);
 }
@@ -158,7 +172,13 @@ uint32_t Heap::find_free_blocks(size_t count) {
 
 size_t Heap::cell_size(const void* cell) const {
     const Block& block = blocks_[offset_of(cell) / kBlockSize];
-    return block.state == Block::State::Small ? kCellSizes[block.size_class] : block.span * kBlockSize;
+    const size_t size = block.state == Block::State::Small ? kCellSizes[block.size_class] : block.span * kBlockSize;
+#ifdef FATHOM_ASAN
+    if (const void* slack = __asan_region_is_poisoned(const_cast<void*>(cell), size)) {
+        return offset_of(slack) - offset_of(cell);
+    }
+#endif
+    return size;
 }
 
 }  // namespace fathom
