@@ -20,7 +20,7 @@ START = "_ZN6fathom5Fiber6Switch5start"
 BOUNDED = {
     "_ZSt16__introsort_loop": 128,  # std::sort turns to heapsort at twice the logarithm of the size
     "_ZNSt8_Rb_tree.*8_M_eraseE": 128,  # the height of a red-black tree
-    "_ZNSt16_Sp_counted_base.*10_M_releaseEv": 2,  # only the sandbox has a shared_ptr: an open file, and its node
+    "indirect _ZTSSt16_Sp_counted_base": 4,  # only the sandbox has a shared_ptr: an open file, and its node
 }
 
 # Functions that only a library calls, and the library's functions that may call them.

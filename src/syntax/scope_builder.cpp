@@ -32,6 +32,7 @@ Symbol& ScopeBuilder::assign(Identifier name) {
 }
 
 void ScopeBuilder::within(Scope::Kind kind, const Node& node, FunctionRef<void()> visit_inside) {
+    arena_.budget().guard_stack();
     auto* inner = arena_.make<Scope>(arena_, kind, node, scope_);
     const bool was_in_annotation = is_in_annotation_;
     is_in_annotation_ |= kind == Scope::Kind::Annotation;
