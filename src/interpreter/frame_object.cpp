@@ -102,10 +102,20 @@ Value FrameObject::read_locals(Vm& vm) {
     return with_comprehension_variables(vm, *code, registers, locals);
 }
 
-FrameObject* FrameObject::create_ended(Vm& vm, Code& code, uint32_t offset) {
-    FrameObject* object = create(vm, code, nullptr);
+FrameObject* FrameObject::create_ended(Vm& vm, Code& code, uint32_t offset, SlotArray* kept) {
+    Tuple* closure = kept != nullptr ? kept->slots()[code.local_count].or_none().try_as<Tuple>() : nullptr;
+    FrameObject* object = create(vm, code, closure);
+    object->last_locals = kept;
     object->last_offset = offset;
     return object;
+}
+
+SlotArray* keep_variables(Vm& vm, const Frame& frame) {
+    const size_t count = frame.code->local_count;
+    SlotArray* kept = SlotArray::create(vm, count + 1);
+    copy_slots(kept->slots(), frame.registers, count);
+    kept->slots()[count] = frame.closure;
+    return kept;
 }
 
 Value existing_frame_object(const Frame& frame) {

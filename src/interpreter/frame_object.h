@@ -36,12 +36,14 @@ struct FrameObject : Object {
 
     void trace(Tracer& trace) const;
 
-    // For a frame of which only a traceback entry is left.
-    static FrameObject* create_ended(Vm& vm, Code& code, uint32_t offset);
+    // For a frame of which only a traceback entry is left. `kept` is from keep_variables(), or null.
+    static FrameObject* create_ended(Vm& vm, Code& code, uint32_t offset, SlotArray* kept);
 };
 
 FrameObject& frame_object_of(Vm& vm, Frame& frame);
 FrameObject& frame_object_of(Vm& vm, Generator& generator);
+// What a frame object would show of a frame that is ending: its variables, and then its closure.
+SlotArray* keep_variables(Vm& vm, const Frame& frame);
 // Empty if none has been made.
 Value existing_frame_object(const Frame& frame);
 // For a frame that is about to end: keeps what the object shows, and returns the frame's real continuation.

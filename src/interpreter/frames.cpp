@@ -1,6 +1,7 @@
 #include "interpreter/frames.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "interpreter/frame_object.h"
 #include "interpreter/generator.h"
@@ -48,13 +49,17 @@ namespace {
     for (volatile uint64_t& word : words) word = 0;
 }
 
+// Only so many entries of a traceback, from the innermost, keep their variables. Deep unwinding pays for no more.
+constexpr uint8_t kMostEntriesWithVariables = 100;
+
 void add_traceback_entry(Vm& vm, ExceptionObject& exception, const Frame& frame) {
     const auto offset = static_cast<uint32_t>(frame.instruction - frame.code->entry);
     Traceback* head = exception.traceback;
     const Value frame_object = existing_frame_object(frame);
-    if (head != nullptr && head->code == frame.code && head->offset == offset && !head->frame && !frame_object &&
-        head->repeats != UINT32_MAX) {
+    if (head != nullptr && head->code == frame.code && head->offset == offset && !head->is_exposed && !frame_object &&
+        head->repeats != UINT32_MAX && !(head->frame && head->frame.is<FrameObject>())) {
         ++head->repeats;
+        head->has_ended = false;
         return;
     }
     auto* entry = vm.make<Traceback>();
@@ -62,7 +67,15 @@ void add_traceback_entry(Vm& vm, ExceptionObject& exception, const Frame& frame)
     entry->code = frame.code;
     entry->offset = offset;
     entry->frame = frame_object;
+    if (head != nullptr) entry->height = std::min<uint8_t>(head->height + 1, kMostEntriesWithVariables);
     exception.traceback = entry;
+}
+
+// For the frame that an exception is leaving.
+void close_traceback_entry(Vm& vm, Traceback* entry, const Frame& frame) {
+    if (entry == nullptr || entry->code != frame.code || std::exchange(entry->has_ended, true)) return;
+    if (entry->repeats != 0 || entry->frame || entry->height == kMostEntriesWithVariables) return;
+    entry->frame = keep_variables(vm, frame);
 }
 
 }  // namespace
@@ -173,6 +186,7 @@ Next unwind(Vm& vm, bool is_new_here) {
             frame.registers[handler->exception_register] = exception;
             return frame.code->entry + handler->target;
         }
+        close_traceback_entry(vm, exception->traceback, frame);
         Generator* generator = generator_of(frame);
         if (generator != nullptr) exception = &fail_generator(vm, *generator, *exception);
         if (generator != nullptr ? generator->has_native_caller : pop_frame(vm) == kReturnToNative) {

@@ -62,7 +62,7 @@ Next suspend(Vm& vm, Value value) {
         generator.frame = nullptr;
         generator.state = State::Suspended;
         const Value callers = generator.handled;
-        generator.handled = execution.handled == callers ? Value() : execution.handled;
+        generator.handled = generator.is_handling ? execution.handled : Value();
         execution.handled = callers;
         execution.frame = --frame;
         if (generator.has_native_caller) return leave_with(vm, value);

@@ -38,6 +38,7 @@ struct Generator : Object {
     Flavor flavor;
     State state;
     bool has_native_caller : 1;
+    bool is_handling : 1;  // an exception of its own
     // Of an asynchronous generator.
     bool yielded_item : 1;  // rather than something that it is awaiting
     bool has_called_hooks : 1;

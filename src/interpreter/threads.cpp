@@ -36,7 +36,10 @@ void switch_to_thread(Vm& vm, ThreadState& target) {
     vm.internals().thread = &target;
     vm.execution = target.execution;
     refresh_stack_bounds(vm);
+    // A finalizer that blocks must not keep the other threads from running theirs, or their garbage would pile up.
+    const bool is_running_finalizers = std::exchange(vm.internals().is_running_finalizers, false);
     vm.switch_to(*target.fiber);
+    vm.internals().is_running_finalizers = is_running_finalizers;
     free_finished_thread(vm);
 }
 

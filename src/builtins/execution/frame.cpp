@@ -2,6 +2,7 @@
 #include "interpreter/frame_object.h"
 #include "interpreter/generator.h"
 #include "runtime/binding.h"
+#include "runtime/internals.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/str.h"
@@ -72,20 +73,62 @@ Result<Traceback*> traceback_new(Vm& vm, Type& /*type*/, Value next, FrameObject
     return entry;
 }
 
-Value get_next(Vm& vm, Traceback& self) {
-    if (self.repeats != 0) {
-        auto* rest = vm.make<Traceback>();
-        rest->next = self.next;
-        rest->code = self.code;
-        rest->offset = self.offset;
-        rest->repeats = self.repeats - 1;
-        self.repeats = 0;
-        self.next = rest;
+// Makes an entry stand for one frame only, the outermost.
+void unfold(Vm& vm, Traceback& self) {
+    if (self.repeats == 0) return;
+    auto* rest = vm.make<Traceback>();
+    rest->next = self.next;
+    rest->code = self.code;
+    rest->offset = self.offset;
+    rest->repeats = self.repeats - 1;
+    rest->frame = self.frame;
+    self.frame = Value();
+    self.repeats = 0;
+    self.next = rest;
+}
+
+// The frame that caught an exception is usually still running, a little way up the stack of some thread.
+Value find_running_frame(Vm& vm, const Code& code) {
+    constexpr ptrdiff_t kFarthest = 32;
+    const ThreadState* running = vm.internals().thread;
+    const ThreadState* thread = running;
+    do {
+        vm.poll();
+        const Execution& execution = thread == running ? vm.execution : thread->execution;
+        for (Frame* frame = execution.frame; frame != execution.sentinel && execution.frame - frame < kFarthest; --frame) {
+            if (frame->code == &code) return &frame_object_of(vm, *frame);
+        }
+        thread = thread->next;
+    } while (thread != running);
+    return {};
+}
+
+SlotArray* kept_variables(const Traceback& entry) {
+    return entry.frame && !entry.frame.is<FrameObject>() ? static_cast<SlotArray*>(entry.frame.as_object()) : nullptr;
+}
+
+Value get_frame(Vm& vm, Traceback& self) {
+    unfold(vm, self);
+    if (!self.frame && !self.has_ended) self.frame = find_running_frame(vm, *self.code);
+    if (!self.frame || !self.frame.is<FrameObject>()) {
+        self.frame = FrameObject::create_ended(vm, *self.code, self.offset, kept_variables(self));
     }
-    // Only the first entry can be of a frame that is still running, so the others need no search for it.
+    return self.frame;
+}
+
+Value get_next(Vm& vm, Traceback& self) {
+    unfold(vm, self);
     Traceback* next = self.next;
-    if (next != nullptr && !next->frame) next->frame = Value::boolean(false);
-    return Value(next).or_none();
+    if (next == nullptr) return Value::none();
+    // Only the first entry can be of a frame that is still running, so the others need no search for it.
+    next->has_ended = true;
+    next->is_exposed = true;
+    // Variables are kept when an exception leaves a frame, and the entry before is then of its caller.
+    if (kept_variables(*next) != nullptr) {
+        const Value caller = get_frame(vm, self);
+        get_frame(vm, *next).as<FrameObject>().back = caller;
+    }
+    return next;
 }
 
 Status set_next(Vm& vm, Traceback& self, Value next) {
@@ -95,26 +138,9 @@ Status set_next(Vm& vm, Traceback& self, Value next) {
         vm.poll();
         if (link == &self) return vm.raise(ValueError, "traceback loop detected");
     }
-    self.repeats = 0;
+    unfold(vm, self);
     self.next = next.try_as<Traceback>();
     return {};
-}
-
-// The frame that caught an exception is usually still running, a little way up the stack.
-Value find_running_frame(Vm& vm, const Code& code) {
-    constexpr ptrdiff_t kFarthest = 32;
-    const Execution& execution = vm.execution;
-    for (Frame* frame = execution.frame; frame != execution.sentinel && execution.frame - frame < kFarthest; --frame) {
-        if (frame->code == &code) return &frame_object_of(vm, *frame);
-    }
-    return {};
-}
-
-Value get_frame(Vm& vm, Traceback& self) {
-    if (self.frame.is_absent_or_none()) self.frame = find_running_frame(vm, *self.code);
-    if (!self.frame || !self.frame.is<FrameObject>())
-        self.frame = FrameObject::create_ended(vm, *self.code, self.offset);
-    return self.frame;
 }
 
 int64_t get_entry_instruction(Vm& /*vm*/, Traceback& self) { return 2 * int64_t{static_cast<int32_t>(self.offset)}; }

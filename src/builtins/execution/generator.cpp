@@ -10,6 +10,16 @@ namespace fathom {
 using State = Generator::State;
 
 namespace generator_methods {
+namespace {
+
+Result<Value> instantiate_exception(Vm& vm, Value type, Values arguments) {
+    const Value made = TRY(call_with(vm, type, arguments));
+    if (made.is<ExceptionObject>()) return made;
+    return vm.raise(TypeError, "calling {} should have returned an instance of BaseException, not {}",
+                    TRY(repr(vm, type)), vm.type_of(made));
+}
+
+}  // namespace
 
 Result<ExceptionObject*> exception_to_throw(Vm& vm, Value type, Value value, Value traceback) {
     if (!traceback.is_none() && !traceback.is<Traceback>()) {
@@ -21,11 +31,8 @@ Result<ExceptionObject*> exception_to_throw(Vm& vm, Value type, Value value, Val
         if (!vm.type_of(value).is_subtype_of(type.as<Type>())) {
             const Values arguments =
                 value.is<Tuple>() ? value.as<Tuple>().values() : Values(&value, value.is_none() ? 0 : 1);
-            exception = TRY(call_with(vm, type, arguments));
-        }
-        if (!exception.is<ExceptionObject>()) {
-            return vm.raise(TypeError, "calling {} should have returned an instance of BaseException, not {}",
-                            TRY(repr(vm, type)), vm.type_of(exception));
+            const Result<Value> made = instantiate_exception(vm, type, arguments);
+            exception = made.raised() ? &vm.take_pending() : made.value();  // the generator gets the failure instead
         }
     } else if (!type.is<ExceptionObject>()) {
         return vm.raise(TypeError, "exceptions must be classes or instances deriving from BaseException, not {}",

@@ -31,7 +31,8 @@ Next pass_on(Vm& vm, Value exception) {
 // A generator may be resumed by another caller, so it must not remember what its present caller is handling. None
 // stands for that.
 void restore_handled(Vm& vm, Step step) {
-    const Generator* generator = step.a().is_none() ? generator_of(step.frame) : nullptr;
+    Generator* generator = step.a().is_none() ? generator_of(step.frame) : nullptr;
+    if (generator != nullptr) generator->is_handling = false;
     vm.execution.handled = generator != nullptr ? Value(generator->handled) : step.a();
 }
 
@@ -73,9 +74,11 @@ Next end_async_for(Vm& vm, Step step) {
 
 Next enter_handler(Vm& vm, Step step) {
     const Value previous = vm.execution.handled;
-    const Generator* generator = generator_of(step.frame);
+    Generator* generator = generator_of(step.frame);
     vm.execution.handled = step.b();
-    return step.write(generator != nullptr && generator->handled == previous ? Value::none() : previous);
+    if (generator == nullptr || generator->is_handling) return step.write(previous);
+    generator->is_handling = true;
+    return step.write(Value::none());
 }
 
 Next leave_handler(Vm& vm, Step step) {

@@ -102,7 +102,7 @@ bool is_exception_class(Vm& /*vm*/, Value value) {
 
 Value exposed_traceback(Vm& /*vm*/, Traceback* traceback) {
     if (traceback == nullptr) return Value::none();
-    if (!traceback->frame) traceback->frame = Value::none();
+    traceback->is_exposed = true;
     return traceback;
 }
 

@@ -20,9 +20,13 @@ struct Traceback : Object {
     Field<Code> code;
     uint32_t offset;   // for position_at()
     uint32_t repeats;  // how many further entries this one stands for
-    // The frame object. It is made when a program first gets hold of the entry, which is then no longer folded into.
+    // The frame object, once a program has asked for it. Before that it is empty, or a SlotArray of the variables and
+    // the closure that the innermost of the folded frames ended with.
     Slot frame;
-    int32_t line;  // if a program made the entry itself; otherwise zero
+    int32_t line;     // if a program made the entry itself; otherwise zero
+    uint8_t height;   // how many entries follow it, counted up to a bound
+    bool is_exposed;  // a program has got hold of it, so it is no longer folded into
+    bool has_ended;   // its frame is known not to be running
 
     void trace(Tracer& trace) const { trace(next, code, frame); }
 };
