@@ -16,8 +16,11 @@ constexpr std::string_view kTerminalSizeFields[] = {"columns", "lines"};
 constinit const StructSequenceSpec kTerminalSize = describe_struct_sequence("os.terminal_size", kTerminalSizeFields);
 
 Result<int> open(Vm& vm, Value path, CInt flags, CInt mode, Value folder) {
-    TRY(refuse_folder_descriptor(vm, folder));
-    return open_descriptor(vm, TRY(path_argument(vm, path, "open")).object, flags, static_cast<uint32_t>(mode));
+    const PathArgument argument = TRY(path_argument_at(vm, folder, path, "open"));
+    const int descriptor =
+        TRY(open_descriptor(vm, argument.bytes, argument.object, flags, static_cast<uint32_t>(mode)));
+    TRY(remember_if_folder(vm, descriptor, argument.bytes));
+    return descriptor;
 }
 
 Status close(Vm& vm, CInt descriptor) { return succeeded(vm, vm.host().close(descriptor)); }

@@ -14,11 +14,12 @@ struct FolderEntry : Object {
 
     Slot name;
     Slot path;
+    Slot location;  // the path, unless that starts from a descriptor
     // Each is asked once: of the entry itself, and of what it leads to.
     FileStatus statuses[2];
     bool is_known[2];
 
-    void trace(Tracer& trace) const { trace(name, path); }
+    void trace(Tracer& trace) const { trace(name, path, location); }
 };
 
 // Returns what the Host says.
@@ -26,8 +27,12 @@ Result<int> learn_status(Vm& vm, FolderEntry& self, bool follow_links) {
     const size_t which = follow_links ? 1 : 0;
     if (self.is_known[which]) return 0;
     const int result =
-        vm.host().stat(TRY(encode_path(vm, self.path)), follow_links, self.statuses[which], Purpose::Program);
+        vm.host().stat(TRY(encode_path(vm, self.location)), follow_links, self.statuses[which], Purpose::Program);
     self.is_known[which] = result == 0;
+    if (result == 0 && !follow_links && !self.statuses[0].is_link()) {
+        self.statuses[1] = self.statuses[0];
+        self.is_known[1] = true;
+    }
     return result;
 }
 
@@ -38,6 +43,7 @@ Result<const FileStatus*> status_of(Vm& vm, FolderEntry& self, bool follow_links
 
 template <bool (FileStatus::*Test)() const>
 Result<bool> entry_is(Vm& vm, FolderEntry& self, bool follow_links) {
+    TRY(learn_status(vm, self, false));  // which answers both questions, unless it is a link
     if (TRY(learn_status(vm, self, follow_links)) == -ENOENT) return false;
     return (TRY(status_of(vm, self, follow_links))->*Test)();
 }
@@ -78,6 +84,7 @@ struct FolderScan : Object {
     Slot prefix;
     Field<List> names;
     size_t position;
+    bool is_of_descriptor;
 
     void trace(Tracer& trace) const { trace(prefix, names); }
 };
@@ -86,7 +93,8 @@ Result<Value> scan_next(Vm& vm, FolderScan& self) {
     if (self.position >= self.names->size()) return Value();
     auto* entry = vm.make<FolderEntry>();
     entry->name = (*self.names)[self.position++];
-    entry->path = TRY(binary_operation(vm, BinaryOperator::Add, self.prefix, entry->name));
+    entry->location = TRY(binary_operation(vm, BinaryOperator::Add, self.prefix, entry->name));
+    entry->path = self.is_of_descriptor ? entry->name : entry->location;
     return entry;
 }
 
@@ -103,8 +111,7 @@ constexpr Definition kScanDefinitions[] = {
 constinit const ClassSpec FolderScan::kClass = describe_class<FolderScan>("posix.ScandirIterator", kScanDefinitions);
 
 Result<PathArgument> folder_argument(Vm& vm, Value path, std::string_view function) {
-    if (is_int(path))
-        return vm.raise(NotImplementedError, "{}: a descriptor is unavailable on this platform", function);
+    if (is_int(path)) return PathArgument{path, TRY(path_of_folder(vm, path, path))};
     return path_argument(vm, path.is_none() ? &vm.name(".") : path, function);
 }
 
@@ -124,6 +131,7 @@ Result<List*> list_folder(Vm& vm, Value path) { return read_names(vm, TRY(folder
 Result<FolderScan*> scan_folder(Vm& vm, Value path) {
     const PathArgument folder = TRY(folder_argument(vm, path, "scandir"));
     auto* scan = vm.make<FolderScan>();
+    scan->is_of_descriptor = is_int(path);
     scan->names = TRY(read_names(vm, folder));
     const Value slash = TRY(folder.same_type(vm, folder.bytes.ends_with('/') ? "" : "/"));
     scan->prefix = TRY(binary_operation(vm, BinaryOperator::Add, TRY(folder.same_type(vm, folder.bytes)), slash));

@@ -2,6 +2,7 @@
 #include <fcntl.h>
 
 #include <cmath>
+#include <utility>
 
 #include "builtins/types/struct_sequence.h"
 #include "modules/posix/posix.h"
@@ -21,9 +22,8 @@ constexpr std::string_view kStatFields[] = {
 constinit const StructSequenceSpec kStatResult = describe_struct_sequence("os.stat_result", kStatFields, 10);
 
 Result<Tuple*> stat(Vm& vm, Value path, Value folder, bool follow_links) {
-    TRY(refuse_folder_descriptor(vm, folder));
     if (is_int(path)) return describe_descriptor(vm, TRY(c_int_argument(vm, path)));
-    const PathArgument argument = TRY(path_argument(vm, path, follow_links ? "stat" : "lstat"));
+    const PathArgument argument = TRY(path_argument_at(vm, folder, path, follow_links ? "stat" : "lstat"));
     FileStatus status;
     TRY(succeeded(vm, vm.host().stat(argument.bytes, follow_links, status, Purpose::Program), argument.object));
     return make_stat_result(vm, status);
@@ -32,34 +32,30 @@ Result<Tuple*> stat(Vm& vm, Value path, Value folder, bool follow_links) {
 Result<Tuple*> stat_link(Vm& vm, Value path, Value folder) { return stat(vm, path, folder, false); }
 
 Result<bool> access(Vm& vm, Value path, CInt mode, Value folder, bool /*effective_ids*/, bool /*follow_links*/) {
-    TRY(refuse_folder_descriptor(vm, folder));
-    return vm.host().access(TRY(path_argument(vm, path, "access")).bytes, mode) == 0;
+    return vm.host().access(TRY(path_argument_at(vm, folder, path, "access")).bytes, mode) == 0;
 }
 
 Status make_folder(Vm& vm, Value path, CInt mode, Value folder) {
-    TRY(refuse_folder_descriptor(vm, folder));
-    const PathArgument argument = TRY(path_argument(vm, path, "mkdir"));
-    return succeeded(vm, vm.host().make_folder(argument.bytes, static_cast<uint32_t>(mode)), argument.object);
+    const PathArgument argument = TRY(path_argument_at(vm, folder, path, "mkdir"));
+    return succeeded(vm, vm.host().make_folder(argument.bytes, static_cast<uint32_t>(mode) & ~creation_mask(vm)),
+                     argument.object);
 }
 
 template <FixedText Name>
 Status remove(Vm& vm, Value path, Value folder) {
-    TRY(refuse_folder_descriptor(vm, folder));
-    const PathArgument argument = TRY(path_argument(vm, path, Name.view()));
+    const PathArgument argument = TRY(path_argument_at(vm, folder, path, Name.view()));
     return succeeded(vm, vm.host().remove(argument.bytes, Name.view() == "rmdir"), argument.object);
 }
 
 template <FixedText Name>
 Status rename(Vm& vm, Value from, Value to, Value from_folder, Value to_folder) {
-    TRY(refuse_folder_descriptor(vm, from_folder.is_none() ? to_folder : from_folder));
-    const PathArgument source = TRY(path_argument(vm, from, Name.view(), "src"));
-    const PathArgument target = TRY(path_argument(vm, to, Name.view(), "dst"));
+    const PathArgument source = TRY(path_argument_at(vm, from_folder, from, Name.view(), "src"));
+    const PathArgument target = TRY(path_argument_at(vm, to_folder, to, Name.view(), "dst"));
     return succeeded(vm, vm.host().rename(source.bytes, target.bytes), source.object, target.object);
 }
 
 Result<Value> read_link(Vm& vm, Value path, Value folder) {
-    TRY(refuse_folder_descriptor(vm, folder));
-    const PathArgument argument = TRY(path_argument(vm, path, "readlink"));
+    const PathArgument argument = TRY(path_argument_at(vm, folder, path, "readlink"));
     Bytes* target = nullptr;
     const auto keep = [&](std::string_view text) { target = Bytes::create(vm, text); };
     TRY(succeeded(vm, vm.host().read_link(argument.bytes, keep), argument.object));
@@ -72,9 +68,8 @@ Status require_following(Vm& vm, std::string_view function, bool follow_links) {
 }
 
 Status change_mode(Vm& vm, Value path, CInt mode, Value folder, bool follow_links) {
-    TRY(refuse_folder_descriptor(vm, folder));
     TRY(require_following(vm, "chmod", follow_links));
-    const PathArgument argument = TRY(path_argument(vm, path, "chmod"));
+    const PathArgument argument = TRY(path_argument_at(vm, folder, path, "chmod"));
     return succeeded(vm, vm.host().change_mode(argument.bytes, static_cast<uint32_t>(mode)), argument.object);
 }
 
@@ -86,9 +81,8 @@ Result<int64_t> seconds_to_nanoseconds(Vm& vm, Value seconds) {
 }
 
 Status change_times(Vm& vm, Value path, Value seconds, Value nanoseconds, Value folder, bool follow_links) {
-    TRY(refuse_folder_descriptor(vm, folder));
     TRY(require_following(vm, "utime", follow_links));
-    const PathArgument argument = TRY(path_argument(vm, path, "utime"));
+    const PathArgument argument = TRY(path_argument_at(vm, folder, path, "utime"));
     if (!seconds.is_none() && nanoseconds) {
         return vm.raise(ValueError, "utime: you may specify either 'times' or 'ns' but not both");
     }
@@ -117,8 +111,13 @@ Status truncate(Vm& vm, Value path, int64_t size) {
 }
 
 Status change_folder(Vm& vm, Value path) {
+    if (is_int(path)) return succeeded(vm, vm.host().change_folder(TRY(path_of_folder(vm, path, path))), path);
     const PathArgument argument = TRY(path_argument(vm, path, "chdir"));
     return succeeded(vm, vm.host().change_folder(argument.bytes), argument.object);
+}
+
+size_t set_creation_mask(Vm& vm, CInt mask) {
+    return std::exchange(creation_mask(vm), static_cast<uint32_t>(mask) & 0777);
 }
 
 Result<Str*> working_folder(Vm& vm) { return decode_path(vm, vm.host().working_folder()); }
@@ -139,6 +138,7 @@ constexpr Definition kFunctions[] = {
     function<"utime(path, times=None, *, ns=?, dir_fd=None, follow_symlinks=True)", change_times>(),
     function<"truncate(path, length)", truncate>(),
     function<"chdir(path)", change_folder>(),
+    function<"umask(mask, /)", set_creation_mask>(),
     function<"getcwd()", working_folder>(),
     function<"getcwdb()", working_folder_bytes>(),
     function<"fspath(path)", file_system_path>(),
@@ -168,10 +168,6 @@ Result<PathArgument> path_argument(Vm& vm, Value path, std::string_view function
     }
     const Value object = TRY(file_system_path(vm, path));
     return PathArgument{object, TRY(encode_path(vm, object))};
-}
-
-Status refuse_folder_descriptor(Vm& vm, Value descriptor) {
-    return descriptor.is_none() ? Status() : vm.raise(NotImplementedError, "dir_fd unavailable on this platform");
 }
 
 Tuple* make_stat_result(Vm& vm, const FileStatus& status) {

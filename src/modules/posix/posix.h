@@ -33,8 +33,13 @@ struct PathArgument {
 };
 // The TypeError is "<function>: <parameter> should be string, bytes or os.PathLike, not int".
 Result<PathArgument> path_argument(Vm& vm, Value path, std::string_view function, std::string_view parameter = "path");
-// A descriptor of a folder can be opened and described, but paths cannot start from it.
-Status refuse_folder_descriptor(Vm& vm, Value descriptor);
+// The same for a path that starts from `folder`, a descriptor, unless that is None.
+Result<PathArgument> path_argument_at(Vm& vm, Value folder, Value path, std::string_view function,
+                                      std::string_view parameter = "path");
+// Lets later paths start from a descriptor that has just been opened.
+Status remember_if_folder(Vm& vm, int descriptor, std::string_view path);
+// `filename` is for the error.
+Result<std::string_view> path_of_folder(Vm& vm, Value descriptor, Value filename);
 
 Tuple* make_stat_result(Vm& vm, const FileStatus& status);
 Result<Tuple*> describe_descriptor(Vm& vm, CInt descriptor);

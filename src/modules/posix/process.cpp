@@ -176,7 +176,8 @@ Status initialize_posix(Vm& vm, Module& module) {
     posix::add_path_functions(vm, module);
     posix::add_folder_listing(vm, module);
     module.add(vm, "error", &vm.type(OSError));
-    // From this, `os` learns that no function takes `dir_fd`.
+    // So `os` promises no `dir_fd`: it does not hold on to a folder that is moved, which is what the library wants it
+    // for.
     module.add(vm, "_have_functions", List::create(vm));
     return posix::add_process_functions(vm, module);
 }

@@ -3,12 +3,25 @@
 #include <algorithm>
 #include <cerrno>
 #include <climits>
+#include <utility>
 
 #include "modules/io/file_io.h"
+#include "runtime/binding.h"
 #include "runtime/codecs/transcoding.h"
 #include "runtime/hooks.h"
 
 namespace fathom {
+namespace {
+
+struct CreationMask : Object {
+    static const ClassSpec kClass;
+
+    uint32_t mask;
+    bool is_set;
+};
+constinit const ClassSpec CreationMask::kClass = describe_class<CreationMask>("CreationMask");
+
+}  // namespace
 
 Result<Value> file_system_path(Vm& vm, Value path) {
     if (path.is<Str>() || path.is<Bytes>()) return path;
@@ -42,15 +55,25 @@ Result<int> to_c_int(Vm& vm, Value value) {
 
 Result<int> open_descriptor(Vm& vm, Value path, int flags, uint32_t mode) {
     path = TRY(file_system_path(vm, path));
-    const std::string_view bytes = TRY(encode_path(vm, path));
+    return open_descriptor(vm, TRY(encode_path(vm, path)), path, flags, mode);
+}
+
+Result<int> open_descriptor(Vm& vm, std::string_view path, Value filename, int flags, uint32_t mode) {
+    mode &= ~creation_mask(vm);
     io::close_dropped_files(vm);
-    int result = vm.host().open(bytes, flags, mode, Purpose::Program);
+    int result = vm.host().open(path, flags, mode, Purpose::Program);
     if (result == -EMFILE) {
         collect_thoroughly(vm);
         io::close_dropped_files(vm);
-        result = vm.host().open(bytes, flags, mode, Purpose::Program);
+        result = vm.host().open(path, flags, mode, Purpose::Program);
     }
-    return checked(vm, result, path);
+    return checked(vm, result, filename);
+}
+
+uint32_t& creation_mask(Vm& vm) {
+    auto& state = vm.state<CreationMask>();
+    if (!std::exchange(state.is_set, true)) state.mask = 022;
+    return state.mask;
 }
 
 Result<Bytes*> read_some(Vm& vm, int descriptor, size_t size) {

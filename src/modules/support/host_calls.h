@@ -19,6 +19,10 @@ Result<int> to_c_int(Vm& vm, Value value);
 
 // Host::open(), which first makes room by closing unreachable files if it must.
 Result<int> open_descriptor(Vm& vm, Value path, int flags, uint32_t mode);
+// The same for a path that is encoded already. `filename` is for the error.
+Result<int> open_descriptor(Vm& vm, std::string_view path, Value filename, int flags, uint32_t mode);
+// os.umask(): the permissions that new files and folders lack. The Host may withhold more.
+uint32_t& creation_mask(Vm& vm);
 
 // One Host::read() of at most `size` bytes.
 Result<Bytes*> read_some(Vm& vm, int descriptor, size_t size);
