@@ -153,14 +153,23 @@ Status arrange_or_raise(NativeCall& call, Tuple* keyword_names, Value* arranged)
     }
     if (call.count > signature.positional_count && !signature.is_variadic) return wording.raise_wrong_count(call.count);
     std::copy_n(call.values, std::min<size_t>(call.count, signature.positional_count), arranged);
-    if (keyword_names != nullptr) TRY(match_keywords(call, wording, *keyword_names, arranged));
+    const Values names = keyword_names != nullptr ? keyword_names->values() : Values();
+    if (!signature.is_variadic && !signature.takes_any_keywords && call.count + names.size() > signature.count) {
+        const size_t most = signature.count - wording.skipped();
+        return vm.raise(TypeError, "{}() takes at most {} {}argument{} ({} given)", wording.name(), most,
+                        call.count == wording.skipped() ? "keyword " : "", plural(most),
+                        call.count + names.size() - wording.skipped());
+    }
+    // What is missing is reported before a keyword that does not fit.
     for (size_t index = 0; index < signature.count; ++index) {
         if (arranged[index] || signature.parameters[index].form != Form::Required) continue;
+        const auto is_its_name = [&](Value name) { return name.as<Str>().equals(signature.name_of(index)); };
+        if (index >= signature.positional_only_count && std::any_of(names.begin(), names.end(), is_its_name)) continue;
         if (index < signature.positional_only_count) return wording.raise_wrong_count(call.count);
         return vm.raise(TypeError, "{}() missing required argument '{}' (pos {})", wording.name(),
                         signature.name_of(index), index + 1 - wording.skipped());
     }
-    return {};
+    return keyword_names != nullptr ? match_keywords(call, wording, *keyword_names, arranged) : Status();
 }
 
 // A constructor fills its own layout only, so it may make just the classes that add no native part to that.

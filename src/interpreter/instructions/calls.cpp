@@ -69,6 +69,24 @@ Next call_after_get_method(Vm& vm, Step step, size_t count, Tuple* keyword_names
     return call_block(vm, step, block + 1, count, keyword_names);
 }
 
+Raised raise_repeated_keyword(Vm& vm, Value callee, Value keyword) {
+    const Str* name = TRY(describe_callee(vm, callee));
+    return vm.raise(TypeError, "{} got multiple values for keyword argument '{}'", name, TRY(to_str(vm, keyword)));
+}
+
+// A mapping that is not a dict may list a key twice.
+Status read_keywords(Vm& vm, Value mapping, Value callee, Dict& keywords) {
+    if (mapping.is<Dict>()) return keywords.update_from_mapping(vm, mapping);
+    const List& keys = *TRY(to_list(vm, TRY(call_method(vm, mapping, vm.name("keys")))));
+    for (size_t index = 0; index < keys.size(); ++index) {
+        vm.poll();
+        const Value key = keys[index];
+        if (TRY(keywords.get(vm, key))) return raise_repeated_keyword(vm, callee, key);
+        TRY(keywords.set(vm, key, TRY(get_item(vm, mapping, key))));
+    }
+    return {};
+}
+
 }  // namespace
 
 Next call(Vm& vm, Step step) {
@@ -106,7 +124,7 @@ Next call_spread(Vm& vm, Step step) {
 Next merge_keywords(Vm& vm, Step step) {
     auto& merged = step.a().as<Dict>();
     Dict* added = step.b().is_exactly<Dict>() ? &step.b().as<Dict>() : Dict::create(vm);
-    if (!step.b().is_exactly<Dict>() && added->update_from_mapping(vm, step.b()).raised()) {
+    if (!step.b().is_exactly<Dict>() && read_keywords(vm, step.b(), step.c(), *added).raised()) {
         if (!vm.catch_pending(AttributeError)) return Raised{};
         return vm.raise(TypeError, "{} argument after ** must be a mapping, not {}", TRY(describe_callee(vm, step.c())),
                         vm.type_of(step.b()));
@@ -114,11 +132,8 @@ Next merge_keywords(Vm& vm, Step step) {
     for (size_t position = 0; const DictEntry* found = added->next(position);) {
         vm.poll();
         const DictEntry entry = *found;
-        if (TRY(merged.find(vm, entry.key, entry.hash)) != nullptr) {
-            const Str* callee = TRY(describe_callee(vm, step.c()));
-            return vm.raise(TypeError, "{} got multiple values for keyword argument '{}'", callee,
-                            TRY(to_str(vm, entry.key)));
-        }
+        if (TRY(merged.find(vm, entry.key, entry.hash)) != nullptr)
+            return raise_repeated_keyword(vm, step.c(), entry.key);
         merged.insert_new(vm, entry.key, entry.hash, entry.value);
     }
     return step.next();
