@@ -184,7 +184,23 @@ int get_dict_offset(Vm& /*vm*/, Type& self) { return self.has(kHasDict) ? -1 : 0
 
 int get_weak_reference_offset(Vm& /*vm*/, Type& self) { return self.has(kWeakReferable) ? 1 : 0; }
 
-Value get_text_signature(Vm& /*vm*/, Type& /*self*/) { return Value::none(); }
+// For `inspect`: the parameters of a native class's own `__init__` or `__new__`, if they can be spelled and say
+// something.
+Value get_text_signature(Vm& vm, Type& self) {
+    if (!self.is_native) return Value::none();
+    if (self.base == nullptr) return &vm.name("()");
+    for (Str* name : {&vm.name("__init__"), &vm.name("__new__")}) {
+        const NativeFunction* function = self.dict->get(*name).or_none().try_as<NativeFunction>();
+        if (function == nullptr) continue;
+        std::string_view text = function->definition->signature;
+        if (text.find('?') != std::string_view::npos || text.find("*args") != std::string_view::npos) break;
+        text.remove_prefix(text.find_first_of(",)"));  // the receiver
+        if (text.starts_with(", /")) text.remove_prefix(3);
+        if (text.starts_with(", ")) text.remove_prefix(2);
+        return format_text(vm, "({}", text);
+    }
+    return Value::none();
+}
 
 constexpr Definition kDefinitions[] = {
     constructor<"__new__(cls, /, *args, **kwargs)", type_new>(),
