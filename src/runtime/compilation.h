@@ -8,6 +8,10 @@
 
 namespace fathom {
 
+namespace syntax {
+struct TokenList;
+}
+
 class SourceCompiler {
 public:
     // The limits in `options` are replaced by those of the program.
@@ -21,6 +25,8 @@ public:
     // These two give UTF-8.
     Result<std::string_view> encode(Str& text);
     Result<std::string_view> decode(std::string_view bytes, bool is_file);
+    // Returns the text that the tokens point into.
+    Result<std::string_view> tokenize(std::string_view utf8, syntax::TokenList& list);
     Result<syntax::Tree> parse(std::string_view utf8);
     Result<Code*> compile(const syntax::Tree& tree);
 

@@ -14,6 +14,14 @@
 #include "syntax/tokenizer.h"
 
 namespace fathom {
+namespace {
+
+Status refuse_null_bytes(Vm& vm, std::string_view text) {
+    if (text.find('\0') == std::string_view::npos) return {};
+    return vm.raise(ValueError, "source code string cannot contain null bytes");
+}
+
+}  // namespace
 
 SourceCompiler::SourceCompiler(Vm& vm, Str& filename, const CompileOptions& options)
     : vm_(vm), filename_(filename), options_(options), arena_(vm), diagnostics_(arena_) {
@@ -89,9 +97,16 @@ Result<std::string_view> SourceCompiler::decode(std::string_view bytes, bool is_
     return text;
 }
 
+Result<std::string_view> SourceCompiler::tokenize(std::string_view utf8, syntax::TokenList& list) {
+    TRY(refuse_null_bytes(vm_, utf8));
+    const syntax::Script script = syntax::prepare_script(arena_, utf8, options_.mode);
+    syntax::tokenize(arena_, script, options_, diagnostics_, list);
+    if (list.tokens.back().kind == syntax::TokenKind::Error) return raise(list.error);
+    return conclude(Result<std::string_view>(script.text));
+}
+
 Result<syntax::Tree> SourceCompiler::parse(std::string_view utf8) {
-    if (utf8.find('\0') != std::string_view::npos)
-        return vm_.raise(ValueError, "source code string cannot contain null bytes");
+    TRY(refuse_null_bytes(vm_, utf8));
     return conclude(syntax::parse(arena_, utf8, options_, diagnostics_));
 }
 
