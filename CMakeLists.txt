@@ -34,7 +34,7 @@ file(GLOB_RECURSE own_modules CONFIGURE_DEPENDS lib/*.py)
 add_custom_command(
     OUTPUT ${archive}
     COMMAND embed_library ${archive} ${archive}.d ${PROJECT_SOURCE_DIR}/cmake/library_modules.txt
-            ${python_licence} ${python_library} ${PROJECT_SOURCE_DIR}/lib
+            ${python_licence} ${python_library} ${PROJECT_SOURCE_DIR}/lib ${FATHOM_TIME_ZONES}
     DEPENDS embed_library cmake/library_modules.txt ${own_modules}
     DEPFILE ${archive}.d
     COMMENT "Compiling the standard library")

@@ -36,3 +36,6 @@ fathom_find_python_library()
 find_file(python_licence NAMES LICENSE.txt LICENSE PATHS ${python_library} ${python_library}/..
           NO_DEFAULT_PATH NO_CACHE REQUIRED)
 message(STATUS "Python's library: ${python_library}")
+
+find_path(FATHOM_TIME_ZONES Etc/UTC PATHS /usr/share/zoneinfo /usr/lib/zoneinfo NO_DEFAULT_PATH REQUIRED
+          DOC "The folder of compiled time zones that `zoneinfo` gets (Debian: tzdata)")

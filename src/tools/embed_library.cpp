@@ -1,7 +1,8 @@
 // A build-time tool: compiles the Python library into the archive that the runtime embeds (bytecode/archive.h).
 //
 // The manifest names the modules and packages to take from CPython's library, one a line. `-a.b` leaves out a part of
-// one. All of Fathom's own library is taken, and wins on a clash.
+// one. All of Fathom's own library is taken, and wins on a clash. Its package `_amendments` adjusts modules of
+// CPython's, and the time zones become one more module.
 #include <algorithm>
 #include <cstdio>
 #include <filesystem>
@@ -24,6 +25,7 @@ struct Module {
     files::path path;
     std::string source = {};
     std::string image = {};
+    bool is_generated = false;  // then its source is not embedded
 };
 
 using Modules = std::map<std::string, Module>;
@@ -79,6 +81,39 @@ bool select_modules(const files::path& manifest, const files::path& library, Mod
     return true;
 }
 
+bool read_sources(Modules& modules) {
+    for (auto& [name, module] : modules) {
+        if (!read_file(module.path, module.source)) return false;
+        if (!modules.contains("_amendments." + name)) continue;
+        module.source += "\n__import__('_amendments." + name + "', fromlist=['amend']).amend(globals())\n";
+    }
+    return true;
+}
+
+std::string bytes_literal(std::string_view bytes) {
+    constexpr std::string_view kDigits = "0123456789abcdef";
+    std::string literal = "b'";
+    for (const unsigned char byte : bytes) literal += {'\\', 'x', kDigits[byte / 16], kDigits[byte % 16]};
+    return literal + "'";
+}
+
+// The compiler stores equal constants once, so a zone's other names cost nothing.
+bool add_time_zones(const files::path& folder, Modules& modules) {
+    std::map<std::string, std::string> zones;
+    for (const files::directory_entry& entry : files::recursive_directory_iterator(folder)) {
+        const std::string key = entry.path().lexically_relative(folder).generic_string();
+        // What begins with a small letter is no zone: tables, variants of the whole set, and the machine's own choice.
+        if (!entry.is_regular_file() || key[0] < 'A' || key[0] > 'Z') continue;
+        if (!read_file(entry.path(), zones[key])) return false;
+    }
+    std::string source = "ZONES = {\n";
+    for (const auto& [key, data] : zones) {
+        if (data.starts_with("TZif")) source += "'" + key + "': " + bytes_literal(data) + ",\n";
+    }
+    modules["_fathom_zones"] = {.path = folder, .source = source + "}\n", .is_generated = true};
+    return true;
+}
+
 Status compile_module(Arena& arena, Module& module, Diagnostics& diagnostics) {
     const SourceText source = TRY(decode_source(arena, module.source, "", diagnostics));
     const bool is_ascii =
@@ -95,9 +130,7 @@ bool compile_modules(Modules& modules) {
         for (auto& [name, module] : modules) {
             Arena arena(budget);
             Diagnostics diagnostics(arena);
-            if (!read_file(module.path, module.source)) {
-                is_sound = false;
-            } else if (compile_module(arena, module, diagnostics).raised()) {
+            if (compile_module(arena, module, diagnostics).raised()) {
                 is_sound = complain(module.path, diagnostics.error.message, diagnostics.error.line);
             }
         }
@@ -108,7 +141,8 @@ bool compile_modules(Modules& modules) {
 bool write_output(const files::path& path, const Modules& modules, std::string_view licence) {
     std::vector<ArchivedModule> entries;
     for (const auto& [name, module] : modules) {
-        entries.push_back({name, module.image, module.source, module.path.filename() == "__init__.py"});
+        const std::string_view source = module.is_generated ? std::string_view("") : module.source;
+        entries.push_back({name, module.image, source, module.path.filename() == "__init__.py"});
     }
     std::ofstream file(path, std::ios::binary);
     write_archive(entries, licence, [&](std::string_view bytes) { file << bytes; });
@@ -137,17 +171,28 @@ bool write_dependencies(const files::path& path, const files::path& output, cons
 
 int main(int count, char** arguments) {
     using namespace fathom;
-    enum Argument { kOutput = 1, kDependencies, kManifest, kLicence, kCPythonLibrary, kFathomLibrary, kArgumentCount };
+    enum Argument {
+        kOutput = 1,
+        kDependencies,
+        kManifest,
+        kLicence,
+        kCPythonLibrary,
+        kFathomLibrary,
+        kTimeZones,
+        kArgumentCount
+    };
     if (count != kArgumentCount) {
-        std::fputs("usage: embed_library OUTPUT DEPFILE MANIFEST LICENCE_FILE CPYTHON_LIB_DIR FATHOM_LIB_DIR\n",
-                   stderr);
+        std::fputs(
+            "usage: embed_library OUTPUT DEPFILE MANIFEST LICENCE_FILE CPYTHON_LIB_DIR FATHOM_LIB_DIR ZONES_DIR\n",
+            stderr);
         return 2;
     }
     Modules modules;
     std::string licence;
     if (!select_modules(arguments[kManifest], arguments[kCPythonLibrary], modules)) return 1;
     add_directory(arguments[kFathomLibrary], arguments[kFathomLibrary], modules);
-    const bool is_done = read_file(arguments[kLicence], licence) && compile_modules(modules) &&
+    const bool is_done = read_file(arguments[kLicence], licence) && read_sources(modules) &&
+                         add_time_zones(arguments[kTimeZones], modules) && compile_modules(modules) &&
                          write_output(arguments[kOutput], modules, licence) &&
                          write_dependencies(arguments[kDependencies], arguments[kOutput], modules);
     return is_done ? 0 : 1;

@@ -79,12 +79,13 @@ bool has_extension_file(Vm& vm, Str& folder, std::string_view stem) {
 }
 
 Result<std::string_view> reason_for_absence(Vm& vm, Str& name, Value folders) {
-    if (is_standard_on_linux(to_utf8(vm, name))) return std::string_view("; Fathom lacks this standard module");
+    if (const std::string_view reason = why_standard_module_is_absent(to_utf8(vm, name)); !reason.empty())
+        return reason;
     const std::string_view stem = to_utf8(vm, *last_name(vm, name));
     for (const Value folder : TRY(search_path(vm, folders))->values()) {
         vm.poll();
         if (folder.is<Str>() && has_extension_file(vm, folder.as<Str>(), stem)) {
-            return std::string_view("; it is a C extension, which Fathom cannot load");
+            return std::string_view("it is a C extension, which Fathom cannot load");
         }
     }
     return std::string_view();
@@ -158,7 +159,7 @@ Result<Location> find_module(Vm& vm, Str& name, Value folders) {
 
 Raised raise_module_not_found(Vm& vm, Str& name, Value folders) {
     const std::string_view reason = TRY(reason_for_absence(vm, name, folders));
-    Str* message = format_text(vm, "No module named {}{}", TRY(repr(vm, &name)), reason);
+    Str* message = format_text(vm, "No module named {}{}{}", TRY(repr(vm, &name)), reason.empty() ? "" : "; ", reason);
     return raise_import_error(vm, ModuleNotFoundError, *message, &name);
 }
 

@@ -8,6 +8,7 @@
 namespace fathom {
 
 void for_each_standard_module(FunctionRef<void(std::string_view)> visit);
-bool is_standard_on_linux(std::string_view name);
+// Empty unless it is a standard module that Fathom lacks.
+std::string_view why_standard_module_is_absent(std::string_view name);
 
 }  // namespace fathom

@@ -73,6 +73,7 @@ void add_version(Vm& vm, Module& sys) {
     sys.add(vm, "version", format_text(vm, "{}.{}.{} (fathom) [C++]", kMajor, kMinor, kMicro));
     sys.add(vm, "version_info", version);
     sys.add(vm, "hexversion", Value::small_int(kHexVersion));
+    sys.add(vm, "_git", Tuple::of(vm, &vm.name("Fathom"), vm.empty_str, vm.empty_str));
     sys.add(vm, "api_version", Value::small_int(1013));
     Object& implementation = *make_simple_namespace(vm);
     Dict& details = *attribute_dict(vm, implementation);

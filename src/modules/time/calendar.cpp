@@ -65,22 +65,65 @@ Result<tm> from_seconds(Vm& vm, int64_t seconds) {
     return time;
 }
 
-Result<tm> from_timestamp(Vm& vm, Value timestamp) {
-    if (timestamp.is_absent_or_none()) return from_seconds(vm, vm.host().now(Clock::Real) / 1'000'000'000);
+Result<int64_t> whole_seconds(Vm& vm, Value timestamp) {
+    if (timestamp.is_absent_or_none()) return vm.host().now(Clock::Real) / 1'000'000'000;
     if (is_float(timestamp)) {
         const double number = std::floor(float_value(timestamp));
         if (std::isnan(number)) return vm.raise(ValueError, "Invalid value NaN (not a number)");
-        if (std::fabs(number) < 0x1p63) return from_seconds(vm, static_cast<int64_t>(number));
+        if (std::fabs(number) < 0x1p63) return static_cast<int64_t>(number);
     } else if (const int64_t seconds = TRY(to_clamped_int64(vm, timestamp));
                seconds != INT64_MAX && seconds != INT64_MIN) {
-        return from_seconds(vm, seconds);
+        return seconds;
     }
     return vm.raise(OverflowError, "timestamp out of range for platform time_t");
 }
 
-template <FixedText Zone>
-Result<Tuple*> to_struct_time(Vm& vm, Value timestamp) {
-    const tm time = TRY(from_timestamp(vm, timestamp));
+// The local zone is UTC until tzset() has been called. The rules of any other are in lib/_fathom_local_zone.py.
+struct LocalZone : Object {
+    static const ClassSpec kClass;
+
+    Slot rules;
+
+    void trace(Tracer& trace) const { trace(rules); }
+};
+constinit const ClassSpec LocalZone::kClass = describe_class<LocalZone>("LocalZone");
+
+Status reset_zone(Vm& vm) {
+    const Value rules = TRY(call_method(vm, TRY(import_module(vm, "_fathom_local_zone")), vm.name("reset")));
+    vm.state<LocalZone>().rules = rules;
+    return {};
+}
+
+struct ZonedTime {
+    tm time;
+    Value zone;  // its name, or None
+};
+
+Result<ZonedTime> local_time(Vm& vm, Value timestamp) {
+    const int64_t seconds = TRY(whole_seconds(vm, timestamp));
+    const tm universal = TRY(from_seconds(vm, seconds));
+    const Value rules = vm.state<LocalZone>().rules;
+    if (!rules) return ZonedTime{universal, &vm.name("UTC")};
+    const Value facts = TRY(call_method(vm, rules, vm.name("describe"), make_int(vm, seconds)));
+    const auto fact = [&](int index) { return get_item(vm, facts, Value::small_int(index)); };
+    const int offset = TRY(to_c_int(vm, TRY(fact(0))));
+    tm time = TRY(from_seconds(vm, seconds + offset));
+    time.tm_gmtoff = offset;
+    time.tm_isdst = TRY(to_c_int(vm, TRY(fact(1))));
+    return ZonedTime{time, TRY(fact(2))};
+}
+
+Result<int64_t> local_to_seconds(Vm& vm, const tm& time) {
+    const int64_t reading = to_seconds(time);
+    const Value rules = vm.state<LocalZone>().rules;
+    if (!rules) return reading;
+    const Value offset = TRY(
+        call_method(vm, rules, vm.name("offset_of_reading"), make_int(vm, reading), Value::small_int(time.tm_isdst)));
+    return reading - TRY(to_c_int(vm, offset));
+}
+
+Tuple* to_struct_time(Vm& vm, const ZonedTime& zoned) {
+    const tm& time = zoned.time;
     const auto number = [](int64_t field) { return Value::small_int(field); };
     const Value fields[] = {number(time.tm_year + kFirstYear),
                             number(time.tm_mon + 1),
@@ -90,11 +133,17 @@ Result<Tuple*> to_struct_time(Vm& vm, Value timestamp) {
                             number(time.tm_sec),
                             number((time.tm_wday + 6) % 7),
                             number(time.tm_yday + 1),
-                            number(0),
-                            &vm.name(Zone.characters),
-                            number(0)};
+                            number(time.tm_isdst),
+                            zoned.zone,
+                            number(time.tm_gmtoff)};
     return make_struct_sequence(vm, kStructTime, fields);
 }
+
+Result<Tuple*> universal_fields(Vm& vm, Value timestamp) {
+    return to_struct_time(vm, {TRY(from_seconds(vm, TRY(whole_seconds(vm, timestamp)))), &vm.name("GMT")});
+}
+
+Result<Tuple*> local_fields(Vm& vm, Value timestamp) { return to_struct_time(vm, TRY(local_time(vm, timestamp))); }
 
 Result<tm> from_tuple(Vm& vm, Value argument, std::string_view function) {
     if (!argument.is<Tuple>()) return vm.raise(TypeError, "Tuple or struct_time argument required");
@@ -127,7 +176,7 @@ Result<tm> from_tuple(Vm& vm, Value argument, std::string_view function) {
 
 // The present if there is no argument. A zero month or day is taken as the first.
 Result<tm> checked_time(Vm& vm, Value argument, std::string_view function) {
-    if (!argument) return from_timestamp(vm, argument);
+    if (!argument) return TRY(local_time(vm, argument)).time;
     tm time = TRY(from_tuple(vm, argument, function));
     if (time.tm_mon == -1) time.tm_mon = 0;
     if (time.tm_mday == 0) time.tm_mday = 1;
@@ -173,7 +222,7 @@ Result<Str*> spell_time(Vm& vm, Str& format, tm time, Value zone) {
         for (size_t at = begin; at < index; ++at) directive[at - begin] = static_cast<char>(format[at]);
         const char32_t letter = format[index - 1];
         if (letter == 's') {
-            text.append_integer(to_seconds(time));
+            text.append_integer(TRY(local_to_seconds(vm, time)));
         } else if (letter == 'Z' && zone.is<Str>()) {
             text.append(zone.as<Str>());
         } else if (letter != 'Z' || time.tm_isdst >= 0) {
@@ -185,10 +234,15 @@ Result<Str*> spell_time(Vm& vm, Str& format, tm time, Value zone) {
 }
 
 Result<Str*> format_time(Vm& vm, Str& format, Value argument) {
+    if (!argument) argument = TRY(local_fields(vm, argument));
     const tm time = TRY(checked_time(vm, argument, "strftime"));
-    const bool has_zone = argument && &vm.type_of(argument) == &vm.type(kStructTime);
-    return spell_time(vm, format, time,
-                      has_zone ? struct_sequence_field(argument.as<Tuple>(), kVisibleFields) : Value::none());
+    const bool has_zone = &vm.type_of(argument) == &vm.type(kStructTime);
+    Value zone = has_zone ? struct_sequence_field(argument.as<Tuple>(), kVisibleFields) : Value::none();
+    if (zone.is_none() && time.tm_isdst >= 0 && vm.state<LocalZone>().rules) {
+        const Value names = TRY(get_attribute(vm, TRY(import_module(vm, "time")), vm.name("tzname")));
+        zone = TRY(get_item(vm, names, Value::small_int(time.tm_isdst != 0 ? 1 : 0)));
+    }
+    return spell_time(vm, format, time, zone);
 }
 
 Result<Str*> spell_briefly(Vm& vm, tm time) {
@@ -199,10 +253,10 @@ Result<Str*> spell_briefly(Vm& vm, tm time) {
 Result<Str*> spell_tuple(Vm& vm, Value argument) {
     return spell_briefly(vm, TRY(checked_time(vm, argument, "asctime")));
 }
-Result<Str*> spell_timestamp(Vm& vm, Value seconds) { return spell_briefly(vm, TRY(from_timestamp(vm, seconds))); }
+Result<Str*> spell_timestamp(Vm& vm, Value seconds) { return spell_briefly(vm, TRY(local_time(vm, seconds)).time); }
 
 Result<double> to_timestamp(Vm& vm, Value argument) {
-    return static_cast<double>(to_seconds(TRY(from_tuple(vm, argument, "mktime"))));
+    return static_cast<double>(TRY(local_to_seconds(vm, TRY(from_tuple(vm, argument, "mktime")))));
 }
 
 Result<Value> parse_time(Vm& vm, Values arguments) {
@@ -211,12 +265,13 @@ Result<Value> parse_time(Vm& vm, Values arguments) {
 }
 
 constexpr Definition kFunctions[] = {
-    function<"gmtime(seconds=?, /)", to_struct_time<"GMT">>(),
-    function<"localtime(seconds=?, /)", to_struct_time<"UTC">>(),
+    function<"gmtime(seconds=?, /)", universal_fields>(),
+    function<"localtime(seconds=?, /)", local_fields>(),
     function<"mktime(tuple, /)", to_timestamp>(),
     function<"strftime(format, tuple=?, /)", format_time>(),
     function<"asctime(tuple=?, /)", spell_tuple>(),
     function<"ctime(seconds=?, /)", spell_timestamp>(),
+    function<"tzset()", reset_zone>(),
     function<"strptime(*args)", parse_time>(),
 };
 

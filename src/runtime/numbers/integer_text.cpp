@@ -6,6 +6,8 @@
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
 #include "runtime/numbers/scanning.h"
+#include "runtime/objects/code.h"
+#include "runtime/objects/dict.h"
 #include "runtime/objects/str.h"
 
 namespace fathom {
@@ -63,6 +65,13 @@ void write_decimal(Vm& vm, Splitter& splitter, Integer number, std::span<char> t
     }
 }
 
+// The limit guards `int`. A library module that keeps other numbers as long text, as `decimal` does, may waive it.
+bool exceeds_digit_limit(Vm& vm, size_t count) {
+    if (count <= vm.max_int_digits || vm.max_int_digits == 0) return false;
+    const Code* code = vm.execution.frame->code;
+    return code == nullptr || !code->source->is_embedded || !code->globals->get(vm.name("__unlimited_digits__"));
+}
+
 Result<Str*> big_to_decimal(Vm& vm, Integer number) {
     const auto too_long = [&] {
         return vm.raise(ValueError,
@@ -70,18 +79,17 @@ Result<Str*> big_to_decimal(Vm& vm, Integer number) {
                         "to increase the limit",
                         vm.max_int_digits);
     };
-    const size_t limit = vm.max_int_digits != 0 ? vm.max_int_digits : SIZE_MAX;
     const Magnitude magnitude(number);
     // Exact, or one too many.
     const size_t estimate = mpn_sizeinbase(magnitude.limbs().data(), gmp_size(magnitude.size()), 10);
-    if (estimate - 1 > limit) return too_long();
+    if (exceeds_digit_limit(vm, estimate - 1)) return too_long();
     const size_t sign_size = magnitude.is_negative() ? 1 : 0;
     Str* text = Str::allocate(vm, sign_size + estimate, 0x7F);
     char* characters = text->units<char>();
     Splitter splitter(vm, 10);
     write_decimal(vm, splitter, number, {characters + sign_size, estimate});
     const size_t excess = characters[sign_size] == '0' ? 1 : 0;
-    if (estimate - excess > limit) return too_long();
+    if (exceeds_digit_limit(vm, estimate - excess)) return too_long();
     if (magnitude.is_negative()) characters[excess] = '-';
     return excess == 0 ? text : Str::from_ascii(vm, text->latin1().substr(excess));
 }
@@ -191,7 +199,7 @@ Result<Value> parse_integer(Vm& vm, std::string_view text, int base) {
         ++count;
     }
     if (!follows_digit) return Value();
-    if (count > vm.max_int_digits && vm.max_int_digits != 0 && !std::has_single_bit(static_cast<unsigned>(base))) {
+    if (exceeds_digit_limit(vm, count) && !std::has_single_bit(static_cast<unsigned>(base))) {
         return vm.raise(ValueError,
                         "Exceeds the limit ({} digits) for integer string conversion: value has {} digits; use "
                         "sys.set_int_max_str_digits() to increase the limit",

@@ -1,0 +1,28 @@
+"""Gives `zoneinfo` the time zones that were embedded when Fathom was built, for keys that it finds nowhere else."""
+
+import io
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import IO, Any
+
+
+def embedded_zones() -> dict[str, bytes]:
+    zones: dict[str, bytes] = __import__("_fathom_zones").ZONES
+    return zones
+
+
+def amend(module: "dict[str, Any]") -> None:
+    open_installed = module["_common"].load_tzdata
+    list_installed = module["available_timezones"]
+
+    def load_tzdata(key: str) -> "IO[bytes]":
+        data = embedded_zones().get(key)
+        return open_installed(key) if data is None else io.BytesIO(data)
+
+    def available_timezones() -> set[str]:
+        """Return the keys of all the zones that can be loaded."""
+        return {*list_installed(), *embedded_zones()}
+
+    module["_common"].load_tzdata = load_tzdata
+    module["available_timezones"] = available_timezones
