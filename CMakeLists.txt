@@ -50,11 +50,12 @@ set_target_properties(fathom_library PROPERTIES CXX_COMPILER_LAUNCHER "")
 # ---- The runtime
 
 fathom_sources(runtime_sources heap runtime interpreter builtins modules profiles sandbox)
-list(REMOVE_ITEM runtime_sources ${embedded_source})
+fathom_sources(supervisor_sources sandbox/records sandbox/supervisor sandbox/judging sandbox/evaluation)
+list(REMOVE_ITEM runtime_sources ${embedded_source} ${supervisor_sources})
 add_library(fathom_runtime STATIC ${runtime_sources} $<TARGET_OBJECTS:fathom_library>)
 target_link_libraries(fathom_runtime
     PUBLIC fathom_compiler fathom::gmp fathom::nettle fathom::xxhash fathom::z
-    PRIVATE fathom::json)
+    PRIVATE fathom::json fathom::seccomp)
 
 # Each instruction keeps its own indirect jump, which the processor predicts better than a shared one.
 set_source_files_properties(src/interpreter/dispatch.cpp PROPERTIES
@@ -62,6 +63,13 @@ set_source_files_properties(src/interpreter/dispatch.cpp PROPERTIES
 if(FATHOM_COLLECT_ALWAYS)
     set_source_files_properties(src/heap/heap.cpp PROPERTIES COMPILE_DEFINITIONS FATHOM_COLLECT_ALWAYS)
 endif()
+
+# ---- The supervisor of a batch. No program runs in its process, so it may throw.
+
+find_package(Threads REQUIRED)
+add_library(fathom_supervisor STATIC ${supervisor_sources})
+target_compile_options(fathom_supervisor PRIVATE -fexceptions)
+target_link_libraries(fathom_supervisor PUBLIC fathom_runtime Threads::Threads)
 
 # ---- The command
 
@@ -74,7 +82,7 @@ fathom_sources(cli_sources cli)
 add_executable(fathom ${cli_sources})
 target_include_directories(fathom PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_compile_options(fathom PRIVATE -fexceptions)
-target_link_libraries(fathom PRIVATE fathom_runtime fathom::cli11)
+target_link_libraries(fathom PRIVATE fathom_supervisor fathom::cli11)
 if(FATHOM_STATIC)
     target_link_options(fathom PRIVATE -static-pie)
 endif()

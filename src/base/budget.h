@@ -59,6 +59,7 @@ public:
     // Blocks, counting toward the time limit.
     void sleep(uint64_t nanoseconds);
     uint64_t cpu_nanoseconds() const;
+    uint64_t nanoseconds_asleep() const { return nanoseconds_asleep_; }
     // Stops the run at its next poll. Safe in a signal handler, and from another thread.
     void interrupt() { __atomic_store_n(&interrupted_, true, __ATOMIC_RELAXED); }
 
@@ -86,6 +87,7 @@ public:
     bool has_room_for(size_t bytes) const { return saturating_add(memory_used_, bytes) <= limits_.memory; }
     size_t memory_used() const { return memory_used_; }
     size_t peak_memory() const { return peak_memory_; }
+    void forget_peak_memory() { peak_memory_ = memory_used_; }
 
     // Charged memory outside the heap. What is left when a run ends is released.
     void* allocate_scratch(size_t bytes);

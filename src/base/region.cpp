@@ -45,4 +45,6 @@ void Region::discard(char* begin, size_t size) { madvise(begin, size, MADV_DONTN
 
 void Region::prefer_huge_pages(char* begin, size_t size) { madvise(begin, size, MADV_HUGEPAGE); }
 
+void Region::avoid_huge_pages(char* begin, size_t size) { madvise(begin, size, MADV_NOHUGEPAGE); }
+
 }  // namespace fathom

@@ -25,6 +25,7 @@ public:
     // Gives the pages back. They stay accessible, and read as zeros.
     static void discard(char* begin, size_t size);
     static void prefer_huge_pages(char* begin, size_t size);
+    static void avoid_huge_pages(char* begin, size_t size);
 
     char* begin() const { return begin_; }
     char* end() const { return begin_ + size_; }

@@ -6,12 +6,14 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
-#include <charconv>
 #include <climits>
 #include <cstdlib>
 
+#include "cli/batch_options.h"
 #include "cli/machine.h"
+#include "cli/options.h"
 #include "sandbox/profiled_run.h"
+#include "sandbox/records/quantities.h"
 
 namespace fathom {
 namespace {
@@ -22,6 +24,8 @@ using Text = const std::string&;
 constexpr const char* kUsage = R"(Fathom runs Python 3.11 programs that nobody has read.
 
 Usage: fathom [options] FILE | -c CODE | -m MODULE | -  [arguments...]
+       fathom batch [JOBS.jsonl] [options]       see fathom batch --help
+       fathom eval --problems FILE SAMPLES.jsonl  see fathom eval --help
 )";
 constexpr const char* kFooter = R"(SIZE is in bytes, or ends in K, M, G or T. Any limit may be "none".
 
@@ -29,56 +33,6 @@ Exit status: the program's own; 1 for an uncaught exception; 2 for a wrong comma
 line; 124 for a limit; 125 if the profile's runtime would crash; 130 after Ctrl-C;
 70 for a bug in Fathom.
 )";
-
-// What is wrong with an option's value.
-struct BadValue {
-    const char* expected;
-};
-
-// The rest of the text, after the number.
-template <class Number>
-std::string_view parse_prefix(std::string_view text, Number& number, const char* expected) {
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    if (error != std::errc() || text.starts_with('-')) throw BadValue{expected};
-    return {end, text.end()};
-}
-
-uint64_t parse_count(Text text) {
-    constexpr const char* kExpected = "a whole number that is not negative";
-    uint64_t count = 0;
-    if (!parse_prefix(text, count, kExpected).empty()) throw BadValue{kExpected};
-    return count;
-}
-
-uint64_t to_limit(double amount) { return amount < 0x1p63 ? static_cast<uint64_t>(amount) : kUnlimited; }
-
-uint64_t parse_seconds(Text text) {
-    constexpr const char* kExpected = "a positive number of seconds, such as 10 or 0.5";
-    double seconds = 0;
-    if (!parse_prefix(text, seconds, kExpected).empty() || !(seconds > 0)) throw BadValue{kExpected};
-    return to_limit(seconds * 1e9);
-}
-
-uint64_t parse_size(Text text) {
-    constexpr const char* kExpected = "a size, such as 4096, 512M or 2G";
-    double size = 0;
-    const std::string unit = CLI::detail::to_lower(std::string(parse_prefix(text, size, kExpected)));
-    if (std::isnan(size)) throw BadValue{kExpected};
-    if (unit.empty() || unit == "b") return to_limit(size);
-    for (const std::string prefix : {"k", "m", "g", "t"}) {
-        size *= 1024;
-        if (unit == prefix || unit == prefix + "b" || unit == prefix + "ib") return to_limit(size);
-    }
-    throw BadValue{kExpected};
-}
-
-uint64_t parse_recursion_limit(Text text) {
-    const uint64_t limit = parse_count(text);
-    if (limit == 0) throw BadValue{"a number of at least 1"};
-    return limit;
-}
-
-uint64_t parse_limit(Text text, uint64_t (*parse)(Text)) { return text == "none" ? kUnlimited : parse(text); }
 
 void grant(Job& job, Text folder, Access access) {
     struct stat facts {};
@@ -95,29 +49,16 @@ void add_variable(Job& job, Text text) {
     }
 }
 
-void add_option(CLI::App& app, const char* name, const char* value_name, const char* description,
-                const std::function<void(Text)>& apply) {
-    const auto apply_each = [=](const CLI::results_t& values) {
-        for (Text value : values) {
-            try {
-                apply(value);
-            } catch (const BadValue& bad) {
-                throw UsageError(std::string(name) + " needs " + bad.expected + ", not '" + value + "'");
-            }
-        }
-        return true;
-    };
-    app.add_option(name, apply_each, description)->option_text(value_name)->take_all();
-}
-
 void add_options(CLI::App& app, Command& command) {
     Job& job = command.job;
     add_option(app, "--time-limit", "SECONDS", "CPU time plus time asleep",
                [&](Text text) { job.limits.nanoseconds = parse_limit(text, parse_seconds); });
     add_option(app, "--step-limit", "N", "work, counted alike on every machine",
                [&](Text text) { job.limits.steps = parse_limit(text, parse_count); });
-    add_option(app, "--memory-limit", "SIZE", "heap and stacks (default: half of the machine)",
-               [&](Text text) { job.limits.memory = parse_limit(text, parse_size); });
+    add_option(
+        app, "--memory-limit", "SIZE",
+        command.action == Command::Action::Run ? "heap and stacks (default: half of the machine)" : "heap and stacks",
+        [&](Text text) { job.limits.memory = parse_limit(text, parse_size); });
     add_option(app, "--output-limit", "SIZE", "stdout and stderr together",
                [&](Text text) { job.limits.output = parse_limit(text, parse_size); });
     add_option(app, "--recursion-limit", "N", "the first sys.getrecursionlimit() (default: 1000)", [&](Text text) {
@@ -139,6 +80,9 @@ void add_options(CLI::App& app, Command& command) {
     });
     add_option(app, "--env", "NAME[=VALUE]", "let it see an environment variable; repeatable",
                [&](Text text) { add_variable(job, text); });
+    app.add_flag_callback(
+        "--no-jail", [&] { command.is_jailed = false; }, "do without seccomp, Landlock and rlimits");
+    if (command.action != Command::Action::Run) return;
     add_option(app, "--report", "FILE", "write the result as JSON", [&](Text text) { command.report_path = text; });
 
     const auto add_action = [&](const char* name, Command::Action action, const char* description) {
@@ -171,9 +115,54 @@ Arguments::const_iterator end_of_options(const CLI::App& app, const Arguments& a
     return argument;
 }
 
+std::string describe_options(const CLI::App& app) {
+    CLI::Formatter formatter;
+    formatter.column_width(24);
+    return formatter.make_groups(&app, CLI::AppFormatMode::Normal);
+}
+
+Command parse_batch_command(Command::Action action, const Arguments& arguments) {
+    Command command;
+    command.action = action;
+    CLI::App app;
+    app.set_help_flag("-h,--help", "print this help");
+    app.allow_extras();
+    add_batch_options(app, command);
+    add_options(app, command);
+    try {
+        app.parse(Arguments(arguments.rbegin(), arguments.rend() - 1));
+        complete_batch_command(app.remaining(), command);
+    } catch (const CLI::CallForHelp&) {
+        command.action = Command::Action::ShowHelp;
+        command.help = batch_usage(action) + describe_options(app);
+    } catch (const CLI::ParseError& error) {
+        throw UsageError(error.what());
+    }
+    return command;
+}
+
 }  // namespace
 
+void add_option(CLI::App& app, const char* name, const char* value_name, const char* description,
+                const std::function<void(Text)>& apply) {
+    const auto apply_each = [=](const CLI::results_t& values) {
+        for (Text value : values) {
+            try {
+                apply(value);
+            } catch (const BadValue& bad) {
+                throw UsageError(std::string(name) + " needs " + bad.expected + ", not '" + value + "'");
+            }
+        }
+        return true;
+    };
+    app.add_option(name, apply_each, description)->option_text(value_name)->take_all();
+}
+
 Command parse_command_line(const Arguments& arguments) {
+    if (!arguments.empty() && (arguments[0] == "batch" || arguments[0] == "eval")) {
+        return parse_batch_command(arguments[0] == "eval" ? Command::Action::Evaluate : Command::Action::Batch,
+                                   arguments);
+    }
     Command command;
     command.job.limits.memory = available_memory() / 2;
     CLI::App app;
@@ -188,9 +177,7 @@ Command parse_command_line(const Arguments& arguments) {
         throw UsageError(error.what());
     }
     if (command.action == Command::Action::ShowHelp) {
-        CLI::Formatter formatter;
-        formatter.column_width(24);
-        command.help = kUsage + formatter.make_groups(&app, CLI::AppFormatMode::Normal) + "\n" + kFooter;
+        command.help = kUsage + describe_options(app) + "\n" + kFooter;
     }
     return command;
 }

@@ -1,27 +1,26 @@
 // From the process's arguments to what Fathom should do.
 #pragma once
 
-#include <stdexcept>
 #include <string>
 #include <vector>
 
+#include "sandbox/evaluation/evaluation.h"
 #include "sandbox/job.h"
+#include "sandbox/records/errors.h"
 
 namespace fathom {
 
-// A mistake of the caller's, in one sentence.
-struct UsageError : std::runtime_error {
-    using std::runtime_error::runtime_error;
-};
-
 struct Command {
-    enum class Action : uint8_t { Run, ShowHelp, ShowVersion, ShowLicences };
+    enum class Action : uint8_t { Run, Batch, Evaluate, ShowHelp, ShowVersion, ShowLicences };
 
     Action action = Action::Run;
     Job job;  // without its program, which load_program() adds
     // What follows the options: FILE, "-", or "-c" or "-m" and its value; then the program's own arguments.
     std::vector<std::string> program;
     std::string report_path;
+    bool is_jailed = true;
+    BatchOptions batch;
+    EvaluationOptions evaluation;
     std::string help;
 };
 

@@ -12,7 +12,10 @@
 #include "cli/about.h"
 #include "cli/command_line.h"
 #include "modules/import/embedded_library.h"
+#include "sandbox/jail/jail.h"
+#include "sandbox/judging/batch.h"
 #include "sandbox/runner.h"
+#include "sandbox/worker/worker.h"
 
 namespace fathom {
 namespace {
@@ -55,6 +58,13 @@ std::FILE* open_report(const std::string& path) {
     return std::fopen(path.c_str(), "we");
 }
 
+void confine(const Command& command, std::FILE* report) {
+    if (!command.is_jailed) return;
+    forget_inheritance(report != nullptr ? fileno(report) : -1);
+    back_up_limits(command.job.limits);
+    if (const std::string refusal = enter_jail(command.job.grants); !refusal.empty()) throw UsageError(refusal);
+}
+
 int run_program(Command& command) {
     load_program(command.program, command.job);
     // It is opened first, so that a wrong path costs no run, and the program cannot redirect it.
@@ -67,6 +77,7 @@ int run_program(Command& command) {
     const auto runner = std::make_unique<Runner>(command.job);
     interruptible_runner = runner.get();
     set_up_signals();
+    confine(command, report);
     const RunResult result = runner->run();
     interruptible_runner = nullptr;
 
@@ -84,6 +95,8 @@ int run_program(Command& command) {
 int obey(Command command) {
     switch (command.action) {
         case Command::Action::Run: return run_program(command);
+        case Command::Action::Batch: run_batch(command.batch); break;
+        case Command::Action::Evaluate: print(evaluate(command.batch, command.evaluation)); break;
         case Command::Action::ShowHelp: print(command.help); break;
         case Command::Action::ShowVersion: print(kVersion); break;
         case Command::Action::ShowLicences:
@@ -99,6 +112,7 @@ int obey(Command command) {
 
 int main(int count, char** arguments) {
     using namespace fathom;
+    if (count == 2 && arguments[1] == kWorkerArgument) return serve_as_worker();
     fill_closed_standard_streams();
     try {
         return obey(parse_command_line({arguments + std::min(count, 1), arguments + count}));

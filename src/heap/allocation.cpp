@@ -59,6 +59,17 @@ void Heap::initialize() {
     allowance_ = kLeastAllowance;
 }
 
+void Heap::seal() {
+    for (uint32_t index = sealed_count_; index < block_count_; ++index) {
+        if (blocks_[index].state != Block::State::Free) budget_.refund(kBlockSize);
+    }
+    sealed_count_ = block_count_;
+    std::ranges::fill(size_classes_, SizeClass{});
+    first_free_span_ = kNoBlock;
+    live_bytes_ = free_cell_bytes_ = 0;
+    Region::avoid_huge_pages(base_, round_up(block_count_ * kBlockSize, Region::kGranule) + kHugePagesFrom);
+}
+
 void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
     if (allocated_bytes_ >= allowance_ || collects_always()) owner_.collect();
     if (bytes > kCellSizes[kSizeClassCount - 1] - kRedZone) return allocate_large(bytes, zeroed);

@@ -103,7 +103,7 @@ void Heap::end_collection(size_t other_live_bytes) {
     std::ranges::fill(size_classes_, SizeClass{});
     live_bytes_ = free_cell_bytes_ = allocated_bytes_ = 0;
     // Backward, so that each list starts at its lowest address.
-    for (uint32_t index = block_count_; index-- > 0;) {
+    for (uint32_t index = block_count_; index-- > sealed_count_;) {
         const Block::State state = blocks_[index].state;
         if (state == Block::State::Small || state == Block::State::LargeStart) live_bytes_ += sweep_block(index);
     }
@@ -119,7 +119,7 @@ void Heap::link_free_blocks(size_t kept_bytes) {
     size_t kept_blocks = kept_bytes / kBlockSize;
     shortest_missing_span_ = SIZE_MAX;
     uint32_t* link = &first_free_span_;
-    for (uint32_t first = 0; first < block_count_; ++first) {
+    for (uint32_t first = sealed_count_; first < block_count_; ++first) {
         uint32_t end = first;
         while (end < block_count_ && blocks_[end].state == Block::State::Free) ++end;
         if (end == first) continue;

@@ -83,6 +83,10 @@ public:
     // Between collections: visits the cells that survived the last one.
     void for_each_survivor(FunctionRef<void(void*)> visit) const;
 
+    // For a heap that forked processes will share, straight after a collection. The blocks so far are never allocated
+    // into or freed again, and are no longer charged.
+    void seal();
+
     size_t live_bytes() const { return live_bytes_; }
     size_t collection_count() const { return collection_count_; }
 
@@ -122,6 +126,7 @@ private:
     SizeClass size_classes_[kSizeClassCount];
     uint32_t block_capacity_ = 0;
     uint32_t block_count_ = 0;  // blocks past this have never been used
+    uint32_t sealed_count_ = 0;
     uint32_t first_free_span_ = kNoBlock;
     size_t shortest_missing_span_ = SIZE_MAX;  // no free span has this many blocks
     size_t free_cell_bytes_ = 0;               // in blocks that are in use, after the last collection

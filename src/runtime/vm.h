@@ -137,6 +137,8 @@ public:
     // Python frames plus native levels, in the running thread.
     size_t depth() const { return static_cast<size_t>(execution.frame - execution.sentinel) + execution.native_levels; }
     size_t deepest_depth() const { return deepest_depth_; }
+    // Between runs only. It takes effect with the next set_recursion_limit().
+    void forget_deepest_depth() { deepest_depth_ = 0; }
     const StopSite& stop_site() const { return stop_site_; }
     // Makes room for one more level and for registers up to `registers_end`, or raises RecursionError.
     Status deepen(const Value* registers_end, std::string_view where);

@@ -31,7 +31,8 @@ struct Job {
     std::string executable;
     Limits limits;
     size_t recursion_limit = 1000;
-    std::string profile;  // the name of a recursion profile, or empty
+    std::string profile;             // the name of a recursion profile, or empty
+    size_t int_digits_limit = 4300;  // zero: none
     std::optional<uint64_t> seed;
     bool only_disassembles = false;
 };

@@ -4,7 +4,6 @@
 #include <nlohmann/json.hpp>
 
 namespace fathom {
-namespace {
 
 const char* status_name(Verdict verdict) {
     switch (verdict) {
@@ -21,8 +20,6 @@ const char* status_name(Verdict verdict) {
     }
     return "internal_error";
 }
-
-}  // namespace
 
 std::string to_json(const RunResult& result) {
     using Json = nlohmann::ordered_json;

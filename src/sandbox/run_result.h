@@ -52,10 +52,12 @@ struct RunResult {
     std::string missing_module;
     uint64_t steps = 0;
     double cpu_seconds = 0;
+    double seconds_asleep = 0;
     size_t peak_memory = 0;
     size_t max_depth = 0;
 };
 
+const char* status_name(Verdict verdict);
 // One line, without its newline.
 std::string to_json(const RunResult& result);
 

@@ -6,6 +6,7 @@
 
 #include "base/arena.h"
 #include "bytecode/disassembler.h"
+#include "modules/import/preloading.h"
 #include "modules/sys/program.h"
 #include "profiles/recursion_report.h"
 #include "runtime/compile.h"
@@ -47,16 +48,34 @@ Status print_bytecode(Vm& vm, const Job& job) {
 
 }  // namespace
 
+bool Runner::preload(std::span<const std::string_view> modules) {
+    start_host();
+    const Stop stop = vm_.run([&] {
+        start_interpreter();
+        const Budget::Uncounted uncounted(vm_);
+        preload_modules(vm_, modules);
+        hide_preloaded_modules(vm_);
+        main_globals(vm_);
+        vm_.collect();
+        vm_.heap.seal();
+    });
+    host_.finish();
+    vm_.forget_peak_memory();
+    vm_.forget_deepest_depth();
+    return is_preloaded_ = stop == Stop::None;
+}
+
 RunResult Runner::run() {
-    arguments_.assign(job_.arguments.begin(), job_.arguments.end());
-    import_paths_.assign(job_.import_paths.begin(), job_.import_paths.end());
-    host_.start(job_, vm_);
+    start_host();
+    vm_.set_limits(job_.limits);
     const Stop stop = vm_.run([&] { run_program(); });
     profiled_run_.stop(vm_);
     result_.steps = vm_.steps();
     result_.cpu_seconds = static_cast<double>(vm_.cpu_nanoseconds()) / kNanosecondsPerSecond;
+    result_.seconds_asleep = static_cast<double>(vm_.nanoseconds_asleep()) / kNanosecondsPerSecond;
     result_.peak_memory = vm_.peak_memory();
     result_.max_depth = vm_.deepest_depth();
+    if (trial_ != nullptr && !trial_->wanted_files.empty() && stop == Stop::None) fetch_wanted_files();
     const int delivery = host_.finish();
     result_.exit_code = host_.exit_code().value_or(result_.exit_code);
     if (stop != Stop::None) {
@@ -70,16 +89,42 @@ RunResult Runner::run() {
     return result_;
 }
 
+void Runner::start_host() {
+    if (trial_ != nullptr) return host_.start(job_, vm_, *trial_, trial_output_);
+    host_.start(job_, vm_);
+}
+
+void Runner::start_interpreter() {
+    arguments_.assign(job_.arguments.begin(), job_.arguments.end());
+    import_paths_.assign(job_.import_paths.begin(), job_.import_paths.end());
+    const Budget::Uncounted uncounted(vm_);
+    if (vm_.initialize().raised()) vm_.internal_error("the interpreter could not start");
+    configure_sys(vm_, {arguments_, import_paths_, job_.executable});
+}
+
 void Runner::run_program() {
-    {
-        const Budget::Uncounted uncounted(vm_);
-        if (vm_.initialize().raised()) vm_.internal_error("the interpreter could not start");
-        configure_sys(vm_, {arguments_, import_paths_, job_.executable});
-    }
+    if (!is_preloaded_) start_interpreter();
+    vm_.max_int_digits = job_.int_digits_limit;
     vm_.set_recursion_limit(job_.recursion_limit);
     profiled_run_.start(vm_, job_);
-    if (run_main().raised()) record_uncaught_exception();
+    if ((trial_ != nullptr ? run_trial() : run_main()).raised()) record_uncaught_exception();
     if (!shut_down(vm_)) result_.exit_code = kExitOutputLost;
+}
+
+Status Runner::run_trial() {
+    TRY(begin_trial(vm_, *trial_));
+    TRY(run_main());
+    return conclude_trial(vm_, *trial_, trial_output_);
+}
+
+// It takes a run of its own, so that it follows os._exit() too, and is not the program's work.
+void Runner::fetch_wanted_files() {
+    const Limits& limits = job_.limits;
+    vm_.set_limits({.memory = saturating_add(limits.memory, limits.output), .output = limits.output});
+    if (vm_.run([&] { fetch_files(vm_, *trial_, trial_output_); }) == Stop::None) return;
+    result_.verdict = Verdict::OutputLimit;
+    result_.exit_code = kExitLimit;
+    result_.detail = "The files to fetch are larger than the output limit of " + describe_size(limits.output) + ".";
 }
 
 Status Runner::run_main() {

@@ -14,23 +14,34 @@ namespace fathom {
 
 class Runner {
 public:
-    // The job must outlive the runner.
-    explicit Runner(const Job& job) : job_(job), vm_(host_, job.limits) {}
+    // The job and the trial must outlive the runner. Without a trial, the program uses the process's standard streams.
+    explicit Runner(const Job& job, const Trial* trial = nullptr) : job_(job), trial_(trial), vm_(host_, job.limits) {}
 
-    // Call it once. The program uses the process's standard streams.
+    // For a process that forks before run(): starts the interpreter, and loads the modules out of the program's sight.
+    // Afterwards the job's source, seed and limits may still change, but its memory limit may only fall.
+    bool preload(std::span<const std::string_view> modules);
+    // Call it once.
     RunResult run();
+    TrialOutput& trial_output() { return trial_output_; }
     // Safe in a signal handler.
     void interrupt() { vm_.interrupt(); }
     const ProfiledRun& profiled_run() const { return profiled_run_; }
 
 private:
+    void start_host();
+    void start_interpreter();
     void run_program();
+    Status run_trial();
+    void fetch_wanted_files();
     Status run_main();
     void record_uncaught_exception();
     void record_stop(Stop stop);
     std::string describe_stop_site();
 
     const Job& job_;
+    const Trial* trial_;
+    TrialOutput trial_output_;
+    bool is_preloaded_ = false;
     SandboxHost host_;
     Vm vm_;
     // These are members because a limit drops the stack of the code that uses them.

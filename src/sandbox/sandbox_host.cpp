@@ -10,6 +10,8 @@
 #include <cerrno>
 #include <ctime>
 
+#include "sandbox/files/captured_streams.h"
+
 namespace fathom {
 namespace {
 
@@ -25,14 +27,22 @@ void SandboxHost::start(const Job& job, Budget& budget) {
     job_ = &job;
     budget_ = &budget;
     output_ = std::make_unique<OutputQueue>(budget);
-    files_ = std::make_unique<FileSystem>(budget, job.grants);
+    files_ = std::make_unique<FileSystem>(budget, job.grants, false);
     if (job.form == Job::Form::File) files_->reveal_program(job.filename);
     descriptors_ = {make_standard_input(budget, *output_), make_standard_output(*output_, kStandardOutput),
                     make_standard_output(*output_, kStandardError)};
 }
 
+void SandboxHost::start(const Job& job, Budget& budget, const Trial& trial, TrialOutput& output) {
+    job_ = &job;
+    budget_ = &budget;
+    files_ = std::make_unique<FileSystem>(budget, job.grants, true);
+    descriptors_ = {make_given_input(trial.input), make_captured_output(budget, output.standard_output),
+                    make_captured_output(budget, output.standard_error)};
+}
+
 int SandboxHost::finish() {
-    int result = output_->finish();
+    int result = output_ != nullptr ? output_->finish() : 0;
     for (const std::shared_ptr<OpenFile>& file : descriptors_) {
         if (file != nullptr) result = std::min(result, file->flush());
     }

@@ -12,6 +12,7 @@
 #include "sandbox/files/file_system.h"
 #include "sandbox/files/standard_files.h"
 #include "sandbox/job.h"
+#include "sandbox/trial.h"
 
 namespace fathom {
 
@@ -19,6 +20,8 @@ class SandboxHost final : public Host {
 public:
     // Call it before the run. The job and the budget must last until finish().
     void start(const Job& job, Budget& budget);
+    // The same, with the standard streams and the working folder in memory.
+    void start(const Job& job, Budget& budget, const Trial& trial, TrialOutput& output);
     // Call it after the run: delivers all that was written, and closes everything. It fails if something was lost that
     // the program has not been told about.
     int finish();

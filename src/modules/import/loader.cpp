@@ -6,6 +6,7 @@
 #include "modules/import/embedded_library.h"
 #include "modules/import/import_lock.h"
 #include "modules/import/machinery.h"
+#include "modules/import/preloading.h"
 #include "runtime/compile.h"
 #include "runtime/hooks.h"
 #include "runtime/host.h"
@@ -38,6 +39,10 @@ Status fill_module(Vm& vm, Module& module, Str& name, const Location& location) 
 }
 
 Result<Value> load(Vm& vm, Str& name, const Location& location) {
+    if (location.form == Form::Native || to_utf8(vm, *location.filename).starts_with(kEmbeddedFolder)) {
+        if (const Value preloaded = TRY(reveal_preloaded_module(vm, name))) return preloaded;
+    }
+    const ImportRecording recording(vm, name);
     Module& module = *Module::create(vm, name);
     SpecStandIn& spec = describe_module(vm, module, name, location);
     vm.modules->set(vm, name, &module);
@@ -92,6 +97,7 @@ Result<Value> find_and_load(Vm& vm, Str& name, Value parent) {
 }  // namespace
 
 Result<Value> import_absolute(Vm& vm, Str& name) {
+    note_import(vm, name);
     wait_for_import(vm, name);
     if (const Value loaded = TRY(find_loaded(vm, name))) return loaded;
     RecursionLevel level(vm);

@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -246,7 +247,8 @@ std::unique_ptr<FileTree> open_disk_tree(Budget& budget, const std::string& fold
 
 int describe_descriptor(int descriptor, FileStatus& status) {
     struct stat facts {};
-    const int result = checked(fstat(descriptor, &facts));
+    // The C library's fstat() makes a call that takes a path, which the jail may refuse.
+    const auto result = static_cast<int>(checked(syscall(SYS_fstat, descriptor, &facts)));
     status = to_status(facts);
     return result;
 }

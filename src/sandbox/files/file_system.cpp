@@ -40,10 +40,15 @@ std::string spelled_path(std::string_view working_folder, std::string_view path)
 
 }  // namespace
 
-FileSystem::FileSystem(Budget& budget, const std::vector<Grant>& grants)
+FileSystem::FileSystem(Budget& budget, const std::vector<Grant>& grants, bool works_in_private)
     : budget_(budget), private_tree_(make_memory_tree(budget)) {
     char folder[PATH_MAX];
-    first_working_folder_ = working_folder_ = getcwd(folder, sizeof(folder)) != nullptr ? folder : "/";
+    if (works_in_private) {
+        working_folder_ = kPrivateFolder;
+    } else {
+        working_folder_ = getcwd(folder, sizeof(folder)) != nullptr ? folder : "/";
+    }
+    first_working_folder_ = working_folder_;
     for (const Grant& grant : grants) {
         std::string root = real_path(grant.folder);
         std::unique_ptr<FileTree> tree = open_disk_tree(budget, root);

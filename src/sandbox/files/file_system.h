@@ -32,7 +32,8 @@ struct Location {
 
 class FileSystem {
 public:
-    FileSystem(Budget& budget, const std::vector<Grant>& grants);
+    // The working folder is the process's, or else the private /tmp.
+    FileSystem(Budget& budget, const std::vector<Grant>& grants, bool works_in_private);
 
     // The last name of the path need not exist.
     int resolve(std::string_view path, bool follow_last_link, Purpose purpose, Location& location) const;

@@ -1,0 +1,103 @@
+// See batch_options.h.
+#include "cli/batch_options.h"
+
+#include <CLI/App.hpp>
+#include <filesystem>
+
+#include "cli/machine.h"
+#include "cli/options.h"
+#include "sandbox/records/quantities.h"
+
+namespace fathom {
+namespace {
+
+using Text = const std::string&;
+
+constexpr uint64_t kNanosecondsPerSecond = 1'000'000'000;
+
+size_t parse_positive(Text text, size_t most, const char* expected) {
+    const uint64_t count =
+        text.find_first_not_of("0123456789") == std::string::npos && !text.empty() ? parse_count(text) : 0;
+    if (count == 0 || count > most) throw BadValue{expected};
+    return count;
+}
+
+void choose_existing(BatchOptions& batch, ExistingResults choice) {
+    if (batch.existing != ExistingResults::Refuse) throw UsageError("--resume and --overwrite exclude each other");
+    batch.existing = choice;
+}
+
+void add_evaluation_options(CLI::App& app, EvaluationOptions& evaluation) {
+    add_option(app, "--problems", "FILE", "HumanEval or MBPP problems",
+               [&](Text text) { evaluation.problems_path = text; });
+    add_option(app, "-k", "K,...", "each k of pass@k (default: 1,10,100)", [&](Text text) {
+        evaluation.draws.clear();
+        for (Text part : CLI::detail::split(text, ',')) {
+            evaluation.draws.push_back(parse_positive(CLI::detail::trim_copy(part), SIZE_MAX, "numbers such as 1,10"));
+        }
+    });
+    app.add_flag_callback(
+        "--ignore-incomplete", [&] { evaluation.allows_missing_tasks = true; },
+        "score only the problems that have samples");
+}
+
+}  // namespace
+
+void add_batch_options(CLI::App& app, Command& command) {
+    const bool is_evaluation = command.action == Command::Action::Evaluate;
+    command.job.limits = {.nanoseconds = (is_evaluation ? 3 : 10) * kNanosecondsPerSecond, .output = size_t{16} << 20};
+    BatchOptions& batch = command.batch;
+    if (is_evaluation) add_evaluation_options(app, command.evaluation);
+    add_option(app, "-o,--results", "FILE", "where the results go", [&](Text text) { batch.results_path = text; });
+    add_option(app, "-j,--workers", "N", "how many run at once (default: one for each core)", [&](Text text) {
+        constexpr size_t kMostWorkers = 4096;
+        batch.worker_count = parse_positive(text, kMostWorkers, "a number from 1 to 4096");
+    });
+    app.add_flag_callback(
+        "--resume", [&] { choose_existing(batch, ExistingResults::Resume); }, "continue a file of results");
+    app.add_flag_callback(
+        "--overwrite", [&] { choose_existing(batch, ExistingResults::Overwrite); }, "replace a file of results");
+    add_option(app, "--prelude", "FILE", "code that runs before each program", [&](Text text) {
+        std::optional<std::string> code = read_path(text);
+        if (!code) throw BadValue{"a file that can be read"};
+        batch.prelude = std::move(*code);
+    });
+    add_option(app, "--line-limit", "SIZE", "the longest line of input (default: 256M)",
+               [&](Text text) { batch.longest_line = parse_limit(text, parse_size); });
+}
+
+void complete_batch_command(const std::vector<std::string>& files, Command& command) {
+    for (Text file : files) {
+        if (file.starts_with('-') && file != "-") throw UsageError("unknown option '" + file + "'; see --help");
+    }
+    if (files.size() > 1) throw UsageError("name one file, not both '" + files[0] + "' and '" + files[1] + "'");
+    if (command.action == Command::Action::Evaluate && (files.empty() || command.evaluation.problems_path.empty())) {
+        throw UsageError("eval needs --problems FILE, and a file of samples");
+    }
+    if (files.empty() && isatty(STDIN_FILENO) != 0) throw UsageError("name a file of jobs, or - to type them");
+    if (!files.empty()) command.batch.input_path = files[0];
+    // A job's working folder is not the caller's.
+    for (Grant& grant : command.job.grants) grant.folder = std::filesystem::absolute(grant.folder);
+    command.batch.setup = {command.job, command.is_jailed};
+}
+
+const char* batch_usage(Command::Action action) {
+    if (action == Command::Action::Evaluate) {
+        return R"(Scores samples as human-eval does, and writes SAMPLES_results.jsonl.
+
+Usage: fathom eval --problems PROBLEMS.jsonl[.gz] SAMPLES.jsonl[.gz] [options]
+
+Unless told otherwise, a sample has 3 seconds, 1G of memory and 16M of output.
+)";
+    }
+    return R"usage(Runs one job for each line of JSON, and prints one result for each, in order.
+
+Usage: fathom batch [JOBS.jsonl[.gz] | -] [options]
+
+  {"id": 1, "code": "print(input() * 2)", "stdin": "ab", "expected_stdout": "abab"}
+
+Unless told otherwise, a test has 10 seconds, 1G of memory and 16M of output.
+)usage";
+}
+
+}  // namespace fathom

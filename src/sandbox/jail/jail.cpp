@@ -1,0 +1,91 @@
+// See jail.h.
+#include "sandbox/jail/jail.h"
+
+#include <linux/capability.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "base/sanitizers.h"
+#include "sandbox/jail/walls.h"
+
+namespace fathom {
+namespace {
+
+// The sanitizers start threads, read /proc and map terabytes, so their build has no kernel wall.
+#ifdef FATHOM_ASAN
+constexpr bool kHasKernelWall = false;
+#else
+constexpr bool kHasKernelWall = true;
+#endif
+
+void lower_limit(decltype(RLIMIT_CORE) resource, rlim_t most) {
+    rlimit limit{};
+    if (getrlimit(resource, &limit) != 0 || limit.rlim_max <= most) return;
+    limit = {std::min(limit.rlim_cur, most), most};
+    setrlimit(resource, &limit);
+}
+
+// Root keeps only its right to other users' files, so that a granted folder works as it does for the caller.
+int drop_capabilities() {
+    constexpr uint32_t kKept = 1U << CAP_DAC_OVERRIDE | 1U << CAP_FOWNER;
+    __user_cap_header_struct header{_LINUX_CAPABILITY_VERSION_3, 0};
+    __user_cap_data_struct sets[_LINUX_CAPABILITY_U32S_3] = {};
+    if (syscall(SYS_capget, &header, sets) != 0) return errno;
+    if (sets[0].permitted == 0 && sets[1].permitted == 0) return 0;
+    sets[0] = {sets[0].effective & kKept, sets[0].permitted & kKept, 0};
+    sets[1] = {};
+    return syscall(SYS_capset, &header, sets) == 0 ? 0 : errno;
+}
+
+std::string refusal(const char* feature, int error) {
+    return std::string("this kernel cannot give the jail (") + feature + ": " + std::strerror(error) +
+           "); pass --no-jail to run with the interpreter as the only wall";
+}
+
+}  // namespace
+
+std::string enter_jail(const std::vector<Grant>& grants, const ForkKey* key) {
+    if (!kHasKernelWall) return {};
+    lower_limit(RLIMIT_CORE, 0);
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) return refusal("no_new_privs", errno);
+    if (const int error = drop_capabilities()) return refusal("capabilities", error);
+    // Without grants, no call that takes a path is allowed at all.
+    if (const int error = grants.empty() ? 0 : restrict_folders(grants)) return refusal("Landlock", error);
+    if (key != nullptr && !key->enforce()) return refusal("seccomp", errno);
+    if (const int error = restrict_system_calls(grants, key != nullptr)) return refusal("seccomp", error);
+    return {};
+}
+
+void forget_inheritance(int kept) {
+    const auto close_all = [](int first, int last) {
+        if (first > last || syscall(SYS_close_range, first, last, 0) == 0) return;
+        const long end = std::min<long>(last, sysconf(_SC_OPEN_MAX));
+        for (int descriptor = first; descriptor <= end; ++descriptor) close(descriptor);
+    };
+    close_all(STDERR_FILENO + 1, kept - 1);
+    close_all(std::max(kept, STDERR_FILENO) + 1, INT32_MAX);
+    if (!kHasKernelWall) return;
+    for (char** variable = environ; *variable != nullptr; ++variable) explicit_bzero(*variable, std::strlen(*variable));
+    *environ = nullptr;
+}
+
+void back_up_limits(const Limits& limits) {
+    if (!kHasKernelWall) return;
+    constexpr uint64_t kNanosecondsPerSecond = 1'000'000'000;
+    constexpr uint64_t kSpareSeconds = 5;
+    if (limits.nanoseconds != kUnlimited) {
+        lower_limit(RLIMIT_CPU, limits.nanoseconds / kNanosecondsPerSecond * 2 + kSpareSeconds);
+    }
+    // The kernel counts what is mapped for writing, which is far more than what is touched and charged.
+    constexpr size_t kMappedPerCharged = 16;
+    constexpr size_t kSpareBytes = size_t{4} << 30;
+    lower_limit(RLIMIT_DATA, saturating_add(saturating_multiply(limits.memory, kMappedPerCharged), kSpareBytes));
+}
+
+}  // namespace fathom

@@ -1,0 +1,48 @@
+// The kernel's wall: what a process can still do after a bug has let a program run native code in it.
+// docs/security.md says what it stops, and what it does not.
+#pragma once
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/limits.h"
+#include "sandbox/job.h"
+
+namespace fathom {
+
+// The right to fork inside the jail, which a process does not pass on to its children.
+//
+// Installing a filter in each child would cost as much as a small job. So children inherit their parent's, which allows
+// a fork only with a random key in an unused argument, and kills on a wrong one. The key lies in a page that the kernel
+// wipes in each child.
+class ForkKey {
+public:
+    ForkKey();
+    ForkKey(const ForkKey&) = delete;
+    ForkKey& operator=(const ForkKey&) = delete;
+    ~ForkKey();
+
+    // As fork(), for a process with one thread.
+    pid_t fork() const;
+    // Makes the kernel demand the key from now on. False, with errno, if it cannot.
+    bool enforce() const;
+
+private:
+    struct Page;
+    Page* page_;
+};
+
+// Confines this process, which must have one thread, for good. It keeps its open descriptors, its memory, and the
+// granted folders. With a key, it may also start and await children. Returns why the kernel cannot, or else nothing.
+std::string enter_jail(const std::vector<Grant>& grants, const ForkKey* key = nullptr);
+
+// Closes all descriptors but the standard ones and `kept`, and overwrites the environment.
+void forget_inheritance(int kept = -1);
+
+// Has the kernel end or starve the process, well after these limits should have ended its run.
+void back_up_limits(const Limits& limits);
+
+}  // namespace fathom

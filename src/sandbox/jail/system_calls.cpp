@@ -1,0 +1,95 @@
+// The seccomp allow-list. Any other call fails with EPERM.
+#include <fcntl.h>
+#include <seccomp.h>
+#include <sys/ioctl.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <initializer_list>
+
+#include "sandbox/jail/walls.h"
+
+namespace fathom {
+namespace {
+
+// Newer than some systems' headers, and the same on every architecture.
+constexpr int kChangeModeWithFlags = 452;
+
+scmp_arg_cmp equals(unsigned argument, uint64_t value) { return {argument, SCMP_CMP_EQ, value, 0}; }
+scmp_arg_cmp lacks(unsigned argument, uint64_t bits) { return {argument, SCMP_CMP_MASKED_EQ, bits, 0}; }
+
+class AllowList {
+public:
+    AllowList() : filter_(seccomp_init(SCMP_ACT_ERRNO(EPERM))), error_(filter_ == nullptr ? ENOSYS : 0) {
+        if (filter_ != nullptr) seccomp_attr_set(filter_, SCMP_FLTATR_API_SYSRAWRC, 1);
+    }
+    AllowList(const AllowList&) = delete;
+    AllowList& operator=(const AllowList&) = delete;
+    ~AllowList() { seccomp_release(filter_); }
+
+    void allow(std::initializer_list<int> calls) {
+        for (const int call : calls) allow_if(call, {});
+    }
+    void allow_if(int call, std::initializer_list<scmp_arg_cmp> conditions) {
+        if (error_ != 0 || call < 0) return;  // a call that this architecture lacks is negative
+        error_ = -seccomp_rule_add_array(filter_, SCMP_ACT_ALLOW, call, conditions.size(), conditions.begin());
+    }
+    int install() { return error_ != 0 ? error_ : -seccomp_load(filter_); }
+
+private:
+    scmp_filter_ctx filter_;
+    int error_;
+};
+
+void allow_computing(AllowList& list) {
+    list.allow({SCMP_SYS(read), SCMP_SYS(write), SCMP_SYS(close), SCMP_SYS(brk), SCMP_SYS(munmap), SCMP_SYS(mremap),
+                SCMP_SYS(madvise), SCMP_SYS(clock_gettime), SCMP_SYS(clock_nanosleep), SCMP_SYS(getrandom),
+                SCMP_SYS(rt_sigreturn), SCMP_SYS(restart_syscall), SCMP_SYS(exit_group)});
+    list.allow_if(SCMP_SYS(mmap), {lacks(2, PROT_EXEC), lacks(3, MAP_SHARED)});
+    list.allow_if(SCMP_SYS(mprotect), {lacks(2, PROT_EXEC)});
+    list.allow_if(SCMP_SYS(prlimit64), {equals(0, 0)});  // its own, which it has no capability to raise
+}
+
+void allow_standard_streams(AllowList& list) {
+    list.allow({SCMP_SYS(poll), SCMP_SYS(ppoll), SCMP_SYS(lseek), SCMP_SYS(fstat), SCMP_SYS(getcwd)});
+    list.allow_if(SCMP_SYS(ioctl), {equals(1, TCGETS)});
+}
+
+void allow_forking(AllowList& list) {
+    list.allow_if(SCMP_SYS(clone), {equals(0, SIGCHLD)});  // ForkKey's own filter asks for more
+    list.allow({SCMP_SYS(wait4), SCMP_SYS(recvmsg), SCMP_SYS(getppid)});
+    list.allow_if(SCMP_SYS(prctl), {equals(0, PR_SET_PDEATHSIG), equals(1, SIGKILL)});
+}
+
+void allow_folders(AllowList& list, bool may_write) {
+    list.allow({SCMP_SYS(newfstatat), SCMP_SYS(readlink), SCMP_SYS(readlinkat), SCMP_SYS(getdents64),
+                SCMP_SYS(faccessat), SCMP_SYS(faccessat2)});
+    list.allow_if(SCMP_SYS(fcntl), {equals(1, F_GETFL)});
+    list.allow_if(SCMP_SYS(fcntl), {equals(1, F_SETFD)});
+    if (!may_write) return list.allow_if(SCMP_SYS(openat), {lacks(2, O_ACCMODE | O_CREAT | O_TRUNC)});
+    list.allow({SCMP_SYS(openat), SCMP_SYS(ftruncate), SCMP_SYS(mkdirat), SCMP_SYS(unlinkat), SCMP_SYS(renameat),
+                SCMP_SYS(utimensat)});
+    constexpr uint64_t kSpecialBits = 07000;
+    list.allow_if(SCMP_SYS(chmod), {lacks(1, kSpecialBits)});
+    list.allow_if(SCMP_SYS(fchmodat), {lacks(2, kSpecialBits)});
+    list.allow_if(kChangeModeWithFlags, {lacks(2, kSpecialBits)});
+}
+
+}  // namespace
+
+int restrict_system_calls(const std::vector<Grant>& grants, bool may_fork) {
+    AllowList list;
+    allow_computing(list);
+    if (may_fork) allow_forking(list);
+    if (!may_fork || !grants.empty()) allow_standard_streams(list);
+    if (!grants.empty()) {
+        allow_folders(list,
+                      std::ranges::any_of(grants, [](const Grant& each) { return each.access == Access::Write; }));
+    }
+    return list.install();
+}
+
+}  // namespace fathom

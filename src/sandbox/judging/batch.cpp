@@ -1,0 +1,139 @@
+// From a line to its job, and from the outcomes of its tests to its result.
+#include "sandbox/judging/batch.h"
+
+#include <nettle/base64.h>
+
+#include <algorithm>
+#include <mutex>
+
+#include "sandbox/judging/judge.h"
+#include "sandbox/records/errors.h"
+#include "sandbox/supervisor/tally.h"
+
+namespace fathom {
+namespace {
+
+std::string describe_contents(const std::string& bytes) {
+    if (is_utf8(bytes)) return quote(bytes);
+    std::string text(BASE64_ENCODE_RAW_LENGTH(bytes.size()), '\0');
+    base64_encode_raw(text.data(), bytes.size(), reinterpret_cast<const uint8_t*>(bytes.data()));
+    JsonObject encoded;
+    encoded.add_string("base64", text);
+    return encoded.finish();
+}
+
+std::string describe_files(const std::vector<std::string>& wanted, const std::vector<NamedFile>& fetched) {
+    JsonObject files;
+    auto next = fetched.begin();
+    for (const std::string& name : wanted) {
+        const bool is_there = next != fetched.end() && next->name == name;
+        files.add_json(name, is_there ? describe_contents(next++->contents) : "null");
+    }
+    return files.finish();
+}
+
+void add_outcome(JsonObject& result, const BatchJob& job, const TestOutcome& outcome) {
+    if (outcome.is_skipped) {
+        result.add_string("status", "skipped");
+    } else {
+        result.add_members_of(to_json(outcome.reply.result));
+    }
+    if (outcome.has_passed) result.add_flag("passed", *outcome.has_passed);
+    const TrialOutput& output = outcome.reply.output;
+    result.add_string("stdout", output.standard_output);
+    result.add_string("stderr", output.standard_error);
+    if (!outcome.value.empty()) result.add_json("value", outcome.value);
+    const std::vector<std::string>& wanted = job.request.trial.wanted_files;
+    if (!wanted.empty()) result.add_json("files", describe_files(wanted, output.files));
+    if (outcome.is_truncated) result.add_flag("truncated", true);
+}
+
+// It ends as the first test that did not run to a clean end, and has spent what all of them have.
+RunResult combine(const std::vector<TestOutcome>& outcomes) {
+    const auto first_where = [&](auto is_wanted) { return std::find_if(outcomes.begin(), outcomes.end(), is_wanted); };
+    auto chosen = first_where([](const TestOutcome& each) { return each.reply.result.verdict != Verdict::Ok; });
+    if (chosen == outcomes.end())
+        chosen = first_where([](const TestOutcome& each) { return each.has_passed == false; });
+    RunResult whole = chosen != outcomes.end() ? chosen->reply.result : RunResult();
+    whole.steps = 0;
+    whole.cpu_seconds = 0;
+    for (const TestOutcome& outcome : outcomes) {
+        const RunResult& part = outcome.reply.result;
+        whole.steps += part.steps;
+        whole.cpu_seconds += part.cpu_seconds;
+        whole.peak_memory = std::max(whole.peak_memory, part.peak_memory);
+        whole.max_depth = std::max(whole.max_depth, part.max_depth);
+        if (whole.missing_module.empty()) whole.missing_module = part.missing_module;
+    }
+    return whole;
+}
+
+void add_tests(JsonObject& result, const BatchJob& job, const std::vector<TestOutcome>& outcomes) {
+    std::string tests = "[";
+    size_t passed = 0;
+    for (const TestOutcome& outcome : outcomes) {
+        JsonObject test;
+        add_outcome(test, job, outcome);
+        tests.append(tests.size() > 1 ? "," : "").append(test.finish());
+        passed += outcome.has_passed == true ? 1 : 0;
+    }
+    result.add_members_of(to_json(combine(outcomes)));
+    result.add_flag("passed", passed == outcomes.size());
+    result.add_json("tests_passed", std::to_string(passed));
+    result.add_json("tests_total", std::to_string(outcomes.size()));
+    result.add_json("tests", tests + "]");
+}
+
+class Batch final : public Workload {
+public:
+    explicit Batch(const BatchOptions& options) : options_(options) {}
+
+    uint64_t context_digest() const override { return digest_of(options_); }
+
+    void process(const Line& line, WorkerProcess& worker, JsonObject& result) override {
+        bool is_judged = false;
+        try {
+            if (line.is_too_long) {
+                throw BadRecord("longer than " + std::to_string(options_.longest_line) + " bytes (--line-limit)");
+            }
+            Fields fields(Json::parse(line.text));
+            for (const char* key : {"id", "meta"}) {
+                if (fields.has(key)) result.add_json(key, fields.any(key).text());
+            }
+            for (const char* key : {"tests", "expected_stdout", "checker"}) is_judged |= !fields.any(key).is_null();
+            BatchJob job = read_job(fields, options_);
+            note_ignored(fields.unread_keys());
+            const std::vector<TestOutcome> outcomes = judge(job, worker);
+            job.lists_tests ? add_tests(result, job, outcomes) : add_outcome(result, job, outcomes[0]);
+        } catch (const BadRecord& error) {
+            result.add_string("status", "invalid_job");
+            result.add_json("line", std::to_string(line.number));
+            result.add_string("detail", "Line " + std::to_string(line.number) + ": " + error.what() + ".");
+            if (is_judged) result.add_flag("passed", false);
+            result.add_string("stdout", "");
+            result.add_string("stderr", "");
+        }
+    }
+
+    const NameCounts& ignored_keys() const { return ignored_keys_; }
+
+private:
+    void note_ignored(const std::vector<std::string>& keys) {
+        const std::lock_guard lock(mutex_);
+        for (const std::string& key : keys) ignored_keys_.add(key);
+    }
+
+    const BatchOptions& options_;
+    std::mutex mutex_;
+    NameCounts ignored_keys_;
+};
+
+}  // namespace
+
+void run_batch(const BatchOptions& options) {
+    Batch batch(options);
+    supervise(options, batch);
+    if (!batch.ignored_keys().empty()) announce("ignored keys: " + batch.ignored_keys().describe());
+}
+
+}  // namespace fathom

@@ -1,0 +1,208 @@
+// See batch_job.h. At the top of a job, unknown keys are the caller's business. Further in, they are mistakes that
+// would change a verdict in silence, and are refused.
+#include "sandbox/judging/batch_job.h"
+
+#include <nettle/base64.h>
+
+#include <algorithm>
+#include <climits>
+#include <cstdlib>
+#include <filesystem>
+
+#include "sandbox/profiled_run.h"
+#include "sandbox/records/errors.h"
+#include "sandbox/records/quantities.h"
+
+namespace fathom {
+namespace {
+
+using Kind = Json::Kind;
+
+// Output is held in memory on both sides.
+constexpr uint64_t kLargestOutput = uint64_t{1} << 30;
+
+// Many writers give every number a fraction or an exponent.
+uint64_t parse_whole_number(const std::string& text) {
+    char* end = nullptr;
+    const double number = std::strtod(text.c_str(), &end);
+    const bool is_exact =
+        *end == '\0' && number >= 0 && number <= 0x1p53 && number == static_cast<double>(static_cast<uint64_t>(number));
+    return is_exact && text.find_first_of(".eE") != std::string::npos ? static_cast<uint64_t>(number)
+                                                                      : parse_count(text);
+}
+
+uint64_t parse_levels(const std::string& text) {
+    return parse_recursion_limit(std::to_string(parse_whole_number(text)));
+}
+
+std::optional<uint64_t> read_quantity(Fields& fields, const char* key, uint64_t (*parse)(const std::string&)) {
+    const Json value = fields.any(key);
+    if (value.is_null()) return std::nullopt;
+    try {
+        return parse_limit(value.kind() == Kind::String ? value.string() : std::string(value.text()), parse);
+    } catch (const BadValue& bad) {
+        constexpr size_t kLongestShown = 40;
+        fields.refuse(
+            key, std::string("needs ") + bad.expected + ", not " + std::string(value.text().substr(0, kLongestShown)));
+    }
+}
+
+void read_limits(Fields fields, BatchJob& batch_job) {
+    Job& job = batch_job.request.job;
+    Limits& limits = job.limits;
+    limits.nanoseconds = read_quantity(fields, "time", parse_seconds).value_or(limits.nanoseconds);
+    limits.steps = read_quantity(fields, "steps", parse_whole_number).value_or(limits.steps);
+    limits.memory = read_quantity(fields, "memory", parse_size).value_or(limits.memory);
+    limits.output = std::min(read_quantity(fields, "output", parse_size).value_or(limits.output), kLargestOutput);
+    job.recursion_limit =
+        std::min<uint64_t>(read_quantity(fields, "recursion", parse_levels).value_or(job.recursion_limit), INT_MAX);
+    const uint64_t digits = read_quantity(fields, "int_digits", parse_whole_number).value_or(job.int_digits_limit);
+    job.int_digits_limit = digits > INT_MAX ? 0 : digits;
+    constexpr uint64_t kFewestDigits = 640;  // as for sys.set_int_max_str_digits()
+    if (digits != 0 && digits < kFewestDigits) fields.refuse("int_digits", "must be 0, or at least 640");
+    batch_job.total_nanoseconds = read_quantity(fields, "total_time", parse_seconds).value_or(kUnlimited);
+    fields.refuse_unread_keys("time, steps, memory, output, recursion, int_digits and total_time");
+}
+
+std::optional<double> read_tolerance(Fields& fields, const char* key) {
+    const Json value = fields.of_kind(key, Kind::Number);
+    if (value.is_null()) return std::nullopt;
+    const double tolerance = std::strtod(std::string(value.text()).c_str(), nullptr);
+    if (!(tolerance >= 0)) fields.refuse(key, "must not be negative");
+    return tolerance;
+}
+
+CompareRules read_rules(Fields fields) {
+    using enum CompareRules::Mode;
+    const std::string mode = fields.string("mode").value_or("lines");
+    if (mode != "exact" && mode != "lines" && mode != "tokens") fields.refuse("mode", "must be exact, lines or tokens");
+    const CompareRules rules{mode == "exact"   ? Exact
+                             : mode == "lines" ? Lines
+                                               : Tokens,
+                             fields.flag("ignore_case"), read_tolerance(fields, "abs_tol"),
+                             read_tolerance(fields, "rel_tol")};
+    if (rules.mode == Exact && (rules.absolute_tolerance || rules.relative_tolerance)) {
+        fields.refuse("mode", "is exact, which allows no tolerance");
+    }
+    fields.refuse_unread_keys("mode, ignore_case, abs_tol and rel_tol");
+    return rules;
+}
+
+void check_file_name(const Fields& fields, const char* key, const std::string& name) {
+    constexpr size_t kLongestPath = 1024;
+    const std::filesystem::path path(name);
+    if (path.is_absolute() || std::find(path.begin(), path.end(), "..") != path.end()) {
+        fields.refuse(key, "has " + quote(name.substr(0, kLongestPath)) + ", which leaves the job's folder");
+    }
+    if (!path.has_filename() || path.filename() == "." || name.size() > kLongestPath ||
+        name.find('\0') != std::string::npos) {
+        fields.refuse(key, "has " + quote(name.substr(0, kLongestPath)) + ", which is not a file's name");
+    }
+}
+
+std::string read_base64(Fields fields) {
+    const std::string text = fields.required_string("base64");
+    fields.refuse_unread_keys("only base64");
+    std::string bytes(BASE64_DECODE_LENGTH(text.size()), '\0');
+    size_t size = bytes.size();
+    base64_decode_ctx decoder{};
+    base64_decode_init(&decoder);
+    if (base64_decode_update(&decoder, &size, reinterpret_cast<uint8_t*>(bytes.data()), text.size(), text.data()) ==
+            0 ||
+        base64_decode_final(&decoder) == 0) {
+        fields.refuse("base64", "is not base64");
+    }
+    bytes.resize(size);
+    return bytes;
+}
+
+void read_files(Fields& fields, Trial& trial) {
+    for (const auto& [name, value, quoted_name] : fields.of_kind("files", Kind::Object).members()) {
+        check_file_name(fields, "files", name);
+        if (value.is_null()) continue;
+        if (value.kind() != Kind::String && value.kind() != Kind::Object) {
+            fields.refuse("files." + name, "must be a string, or {\"base64\": ...}");
+        }
+        const bool is_text = value.kind() == Kind::String;
+        trial.files.push_back({name, is_text ? value.string() : read_base64(Fields(value, "files." + name))});
+    }
+    trial.wanted_files = fields.strings("fetch_files");
+    for (const std::string& name : trial.wanted_files) check_file_name(fields, "fetch_files", name);
+}
+
+Test read_test(Fields fields) {
+    Test test;
+    test.input = fields.string("stdin");
+    test.expected_output = fields.string("expected_stdout");
+    test.code = fields.string("code");
+    test.function = fields.string("call").value_or("");
+    test.arguments_literal = fields.string("args_literal");
+    test.expected_literal = fields.string("expected_literal");
+    const Json arguments = fields.of_kind("args", Kind::Array);
+    const Json expected = fields.any("expected");
+    fields.any("id");
+    fields.any("meta");
+    fields.refuse_unread_keys(
+        "stdin, expected_stdout, code, call, args, args_literal, expected, expected_literal, id and meta");
+
+    if (test.function.empty()) {
+        if (!arguments.is_null() || !expected.is_null() || test.arguments_literal || test.expected_literal) {
+            fields.refuse("call", "is missing, though the test has arguments or an expected value");
+        }
+        return test;
+    }
+    if (test.code) fields.refuse("code", "cannot go with 'call'");
+    if (!arguments.is_null() && test.arguments_literal) fields.refuse("args_literal", "cannot go with 'args'");
+    if (!expected.is_null() && test.expected_literal) fields.refuse("expected_literal", "cannot go with 'expected'");
+    if (!arguments.is_null()) test.arguments.json = arguments.text();
+    // Here null is a value: None.
+    if (fields.has("expected")) test.expected_value = ValueText{std::string(expected.text())};
+    return test;
+}
+
+void read_tests(Fields& fields, BatchJob& job) {
+    std::optional<std::string> expected_output = fields.string("expected_stdout");
+    const Json tests = fields.of_kind("tests", Kind::Array);
+    job.lists_tests = !tests.is_null();
+    if (!job.lists_tests) {
+        job.tests.emplace_back().expected_output = std::move(expected_output);
+        return;
+    }
+    if (expected_output) fields.refuse("expected_stdout", "cannot go with 'tests'; put it in a test");
+    for (const Json test : tests.items()) {
+        job.tests.push_back(read_test(Fields(test, "tests[" + std::to_string(job.tests.size()) + "]")));
+    }
+    if (job.tests.empty()) fields.refuse("tests", "is empty, so any program would pass");
+}
+
+}  // namespace
+
+Request default_request(const BatchOptions& options) {
+    Request request{options.setup.common, {}};
+    request.job.limits.output = std::min(request.job.limits.output, kLargestOutput);
+    request.trial.prelude = options.prelude;
+    return request;
+}
+
+BatchJob read_job(Fields& fields, const BatchOptions& options) {
+    BatchJob job;
+    job.request = default_request(options);
+    Trial& trial = job.request.trial;
+    job.request.job.source = fields.required_string("code");
+    trial.input = fields.string("stdin").value_or("");
+    if (std::optional<std::string> prelude = fields.string("prelude")) trial.prelude = std::move(*prelude);
+    if (const auto seed = read_quantity(fields, "seed", parse_whole_number)) job.request.job.seed = seed;
+    if (std::optional<std::string> profile = fields.string("profile")) {
+        if (!is_profile_name(*profile)) fields.refuse("profile", "must be " + list_profile_names());
+        job.request.job.profile = std::move(*profile);
+    }
+    read_files(fields, trial);
+    if (const Json limits = fields.any("limits"); !limits.is_null()) read_limits(Fields(limits, "limits"), job);
+    if (const Json rules = fields.any("compare"); !rules.is_null()) job.rules = read_rules(Fields(rules, "compare"));
+    job.checker = fields.string("checker");
+    job.stops_on_failure = fields.flag("stop_on_failure");
+    read_tests(fields, job);
+    return job;
+}
+
+}  // namespace fathom

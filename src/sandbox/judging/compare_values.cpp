@@ -1,0 +1,137 @@
+// Comparing returned values. Their text has been checked, which bounds the depth of every recursion here.
+#include <algorithm>
+#include <charconv>
+#include <cstdlib>
+
+#include "sandbox/judging/comparison.h"
+#include "sandbox/records/errors.h"
+
+namespace fathom {
+namespace {
+
+using Kind = Json::Kind;
+
+// One level of a value, whichever way it was written.
+struct Shape {
+    std::string type;         // "none", "number", "str", "list", or a tag
+    std::string text;         // of what has no parts
+    std::vector<Json> parts;  // a dict's keys and values alternate
+};
+
+std::vector<Json> flatten_pairs(Json pairs) {
+    std::vector<Json> parts;
+    for (const Json pair : pairs.items()) {
+        const std::vector<Json> halves = pair.items();
+        if (halves.size() != 2) throw BadRecord("a dict has a broken entry");
+        parts.insert(parts.end(), halves.begin(), halves.end());
+    }
+    return parts;
+}
+
+Shape shape_of(Json value, bool is_tagged) {
+    switch (value.kind()) {
+        case Kind::Null: return {"none", {}, {}};
+        case Kind::Boolean: return {"number", value.is_true() ? "1" : "0", {}};
+        case Kind::Number: return {"number", std::string(value.text()), {}};
+        case Kind::String: return {"str", value.string(), {}};
+        case Kind::Array: return {"list", {}, value.items()};
+        case Kind::Object: break;
+    }
+    const std::vector<Json::Member> members = value.members();
+    if (!is_tagged) {
+        Shape dict{"dict", {}, {}};
+        for (const Json::Member& member : members)
+            dict.parts.insert(dict.parts.end(), {member.quoted_key, member.value});
+        return dict;
+    }
+    if (members.size() != 1) throw BadRecord("a value has no tag");
+    const Json contents = members[0].value;
+    return {members[0].key, contents.string(), members[0].key == "dict" ? flatten_pairs(contents) : contents.items()};
+}
+
+bool is_unordered(const Shape& shape) { return shape.type == "dict" || shape.type == "set"; }
+size_t parts_per_entry(const Shape& shape) { return shape.type == "dict" ? 2 : 1; }
+
+class Matcher {
+public:
+    Matcher(const CompareRules& rules, bool is_expected_tagged)
+        : rules_(rules), is_expected_tagged_(is_expected_tagged) {}
+
+    bool matches(Json returned, Json expected) const {
+        const Shape left = normalised(returned, true);
+        const Shape right = normalised(expected, is_expected_tagged_);
+        if (left.type != right.type || left.type == "other" || left.parts.size() != right.parts.size()) return false;
+        if (left.type == "number") return numbers_match(left.text, right.text, rules_);
+        return left.text == right.text && std::equal(left.parts.begin(), left.parts.end(), right.parts.begin(),
+                                                     [&](Json one, Json other) { return matches(one, other); });
+    }
+
+private:
+    Shape normalised(Json value, bool is_tagged) const {
+        Shape shape = shape_of(value, is_tagged);
+        if (shape.type == "tuple" && !is_expected_tagged_) shape.type = "list";
+        if (shape.type == "str" && rules_.ignores_case) shape.text = fold_case(shape.text);
+        if (!is_unordered(shape)) return shape;
+        const size_t width = parts_per_entry(shape);
+        std::vector<std::pair<SortKey, size_t>> order;
+        for (size_t first = 0; first < shape.parts.size(); first += width) {
+            append_key(shape.parts[first], is_tagged, order.emplace_back(SortKey(), first).first);
+        }
+        std::sort(order.begin(), order.end());
+        std::vector<Json> sorted;
+        for (const auto& [key, first] : order) {
+            for (size_t part = first; part < first + width; ++part) sorted.push_back(shape.parts[part]);
+        }
+        shape.parts = std::move(sorted);
+        return shape;
+    }
+
+    // Equal values have equal keys, and numbers that are close sort close.
+    using SortKey = std::vector<std::pair<double, std::string>>;
+    void append_key(Json value, bool is_tagged, SortKey& key) const {
+        const Shape shape = normalised(value, is_tagged);
+        if (shape.type == "number" && shape.text != "NaN") {
+            constexpr double kLargestExactInteger = 0x1p53;
+            const double number = std::strtod(shape.text.c_str(), nullptr);
+            key.emplace_back(number, std::abs(number) >= kLargestExactInteger ? shape.text : "");
+            return;
+        }
+        key.emplace_back(static_cast<double>(shape.parts.size()), shape.type + ":" + shape.text);
+        for (const Json part : shape.parts) append_key(part, is_tagged, key);
+    }
+
+    const CompareRules& rules_;
+    bool is_expected_tagged_;
+};
+
+}  // namespace
+
+bool matches_value(Json returned, const ValueText& expected, const CompareRules& rules) {
+    return Matcher(rules, expected.is_tagged).matches(returned, Json::parse(expected.json));
+}
+
+std::string untagged(Json returned) {
+    if (returned.kind() != Kind::Array && returned.kind() != Kind::Object) {
+        const bool is_finite = returned.text() != "NaN" && !returned.text().ends_with("Infinity");
+        return is_finite ? std::string(returned.text()) : quote(returned.text());
+    }
+    const Shape shape = shape_of(returned, true);
+    if (shape.type == "bytes") return quote(shape.text);
+    if (shape.type == "other") return quote("<" + shape.text + ">");
+    const bool is_dict = shape.type == "dict";
+    std::string json = is_dict ? "{" : "[";
+    for (size_t index = 0; index < shape.parts.size(); ++index) {
+        const Json part = shape.parts[index];
+        const bool is_key = is_dict && index % 2 == 0;
+        if (index != 0) json += is_dict && !is_key ? ':' : ',';
+        // Quoting a key that has quoted keys in it would double its size at each level.
+        if (is_key && part.text().find("{\"dict\"") != std::string_view::npos) {
+            json += quote(part.text());
+        } else {
+            json += is_key && part.kind() != Kind::String ? quote(untagged(part)) : untagged(part);
+        }
+    }
+    return json += is_dict ? '}' : ']';
+}
+
+}  // namespace fathom

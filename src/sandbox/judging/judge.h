@@ -1,0 +1,20 @@
+// Runs each test of a job in a child of its own, and decides outside that child whether it passed.
+#pragma once
+
+#include "sandbox/judging/batch_job.h"
+#include "sandbox/supervisor/worker_process.h"
+
+namespace fathom {
+
+struct TestOutcome {
+    Reply reply;
+    std::optional<bool> has_passed;  // nothing if nothing was expected
+    std::string value;               // as plain JSON; empty if there is none
+    bool is_skipped = false;
+    bool is_truncated = false;
+};
+
+// One for each test. Throws BadRecord if a literal or the checker is at fault.
+std::vector<TestOutcome> judge(BatchJob& job, WorkerProcess& worker);
+
+}  // namespace fathom

@@ -1,0 +1,221 @@
+// See worker_process.h.
+#include "sandbox/supervisor/worker_process.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <csignal>
+
+#include "sandbox/records/errors.h"
+
+namespace fathom {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr int kMostAttempts = 3;
+
+std::pair<Descriptor, Descriptor> make_socket_pair() {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        throw UsageError(with_reason("can't make a socket"));
+    return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+// In a session of its own, so that Ctrl-C reaches only the supervisor.
+pid_t spawn_worker(int socket) {
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
+
+    std::string name = "fathom";
+    std::string option(kWorkerArgument);
+    char* const arguments[] = {name.data(), option.data(), nullptr};
+    char* const environment[] = {nullptr};
+    pid_t process = 0;
+    errno = posix_spawn(&process, "/proc/self/exe", &actions, &attributes, arguments, environment);
+    const std::string failure = errno != 0 ? with_reason("can't start a worker from /proc/self/exe") : "";
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    if (!failure.empty()) throw UsageError(failure);
+    return process;
+}
+
+// The time limit is in CPU time, so that a busy machine changes no verdict. This one only ends a child that is stuck.
+Clock::time_point wall_deadline(const Limits& limits) {
+    constexpr uint64_t kSlowestShare = 20;
+    constexpr uint64_t kLongest = uint64_t{1} << 60;
+    const uint64_t allowed = std::min(saturating_multiply(limits.nanoseconds, kSlowestShare), kLongest);
+    return Clock::now() + std::chrono::nanoseconds(allowed) + std::chrono::seconds(30);
+}
+
+// The streams and the value share one output limit, and the fetched files have another.
+size_t longest_reply(const Request& request) {
+    size_t size = saturating_add(saturating_multiply(request.job.limits.output, 2), size_t{4} << 20);
+    for (const std::string& name : request.trial.wanted_files) size = saturating_add(size, name.size() + 64);
+    return size;
+}
+
+// One trial's traffic, until the worker says that the child has ended.
+class Exchange {
+public:
+    enum class Ending : uint8_t { ChildEnded, WorkerDied, Overdue, Overlong };
+
+    Exchange(int control, Descriptor child, const Request& request)
+        : control_(control),
+          child_(std::move(child)),
+          request_(encode(request)),
+          longest_reply_(longest_reply(request)),
+          deadline_(wall_deadline(request.job.limits)) {}
+
+    Ending run() {
+        for (;;) {
+            send_more();
+            pollfd waits[] = {{control_, POLLIN, 0}, {child_.number(), POLLIN, 0}};
+            if (sent_ < request_.size()) waits[1].events |= POLLOUT;
+            constexpr int kMillisecondsPerCheck = 1000;
+            poll(waits, std::size(waits), kMillisecondsPerCheck);
+            if (waits[0].revents != 0 || waits[1].revents != 0) receive_more();
+            if (reply_.size() > longest_reply_) return Ending::Overlong;
+            if (waits[0].revents != 0) {
+                const bool has_status = recv(control_, &status_, sizeof(status_), MSG_WAITALL) == sizeof(status_);
+                return has_status ? Ending::ChildEnded : Ending::WorkerDied;
+            }
+            if (Clock::now() > deadline_) return Ending::Overdue;
+        }
+    }
+
+    int status() const { return status_; }
+    std::string_view reply() const {
+        return std::string_view(reply_).substr(std::min(reply_.size(), sizeof(MessageLength)));
+    }
+
+private:
+    void send_more() {
+        if (sent_ == request_.size()) return;
+        const ssize_t count =
+            send(child_.number(), request_.data() + sent_, request_.size() - sent_, MSG_DONTWAIT | MSG_NOSIGNAL);
+        if (count >= 0) {
+            sent_ += static_cast<size_t>(count);
+        } else if (errno != EAGAIN) {
+            sent_ = request_.size();
+        }
+    }
+
+    void receive_more() {
+        while (child_.is_open() && reply_.size() <= longest_reply_) {
+            char block[size_t{64} << 10];
+            const ssize_t count = recv(child_.number(), block, sizeof(block), MSG_DONTWAIT);
+            if (count < 0 && errno == EAGAIN) return;
+            if (count <= 0) return child_.close();
+            reply_.append(block, static_cast<size_t>(count));
+        }
+    }
+
+    int control_;
+    Descriptor child_;
+    std::string request_;
+    size_t sent_ = 0;
+    std::string reply_;
+    size_t longest_reply_;
+    Clock::time_point deadline_;
+    int status_ = -1;
+};
+
+Reply failure(Verdict verdict, std::string detail) {
+    Reply reply;
+    reply.result.verdict = verdict;
+    reply.result.exit_code = verdict == Verdict::TimeLimit ? kExitLimit : kExitInternalError;
+    reply.result.detail = std::move(detail);
+    return reply;
+}
+
+Reply read_reply(const Exchange& exchange) {
+    const int status = exchange.status();
+    if (status == -1) return failure(Verdict::InternalError, "The worker could not fork.");
+    if (WIFSIGNALED(status)) {
+        return failure(Verdict::InternalError,
+                       std::string("The job's process was ended by a signal: ") + strsignal(WTERMSIG(status)) + ".");
+    }
+    const auto is_duration = [](double seconds) { return std::isfinite(seconds) && seconds >= 0; };
+    Reply reply;
+    if (status == 0 && decode(exchange.reply(), reply) && is_duration(reply.result.cpu_seconds) &&
+        is_duration(reply.result.seconds_asleep)) {
+        return reply;
+    }
+    return failure(Verdict::InternalError, "The job's process ended without a result.");
+}
+
+}  // namespace
+
+Reply WorkerProcess::run(const Request& request) {
+    Descriptor child = start_child();
+    Exchange exchange(control_.number(), std::move(child), request);
+    const Exchange::Ending ending = exchange.run();
+    if (ending == Exchange::Ending::ChildEnded) return read_reply(exchange);
+    stop();
+    if (ending == Exchange::Ending::Overdue) {
+        return failure(Verdict::TimeLimit, "The job was stopped from outside, long after its time limit.");
+    }
+    return failure(Verdict::InternalError, ending == Exchange::Ending::Overlong
+                                               ? "The job's process sent more than its limits allow."
+                                               : "The worker was killed while it ran this job.");
+}
+
+// A worker that died while it was idle costs no job.
+Descriptor WorkerProcess::start_child() {
+    auto [ours, theirs] = make_socket_pair();
+    for (int attempt = 0; !send_descriptor(control_.number(), theirs.number()); ++attempt) {
+        if (attempt == kMostAttempts) throw UsageError(with_reason("can't reach a worker"));
+        start();
+    }
+    return std::move(ours);
+}
+
+void WorkerProcess::start() {
+    for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+        if (try_to_start()) return;
+    }
+    stop();
+    throw UsageError("the workers die as they start");
+}
+
+bool WorkerProcess::try_to_start() {
+    stop();
+    auto [ours, theirs] = make_socket_pair();
+    process_ = spawn_worker(theirs.number());
+    theirs.close();
+    control_ = std::move(ours);
+    std::string refusal;
+    if (!write_fully(control_.number(), encode(setup_)) ||
+        !decode(receive_message(control_.number()).value_or(""), refusal)) {
+        return false;
+    }
+    if (refusal.empty()) return true;
+    stop();
+    throw UsageError(refusal);
+}
+
+// Its child dies with it.
+void WorkerProcess::stop() {
+    control_.close();
+    if (process_ == 0) return;
+    kill(process_, SIGKILL);
+    waitpid(std::exchange(process_, 0), nullptr, 0);
+}
+
+}  // namespace fathom

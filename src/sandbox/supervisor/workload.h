@@ -1,0 +1,26 @@
+// What the supervisor runs: something that turns each line of input into one line of results.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "sandbox/records/json.h"
+#include "sandbox/records/line_reader.h"
+#include "sandbox/supervisor/worker_process.h"
+
+namespace fathom {
+
+class Workload {
+public:
+    // Of all that decides a line's result, beside the line itself. It tells whose results a file holds.
+    virtual uint64_t context_digest() const = 0;
+    // Adds the members of the line's result, which must include "status". Many threads call it at once.
+    virtual void process(const Line& line, WorkerProcess& worker, JsonObject& result) = 0;
+    // Sees each result once, in order, and also those that an earlier run left. One thread calls it at a time.
+    virtual void observe(const std::vector<Json::Member>& /*result*/) {}
+
+protected:
+    ~Workload() = default;
+};
+
+}  // namespace fathom

@@ -1,0 +1,115 @@
+// A worker starts from a fresh image with no environment, and never reads a job. So a child holds nothing of any job
+// but its own.
+#include "sandbox/worker/worker.h"
+
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+#include <memory>
+
+#include "sandbox/jail/jail.h"
+#include "sandbox/runner.h"
+#include "sandbox/worker/protocol.h"
+
+namespace fathom {
+namespace {
+
+constexpr int kSupervisor = STDIN_FILENO;
+// Below this, what the preloaded modules would have cost could decide a verdict.
+constexpr size_t kLeastMemoryForTemplate = size_t{32} << 20;
+
+constexpr std::string_view kCommonModules[] = {
+    "array",     "bisect",    "collections", "copy",          "dataclasses", "datetime",   "decimal",
+    "enum",      "fractions", "functools",   "hashlib",       "heapq",       "io",         "itertools",
+    "json",      "math",      "operator",    "random",        "re",          "statistics", "string",
+    "threading", "time",      "typing",      "_fathom_trial",
+};
+
+class Template {
+public:
+    explicit Template(const WorkerSetup& setup) : setup_(setup), request_{setup.common, {}} {
+        Job& job = request_.job;
+        job.form = Job::Form::File;
+        job.filename = "main.py";
+        job.arguments = {job.filename};
+        job.import_paths.insert(job.import_paths.begin(), "");
+        job.limits = {.memory = std::max(job.limits.memory, kLeastMemoryForTemplate)};
+        memory_reserved_ = job.limits.memory;
+        runner_ = std::make_unique<Runner>(job, &request_.trial);
+    }
+
+    // Returns why it cannot, or else nothing.
+    std::string prepare() {
+        // Each child would have to split a huge page before it could copy a small one.
+        prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
+        const bool is_ready = runner_->preload(kCommonModules);
+        prctl(PR_SET_THP_DISABLE, 0, 0, 0, 0);
+        if (!is_ready) return "a worker could not start its interpreter";
+        return setup_.is_jailed ? enter_jail(setup_.common.grants, &key_) : "";
+    }
+
+    void serve() {
+        for (int socket = 0; (socket = receive_descriptor(kSupervisor)) >= 0;) {
+            const pid_t child = key_.fork();
+            if (child == 0) _exit(run_child(socket));
+            close(socket);
+            int status = -1;
+            if (child > 0) waitpid(child, &status, 0);
+            if (!write_fully(kSupervisor, {reinterpret_cast<const char*>(&status), sizeof(status)})) return;
+        }
+    }
+
+private:
+    int run_child(int socket) {
+        prctl(PR_SET_PDEATHSIG, SIGKILL);
+        if (getppid() != identity_) return kExitInternalError;
+        close(kSupervisor);
+        if (!decode(receive_message(socket).value_or(""), request_)) return kExitInternalError;
+        if (setup_.is_jailed) back_up_limits(request_.job.limits);
+        // Nothing is destroyed: that would only copy pages.
+        Runner& runner = suits_request() ? *runner_ : *new Runner(request_.job, &request_.trial);
+        reply_.result = runner.run();
+        reply_.output = std::move(runner.trial_output());
+        return write_fully(socket, encode(reply_)) ? 0 : kExitInternalError;
+    }
+
+    // A job that could tell the template from a new interpreter gets a new one.
+    bool suits_request() const {
+        const Job& job = request_.job;
+        const auto is_module = [](const NamedFile& file) { return file.name.ends_with(".py"); };
+        return job.profile.empty() && job.limits.memory >= kLeastMemoryForTemplate &&
+               job.limits.memory <= memory_reserved_ && job.recursion_limit >= kLeastLevelsForTemplate &&
+               std::ranges::none_of(request_.trial.files, is_module);
+    }
+
+    static constexpr size_t kLeastLevelsForTemplate = 100;
+
+    const WorkerSetup& setup_;
+    const pid_t identity_ = getpid();
+    ForkKey key_;
+    Request request_;
+    Reply reply_;
+    size_t memory_reserved_ = 0;
+    std::unique_ptr<Runner> runner_;
+};
+
+}  // namespace
+
+int serve_as_worker() {
+    // If the supervisor has died before this, its socket says so.
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    prctl(PR_SET_NAME, "fathom-worker");
+    forget_inheritance();
+    WorkerSetup setup;
+    if (!decode(receive_message(kSupervisor).value_or(""), setup)) return kExitInternalError;
+    Template worker(setup);
+    const std::string failure = worker.prepare();
+    if (!write_fully(kSupervisor, encode(failure)) || !failure.empty()) return kExitInternalError;
+    worker.serve();
+    return 0;
+}
+
+}  // namespace fathom
