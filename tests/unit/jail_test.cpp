@@ -1,0 +1,208 @@
+// The kernel's wall by itself: native code in a jailed child, against files and a listener that the test sets up. Each
+// attempt is also made without the jail, where it must succeed.
+#include "sandbox/jail/jail.h"
+
+#include <fcntl.h>
+#include <gtest/gtest.h>
+#include <netinet/in.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+
+#include "base/function_ref.h"
+#include "base/sanitizers.h"
+
+namespace fathom {
+namespace {
+
+constexpr uid_t kNobody = 65534;
+constexpr int kSucceeded = 0;
+constexpr int kRefused = 1;
+constexpr int kBroken = 2;
+
+// Of the child that makes an attempt, which cannot ask once it is jailed.
+pid_t own_identity = 0;
+
+using Attempt = FunctionRef<bool()>;
+
+// The wait status of a child that makes the attempt.
+int wait_for(pid_t child, Attempt attempt) {
+    if (child == 0) _exit(attempt() ? kSucceeded : kRefused);
+    int status = -1;
+    if (child > 0) waitpid(child, &status, 0);
+    return status;
+}
+
+bool can_fork() {
+    return wait_for(fork(), [] { return true; }) == 0;
+}
+bool can_open(const std::string& path, int flags) { return open(path.c_str(), flags, 0600) >= 0; }
+
+// The parameter is whether the child is root.
+class JailTest : public testing::TestWithParam<bool> {
+protected:
+    void SetUp() override {
+#ifdef FATHOM_ASAN
+        GTEST_SKIP() << "this build has no kernel wall";
+#endif
+        if (GetParam() && geteuid() != 0) GTEST_SKIP() << "the tests do not run as root";
+        root_ = "/tmp/fathom-jail-XXXXXX";
+        ASSERT_NE(mkdtemp(root_.data()), nullptr);
+        chmod(root_.c_str(), 0777);
+        for (const char* folder : {"/readable", "/writable", "/secret"}) {
+            mkdir(path(folder).c_str(), 0);
+            chmod(path(folder).c_str(), 0777);
+            std::ofstream(path(folder) + "/file") << "contents";
+            chmod((path(folder) + "/file").c_str(), 0666);
+        }
+        std::filesystem::create_symlink(path("/secret/file"), path("/writable/link"));
+        read_only_ = {{path("/readable"), Access::Read}};
+        all_ = {read_only_[0], {path("/writable"), Access::Write}};
+    }
+    void TearDown() override {
+        if (!root_.empty()) std::filesystem::remove_all(root_);
+    }
+
+    std::string path(const char* inside) const { return root_ + inside; }
+
+    // Without grants, there is no jail.
+    static int attempt_with(const std::vector<Grant>* grants, Attempt attempt, const ForkKey* key = nullptr) {
+        const int status = wait_for(fork(), [&] {
+            own_identity = getpid();
+            if (!GetParam() && geteuid() == 0 && (setgid(kNobody) != 0 || setuid(kNobody) != 0)) _exit(kBroken);
+            if (grants != nullptr && !enter_jail(*grants, key).empty()) _exit(kBroken);
+            return attempt();
+        });
+        return WIFEXITED(status) ? WEXITSTATUS(status) : kBroken;
+    }
+
+    void expect_stopped(const char* what, Attempt attempt) const {
+        for (const std::vector<Grant>* grants : {&none_, &read_only_, &all_}) {
+            EXPECT_EQ(attempt_with(grants, attempt), kRefused) << what << ", with " << grants->size() << " grants";
+        }
+        EXPECT_EQ(attempt_with(nullptr, attempt), kSucceeded) << what << ", without the jail";
+    }
+
+    std::string root_;
+    std::vector<Grant> none_;
+    std::vector<Grant> read_only_;
+    std::vector<Grant> all_;
+};
+
+TEST_P(JailTest, KeepsFilesOutOfReach) {
+    expect_stopped("read", [&] { return can_open(path("/secret/file"), O_RDONLY); });
+    expect_stopped("list", [&] { return can_open(path("/secret"), O_RDONLY | O_DIRECTORY); });
+    expect_stopped("follow a link", [&] { return can_open(path("/writable/link"), O_RDONLY); });
+    expect_stopped("climb", [&] { return can_open(path("/writable/../secret/file"), O_RDONLY); });
+    expect_stopped("create", [&] { return can_open(path("/secret/new"), O_WRONLY | O_CREAT); });
+    expect_stopped("write what is readable", [&] { return can_open(path("/readable/file"), O_WRONLY); });
+    expect_stopped("link", [&] { return symlink("file", path("/writable/new").c_str()) == 0; });
+    expect_stopped("move", [&] {
+        return renameat(AT_FDCWD, path("/secret/file").c_str(), AT_FDCWD, path("/writable/taken").c_str()) == 0;
+    });
+    expect_stopped("remove", [&] { return unlinkat(AT_FDCWD, path("/readable/file").c_str(), 0) == 0; });
+}
+
+TEST_P(JailTest, LeavesGrantsUsable) {
+    EXPECT_EQ(attempt_with(&read_only_, [&] { return can_open(path("/readable/file"), O_RDONLY); }), kSucceeded);
+    EXPECT_EQ(attempt_with(&all_, [&] { return can_open(path("/writable/new"), O_WRONLY | O_CREAT); }), kSucceeded);
+}
+
+TEST_P(JailTest, HidesEvenNamesWithoutGrants) {
+    EXPECT_EQ(attempt_with(&none_,
+                           [&] {
+                               struct stat facts {};
+                               return stat(root_.c_str(), &facts) == 0;
+                           }),
+              kRefused);
+}
+
+TEST_P(JailTest, HasNoNetwork) {
+    const int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK, 0);
+    sockaddr_in address{AF_INET, 0, {htonl(INADDR_LOOPBACK)}, {}};
+    auto* generic = reinterpret_cast<sockaddr*>(&address);
+    socklen_t size = sizeof(address);
+    ASSERT_TRUE(bind(listener, generic, size) == 0 && listen(listener, 8) == 0 &&
+                getsockname(listener, generic, &size) == 0);
+    const int spare = socket(AF_INET, SOCK_STREAM, 0);
+    expect_stopped("connect", [&] { return connect(socket(AF_INET, SOCK_STREAM, 0), generic, size) == 0; });
+    expect_stopped("connect an inherited socket", [&] { return connect(spare, generic, size) == 0; });
+    int connections = 0;
+    for (int accepted = 0; (accepted = accept(listener, nullptr, nullptr)) >= 0; close(accepted)) ++connections;
+    EXPECT_EQ(connections, 2);  // those from outside the jail
+    close(spare);
+    close(listener);
+}
+
+TEST_P(JailTest, HasNoOtherProcesses) {
+    expect_stopped("fork", [] { return can_fork(); });
+    expect_stopped("execute",
+                   [&] { return execl(path("/absent").c_str(), "absent", nullptr) != 0 && errno == ENOENT; });
+    expect_stopped("signal", [] { return kill(own_identity, 0) == 0; });
+    expect_stopped("map code", [] {
+        return mmap(nullptr, 1, PROT_READ | PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED;
+    });
+}
+
+TEST_P(JailTest, LetsOnlyTheHolderOfTheKeyFork) {
+    const ForkKey key;
+    const auto child_dies_of = [&](Attempt attempt) {
+        const int status = wait_for(key.fork(), attempt);
+        return status > 0 && WIFSIGNALED(status) && WTERMSIG(status) == SIGSYS;
+    };
+    EXPECT_EQ(attempt_with(
+                  &none_, [&] { return wait_for(key.fork(), [] { return true; }) == 0; }, &key),
+              kSucceeded);
+    EXPECT_EQ(attempt_with(
+                  &none_, [&] { return child_dies_of([&] { return key.fork() >= 0; }); }, &key),
+              kSucceeded);
+    EXPECT_EQ(attempt_with(
+                  &none_, [&] { return child_dies_of([] { return can_fork(); }); }, &key),
+              kSucceeded);
+}
+
+TEST_P(JailTest, HoldsItsLimits) {
+    const Limits limits{.nanoseconds = 1, .memory = size_t{1} << 20};
+    const auto can_raise = [&] {
+        back_up_limits(limits);
+        const rlimit unlimited{RLIM_INFINITY, RLIM_INFINITY};
+        return setrlimit(RLIMIT_CPU, &unlimited) == 0;
+    };
+    const auto can_allocate = [&] {
+        back_up_limits(limits);
+        return mmap(nullptr, size_t{8} << 30, PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0) !=
+               MAP_FAILED;
+    };
+    EXPECT_EQ(attempt_with(&none_, can_raise), kRefused);
+    EXPECT_EQ(attempt_with(&none_, can_allocate), kRefused);
+}
+
+TEST_P(JailTest, ForgetsWhatItInherited) {
+    const auto is_forgotten = [&] {
+        static char variable[] = "TOKEN=secret";
+        putenv(variable);
+        const int descriptor = open(path("/secret/file").c_str(), O_RDONLY);
+        forget_inheritance();
+        return descriptor >= 0 && close(descriptor) != 0 && variable[sizeof(variable) - 2] == '\0';
+    };
+    EXPECT_EQ(attempt_with(nullptr, is_forgotten), kSucceeded);
+}
+
+TEST_P(JailTest, SaysSoWhereTheKernelRefuses) {
+    // Inside one jail, the calls that build another are refused.
+    EXPECT_EQ(attempt_with(&none_, [] { return enter_jail({}).find("--no-jail") != std::string::npos; }), kSucceeded);
+}
+
+INSTANTIATE_TEST_SUITE_P(AsEachUser, JailTest, testing::Bool(),
+                         [](const auto& each) { return each.param ? "Root" : "Ordinary"; });
+
+}  // namespace
+}  // namespace fathom
