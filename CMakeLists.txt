@@ -68,7 +68,8 @@ endif()
 
 find_package(Threads REQUIRED)
 add_library(fathom_supervisor STATIC ${supervisor_sources})
-target_compile_options(fathom_supervisor PRIVATE -fexceptions)
+# GCC 12 wrongly warns of overlap where a literal is put before a string.
+target_compile_options(fathom_supervisor PRIVATE -fexceptions $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 target_link_libraries(fathom_supervisor PUBLIC fathom_runtime Threads::Threads)
 
 # ---- The command

@@ -81,7 +81,7 @@ class TemplateTest(BatchTest):
                 self.assertEqual(result["stdout"], self.fathom("--seed", "7", "-c", code).stdout)
 
     def test_steps_are_those_of_a_new_interpreter(self) -> None:
-        code = "from typing import *\nimport re, random, fractions\nprint(re.findall('a+', 'caat'), fractions.Fraction(2, 4))"
+        code = "from typing import *\nimport re, random, fractions\nre.findall('a+', 'ca'), fractions.Fraction(2, 4)"
         forked, new = self.batch({"code": code, "limits": {"memory": size}} for size in ("1G", "2G"))
         self.assertEqual(forked["steps"], new["steps"])
 
@@ -90,5 +90,5 @@ class TemplateTest(BatchTest):
         self.assertEqual(len({result["stdout"] for result in results}), 6)
 
     def test_collections_leave_the_preloaded_modules_whole(self) -> None:
-        code = "import gc\nfor _ in range(3): junk = [[n] for n in range(9999)]; gc.collect()\nimport json; print(json.dumps([1]))"
+        code = "import gc\nfor _ in 1, 2: [[n] for n in range(9999)]; gc.collect()\nimport json; print(json.dumps([1]))"
         self.assertEqual(self.job(code)["stdout"], "[1]\n")

@@ -4,16 +4,19 @@ import os
 import resource
 import signal
 
-from batch_harness import BatchTest, children_of, from_lines, has_ended, to_lines, wait_until
+from batch_harness import BatchTest, Record, children_of, from_lines, has_ended, to_lines, wait_until
 
-JOBS = [{"id": number, "code": f"print({number})"} for number in range(20)]
+JOBS: list[Record] = [{"id": number, "code": f"print({number})"} for number in range(20)]
 
 
 class WorkerTest(BatchTest):
     def test_slow_job_keeps_its_place_and_holds_up_nobody(self) -> None:
         flag = str(self.folder / "flag")
-        waiter = {"id": "first", "code": f"import os, time\nwhile not os.path.exists({flag!r}): time.sleep(0.01)"}
-        jobs = [waiter, *JOBS * 10, {"id": "last", "code": f"open({flag!r}, 'w')"}]
+        waiter: Record = {
+            "id": "first",
+            "code": f"import os, time\nwhile not os.path.exists({flag!r}): time.sleep(0.01)",
+        }
+        jobs: list[Record] = [waiter, *JOBS * 10, {"id": "last", "code": f"open({flag!r}, 'w')"}]
         results = self.batch(jobs, "--allow-write", ".", "--time-limit", "50")
         self.assertEqual([(each["id"], each["status"]) for each in results], [(job["id"], "ok") for job in jobs])
         self.assertIn("202 jobs: ok (202)", self.summary)
