@@ -71,5 +71,9 @@ Next leave_with(Vm& vm, Result<Value> result);
 Next reach_safepoint(Vm& vm);
 // After a `del`: collects, if the program could tell and it has not done so too often.
 Next continue_after_delete(Vm& vm, Step step);
+// A program with finalizers or weak references of its own collects in the same way whenever it looks up `print`, so
+// that what it prints is what it would print with reference counts.
+bool could_show_lifetimes(Vm& vm);
+Next continue_before_printing(Vm& vm, Next next);
 
 }  // namespace fathom

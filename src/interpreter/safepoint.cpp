@@ -56,6 +56,23 @@ void finalize_all(Vm& vm, List& objects) {
     }
 }
 
+// Whether to collect just so that an object dies when it would with reference counts. The first few such collections
+// are all that a small program needs. Later ones must be earned.
+bool may_collect_early(Vm& vm) {
+    constexpr uint32_t kFreeCollections = 100;
+    constexpr size_t kSmallHeap = size_t{8} << 20;
+    VmInternals& internals = vm.internals();
+    const Code* code = vm.execution.frame->code;
+    if (!vm.is_counting() || internals.is_running_finalizers || code == nullptr || code->source->is_embedded ||
+        vm.steps() < internals.next_early_collection) {
+        return false;
+    }
+    if (++internals.early_collection_count > kFreeCollections || vm.memory_used() > 4 * kSmallHeap) {
+        internals.next_early_collection = vm.steps() + std::max(vm.heap.live_bytes(), kSmallHeap) / 8;
+    }
+    return true;
+}
+
 Next leave_to_collect(Vm& vm, Instruction* resume_at) {
     vm.execution.frame->instruction = resume_at;
     return leave_with(vm, Value());
@@ -106,19 +123,17 @@ Next reach_safepoint(Vm& vm) {
 }
 
 Next continue_after_delete(Vm& vm, Step step) {
-    // The first few are what a small program needs to behave as with reference counts. Later ones must be earned.
-    constexpr uint32_t kFreeCollections = 100;
-    constexpr size_t kSmallHeap = size_t{8} << 20;
-    VmInternals& internals = vm.internals();
+    const VmInternals& internals = vm.internals();
     const bool could_tell = internals.finalizables.count != 0 || internals.has_user_weak_references;
-    if (!could_tell || !vm.is_counting() || internals.is_running_finalizers || step.code().source->is_embedded ||
-        vm.steps() < internals.next_collection_on_delete) {
-        return step.next();
-    }
-    if (++internals.collections_on_delete > kFreeCollections || vm.memory_used() > 4 * kSmallHeap) {
-        internals.next_collection_on_delete = vm.steps() + std::max(vm.heap.live_bytes(), kSmallHeap) / 8;
-    }
-    return leave_to_collect(vm, step.instruction + 1);
+    return could_tell && may_collect_early(vm) ? leave_to_collect(vm, step.instruction + 1) : step.next();
+}
+
+bool could_show_lifetimes(Vm& vm) {
+    return vm.internals().has_user_finalizers || vm.internals().has_user_weak_references;
+}
+
+Next continue_before_printing(Vm& vm, Next next) {
+    return may_collect_early(vm) ? leave_to_collect(vm, next.instruction) : next;
 }
 
 }  // namespace fathom

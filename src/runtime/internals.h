@@ -43,13 +43,14 @@ struct VmInternals {
     Finalizables finalizables;
     WeakReference* due_callbacks = nullptr;  // linked through `next`
     bool has_user_weak_references = false;
+    bool has_user_finalizers = false;
     bool is_running_finalizers = false;
     // What the dispatch loop returns at a Leave instruction: a result, a failure, or empty to ask for a collection.
     Result<Value> leaving_with = Value();
     // The interpreter leaves its loop at the next poll, and collects with no stale words of its own on the stack.
     bool wants_thorough_collection = false;
-    uint64_t next_collection_on_delete = 0;  // in steps
-    uint32_t collections_on_delete = 0;
+    uint64_t next_early_collection = 0;  // in steps
+    uint32_t early_collection_count = 0;
 
     bool is_initialized = false;
     bool can_collect = false;
@@ -85,6 +86,13 @@ struct VmInternals {
 // The class that a kind is named after, or null.
 const ClassSpec* core_class(Kind kind);
 
+// Sets one of the flags that say that the program can tell when an object dies.
+inline void start_showing_lifetimes(Vm& vm, bool& flag) {
+    if (!flag) ++vm.globals_epoch;  // so that `print` is looked up again
+    flag = true;
+}
+// Whether the value is a function of the embedded library. It may be empty.
+bool is_library_function(Value value);
 // Has `object` finalized when it dies.
 void watch_for_death(Vm& vm, Object& object);
 

@@ -85,7 +85,7 @@ void Vm::after_run() {
     internals_->thread = main;
     internals_->finished_thread = nullptr;
     internals_->end_of_turn = UINT64_MAX;
-    internals_->next_collection_on_delete = 0;
+    internals_->next_early_collection = 0;
     internals_->is_running_finalizers = false;
     internals_->containers_in_repr = {};
     main->is_waiting = false;

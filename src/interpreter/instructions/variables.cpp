@@ -62,6 +62,8 @@ Next load_from_globals(Vm& vm, Step step, bool may_cache) {
             if (const Value value = TRY(find_in_mapping(vm, dict, name))) return step.write_past_cache(value);
             may_cache = false;
         } else if (DictEntry* entry = dict->find(name)) {
+            if (could_show_lifetimes(vm) && &name == &vm.name("print"))
+                return continue_before_printing(vm, step.write_past_cache(entry->value));
             if (may_cache) cache_of<GlobalCache>(step.instruction) = {vm.globals_epoch, &entry->value};
             return step.write_past_cache(entry->value);
         }

@@ -66,6 +66,10 @@ BoundMethod* BoundMethod::create(Vm& vm, Value function, Value self) {
     return method;
 }
 
+bool is_library_function(Value value) {
+    return value && value.is<Function>() && value.as<Function>().code->source->is_embedded;
+}
+
 bool is_plain_method(Value value) {
     return value.is<Function>() || (value.is<NativeFunction>() && value.as<NativeFunction>().binds_self);
 }

@@ -9,8 +9,11 @@ bool is_weak_referable(Value value) { return value.is_object() && value.as_objec
 
 void attach_weak_reference(Vm& vm, WeakReference& reference, Object& referent) {
     VmInternals& internals = vm.internals();
-    // The runtime itself refers weakly to classes, and the library does while it is imported.
-    if (referent.kind() != Kind::Type && vm.is_counting()) internals.has_user_weak_references = true;
+    // The runtime itself refers weakly to classes, and the library to its own objects, such as threads.
+    if (referent.kind() != Kind::Type && vm.is_counting() &&
+        !is_library_function(referent.type().special(Special::Init))) {
+        start_showing_lifetimes(vm, internals.has_user_weak_references);
+    }
     reference.referent = &referent;
     if (AddressTable::Entry* entry = internals.weak_references.find(&referent)) {
         reference.next = static_cast<WeakReference*>(entry->object);

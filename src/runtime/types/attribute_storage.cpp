@@ -163,6 +163,9 @@ Object* Vm::allocate_instance(Type& type, size_t trailing_bytes) {
     object->header = shape.instance_header;
     if (type.special(Special::Finalize)) [[unlikely]] {
         watch_for_death(*this, *object);
+        const Value finalizer = type.special(Special::Finalize);
+        if (finalizer.is<Function>() && !is_library_function(finalizer))
+            start_showing_lifetimes(*this, internals_->has_user_finalizers);
     }
     return object;
 }
