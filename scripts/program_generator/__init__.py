@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable
 
-from program_generator import classes, control, expressions, hostile
+from program_generator import caches, classes, control, expressions, hostile
 
 # CPython's output is the reference for these.
 COMPARED: dict[str, Callable[[random.Random], str]] = {
@@ -16,6 +16,7 @@ COMPARED: dict[str, Callable[[random.Random], str]] = {
 UNSPECIFIED: dict[str, Callable[[random.Random], str]] = {
     "mutation": hostile.mutation,
     "natives": hostile.natives,
+    "caches": caches.program,
 }
 KINDS = COMPARED | UNSPECIFIED
 

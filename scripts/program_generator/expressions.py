@@ -155,7 +155,7 @@ def ill_typed(source: random.Random) -> str:
     operands = [
         match for match in SYMBOL.finditer(template) if match[1] in (*TYPES, "small", "index", "iterable", "real")
     ]
-    if operands and not re.search(r"hash|set|%\$|^{\$small", template):
+    if operands and not re.search(r"hash|set|dict_change|%\$|^{\$small", template):
         operand = source.choice(operands)
         template = f"{template[: operand.start()]}($wrong){template[operand.end() :]}"
     return shown(GRAMMAR.expand(source, template, 0))

@@ -92,6 +92,8 @@ def provoke(action, harm, number):
         pending_harm.clear()
         examine(error, (str,))
     pending_harm.clear()
+    if number % 10 == 0:
+        gc.collect()
 
 
 def striking(result):
@@ -216,7 +218,7 @@ def run_batch(programs, marker, before_each):
         before_each()
         calls_left = 300
         try:
-            exec(program, globals() | (make_hostile_classes() if "provoke" in program else {}))
+            exec(program, globals() | (make_hostile_classes() if "harm" in program else {}))
         except BaseException as error:
             examine(error, [lambda error: write(f"{type(error).__name__}: {error}\n")])
     write(marker)

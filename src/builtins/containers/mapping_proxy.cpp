@@ -30,9 +30,17 @@ Result<size_t> proxy_length(Vm& vm, MappingProxy& self) { return length_of(vm, s
 Result<bool> proxy_contains(Vm& vm, MappingProxy& self, Value key) { return contains(vm, self.mapping, key); }
 Result<Value> proxy_get_item(Vm& vm, MappingProxy& self, Value key) { return get_item(vm, self.mapping, key); }
 
+// An operator hands each operand to the other's methods. The dict of a class must never get out that way, because
+// caches rely on seeing every change to it.
+Value fit_to_hand_out(Vm& vm, Value operand, Value other) {
+    if (vm.type_of(operand).native != &kMappingProxyClass) return operand;
+    const Value mapping = operand.as<MappingProxy>().mapping;
+    return mapping.is_exactly<Dict>() && !other.is_exactly<Dict>() ? Value(mapping.as<Dict>().copy(vm)) : mapping;
+}
+
 template <Comparison Which>
 Result<Value> proxy_compare(Vm& vm, MappingProxy& self, Value other) {
-    return compare(vm, Which, self.mapping, other);
+    return compare(vm, Which, fit_to_hand_out(vm, &self, other), other);
 }
 
 Result<Value> proxy_get(Vm& vm, MappingProxy& self, Value key, Value fallback) {
@@ -44,12 +52,9 @@ Result<Value> forward(Vm& vm, MappingProxy& self) {
     return call_method(vm, self.mapping, vm.name(Name.characters));
 }
 
-Value unwrap(Vm& vm, Value value) {
-    return vm.type_of(value).native == &kMappingProxyClass ? Value(value.as<MappingProxy>().mapping) : value;
-}
-
 Result<Value> proxy_or(Vm& vm, Value left, Value right) {
-    return binary_operation(vm, BinaryOperator::BitOr, unwrap(vm, left), unwrap(vm, right));
+    return binary_operation(vm, BinaryOperator::BitOr, fit_to_hand_out(vm, left, right),
+                            fit_to_hand_out(vm, right, left));
 }
 
 Result<Value> proxy_reflected_or(Vm& vm, Value self, Value other) { return proxy_or(vm, other, self); }

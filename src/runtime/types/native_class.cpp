@@ -78,9 +78,18 @@ void finish(Vm& vm, Type& type) {
     if (type.native->finish != nullptr) type.native->finish(vm, type);
 }
 
-Result<Dict*> get_dict(Vm& vm, Value self) { return attribute_dict(vm, *self.as_object()); }
+// A metaclass may inherit the accessor from a plain class, but not the storage.
+Status require_dict(Vm& vm, Value self) {
+    return vm.type_of(self).has(kHasDict) ? Status() : vm.raise(AttributeError, "This object has no __dict__");
+}
+
+Result<Dict*> get_dict(Vm& vm, Value self) {
+    TRY(require_dict(vm, self));
+    return attribute_dict(vm, *self.as_object());
+}
 
 Status set_dict(Vm& vm, Value self, Value dict) {
+    TRY(require_dict(vm, self));
     if (self.is<Module>()) return vm.raise(AttributeError, "readonly attribute");
     if (!dict && (vm.type_of(self).native->flags & kHasDict) != 0) return vm.raise(TypeError, "cannot delete __dict__");
     if (dict && !dict.is<Dict>()) {
