@@ -30,6 +30,13 @@ fathom_find(seccomp LINK HEADER seccomp.h DEBIAN libseccomp-dev)
 fathom_find(unistring LINK HEADER unictype.h DEBIAN libunistring-dev)
 fathom_find(xxhash LINK HEADER xxhash.h DEBIAN libxxhash-dev)
 fathom_find(z LINK HEADER zlib.h DEBIAN zlib1g-dev)
+fathom_find(edit LINK HEADER histedit.h DEBIAN libedit-dev)
+if(FATHOM_STATIC AND TARGET fathom::edit)
+    # An archive does not name what it needs. Only some systems' libedit needs libbsd.
+    fathom_find(tinfo LINK HEADER termcap.h DEBIAN libncurses-dev)
+    find_library(FATHOM_bsd_STATIC libbsd.a)
+    target_link_libraries(fathom::edit INTERFACE fathom::tinfo $<$<BOOL:${FATHOM_bsd_STATIC}>:${FATHOM_bsd_STATIC}>)
+endif()
 fathom_find(cli11 HEADER CLI/App.hpp DEBIAN libcli11-dev)
 fathom_find(json HEADER nlohmann/json.hpp DEBIAN nlohmann-json3-dev)
 

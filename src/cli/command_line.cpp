@@ -74,8 +74,8 @@ void add_options(CLI::App& app, Command& command) {
                [&](Text text) { grant(job, text, Access::Read); });
     add_option(app, "--allow-write", "DIR", "let it read and write a folder; repeatable",
                [&](Text text) { grant(job, text, Access::Write); });
-    add_option(app, "--path", "DIR", "let it import from a folder; repeatable", [&](Text text) {
-        grant(job, text, Access::Import);
+    add_option(app, "--path", "DIR", "let it import from a folder, and read it; repeatable", [&](Text text) {
+        grant(job, text, Access::Read);  // packages read their own data and metadata
         job.import_paths.push_back(real_path(text));
     });
     add_option(app, "--env", "NAME[=VALUE]", "let it see an environment variable; repeatable",

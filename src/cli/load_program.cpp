@@ -60,10 +60,10 @@ void load_program(const std::vector<std::string>& program, Job& job) {
     const bool follows_separator = !program.empty() && program[0] == "--";
     job.arguments.assign(program.begin() + (follows_separator ? 1 : 0), program.end());
     if (job.arguments.empty()) {
-        if (isatty(STDIN_FILENO) != 0)
-            throw UsageError("name a program: FILE, -c CODE or -m MODULE; see fathom --help");
         job.arguments = {""};
-        load_standard_input(job);
+        if (job.console == nullptr) return load_standard_input(job);
+        import_first_from(job, "");
+        job.grants.push_back({real_path("."), Access::Import});
     } else if (job.arguments[0] == "-") {
         load_standard_input(job);
     } else if (!follows_separator && job.arguments[0].starts_with('-')) {

@@ -11,6 +11,7 @@
 
 #include "cli/about.h"
 #include "cli/command_line.h"
+#include "cli/terminal_console.h"
 #include "modules/import/embedded_library.h"
 #include "sandbox/jail/jail.h"
 #include "sandbox/judging/batch.h"
@@ -66,6 +67,12 @@ void confine(const Command& command, std::FILE* report) {
 }
 
 int run_program(Command& command) {
+    std::optional<TerminalConsole> console;
+    if (command.program.empty() && !command.job.only_disassembles && isatty(STDIN_FILENO) != 0) {
+        if (!command.job.profile.empty()) throw UsageError("--profile needs a program, and not the REPL");
+        command.job.console = &console.emplace();
+        std::fprintf(stderr, "%sCtrl-C stops a statement, and Ctrl-D leaves.\n", std::string(kVersion).c_str());
+    }
     load_program(command.program, command.job);
     // It is opened first, so that a wrong path costs no run, and the program cannot redirect it.
     std::FILE* report = nullptr;

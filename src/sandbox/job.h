@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/limits.h"
+#include "sandbox/console.h"
 
 namespace fathom {
 
@@ -35,6 +36,7 @@ struct Job {
     size_t int_digits_limit = 4300;  // zero: none
     std::optional<uint64_t> seed;
     bool only_disassembles = false;
+    Console* console = nullptr;  // if there is one, the program is what is typed there
 };
 
 }  // namespace fathom

@@ -68,7 +68,7 @@ bool Runner::preload(std::span<const std::string_view> modules) {
 RunResult Runner::run() {
     start_host();
     vm_.set_limits(job_.limits);
-    const Stop stop = vm_.run([&] { run_program(); });
+    const Stop stop = job_.console != nullptr ? converse() : vm_.run([&] { run_program(); });
     profiled_run_.stop(vm_);
     result_.steps = vm_.steps();
     result_.cpu_seconds = static_cast<double>(vm_.cpu_nanoseconds()) / kNanosecondsPerSecond;

@@ -24,7 +24,9 @@ public:
     RunResult run();
     TrialOutput& trial_output() { return trial_output_; }
     // Safe in a signal handler.
-    void interrupt() { vm_.interrupt(); }
+    void interrupt() {
+        if (job_.console == nullptr || !job_.console->is_asking()) vm_.interrupt();
+    }
     const ProfiledRun& profiled_run() const { return profiled_run_; }
 
 private:
@@ -37,6 +39,13 @@ private:
     void record_uncaught_exception();
     void record_stop(Stop stop);
     std::string describe_stop_site();
+
+    // In repl.cpp.
+    enum class Phase : uint8_t { Reading, Running, Leaving };
+    Stop converse();
+    void take_turn(Phase& phase);
+    void conclude_turn();
+    Stop recover_from(Stop stop);
 
     const Job& job_;
     const Trial* trial_;

@@ -1,8 +1,5 @@
 """Naming the program, the options that are not limits or grants, and wrong command lines."""
 
-import os
-import pty
-
 from harness import ROOT, FathomTest
 
 SHOW = "import sys; print(sys.argv, __name__)"
@@ -98,11 +95,3 @@ class MistakeTest(FathomTest):
                 run = self.fathom(*arguments.split())
                 self.assertEqual((run.code, run.stdout, run.stderr.count("\n")), (2, "", 1))
                 self.assertIn(message, run.stderr)
-
-    def test_no_program_on_a_terminal(self) -> None:
-        descriptors = pty.openpty()
-        for descriptor in descriptors:
-            self.addCleanup(os.close, descriptor)
-        run = self.finish(self.start(stdin=descriptors[1]))
-        self.assertEqual(run.code, 2)
-        self.assertIn("name a program", run.stderr)

@@ -97,13 +97,31 @@ class GrantTest(FathomTest):
         self.write("shared/library.py", "answer = 42")
         self.assertRegex(self.probe("__import__('library')"), "^ModuleNotFoundError")
         self.assertEqual(self.probe("__import__('library').answer", "--path", "shared"), "42")
-        self.assertRegex(self.probe("open('shared/data')", "--path", "shared"), NEEDS_READ)
         program = self.write("shared/main.py", PROBE)
         self.assertEqual(self.output(program, "__import__('library').answer"), "42")
         self.assertRegex(self.output(program, "open('shared/data')"), NEEDS_READ)
         loader = "__import__('importlib.machinery').machinery.SourceFileLoader('data', 'shared/data')"
         self.assertRegex(self.output(program, f"{loader}.get_data('shared/data')"), NEEDS_READ)
         self.assertRegex(self.output(program, "os.listdir('shared')"), NEEDS_READ)
+
+    def test_packages_can_read_their_data_and_metadata(self) -> None:
+        self.write("site/package/__init__.py", "")
+        self.write("site/package/data.txt", "data")
+        self.write("site/package-1.5.dist-info/METADATA", "Name: package\nVersion: 1.5\n")
+        program = (
+            "from importlib import metadata, resources\n"
+            "print(metadata.version('package'), (resources.files('package') / 'data.txt').read_text())"
+        )
+        self.assertEqual(self.output("--path", "site", "-c", program), "1.5 data")
+        self.assertRegex(self.probe("open('site/new', 'w')", "--path", "site"), "^PermissionError")
+
+    def test_a_c_extension_is_named_as_the_cause(self) -> None:
+        self.write("site/package/__init__.py", "")
+        self.write("site/package/fast.cpython-311-x86_64-linux-gnu.so", "")
+        self.assertIn("C extension", self.probe("__import__('package.fast')", "--path", "site"))
+        self.assertIn(
+            "C extension", self.probe("__import__('importlib').import_module('package.fast')", "--path", "site")
+        )
 
     def test_any_readable_folder_can_be_imported_from(self) -> None:
         self.write("shared/library.py", "answer = 42")

@@ -3,6 +3,7 @@
 
 #include "runtime/binding.h"
 #include "runtime/hooks.h"
+#include "runtime/iteration.h"
 #include "runtime/objects/dict.h"
 
 namespace fathom {
@@ -64,5 +65,11 @@ bool hold_import(Vm& vm, Str& name) {
 }
 
 void release_import(Vm& vm, Str& name) { lock_table(vm).holders->remove(vm, name); }
+
+void abandon_imports(Vm& vm) {
+    LockTable& table = lock_table(vm);
+    for (const Value name : to_list(vm, table.holders).value()->values()) vm.modules->remove(vm, name.as<Str>());
+    table.waits = nullptr;
+}
 
 }  // namespace fathom

@@ -24,12 +24,6 @@ List* make_text_list(Vm& vm, std::span<const std::string_view> texts) {
     return list;
 }
 
-Status run_in_main(Vm& vm, Code& code) {
-    Dict& globals = main_globals(vm);
-    TRY(run_code(vm, code, globals, &globals));
-    return {};
-}
-
 void ignore_failure(Vm& vm, Status status) {
     if (status.raised()) vm.take_pending();
 }
@@ -130,6 +124,12 @@ Dict& main_globals(Vm& vm) {
     return module.dict();
 }
 
+Status run_in_main(Vm& vm, Code& code) {
+    Dict& globals = main_globals(vm);
+    TRY(run_code(vm, code, globals, &globals));
+    return {};
+}
+
 Status run_main_file(Vm& vm, std::string_view bytes, std::string_view filename) {
     Str* name = Str::from_utf8(vm, filename);
     Dict& globals = main_globals(vm);
@@ -155,6 +155,11 @@ UncaughtException handle_uncaught_exception(Vm& vm) {
     ignore_failure(vm, flush_stream(vm, "stdout"));
     ExceptionObject* exit = is_exception(vm, &exception, SystemExit) ? &exception : call_except_hook(vm, exception);
     return exit != nullptr ? handle_exit(vm, *exit) : summarise(vm, exception);
+}
+
+void flush_standard_streams(Vm& vm) {
+    ignore_failure(vm, flush_stream(vm, "stdout"));
+    ignore_failure(vm, flush_stream(vm, "stderr"));
 }
 
 bool shut_down(Vm& vm) {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "runtime/object.h"
+#include "runtime/objects/code.h"
 
 namespace fathom {
 
@@ -39,9 +39,13 @@ Status run_main_file(Vm& vm, std::string_view bytes, std::string_view filename);
 Status run_main_text(Vm& vm, std::string_view text);
 // As `-m`.
 Status run_main_module(Vm& vm, std::string_view name);
+Status run_in_main(Vm& vm, Code& code);
 
 // Takes the pending exception, and gives it its effect: SystemExit's code and message, or else sys.excepthook.
 UncaughtException handle_uncaught_exception(Vm& vm);
+
+// Ignores any failure.
+void flush_standard_streams(Vm& vm);
 
 // Joins threads, calls what `atexit` holds, runs the finalizers, and flushes sys.stdout and sys.stderr. Returns false
 // if flushing sys.stdout failed, for which CPython exits with 120.

@@ -1,0 +1,38 @@
+// The REPL's console. Lines are edited in a process of its own, so that the interpreter needs no right to change the
+// terminal's modes, or to read and write the history.
+#pragma once
+
+#include <string>
+
+#include "sandbox/console.h"
+
+namespace fathom {
+
+// A prompt on its way to the editor, or the reply.
+struct ConsoleMessage {
+    Console::Reply::Kind kind = Console::Reply::Kind::Line;
+    std::string text;
+
+    // Both return false if the other end has gone.
+    bool send(int channel) const;
+    bool receive(int channel);
+};
+
+class TerminalConsole final : public Console {
+public:
+    // Starts the editor, which ends when this process does. Throws std::system_error.
+    TerminalConsole();
+    TerminalConsole(const TerminalConsole&) = delete;
+    TerminalConsole& operator=(const TerminalConsole&) = delete;
+    ~TerminalConsole() override;
+
+    void tell(std::string_view remark) override;
+
+private:
+    Reply read_line(std::string_view prompt) override;
+
+    int channel_ = -1;
+    ConsoleMessage message_;
+};
+
+}  // namespace fathom

@@ -1,0 +1,71 @@
+// See interactive.h. The library's `codeop` decides when a statement is complete.
+#include "modules/sys/interactive.h"
+
+#include "builtins/exceptions/layouts.h"
+#include "modules/sys/program.h"
+#include "modules/sys/sys.h"
+#include "runtime/binding.h"
+#include "runtime/hooks.h"
+#include "runtime/objects/str.h"
+
+namespace fathom {
+namespace {
+
+struct Interaction : Object {
+    static const ClassSpec kClass;
+
+    Slot compiler;  // a codeop.CommandCompiler
+
+    void trace(Tracer& trace) const { trace(compiler); }
+};
+constinit const ClassSpec Interaction::kClass = describe_class<Interaction>("Interaction");
+
+}  // namespace
+
+Status start_interaction(Vm& vm) {
+    const Budget::Uncounted uncounted(vm);
+    main_globals(vm);
+    vm.sys->add(vm, "ps1", &vm.name(">>> "));
+    vm.sys->add(vm, "ps2", &vm.name("... "));
+    const Value compiler = TRY(call_method(vm, TRY(import_module(vm, "codeop")), vm.name("CommandCompiler")));
+    vm.state<Interaction>().compiler = compiler;
+    return {};
+}
+
+Str& interactive_prompt(Vm& vm, bool is_continuation) {
+    if (const Value prompt = is_continuation ? sys_attribute(vm, "ps2") : sys_attribute(vm, "ps1")) {
+        const Result<Str*> text = to_str(vm, prompt);
+        if (!text.raised()) return *text.value();
+        vm.take_pending();
+    }
+    return vm.name("");
+}
+
+Result<Code*> compile_statement(Vm& vm, Str& text) {
+    const Budget::Uncounted uncounted(vm);
+    // The program's recursion limit may be too low even for the call that would raise it again.
+    constexpr size_t kLeastRecursionLimit = 100;
+    const size_t limit = vm.recursion_limit();
+    vm.set_recursion_limit(std::max(limit, kLeastRecursionLimit));
+    const Result<Value> code = call(vm, vm.state<Interaction>().compiler, &text, &vm.name("<stdin>"));
+    vm.set_recursion_limit(limit);
+    if (!code.raised()) return code.value().try_as<Code>();
+    vm.pending()->traceback = nullptr;
+    return Raised{};
+}
+
+void remember_exception(Vm& vm) {
+    ExceptionObject& exception = *vm.pending();
+    vm.sys->add(vm, "last_type", &exception.type());
+    vm.sys->add(vm, "last_value", &exception);
+    vm.sys->add(vm, "last_traceback", exposed_traceback(vm, exception.traceback));
+}
+
+void forget_other_threads(Vm& vm) {
+    // To the library, this is no different from finding itself in the child of a fork.
+    const Value threading = vm.modules->get(vm.name("threading"));
+    if (!threading.is_absent_or_none() && call_method(vm, threading, vm.name("_after_fork")).raised())
+        vm.take_pending();
+}
+
+}  // namespace fathom
