@@ -10,6 +10,7 @@ in a folder is left to the same native code that the `import` statement uses, so
 import _frozen_importlib as bootstrap
 import _frozen_importlib_external as external
 import _imp
+import sys
 import zipimport
 
 TYPE_CHECKING = False
@@ -86,8 +87,21 @@ def make_finder(path: str) -> FolderFinder:
     raise ImportError("only directories are supported", path=path)
 
 
+def explain_absence(error: ModuleNotFoundError) -> None:
+    """Add to importlib's message the reason that the native import would give."""
+    if isinstance(error.name, str) and error.msg == f"No module named {error.name!r}":
+        parent = sys.modules.get(error.name.rpartition(".")[0])
+        if reason := _imp.explain_absence(error.name, getattr(parent, "__path__", None)):
+            error.msg += f"; {reason}"
+            error.args = (error.msg,)
+
+
 def find_and_load(name: str) -> object:
-    return bootstrap._find_and_load(name, __import__)
+    try:
+        return bootstrap._find_and_load(name, __import__)
+    except ModuleNotFoundError as error:
+        explain_absence(error)
+        raise
 
 
 FINDERS = (bootstrap.BuiltinImporter, bootstrap.FrozenImporter, external.PathFinder)

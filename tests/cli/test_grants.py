@@ -119,6 +119,7 @@ class GrantTest(FathomTest):
         self.write("site/package/__init__.py", "")
         self.write("site/package/fast.cpython-311-x86_64-linux-gnu.so", "")
         self.assertIn("C extension", self.probe("__import__('package.fast')", "--path", "site"))
+        self.assertIn("C extension", self.probe("exec('from package import fast')", "--path", "site"))
         self.assertIn(
             "C extension", self.probe("__import__('importlib').import_module('package.fast')", "--path", "site")
         )

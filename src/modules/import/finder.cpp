@@ -78,19 +78,6 @@ bool has_extension_file(Vm& vm, Str& folder, std::string_view stem) {
     return is_found;
 }
 
-Result<std::string_view> reason_for_absence(Vm& vm, Str& name, Value folders) {
-    if (const std::string_view reason = why_standard_module_is_absent(to_utf8(vm, name)); !reason.empty())
-        return reason;
-    const std::string_view stem = to_utf8(vm, *last_name(vm, name));
-    for (const Value folder : TRY(search_path(vm, folders))->values()) {
-        vm.poll();
-        if (folder.is<Str>() && has_extension_file(vm, folder.as<Str>(), stem)) {
-            return std::string_view("it is a C extension, which Fathom cannot load");
-        }
-    }
-    return std::string_view();
-}
-
 // The index after the last dot, or zero.
 size_t last_name_begin(Vm& vm, const Str& name) {
     size_t begin = name.size();
@@ -155,6 +142,22 @@ Result<Location> find_module(Vm& vm, Str& name, Value folders) {
         }
     }
     return portion;
+}
+
+Result<std::string_view> blame_extension(Vm& vm, Str& stem, Value folders) {
+    for (const Value folder : TRY(search_path(vm, folders))->values()) {
+        vm.poll();
+        if (folder.is<Str>() && has_extension_file(vm, folder.as<Str>(), to_utf8(vm, stem))) {
+            return std::string_view("it is a C extension, which Fathom cannot load");
+        }
+    }
+    return std::string_view();
+}
+
+Result<std::string_view> reason_for_absence(Vm& vm, Str& name, Value folders) {
+    if (const std::string_view reason = why_standard_module_is_absent(to_utf8(vm, name)); !reason.empty())
+        return reason;
+    return blame_extension(vm, *last_name(vm, name), folders);
 }
 
 Raised raise_module_not_found(Vm& vm, Str& name, Value folders) {

@@ -31,7 +31,11 @@ const NativeModule* find_native_module(const Str& name);
 Location find_in_folder(Vm& vm, Str& folder, Str& name);
 // `folders` is the parent's `__path__`, or empty for a top-level module.
 Result<Location> find_module(Vm& vm, Str& name, Value folders);
-// Raises ModuleNotFoundError. It gives the reason if the module is a standard one, or a C extension.
+// A clause for an error message if one of the folders has a C extension of this name, and else nothing.
+Result<std::string_view> blame_extension(Vm& vm, Str& stem, Value folders);
+// The same, which also knows why a standard module is missing.
+Result<std::string_view> reason_for_absence(Vm& vm, Str& name, Value folders);
+// Raises ModuleNotFoundError, with that reason.
 Raised raise_module_not_found(Vm& vm, Str& name, Value folders);
 
 // The parts of a dotted name before and after its last dot.

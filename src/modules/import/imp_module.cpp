@@ -1,6 +1,7 @@
 // The `_imp` module: what importlib and lib/_fathom_import.py need from the interpreter. Fathom has no frozen modules
 // and loads no extensions.
 #include <fcntl.h>
+#include <xxhash.h>
 
 #include "builtins/exceptions/layouts.h"
 #include "modules/import/embedded_library.h"
@@ -8,6 +9,7 @@
 #include "modules/import/import_lock.h"
 #include "runtime/binding.h"
 #include "runtime/host.h"
+#include "runtime/objects/bytes.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/tuple.h"
 
@@ -62,6 +64,18 @@ void override_frozen_modules(Vm& /*vm*/, int64_t /*setting*/) {}
 // Only code from a cache file can have the wrong file name, and none is ever loaded.
 void fix_filename(Vm& /*vm*/, Code& /*code*/, Str& /*path*/) {}
 List* make_empty_list(Vm& vm) { return List::create(vm); }
+
+// What a cache file would hold to tell that its source has changed. Each implementation has a hash of its own.
+Result<Bytes*> hash_source(Vm& vm, int64_t key, Value source) {
+    const Buffer bytes = TRY(buffer_of(vm, source));
+    vm.poll_bytes(bytes.size);
+    const XXH64_hash_t hash = XXH3_64bits_withSeed(bytes.view().data(), bytes.size, static_cast<uint64_t>(key));
+    return Bytes::create(vm, {reinterpret_cast<const char*>(&hash), sizeof(hash)});
+}
+
+Result<Str*> explain_absence(Vm& vm, Str& name, Value folders) {
+    return Str::from_ascii(vm, TRY(reason_for_absence(vm, name, folders.is_none() ? Value() : folders)));
+}
 
 Status refuse_frozen(Vm& vm, Str& name, Value /*data*/) {
     Str* message = format_text(vm, "No such frozen object named {}", TRY(repr(vm, &name)));
@@ -128,6 +142,8 @@ constexpr Definition kFunctions[] = {
     function<"extension_suffixes()", make_empty_list>(),
     function<"create_dynamic(spec, file=None, /)", refuse_extension>(),
     function<"exec_dynamic(mod, file=None, /)", refuse_extension>(),
+    function<"source_hash(key, source)", hash_source>(),
+    function<"explain_absence(name, folders, /)", explain_absence>(),
     function<"search_folder(folder, name, /)", search_folder>(),
     function<"is_folder(path, /)", is_folder>(),
     function<"get_embedded_code(filename, /)", get_embedded_code>(),

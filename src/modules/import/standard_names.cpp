@@ -5,24 +5,24 @@ namespace fathom {
 namespace {
 
 constexpr std::string_view kPresent =
-    "__future__ _abc _aix_support _ast _bisect _blake2 _bootsubprocess _codecs _collections _collections_abc "
+    "__future__ _abc _aix_support _ast _bisect _blake2 _bootsubprocess _bz2 _codecs _collections _collections_abc "
     "_compat_pickle _compression _contextvars _csv _frozen_importlib _frozen_importlib_external _functools _heapq "
     "_imp _io _json _locale _markupbase _md5 _opcode _operator _osx_support _pickle _posixsubprocess _py_abc "
-    "_pydecimal _pyio _random _sha1 _sha256 _sha3 _sha512 _signal _sitebuiltins _socket _sre _statistics _string "
+    "_pydecimal _pyio _random _sha1 _sha256 _sha3 _sha512 _signal _sitebuiltins bz2 _socket _sre _statistics _string "
     "_strptime _struct _thread _threading_local _tokenize _typing _warnings _weakref _weakrefset abc aifc argparse "
     "array ast asynchat asyncio asyncore atexit base64 bdb binascii bisect builtins calendar cgi cgitb chunk cmath "
     "cmd code codecs codeop collections colorsys compileall concurrent configparser contextlib contextvars copy "
-    "copyreg csv ctypes dataclasses datetime dbm decimal difflib dis doctest email encodings enum errno "
-    "faulthandler filecmp fileinput fnmatch fractions ftplib functools gc genericpath getopt getpass gettext glob "
-    "graphlib grp gzip hashlib heapq hmac html http imaplib imghdr imp importlib inspect io ipaddress itertools "
-    "json keyword linecache locale logging mailbox mailcap marshal math mimetypes modulefinder multiprocessing "
-    "netrc nntplib ntpath nturl2path numbers opcode operator optparse os pathlib pdb pickle pickletools pipes "
-    "pkgutil platform poplib posix posixpath pprint profile pstats pwd py_compile pyclbr pydoc queue quopri random "
-    "re reprlib resource rlcompleter runpy sched secrets select selectors shelve shlex shutil signal smtpd smtplib "
-    "sndhdr socket socketserver sre_compile sre_constants sre_parse stat statistics string stringprep struct "
-    "subprocess sunau sys sysconfig tabnanny tarfile telnetlib tempfile textwrap this threading time timeit token "
-    "tokenize tomllib trace traceback types typing unicodedata unittest urllib uu uuid warnings wave weakref "
-    "webbrowser wsgiref xdrlib xml xmlrpc zipapp zipfile zipimport zlib zoneinfo ";
+    "copyreg csv ctypes dataclasses datetime dbm decimal difflib dis doctest email encodings enum errno faulthandler "
+    "filecmp fileinput fnmatch fractions ftplib functools gc genericpath getopt getpass gettext glob graphlib grp "
+    "gzip hashlib heapq hmac html http imaplib imghdr imp importlib inspect io ipaddress itertools json keyword "
+    "linecache locale logging mailbox mailcap marshal math mimetypes mmap modulefinder multiprocessing netrc nntplib "
+    "ntpath nturl2path numbers opcode operator optparse os pathlib pdb pickle pickletools pipes pkgutil platform "
+    "poplib posix posixpath pprint profile pstats pwd py_compile pyclbr pydoc queue quopri random re reprlib resource "
+    "rlcompleter runpy sched secrets select selectors shelve shlex shutil signal smtpd smtplib sndhdr socket "
+    "socketserver sre_compile sre_constants sre_parse stat statistics string stringprep struct subprocess sunau sys "
+    "sysconfig tabnanny tarfile telnetlib tempfile textwrap this threading time timeit token tokenize tomllib trace "
+    "traceback types typing unicodedata unittest urllib uu uuid warnings wave weakref webbrowser wsgiref xdrlib xml "
+    "xmlrpc zipapp zipfile zipimport zlib zoneinfo ";
 
 struct Absence {
     std::string_view reason;
@@ -35,7 +35,7 @@ constexpr Absence kAbsent[] = {
      "_asyncio _datetime _decimal _elementtree _hashlib _queue _stat _uuid _zoneinfo "},
     {"it is for another operating system", "_msi _overlapped _scproxy _winapi msilib msvcrt nt winreg winsound "},
     {"it needs a C library that Fathom does not include",
-     "_bz2 _crypt _dbm _gdbm _lzma _sqlite3 bz2 crypt lzma plistlib pyexpat sqlite3 "},
+     "_crypt _dbm _gdbm _lzma _sqlite3 crypt lzma plistlib pyexpat sqlite3 "},
     {"Fathom has no Chinese, Japanese or Korean codecs",
      "_codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr _codecs_tw _multibytecodec "},
     {"a program in Fathom cannot control a terminal or a screen",
@@ -43,7 +43,7 @@ constexpr Absence kAbsent[] = {
     {"a program in Fathom cannot use the network", "_ssl antigravity nis ssl "},
     {"a program in Fathom cannot reach other processes or the system's services",
      "_multiprocessing _posixshmem fcntl ossaudiodev spwd syslog "},
-    {"a program in Fathom cannot reach raw memory or foreign code", "_ctypes mmap "},
+    {"a program in Fathom cannot reach raw memory or foreign code", "_ctypes "},
     {"it looks into CPython's own interpreter", "_lsprof _symtable _tracemalloc cProfile symtable tracemalloc "},
     {"it serves an installation of CPython", "distutils ensurepip pydoc_data site venv "},
     {"it is deprecated, and gone from later versions of Python", "audioop lib2to3 "},

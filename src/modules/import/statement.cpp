@@ -116,12 +116,15 @@ Raised raise_missing_name(Vm& vm, Value module, Str* package, Str& name) {
     Str* shown_package = TRY(repr(vm, package != nullptr ? package : &vm.name("<unknown module name>")));
     Str* path =
         module.is<Module>() ? module.as<Module>().dict().get(vm.name("__file__")).or_none().try_as<Str>() : nullptr;
-    const bool is_circular = path != nullptr && TRY(is_initializing(vm, module));
+    const Value folders = module.is<Module>() ? module.as<Module>().dict().get(vm.name("__path__")) : Value();
+    const std::string_view cause = folders && folders.is<List>() ? TRY(blame_extension(vm, name, folders)) : "";
+    const bool is_circular = cause.empty() && path != nullptr && TRY(is_initializing(vm, module));
     Str* message = format_text(vm,
                                is_circular ? "cannot import name {} from partially initialized module {} (most likely "
                                              "due to a circular import) ({})"
                                            : "cannot import name {} from {} ({})",
                                shown_name, shown_package, path != nullptr ? Piece(path) : Piece("unknown location"));
+    if (!cause.empty()) message = format_text(vm, "{}; {}", message, cause);
     return raise_import_error(vm, ImportError, *message, package, path);
 }
 
