@@ -59,10 +59,11 @@ std::FILE* open_report(const std::string& path) {
     return std::fopen(path.c_str(), "we");
 }
 
-void confine(const Command& command, std::FILE* report) {
+void confine(const Command& command, std::FILE* report, const std::optional<TerminalConsole>& console) {
     if (!command.is_jailed) return;
-    forget_inheritance(report != nullptr ? fileno(report) : -1);
-    back_up_limits(command.job.limits);
+    forget_inheritance({report != nullptr ? fileno(report) : -1, console ? console->channel() : -1});
+    // The REPL's time limit is for each statement, and the kernel's would be for all together.
+    back_up_limits(console ? Limits{.memory = command.job.limits.memory} : command.job.limits);
     if (const std::string refusal = enter_jail(command.job.grants); !refusal.empty()) throw UsageError(refusal);
 }
 
@@ -84,7 +85,7 @@ int run_program(Command& command) {
     const auto runner = std::make_unique<Runner>(command.job);
     interruptible_runner = runner.get();
     set_up_signals();
-    confine(command, report);
+    confine(command, report, console);
     const RunResult result = runner->run();
     interruptible_runner = nullptr;
 

@@ -26,6 +26,7 @@ public:
     TerminalConsole& operator=(const TerminalConsole&) = delete;
     ~TerminalConsole() override;
 
+    int channel() const { return channel_; }
     void tell(std::string_view remark) override;
 
 private:

@@ -62,14 +62,19 @@ std::string enter_jail(const std::vector<Grant>& grants, const ForkKey* key) {
     return {};
 }
 
-void forget_inheritance(int kept) {
+void forget_inheritance(std::vector<int> kept) {
     const auto close_all = [](int first, int last) {
         if (first > last || syscall(SYS_close_range, first, last, 0) == 0) return;
         const long end = std::min<long>(last, sysconf(_SC_OPEN_MAX));
         for (int descriptor = first; descriptor <= end; ++descriptor) close(descriptor);
     };
-    close_all(STDERR_FILENO + 1, kept - 1);
-    close_all(std::max(kept, STDERR_FILENO) + 1, INT32_MAX);
+    std::sort(kept.begin(), kept.end());
+    int first = STDERR_FILENO + 1;
+    for (const int descriptor : kept) {
+        close_all(first, descriptor - 1);
+        first = std::max(first, descriptor + 1);
+    }
+    close_all(first, INT32_MAX);
     if (!kHasKernelWall) return;
     for (char** variable = environ; *variable != nullptr; ++variable) explicit_bzero(*variable, std::strlen(*variable));
     *environ = nullptr;

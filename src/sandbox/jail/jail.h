@@ -40,7 +40,7 @@ private:
 std::string enter_jail(const std::vector<Grant>& grants, const ForkKey* key = nullptr);
 
 // Closes all descriptors but the standard ones and `kept`, and overwrites the environment.
-void forget_inheritance(int kept = -1);
+void forget_inheritance(std::vector<int> kept = {});
 
 // Has the kernel end or starve the process, well after these limits should have ended its run.
 void back_up_limits(const Limits& limits);
