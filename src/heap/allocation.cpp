@@ -60,6 +60,7 @@ void Heap::initialize() {
 }
 
 void Heap::seal() {
+    link_free_blocks(0);
     for (uint32_t index = sealed_count_; index < block_count_; ++index) {
         if (blocks_[index].state != Block::State::Free) budget_.refund(kBlockSize);
     }

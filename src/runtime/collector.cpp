@@ -155,6 +155,8 @@ void VmInternals::trace_roots(Vm& vm, Tracer& trace) {
     for (const Str* name : internals.special_names) trace(name);
     for (const AddressTable::Entry& entry : internals.constants.entries()) trace(entry.object);
     for (const AddressTable::Entry& entry : internals.containers_in_repr.entries()) trace(entry.object);
+    for (const AddressTable::Entry& entry : internals.sealed_interned.entries()) trace(entry.object);
+    trace(internals.sealed_interned.storage());
     trace(internals.constants.storage(), internals.interned.storage(), internals.weak_references.storage(),
           internals.containers_in_repr.storage(), internals.finalizables.storage);
     for (const WeakReference* reference = internals.due_callbacks; reference != nullptr; reference = reference->next) {
@@ -302,6 +304,13 @@ Marker create_marker(Vm& vm) {
 }
 
 void Vm::reclaim() { collect(); }
+
+void seal_heap(Vm& vm) {
+    vm.collect();
+    vm.heap.seal();
+    // Each new name would otherwise cost a copy of one page of the table.
+    vm.internals().sealed_interned = std::exchange(vm.internals().interned, {});
+}
 
 void watch_for_death(Vm& vm, Object& object) {
     Finalizables& finalizables = vm.internals().finalizables;

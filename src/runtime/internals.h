@@ -37,6 +37,7 @@ struct VmInternals {
 
     AddressTable constants;
     AddressTable interned;         // by hash
+    AddressTable sealed_interned;  // those from before seal_heap(), which stay alive
     AddressTable weak_references;  // from an object to its newest reference
     AddressTable containers_in_repr;
 
@@ -93,6 +94,9 @@ inline void start_showing_lifetimes(Vm& vm, bool& flag) {
 }
 // Whether the value is a function of the embedded library. It may be empty.
 bool is_library_function(Value value);
+// For a process that is about to fork: collects, and keeps what comes later off the pages that are in use now.
+void seal_heap(Vm& vm);
+
 // Has `object` finalized when it dies.
 void watch_for_death(Vm& vm, Object& object);
 

@@ -10,6 +10,7 @@
 #include "modules/sys/program.h"
 #include "profiles/recursion_report.h"
 #include "runtime/compile.h"
+#include "runtime/internals.h"
 #include "runtime/objects/str.h"
 
 namespace fathom {
@@ -56,8 +57,7 @@ bool Runner::preload(std::span<const std::string_view> modules) {
         preload_modules(vm_, modules);
         hide_preloaded_modules(vm_);
         main_globals(vm_);
-        vm_.collect();
-        vm_.heap.seal();
+        seal_heap(vm_);
     });
     host_.finish();
     vm_.forget_peak_memory();

@@ -72,6 +72,7 @@ class Conversation:
         """The worker, and the child that runs the job."""
         self.ask({"code": ""})
         (worker,) = children_of(self.process.pid)
+        wait_until(lambda: not children_of(worker))
         self.send({"code": "import time; time.sleep(600)", "limits": {"time": 600}})
         wait_until(lambda: children_of(worker))
         return worker, children_of(worker)[0]

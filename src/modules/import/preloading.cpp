@@ -86,6 +86,7 @@ void preload_modules(Vm& vm, std::span<const std::string_view> names) {
     state.recording = List::create(vm);
     for (const std::string_view name : names) {
         if (import_module(vm, name).raised()) vm.take_pending();
+        vm.collect();  // so that what stays lies on few pages
     }
 }
 

@@ -4,24 +4,30 @@
 #include "runtime/objects/units.h"
 
 namespace fathom {
+namespace {
+
+template <class Text>
+Str* find_interned(Vm& vm, uintptr_t hash, const Text& text) {
+    const auto is_equal = [&](const Object& other) { return static_cast<const Str&>(other).equals(text); };
+    const auto* found = vm.internals().sealed_interned.find(hash, is_equal);
+    if (found == nullptr) found = vm.internals().interned.find(hash, is_equal);
+    return found != nullptr ? static_cast<Str*>(found->object) : nullptr;
+}
+
+}  // namespace
 
 Str& intern_slowly(Vm& vm, Str& text) {
-    AddressTable& table = vm.internals().interned;
-    const auto* found = table.find(counted_hash(vm, text),
-                                   [&](const Object& other) { return text.equals(static_cast<const Str&>(other)); });
-    if (found != nullptr) return static_cast<Str&>(*found->object);
+    if (Str* found = find_interned(vm, counted_hash(vm, text), text)) return *found;
     Str& exact = *exact_str(vm, text);
-    table.insert(vm, exact.hash(), exact);
+    vm.internals().interned.insert(vm, exact.hash(), exact);
     exact.is_interned = true;
     return exact;
 }
 
 Str& intern(Vm& vm, std::string_view utf8) {
     // Most names are ASCII and known already, and need no string made to find that out.
-    const auto* found = vm.internals().interned.find(hash_bytes(utf8.data(), utf8.size()), [&](const Object& other) {
-        return static_cast<const Str&>(other).equals(utf8);
-    });
-    return found != nullptr ? static_cast<Str&>(*found->object) : intern(vm, *Str::from_utf8(vm, utf8));
+    Str* found = find_interned(vm, hash_bytes(utf8.data(), utf8.size()), utf8);
+    return found != nullptr ? *found : intern(vm, *Str::from_utf8(vm, utf8));
 }
 
 }  // namespace fathom

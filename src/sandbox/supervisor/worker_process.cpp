@@ -70,10 +70,10 @@ size_t longest_reply(const Request& request) {
     return size;
 }
 
-// One trial's traffic, until the worker says that the child has ended.
+// One trial's traffic, until the child has replied or ended.
 class Exchange {
 public:
-    enum class Ending : uint8_t { ChildEnded, WorkerDied, Overdue, Overlong };
+    enum class Ending : uint8_t { Replied, ChildEnded, WorkerDied, Overdue, Overlong };
 
     Exchange(int control, Descriptor child, const Request& request)
         : control_(control),
@@ -91,6 +91,7 @@ public:
             poll(waits, std::size(waits), kMillisecondsPerCheck);
             if (waits[0].revents != 0 || waits[1].revents != 0) receive_more();
             if (reply_.size() > longest_reply_) return Ending::Overlong;
+            if (is_reply_whole()) return Ending::Replied;
             if (waits[0].revents != 0) {
                 const bool has_status = recv(control_, &status_, sizeof(status_), MSG_WAITALL) == sizeof(status_);
                 return has_status ? Ending::ChildEnded : Ending::WorkerDied;
@@ -104,7 +105,6 @@ public:
         return std::string_view(reply_).substr(std::min(reply_.size(), sizeof(MessageLength)));
     }
 
-private:
     void send_more() {
         if (sent_ == request_.size()) return;
         const ssize_t count =
@@ -116,8 +116,15 @@ private:
         }
     }
 
+private:
+    bool is_reply_whole() const {
+        MessageLength length = 0;
+        return reply_.copy(reinterpret_cast<char*>(&length), sizeof(length)) == sizeof(length) &&
+               length == reply().size();
+    }
+
     void receive_more() {
-        while (child_.is_open() && reply_.size() <= longest_reply_) {
+        while (child_.is_open() && reply_.size() <= longest_reply_ && !is_reply_whole()) {
             char block[size_t{64} << 10];
             const ssize_t count = recv(child_.number(), block, sizeof(block), MSG_DONTWAIT);
             if (count < 0 && errno == EAGAIN) return;
@@ -144,36 +151,60 @@ Reply failure(Verdict verdict, std::string detail) {
     return reply;
 }
 
-Reply read_reply(const Exchange& exchange) {
-    const int status = exchange.status();
-    if (status == -1) return failure(Verdict::InternalError, "The worker could not fork.");
-    if (WIFSIGNALED(status)) {
-        return failure(Verdict::InternalError,
-                       std::string("The job's process was ended by a signal: ") + strsignal(WTERMSIG(status)) + ".");
-    }
+Reply read_reply(std::string_view bytes) {
     const auto is_duration = [](double seconds) { return std::isfinite(seconds) && seconds >= 0; };
     Reply reply;
-    if (status == 0 && decode(exchange.reply(), reply) && is_duration(reply.result.cpu_seconds) &&
-        is_duration(reply.result.seconds_asleep)) {
+    if (decode(bytes, reply) && is_duration(reply.result.cpu_seconds) && is_duration(reply.result.seconds_asleep)) {
         return reply;
     }
-    return failure(Verdict::InternalError, "The job's process ended without a result.");
+    return failure(Verdict::InternalError, "The job's process sent a broken result.");
+}
+
+std::string describe_death(int status) {
+    if (status == -1) return "The worker could not fork.";
+    if (!WIFSIGNALED(status)) return "The job's process ended without a result.";
+    return std::string("The job's process was ended by a signal: ") + strsignal(WTERMSIG(status)) + ".";
 }
 
 }  // namespace
 
-Reply WorkerProcess::run(const Request& request) {
-    Descriptor child = start_child();
-    Exchange exchange(control_.number(), std::move(child), request);
-    const Exchange::Ending ending = exchange.run();
-    if (ending == Exchange::Ending::ChildEnded) return read_reply(exchange);
+WorkerProcess::~WorkerProcess() {
+    await_previous_child();
     stop();
-    if (ending == Exchange::Ending::Overdue) {
+}
+
+Reply WorkerProcess::run(const Request& request) {
+    std::optional<Exchange> exchange;
+    do {
+        Descriptor child = start_child();
+        exchange.emplace(control_.number(), std::move(child), request);
+        exchange->send_more();
+    } while (!await_previous_child());
+
+    using enum Exchange::Ending;
+    const Exchange::Ending ending = exchange->run();
+    is_status_due_ = ending == Replied;
+    if (ending == Replied) return read_reply(exchange->reply());
+    if (ending == ChildEnded) return failure(Verdict::InternalError, describe_death(exchange->status()));
+    stop();
+    if (ending == Overdue)
         return failure(Verdict::TimeLimit, "The job was stopped from outside, long after its time limit.");
+    return failure(Verdict::InternalError, ending == Overlong ? "The job's process sent more than its limits allow."
+                                                              : "The worker was killed while it ran this job.");
+}
+
+// Stops the worker if that child stays, or the worker has died. The next trial has not begun then.
+bool WorkerProcess::await_previous_child() {
+    if (!std::exchange(is_status_due_, false)) return true;
+    constexpr int kMostMilliseconds = 10'000;
+    pollfd wait{control_.number(), POLLIN, 0};
+    int status = 0;
+    if (poll(&wait, 1, kMostMilliseconds) == 1 &&
+        recv(wait.fd, &status, sizeof(status), MSG_WAITALL) == sizeof(status)) {
+        return true;
     }
-    return failure(Verdict::InternalError, ending == Exchange::Ending::Overlong
-                                               ? "The job's process sent more than its limits allow."
-                                               : "The worker was killed while it ran this job.");
+    stop();
+    return false;
 }
 
 // A worker that died while it was idle costs no job.
@@ -213,6 +244,7 @@ bool WorkerProcess::try_to_start() {
 // Its child dies with it.
 void WorkerProcess::stop() {
     control_.close();
+    is_status_due_ = false;
     if (process_ == 0) return;
     kill(process_, SIGKILL);
     waitpid(std::exchange(process_, 0), nullptr, 0);

@@ -15,7 +15,7 @@ public:
     explicit WorkerProcess(const WorkerSetup& setup) : setup_(setup) { start(); }
     WorkerProcess(const WorkerProcess&) = delete;
     WorkerProcess& operator=(const WorkerProcess&) = delete;
-    ~WorkerProcess() { stop(); }
+    ~WorkerProcess();
 
     // Runs one trial in a new child. A child or a worker that dies gives a verdict too, and the worker is replaced.
     Reply run(const Request& request);
@@ -25,10 +25,13 @@ private:
     bool try_to_start();
     void stop();
     Descriptor start_child();
+    bool await_previous_child();
 
     const WorkerSetup& setup_;
     pid_t process_ = 0;
     Descriptor control_;
+    // A trial is over with its reply, so that the next is ready by the time that its child has gone.
+    bool is_status_due_ = false;
 };
 
 }  // namespace fathom

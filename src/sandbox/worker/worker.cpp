@@ -2,6 +2,7 @@
 // but its own.
 #include "sandbox/worker/worker.h"
 
+#include <malloc.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -10,6 +11,7 @@
 #include <csignal>
 #include <memory>
 
+#include "base/sanitizers.h"
 #include "sandbox/jail/jail.h"
 #include "sandbox/runner.h"
 #include "sandbox/worker/protocol.h"
@@ -27,6 +29,20 @@ constexpr std::string_view kCommonModules[] = {
     "json",      "math",      "operator",    "random",        "re",          "statistics", "string",
     "threading", "time",      "typing",      "_fathom_trial",
 };
+
+// What a child allocates then lies side by side at the end of malloc's heap, rather than in holes on many pages that it
+// would have to copy.
+void fill_holes_in_malloc() {
+#if defined(__GLIBC__) && !defined(FATHOM_ASAN)
+    constexpr size_t kLargestCachedSize = 1032;
+    // A block that does not come from the end fills a hole.
+    for (size_t size = kLargestCachedSize; size <= kLargestCachedSize; size -= alignof(max_align_t)) {
+        for (const size_t end = mallinfo2().keepcost; mallinfo2().keepcost == end;) {
+            asm volatile("" : : "r"(std::malloc(size)));
+        }
+    }
+#endif
+}
 
 class Template {
 public:
@@ -52,6 +68,7 @@ public:
     }
 
     void serve() {
+        fill_holes_in_malloc();
         for (int socket = 0; (socket = receive_descriptor(kSupervisor)) >= 0;) {
             const pid_t child = key_.fork();
             if (child == 0) _exit(run_child(socket));
