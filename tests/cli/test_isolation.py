@@ -36,6 +36,11 @@ class WallTest(BatchTest):
         self.assertEqual([each["stdout"] for each in self.batch(jobs, "--allow-read", ".")], ["contents\n", ""])
         self.assertEqual([each["stdout"] for each in self.batch(jobs, "--allow-write", ".")], ["contents\n"] * 2)
 
+    def test_import_path(self) -> None:
+        self.write("package.py", "NAME = 1")
+        (result,) = self.batch([{"code": "import package; print(package.NAME)"}], "--path", ".")
+        self.assertEqual(result["stdout"], "1\n")
+
     def test_environment(self) -> None:
         job = to_lines([{"code": "import os; print(dict(os.environ))"}])
         done = self.command("batch", "--env", "SHOWN", stdin=job, env={"SHOWN": "1", "HIDDEN": "2"})

@@ -97,6 +97,13 @@ os._exit(0)"""
             ]
         )
 
+    def test_hostile_values_cost_only_their_job(self) -> None:
+        nested = "def f():\n a = 1\n for _ in range(90): a = frozenset([a])\n return a"
+        forged = "import json; json.dumps = lambda *_, **__: '[' * {0} + ']' * {0}\ndef f(): pass"
+        programs = [nested, *(forged.format(depth) for depth in (480, 500, 9999))]
+        test = {"call": "f", "expected_literal": "{1}"}
+        self.assert_verdicts([({"code": code, "tests": [test]}, False) for code in programs])
+
     def test_threads_are_joined(self) -> None:
         code = "import threading; threading.Timer(0.01, print, [1]).start()"
         self.assertTrue(self.job(code, expected_stdout="1")["passed"])

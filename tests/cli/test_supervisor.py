@@ -3,6 +3,7 @@
 import os
 import resource
 import signal
+import subprocess
 
 from batch_harness import BatchTest, Record, children_of, from_lines, has_ended, to_lines, wait_until
 
@@ -20,6 +21,13 @@ class WorkerTest(BatchTest):
         results = self.batch(jobs, "--allow-write", ".", "--time-limit", "50")
         self.assertEqual([(each["id"], each["status"]) for each in results], [(job["id"], "ok") for job in jobs])
         self.assertIn("202 jobs: ok (202)", self.summary)
+
+    def test_progress_shows_on_a_terminal(self) -> None:
+        screen, terminal = os.openpty()
+        self.addCleanup(os.close, screen)
+        self.addCleanup(os.close, terminal)
+        subprocess.run([self.binary, "batch"], input=to_lines(JOBS), stdout=subprocess.DEVNULL, stderr=terminal)
+        self.assertIn(b" done, ", os.read(screen, 4096))
 
     def test_killing_costs_one_job(self) -> None:
         conversation = self.converse()

@@ -62,6 +62,7 @@ void allow_forking(AllowList& list) {
     list.allow_if(SCMP_SYS(clone), {equals(0, SIGCHLD)});  // ForkKey's own filter asks for more
     list.allow({SCMP_SYS(wait4), SCMP_SYS(recvmsg), SCMP_SYS(getppid)});
     list.allow_if(SCMP_SYS(prctl), {equals(0, PR_SET_PDEATHSIG), equals(1, SIGKILL)});
+    list.allow_if(SCMP_SYS(prctl), {equals(0, PR_SET_THP_DISABLE)});
 }
 
 void allow_folders(AllowList& list, bool may_write) {

@@ -1,6 +1,6 @@
 // Comparing returned values. Their text has been checked, which bounds the depth of every recursion here.
 #include <algorithm>
-#include <charconv>
+#include <cmath>
 #include <cstdlib>
 
 #include "sandbox/judging/comparison.h"
@@ -62,42 +62,56 @@ public:
         const Shape right = normalised(expected, is_expected_tagged_);
         if (left.type != right.type || left.type == "other" || left.parts.size() != right.parts.size()) return false;
         if (left.type == "number") return numbers_match(left.text, right.text, rules_);
-        return left.text == right.text && std::equal(left.parts.begin(), left.parts.end(), right.parts.begin(),
-                                                     [&](Json one, Json other) { return matches(one, other); });
+        if (left.text != right.text) return false;
+        const std::vector<Json> left_parts = parts_in_order(left, true);
+        const std::vector<Json> right_parts = parts_in_order(right, is_expected_tagged_);
+        return std::equal(left_parts.begin(), left_parts.end(), right_parts.begin(),
+                          [&](Json one, Json other) { return matches(one, other); });
     }
 
 private:
+    // Equal values have equal keys, and numbers that are close sort close.
+    using SortKey = std::vector<std::pair<double, std::string>>;
+    // Each with the index of its first part.
+    using EntryKeys = std::vector<std::pair<SortKey, size_t>>;
+
     Shape normalised(Json value, bool is_tagged) const {
         Shape shape = shape_of(value, is_tagged);
         if (shape.type == "tuple" && !is_expected_tagged_) shape.type = "list";
         if (shape.type == "str" && rules_.ignores_case) shape.text = fold_case(shape.text);
-        if (!is_unordered(shape)) return shape;
-        const size_t width = parts_per_entry(shape);
-        std::vector<std::pair<SortKey, size_t>> order;
-        for (size_t first = 0; first < shape.parts.size(); first += width) {
-            append_key(shape.parts[first], is_tagged, order.emplace_back(SortKey(), first).first);
-        }
-        std::sort(order.begin(), order.end());
-        std::vector<Json> sorted;
-        for (const auto& [key, first] : order) {
-            for (size_t part = first; part < first + width; ++part) sorted.push_back(shape.parts[part]);
-        }
-        shape.parts = std::move(sorted);
         return shape;
     }
 
-    // Equal values have equal keys, and numbers that are close sort close.
-    using SortKey = std::vector<std::pair<double, std::string>>;
-    void append_key(Json value, bool is_tagged, SortKey& key) const {
-        const Shape shape = normalised(value, is_tagged);
-        if (shape.type == "number" && shape.text != "NaN") {
-            constexpr double kLargestExactInteger = 0x1p53;
-            const double number = std::strtod(shape.text.c_str(), nullptr);
-            key.emplace_back(number, std::abs(number) >= kLargestExactInteger ? shape.text : "");
-            return;
+    std::vector<Json> parts_in_order(const Shape& shape, bool is_tagged) const {
+        if (!is_unordered(shape)) return shape.parts;
+        std::vector<Json> sorted;
+        for (const auto& [key, first] : keys_in_order(shape, is_tagged)) {
+            for (size_t part = 0; part < parts_per_entry(shape); ++part) sorted.push_back(shape.parts[first + part]);
         }
-        key.emplace_back(static_cast<double>(shape.parts.size()), shape.type + ":" + shape.text);
-        for (const Json part : shape.parts) append_key(part, is_tagged, key);
+        return sorted;
+    }
+
+    EntryKeys keys_in_order(const Shape& shape, bool is_tagged) const {
+        EntryKeys keys;
+        for (size_t first = 0; first < shape.parts.size(); first += parts_per_entry(shape)) {
+            keys.emplace_back(key_of(shape.parts[first], is_tagged), first);
+        }
+        if (is_unordered(shape)) std::sort(keys.begin(), keys.end());
+        return keys;
+    }
+
+    SortKey key_of(Json value, bool is_tagged) const {
+        const Shape shape = normalised(value, is_tagged);
+        const double number = std::strtod(shape.text.c_str(), nullptr);
+        if (shape.type == "number" && !std::isnan(number)) {
+            constexpr double kLargestExactInteger = 0x1p53;
+            return {{number, std::abs(number) >= kLargestExactInteger ? shape.text : ""}};
+        }
+        SortKey key = {{static_cast<double>(shape.parts.size()), shape.type + ":" + shape.text}};
+        for (auto& [inner, first] : keys_in_order(shape, is_tagged)) {
+            std::move(inner.begin(), inner.end(), std::back_inserter(key));
+        }
+        return key;
     }
 
     const CompareRules& rules_;
@@ -110,7 +124,7 @@ bool matches_value(Json returned, const ValueText& expected, const CompareRules&
     return Matcher(rules, expected.is_tagged).matches(returned, Json::parse(expected.json));
 }
 
-std::string untagged(Json returned) {
+std::string untagged(Json returned, bool is_in_key) {
     if (returned.kind() != Kind::Array && returned.kind() != Kind::Object) {
         const bool is_finite = returned.text() != "NaN" && !returned.text().ends_with("Infinity");
         return is_finite ? std::string(returned.text()) : quote(returned.text());
@@ -125,11 +139,9 @@ std::string untagged(Json returned) {
         const bool is_key = is_dict && index % 2 == 0;
         if (index != 0) json += is_dict && !is_key ? ':' : ',';
         // Quoting a key that has quoted keys in it would double its size at each level.
-        if (is_key && part.text().find("{\"dict\"") != std::string_view::npos) {
-            json += quote(part.text());
-        } else {
-            json += is_key && part.kind() != Kind::String ? quote(untagged(part)) : untagged(part);
-        }
+        if (is_key && is_in_key) throw BadRecord("a dict is part of a key");
+        const std::string text = untagged(part, is_in_key || is_key);
+        json += is_key && part.kind() != Kind::String ? quote(text) : text;
     }
     return json += is_dict ? '}' : ']';
 }

@@ -32,7 +32,7 @@ struct ValueText {
 // As Python's `==`, but tuples count as lists if `expected` is plain. Both throw BadRecord if `returned` is no value.
 bool matches_value(Json returned, const ValueText& expected, const CompareRules& rules);
 // The nearest plain JSON.
-std::string untagged(Json returned);
+std::string untagged(Json returned, bool is_in_key = false);
 
 // For the two above: whether two numbers in decimal are equal, or within the tolerance.
 bool numbers_match(std::string_view actual, std::string_view expected, const CompareRules& rules);

@@ -12,6 +12,8 @@ constexpr double kNanosecondsPerSecond = 1e9;
 // A job with many tests keeps this much of their output. Past it, each test keeps only the start of its own.
 constexpr size_t kMostKeptOutput = size_t{64} << 20;
 constexpr size_t kTruncatedSize = 1024;
+// The result that holds a value must still be readable.
+constexpr size_t kDeepestValue = Json::kDeepestNesting - 10;
 
 // A checker and a literal are the caller's code, and are not held to the program's limits.
 constexpr Limits kHelperLimits{.nanoseconds = 60'000'000'000, .output = uint64_t{1} << 30};
@@ -74,13 +76,14 @@ private:
         outcome.reply = run_program(test);
         RunResult& result = outcome.reply.result;
         if (result.verdict != Verdict::Ok || !is_judged(test)) return;
+        std::optional<std::string> fault;
         try {
-            if (!outcome.reply.output.value.empty()) outcome.value = untagged(Json::parse(outcome.reply.output.value));
+            const std::string& value = outcome.reply.output.value;
+            if (!value.empty()) outcome.value = untagged(Json::parse(value, kDeepestValue));
         } catch (const BadRecord&) {
-            result.detail = "The program spoiled the description of its returned value.";
-            return;
+            fault = "The program spoiled the description of its returned value.";
         }
-        const std::optional<std::string> fault = find_fault(test, outcome.reply.output);
+        if (!fault) fault = find_fault(test, outcome.reply.output);
         outcome.has_passed = !fault;
         if (fault) result.detail = *fault;
     }

@@ -10,7 +10,6 @@
 namespace fathom {
 namespace {
 
-constexpr size_t kDeepestNesting = 500;
 constexpr std::string_view kEscapeLetters = "\"\\/bfnrt";
 constexpr std::string_view kEscapedCharacters = "\"\\/\b\f\n\r\t";
 constexpr std::string_view kWords[] = {"null", "true", "false", "NaN", "Infinity", "-Infinity"};
@@ -26,12 +25,12 @@ int32_t read_hexadecimal(std::string_view text) {
 
 class Scanner {
 public:
-    explicit Scanner(std::string_view text) : text_(text) {}
+    explicit Scanner(std::string_view text, size_t deepest = Json::kDeepestNesting) : text_(text), deepest_(deepest) {}
 
     std::string_view take_value(size_t depth = 0) {
         skip_blanks();
         const size_t start = position_;
-        if (depth > kDeepestNesting) fail("less nesting");
+        if (depth > deepest_) fail("less nesting");
         if (peek() == '"') {
             skip_string();
         } else if (peek() == '[' || peek() == '{') {
@@ -118,6 +117,7 @@ private:
     }
 
     std::string_view text_;
+    size_t deepest_;
     size_t position_ = 0;
 };
 
@@ -163,11 +163,11 @@ void append_escape(std::string& json, uint8_t byte) {
 
 }  // namespace
 
-Json Json::parse(std::string_view text) {
+Json Json::parse(std::string_view text, size_t deepest) {
     if (const uint8_t* bad = u8_check(bytes_of(text), text.size())) {
         throw BadRecord("not UTF-8 at byte " + std::to_string(bad - bytes_of(text) + 1));
     }
-    Scanner scanner(text);
+    Scanner scanner(text, deepest);
     const Json value(scanner.take_value());
     scanner.expect_end();
     return value;

@@ -15,10 +15,11 @@ class Json {
 public:
     enum class Kind : uint8_t { Null, Boolean, Number, String, Array, Object };
     struct Member;
+    static constexpr size_t kDeepestNesting = 500;
 
     Json() = default;  // null
     // Throws BadRecord. The text must outlive the result.
-    static Json parse(std::string_view text);
+    static Json parse(std::string_view text, size_t deepest = kDeepestNesting);
 
     Kind kind() const;
     bool is_null() const { return kind() == Kind::Null; }

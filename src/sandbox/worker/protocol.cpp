@@ -1,6 +1,7 @@
 // See protocol.h. Each message lists its fields once, in a transfer() that serves both directions.
 #include "sandbox/worker/protocol.h"
 
+#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -173,6 +174,7 @@ bool decode(std::string_view bytes, std::string& text) { return decode_message(b
 bool write_fully(int descriptor, std::string_view bytes) {
     while (!bytes.empty()) {
         const ssize_t count = write(descriptor, bytes.data(), bytes.size());
+        if (pollfd wait{descriptor, POLLOUT, 0}; count < 0 && errno == EAGAIN && poll(&wait, 1, -1) > 0) continue;
         if (count < 0 && errno == EINTR) continue;
         if (count < 0) return false;
         bytes.remove_prefix(static_cast<size_t>(count));

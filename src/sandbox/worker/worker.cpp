@@ -20,8 +20,9 @@ namespace fathom {
 namespace {
 
 constexpr int kSupervisor = STDIN_FILENO;
-// Below this, what the preloaded modules would have cost could decide a verdict.
+// Below these, what the preloaded modules would have cost could decide a verdict.
 constexpr size_t kLeastMemoryForTemplate = size_t{32} << 20;
+constexpr size_t kLeastLevelsForTemplate = 100;
 
 constexpr std::string_view kCommonModules[] = {
     "array",     "bisect",    "collections", "copy",          "dataclasses", "datetime",   "decimal",
@@ -59,12 +60,14 @@ public:
 
     // Returns why it cannot, or else nothing.
     std::string prepare() {
+        if (std::string refusal = setup_.is_jailed ? enter_jail(setup_.common.grants, &key_) : ""; !refusal.empty()) {
+            return refusal;
+        }
         // Each child would have to split a huge page before it could copy a small one.
         prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
         const bool is_ready = runner_->preload(kCommonModules);
         prctl(PR_SET_THP_DISABLE, 0, 0, 0, 0);
-        if (!is_ready) return "a worker could not start its interpreter";
-        return setup_.is_jailed ? enter_jail(setup_.common.grants, &key_) : "";
+        return is_ready ? "" : "a worker could not start its interpreter";
     }
 
     void serve() {
@@ -101,8 +104,6 @@ private:
                job.limits.memory <= memory_reserved_ && job.recursion_limit >= kLeastLevelsForTemplate &&
                std::ranges::none_of(request_.trial.files, is_module);
     }
-
-    static constexpr size_t kLeastLevelsForTemplate = 100;
 
     const WorkerSetup& setup_;
     const pid_t identity_ = getpid();
