@@ -36,7 +36,7 @@ class LibraryTest(FathomTest):
     def test_platform_names_fathom(self) -> None:
         self.check("import platform; print(platform.python_implementation())", "Fathom")
 
-    def test_the_only_user(self) -> None:
+    def test_the_user(self) -> None:
         program = "import getpass, grp, os; print(getpass.getuser(), os.path.expanduser('~'), *grp.getgrgid(65534)[:1])"
         self.check(program, "nobody /tmp nogroup")
 
