@@ -8,6 +8,7 @@
 #include <ctime>
 
 #include "builtins/types/struct_sequence.h"
+#include "modules/support/civil_calendar.h"
 #include "modules/support/host_calls.h"
 #include "runtime/binding.h"
 #include "runtime/hooks.h"
@@ -22,24 +23,9 @@ constexpr std::string_view kFields[] = {"tm_year", "tm_mon",  "tm_mday",  "tm_ho
 constexpr size_t kVisibleFields = 9;
 constinit const StructSequenceSpec kStructTime = describe_struct_sequence("time.struct_time", kFields, kVisibleFields);
 
-constexpr int64_t kSecondsPerDay = 86400;
+using namespace civil;  // NOLINT(google-build-using-namespace)
+
 constexpr int64_t kFirstYear = 1900;  // of `struct tm`
-
-constexpr int64_t floor_divide(int64_t number, int64_t divisor) {
-    return number / divisor - (number % divisor < 0 ? 1 : 0);
-}
-constexpr int64_t floor_modulo(int64_t number, int64_t divisor) { return (number % divisor + divisor) % divisor; }
-
-// Days from 1970 to the first of a month. Months count from zero, and may run over into other years.
-constexpr int64_t days_until(int64_t year, int64_t month) {
-    constexpr int kDaysBefore[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334};
-    const auto leap_days = [](int64_t last) {
-        return floor_divide(last, 4) - floor_divide(last, 100) + floor_divide(last, 400);
-    };
-    year += floor_divide(month, 12);
-    month = floor_modulo(month, 12);
-    return (year - 1970) * 365 + leap_days(month < 2 ? year - 1 : year) - leap_days(1969) + kDaysBefore[month];
-}
 
 int64_t to_seconds(const tm& time) {
     const int64_t days = days_until(time.tm_year + kFirstYear, time.tm_mon) + time.tm_mday - 1;
@@ -47,17 +33,15 @@ int64_t to_seconds(const tm& time) {
 }
 
 Result<tm> from_seconds(Vm& vm, int64_t seconds) {
-    constexpr int64_t kDaysIn400Years = 146097;
     const int64_t days = floor_divide(seconds, kSecondsPerDay);
-    int64_t year = 1970 + floor_divide(days * 400, kDaysIn400Years) + 1;  // at most two too many
-    while (days_until(year, 0) > days) --year;
+    const auto [year, month, day] = day_of(days);
     if (year - kFirstYear > INT_MAX || year - kFirstYear < INT_MIN) return raise_os_error(vm, EOVERFLOW);
     tm time{};
     time.tm_year = static_cast<int>(year - kFirstYear);
-    while (days_until(year, time.tm_mon + 1) <= days) ++time.tm_mon;
-    time.tm_mday = static_cast<int>(days - days_until(year, time.tm_mon) + 1);
+    time.tm_mon = month - 1;
+    time.tm_mday = day;
     time.tm_yday = static_cast<int>(days - days_until(year, 0));
-    time.tm_wday = static_cast<int>(floor_modulo(days + 4, 7));  // 1970 began on a Thursday
+    time.tm_wday = (weekday_of(days) + 1) % 7;
     const auto in_day = static_cast<int>(floor_modulo(seconds, kSecondsPerDay));
     time.tm_hour = in_day / 3600;
     time.tm_min = in_day / 60 % 60;
@@ -92,25 +76,6 @@ Status reset_zone(Vm& vm) {
     const Value rules = TRY(call_method(vm, TRY(import_module(vm, "_fathom_local_zone")), vm.name("reset")));
     vm.state<LocalZone>().rules = rules;
     return {};
-}
-
-struct ZonedTime {
-    tm time;
-    Value zone;  // its name, or None
-};
-
-Result<ZonedTime> local_time(Vm& vm, Value timestamp) {
-    const int64_t seconds = TRY(whole_seconds(vm, timestamp));
-    const tm universal = TRY(from_seconds(vm, seconds));
-    const Value rules = vm.state<LocalZone>().rules;
-    if (!rules) return ZonedTime{universal, &vm.name("UTC")};
-    const Value facts = TRY(call_method(vm, rules, vm.name("describe"), make_int(vm, seconds)));
-    const auto fact = [&](int index) { return get_item(vm, facts, Value::small_int(index)); };
-    const int offset = TRY(to_c_int(vm, TRY(fact(0))));
-    tm time = TRY(from_seconds(vm, seconds + offset));
-    time.tm_gmtoff = offset;
-    time.tm_isdst = TRY(to_c_int(vm, TRY(fact(1))));
-    return ZonedTime{time, TRY(fact(2))};
 }
 
 Result<int64_t> local_to_seconds(Vm& vm, const tm& time) {
@@ -276,6 +241,20 @@ constexpr Definition kFunctions[] = {
 };
 
 }  // namespace
+
+Result<ZonedTime> local_time(Vm& vm, Value timestamp) {
+    const int64_t seconds = TRY(whole_seconds(vm, timestamp));
+    const tm universal = TRY(from_seconds(vm, seconds));
+    const Value rules = vm.state<LocalZone>().rules;
+    if (!rules) return ZonedTime{universal, &vm.name("UTC")};
+    const Value facts = TRY(call_method(vm, rules, vm.name("describe"), make_int(vm, seconds)));
+    const auto fact = [&](int index) { return get_item(vm, facts, Value::small_int(index)); };
+    const int offset = TRY(to_c_int(vm, TRY(fact(0))));
+    tm time = TRY(from_seconds(vm, seconds + offset));
+    time.tm_gmtoff = offset;
+    time.tm_isdst = TRY(to_c_int(vm, TRY(fact(1))));
+    return ZonedTime{time, TRY(fact(2))};
+}
 
 void add_calendar_functions(Vm& vm, Module& module) {
     module.add_functions(vm, kFunctions);

@@ -1,0 +1,53 @@
+// The Gregorian calendar, extended in both directions. Days are counted from the first of January, 1970.
+#pragma once
+
+#include <cstdint>
+
+namespace fathom::civil {
+
+inline constexpr int64_t kSecondsPerDay = 86400;
+
+constexpr int64_t floor_divide(int64_t number, int64_t divisor) {
+    return number / divisor - (number % divisor < 0 ? 1 : 0);
+}
+constexpr int64_t floor_modulo(int64_t number, int64_t divisor) { return (number % divisor + divisor) % divisor; }
+
+// The first day of a month. Months count from zero, and may run over into other years.
+constexpr int64_t days_until(int64_t year, int64_t month) {
+    constexpr int kDaysBefore[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334};
+    const auto leap_days = [](int64_t last) {
+        return floor_divide(last, 4) - floor_divide(last, 100) + floor_divide(last, 400);
+    };
+    year += floor_divide(month, 12);
+    month = floor_modulo(month, 12);
+    return (year - 1970) * 365 + leap_days(month < 2 ? year - 1 : year) - leap_days(1969) + kDaysBefore[month];
+}
+
+// As it is written: the month and the day count from one.
+struct Day {
+    int64_t year;
+    int month;
+    int day;
+
+    constexpr int64_t number() const { return days_until(year, month - 1) + day - 1; }
+};
+
+constexpr Day day_of(int64_t number) {
+    constexpr int64_t kDaysIn400Years = 146097;
+    int64_t year = 1970 + floor_divide(number * 400, kDaysIn400Years) + 1;  // at most two too many
+    while (days_until(year, 0) > number) --year;
+    auto month = static_cast<int>((number - days_until(year, 0)) / 31);  // at most one too few
+    if (days_until(year, month + 1) <= number) ++month;
+    return {year, month + 1, static_cast<int>(number - days_until(year, month) + 1)};
+}
+
+// Monday is zero. 1970 began on a Thursday.
+constexpr int weekday_of(int64_t number) { return static_cast<int>(floor_modulo(number + 3, 7)); }
+
+// The Monday of ISO 8601's first week, which is the one with the fourth of January.
+constexpr int64_t first_week_of(int64_t year) {
+    const int64_t fourth = days_until(year, 0) + 3;
+    return fourth - weekday_of(fourth);
+}
+
+}  // namespace fathom::civil
