@@ -53,7 +53,7 @@ void append_keys(Vm& vm, List& list, const Set& set) {
 
 // False unless the iterable is a container that can be read directly.
 bool append_without_iterator(Vm& vm, List& list, Value iterable) {
-    if (iterable.is_exactly<List>() || iterable == Value(&list)) {
+    if (iterable.is_exactly<List>()) {
         list.append_all(vm, iterable.as<List>().values());
     } else if (iterable.is_exactly<Tuple>()) {
         list.append_all(vm, iterable.as<Tuple>().values());
@@ -182,6 +182,13 @@ Status List::extend(Vm& vm, Value iterable) {
     if (append_without_iterator(vm, *this, iterable)) return {};
     if (iterable.is<Range>() && iterable.as<Range>().is_small()) return append_range(vm, *this, iterable.as<Range>());
     const Value iterator = TRY(get_iterator(vm, iterable));
+    if (iterable == Value(this)) {
+        // A subclass has an iterator of its own, which must not see what is being appended.
+        List& gathered = *create(vm);
+        while (const Value item = TRY(next_item(vm, iterator))) gathered.append(vm, item);
+        append_all(vm, gathered.values());
+        return {};
+    }
     TRY(reserve_for(vm, *this, iterable));
     while (const Value item = TRY(next_item(vm, iterator))) append(vm, item);
     trim(vm);
