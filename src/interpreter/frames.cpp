@@ -72,9 +72,12 @@ void add_traceback_entry(Vm& vm, ExceptionObject& exception, const Frame& frame)
 }
 
 // For the frame that an exception is leaving.
-void close_traceback_entry(Vm& vm, Traceback* entry, const Frame& frame) {
+void close_traceback_entry(Vm& vm, const ExceptionObject& exception, const Frame& frame) {
+    Traceback* entry = exception.traceback;
     if (entry == nullptr || entry->code != frame.code || std::exchange(entry->has_ended, true)) return;
     if (entry->repeats != 0 || entry->frame || entry->height == kMostEntriesWithVariables) return;
+    // The recursion report holds on to the last of these, which must not keep the program's objects alive.
+    if (&exception.type() == &vm.type(RecursionError)) return;
     entry->frame = keep_variables(vm, frame);
 }
 
@@ -186,7 +189,7 @@ Next unwind(Vm& vm, bool is_new_here) {
             frame.registers[handler->exception_register] = exception;
             return frame.code->entry + handler->target;
         }
-        close_traceback_entry(vm, exception->traceback, frame);
+        close_traceback_entry(vm, *exception, frame);
         Generator* generator = generator_of(frame);
         if (generator != nullptr) exception = &fail_generator(vm, *generator, *exception);
         if (generator != nullptr ? generator->has_native_caller : pop_frame(vm) == kReturnToNative) {
