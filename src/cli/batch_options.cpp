@@ -7,6 +7,7 @@
 #include "cli/machine.h"
 #include "cli/options.h"
 #include "sandbox/records/quantities.h"
+#include "sandbox/supervisor/compiled_packages.h"
 
 namespace fathom {
 namespace {
@@ -62,6 +63,8 @@ void add_batch_options(CLI::App& app, Command& command) {
         if (!code) throw BadValue{"a file that can be read"};
         batch.prelude = std::move(*code);
     });
+    add_option(app, "--preload", "MODULE", "import it once for each worker, not for each job; repeatable",
+               [&](Text text) { batch.setup.preloads.push_back(text); });
     add_option(app, "--line-limit", "SIZE", "the longest line of input (default: 256M)",
                [&](Text text) { batch.longest_line = parse_limit(text, parse_size); });
 }
@@ -78,7 +81,10 @@ void complete_batch_command(const std::vector<std::string>& files, Command& comm
     if (!files.empty()) command.batch.input_path = files[0];
     // A job's working folder is not the caller's.
     for (Grant& grant : command.job.grants) grant.folder = std::filesystem::absolute(grant.folder);
-    command.batch.setup = {command.job, command.is_jailed};
+    WorkerSetup& setup = command.batch.setup;
+    setup.common = command.job;
+    setup.is_jailed = command.is_jailed;
+    setup.compiled_packages = compile_packages(command.job.import_paths);
 }
 
 const char* batch_usage(Command::Action action) {

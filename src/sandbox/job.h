@@ -27,6 +27,7 @@ struct Job {
     std::string filename;                // as tracebacks show it
     std::vector<std::string> arguments;  // sys.argv
     std::vector<std::string> import_paths;
+    std::string_view precompiled_files;  // see modules/import/precompiled.h
     std::vector<Grant> grants;
     std::vector<std::string> environment;  // each is NAME=VALUE
     std::string executable;

@@ -6,10 +6,12 @@
 
 #include "base/arena.h"
 #include "bytecode/disassembler.h"
+#include "modules/import/precompiled.h"
 #include "modules/import/preloading.h"
 #include "modules/sys/program.h"
 #include "profiles/recursion_report.h"
 #include "runtime/compile.h"
+#include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/objects/str.h"
 
@@ -49,7 +51,7 @@ Status print_bytecode(Vm& vm, const Job& job) {
 
 }  // namespace
 
-bool Runner::preload(std::span<const std::string_view> modules) {
+std::string Runner::preload(std::span<const std::string_view> modules, std::span<const std::string> visible) {
     start_host();
     const Stop stop = vm_.run([&] {
         start_interpreter();
@@ -57,12 +59,28 @@ bool Runner::preload(std::span<const std::string_view> modules) {
         preload_modules(vm_, modules);
         hide_preloaded_modules(vm_);
         main_globals(vm_);
+        for (const std::string& name : visible) import_visibly(name);
         seal_heap(vm_);
     });
     host_.finish();
     vm_.forget_peak_memory();
     vm_.forget_deepest_depth();
-    return is_preloaded_ = stop == Stop::None;
+    trial_output_ = {};
+    is_preloaded_ = true;
+    if (stop != Stop::None) record_stop(stop);
+    if (host_.exit_code()) result_.detail = "A module called os._exit().";
+    return result_.detail.empty() ? "" : "a worker could not preload its modules. " + result_.detail;
+}
+
+void Runner::import_visibly(const std::string& name) {
+    if (import_module(vm_, name).raised()) {
+        const UncaughtException failure = handle_uncaught_exception(vm_);
+        const std::string_view type = failure.is_exit ? "SystemExit" : bounded_utf8(vm_, failure.type_name);
+        const std::string_view message = bounded_utf8(vm_, failure.message);
+        result_.detail.append("Importing ").append(name).append(" raised ").append(type).append(": ").append(message);
+        vm_.stop(Stop::None);
+    }
+    flush_standard_streams(vm_);
 }
 
 RunResult Runner::run() {
@@ -100,6 +118,7 @@ void Runner::start_interpreter() {
     const Budget::Uncounted uncounted(vm_);
     if (vm_.initialize().raised()) vm_.internal_error("the interpreter could not start");
     configure_sys(vm_, {arguments_, import_paths_, job_.executable});
+    use_precompiled_files(vm_, job_.precompiled_files);
 }
 
 void Runner::run_program() {
@@ -112,6 +131,7 @@ void Runner::run_program() {
 }
 
 Status Runner::run_trial() {
+    TRY(reseed_random(vm_));
     TRY(begin_trial(vm_, *trial_));
     TRY(run_main());
     return conclude_trial(vm_, *trial_, trial_output_);

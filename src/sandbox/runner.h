@@ -19,7 +19,8 @@ public:
 
     // For a process that forks before run(): starts the interpreter, and loads the modules out of the program's sight.
     // Afterwards the job's source, seed and limits may still change, but its memory limit may only fall.
-    bool preload(std::span<const std::string_view> modules);
+    // Those in `visible` are imported in the ordinary way. Returns why it cannot, or else nothing.
+    std::string preload(std::span<const std::string_view> modules, std::span<const std::string> visible = {});
     // Call it once.
     RunResult run();
     TrialOutput& trial_output() { return trial_output_; }
@@ -32,6 +33,7 @@ public:
 private:
     void start_host();
     void start_interpreter();
+    void import_visibly(const std::string& name);
     void run_program();
     Status run_trial();
     void fetch_wanted_files();

@@ -6,8 +6,8 @@
 #include "modules/import/embedded_library.h"
 #include "modules/import/import_lock.h"
 #include "modules/import/machinery.h"
+#include "modules/import/precompiled.h"
 #include "modules/import/preloading.h"
-#include "runtime/compile.h"
 #include "runtime/hooks.h"
 #include "runtime/host.h"
 #include "runtime/objects/bytes.h"
@@ -35,7 +35,7 @@ Status fill_module(Vm& vm, Module& module, Str& name, const Location& location) 
     int result = 0;
     Bytes* bytes = read_file(vm, path, Purpose::Import, result);
     if (bytes == nullptr) return raise_host_error(vm, result, location.filename);
-    return run_body(vm, module, *TRY(compile_file(vm, bytes->view(), *location.filename)));
+    return run_body(vm, module, *TRY(find_or_compile_file(vm, bytes->view(), *location.filename)));
 }
 
 Result<Value> load(Vm& vm, Str& name, const Location& location) {

@@ -108,10 +108,14 @@ Result<Value> reveal_preloaded_module(Vm& vm, Str& name) {
     auto& state = vm.state<PreloadState>();
     if (state.waiting == nullptr || !state.waiting->get(name)) return Value();
     const Budget::Uncounted uncounted(vm);
-    if (reveal_with_imports(vm, state, name)) {
-        TRY(call_method(vm, vm.modules->get(vm.name("random")), vm.name("seed")));
-    }
+    if (reveal_with_imports(vm, state, name)) TRY(reseed_random(vm));
     return vm.modules->get(name);
+}
+
+Status reseed_random(Vm& vm) {
+    const Budget::Uncounted uncounted(vm);
+    if (const Value random = vm.modules->get(vm.name("random"))) TRY(call_method(vm, random, vm.name("seed")));
+    return {};
 }
 
 void note_import(Vm& vm, Str& name) {

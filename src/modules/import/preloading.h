@@ -17,6 +17,8 @@ void preload_modules(Vm& vm, std::span<const std::string_view> names);
 void hide_preloaded_modules(Vm& vm);
 // Puts the module in sys.modules, and returns it. Empty if no such module is waiting.
 Result<Value> reveal_preloaded_module(Vm& vm, Str& name);
+// Seeds `random` afresh, if it is in sys.modules.
+Status reseed_random(Vm& vm);
 
 // While modules are being preloaded, these record what each one's body imports.
 void note_import(Vm& vm, Str& name);

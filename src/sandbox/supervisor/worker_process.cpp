@@ -233,6 +233,7 @@ bool WorkerProcess::try_to_start() {
     control_ = std::move(ours);
     std::string refusal;
     if (!write_fully(control_.number(), encode(setup_)) ||
+        (setup_.compiled_packages >= 0 && !send_descriptor(control_.number(), setup_.compiled_packages)) ||
         !decode(receive_message(control_.number()).value_or(""), refusal)) {
         return false;
     }

@@ -27,7 +27,8 @@ void transfer(auto& wire, RunResult::Prediction& prediction) {
 
 void transfer(auto& wire, WorkerSetup& setup) {
     Job& job = setup.common;
-    wire(job.import_paths, job.grants, job.environment, job.limits, setup.is_jailed);
+    wire(job.import_paths, job.grants, job.environment, job.limits, setup.is_jailed, setup.preloads,
+         setup.compiled_packages);
 }
 
 void transfer(auto& wire, Request& request) {

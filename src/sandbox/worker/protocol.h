@@ -21,6 +21,8 @@ inline constexpr std::string_view kWorkerArgument = "--internal-worker";
 struct WorkerSetup {
     Job common;  // grants, paths, the environment, and the memory that most jobs may use
     bool is_jailed = true;
+    std::vector<std::string> preloads = {};
+    int compiled_packages = -1;  // the supervisor's descriptor; unless it is -1, a copy follows the message
 };
 
 // Of the job, only the source, the limits, the seed and the profile travel. The rest is the WorkerSetup's.

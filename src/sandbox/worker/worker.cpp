@@ -3,6 +3,7 @@
 #include "sandbox/worker/worker.h"
 
 #include <malloc.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -23,6 +24,7 @@ constexpr int kSupervisor = STDIN_FILENO;
 // Below these, what the preloaded modules would have cost could decide a verdict.
 constexpr size_t kLeastMemoryForTemplate = size_t{32} << 20;
 constexpr size_t kLeastLevelsForTemplate = 100;
+constexpr uint64_t kTimeForPreloading = 60'000'000'000;
 
 constexpr std::string_view kCommonModules[] = {
     "array",     "bisect",    "collections", "copy",          "dataclasses", "datetime",   "decimal",
@@ -53,7 +55,8 @@ public:
         job.filename = "main.py";
         job.arguments = {job.filename};
         job.import_paths.insert(job.import_paths.begin(), "");
-        job.limits = {.memory = std::max(job.limits.memory, kLeastMemoryForTemplate)};
+        job.limits = {.nanoseconds = kTimeForPreloading,
+                      .memory = std::max(job.limits.memory, kLeastMemoryForTemplate)};
         memory_reserved_ = job.limits.memory;
         runner_ = std::make_unique<Runner>(job, &request_.trial);
     }
@@ -65,9 +68,9 @@ public:
         }
         // Each child would have to split a huge page before it could copy a small one.
         prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
-        const bool is_ready = runner_->preload(kCommonModules);
+        std::string failure = runner_->preload(kCommonModules, setup_.preloads);
         prctl(PR_SET_THP_DISABLE, 0, 0, 0, 0);
-        return is_ready ? "" : "a worker could not start its interpreter";
+        return failure;
     }
 
     void serve() {
@@ -114,6 +117,14 @@ private:
     std::unique_ptr<Runner> runner_;
 };
 
+// For good. It is empty on failure.
+std::string_view map_file(int descriptor) {
+    const auto size = static_cast<size_t>(lseek(descriptor, 0, SEEK_END));
+    const void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    close(descriptor);
+    return bytes == MAP_FAILED ? std::string_view() : std::string_view(static_cast<const char*>(bytes), size);
+}
+
 }  // namespace
 
 int serve_as_worker() {
@@ -123,6 +134,7 @@ int serve_as_worker() {
     forget_inheritance();
     WorkerSetup setup;
     if (!decode(receive_message(kSupervisor).value_or(""), setup)) return kExitInternalError;
+    if (setup.compiled_packages >= 0) setup.common.precompiled_files = map_file(receive_descriptor(kSupervisor));
     Template worker(setup);
     const std::string failure = worker.prepare();
     if (!write_fully(kSupervisor, encode(failure)) || !failure.empty()) return kExitInternalError;
