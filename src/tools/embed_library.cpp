@@ -85,7 +85,8 @@ bool read_sources(Modules& modules) {
     for (auto& [name, module] : modules) {
         if (!read_file(module.path, module.source)) return false;
         if (!modules.contains("_amendments." + name)) continue;
-        module.source += "\n__import__('_amendments." + name + "', fromlist=['amend']).amend(globals())\n";
+        module.source +=
+            "\nimport _amendments." + name + " as _amendment; _amendment.amend(globals()); del _amendment\n";
     }
     return true;
 }
