@@ -71,6 +71,21 @@ void add_traceback_entry(Vm& vm, ExceptionObject& exception, const Frame& frame)
     exception.traceback = entry;
 }
 
+// The exceptions that a frame was handling when it raised this one get its variables too.
+void share_variables_with_context(Vm& vm, const ExceptionObject& exception) {
+    constexpr int kFarthest = 8;
+    const Traceback& entry = *exception.traceback;
+    ExceptionObject* context = exception.context;
+    for (int count = 0; count < kFarthest && context != nullptr; ++count, context = context->context) {
+        if (Value(context) == vm.execution.handled) return;  // a caller caught it
+        Traceback* caught = context->traceback;
+        if (caught == nullptr || caught->code != entry.code || caught->has_ended) continue;
+        if (caught->frame || caught->repeats != 0) continue;
+        caught->frame = entry.frame;
+        caught->has_ended = true;
+    }
+}
+
 // For the frame that an exception is leaving.
 void close_traceback_entry(Vm& vm, const ExceptionObject& exception, const Frame& frame) {
     Traceback* entry = exception.traceback;
@@ -79,6 +94,7 @@ void close_traceback_entry(Vm& vm, const ExceptionObject& exception, const Frame
     // The recursion report holds on to the last of these, which must not keep the program's objects alive.
     if (&exception.type() == &vm.type(RecursionError)) return;
     entry->frame = keep_variables(vm, frame);
+    share_variables_with_context(vm, exception);
 }
 
 }  // namespace
