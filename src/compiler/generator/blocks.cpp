@@ -21,11 +21,16 @@ void Generator::within(Block block, const Protection& protection, FunctionRef<vo
 }
 
 void Generator::leave(const Block& block) {
+    constexpr size_t kMostFinallyCopies = 1024;
     const Register mark = top();
     switch (block.kind) {
         case Block::Kind::Loop:
         case Block::Kind::Guarded: break;
         case Block::Kind::Finally:
+            // Each way out gets a copy of the body, so nesting would make the code grow exponentially.
+            if (++compilation_.finally_copies[block.node] > kMostFinallyCopies) {
+                fail({"too many ways out of nested 'finally' blocks"});
+            }
             if (!compilation_.has_failed) generate(block.node->as<Try>().finalbody);
             break;
         case Block::Kind::Handling: code_.emit(Op::LeaveHandler, block.saved); break;

@@ -8,6 +8,7 @@
 #pragma once
 
 #include <initializer_list>
+#include <map>
 #include <optional>
 
 #include "base/function_ref.h"
@@ -29,6 +30,8 @@ struct Compilation {
     IdentifierTable& identifiers;
     Diagnostics& diagnostics;
     bool has_failed = false;
+    using Count = std::pair<const void* const, size_t>;
+    std::map<const void*, size_t, std::less<>, ArenaAllocator<Count>> finally_copies{ArenaAllocator<Count>(arena)};
 };
 
 class Generator {
