@@ -158,7 +158,13 @@ bool is_coroutine(Value value) {
 
 void Generator::trace(Tracer& trace) const {
     trace(code, closure, sent, handled, frame_object, name, qualified_name, finalizer);
-    trace.visit_all(reinterpret_cast<const Value*>(this + 1), saved_count);
+    Value* saved = const_cast<Generator*>(this)->registers();
+    // The temporary that a yield will write to may still hold what it yielded, which must be free to die.
+    if (saved_count != 0 && state == State::Suspended && instruction->op == Op::Yield) {
+        const auto target = static_cast<size_t>(&register_at(saved, instruction->a) - saved);
+        if (target >= code->local_count && target < saved_count) saved[target] = Value::none();
+    }
+    trace.visit_all(saved, saved_count);
 }
 
 Value Generator::delegate() {
