@@ -24,8 +24,9 @@ using Text = const std::string&;
 constexpr const char* kUsage = R"(Fathom runs Python 3.11 programs that nobody has read.
 
 Usage: fathom [options] FILE | -c CODE | -m MODULE | -  [arguments...]
-       fathom batch [JOBS.jsonl] [options]       see fathom batch --help
+       fathom batch [JOBS.jsonl] [options]        see fathom batch --help
        fathom eval --problems FILE SAMPLES.jsonl  see fathom eval --help
+       fathom explain FILE                        see fathom explain --help
 )";
 constexpr const char* kFooter = R"(SIZE is in bytes, or ends in K, M, G or T. Any limit may be "none".
 

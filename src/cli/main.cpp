@@ -11,6 +11,7 @@
 
 #include "cli/about.h"
 #include "cli/command_line.h"
+#include "cli/explain_command.h"
 #include "cli/terminal_console.h"
 #include "modules/import/embedded_library.h"
 #include "sandbox/jail/jail.h"
@@ -123,6 +124,8 @@ int main(int count, char** arguments) {
     if (count == 2 && arguments[1] == kWorkerArgument) return serve_as_worker();
     fill_closed_standard_streams();
     try {
+        if (count > 1 && std::strcmp(arguments[1], "explain") == 0)
+            return run_explain_command({arguments + 2, arguments + count});
         return obey(parse_command_line({arguments + std::min(count, 1), arguments + count}));
     } catch (const UsageError& error) {
         complain(error.what());

@@ -13,11 +13,13 @@ namespace fathom::profiles {
 namespace {
 
 // Those that CPython passes a tuple, which no specialised instruction calls directly.
-constexpr std::string_view kTupleFunctions[] = {"dir", "max", "min", "reduce", "vars"};
+constexpr std::string_view kTupleFunctions[] = {"dir", "log", "max", "min", "reduce", "vars"};
 constexpr std::string_view kTupleTextMethods[] = {"count", "endswith", "find",   "format",
                                                   "index", "rfind",    "rindex", "startswith"};
 constexpr std::string_view kTupleOtherMethods[] = {
     "difference", "difference_update", "intersection", "intersection_update", "union", "update"};
+
+constexpr std::string_view kSearchingMethods[] = {"add", "count", "discard", "get", "index", "remove", "setdefault"};
 
 bool is_among(std::string_view name, std::span<const std::string_view> names) {
     return std::find(names.begin(), names.end(), name) != names.end();
@@ -47,7 +49,7 @@ bool has_direct_form(const NativeFunction& function, const CallSite& call) {
     const std::string_view owner = owner_of(function);
     if (owner.empty()) return name == "len" || (!takes_at_most_one(function) && !is_among(name, kTupleFunctions));
     if (call.arguments.keyword_names != nullptr || name.starts_with("__")) return false;
-    if (owner == "list" && name == "append") return true;
+    if (owner == "list" && name == "append") return call.arguments.positional_count == 2;  // and is not bound
     return !takes_at_most_one(function) && !is_among(name, kTupleOtherMethods) &&
            !((owner == "str" || owner == "bytes") && is_among(name, kTupleTextMethods));
 }
@@ -61,9 +63,18 @@ Value keyword_of(const Arguments& arguments, std::string_view name) {
     return {};
 }
 
-void add_comparison(Operation& operation, uint8_t levels) {
-    operation.brief = levels;
-    operation.first_brief_kind = operation.further_brief_kind = Hidden::Comparison;
+bool is_empty_text(Value value) { return value && value.is<Str>() && value.as<Str>().empty(); }
+
+// Making a list of an iterator first asks it for its length, if it can tell.
+void add_length_hint(Vm& vm, Operation& operation, Value iterable) {
+    if (find_in_type(vm, vm.type_of(iterable), vm.name("__length_hint__"))) operation.brief = 1;
+}
+
+// The first comparison stands for them all.
+void add_first_comparison(Operation& operation, Value container, size_t least_size) {
+    const Values items = items_of(container).value_or(Values());
+    if (items.size() >= least_size)
+        add_comparison(operation, 1 + levels_inside_comparison(items.back(), items[0], false));
 }
 
 void add_print(Operation& operation, const Arguments& arguments) {
@@ -73,8 +84,9 @@ void add_print(Operation& operation, const Arguments& arguments) {
         operation.first_brief_kind = Hidden::Call;
     operation.brief = std::max<uint8_t>(operation.brief, 1);
     if (keyword_of(arguments, "file")) return;
-    const Value end = keyword_of(arguments, "end");
-    operation.writes_output = arguments.positional_count != 0 || !end || !end.is<Str>() || !end.as<Str>().empty();
+    const size_t count = arguments.positional_count;
+    operation.writes_output = count > 1 || (count == 1 && !is_empty_text(arguments.values[0])) ||
+                              !is_empty_text(keyword_of(arguments, "end"));
     if (keyword_of(arguments, "flush") == Value::boolean(true)) operation.flush_levels = 2;
 }
 
@@ -100,6 +112,8 @@ void add_work_of_function(Vm& vm, Operation& operation, std::string_view name, c
             arguments.positional_count > 1 ? arguments.positional() : items_of(first).value_or(Values());
         if (items.size() >= 2 && !keyword_of(arguments, "key"))
             add_comparison(operation, 1 + levels_inside_comparison(items[1], items[0], false));
+    } else if (name == "round" || (name == "format" && arguments.positional_count == 2)) {
+        operation.brief = 1;  // it calls the special method
     } else if (name == "hash") {
         operation.hashed_nesting = tuple_nesting(vm, first);
     }
@@ -110,14 +124,17 @@ void add_work_of_method(Vm& vm, Operation& operation, const NativeFunction& func
     const std::string_view owner = owner_of(function);
     const Values values = arguments.positional();
     if (owner == "_io.TextIOWrapper") {
-        operation.writes_output = name == "write";
+        operation.writes_output = name == "write" && !(values.size() == 2 && is_empty_text(values[1]));
         operation.flush_levels = name == "flush" ? 1 : 0;
     } else if (name == "sort" && !values.empty()) {
         add_sort(operation, arguments);
     } else if (name == "throw" && values.size() >= 2) {
         operation.builds_exception = is_exception_class(vm, values[1]);
-    } else if ((name == "index" || name == "count" || name == "remove") && values.size() == 2) {
-        add_comparison(operation, levels_to_search(values[0], values[1]));
+    } else if (is_among(name, kSearchingMethods) && values.size() >= 2) {
+        add_comparison(operation, levels_to_search(vm, values[0], values[1]));
+    } else if (name == "join" && values.size() == 2 && !items_of(values[1])) {
+        if (vm.type_of(values[1]).special(Special::Length)) operation.brief = 1;  // its iterator has a length hint
+        add_length_hint(vm, operation, values[1]);
     }
 }
 
@@ -129,6 +146,9 @@ Operation describe_native(const Situation& situation, const NativeFunction& func
         add_work_of_method(situation.vm, operation, function, call.arguments);
     } else if (is_in_module(situation.vm, function, "builtins")) {
         add_work_of_function(situation.vm, operation, name, call.arguments);
+    } else if (call.arguments.positional_count != 0 &&
+               (is_in_module(situation.vm, function, "_heapq") || is_in_module(situation.vm, function, "_bisect"))) {
+        add_first_comparison(operation, call.arguments.values[0], name == "heappop" ? 3 : 1);
     }
     return operation;
 }
@@ -146,6 +166,8 @@ Operation describe_class(const Situation& situation, const Type& type, const Cal
     if (name == "str" && has_one_argument) {
         if (situation.is_warm) operation.held = 0;
         add_conversion(operation, Hidden::Str, call.arguments.values[0]);
+    } else if ((name == "list" || name == "tuple") && has_one_argument) {
+        add_length_hint(situation.vm, operation, call.arguments.values[0]);
     } else if (name == "range" && situation.profile.hidden_calls.range_compares) {
         add_comparison(operation, 1);
     }

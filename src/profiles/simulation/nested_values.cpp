@@ -7,7 +7,9 @@
 #include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/numbers.h"
+#include "runtime/objects/set.h"
 #include "runtime/objects/tuple.h"
+#include "runtime/quick_compare.h"
 
 namespace fathom::profiles {
 namespace {
@@ -71,6 +73,23 @@ bool compares_items(Value left, Value right, bool is_equality) {
            (!is_equality || left.as<List>().size() == right.as<List>().size());
 }
 
+// CPython shares the small ints, and compares strings that are keys without a call.
+bool is_compared_as_key(Value key) {
+    if (key.is_small_int()) return key.as_small_int() < -5 || key.as_small_int() > 256;
+    if (!key.is_exactly<Tuple>() || key.as<Tuple>().size() > kLongestQuickTuple) return false;
+    const Values items = key.as<Tuple>().values();
+    return std::all_of(items.begin(), items.end(),
+                       [](Value item) { return !item.is_object() || item.is_exactly<Str>(); });
+}
+
+// A key that is found is compared with the stored one, unless it is the same object. Fathom's ints have no identity, so
+// those are taken to differ.
+Result<bool> meets_equal_key(Vm& vm, Value container, Value key) {
+    if (container.is<Set>()) return container.as<Set>().contains(vm, key);
+    const DictEntry* entry = TRY(container.as<Dict>().find(vm, key, TRY(hash_of(vm, key))));
+    return entry != nullptr && (key.is_small_int() || entry->key != key);
+}
+
 }  // namespace
 
 std::optional<Values> items_of(Value value) {
@@ -118,8 +137,13 @@ uint8_t levels_inside_comparison(Value left, Value right, bool is_equality) {
     return walk.deepest();
 }
 
-uint8_t levels_to_search(Value sequence, Value item) {
-    const Values items = items_of(sequence).value_or(Values());
+uint8_t levels_to_search(Vm& vm, Value container, Value item) {
+    if ((container.is<Dict>() || container.is<Set>()) && is_compared_as_key(item)) {
+        const Result<bool> is_found = meets_equal_key(vm, container, item);
+        if (is_found.raised()) vm.take_pending();  // the instruction itself will raise it
+        return is_found.raised() || is_found.value() ? 1 : 0;
+    }
+    const Values items = items_of(container).value_or(Values());
     return items.empty() || items[0] == item ? 0 : 1 + levels_inside_comparison(items[0], item, true);
 }
 
@@ -130,6 +154,11 @@ uint32_t tuple_nesting(Vm& vm, Value value) {
     uint32_t deepest = 0;
     for (const Value item : value.as<Tuple>().values()) deepest = std::max(deepest, tuple_nesting(vm, item));
     return deepest + 1;
+}
+
+void add_comparison(Operation& operation, uint8_t levels) {
+    operation.brief = levels;
+    operation.first_brief_kind = operation.further_brief_kind = Hidden::Comparison;
 }
 
 void add_conversion(Operation& operation, Hidden kind, Value value) {

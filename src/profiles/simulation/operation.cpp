@@ -46,16 +46,13 @@ Operation describe_branch(const Situation& situation) {
                                has_literal ? integer_operand(step.instruction->b) : step.b(), true);
 }
 
-uint32_t nesting_of_key(Vm& vm, Value container, Value key) {
-    return container.is<Dict>() || container.is<Set>() ? tuple_nesting(vm, key) : 0;
-}
+bool is_hashed(Value container) { return container.is<Dict>() || container.is<Set>(); }
 
 Operation describe_search(Vm& vm, Value container, Value item) {
-    return {.culprit = {"an `in` test"},
-            .brief = levels_to_search(container, item),
-            .first_brief_kind = Hidden::Comparison,
-            .further_brief_kind = Hidden::Comparison,
-            .hashed_nesting = nesting_of_key(vm, container, item)};
+    Operation operation{.culprit = {"the comparison in a lookup"},
+                        .hashed_nesting = is_hashed(container) ? tuple_nesting(vm, item) : 0};
+    add_comparison(operation, levels_to_search(vm, container, item));
+    return operation;
 }
 
 Operation describe_format(Step step) {
@@ -100,14 +97,19 @@ Operation describe_operation(const Situation& situation) {
         case Op::Compare:
             return describe_comparison(situation, static_cast<Comparison>(step.instruction->flag), step.b(), step.c(),
                                        false);
-        case Op::In: return describe_search(vm, step.c(), step.b());
-        case Op::JumpIn: return describe_search(vm, step.b(), step.a());
+        case Op::In:
+        case Op::JumpIn: {
+            const Value container = op == Op::In ? step.c() : step.b();
+            if (!is_hashed(container) && !items_of(container)) return {.culprit = {"an `in` test"}};
+            return describe_search(vm, container, op == Op::In ? step.b() : step.a());
+        }
         case Op::GetItem:
+        case Op::SetItem:
+            if (step.b().is_exactly<Dict>()) return describe_search(vm, step.b(), step.c());
+            if (op == Op::SetItem) return {.culprit = {"a subscript"}};
+            [[fallthrough]];
         case Op::GetItemInteger:
-            return {.culprit = {"a subscript"},
-                    .route = when_warm(situation, &RouteBytes::get_item),
-                    .hashed_nesting = op == Op::GetItem ? nesting_of_key(vm, step.b(), step.c()) : 0};
-        case Op::SetItem: return {.culprit = {"a subscript"}, .hashed_nesting = nesting_of_key(vm, step.b(), step.c())};
+            return {.culprit = {"a subscript"}, .route = when_warm(situation, &RouteBytes::get_item)};
         case Op::FormatValue:
         case Op::FormatWithSpec: return describe_format(step);
         case Op::Raise:

@@ -73,17 +73,18 @@ enum class Effect : uint8_t { None, Output, Other };
 // What the call does outside the program.
 Effect effect_of(Vm& vm, const CallSite& call);
 
-// ---- Nested values. These look only at built-in containers, and run no code.
+// ---- Nested values. These look only at built-in containers.
 
 // The levels that repr() takes, its own included.
 uint8_t levels_to_show(Value value);
 // The levels that a comparison takes below its own.
 uint8_t levels_inside_comparison(Value left, Value right, bool is_equality);
-// The levels that looking for an item in a sequence takes.
-uint8_t levels_to_search(Value sequence, Value item);
+// The levels that looking for an item in a sequence, or a key in a dict or set, takes.
+uint8_t levels_to_search(Vm& vm, Value container, Value item);
 uint32_t tuple_nesting(Vm& vm, Value value);
 // The items of an exact list or tuple.
 std::optional<Values> items_of(Value value);
+void add_comparison(Operation& operation, uint8_t levels);
 // Adds to an operation the str() or repr() of a value.
 void add_conversion(Operation& operation, Hidden kind, Value value);
 

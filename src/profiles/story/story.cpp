@@ -30,7 +30,8 @@ void tell_overflow(Story& story, const Record& record, const Overflow& overflow,
                     counted(raised.load.frames, "frame") + " deep, by " +
                     (overflow.is_hidden_call ? "a hidden call: " : "") + name_of(raised.culprit) + ".");
     if (!overflow.caught) {
-        story.emplace_back("No `try` catches that RecursionError.");
+        story.emplace_back(record.crash ? "That RecursionError is never caught: the process dies first."
+                                        : "No `try` catches that RecursionError.");
     } else if (overflow.is_caught_in_place()) {
         story.push_back("That is inside a `try`: the handler " + at_line(*overflow.caught) +
                         " catches the RecursionError, and runs with no room left.");
