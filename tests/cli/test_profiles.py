@@ -69,8 +69,8 @@ class ClrTest(FathomTest):
         self.first_failure("clr32", program, 18907)
         self.first_failure("clr64", program, 114)
 
-    def throws(self, *program: str) -> dict[str, Any]:
-        run: dict[str, Any] = json.loads(subprocess.check_output([FATHOM, "explain", "--json", *program]))
+    def throws(self, *program: str) -> Any:
+        run = json.loads(subprocess.check_output([FATHOM, "explain", "--json", *program]))
         return next(each for each in run["runs"] if each["runtime"] == "clr64")
 
     def test_51_unmatched_frames_rethrow_102_times(self) -> None:

@@ -97,6 +97,7 @@ void Simulation::follow_handlers(Site site) {
     const Op op = site.instruction().op;
     auto& handlers = thread_->handlers;
     const bool has_matched = level.op == Op::JumpUnlessCaught && level.instruction + 2 == &site.instruction();
+    if (site.has(Site::kCatchesAll) && site.line() != 0) level.line = site.line();
     if (has_matched || site.has(Site::kCatchesAll) || op == Op::LeaveHandler) note_catch();
     level.rethrows = op == Op::LeaveAndReraise && !site.has(Site::kLanding) &&
                      (level.op == Op::JumpUnlessCaught || level.previous_op == Op::ExitContext);

@@ -16,6 +16,7 @@ namespace fathom::profiles {
 struct Culprit {
     const char* phrase = "a Python call";
     std::string_view name = {};
+    bool ignores_limit = false;
 };
 
 struct Moment {

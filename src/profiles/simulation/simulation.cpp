@@ -172,8 +172,8 @@ Result<Instruction*> Simulation::charge(Instruction& instruction) {
     catch_up();
     thread_->has_just_overflowed = false;
     Level& level = top();
-    if (site.line() != 0) level.line = site.line();
     follow_handlers(site);
+    if (site.line() != 0) level.line = site.line();
     level.previous_op = std::exchange(level.op, step.instruction->op);
     level.instruction = step.instruction;
     level.operation = {};
@@ -197,7 +197,7 @@ Result<Instruction*> Simulation::perform(const Operation& operation, Step step) 
     }
     if (operation.hashed_nesting != 0) {
         load.stack_bytes += uint64_t{operation.hashed_nesting} * profile_.stack.nested_hash;
-        note_load(load, {"the hash of nested tuples"});
+        note_load(load, {.phrase = "the hash of nested tuples", .ignores_limit = true});
     }
     has_unflushed_output_ = has_unflushed_output_ || operation.writes_output;
     const std::optional<CallSite> call = operation.flush_levels != 0 ? call_site_of(step) : std::nullopt;

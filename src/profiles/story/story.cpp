@@ -61,11 +61,15 @@ void tell_abort(Story& story, const Record& record, const Crash& crash) {
               "limit.");
 }
 
+bool is_due_to_throws(const Record& record, const Crash& crash) {
+    return crash.kept_throws * record.profile->stack.kept_per_throw > record.profile->stack.size / 4;
+}
+
 void tell_stack_overflow(Story& story, const Record& record, const Crash& crash) {
     const NativeStack& stack = record.profile->stack;
     const Moment& moment = crash.moment;
     const std::string full = "The stack of " + format_bytes(stack.size) + " is full " + at_line(moment);
-    if (crash.kept_throws != 0) {
+    if (is_due_to_throws(record, crash)) {
         story.emplace_back(
             "Each handler that does not match throws the exception again, and so does each frame that it leaves. No "
             "stack is given back until a handler finishes.");
@@ -78,11 +82,11 @@ void tell_stack_overflow(Story& story, const Record& record, const Crash& crash)
             "inside a handler.");
         return;
     }
-    const uint64_t levels = uint64_t{moment.load.frames} + moment.load.hidden_calls;
-    const bool is_nest = moment.load.stack_bytes / levels > uint64_t{2} * stack.routes.sort_key;
-    story.push_back(full + ", in " + name_of(moment.culprit) + ", with " + counted(moment.load.frames, "frame") +
-                    " and " + counted(moment.load.hidden_calls, "hidden call") + " in progress.");
-    if (is_nest) {
+    const Load& load = moment.load;
+    story.push_back(full + ", in " + name_of(moment.culprit) + ", with " + counted(load.frames, "frame") +
+                    (load.hidden_calls != 0 ? " and " + counted(load.hidden_calls, "hidden call") : "") +
+                    " in progress.");
+    if (moment.culprit.ignores_limit) {
         story.emplace_back("No limit is checked on the way down through such a value.");
         story.emplace_back("To fix it, flatten the value, or give each level an identity of its own to hash.");
     } else if (moment.limit >= INT32_MAX) {
@@ -142,8 +146,9 @@ std::string cause_of_crash(const Record& record) {
     if (crash.kind == Crash::Kind::Abort)
         return culprit + " goes more than " + std::to_string(kGraceLevels) + " levels past the limit";
     const std::string stack = "the stack of " + format_bytes(record.profile->stack.size);
-    return crash.kept_throws != 0 ? "an exception keeps " + counted(crash.kept_throws, "throw") + " on " + stack
-                                  : culprit + " fills " + stack;
+    return is_due_to_throws(record, crash)
+               ? "an exception keeps " + counted(crash.kept_throws, "throw") + " on " + stack
+               : culprit + " fills " + stack;
 }
 
 std::string describe_prediction(const Record& record) {
@@ -182,9 +187,10 @@ std::vector<std::string> tell_story(const Record& record, Ending ending) {
     const bool fails = record.crash || ending == Ending::RecursionError;
     if (record.first_overflow && record.last_overflow && (fails || hangs)) {
         tell_overflow(story, record, *record.first_overflow, "first");
-        if (record.overflow_count > 1)
+        if (record.overflow_count > 1 && fails) {
             story.push_back("It is hit " + counted(record.overflow_count, "time") + " in all.");
-        if (record.overflow_count > 1 && fails) tell_overflow(story, record, *record.last_overflow, "last");
+            tell_overflow(story, record, *record.last_overflow, "last");
+        }
     }
     if (record.crash) {
         (record.crash->kind == Crash::Kind::Abort ? tell_abort : tell_stack_overflow)(story, record, *record.crash);

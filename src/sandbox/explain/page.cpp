@@ -48,13 +48,14 @@ svg { width: 100%; display: block; } svg text { font-size: 12px; fill: var(--fai
 svg text.stack, svg .raise, svg .catch { fill: currentColor; }
 svg polyline, svg .limit, svg .death { fill: none; stroke: currentColor; }
 svg .depth { fill: currentColor; fill-opacity: .25; stroke: currentColor; stroke-width: 1.5; stroke-linejoin: round; }
-svg .limit { stroke-dasharray: 5 4; } svg .death { stroke-width: 3; } svg polyline.stack { stroke-width: 1.5; }
+svg .limit { stroke-dasharray: 5 4; } svg .death { stroke-width: 3; }
+svg polyline.stack { stroke-width: 3; stroke-dasharray: 2 6; }
 </style>
 )";
 
 constexpr const char* kLegend =
     "<p class='legend'><span class='depth'>&#9473; depth</span><span class='limit'>&#9476; recursion limit</span>"
-    "<span class='stack'>&#9473; native stack</span><span class='raise'>&#9650; raise</span>"
+    "<span class='stack'>&#9477; native stack</span><span class='raise'>&#9650; raise</span>"
     "<span class='catch'>&#9660; catch</span><span class='death'>&#10005; the process dies</span></p>\n";
 
 std::string escaped(std::string_view text) {
