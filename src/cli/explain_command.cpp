@@ -6,10 +6,12 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <memory>
 
 #include "cli/command_line.h"
 #include "cli/machine.h"
 #include "sandbox/explain/explanation.h"
+#include "sandbox/jail/jail.h"
 
 namespace fathom {
 namespace {
@@ -32,14 +34,14 @@ Every run gets the same standard input.
 Exit status: 0 if the program was explained, however it ends; 1 if it does not compile.
 )";
 
-struct Request {
+struct ExplainCommand {
     Command command;
     bool wants_json = false;
     std::string page_path;
 };
 
-Request parse_request(const Arguments& arguments) {
-    Request request;
+ExplainCommand parse_request(const Arguments& arguments) {
+    ExplainCommand request;
     Arguments common = {"--time-limit=2", "--memory-limit=1G", "--output-limit=16M"};
     const auto end = std::find(arguments.begin(), arguments.end(), "--");
     for (auto argument = arguments.begin(); argument != end; ++argument) {
@@ -81,18 +83,23 @@ bool write_all(const std::string& text, std::FILE* file) {
     return std::fwrite(text.data(), 1, text.size(), file) == text.size() && std::fflush(file) == 0;
 }
 
-void write_page(const std::string& path, const std::string& page) {
-    std::FILE* file = std::fopen(path.c_str(), "we");
-    const bool is_written = file != nullptr && write_all(page, file);
-    const int error = errno;
-    if (file != nullptr) std::fclose(file);
-    if (!is_written) throw UsageError("can't write the page to '" + path + "': " + std::strerror(error));
+UsageError page_failure(const std::string& path) {
+    return UsageError{"can't write the page to '" + path + "': " + std::strerror(errno)};
+}
+
+// All the runs share one jail.
+void confine(const Job& job, std::FILE* page) {
+    forget_inheritance(page != nullptr ? fileno(page) : -1);
+    Limits limits = job.limits;
+    limits.nanoseconds = saturating_multiply(limits.nanoseconds, explain::most_runs());
+    back_up_limits(limits);
+    if (const std::string refusal = enter_jail(job.grants); !refusal.empty()) throw UsageError(refusal);
 }
 
 }  // namespace
 
 int run_explain_command(const Arguments& arguments) {
-    Request request = parse_request(arguments);
+    ExplainCommand request = parse_request(arguments);
     Command& command = request.command;
     if (command.action != Command::Action::Run) return write_all(kHelp, stdout) ? 0 : kExitOutputLost;
     if (command.program.empty()) throw UsageError("name a program to explain; see fathom explain --help");
@@ -101,15 +108,19 @@ int run_explain_command(const Arguments& arguments) {
     }
     load_program(command.program, command.job);
 
+    const auto close_file = [](std::FILE* file) { std::fclose(file); };
+    const std::string& path = request.page_path;
+    const std::unique_ptr<std::FILE, decltype(close_file)> page(path.empty() ? nullptr
+                                                                             : std::fopen(path.c_str(), "we"));
+    if (!path.empty() && page == nullptr) throw page_failure(path);
+    if (command.is_jailed) confine(command.job, page.get());
+
     const explain::Explanation explanation = explain::explain_job(command.job, read_input);
-    if (!explanation.system_error.empty()) throw std::runtime_error(explanation.system_error);
+    if (page != nullptr && !write_all(to_html(explanation), page.get())) throw page_failure(path);
     const bool compiles = explanation.compile_error.empty();
-    if (!compiles && !request.wants_json) {
-        write_all(explanation.compile_error, stderr);
-        return 1;
-    }
-    const bool is_printed = write_all(request.wants_json ? to_json(explanation) : to_text(explanation), stdout);
-    if (compiles && !request.page_path.empty()) write_page(request.page_path, to_html(explanation));
+    const bool is_printed = request.wants_json ? write_all(to_json(explanation), stdout)
+                            : compiles         ? write_all(to_text(explanation), stdout)
+                                               : write_all(explanation.compile_error, stderr);
     return !is_printed ? kExitOutputLost : compiles ? 0 : 1;
 }
 

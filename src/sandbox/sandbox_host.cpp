@@ -36,8 +36,10 @@ void SandboxHost::start(const Job& job, Budget& budget) {
 void SandboxHost::start(const Job& job, Budget& budget, const Trial& trial, TrialOutput& output) {
     job_ = &job;
     budget_ = &budget;
-    files_ = std::make_unique<FileSystem>(budget, job.grants, true);
-    descriptors_ = {make_given_input(trial.input), make_captured_output(budget, output.standard_output),
+    files_ = std::make_unique<FileSystem>(budget, job.grants, trial.has_private_folder);
+    if (!trial.has_private_folder && job.form == Job::Form::File) files_->reveal_program(job.filename);
+    descriptors_ = {make_given_input(trial.input, output.has_read_input),
+                    make_captured_output(budget, output.standard_output),
                     make_captured_output(budget, output.standard_error)};
 }
 

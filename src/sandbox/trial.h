@@ -22,7 +22,8 @@ struct Trial {
     std::string prelude;
     std::vector<NamedFile> files;
     std::vector<std::string> wanted_files;
-    bool is_main = true;  // whether `__name__` is "__main__"
+    bool is_main = true;             // whether `__name__` is "__main__"
+    bool has_private_folder = true;  // or else it starts in the working folder of the process, as a single run does
     // After the program, one of these may follow: more code, or a call.
     std::string test_code;
     std::string function;
@@ -36,6 +37,7 @@ struct TrialOutput {
     std::string value;  // what the call returned, as tagged JSON
     std::vector<NamedFile> files;
     bool has_begun_call = false;  // the program ended, and had defined the first name of the function
+    bool has_read_input = false;
     bool has_reached_end = false;
 };
 

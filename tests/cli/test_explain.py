@@ -81,6 +81,12 @@ class ExplainTest(FathomTest):
         with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL) as process:
             self.assertEqual(process.wait(TIMEOUT), 0)
 
+    def test_files_are_as_in_a_single_run(self) -> None:
+        self.write("data.txt", "contents")
+        program = self.write("read.py", "print(open('data.txt').read())")
+        self.assertEqual({run["last_output"] for run in self.runs("--allow-read=.", program).values()}, {"contents"})
+        self.assertEqual({run["outcome"].split()[0] for run in self.runs(program).values()}, {"PermissionError"})
+
     def test_a_syntax_error_is_told_once(self) -> None:
         done = self.explain(self.write("broken.py", "def f(:\n"))
         self.assertEqual((done.returncode, done.stdout, done.stderr.count("SyntaxError")), (1, "", 1))

@@ -27,13 +27,14 @@ struct Explanation {
     std::string filename;
     std::string source;
     std::vector<Fate> fates;
-    // If there are no fates: why the program does not compile, or else what the system refused.
-    std::string compile_error;
-    std::string system_error;
+    std::string compile_error;  // if there is one, there are no fates
 };
 
-// The runs borrow the process's standard streams. `read_input` is called once, and only if the program wants input.
+// The runs take place in this process, one after another. `read_input` is called once, and only if the program wants
+// input.
 Explanation explain_job(Job job, const std::function<std::string()>& read_input);
+// How many runs that can take, each with the job's limits.
+size_t most_runs();
 
 std::string to_text(const Explanation& explanation);
 std::string to_json(const Explanation& explanation);

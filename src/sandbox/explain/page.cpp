@@ -67,7 +67,10 @@ std::string escaped(std::string_view text) {
             case '>': safe += "&gt;"; break;
             case '"': safe += "&quot;"; break;
             case '\'': safe += "&#39;"; break;
-            default: safe += character == '\t' || static_cast<unsigned char>(character) >= ' ' ? character : '?';
+            default:
+                safe += character == '\t' || character == '\n' || static_cast<unsigned char>(character) >= ' '
+                            ? character
+                            : '?';
         }
     }
     return safe;
@@ -162,6 +165,7 @@ std::string to_html(const Explanation& explanation) {
     const std::string name = escaped(explanation.filename.substr(explanation.filename.rfind('/') + 1));
     std::string text = kHead + ("<title>" + name + ": fathom explain</title>\n<h1>How <code>" + name +
                                 "</code> ends on each runtime</h1>\n");
+    if (explanation.fates.empty()) return text + "<pre>" + escaped(explanation.compile_error) + "</pre>\n</html>\n";
     text += summary(explanation) + "<main><aside>" + annotated_source(explanation) + "</aside><div>" + kLegend;
     for (const Fate& fate : explanation.fates) {
         if (fate.record != nullptr) text += section(fate);

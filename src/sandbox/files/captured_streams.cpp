@@ -11,9 +11,10 @@ namespace {
 
 class GivenInput final : public OpenFile {
 public:
-    explicit GivenInput(std::string_view bytes) : bytes_(bytes) {}
+    GivenInput(std::string_view bytes, bool& is_read) : bytes_(bytes), is_read_(is_read) {}
 
     int64_t read(std::span<uint8_t> bytes) override {
+        is_read_ = true;
         if (position_ >= std::ssize(bytes_)) return 0;
         const auto count = static_cast<int64_t>(
             bytes_.copy(reinterpret_cast<char*>(bytes.data()), bytes.size(), static_cast<size_t>(position_)));
@@ -35,6 +36,7 @@ public:
 
 private:
     std::string_view bytes_;
+    bool& is_read_;
     int64_t position_ = 0;
 };
 
@@ -61,7 +63,9 @@ private:
 
 }  // namespace
 
-std::shared_ptr<OpenFile> make_given_input(std::string_view bytes) { return std::make_shared<GivenInput>(bytes); }
+std::shared_ptr<OpenFile> make_given_input(std::string_view bytes, bool& is_read) {
+    return std::make_shared<GivenInput>(bytes, is_read);
+}
 
 std::shared_ptr<OpenFile> make_captured_output(Budget& budget, std::string& captured) {
     return std::make_shared<CapturedOutput>(budget, captured);
