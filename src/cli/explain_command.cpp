@@ -89,7 +89,7 @@ UsageError page_failure(const std::string& path) {
 
 // All the runs share one jail.
 void confine(const Job& job, std::FILE* page) {
-    forget_inheritance(page != nullptr ? fileno(page) : -1);
+    forget_inheritance(page != nullptr ? std::vector{fileno(page)} : std::vector<int>());
     Limits limits = job.limits;
     limits.nanoseconds = saturating_multiply(limits.nanoseconds, explain::most_runs());
     back_up_limits(limits);
