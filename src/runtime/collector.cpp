@@ -313,6 +313,9 @@ void seal_heap(Vm& vm) {
 }
 
 void watch_for_death(Vm& vm, Object& object) {
+    // What the library makes as it loads has nothing to clean up, and would cost steps even where it is only preloaded.
+    const Code* code = vm.execution.frame->code;
+    if (!vm.is_counting() && code != nullptr && code->source->is_embedded) return;
     Finalizables& finalizables = vm.internals().finalizables;
     if (finalizables.storage == nullptr || finalizables.count == finalizables.storage->size / sizeof(uintptr_t)) {
         ByteBuffer* larger = ByteBuffer::create(vm, (2 * finalizables.count + 16) * sizeof(uintptr_t));
