@@ -124,7 +124,7 @@ constexpr const char* kModelNotice = "This comes from a model of the CLR, not fr
 
 std::string format_count(uint64_t count) {
     std::string text = std::to_string(count);
-    for (size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, ",");
+    for (size_t end = text.size(); end > 3; end -= 3) text.insert(end - 3, 1, ',');
     return text;
 }
 
