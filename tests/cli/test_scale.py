@@ -80,7 +80,7 @@ class LargeSourceTest(FathomTest):
         sources = {
             "(" * 100_000 + ")" * 100_000: "SyntaxError",
             "".join(" " * depth + "if 1:\n" for depth in range(200)) + " " * 200 + "pass": "IndentationError",
-            "".join(f"{' ' * n}try: pass\n{' ' * n}finally:\n" for n in range(18)) + " " * 18 + "pass": "SyntaxError",
+            "".join(f"{' ' * n}try: f()\n{' ' * n}finally:\n" for n in range(18)) + " " * 18 + "pass": "SyntaxError",
             "x" + ".y" * 100_000: "RecursionError",
             "-" * 100_000 + "x": "RecursionError",
             "lambda: " * 100_000 + "0": "RecursionError",

@@ -16,7 +16,8 @@ std::string at_line(const Moment& moment) {
 }
 
 std::string name_of(const Culprit& culprit) {
-    return culprit.name.empty() ? culprit.phrase : culprit.phrase + ("`" + std::string(culprit.name) + "`");
+    return culprit.name.empty() ? culprit.phrase
+                                : std::string(culprit.phrase).append("`").append(culprit.name).append("`");
 }
 
 std::string limit_of(const Record& record, const Overflow& overflow) {
