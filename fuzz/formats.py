@@ -6,8 +6,10 @@ Any ordinary exception is a fine answer to bad input. A broken round trip is a f
 import _sre  # type: ignore[import-not-found]
 import array
 import binascii
+import bz2
 import codecs
 import csv
+import datetime
 import io
 import json
 import pickle
@@ -157,6 +159,25 @@ def transfer_encoding(data: bytes, _: bytes, __: bytes) -> None:
     csv.writer(io.StringIO()).writerows(csv.reader(text(data).splitlines(True)))
 
 
+def date_text(stamp: bytes, layout: bytes, _: bytes) -> None:
+    for kind in (datetime.date, datetime.time, datetime.datetime):
+        # Bytes are the state that a pickle holds, in which any field may be out of range.
+        if (restored := attempt(kind, stamp)) is not None:
+            attempt(repr, restored)
+            attempt(hash, restored)
+            attempt(restored.strftime, text(layout))
+            attempt(restored.__add__ if kind is not datetime.time else repr, datetime.timedelta(len(layout)))
+        if (value := attempt(kind.fromisoformat, text(stamp))) is not None:
+            require(attempt(kind.fromisoformat, value.isoformat()) is not None)
+            attempt(value.strftime, text(layout))
+
+
+def compressed(data: bytes, more: bytes, _: bytes) -> None:
+    for decompressor in (bz2.BZ2Decompressor(), zlib.decompressobj()):
+        attempt(decompressor.decompress, data, 100)
+        attempt(decompressor.decompress, more, 10_000)
+
+
 FORMATS = (
     regex,
     regex_code,
@@ -168,6 +189,8 @@ FORMATS = (
     pickle_data,
     codec,
     transfer_encoding,
+    date_text,
+    compressed,
 )
 
 

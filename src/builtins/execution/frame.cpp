@@ -95,7 +95,8 @@ Value find_running_frame(Vm& vm, const Code& code) {
     do {
         vm.poll();
         const Execution& execution = thread == running ? vm.execution : thread->execution;
-        for (Frame* frame = execution.frame; frame != execution.sentinel && execution.frame - frame < kFarthest; --frame) {
+        for (Frame* frame = execution.frame; frame != execution.sentinel && execution.frame - frame < kFarthest;
+             --frame) {
             if (frame->code == &code) return &frame_object_of(vm, *frame);
         }
         thread = thread->next;
