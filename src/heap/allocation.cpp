@@ -3,6 +3,7 @@
 #include <bit>
 #include <cstring>
 #include <iterator>
+#include <utility>
 
 #include "base/sanitizers.h"
 #include "heap/block.h"
@@ -131,8 +132,21 @@ void* Heap::allocate_large(size_t bytes, bool zeroed) {
         Block& block = blocks_[first + index];
         block.state = index == 0 ? Block::State::LargeStart : Block::State::LargeRest;
         block.span = index == 0 ? static_cast<uint32_t>(count) : index;
-        if (zeroed && block.is_dirty) std::memset(address_of(first + index), 0, kBlockSize);
-        block.is_dirty = true;
+    }
+    // The kernel takes up to a second to supply a gigabyte, and whoever fills the cell does not poll meanwhile. So the
+    // pages of a huge cell are fetched here, with an eye on the clock.
+    constexpr size_t kBlocksPerClockCheck = (size_t{4} << 20) / kBlockSize;
+    constexpr size_t kSmallestPage = 4096;
+    const bool is_huge = count > 4 * kBlocksPerClockCheck;
+    *reinterpret_cast<uint64_t*>(address_of(first)) = 0;  // should the run end here, the cell reads as empty
+    for (uint32_t index = 0; index < count; ++index) {
+        char* const memory = address_of(first + index);
+        if (std::exchange(blocks_[first + index].is_dirty, true)) {
+            if (zeroed) std::memset(memory, 0, kBlockSize);
+        } else if (is_huge) {
+            for (size_t offset = 0; offset < kBlockSize; offset += kSmallestPage) memory[offset] = 0;
+        }
+        if (is_huge && index % kBlocksPerClockCheck == 0) budget_.check_time();
     }
     poison_slack(address_of(first), bytes, count * kBlockSize);
     allocated_bytes_ += count * kBlockSize;
