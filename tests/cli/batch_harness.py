@@ -71,11 +71,14 @@ class Conversation:
     def start_sleeping_job(self) -> tuple[int, int]:
         """The worker, and the child that runs the job."""
         self.ask({"code": ""})
+        self.ask({"code": "import time; time.sleep(0.05)"})  # long enough for the worker to have forked ahead
         (worker,) = children_of(self.process.pid)
-        wait_until(lambda: not children_of(worker))
+        # The next job's child is forked ahead, and one more when that job starts.
+        wait_until(lambda: len(children_of(worker)) == 1)
+        (child,) = children_of(worker)
         self.send({"code": "import time; time.sleep(600)", "limits": {"time": 600}})
-        wait_until(lambda: children_of(worker))
-        return worker, children_of(worker)[0]
+        wait_until(lambda: len(children_of(worker)) == 2)
+        return worker, child
 
 
 class BatchTest(FathomTest):

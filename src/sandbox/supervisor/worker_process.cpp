@@ -193,7 +193,7 @@ Reply WorkerProcess::run(const Request& request) {
                                                               : "The worker was killed while it ran this job.");
 }
 
-// Stops the worker if that child stays, or the worker has died. The next trial has not begun then.
+// Stops the worker if that child stays, or the worker has died. The next trial then starts again.
 bool WorkerProcess::await_previous_child() {
     if (!std::exchange(is_status_due_, false)) return true;
     constexpr int kMostMilliseconds = 10'000;
@@ -207,14 +207,19 @@ bool WorkerProcess::await_previous_child() {
     return false;
 }
 
-// A worker that died while it was idle costs no job.
+// Takes the child that is waiting, and has the next one forked. A worker that died while it was idle costs no job.
 Descriptor WorkerProcess::start_child() {
-    auto [ours, theirs] = make_socket_pair();
-    for (int attempt = 0; !send_descriptor(control_.number(), theirs.number()); ++attempt) {
-        if (attempt == kMostAttempts) throw UsageError(with_reason("can't reach a worker"));
-        start();
+    for (int attempt = 0;;) {
+        auto [ours, theirs] = make_socket_pair();
+        if (send_descriptor(control_.number(), theirs.number())) {
+            Descriptor ready = std::exchange(waiting_child_, std::move(ours));
+            if (ready.is_open()) return ready;
+        } else if (attempt++ == kMostAttempts) {
+            throw UsageError(with_reason("can't reach a worker"));
+        } else {
+            start();
+        }
     }
-    return std::move(ours);
 }
 
 void WorkerProcess::start() {
@@ -242,9 +247,10 @@ bool WorkerProcess::try_to_start() {
     throw UsageError(refusal);
 }
 
-// Its child dies with it.
+// Its children die with it.
 void WorkerProcess::stop() {
     control_.close();
+    waiting_child_.close();
     is_status_due_ = false;
     if (process_ == 0) return;
     kill(process_, SIGKILL);

@@ -30,7 +30,8 @@ private:
     const WorkerSetup& setup_;
     pid_t process_ = 0;
     Descriptor control_;
-    // A trial is over with its reply, so that the next is ready by the time that its child has gone.
+    Descriptor waiting_child_;  // forked ahead, for the next trial
+    // A trial is over with its reply, so that the next can start while its child exits.
     bool is_status_due_ = false;
 };
 

@@ -11,6 +11,8 @@
 #include <algorithm>
 #include <csignal>
 #include <memory>
+#include <optional>
+#include <utility>
 
 #include "base/sanitizers.h"
 #include "sandbox/jail/jail.h"
@@ -75,17 +77,24 @@ public:
 
     void serve() {
         fill_holes_in_malloc();
+        // Each child is forked while the one before it runs, and waits for its trial.
+        std::optional<pid_t> previous;
         for (int socket = 0; (socket = receive_descriptor(kSupervisor)) >= 0;) {
             const pid_t child = key_.fork();
             if (child == 0) _exit(run_child(socket));
             close(socket);
-            int status = -1;
-            if (child > 0) waitpid(child, &status, 0);
-            if (!write_fully(kSupervisor, {reinterpret_cast<const char*>(&status), sizeof(status)})) return;
+            const std::optional<pid_t> running = std::exchange(previous, child);
+            if (running && !report_end_of(*running)) return;
         }
     }
 
 private:
+    static bool report_end_of(pid_t child) {
+        int status = -1;
+        if (child > 0) waitpid(child, &status, 0);
+        return write_fully(kSupervisor, {reinterpret_cast<const char*>(&status), sizeof(status)});
+    }
+
     int run_child(int socket) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (getppid() != identity_) return kExitInternalError;
