@@ -111,10 +111,11 @@ void keys_changed(Vm& vm, const Dict& dict) {
 Status update_from_pairs(Vm& vm, Dict& dict, Value pairs) {
     Iteration items = TRY(iterate(vm, pairs));
     for (size_t number = 0; const Value item = TRY(items.next(vm)); ++number) {
-        if (!is_iterable(vm, item)) {
+        const Result<Tuple*> converted = to_tuple(vm, item);
+        if (converted.raised() && vm.catch_pending(TypeError)) {
             return vm.raise(TypeError, "cannot convert dictionary update sequence element #{} to a sequence", number);
         }
-        const Tuple& pair = *TRY(to_tuple(vm, item));
+        const Tuple& pair = *TRY(converted);
         if (pair.size() != 2) {
             return vm.raise(ValueError, "dictionary update sequence element #{} has length {}; 2 is required", number,
                             pair.size());

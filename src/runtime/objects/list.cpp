@@ -181,7 +181,11 @@ void List::append_all(Vm& vm, Values more) {
 Status List::extend(Vm& vm, Value iterable) {
     if (append_without_iterator(vm, *this, iterable)) return {};
     if (iterable.is<Range>() && iterable.as<Range>().is_small()) return append_range(vm, *this, iterable.as<Range>());
-    const Value iterator = TRY(get_iterator(vm, iterable));
+    const Result<Value> started = get_iterator(vm, iterable);
+    if (started.raised() && iterable == Value(this) && vm.catch_pending(TypeError)) {
+        return vm.raise(TypeError, "argument must be iterable");
+    }
+    const Value iterator = TRY(started);
     if (iterable == Value(this)) {
         // A subclass has an iterator of its own, which must not see what is being appended.
         List& gathered = *create(vm);

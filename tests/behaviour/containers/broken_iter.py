@@ -1,0 +1,24 @@
+# Where a sequence is needed, a broken __iter__ gets the operation's own message.
+class Broken(list):
+    def __iter__(self):
+        return 1
+
+
+items = Broken()
+for action in [
+    lambda: items.extend(items),
+    lambda: [].extend(items),
+    lambda: dict([items]),
+    lambda: "".join(items),
+    lambda: [].__setitem__(slice(None), items),
+]:
+    try:
+        action()
+    except TypeError as error:
+        print(error)
+
+# expect: argument must be iterable
+# expect: iter() returned non-iterator of type 'int'
+# expect: cannot convert dictionary update sequence element #0 to a sequence
+# expect: can only join an iterable
+# expect: can only assign an iterable
