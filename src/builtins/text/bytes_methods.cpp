@@ -11,10 +11,13 @@ namespace fathom {
 namespace {
 
 // Null if `source` only looked like a count: its __index__ raised TypeError.
-Result<Bytes*> zeros_for(Vm& vm, Value source) {
+Result<Bytes*> zeros_for(Vm& vm, Kind kind, Value source) {
     const Result<int64_t> count = to_int64(vm, source);
     if (count.raised()) return vm.catch_pending(TypeError) ? Result<Bytes*>(nullptr) : Raised{};
     if (count.value() < 0) return vm.raise(ValueError, "negative count");
+    constexpr int64_t kLongestInCPython = INT64_MAX - 33;
+    if (kind == Kind::Bytes && count.value() > kLongestInCPython)
+        return vm.raise(OverflowError, "byte string is too large");
     TRY(vm.check_size(static_cast<size_t>(count.value())));
     return Bytes::allocate(vm, static_cast<size_t>(count.value()));
 }
@@ -114,7 +117,7 @@ Result<std::string_view> initial_bytes(Vm& vm, Kind kind, Value source, Str* enc
         return vm.raise(TypeError, "{} without a string argument", encoding != nullptr ? "encoding" : "errors");
     }
     if (!source) return std::string_view();
-    if (const Bytes* zeros = has_index(vm, source) ? TRY(zeros_for(vm, source)) : nullptr) return zeros->view();
+    if (const Bytes* zeros = has_index(vm, source) ? TRY(zeros_for(vm, kind, source)) : nullptr) return zeros->view();
     if (has_buffer(source)) return gather_bytes(vm, source);
     if (is_iterable(vm, source)) return collect_bytes(vm, kind, source);
     return vm.raise(TypeError, "cannot convert '{}' object to {}", vm.type_of(source),

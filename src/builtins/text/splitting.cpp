@@ -188,8 +188,9 @@ Result<Value> join_buffers(Vm& vm, const Text& separator, Values items) {
 
 Result<Value> text_join(Vm& vm, Value self, Value iterable) {
     if (!iterable.is_exactly<List>() && !iterable.is_exactly<Tuple>()) {
-        if (!is_iterable(vm, iterable)) return vm.raise(TypeError, "can only join an iterable");
-        iterable = TRY(to_list(vm, iterable));
+        const Result<Value> iterator = get_iterator(vm, iterable);
+        if (iterator.raised() && vm.catch_pending(TypeError)) return vm.raise(TypeError, "can only join an iterable");
+        iterable = TRY(to_list(vm, TRY(iterator)));
     }
     const Values items = iterable.is<List>() ? iterable.as<List>().values() : iterable.as<Tuple>().values();
     const Text separator = Text::of(self);
