@@ -172,7 +172,13 @@ Result<Value> ternary_power(Vm& vm, Value base, Value exponent, Value modulus) {
     if (is_int(base) && (is_float(exponent) || is_float(modulus))) {
         return vm.raise(TypeError, "pow() 3rd argument not allowed unless all arguments are integers");
     }
-    if (exponent.is<Complex>() || modulus.is<Complex>()) return vm.raise(ValueError, "complex modulo");
+    if (exponent.is<Complex>() || modulus.is<Complex>()) {
+        // The operands become complex numbers first.
+        for (const Value operand : {base, exponent}) {
+            if (is_int(operand)) TRY(integer_to_double(vm, exact_int(vm, operand)));
+        }
+        return vm.raise(ValueError, "complex modulo");
+    }
     return vm.raise(TypeError, "unsupported operand type(s) for ** or pow(): '{}', '{}', '{}'", vm.type_of(base),
                     vm.type_of(exponent), vm.type_of(modulus));
 }
