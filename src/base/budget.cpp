@@ -31,11 +31,15 @@ struct alignas(std::max_align_t) Budget::ScratchBlock {
 
 Budget::~Budget() { release_run_resources(); }
 
-Stop Budget::run(FunctionRef<void()> body) {
+void Budget::restart_counts() {
     fuel_ = 0;
     steps_granted_ = nanoseconds_asleep_ = next_clock_check_ = output_written_ = 0;
-    uncounted_depth_ = 0;
     cpu_at_start_ = read_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
+Stop Budget::run(FunctionRef<void()> body) {
+    restart_counts();
+    uncounted_depth_ = 0;
     stop_reason_ = Stop::None;
 
     struct Start {
@@ -44,14 +48,27 @@ Stop Budget::run(FunctionRef<void()> body) {
     } start{this, body};
     Fiber* first = create_fiber(
         [](void* argument) {
-            const auto& [budget, function] = *static_cast<Start*>(argument);
+            const auto [budget, function] = *static_cast<Start*>(argument);
             function();
             if (budget->steps() > budget->limits_.steps) budget->stop(Stop::Steps);
             budget->return_to_host();
         },
         &start);
-    if (first == nullptr) return Stop::Memory;
-    enter(*first, &host_context_);
+    return first != nullptr ? continue_on(*first) : Stop::Memory;
+}
+
+void Budget::suspend() {
+    is_suspended_ = true;
+    switch_to_host();
+}
+
+Stop Budget::resume() { return continue_on(*fiber_); }
+
+Stop Budget::continue_on(Fiber& fiber) {
+    is_suspended_ = false;
+    enter(fiber, &host_context_);
+    if (is_suspended_) return Stop::None;
+    for (; repairs_ != nullptr; repairs_ = repairs_->next_) repairs_->function_();
     after_run();
     release_run_resources();
     return stop_reason_;
@@ -96,7 +113,9 @@ void Budget::refuel() {
     fuel_ = static_cast<int64_t>(slice);
 }
 
-uint64_t Budget::cpu_nanoseconds() const { return read_clock(CLOCK_THREAD_CPUTIME_ID) - cpu_at_start_; }
+uint64_t Budget::cpu_nanoseconds() const {
+    return std::max(read_clock(CLOCK_THREAD_CPUTIME_ID), cpu_at_start_) - cpu_at_start_;
+}
 
 void Budget::check_time() {
     unchecked_steps_ = 0;

@@ -28,6 +28,14 @@ public:
     // be used only inside. Time, steps and output are counted afresh for each run.
     Stop run(FunctionRef<void()> body);
     [[noreturn]] void stop(Stop reason);
+    // Makes run() or resume() return, but keeps the stacks: the run goes on from here at the next resume().
+    void suspend();
+    bool is_suspended() const { return is_suspended_; }
+    Stop resume();
+    // Counts time, steps and output afresh.
+    void restart_counts();
+    // Repairs an object, should the stack that is changing it be dropped.
+    class Repair;
     // A broken invariant of Fathom's own. `what` must be a literal.
     [[noreturn]] void internal_error(const char* what);
     const char* internal_error_text() const { return internal_error_text_; }
@@ -59,9 +67,12 @@ public:
     // Blocks, counting toward the time limit.
     void sleep(uint64_t nanoseconds);
     uint64_t cpu_nanoseconds() const;
+    // Takes CPU time that was not the program's off its count.
+    void excuse_time(uint64_t nanoseconds) { cpu_at_start_ += nanoseconds; }
     uint64_t nanoseconds_asleep() const { return nanoseconds_asleep_; }
     // Stops the run at its next poll. Safe in a signal handler, and from another thread.
     void interrupt() { __atomic_store_n(&interrupted_, true, __ATOMIC_RELAXED); }
+    void forget_interrupt() { __atomic_store_n(&interrupted_, false, __ATOMIC_RELAXED); }
 
     // Counts output, and says how many of the bytes fit. If fewer, the caller writes those and calls stop().
     size_t admit_output(size_t bytes);
@@ -110,8 +121,10 @@ private:
     void check_limits();
     void grow_stack();
     void enter(Fiber& target, void** save_context_to);
+    void switch_to_host();
     [[noreturn]] void return_to_host();
     void release_run_resources();
+    Stop continue_on(Fiber& fiber);
 
     int64_t fuel_ = 0;
     const char* stack_floor_ = nullptr;
@@ -126,6 +139,7 @@ private:
     size_t memory_used_ = 0;
     size_t peak_memory_ = 0;
     ScratchBlock* scratch_ = nullptr;
+    Repair* repairs_ = nullptr;
     Fiber* fiber_ = nullptr;
     Fiber* fibers_ = nullptr;
     void* host_context_ = nullptr;
@@ -133,9 +147,34 @@ private:
     size_t host_stack_size_ = 0;
     const char* internal_error_text_ = "";
     Stop stop_reason_ = Stop::None;
+    bool is_suspended_ = false;
     bool interrupted_ = false;
 
     friend class Fiber;
+};
+
+// The function runs after the run has ended, so it must not poll or allocate. It must outlive this object.
+class Budget::Repair {
+public:
+    Repair(Budget& budget, FunctionRef<void()> function)
+        : function_(function), link_(&budget.repairs_), next_(budget.repairs_) {
+        if (next_ != nullptr) next_->link_ = &next_;
+        *link_ = this;
+    }
+    Repair(const Repair&) = delete;
+    Repair& operator=(const Repair&) = delete;
+    // Threads take turns, so it need not be the newest.
+    ~Repair() {
+        *link_ = next_;
+        if (next_ != nullptr) next_->link_ = link_;
+    }
+
+private:
+    friend class Budget;
+
+    FunctionRef<void()> function_;
+    Repair** link_;
+    Repair* next_;
 };
 
 // It puts the count back exactly, so even the ends of later slices fall where they would have without it.

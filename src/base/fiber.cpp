@@ -94,8 +94,12 @@ void Budget::enter(Fiber& target, void** save_context_to) {
 
 void Budget::switch_to(Fiber& target) { enter(target, &fiber_->context_); }
 
-void Budget::return_to_host() {
+void Budget::switch_to_host() {
     Fiber::Switch::jump({this, &fiber_->context_}, host_context_, host_stack_, host_stack_size_);
+}
+
+void Budget::return_to_host() {
+    switch_to_host();
     __builtin_unreachable();
 }
 
