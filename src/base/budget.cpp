@@ -66,12 +66,15 @@ Stop Budget::resume() { return continue_on(*fiber_); }
 
 Stop Budget::continue_on(Fiber& fiber) {
     is_suspended_ = false;
+    before_entry();
     enter(fiber, &host_context_);
-    if (is_suspended_) return Stop::None;
-    for (; repairs_ != nullptr; repairs_ = repairs_->next_) repairs_->function_();
-    after_run();
-    release_run_resources();
-    return stop_reason_;
+    if (!is_suspended_) {
+        for (; repairs_ != nullptr; repairs_ = repairs_->next_) repairs_->function_();
+        after_run();
+        release_run_resources();
+    }
+    after_exit();
+    return is_suspended_ ? Stop::None : stop_reason_;
 }
 
 void Budget::release_run_resources() {

@@ -105,6 +105,9 @@ public:
     void release_scratch(void* memory);
 
 protected:
+    // Called around each stretch of a run, on the thread that is about to carry it.
+    virtual void before_entry() {}
+    virtual void after_exit() {}
     // Called after a run has ended, when its stacks are gone.
     virtual void after_run() {}
     // Frees what can be freed. Called before a charge is refused.

@@ -1,5 +1,6 @@
 // The slow half of allocation: finding the next run of free cells, a free block, or a span of blocks.
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cstring>
 #include <iterator>
@@ -21,6 +22,15 @@ constexpr size_t kRedZone = Heap::kCellAlignment;
 #else
 constexpr size_t kRedZone = 0;
 #endif
+
+// By size, in units of the alignment.
+constexpr auto kSizeClasses = [] {
+    std::array<uint8_t, *std::rbegin(kCellSizes) / Heap::kCellAlignment + 1> classes{};
+    for (size_t units = 1; units < classes.size(); ++units) {
+        classes[units] = classes[units - 1] + (kCellSizes[classes[units - 1]] < units * Heap::kCellAlignment ? 1 : 0);
+    }
+    return classes;
+}();
 
 void poison_slack(const char* cell, size_t bytes, size_t size) {
     const size_t used = round_up(bytes, sizeof(uint64_t));
@@ -44,21 +54,25 @@ size_t next_marked(const uint64_t* marks, size_t offset, size_t end) {
 void Heap::initialize() {
     static_assert(std::size(kCellSizes) == kSizeClassCount);
     // Address space is free, and plenty of it keeps a large cell from failing on fragmentation.
-    constexpr size_t kLeastReservation = size_t{16} << 20;
+    constexpr size_t kLeastReservation = (size_t{16} << 20) + Region::kGranule;
     if (!cells_.reserve(saturating_multiply(budget_.limits().memory, 4), kLeastReservation)) budget_.stop(Stop::Memory);
-    block_capacity_ = static_cast<uint32_t>(cells_.size() / kBlockSize);
+    base_ = cells_.begin() + -reinterpret_cast<uintptr_t>(cells_.begin()) % Region::kGranule;
+    block_capacity_ = static_cast<uint32_t>(static_cast<size_t>(cells_.end() - base_) / kBlockSize);
     const size_t mark_bytes = block_capacity_ * kMarkWordsPerBlock * sizeof(uint64_t);
-    const size_t table_bytes = 2 * mark_bytes + block_capacity_ * sizeof(Block);
+    const size_t table_bytes = kCardCount + 2 * mark_bytes + block_capacity_ * sizeof(Block);
     if (!tables_.reserve(table_bytes, table_bytes) || !Region::commit_lazily(tables_.begin(), tables_.size())) {
         budget_.stop(Stop::Memory);
     }
-    base_ = cells_.begin();
-    marks_ = reinterpret_cast<uint64_t*>(tables_.begin());
-    previous_marks_ = reinterpret_cast<uint64_t*>(tables_.begin() + mark_bytes);
-    blocks_ = reinterpret_cast<Block*>(tables_.begin() + 2 * mark_bytes);
-    Region::prefer_huge_pages(base_ + kHugePagesFrom, cells_.size() - kHugePagesFrom);
-    allowance_ = kLeastAllowance;
+    running_cards = cards_ = reinterpret_cast<uint8_t*>(tables_.begin());
+    marks_ = reinterpret_cast<uint64_t*>(cards_ + kCardCount);
+    previous_marks_ = reinterpret_cast<uint64_t*>(cards_ + kCardCount + mark_bytes);
+    blocks_ = reinterpret_cast<Block*>(cards_ + kCardCount + 2 * mark_bytes);
+    Region::prefer_huge_pages(base_ + kHugePagesFrom, block_capacity_ * kBlockSize - kHugePagesFrom);
 }
+
+void Heap::enter() { interrupted_cards_ = std::exchange(running_cards, cards_); }
+
+void Heap::leave() { running_cards = interrupted_cards_; }
 
 void Heap::seal() {
     link_free_blocks(0);
@@ -68,14 +82,15 @@ void Heap::seal() {
     sealed_count_ = block_count_;
     std::ranges::fill(size_classes_, SizeClass{});
     first_free_span_ = kNoBlock;
-    live_bytes_ = free_cell_bytes_ = 0;
+    free_cell_bytes_ = 0;
+    pacer_.restart();
     Region::avoid_huge_pages(base_, round_up(block_count_ * kBlockSize, Region::kGranule) + kHugePagesFrom);
 }
 
 void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
-    if (allocated_bytes_ >= allowance_ || collects_always()) owner_.collect();
+    if (pacer_.is_due() || collects_always()) owner_.collect(collects_always() ? Collection::Full : pacer_.next_collection());
     if (bytes > kCellSizes[kSizeClassCount - 1] - kRedZone) return allocate_large(bytes, zeroed);
-    const auto size_class = static_cast<size_t>(std::ranges::lower_bound(kCellSizes, bytes + kRedZone) - kCellSizes);
+    const size_t size_class = kSizeClasses[(bytes + kRedZone + kCellAlignment - 1) / kCellAlignment];
     Run& run = runs_[size_class];
     if (run.cursor == run.end) refill(size_class);
     char* cell = run.cursor;
@@ -97,7 +112,7 @@ void Heap::refill(size_t size_class) {
     Block& block = blocks_[index];
     block.state = Block::State::Small;
     block.size_class = static_cast<uint8_t>(size_class);
-    block.passed = 0;
+    block.passed = block.survivors = 0;
     block.next = first;
     first = index;
     take_run(size_class, index);
@@ -118,7 +133,7 @@ bool Heap::take_run(size_t size_class, uint32_t block_index) {
     block.is_dirty = true;
     block.passed = static_cast<uint16_t>(end);
     runs_[size_class] = {cells + begin, cells + end};
-    allocated_bytes_ += end - begin;
+    pacer_.count_allocation(end - begin);
     return true;
 }
 
@@ -149,12 +164,12 @@ void* Heap::allocate_large(size_t bytes, bool zeroed) {
         if (is_huge && index % kBlocksPerClockCheck == 0) budget_.check_time();
     }
     poison_slack(address_of(first), bytes, count * kBlockSize);
-    allocated_bytes_ += count * kBlockSize;
+    pacer_.count_allocation(count * kBlockSize);
     return address_of(first);
 }
 
 void Heap::make_room(size_t bytes) {
-    owner_.collect();
+    owner_.collect(Collection::Full);
     // With so little left, the program would do nothing but collect.
     const size_t least = budget_.limits().memory / 64;
     if (!budget_.has_room_for(least - std::min(least, free_cell_bytes_))) budget_.stop(Stop::Memory);
@@ -169,7 +184,7 @@ uint32_t Heap::take_blocks(size_t count) {
     constexpr size_t kCommitStep = size_t{8} << 20;
     const size_t committed = round_up(block_count_ * kBlockSize, kCommitStep);
     const size_t needed = round_up((block_count_ + count) * kBlockSize, kCommitStep);
-    if (needed > cells_.size() || (needed > committed && !Region::commit(base_ + committed, needed - committed))) {
+    if (needed > block_capacity_ * kBlockSize || (needed > committed && !Region::commit(base_ + committed, needed - committed))) {
         budget_.refund(count * kBlockSize);
         budget_.stop(Stop::Memory);
     }

@@ -4,14 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "heap/cards.h"
 #include "heap/heap.h"
 
 namespace fathom {
 
-inline constexpr size_t kBlockSize = size_t{16} << 10;
-inline constexpr size_t kMarkWordsPerBlock = kBlockSize / Heap::kCellAlignment / 64;
-// Small enough to stay in the processor's cache, large enough that tracing the built-in objects is a small share.
-inline constexpr size_t kLeastAllowance = size_t{8} << 20;
+inline constexpr size_t kMarkWordsPerBlock = Heap::kBlockSize / Heap::kCellAlignment / 64;
+inline constexpr size_t kCardsPerBlock = Heap::kBlockSize / kCardSize;
 
 // Past 1024, each size is the largest that fits a block some whole number of times.
 inline constexpr uint16_t kCellSizes[] = {0,    16,   32,   48,   64,   80,   96,   112,  128,  144,  160,  176,
@@ -29,6 +28,7 @@ struct Heap::Block {
     uint8_t size_class;
     // Every cell that starts below this offset is allocated: it survived, or was handed out since.
     uint16_t passed;
+    uint16_t survivors;  // cells, at the last collection
     // In the first block of a large cell or a free span, its length. In the rest of a large cell, the way back.
     uint32_t span;
     uint32_t next;  // in the list of its size class, or of free spans

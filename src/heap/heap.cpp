@@ -4,6 +4,9 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <functional>
+#include <numeric>
+#include <span>
 #include <utility>
 
 #include "base/sanitizers.h"
@@ -32,13 +35,23 @@ bool collects_always() {
 #endif
 }
 
-void Heap::begin_collection() {
+void Heap::begin_collection(Collection collection) {
     std::ranges::fill(runs_, Run{});
+    collection_ = collection;
+    if (collection == Collection::Young) return;
     std::swap(marks_, previous_marks_);
     std::memset(marks_, 0, block_count_ * kMarkWordsPerBlock * sizeof(uint64_t));
 }
 
-void Heap::abandon_collection() { std::swap(marks_, previous_marks_); }
+void Heap::abandon_collection() {
+    if (collection_ == Collection::Full) std::swap(marks_, previous_marks_);
+    // Some cells may now look old that have not been traced.
+    pacer_.demand_full_collection();
+}
+
+void Heap::promote(const void* cell) {
+    if (mark(cell)) record_stores(cell, cell_size(cell));
+}
 
 void* Heap::find_cell(uintptr_t address) const {
     const size_t offset = address - reinterpret_cast<uintptr_t>(base_);
@@ -53,12 +66,44 @@ void* Heap::find_cell(uintptr_t address) const {
     }
     const uint32_t size = kCellSizes[block.size_class];
     const size_t start = static_cast<uint32_t>(offset % kBlockSize) / size * size_t{size};
-    const bool exists =
-        start < block.passed || test_bit(previous_marks_ + index * kMarkWordsPerBlock, start / kCellAlignment);
+    const uint64_t* old_marks = collection_ == Collection::Full ? previous_marks_ : marks_;
+    const bool exists = start < block.passed || test_bit(old_marks + index * kMarkWordsPerBlock, start / kCellAlignment);
     return exists ? address_of(index) + start : nullptr;
 }
 
-void Heap::for_each_survivor(FunctionRef<void(void*)> visit) const {
+uint8_t* Heap::cards_of(uint32_t block_index) const { return cards_ + card_of(address_of(block_index)); }
+
+bool Heap::has_marked_cards(uint32_t block_index) const {
+    uint64_t words[kCardsPerBlock / sizeof(uint64_t)];
+    std::memcpy(words, cards_of(block_index), sizeof words);
+    return std::accumulate(std::begin(words), std::end(words), uint64_t{0}, std::bit_or()) != 0;
+}
+
+void Heap::for_each_changed_cell(FunctionRef<void(void*, const char*)> visit) const {
+    for (uint32_t index = 0; index < block_count_; ++index) {
+        const Block& block = blocks_[index];
+        if (block.state == Block::State::Free || !has_marked_cards(index)) continue;
+        const uint8_t* cards = cards_of(index);
+        char* const memory = address_of(index);
+        if (block.state == Block::State::Small) {
+            const size_t size = kCellSizes[block.size_class];
+            for_each_mark(marks_ + index * kMarkWordsPerBlock, [&](size_t offset) {
+                const uint8_t* end = cards + (offset + size - 1) / kCardSize + 1;
+                const uint8_t* card = cards + offset / kCardSize;
+                while (card != end && *card == 0) ++card;
+                if (card != end) visit(memory + offset, nullptr);
+            });
+            continue;
+        }
+        char* const cell = block.state == Block::State::LargeStart ? memory : address_of(index - block.span);
+        if (!is_marked(cell)) continue;
+        for (size_t card = 0; card < kCardsPerBlock; ++card) {
+            if (cards[card] != 0) visit(cell, memory + card * kCardSize);
+        }
+    }
+}
+
+void Heap::for_each_marked_cell(FunctionRef<void(void*)> visit) const {
     for (uint32_t index = 0; index < block_count_; ++index) {
         for_each_mark(marks_ + index * kMarkWordsPerBlock, [&](size_t offset) { visit(address_of(index) + offset); });
     }
@@ -68,8 +113,15 @@ void Heap::for_each_survivor(FunctionRef<void(void*)> visit) const {
 size_t Heap::sweep_block(uint32_t index) {
     Block& block = blocks_[index];
     const uint64_t* marks = marks_ + index * kMarkWordsPerBlock;
-    size_t count = 0;
-    for (size_t word = 0; word < kMarkWordsPerBlock; ++word) count += static_cast<size_t>(std::popcount(marks[word]));
+    size_t count = block.survivors;
+    if (block.state == Block::State::LargeStart) {
+        count = marks[0];
+    } else if (block.passed != 0 || collection_ == Collection::Full) {
+        count = 0;
+        for (const uint64_t bits : std::span(marks, kMarkWordsPerBlock)) {
+            if (bits != 0) count += static_cast<size_t>(std::popcount(bits));
+        }
+    }
     const size_t span = block.state == Block::State::Small ? 1 : block.span;
     if (count == 0) {
         for (size_t part = 0; part < span; ++part) blocks_[index + part].state = Block::State::Free;
@@ -82,7 +134,7 @@ size_t Heap::sweep_block(uint32_t index) {
     const size_t size = kCellSizes[block.size_class];
 #ifdef FATHOM_ASAN
     uint64_t died[kMarkWordsPerBlock];
-    std::memcpy(died, previous_marks_ + index * kMarkWordsPerBlock, sizeof died);
+    std::memcpy(died, collection_ == Collection::Full ? previous_marks_ + index * kMarkWordsPerBlock : marks, sizeof died);
     for (size_t bit = 0; bit < block.passed / kCellAlignment; bit += size / kCellAlignment) {
         died[bit / 64] |= uint64_t{1} << (bit % 64);
     }
@@ -90,27 +142,31 @@ size_t Heap::sweep_block(uint32_t index) {
     for_each_mark(died, [&](size_t offset) { poison(address_of(index) + offset, size); });
 #endif
     block.passed = 0;
+    block.survivors = static_cast<uint16_t>(count);
     // A nearly full block is not worth a visit.
-    const size_t free_bytes = (kBlockSize / size - count) * size;
-    if (free_bytes >= kBlockSize / 16) {
+    const size_t free_bytes = kBlockSize - count * size;
+    if (free_bytes >= std::max(kBlockSize / 8, size)) {
         block.next = std::exchange(size_classes_[block.size_class].first_block, index);
         free_cell_bytes_ += free_bytes;
     }
     return count * size;
 }
 
-void Heap::end_collection(size_t other_live_bytes) {
+void Heap::end_collection(size_t root_bytes) {
     std::ranges::fill(size_classes_, SizeClass{});
-    live_bytes_ = free_cell_bytes_ = allocated_bytes_ = 0;
+    size_t live_bytes = free_cell_bytes_ = 0;
     // Backward, so that each list starts at its lowest address.
-    for (uint32_t index = block_count_; index-- > sealed_count_;) {
+    for (uint32_t index = block_count_; index-- > 0;) {
+        if (has_marked_cards(index)) std::memset(cards_of(index), 0, kCardsPerBlock);
         const Block::State state = blocks_[index].state;
-        if (state == Block::State::Small || state == Block::State::LargeStart) live_bytes_ += sweep_block(index);
+        if (index >= sealed_count_ && (state == Block::State::Small || state == Block::State::LargeStart)) {
+            live_bytes += sweep_block(index);
+        }
     }
     ++collection_count_;
-    allowance_ = std::max(kLeastAllowance, live_bytes_ + other_live_bytes);
+    pacer_.count_collection(collection_, live_bytes, root_bytes);
     // Free blocks are not charged, so only a fraction of the limit may stay resident.
-    link_free_blocks(std::min(2 * allowance_, budget_.limits().memory / 8));
+    link_free_blocks(std::min(pacer_.useful_slack(), budget_.limits().memory / 8));
 }
 
 // Joins free blocks into spans, in order of address, and gives the pages past the first `kept_bytes` to the system.

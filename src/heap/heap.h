@@ -4,6 +4,9 @@
 // the side, one for each 16 bytes, so marking writes to no object. There is no sweep over cells: the allocator reads a
 // block's marks when it gets there, zeroes a run of unmarked cells, and bumps a pointer through it.
 //
+// Marks outlast a collection, so a marked cell is an old one. A young collection leaves them as they are, and starts
+// from the roots and the cards that have been stored to. A full collection clears them first.
+//
 // The heap knows nothing of what cells hold. Its owner finds the roots and traces cells, through a Marker.
 #pragma once
 
@@ -12,17 +15,19 @@
 
 #include "base/budget.h"
 #include "base/region.h"
+#include "heap/pacer.h"
 
 namespace fathom {
 
 class Heap {
 public:
     static constexpr size_t kCellAlignment = 16;
+    static constexpr size_t kBlockSize = size_t{16} << 10;
 
     class Owner {
     public:
         // Must call begin_collection(), mark all that is live, and call end_collection().
-        virtual void collect() = 0;
+        virtual void collect(Collection collection) = 0;
 
     protected:
         ~Owner() = default;
@@ -32,6 +37,9 @@ public:
 
     // Reserves the address space. Call it once, inside a run.
     void initialize();
+    // Around each run: points the write barrier at this heap, and back at the one whose run this one interrupted.
+    void enter();
+    void leave();
 
     // Zeroed memory. It may collect, and ends the run rather than fail.
     void* allocate(size_t bytes) {
@@ -65,9 +73,9 @@ public:
     // A number for the cell that is the same in every run.
     size_t offset_of(const void* cell) const { return static_cast<size_t>(static_cast<const char*>(cell) - base_); }
 
-    void begin_collection();
-    // `other_live_bytes` is memory outside the heap that each collection must scan.
-    void end_collection(size_t other_live_bytes);
+    void begin_collection(Collection collection);
+    // `root_bytes` is memory outside the heap that each collection must scan.
+    void end_collection(size_t root_bytes);
     // For a run that is stopped while marking.
     void abandon_collection();
     bool is_marked(const void* cell) const { return test_bit(marks_, offset_of(cell) / kCellAlignment); }
@@ -78,16 +86,26 @@ public:
         marks_[bit / 64] |= uint64_t{1} << (bit % 64);
         return true;
     }
+    // Makes a cell old at once, so that young collections need no root for it.
+    void promote(const void* cell);
     // During a collection: the allocated cell that contains `address`, which may be any word at all, or null.
     void* find_cell(uintptr_t address) const;
-    // Between collections: visits the cells that survived the last one.
-    void for_each_survivor(FunctionRef<void(void*)> visit) const;
+    // Whether the word is the address of a place in the heap where no marked cell starts.
+    bool may_be_unmarked_cell(uintptr_t word) const {
+        const size_t offset = word - reinterpret_cast<uintptr_t>(base_);
+        return offset % kCellAlignment == 0 && offset < block_count_ * kBlockSize &&
+               !test_bit(marks_, offset / kCellAlignment);
+    }
+    // Visits the old cells that may have been stored to since the last collection, some more than once. Of a large
+    // cell it gives one card at a time; of a small one, null.
+    void for_each_changed_cell(FunctionRef<void(void* cell, const char* card)> visit) const;
+    void for_each_marked_cell(FunctionRef<void(void* cell)> visit) const;
 
     // For a heap that forked processes will share, straight after a collection. The blocks so far are never allocated
     // into or freed again, and are no longer charged.
     void seal();
 
-    size_t live_bytes() const { return live_bytes_; }
+    size_t live_bytes() const { return pacer_.live_bytes(); }
     size_t collection_count() const { return collection_count_; }
 
 private:
@@ -114,6 +132,8 @@ private:
     uint32_t take_blocks(size_t count);
     uint32_t find_free_blocks(size_t count);
     size_t sweep_block(uint32_t index);
+    uint8_t* cards_of(uint32_t block_index) const;
+    bool has_marked_cards(uint32_t block_index) const;
     void link_free_blocks(size_t kept_bytes);
     void make_room(size_t bytes);
     char* address_of(uint32_t block_index) const;
@@ -122,6 +142,8 @@ private:
     char* base_ = nullptr;
     uint64_t* marks_ = nullptr;
     uint64_t* previous_marks_ = nullptr;
+    uint8_t* cards_ = nullptr;
+    uint8_t* interrupted_cards_ = nullptr;
     Block* blocks_ = nullptr;
     SizeClass size_classes_[kSizeClassCount];
     uint32_t block_capacity_ = 0;
@@ -130,9 +152,8 @@ private:
     uint32_t first_free_span_ = kNoBlock;
     size_t shortest_missing_span_ = SIZE_MAX;  // no free span has this many blocks
     size_t free_cell_bytes_ = 0;               // in blocks that are in use, after the last collection
-    size_t allocated_bytes_ = 0;               // since the last collection
-    size_t allowance_ = 0;
-    size_t live_bytes_ = 0;
+    Pacer pacer_;
+    Collection collection_ = Collection::Full;  // the one in progress
     size_t collection_count_ = 0;
     Budget& budget_;
     Owner& owner_;

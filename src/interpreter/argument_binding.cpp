@@ -12,7 +12,7 @@ namespace {
 
 class Binder {
 public:
-    Binder(Vm& vm, const Function& function, const Arguments& arguments, Value* parameters)
+    Binder(Vm& vm, const Function& function, const Arguments& arguments, Slot* parameters)
         : vm_(vm),
           function_(function),
           code_(*function.code),
@@ -62,7 +62,7 @@ private:
             vm_.poll_bytes(names_.size_bytes());
             const auto found = std::find(names_.begin() + code_.positional_only_count, names_.end(), name);
             if (found != names_.end()) {
-                Value& parameter = parameters_[found - names_.begin()];
+                Slot& parameter = parameters_[found - names_.begin()];
                 if (parameter)
                     return vm_.raise(TypeError, "{}() got multiple values for argument '{}'", callee(), name.as<Str>());
                 parameter = *value++;
@@ -122,7 +122,7 @@ private:
     const Function& function_;
     const Code& code_;
     const Arguments& arguments_;
-    Value* parameters_;
+    Slot* parameters_;
     Values names_;
     Values defaults_;
     Dict* other_keywords_ = nullptr;
@@ -130,7 +130,7 @@ private:
 
 }  // namespace
 
-Status bind_arguments(Vm& vm, Function& function, const Arguments& arguments, Value* parameters) {
+Status bind_arguments(Vm& vm, Function& function, const Arguments& arguments, Slot* parameters) {
     return Binder(vm, function, arguments, parameters).bind();
 }
 

@@ -368,6 +368,7 @@ AddAttributeInline: {
     const Value object = B;
     if (!fast::has_stamp(object, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(set_attribute);
     slot_at(*object.as_object(), ATTRIBUTE_CACHE.position) = A;
+    // No barrier: the old shape keeps the new one alive.
     object.as_object()->header = static_cast<const Shape*>(ATTRIBUTE_CACHE.pointer)->instance_header;
     NEXT_PAST_CACHE();
 }
@@ -406,15 +407,15 @@ BuildTuple: {
     const auto size = static_cast<size_t>(instruction->c);
     Tuple* tuple = fast::allocate_tuple(vm, size);
     if (tuple == nullptr) [[unlikely]] HANDLE(build_tuple);
-    move_values(tuple->slots(), &B, size);
+    move_values<Value>(tuple->slots(), &B, size);
     A = tuple;
     NEXT();
 }
 BuildPair: {
     Tuple* tuple = fast::allocate_tuple(vm, 2);
     if (tuple == nullptr) [[unlikely]] HANDLE(build_tuple);
-    tuple->slots()[0] = B;
-    tuple->slots()[1] = C;
+    tuple->slots()[0].initialize(B);
+    tuple->slots()[1].initialize(C);
     A = tuple;
     NEXT();
 }

@@ -55,7 +55,7 @@ Status enter_function(Vm& vm, Function& function, const Arguments& arguments, Va
 // The same for a special method, with registers of its own. The dispatch loop goes on in it.
 Next enter_method(Vm& vm, Function& function, Values arguments, Value continuation);
 // Puts each argument in its parameter's place, or raises TypeError. `parameters` starts out empty.
-Status bind_arguments(Vm& vm, Function& function, const Arguments& arguments, Value* parameters);
+Status bind_arguments(Vm& vm, Function& function, const Arguments& arguments, Slot* parameters);
 
 // Pops the innermost frame, and returns its real continuation.
 Value pop_frame(Vm& vm);

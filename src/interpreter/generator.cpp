@@ -50,7 +50,8 @@ using State = Generator::State;
 [[gnu::always_inline]] inline void save_frame(Generator& generator, const Frame& frame) {
     generator.instruction = frame.instruction;
     generator.saved_count = frame.code->local_count + frame.instruction->live;
-    move_values(generator.registers(), frame.registers, generator.saved_count);
+    move_values<Value>(generator.registers(), frame.registers, generator.saved_count);
+    record_stores(&generator, sizeof(Generator) + generator.saved_count * sizeof(Value));
 }
 
 // The value goes up through every generator that is delegating, to the loop or the native code that wants it.

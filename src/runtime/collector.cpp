@@ -3,11 +3,13 @@
 // A program can nest a list ten million deep, so marking never recurses. It drains a worklist. When you edit this
 // file, keep two things true:
 //  1. Every reference that C++ code keeps outside the heap and the native stacks is reported by trace_roots().
+//     Those inside the heap are stored through the write barrier.
 //  2. Marking runs no Python code and allocates no objects. Finalizers are queued for later.
 #include <algorithm>
 #include <utility>
 
 #include "base/fiber.h"
+#include "base/sanitizers.h"
 #include "runtime/attribute_storage.h"
 #include "runtime/internals.h"
 #include "runtime/objects/code.h"
@@ -15,6 +17,7 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/module.h"
+#include "runtime/objects/set.h"
 #include "runtime/objects/str.h"
 #include "runtime/objects/tuple.h"
 #include "runtime/objects/weak.h"
@@ -58,6 +61,7 @@ struct Marker {
     }
 
     void trace(Object& object);
+    void trace_changed_objects();
     void drain();
     void mark_frames(const Execution& execution);
 };
@@ -82,6 +86,13 @@ FATHOM_UNSANITIZED inline void Marker::trace(Object& object) {
             }
             return;
         }
+        case Kind::SetTable: {
+            auto& table = static_cast<SetTable&>(object);
+            for (const SetEntry& entry : std::span(table.data<SetEntry>(), table.size / sizeof(SetEntry))) {
+                mark(entry.key);
+            }
+            return;
+        }
         case Kind::Shape: {
             const auto& shape = static_cast<Shape&>(object);
             Tracer tracer(*this);
@@ -89,11 +100,15 @@ FATHOM_UNSANITIZED inline void Marker::trace(Object& object) {
         }
         default: break;
     }
+    // The classes of these are roots, and keep their shapes alive.
+    if (Value(&object).is_exactly<Tuple>()) {
+        return mark_all(static_cast<Tuple&>(object).begin(), static_cast<Tuple&>(object).size());
+    }
+    if (Value(&object).is_exactly<List>()) return mark(static_cast<List&>(object).storage.get());
+    if (Value(&object).is_exactly<Str>() && !static_cast<Str&>(object).is_view) return;
     const Shape& shape = *object.shape();
     mark(&shape);
-    if (Value(&object).is_exactly<Tuple>()) {
-        mark_all(static_cast<Tuple&>(object).begin(), static_cast<Tuple&>(object).size());
-    } else if (shape.trace_native != nullptr) {
+    if (shape.trace_native != nullptr) {
         Tracer tracer(*this);
         shape.trace_native(object, tracer);
     }
@@ -131,6 +146,35 @@ FATHOM_UNSANITIZED void Marker::drain() {
     }
 }
 
+// Where a young collection finds the young objects that only old ones refer to.
+FATHOM_UNSANITIZED void Marker::trace_changed_objects() {
+    const Object* last_traced = nullptr;
+    vm.heap.for_each_changed_cell([&](void* cell, const char* card) FATHOM_UNSANITIZED {
+        auto& object = *static_cast<Object*>(cell);
+        const Kind kind = object.kind();
+        const bool is_array =
+            kind == Kind::SlotArray || kind == Kind::Tuple || kind == Kind::DictTable || kind == Kind::SetTable;
+        if (card == nullptr || !is_array) {
+            if (std::exchange(last_traced, &object) != &object) trace(object);
+            return;
+        }
+        // One store to a long array must not cost its length. Not every word of it is a Value, nor in use.
+        if (kind == Kind::Tuple) mark(object.shape());
+        const auto* words = reinterpret_cast<const uintptr_t*>(card);
+        for (const uintptr_t* word = words; word != words + kCardSize / sizeof(uintptr_t); ++word) {
+            if (vm.heap.may_be_unmarked_cell(*word)) mark_conservatively(word, word + 1);
+        }
+    });
+    drain();
+#ifdef FATHOM_ASAN
+    vm.heap.for_each_marked_cell([&](void* cell) {
+        trace(*static_cast<Object*>(cell));
+        for (; arrays != arrays_end; ++arrays) std::ranges::for_each(*arrays, [&](Value value) { mark(value); });
+        if (objects != objects_begin) vm.internal_error("a reference was stored without the write barrier");
+    });
+#endif
+}
+
 void Marker::mark_frames(const Execution& execution) {
     mark(execution.handled);
     for (const Frame* frame = execution.frame; frame != execution.sentinel; --frame) {
@@ -146,25 +190,26 @@ void Marker::mark_frames(const Execution& execution) {
     }
 }
 
-void VmInternals::trace_roots(Vm& vm, Tracer& trace) {
+void VmInternals::trace_roots(Vm& vm, Tracer& trace, Collection collection) {
     const VmInternals& internals = vm.internals();
-    trace(vm.builtins, vm.sys, vm.modules, vm.empty_tuple, vm.empty_str, vm.pending_, vm.stop_site_.code,
-          internals.bound_native_shape);
-    for (const Str* character : vm.latin1_characters) trace(character);
-    for (const Type* type : vm.exception_types_) trace(type);
-    for (const Str* name : internals.special_names) trace(name);
-    for (const AddressTable::Entry& entry : internals.constants.entries()) trace(entry.object);
-    for (const AddressTable::Entry& entry : internals.containers_in_repr.entries()) trace(entry.object);
-    for (const AddressTable::Entry& entry : internals.sealed_interned.entries()) trace(entry.object);
-    trace(internals.sealed_interned.storage());
-    trace(internals.constants.storage(), internals.interned.storage(), internals.weak_references.storage(),
-          internals.containers_in_repr.storage(), internals.finalizables.storage);
+    trace.visit_roots(vm.builtins, vm.sys, vm.modules, vm.empty_tuple, vm.empty_str, vm.pending_, vm.stop_site_.code,
+                      internals.bound_native_shape);
+    for (const Str* character : vm.latin1_characters) trace.visit_roots(character);
+    for (const Type* type : vm.exception_types_) trace.visit_roots(type);
+    for (const Str* name : internals.special_names) trace.visit_roots(name);
+    for (const AddressTable* table : {&internals.constants, &internals.sealed_interned, &internals.containers_in_repr}) {
+        trace.visit_roots(table->storage());
+        // What enters the first two is promoted.
+        if (collection == Collection::Young && table != &internals.containers_in_repr) continue;
+        for (const AddressTable::Entry& entry : table->entries()) trace.visit_roots(entry.object);
+    }
+    trace.visit_roots(internals.interned.storage(), internals.weak_references.storage(), internals.finalizables.storage);
     for (const WeakReference* reference = internals.due_callbacks; reference != nullptr; reference = reference->next) {
-        trace(reference);
+        trace.visit_roots(reference);
     }
     if (internals.finalizables.due_count == 0) return;
     for (const uintptr_t entry : internals.finalizables.entries()) {
-        if ((entry & 1) != 0) trace(Value::from_word(entry - 1));
+        if ((entry & 1) != 0) trace.visit_roots(Value::from_word(entry - 1));
     }
 }
 
@@ -189,7 +234,7 @@ size_t mark_stacks(Marker& marker, const void* stack_from) {
         const Execution& execution = thread == running ? vm.execution : thread->execution;
         marker.mark_frames(execution);
         Tracer trace(marker);
-        trace(thread->context, thread->task, thread->exit_lock, thread->awaited);
+        trace.visit_roots(thread->context, thread->task, thread->exit_lock, thread->awaited);
         bytes += static_cast<size_t>(execution.frame - execution.sentinel) * 2 * sizeof(Frame);
         thread = thread->next;
     } while (thread != running);
@@ -227,7 +272,7 @@ void revive_finalizables(Marker& marker) {
     marker.drain();
 }
 
-void forget_dead_objects(Vm& vm) {
+void forget_dead_objects(Vm& vm, Collection collection) {
     VmInternals& internals = vm.internals();
     internals.weak_references.retain([&](AddressTable::Entry& entry) {
         auto* first = static_cast<WeakReference*>(entry.object);
@@ -241,6 +286,7 @@ void forget_dead_objects(Vm& vm) {
         if (first != nullptr) entry.object = first;
         return first != nullptr;
     });
+    if (collection == Collection::Young) return;
     bool has_lost_names = false;
     internals.interned.retain([&](const AddressTable::Entry& entry) {
         const bool is_alive = vm.heap.is_marked(entry.object);
@@ -266,23 +312,25 @@ Marker create_marker(Vm& vm) {
 }
 
 // The native stack below `stack_from` is the collector's own.
-[[gnu::noinline]] void collect_from(Vm& vm, const void* stack_from) {
+[[gnu::noinline]] void collect_from(Vm& vm, Collection collection, const void* stack_from) {
     VmInternals& internals = vm.internals();
     if (!internals.can_collect) return;
     Marker marker = create_marker(vm);
     internals.can_collect = false;
     internals.is_marking = true;
-    vm.heap.begin_collection();
+    vm.heap.begin_collection(collection);
+    if (collection == Collection::Young) marker.trace_changed_objects();
     Tracer tracer(marker);
-    VmInternals::trace_roots(vm, tracer);
+    VmInternals::trace_roots(vm, tracer, collection);
     const size_t stack_bytes = mark_stacks(marker, stack_from);
     marker.drain();
     internals.is_marking = false;  // from here on, the collection cannot be abandoned
 
     clear_weak_references(vm);
     revive_finalizables(marker);
-    forget_dead_objects(vm);
-    vm.heap.end_collection(stack_bytes);
+    forget_dead_objects(vm, collection);
+    vm.heap.end_collection(stack_bytes + internals.weak_references.entries().size_bytes() +
+                           internals.finalizables.entries().size_bytes());
     constexpr size_t kKeptMarkStack = size_t{1} << 20;
     if (marker.traced_count * sizeof(Value) > 8 * kKeptMarkStack && internals.mark_stack.size() > kKeptMarkStack) {
         Region::discard(internals.mark_stack.begin() + kKeptMarkStack, internals.mark_stack.size() - kKeptMarkStack);
@@ -290,16 +338,16 @@ Marker create_marker(Vm& vm) {
     internals.can_collect = true;
 }
 
-[[gnu::noinline]] void collect_from_here(Vm& vm) {
-    collect_from(vm, __builtin_frame_address(0));
+[[gnu::noinline]] void collect_from_here(Vm& vm, Collection collection) {
+    collect_from(vm, collection, __builtin_frame_address(0));
     asm volatile("");  // a tail call would put the collector's own frame in the stretch that is scanned
 }
 
 }  // namespace
 
-[[gnu::noinline]] void Vm::collect() {
+[[gnu::noinline]] void Vm::collect(Collection collection) {
     __builtin_unwind_init();  // spills the registers in which callers may hold their only reference
-    collect_from_here(*this);
+    collect_from_here(*this, collection);
     asm volatile("");  // a tail call would restore them first
 }
 

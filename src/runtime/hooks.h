@@ -20,6 +20,8 @@ struct Module;
 Result<Value> run_function(Vm& vm, Function& function, const Arguments& arguments);
 // Runs module-level code, an expression or a class body. `locals` is any mapping, and `closure` may be null.
 Result<Value> run_code(Vm& vm, Code& code, Dict& globals, Value locals, Tuple* closure = nullptr);
+// Iteration::next_refused() for a generator.
+Result<Value> drain_generator(Vm& vm, Object& generator, FunctionRef<bool(Value)> take);
 // The frame that is `depth` calls out from the running one, as a frame object; empty if there is none.
 Value frame_object_at(Vm& vm, size_t depth);
 // Of the running frame; null or empty if there is none.

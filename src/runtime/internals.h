@@ -79,7 +79,7 @@ struct VmInternals {
 
     // These need the private parts of the Vm.
     static Status bootstrap(Vm& vm);
-    static void trace_roots(Vm& vm, Tracer& trace);
+    static void trace_roots(Vm& vm, Tracer& trace, Collection collection);
     static void publish_constants(Vm& vm);
     static void register_type(Vm& vm, const ClassSpec& spec, Type& type);
 };

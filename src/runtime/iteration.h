@@ -2,8 +2,13 @@
 //
 //   Iteration items = TRY(iterate(vm, iterable));
 //   while (const Value item = TRY(items.next(vm))) { ... }
+//
+// A loop that can deal with most items without running Python code should use next_refused(), which spares a generator
+// being suspended and resumed for each:
+//   while (const Value item = TRY(items.next_refused(vm, [&](Value each) { return add_if_int(each); }))) { ... }
 #pragma once
 
+#include "runtime/hooks.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/tuple.h"
 #include "runtime/protocols.h"
@@ -21,6 +26,19 @@ public:
         vm.poll();
         const Values items = source_.is<List>() ? source_.as<List>().values() : source_.as<Tuple>().values();
         return position_ < items.size() ? items[position_++] : Value();
+    }
+
+    // Offers items to `take` until it returns false, and gives that item; or empty at the end. `take` may allocate and
+    // poll, but must not raise or run Python code.
+    template <class Take>
+    Result<Value> next_refused(Vm& vm, const Take& take) {
+        if (source_.as_object()->kind() == Kind::Generator && !source_.as_object()->is_derived()) {
+            return drain_generator(vm, *source_.as_object(), take);
+        }
+        for (;;) {
+            const Value item = TRY(next(vm));
+            if (!item || !take(item)) return item;
+        }
     }
 
 private:
@@ -44,6 +62,6 @@ struct SequenceIterator : Object {
 };
 
 // Fills `items` from an iterable that must have exactly that many, with the errors of `a, b = iterable`.
-Status unpack(Vm& vm, Value iterable, std::span<Value> items);
+Status unpack(Vm& vm, Value iterable, std::span<Slot> items);
 
 }  // namespace fathom

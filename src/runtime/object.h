@@ -58,6 +58,7 @@ enum class Kind : uint8_t {
     Shape,
     SlotArray,
     ByteBuffer,
+    SetTable,
     DictTable,
 };
 inline constexpr size_t kKindCount = static_cast<size_t>(Kind::DictTable) + 1;
@@ -74,28 +75,36 @@ struct Object {
     bool is_derived() const { return (header & kDerivedBit) != 0; }
     Shape* shape() const { return std::bit_cast<Shape*>(header >> kShapeShift); }
     Type& type() const;
+    void set_shape(const Shape& shape);
 
     // Declares a struct as the owner of a Kind. Structs that derive from it share the kind, and are told by class.
     using KindOwner = void;
 };
 
-// trace(first, second, ...) takes Slots and Fields, empty ones too.
+// trace(first, second, ...) takes the Slots and Fields of the object itself, empty ones too.
 class Tracer {
 public:
     explicit Tracer(Marker& marker) : marker_(marker) {}
 
     template <class... References>
     void operator()(const References&... references) {
-        (visit(references), ...);
-    }
-    void visit(Value value);
-    template <class T>
-    void visit(const Field<T>& field) {
-        visit(field.value());
+        (visit_member(references), ...);
     }
     void visit_all(const Value* values, size_t count);
+    // For references outside the heap, which need no barrier.
+    template <class... References>
+    void visit_roots(const References&... references) {
+        (visit(references), ...);
+    }
 
 private:
+    void visit(Value value);
+    void visit_member(const Slot& slot) { visit(slot); }
+    template <class T>
+    void visit_member(const Field<T>& field) {
+        visit(field.value());
+    }
+
     Marker& marker_;
 };
 
@@ -154,6 +163,11 @@ struct Shape : Object {
 };
 
 inline Type& Object::type() const { return *shape()->type; }
+
+inline void Object::set_shape(const Shape& shape) {
+    header = shape.instance_header;
+    record_store(this);
+}
 
 bool has_native_class(const Object& object, const ClassSpec& spec);
 

@@ -15,6 +15,7 @@
 #include <span>
 
 #include "base/result.h"
+#include "heap/cards.h"
 
 namespace fathom {
 
@@ -106,17 +107,24 @@ private:
 template <>
 inline constexpr bool kHasSpareWord<Value> = true;
 
-// A Value inside a heap object. Its assignment is the one place where references are stored into objects, so that a
-// write barrier is a local change.
+// A Value inside a heap object. Its assignment is the write barrier, so never store through a Value* or with memcpy.
 class Slot : public Value {
 public:
     constexpr Slot() = default;
     Slot(const Slot&) = default;
-    Slot& operator=(const Slot& other) = default;
-    Slot& operator=(Value value) {
-        Value::operator=(value);
+    // NOLINTNEXTLINE(bugprone-unhandled-self-assignment): it is one word
+    [[gnu::always_inline]] Slot& operator=(const Slot& other) {
+        *this = Value(other);
         return *this;
     }
+    [[gnu::always_inline]] Slot& operator=(Value value) {
+        initialize(value);
+        const bool is_known_empty = __builtin_constant_p(value.word() == 0) && !value;
+        if (value.is_object() && !is_known_empty) record_store(this);
+        return *this;
+    }
+    // Without the barrier: for an object that is young, since nothing has been allocated after it.
+    void initialize(Value value) { Value::operator=(value); }
 };
 
 // The same for a pointer of a known type. It may be null.
@@ -124,9 +132,15 @@ template <class T>
 class Field {
 public:
     Field& operator=(T* pointer) {
-        slot_ = Value::from_word(reinterpret_cast<uintptr_t>(pointer));
+        initialize(pointer);
+        record_store(this);
         return *this;
     }
+    Field& operator=(std::nullptr_t) {
+        initialize(nullptr);
+        return *this;
+    }
+    void initialize(T* pointer) { slot_.initialize(Value::from_word(reinterpret_cast<uintptr_t>(pointer))); }
     T* get() const { return std::bit_cast<T*>(slot_.word()); }
     T* operator->() const { return get(); }
     T& operator*() const { return *get(); }
@@ -142,7 +156,9 @@ using Values = std::span<const Value>;
 
 // Stores many values into an object. The ranges may overlap.
 inline void copy_slots(Slot* target, const Value* source, size_t count) {
-    if (count != 0) __builtin_memmove(static_cast<void*>(target), source, count * sizeof(Value));
+    if (static_cast<ptrdiff_t>(count) <= 0) return;
+    __builtin_memmove(static_cast<void*>(target), source, count * sizeof(Value));
+    record_stores(target, count * sizeof(Value));
 }
 
 }  // namespace fathom

@@ -115,6 +115,7 @@ Object* Vm::find_constant(const void* key) const {
 Object& Vm::add_constant(const void* key, Object& object) {
     internals_->constants.insert(*this, reinterpret_cast<uintptr_t>(key), object);
     VmInternals::publish_constants(*this);
+    heap.promote(&object);
     return object;
 }
 

@@ -71,7 +71,7 @@ public:
     uint64_t core_header(Kind kind) const { return core_headers_[static_cast<size_t>(kind)]; }
 
     // A full collection. Finalizers that it finds run at the interpreter's next poll.
-    void collect() override;
+    void collect() { collect(Collection::Full); }
 
     // ---- Types and names
 
@@ -185,7 +185,10 @@ private:
     Object* allocate_instance(Type& type, size_t trailing_bytes);
     Raised raise_formatted(Type& type, std::string_view format, std::initializer_list<Piece> pieces);
 
+    void collect(Collection collection) override;
     void reclaim() override;
+    void before_entry() override { heap.enter(); }
+    void after_exit() override { heap.leave(); }
     void before_stop(Stop reason) override;
     void after_run() override;
 

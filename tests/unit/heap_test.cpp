@@ -8,6 +8,8 @@
 #include <random>
 #include <vector>
 
+#include "heap/cards.h"
+
 namespace fathom {
 namespace {
 
@@ -25,8 +27,8 @@ class Model final : public Heap::Owner {
 public:
     explicit Model(size_t memory) : budget({.memory = memory}), heap(budget, *this) {}
 
-    void collect() override {
-        heap.begin_collection();
+    void collect(Collection collection) override {
+        heap.begin_collection(collection);
         for (const Allocation& each : live) {
             // As for a pointer on a native stack, which may be to the last byte.
             EXPECT_EQ(heap.find_cell(reinterpret_cast<uintptr_t>(each.bytes + each.size - 1)), each.bytes);
@@ -62,6 +64,33 @@ TEST(Heap, KeepsWhatIsMarkedAndReusesTheRest) {
     };
     EXPECT_EQ(model.budget.run(churn), Stop::None);
     EXPECT_GT(model.heap.collection_count(), 2U);
+}
+
+TEST(Heap, ReportsTheOldCellsThatWereStoredTo) {
+    Model model(size_t{64} << 20);
+    std::mt19937 random(2);
+    const auto store_and_look = [&] {
+        model.heap.initialize();
+        for (int count = 0; count < 300; ++count) {
+            const size_t size = 8 + random() % (size_t{16} << random() % 14);
+            model.live.push_back({static_cast<unsigned char*>(model.heap.allocate(size)), size, 0});
+        }
+        for (int round = 0; round < 200; ++round) {
+            model.collect(Collection::Young);
+            const Allocation& target = model.live[random() % model.live.size()];
+            const auto* address = reinterpret_cast<const char*>(target.bytes + random() % target.size);
+            record_store(address);
+            bool is_found = false;
+            size_t visits = 0;
+            model.heap.for_each_changed_cell([&](void* cell, const char* card) {
+                is_found |= cell == target.bytes && (card == nullptr || card_of(card) == card_of(address));
+                ++visits;
+            });
+            ASSERT_TRUE(is_found);
+            ASSERT_LE(visits, kCardSize / Heap::kCellAlignment + 1);
+        }
+    };
+    EXPECT_EQ(model.budget.run(store_and_look), Stop::None);
 }
 
 TEST(Heap, EndsTheRunWhenNothingCanBeFreed) {

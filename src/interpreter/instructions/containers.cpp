@@ -116,13 +116,13 @@ Next dict_update(Vm& vm, Step step) {
 
 Next unpack(Vm& vm, Step step) {
     const ArgumentBuffer items(vm, step.count());
-    TRY(fathom::unpack(vm, step.b(), {static_cast<Value*>(items.data()), step.count()}));
+    TRY(fathom::unpack(vm, step.b(), {items.data(), step.count()}));
     std::copy_n(items.data(), step.count(), step.from_a());
     return step.next();
 }
 
 Next unpack_pair(Vm& vm, Step step) {
-    Value items[2];
+    Slot items[2];
     TRY(fathom::unpack(vm, step.c(), items));
     step.a() = items[0];
     step.b() = items[1];

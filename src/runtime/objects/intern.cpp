@@ -1,4 +1,5 @@
-// The table of interned strings, which does not keep them alive.
+// The table of interned strings, which does not keep them alive. They are old at once, so only a full collection
+// has to prune it.
 #include "runtime/internals.h"
 #include "runtime/objects/str.h"
 #include "runtime/objects/units.h"
@@ -21,6 +22,7 @@ Str& intern_slowly(Vm& vm, Str& text) {
     Str& exact = *exact_str(vm, text);
     vm.internals().interned.insert(vm, exact.hash(), exact);
     exact.is_interned = true;
+    vm.heap.promote(&exact);
     return exact;
 }
 

@@ -42,13 +42,18 @@ private:
 
 bool is_crowded(size_t filled, size_t capacity) { return filled * 5 >= (capacity - 1) * 3; }
 
-ByteBuffer* create_table(Vm& vm, size_t capacity) { return ByteBuffer::create(vm, capacity * sizeof(SetEntry)); }
+SetTable* create_table(Vm& vm, size_t capacity) {
+    const size_t bytes = capacity * sizeof(SetEntry);
+    auto* table = vm.make_with_header<SetTable>(static_cast<uint64_t>(Kind::SetTable), sizeof(SetTable) + bytes);
+    table->size = bytes;
+    return table;
+}
 
 // The entry that holds the key; or else one without a key, where it belongs.
 [[gnu::always_inline]] inline Result<SetEntry*> locate(Vm& vm, Set& set, Value key, Hash hash) {
     for (;;) {
         if (set.table == nullptr) set.table = create_table(vm, Set::kSmallestCapacity);
-        ByteBuffer* const table = set.table;
+        SetTable* const table = set.table;
         SetEntry* tombstone = nullptr;
         for (Probe probe(hash, table->size / sizeof(SetEntry));; probe.advance(vm)) {
             SetEntry* entry = table->data<SetEntry>() + probe.position();
@@ -68,7 +73,7 @@ ByteBuffer* create_table(Vm& vm, size_t capacity) { return ByteBuffer::create(vm
 }
 
 // Copies the keys of `source` into a table that has no keys or tombstones. It compares nothing.
-void spread(Vm& vm, const Set& source, ByteBuffer& table) {
+void spread(Vm& vm, const Set& source, SetTable& table) {
     auto* entries = table.data<SetEntry>();
     vm.poll(source.capacity() / 4);
     size_t position = 0;
@@ -80,7 +85,7 @@ void spread(Vm& vm, const Set& source, ByteBuffer& table) {
 }
 
 void resize_beyond(Vm& vm, Set& set, size_t count) {
-    ByteBuffer* table = create_table(vm, std::max(Set::kSmallestCapacity, std::bit_ceil(count + 1)));
+    SetTable* table = create_table(vm, std::max(Set::kSmallestCapacity, std::bit_ceil(count + 1)));
     spread(vm, set, *table);
     set.table = table;
     set.filled = set.length;
@@ -98,7 +103,7 @@ void bury(Set& set, SetEntry& entry) {
 
 void copy_into_unused(Vm& vm, Set& set, const Set& other) {
     // The set takes the table only when it is complete, since filling it polls.
-    ByteBuffer* table = set.table != nullptr ? set.table.get() : create_table(vm, Set::kSmallestCapacity);
+    SetTable* table = set.table != nullptr ? set.table.get() : create_table(vm, Set::kSmallestCapacity);
     set.table = nullptr;
     if (table->size == other.table->size && other.filled == other.length) {
         vm.poll_bytes(table->size);
@@ -216,13 +221,6 @@ Hash Set::hash_keys(Vm& vm) const {
     state ^= (state >> 11) ^ (state >> 25);
     const auto hash = static_cast<Hash>(state * 69069 + 907133923);
     return hash == -1 ? kInsteadOfMinusOne : hash;
-}
-
-void Set::trace(Tracer& trace) const {
-    trace(table);
-    for (size_t position = 0; const Value key = next(position);) {
-        if (key.is_object()) trace(key);
-    }
 }
 
 }  // namespace fathom

@@ -15,6 +15,10 @@ struct SetEntry {
     Hash hash;  // zero if it is free
 };
 
+struct SetTable : ByteBuffer {
+    static constexpr Kind kKind = Kind::SetTable;
+};
+
 // Both classes have this layout: is<Set>() accepts either, and is_exactly<Set>() only `set` itself.
 struct Set : Object {
     static constexpr Kind kKind = Kind::Set;
@@ -25,9 +29,7 @@ struct Set : Object {
 
     size_t length;
     size_t filled;  // keys and tombstones
-    // Of SetEntry, a power of two of them; null until the first key. Only the set traces its keys, so copy an entry out
-    // before running Python code.
-    Field<ByteBuffer> table;
+    Field<SetTable> table;  // of SetEntry, a power of two of them; null until the first key
     size_t cursor;  // where pop() looks next
     Hash cached_hash;
 
@@ -65,7 +67,7 @@ struct Set : Object {
     // The hash of a frozenset with these keys.
     Hash hash_keys(Vm& vm) const;
 
-    void trace(Tracer& trace) const;
+    void trace(Tracer& trace) const { trace(table); }
 
     static Set* create(Vm& vm) { return vm.make<Set>(); }
     static Set* create_frozen(Vm& vm) { return vm.make<Set>(vm.type(kFrozenSetClass)); }

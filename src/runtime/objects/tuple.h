@@ -32,7 +32,7 @@ struct Tuple : Object {
     }
     static Tuple* create(Vm& vm, Values items) {
         Tuple* tuple = allocate(vm, items.size());
-        for (size_t index = 0; index < items.size(); ++index) tuple->slots()[index] = items[index];
+        for (size_t index = 0; index < items.size(); ++index) tuple->slots()[index].initialize(items[index]);
         return tuple;
     }
     template <class... Items>

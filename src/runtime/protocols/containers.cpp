@@ -161,7 +161,7 @@ Result<Value> next_item(Vm& vm, Value iterator) {
     return item.raised() && vm.catch_pending(StopIteration) ? Value() : item;
 }
 
-Status unpack(Vm& vm, Value iterable, std::span<Value> items) {
+Status unpack(Vm& vm, Value iterable, std::span<Slot> items) {
     if (!vm.type_of(iterable).special(Special::Iter) && !is_iterable(vm, iterable)) {
         return vm.raise(TypeError, "cannot unpack non-iterable {} object", vm.type_of(iterable));
     }

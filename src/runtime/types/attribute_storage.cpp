@@ -61,7 +61,7 @@ void add_shaped_attribute(Vm& vm, Object& object, const Shape& shape, Value valu
         }
     }
     shaped_attribute(vm, object, place) = value;
-    object.header = shape.instance_header;
+    object.set_shape(shape);
 }
 
 }  // namespace
@@ -192,7 +192,7 @@ void replace_attribute_dict(Vm& vm, Object& object, Dict& dict) {
     Slot* words = &overflow_word(vm, object);
     std::fill_n(words + 1, object.shape()->inline_capacity, Value());
     words[0] = &dict;
-    object.header = dictionary.instance_header;
+    object.set_shape(dictionary);
 }
 
 Dict* attribute_dict(Vm& vm, Object& object) {

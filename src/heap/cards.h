@@ -1,0 +1,33 @@
+// The write barrier. Memory is cut into cards, and storing a reference marks the card that it is stored in, so that a
+// young collection need only look at those parts of the old cells.
+//
+// A card's place in the table comes from the low 32 bits of the address. So a store needs neither its object nor its
+// heap, and one outside the heap, or in a heap of over 4 GiB, at worst makes the collector look at a card in vain.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace fathom {
+
+inline constexpr size_t kCardSize = 512;
+inline constexpr size_t kCardCount = (size_t{1} << 32) / kCardSize;
+
+// Of the heap whose run is in progress on this thread: see Heap::enter().
+inline constinit thread_local uint8_t* running_cards = nullptr;
+
+inline size_t card_of(const void* address) {
+    return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(address)) / kCardSize;
+}
+
+[[gnu::always_inline]] inline void record_store(const void* address) { running_cards[card_of(address)] = 1; }
+
+// `bytes` must not be zero.
+[[gnu::always_inline]] inline void record_stores(const void* begin, size_t bytes) {
+    const char* const first = static_cast<const char*>(begin);
+    for (size_t offset = kCardSize; offset < bytes; offset += kCardSize) record_store(first + offset);
+    record_store(first);
+    record_store(first + bytes - 1);
+}
+
+}  // namespace fathom

@@ -1,0 +1,49 @@
+#include "heap/pacer.h"
+
+#include <algorithm>
+
+#include "base/sanitizers.h"
+
+namespace fathom {
+namespace {
+
+// Small enough for the young cells to stay in the processor's own cache. The builds that check the barrier collect
+// often.
+#ifdef FATHOM_ASAN
+constexpr size_t kLeastAllowance = size_t{32} << 10;
+#else
+constexpr size_t kLeastAllowance = size_t{512} << 10;
+#endif
+// So that tracing the built-in objects is a small share of a small heap's collections.
+constexpr size_t kLeastGrowth = size_t{4} << 20;
+
+}  // namespace
+
+// When most young cells survive, a young collection that would soon be followed by a full one is wasted.
+Collection Pacer::next_collection() const {
+    const auto expected = static_cast<size_t>(1.5 * survival_ * static_cast<double>(allocated_));
+    return live_ + expected >= full_from_ ? Collection::Full : Collection::Young;
+}
+
+void Pacer::count_collection(Collection collection, size_t live_bytes, size_t root_bytes) {
+    const size_t survived = std::min(live_bytes - std::min(live_bytes, live_), allocated_);
+    survival_ = static_cast<double>(survived) / static_cast<double>(allocated_ + 1);
+    live_ = live_bytes;
+    allocated_ = 0;
+    if (collection == Collection::Full) full_from_ = live_ + std::max(kLeastGrowth, live_ + root_bytes);
+
+    // Even a young collection reads the roots, and a little about each block. That must be earned, or deep recursion
+    // and large heaps would be quadratic.
+    const size_t for_roots = std::max(root_bytes, std::min(8 * root_bytes, 2 * kLeastGrowth));
+    const size_t for_survivors = std::min(8 * survived, full_from_ - std::min(full_from_, live_));
+    allowance_ = std::max({kLeastAllowance, live_ / 16, for_roots, for_survivors});
+}
+
+void Pacer::restart() {
+    live_ = allocated_ = 0;
+    count_collection(Collection::Full, 0, 0);
+}
+
+size_t Pacer::useful_slack() const { return 2 * std::max({2 * kLeastGrowth, allowance_, live_}); }
+
+}  // namespace fathom
