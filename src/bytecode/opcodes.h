@@ -175,8 +175,13 @@
     X(GetNativeProperty,    Write, Read, Name, Cached)                                                                 \
     X(SetAttributeInline,   Read, Read, Name, Cached)                                                                  \
     X(SetAttributeOverflow, Read, Read, Name, Cached)                                                                  \
+    X(SetAttributeInDict,   Read, Read, Name, Cached)                                                                  \
     X(AddAttributeInline,   Read, Read, Name, Cached)        /* b changes its shape */                                 \
     X(GetMethodOfClass,     Write, Read, Name, Cached)                                                                 \
+    X(GetMethodPastDict,    Write, Read, Name, Cached)       /* the same, unless its __dict__ has the name */          \
+    X(GetMethodInline,      Write, Read, Name, Cached)       /* an attribute of b itself */                            \
+    X(GetMethodUnbound,     Write, Read, Name, Cached)       /* a plain value or static method of its class */         \
+    X(GetMethodOfType,      Write, Read, Name, Cached)       /* b is a class; flag: a class method */                  \
     X(GetMethodFromDict,    Write, Read, Name, Cached)                                                                 \
     X(Charge,               Count, Count, Count, Plain)      /* only under a profile: see depth_observer.h */          \
     X(Unwind,               Unused, Unused, Unused, Plain)   /* not in any code: an exception is pending */            \

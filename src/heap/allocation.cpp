@@ -1,4 +1,4 @@
-// The slow half of allocation: finding the next run of free cells, a free block, or a span of blocks.
+// The slow half of allocation: finding more free cells, a free block, or a span of blocks.
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -37,16 +37,28 @@ void poison_slack(const char* cell, size_t bytes, size_t size) {
     poison(cell + used, size - used);
 }
 
-// The offset of the first marked cell at or after `offset`, or `end`.
-size_t next_marked(const uint64_t* marks, size_t offset, size_t end) {
-    const size_t bit = offset / Heap::kCellAlignment;
-    size_t word = bit / 64;
-    uint64_t bits = marks[word] & ~uint64_t{0} << (bit % 64);
-    while (bits == 0) {
-        if (++word == kMarkWordsPerBlock) return end;
-        bits = marks[word];
+// For each size class, the mark bits at which its cells start.
+constexpr auto kCellStarts = [] {
+    std::array<std::array<uint64_t, kMarkWordsPerBlock>, std::size(kCellSizes)> starts{};
+    for (size_t size_class = 1; size_class < starts.size(); ++size_class) {
+        const size_t units = kCellSizes[size_class] / Heap::kCellAlignment;
+        for (size_t bit = 0; bit + units <= kMarkWordsPerBlock * 64; bit += units) {
+            starts[size_class][bit / 64] |= uint64_t{1} << (bit % 64);
+        }
     }
-    return (word * 64 + static_cast<size_t>(std::countr_zero(bits))) * Heap::kCellAlignment;
+    return starts;
+}();
+
+[[gnu::always_inline]] inline void zero_cell(char* cell, size_t size) {
+    constexpr size_t kLargestInline = 128;
+    if (size > kLargestInline) {
+        std::memset(cell, 0, size);
+        return;
+    }
+    for (const char* end = cell + size; cell != end; cell += Heap::kCellAlignment) {
+        std::memset(cell, 0, Heap::kCellAlignment);
+        asm("");  // keeps the compiler from making the loop a call
+    }
 }
 
 }  // namespace
@@ -88,53 +100,58 @@ void Heap::seal() {
 }
 
 void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
-    if (pacer_.is_due() || collects_always()) owner_.collect(collects_always() ? Collection::Full : pacer_.next_collection());
+    if (pacer_.is_due() || collects_always())
+        owner_.collect(collects_always() ? Collection::Full : pacer_.next_collection());
     if (bytes > kCellSizes[kSizeClassCount - 1] - kRedZone) return allocate_large(bytes, zeroed);
     const size_t size_class = kSizeClasses[(bytes + kRedZone + kCellAlignment - 1) / kCellAlignment];
-    Run& run = runs_[size_class];
-    if (run.cursor == run.end) refill(size_class);
-    char* cell = run.cursor;
-    run.cursor += kCellSizes[size_class];
+    while (free_cells_[size_class] == nullptr) refill(size_class);
+    auto* cell = static_cast<char*>(pop(free_cells_[size_class]));
     poison_slack(cell, bytes, kCellSizes[size_class]);
     return cell;
 }
 
+// It may have to be called again.
 void Heap::refill(size_t size_class) {
     uint32_t& first = size_classes_[size_class].first_block;
-    for (bool has_collected = false;; has_collected = true) {
-        for (; first != kNoBlock; first = blocks_[first].next) {
-            if (take_run(size_class, first)) return;
-        }
-        if (has_collected || budget_.has_room_for(kBlockSize)) break;
-        make_room(kBlockSize);
+    if (first == kNoBlock && !budget_.has_room_for(kBlockSize)) make_room(kBlockSize);
+    if (first == kNoBlock) {
+        const uint32_t index = take_blocks(1);
+        Block& block = blocks_[index];
+        block.state = Block::State::Small;
+        block.size_class = static_cast<uint8_t>(size_class);
+        block.passed = block.survivors = 0;
+        block.next = std::exchange(first, index);
     }
-    const uint32_t index = take_blocks(1);
-    Block& block = blocks_[index];
-    block.state = Block::State::Small;
-    block.size_class = static_cast<uint8_t>(size_class);
-    block.passed = block.survivors = 0;
-    block.next = first;
-    first = index;
-    take_run(size_class, index);
+    link_free_cells(first);
+    if (blocks_[first].passed == kBlockSize) first = blocks_[first].next;
 }
 
-bool Heap::take_run(size_t size_class, uint32_t block_index) {
+// A page's worth, so that a program that needs few cells of a size touches little memory.
+void Heap::link_free_cells(uint32_t block_index) {
+    constexpr size_t kBytesPerWord = 64 * kCellAlignment;
+    constexpr size_t kBatchBytes = 4 * kBytesPerWord;
     Block& block = blocks_[block_index];
-    const size_t size = kCellSizes[size_class];
-    const size_t limit = kBlockSize / size * size;
+    const size_t size = kCellSizes[block.size_class];
     const uint64_t* marks = marks_ + block_index * kMarkWordsPerBlock;
-    size_t begin = block.passed;
-    while (begin < limit && test_bit(marks, begin / kCellAlignment)) begin += size;
-    if (begin == limit) return false;
-    const size_t end = collects_always() || kRedZone != 0 ? begin + size : next_marked(marks, begin, limit);
-    char* cells = address_of(block_index);
-    unpoison(cells + begin, end - begin);
-    if (block.is_dirty) std::memset(cells + begin, 0, end - begin);
+    const uint64_t* starts = kCellStarts[block.size_class].data();
+    const size_t begin = block.passed;
+    const bool takes_one = kRedZone != 0 || collects_always();
+    const size_t end = std::min(begin + (takes_one ? size : kBatchBytes), kBlockSize);
+    const uint64_t wanted = takes_one ? uint64_t{1} << (begin / kCellAlignment % 64) : ~uint64_t{0};
+    FreeCell** link = &free_cells_[block.size_class];
+    size_t count = 0;
+    for (size_t word = begin / kBytesPerWord; word * kBytesPerWord < (takes_one ? begin + 1 : end); ++word) {
+        char* const memory = address_of(block_index) + word * kBytesPerWord;
+        for (uint64_t bits = starts[word] & ~marks[word] & wanted; bits != 0; bits &= bits - 1, ++count) {
+            char* cell = memory + static_cast<size_t>(std::countr_zero(bits)) * kCellAlignment;
+            unpoison(cell, size);
+            zero_cell(cell, size);
+            link = &(*link = reinterpret_cast<FreeCell*>(cell))->next;
+        }
+    }
     block.is_dirty = true;
     block.passed = static_cast<uint16_t>(end);
-    runs_[size_class] = {cells + begin, cells + end};
-    pacer_.count_allocation(end - begin);
-    return true;
+    pacer_.count_allocation(count * size);
 }
 
 void* Heap::allocate_large(size_t bytes, bool zeroed) {
@@ -184,7 +201,8 @@ uint32_t Heap::take_blocks(size_t count) {
     constexpr size_t kCommitStep = size_t{8} << 20;
     const size_t committed = round_up(block_count_ * kBlockSize, kCommitStep);
     const size_t needed = round_up((block_count_ + count) * kBlockSize, kCommitStep);
-    if (needed > block_capacity_ * kBlockSize || (needed > committed && !Region::commit(base_ + committed, needed - committed))) {
+    if (needed > block_capacity_ * kBlockSize ||
+        (needed > committed && !Region::commit(base_ + committed, needed - committed))) {
         budget_.refund(count * kBlockSize);
         budget_.stop(Stop::Memory);
     }

@@ -10,7 +10,7 @@
 
 namespace fathom {
 
-inline constexpr size_t kCardSize = 512;
+inline constexpr size_t kCardSize = 256;
 inline constexpr size_t kCardCount = (size_t{1} << 32) / kCardSize;
 
 // Of the heap whose run is in progress on this thread: see Heap::enter().

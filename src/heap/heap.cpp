@@ -36,7 +36,7 @@ bool collects_always() {
 }
 
 void Heap::begin_collection(Collection collection) {
-    std::ranges::fill(runs_, Run{});
+    std::ranges::fill(free_cells_, nullptr);
     collection_ = collection;
     if (collection == Collection::Young) return;
     std::swap(marks_, previous_marks_);
@@ -67,7 +67,10 @@ void* Heap::find_cell(uintptr_t address) const {
     const uint32_t size = kCellSizes[block.size_class];
     const size_t start = static_cast<uint32_t>(offset % kBlockSize) / size * size_t{size};
     const uint64_t* old_marks = collection_ == Collection::Full ? previous_marks_ : marks_;
-    const bool exists = start < block.passed || test_bit(old_marks + index * kMarkWordsPerBlock, start / kCellAlignment);
+    // Past the last cell of a block there may be a little room that belongs to none.
+    if (start + size > kBlockSize) return nullptr;
+    const bool exists =
+        start < block.passed || test_bit(old_marks + index * kMarkWordsPerBlock, start / kCellAlignment);
     return exists ? address_of(index) + start : nullptr;
 }
 
@@ -134,8 +137,10 @@ size_t Heap::sweep_block(uint32_t index) {
     const size_t size = kCellSizes[block.size_class];
 #ifdef FATHOM_ASAN
     uint64_t died[kMarkWordsPerBlock];
-    std::memcpy(died, collection_ == Collection::Full ? previous_marks_ + index * kMarkWordsPerBlock : marks, sizeof died);
-    for (size_t bit = 0; bit < block.passed / kCellAlignment; bit += size / kCellAlignment) {
+    std::memcpy(died, collection_ == Collection::Full ? previous_marks_ + index * kMarkWordsPerBlock : marks,
+                sizeof died);
+    for (size_t bit = 0; bit * kCellAlignment < std::min<size_t>(block.passed, kBlockSize + 1 - size);
+         bit += size / kCellAlignment) {
         died[bit / 64] |= uint64_t{1} << (bit % 64);
     }
     for (size_t word = 0; word < kMarkWordsPerBlock; ++word) died[word] &= ~marks[word];

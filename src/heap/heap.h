@@ -2,7 +2,7 @@
 //
 // One reservation is cut into blocks. A block holds cells of one size, or is part of one large cell. Mark bits lie on
 // the side, one for each 16 bytes, so marking writes to no object. There is no sweep over cells: the allocator reads a
-// block's marks when it gets there, zeroes a run of unmarked cells, and bumps a pointer through it.
+// block's marks when it gets there, and zeroes and links the unmarked cells of one page at a time.
 //
 // Marks outlast a collection, so a marked cell is an old one. A young collection leaves them as they are, and starts
 // from the roots and the cards that have been stored to. A full collection clears them first.
@@ -52,15 +52,7 @@ public:
         if (bytes > kLargestQuickSize) [[unlikely]] {
             return nullptr;
         }
-        const size_t units = (bytes + kCellAlignment - 1) / kCellAlignment;
-        Run& run = runs_[units];
-        char* cell = run.cursor;
-        if (cell == run.end) [[unlikely]] {
-            return nullptr;
-        }
-        run.cursor = cell + units * kCellAlignment;
-        if (cell == nullptr) __builtin_unreachable();
-        return cell;
+        return pop(free_cells_[(bytes + kCellAlignment - 1) / kCellAlignment]);
     }
 
     // For a cell without references, whose creator fills it: large ones are not zeroed.
@@ -114,21 +106,31 @@ private:
     static constexpr uint32_t kNoBlock = UINT32_MAX;
 
     struct Block;
-    struct Run {
-        char* cursor = nullptr;
-        char* end = nullptr;
+    // All zeros but for the link, so that to a stray pointer it looks like an object that is not finished.
+    struct FreeCell {
+        uint64_t header;
+        FreeCell* next;
     };
     // The blocks of a size class that have free cells; the first is being allocated from.
     struct SizeClass {
         uint32_t first_block = kNoBlock;
     };
 
+    static void* pop(FreeCell*& first) {
+        FreeCell* cell = first;
+        if (cell == nullptr) [[unlikely]] {
+            return nullptr;
+        }
+        first = cell->next;
+        cell->next = nullptr;
+        return cell;
+    }
     static bool test_bit(const uint64_t* bits, size_t bit) { return (bits[bit / 64] >> (bit % 64) & 1) != 0; }
 
     void* allocate_slowly(size_t bytes, bool zeroed = true);
     void* allocate_large(size_t bytes, bool zeroed);
     void refill(size_t size_class);
-    bool take_run(size_t size_class, uint32_t block_index);
+    void link_free_cells(uint32_t block_index);
     uint32_t take_blocks(size_t count);
     uint32_t find_free_blocks(size_t count);
     size_t sweep_block(uint32_t index);
@@ -138,7 +140,7 @@ private:
     void make_room(size_t bytes);
     char* address_of(uint32_t block_index) const;
 
-    Run runs_[kSizeClassCount];
+    FreeCell* free_cells_[kSizeClassCount] = {};
     char* base_ = nullptr;
     uint64_t* marks_ = nullptr;
     uint64_t* previous_marks_ = nullptr;

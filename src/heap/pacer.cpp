@@ -12,7 +12,7 @@ namespace {
 #ifdef FATHOM_ASAN
 constexpr size_t kLeastAllowance = size_t{32} << 10;
 #else
-constexpr size_t kLeastAllowance = size_t{512} << 10;
+constexpr size_t kLeastAllowance = size_t{1} << 20;
 #endif
 // So that tracing the built-in objects is a small share of a small heap's collections.
 constexpr size_t kLeastGrowth = size_t{4} << 20;

@@ -8,6 +8,7 @@
 
 #include "interpreter/fast_paths.h"
 #include "interpreter/frames.h"
+#include "interpreter/generator.h"
 #include "interpreter/instructions/handlers.h"
 #include "runtime/internals.h"
 #include "runtime/objects/descriptor.h"
@@ -76,7 +77,7 @@
     WRITE_IF(fast::both_ints<BinaryOperator::operation>(left, right, result));     \
     WRITE_IF(fast::both_floats<BinaryOperator::operation>(left, right, result));   \
     WRITE_IF(fast::mixed_numbers<BinaryOperator::operation>(left, right, result)); \
-    HANDLE(binary);
+    CONTINUE_WITH(handlers::apply_binary(vm, {*frame, instruction}, BinaryOperator::operation, left, right));
 #define BINARY_WITH_LITERAL(operation) BINARY(operation##Integer, operation, B, literal(instruction->c))
 
 #define COMPARE(comparison, left, right, use)                                                     \
@@ -86,7 +87,7 @@
         if (fast::are_immediate_floats(left, right))                                              \
             use(holds(comparison, (left).as_immediate_float(), (right).as_immediate_float()));    \
         if (bool truth = false; fast::compare_others(comparison, left, right, truth)) use(truth); \
-        HANDLE(compare);                                                                          \
+        CONTINUE_WITH(handlers::compare(vm, {*frame, instruction}, comparison, left, right));     \
     } while (false)
 #define JUMP_ON(truth) JUMP_IF((truth) == instruction->flag)
 #define WRITE_TRUTH(truth)         \
@@ -134,12 +135,17 @@
         COUNT_STEP_AND_GO_TO(instruction + 1);                                                                       \
     } while (false)
 
+#define POP_FRAME()                       \
+    do {                                  \
+        vm.execution.frame = --frame;     \
+        registers = frame->registers;     \
+        instruction = frame->instruction; \
+    } while (false)
+
 #define RETURN()                                                                                \
     do {                                                                                        \
         if (__builtin_expect(static_cast<bool>(frame->continuation), 0)) goto return_specially; \
-        vm.execution.frame = --frame;                                                           \
-        registers = frame->registers;                                                           \
-        instruction = frame->instruction;                                                       \
+        POP_FRAME();                                                                            \
         A = returned;                                                                           \
         NEXT();                                                                                 \
     } while (false)
@@ -282,15 +288,11 @@ JumpNone:
 JumpTruth:
     if (bool truth = false; fast::truth(A, truth)) [[likely]] JUMP_ON(truth);
     HANDLE(jump_truth);
-GetIterator: {
-    const Value source = B;
-    if (!source.is_exactly<List>() && !source.is_exactly<Tuple>()) HANDLE(get_iterator);
-    A = source;
-    (&A)[1] = Value::small_int(0);
-    NEXT();
-}
+GetIterator:
+    if (fast::start_loop(B, &A)) NEXT();
+    HANDLE(get_iterator);
 ForNext: {
-    // handlers::get_iterator describes the two registers.
+    // fast::start_loop() describes the two registers.
     Value* const state = &B;
     const Value source = state[0];
     const Value cursor = state[1];
@@ -300,7 +302,10 @@ ForNext: {
         A = cursor;
         COUNT_STEP_AND_GO_TO(target_of(instruction));
     }
-    if (!cursor.is_small_int()) HANDLE(for_next);
+    if (!cursor.is_small_int()) {
+        if (source.as_object()->kind() == Kind::Generator) HANDLE(for_next_in_generator);
+        HANDLE(for_next);
+    }
     const auto index = static_cast<size_t>(cursor.as_small_int());
     const Kind kind = source.as_object()->kind();
     if (kind == Kind::List) {
@@ -315,7 +320,13 @@ ForNext: {
         A = source.as<Tuple>()[index];
         COUNT_STEP_AND_GO_TO(target_of(instruction));
     }
-    if (kind != Kind::Range) HANDLE(for_next);
+    if (kind == Kind::Str) {
+        const Value character = fast::get_character(vm, source.as<Str>(), index);
+        if (!character) HANDLE(for_next);
+        state[1] = Value::from_word(cursor.word() + 2);
+        A = character;
+        COUNT_STEP_AND_GO_TO(target_of(instruction));
+    }
     const int64_t stride = fast::signed_word(source.as<Range>().step) - 1;
     const int64_t end = fast::signed_word(source.as<Range>().stop);
     if (stride > 0 ? fast::signed_word(cursor) >= end : fast::signed_word(cursor) <= end) NEXT();
@@ -339,15 +350,17 @@ GetAttributeOverflow:
     A = fast::overflow_attribute(B, ATTRIBUTE_CACHE);
     NEXT_PAST_CACHE();
 GetAttributeFromDict:
-    WRITE_OR_HANDLE(fast::attribute_from_dict(B, ATTRIBUTE_CACHE), NEXT_PAST_CACHE, get_attribute);
+    if (const Slot* found = fast::attribute_in_dict(B, ATTRIBUTE_CACHE)) [[likely]] {
+        A = *found;
+        NEXT_PAST_CACHE();
+    }
+    HANDLE(get_attribute);
 GetAttributeOfClass:
     if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(get_attribute);
     A = *static_cast<const Slot*>(ATTRIBUTE_CACHE.pointer);
     NEXT_PAST_CACHE();
 GetAttributeOfType:
-    if (!fast::has_stamp(B, ATTRIBUTE_CACHE) || B.as<Type>().stamp != ATTRIBUTE_CACHE.position) [[unlikely]] {
-        HANDLE(get_attribute);
-    }
+    if (!fast::is_cached_type(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(get_attribute);
     A = *static_cast<const Slot*>(ATTRIBUTE_CACHE.pointer);
     NEXT_PAST_CACHE();
 SetAttributeInline:
@@ -364,6 +377,12 @@ SetAttributeOverflow:
     if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(set_attribute);
     fast::overflow_attribute(B, ATTRIBUTE_CACHE) = A;
     NEXT_PAST_CACHE();
+SetAttributeInDict:
+    if (Slot* found = fast::attribute_in_dict(B, ATTRIBUTE_CACHE)) [[likely]] {
+        *found = A;
+        NEXT_PAST_CACHE();
+    }
+    HANDLE(set_attribute);
 AddAttributeInline: {
     const Value object = B;
     if (!fast::has_stamp(object, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(set_attribute);
@@ -380,8 +399,23 @@ GetMethodOfClass:
         WRITE_METHOD(*other->class_entry, B);
     }
     HANDLE(get_method);
+GetMethodPastDict:
+    if (fast::has_stamp(B, ATTRIBUTE_CACHE) && fast::dict_of(B).find(name_operand(*frame->code, instruction->c)) == nullptr) {
+        WRITE_METHOD(static_cast<const Object*>(ATTRIBUTE_CACHE.pointer), B);
+    }
+    HANDLE(get_method);
+GetMethodInline:
+    if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(get_method);
+    if (const Value found = slot_at(*B.as_object(), ATTRIBUTE_CACHE.position)) WRITE_METHOD(found, Value());
+    HANDLE(get_method);
+GetMethodUnbound:
+    if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(get_method);
+    WRITE_METHOD(*static_cast<const Slot*>(ATTRIBUTE_CACHE.pointer), Value());
+GetMethodOfType:
+    if (!fast::is_cached_type(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(get_method);
+    WRITE_METHOD(*static_cast<const Slot*>(ATTRIBUTE_CACHE.pointer), instruction->flag != 0 ? B : Value());
 GetMethodFromDict:
-    if (const Value found = fast::attribute_from_dict(B, ATTRIBUTE_CACHE)) [[likely]] WRITE_METHOD(found, Value());
+    if (const Slot* found = fast::attribute_in_dict(B, ATTRIBUTE_CACHE)) [[likely]] WRITE_METHOD(*found, Value());
     HANDLE(get_method);
 GetSuperMethod: {
     Value* const parts = &A;
@@ -457,9 +491,24 @@ return_specially:
         vm.execution.frame = frame - 1;
         return returned;
     }
-    if (!frame->continuation.is<Instance>() || !returned.is_none()) CONTINUE_WITH(return_from_frame(vm, returned));
-    returned = std::exchange(frame->continuation, Value());
-    RETURN();
+    if (frame->continuation == kReturnPastCache) {
+        POP_FRAME();
+        A = returned;
+        NEXT_PAST_CACHE();
+    }
+    if (frame->continuation.is<Instance>() && returned.is_none()) {
+        returned = frame->continuation;
+    } else if (frame->continuation != kFinishBinaryOperation || returned.is_not_implemented()) {
+        CONTINUE_WITH(return_from_frame(vm, returned));
+    }
+    POP_FRAME();
+    A = returned;
+    NEXT();
+Yield:
+    frame->instruction = instruction;
+    if (!frame->continuation.as<Generator>().offer(vm, B)) HANDLE(yield);
+    A = Value::none();
+    NEXT();
 
     // ---- Leaving the straight path
 

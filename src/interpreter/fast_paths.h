@@ -12,6 +12,8 @@
 #include "runtime/objects/slice.h"
 #include "runtime/objects/str.h"
 #include "runtime/objects/tuple.h"
+#include "runtime/quick_compare.h"
+#include "runtime/type.h"
 
 #define FATHOM_INLINE [[gnu::always_inline]] inline
 
@@ -26,19 +28,6 @@ FATHOM_INLINE bool are_immediate_floats(Value left, Value right) {
 // Small ints compare and add as their words do, apart from the tag.
 FATHOM_INLINE int64_t signed_word(Value value) { return static_cast<int64_t>(value.word()); }
 FATHOM_INLINE Value from_signed_word(int64_t word) { return Value::from_word(static_cast<uint64_t>(word)); }
-
-FATHOM_INLINE bool read_double(Value value, double& number) {
-    // A double holds these exactly, so comparing and dividing them as doubles is right too.
-    constexpr uint64_t kLargestExact = uint64_t{1} << 53;
-    if (value.is_immediate_float()) {
-        number = value.as_immediate_float();
-        return true;
-    }
-    if (!value.is_small_int() || static_cast<uint64_t>(value.as_small_int()) + kLargestExact > 2 * kLargestExact)
-        return false;
-    number = static_cast<double>(value.as_small_int());
-    return true;
-}
 
 template <BinaryOperator Operation>
 FATHOM_INLINE bool on_ints(Value left, Value right, Value& result) {
@@ -155,12 +144,22 @@ FATHOM_INLINE bool truth(Value value, bool& truth) {
         truth = value != Value::small_int(0);
     } else if (value.is_none()) {
         truth = false;
-    } else if (value.is_exactly<List>()) {
-        truth = !value.as<List>().empty();
+    } else if (const size_t* length = plain_length(value)) {
+        truth = *length != 0;
+    } else if (value.is<Instance>()) {
+        const Type& type = value.as_object()->type();
+        truth = true;
+        return !type.special(Special::Bool) && !type.special(Special::Length);
     } else {
         return false;
     }
     return true;
+}
+
+FATHOM_INLINE Value get_character(const Vm& vm, const Str& text, size_t index) {
+    if (index >= text.size()) return {};
+    const char32_t character = text[index];
+    return character < std::size(vm.latin1_characters) ? vm.latin1_characters[character] : nullptr;
 }
 
 FATHOM_INLINE Value get_item(const Vm& vm, Value container, Value key) {
@@ -178,16 +177,16 @@ FATHOM_INLINE Value get_item(const Vm& vm, Value container, Value key) {
         const size_t index = wrap_index(key.as_small_int(), tuple.size());
         return index < tuple.size() ? tuple[index] : Value();
     }
+    if (container.is_exactly<Str>()) {
+        return get_character(vm, container.as<Str>(), wrap_index(key.as_small_int(), container.as<Str>().size()));
+    }
     if (container.is_exactly<ByteArray>() || container.is_exactly<Bytes>()) {
         const std::string_view bytes =
             container.is<Bytes>() ? container.as<Bytes>().view() : container.as<ByteArray>().view();
         const size_t index = wrap_index(key.as_small_int(), bytes.size());
         return index < bytes.size() ? Value::small_int(static_cast<uint8_t>(bytes[index])) : Value();
     }
-    if (!container.is_exactly<Str>()) return {};
-    const Str& text = container.as<Str>();
-    const size_t index = wrap_index(key.as_small_int(), text.size());
-    return index < text.size() && text.width == 1 ? vm.latin1_characters[text.units<uint8_t>()[index]] : nullptr;
+    return {};
 }
 
 FATHOM_INLINE bool set_item(Value container, Value key, Value value) {
@@ -244,13 +243,47 @@ FATHOM_INLINE Slot& overflow_attribute(Value object, const AttributeCache& cache
     return slot_at(instance, instance.shape()->attributes_offset).as<SlotArray>()[cache.position];
 }
 
-FATHOM_INLINE Value attribute_from_dict(Value object, const AttributeCache& cache) {
-    if (!has_stamp(object, cache)) return {};
-    Object& instance = *object.as_object();
-    DictTable* table = slot_at(instance, instance.shape()->attributes_offset).as<Dict>().table;
-    if (table == nullptr || cache.position >= table->used) return {};
-    const DictEntry& entry = table->entries()[cache.position];
-    return entry.key.as_object() == cache.pointer ? Value(entry.value) : Value();
+FATHOM_INLINE Dict& dict_of(Value object) {
+    return slot_at(*object.as_object(), object.as_object()->shape()->attributes_offset).as<Dict>();
+}
+
+// Null unless the attribute is where it was last time.
+FATHOM_INLINE Slot* attribute_in_dict(Value object, const AttributeCache& cache) {
+    if (!has_stamp(object, cache)) return nullptr;
+    DictTable* table = dict_of(object).table;
+    if (table == nullptr || cache.position >= table->used) return nullptr;
+    DictEntry& entry = table->entries()[cache.position];
+    return entry.key.as_object() == cache.pointer ? &entry.value : nullptr;
+}
+
+FATHOM_INLINE bool is_cached_type(Value object, const AttributeCache& cache) {
+    return has_stamp(object, cache) && object.as<Type>().stamp == cache.position;
+}
+
+// So that stepping past the end cannot overflow.
+FATHOM_INLINE bool is_modest(Value number) {
+    constexpr uint64_t kLargest = Value::kLargestSmallInt / 2;
+    return number.is_small_int() && static_cast<uint64_t>(number.as_small_int()) + kLargest < 2 * kLargest;
+}
+
+// A loop's two registers hold one of:
+//   an int, an int        the end and the next number of a range with step 1
+//   a Range, an int       any other range, and its next number
+//   a list, tuple or str, and the next index
+//   an iterator, None
+// This sets up all but the last.
+FATHOM_INLINE bool start_loop(Value source, Value* state) {
+    if (source.is_exactly<List>() || source.is_exactly<Tuple>() || source.is_exactly<Str>()) {
+        state[0] = source;
+        state[1] = Value::small_int(0);
+        return true;
+    }
+    const Range* range = source.try_as<Range>();
+    if (range == nullptr || !is_modest(range->start) || !is_modest(range->stop) || !is_modest(range->step))
+        return false;
+    state[0] = range->step == Value::small_int(1) ? Value(range->stop) : source;
+    state[1] = range->start;
+    return true;
 }
 
 }  // namespace fathom::fast

@@ -19,22 +19,32 @@ namespace {
 using Flavor = Generator::Flavor;
 using State = Generator::State;
 
-// Returns the frame, which stands at the instruction that suspended it.
-[[gnu::always_inline]] inline Result<Frame*> push_generator(Vm& vm, Generator& generator, bool has_native_caller) {
-    Code& code = *generator.code;
-    Execution& execution = vm.execution;
-    Value* registers = free_registers(execution);
-    TRY(reserve_frame(vm, code, registers, FrameStart::Resumption));
-    move_values(registers, generator.registers(), std::exchange(generator.saved_count, 0));
+using Taker = FunctionRef<bool(Value)>;
+
+// Returns the frame, which stands at the instruction that suspended it. There must be room for it.
+[[gnu::always_inline]] inline Frame* start_running(Execution& execution, Generator& generator, Value* registers,
+                                                   bool has_native_caller, const Taker* taker) {
     Frame* frame = ++execution.frame;
-    *frame = {&code, generator.closure, registers, generator.instruction, &generator};
+    *frame = {generator.code, generator.closure, registers, generator.instruction, &generator};
     generator.frame = frame;
+    generator.taker = taker;
     generator.state = State::Running;
     generator.has_native_caller = has_native_caller;
     const Value own = generator.handled;
     generator.handled = execution.handled;
     if (own) execution.handled = own;
     return frame;
+}
+
+[[gnu::always_inline]] inline void restore_registers(Generator& generator, Value* registers) {
+    move_values(registers, generator.registers(), std::exchange(generator.saved_count, 0));
+}
+
+Result<Frame*> push_generator(Vm& vm, Generator& generator) {
+    Value* registers = free_registers(vm.execution);
+    TRY(reserve_frame(vm, *generator.code, registers, FrameStart::Resumption));
+    restore_registers(generator, registers);
+    return start_running(vm.execution, generator, registers, true, nullptr);
 }
 
 [[gnu::always_inline]] inline Instruction* deliver(Generator& generator, const Frame& frame, Value value) {
@@ -47,6 +57,34 @@ using State = Generator::State;
     return instruction + 1;
 }
 
+// Pushes the frame of a generator that is Created or Suspended, and those of the generators that it is delegating to,
+// and delivers the value.
+[[gnu::always_inline]] inline Next resume(Vm& vm, Generator* generator, Value value, bool has_native_caller,
+                                          const Taker* taker) {
+    Execution& execution = vm.execution;
+    Value* const registers = free_registers(execution);
+    TRY(reserve_frame(vm, *generator->code, registers, FrameStart::Resumption));
+    while (generator->instruction->op == Op::Delegate) {
+        auto* inner = register_at(generator->registers(), generator->instruction->b).try_as<Generator>();
+        if (inner == nullptr || inner->state != State::Suspended || inner->flavor == Flavor::AsyncGenerator ||
+            !has_room_for_frame(execution, execution.frame + 1, *inner->code, registers)) {
+            break;
+        }
+        start_running(execution, *generator, generator->registers(), std::exchange(has_native_caller, false), taker);
+        generator = inner;
+        vm.poll();
+    }
+    restore_registers(*generator, registers);
+    return deliver(*generator, *start_running(execution, *generator, registers, has_native_caller, taker), value);
+}
+
+// No frame has been pushed if this raises, so the exception is not the dispatch loop's to unwind.
+[[gnu::always_inline]] inline Result<Instruction*> resume_for_native(Vm& vm, Generator& generator, Value value,
+                                                                     const Taker* taker) {
+    Instruction* next = resume(vm, &generator, value, true, taker).instruction;
+    return next != &kUnwindInstruction ? Result<Instruction*>(next) : Raised{};
+}
+
 [[gnu::always_inline]] inline void save_frame(Generator& generator, const Frame& frame) {
     generator.instruction = frame.instruction;
     generator.saved_count = frame.code->local_count + frame.instruction->live;
@@ -55,11 +93,11 @@ using State = Generator::State;
 }
 
 // The value goes up through every generator that is delegating, to the loop or the native code that wants it.
-Next suspend(Vm& vm, Value value) {
+[[gnu::always_inline]] inline Next suspend(Vm& vm, Value value) {
     Execution& execution = vm.execution;
     for (Frame* frame = execution.frame;;) {
         auto& generator = frame->continuation.as<Generator>();
-        save_frame(generator, *frame);
+        if (generator.saved_count == 0) save_frame(generator, *frame);
         generator.frame = nullptr;
         generator.state = State::Suspended;
         const Value callers = generator.handled;
@@ -77,8 +115,13 @@ Next suspend(Vm& vm, Value value) {
 void end_frame(Vm& vm, Generator& generator) {
     if (generator.frame_object != nullptr) detach_frame_object(vm, *generator.frame_object);
     vm.execution.handled = generator.handled;
-    --vm.execution.frame;
+    Value* const registers = vm.execution.frame->registers;
+    Frame& caller = *--vm.execution.frame;
+    if (Generator* outer = generator_of(caller); outer != nullptr && outer->saved_count != 0) {
+        restore_registers(*outer, caller.registers = registers);
+    }
     generator.finish();
+    stop_watching_if_newest(vm, generator);
 }
 
 // True if the generator can run; false if it has finished.
@@ -126,7 +169,7 @@ Result<Value> throw_into_delegate(Vm& vm, Value delegate, ExceptionObject& excep
 
 Result<Value> raise_inside(Vm& vm, Generator& generator, ExceptionObject& exception) {
     const Value own = generator.handled;
-    TRY(push_generator(vm, generator, true));
+    TRY(push_generator(vm, generator));
     return run_frames(vm, own ? vm.raise(exception) : vm.reraise(exception));
 }
 
@@ -146,7 +189,7 @@ Result<Value> throw_or_close(Vm& vm, Generator& generator, ExceptionObject& exce
     generator.state = State::Suspended;
     if (outcome.raised()) return raise_inside(vm, generator, vm.take_pending());
     if (!has_returned) return outcome;
-    Frame& frame = *TRY(push_generator(vm, generator, true));
+    Frame& frame = *TRY(push_generator(vm, generator));
     return run_frames(vm, Step{frame, frame.instruction}.write(outcome.value()));
 }
 
@@ -186,9 +229,8 @@ void Generator::finish() {
     saved_count = 0;
 }
 
-Next resume_in_loop(Vm& vm, Generator& generator, Value value) {
-    vm.poll();
-    return deliver(generator, *TRY(push_generator(vm, generator, false)), value);
+bool is_finished_generator(const Object& object) {
+    return object.kind() == Kind::Generator && static_cast<const Generator&>(object).state == State::Finished;
 }
 
 Next return_from_generator(Vm& vm, Generator& generator, Value result) {
@@ -217,7 +259,20 @@ Result<Value> send_to_generator(Vm& vm, Generator& generator, Value value) {
         if (!value.is_none())
             return vm.raise(TypeError, "can't send non-None value to a just-started {}", generator.noun());
     }
-    return run_frames(vm, deliver(generator, *TRY(push_generator(vm, generator, true)), value));
+    return run_frames(vm, TRY(resume_for_native(vm, generator, value, nullptr)));
+}
+
+Result<Value> drain_generator(Vm& vm, Object& object, Taker take) {
+    auto& generator = static_cast<Generator&>(object);
+    // A profile must see each resumption.
+    const Taker* taker = vm.internals().depth_observer == nullptr ? &take : nullptr;
+    while (TRY(check_resumable(vm, generator))) {
+        vm.poll();
+        const Value item = TRY(run_frames(vm, TRY(resume_for_native(vm, generator, Value::none(), taker))));
+        if (generator.state == State::Finished) break;
+        if (taker != nullptr || !take(item)) return item;
+    }
+    return Value();
 }
 
 Result<Value> throw_into_generator(Vm& vm, Generator& generator, ExceptionObject& exception) {
@@ -275,6 +330,13 @@ Next handlers::make_generator(Vm& vm, Step step) {
     return return_from_frame(vm, generator);
 }
 
+Next handlers::for_next_in_generator(Vm& vm, Step step) {
+    auto& generator = step.b().as<Generator>();
+    if (generator.state > State::Suspended) return for_next(vm, step);
+    vm.poll();
+    return resume(vm, &generator, Value::none(), false, nullptr);
+}
+
 Next handlers::yield(Vm& vm, Step step) {
     if (step.flag()) step.frame.continuation.as<Generator>().yielded_item = true;
     return suspend(vm, step.b());
@@ -282,18 +344,18 @@ Next handlers::yield(Vm& vm, Step step) {
 
 Next handlers::delegate(Vm& vm, Step step) {
     const Value iterator = step.b();
-    Slot& pending = step.frame.continuation.as<Generator>().sent;
-    const Value sent = pending.or_none();
-    pending = Value();
+    auto& outer = step.frame.continuation.as<Generator>();
+    const Value sent = outer.sent.or_none();
+    outer.sent = Value();
+    vm.poll();
     if (is_native_delegate(iterator)) {
         auto& inner = iterator.as<Generator>();
         if (inner.state == State::Suspended || (inner.state == State::Created && sent.is_none())) {
-            return resume_in_loop(vm, inner, sent);
+            return resume(vm, &inner, sent, false, outer.taker);
         }
         return step.write(TRY(send_to_generator(vm, inner, sent)));
     }
     const Type& type = vm.type_of(iterator);
-    vm.poll();
     Result<Value> item = Value();
     if (!sent.is_none() || !type.special(Special::Next)) {
         item = call_method(vm, iterator, vm.name("send"), sent);
@@ -302,7 +364,8 @@ Next handlers::delegate(Vm& vm, Step step) {
                                     : call_unbound(vm, type.special(Special::Next), iterator);
     }
     if (item.raised()) return step.write(TRY(take_return_value(vm)));
-    return item.value() ? suspend(vm, item.value()) : step.write(Value::none());
+    if (!item.value()) return step.write(Value::none());
+    return outer.offer(vm, item.value()) ? step.instruction : suspend(vm, item.value());
 }
 
 Next handlers::get_yield_from(Vm& vm, Step step) {

@@ -1,7 +1,8 @@
 // Generators, coroutines and asynchronous generators: one layout and one way to run, with three Python classes.
 //
 // A running generator has an ordinary frame on the stack. Suspending it copies the registers that hold a value into the
-// object. `for` and `yield from` resume one without leaving the dispatch loop.
+// object. `for` and `yield from` resume one without leaving the dispatch loop. One that only passes values on to
+// another gets a frame too, but its registers stay in the object until it has something to do.
 #pragma once
 
 #include <cstdint>
@@ -27,14 +28,16 @@ struct Generator : Object {
     Field<Tuple> closure;
     Instruction* instruction;  // where it is suspended: MakeGenerator, Yield or Delegate
     Frame* frame;              // while it has one
-    Slot sent;                 // for the Delegate instruction to pass on; empty is None
+    // While it runs: who may take its items without its being suspended, or null. See Iteration::next_refused().
+    const FunctionRef<bool(Value)>* taker;
+    Slot sent;  // for the Delegate instruction to pass on; empty is None
     // While it is suspended, the exception that it is handling itself, if any. While it runs, its caller's.
     Slot handled;
     Field<FrameObject> frame_object;
     Field<Str> name;
     Field<Str> qualified_name;
-    Slot finalizer;  // of an asynchronous generator: see sys.set_asyncgen_hooks()
-    uint32_t saved_count;
+    Slot finalizer;        // of an asynchronous generator: see sys.set_asyncgen_hooks()
+    uint32_t saved_count;  // of the registers that are in the object
     Flavor flavor;
     State state;
     bool has_native_caller : 1;
@@ -50,6 +53,11 @@ struct Generator : Object {
     Value delegate();
     std::string_view noun() const;
     void finish();
+    bool offer(Vm& vm, Value item) const {
+        if (taker == nullptr) return false;
+        vm.poll();
+        return (*taker)(item);
+    }
 
     void trace(Tracer& trace) const;
 };
@@ -70,8 +78,6 @@ Result<Value> get_awaitable(Vm& vm, Value value);
 
 // ---- For the interpreter
 
-// Pushes the frame of a generator that is Created or Suspended, and delivers the value.
-Next resume_in_loop(Vm& vm, Generator& generator, Value value);
 Next return_from_generator(Vm& vm, Generator& generator, Value result);
 // Pops the frame of a generator that an exception is leaving, and returns the exception that its caller sees.
 ExceptionObject& fail_generator(Vm& vm, Generator& generator, ExceptionObject& exception);

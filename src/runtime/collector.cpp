@@ -11,6 +11,7 @@
 #include "base/fiber.h"
 #include "base/sanitizers.h"
 #include "runtime/attribute_storage.h"
+#include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/objects/code.h"
 #include "runtime/objects/dict.h"
@@ -197,13 +198,15 @@ void VmInternals::trace_roots(Vm& vm, Tracer& trace, Collection collection) {
     for (const Str* character : vm.latin1_characters) trace.visit_roots(character);
     for (const Type* type : vm.exception_types_) trace.visit_roots(type);
     for (const Str* name : internals.special_names) trace.visit_roots(name);
-    for (const AddressTable* table : {&internals.constants, &internals.sealed_interned, &internals.containers_in_repr}) {
+    for (const AddressTable* table :
+         {&internals.constants, &internals.sealed_interned, &internals.containers_in_repr}) {
         trace.visit_roots(table->storage());
         // What enters the first two is promoted.
         if (collection == Collection::Young && table != &internals.containers_in_repr) continue;
         for (const AddressTable::Entry& entry : table->entries()) trace.visit_roots(entry.object);
     }
-    trace.visit_roots(internals.interned.storage(), internals.weak_references.storage(), internals.finalizables.storage);
+    trace.visit_roots(internals.interned.storage(), internals.weak_references.storage(),
+                      internals.finalizables.storage);
     for (const WeakReference* reference = internals.due_callbacks; reference != nullptr; reference = reference->next) {
         trace.visit_roots(reference);
     }
@@ -262,12 +265,17 @@ void clear_weak_references(Vm& vm) {
 
 void revive_finalizables(Marker& marker) {
     Finalizables& finalizables = marker.vm.internals().finalizables;
-    for (uintptr_t& entry : finalizables.entries()) {
+    const std::span entries = finalizables.entries();
+    finalizables.count = 0;
+    for (uintptr_t entry : entries) {
         const Object* object = Value::from_word(entry & ~uintptr_t{1}).as_object();
-        if (marker.vm.heap.is_marked(object)) continue;
-        entry |= 1;
-        ++finalizables.due_count;
-        marker.mark(object);
+        if (!marker.vm.heap.is_marked(object)) {
+            if (is_finished_generator(*object)) continue;
+            entry |= 1;
+            ++finalizables.due_count;
+            marker.mark(object);
+        }
+        entries[finalizables.count++] = entry;
     }
     marker.drain();
 }

@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "base/function_ref.h"
 #include "runtime/exception_ids.h"
 #include "runtime/object.h"
 
@@ -22,6 +23,7 @@ Result<Value> run_function(Vm& vm, Function& function, const Arguments& argument
 Result<Value> run_code(Vm& vm, Code& code, Dict& globals, Value locals, Tuple* closure = nullptr);
 // Iteration::next_refused() for a generator.
 Result<Value> drain_generator(Vm& vm, Object& generator, FunctionRef<bool(Value)> take);
+bool is_finished_generator(const Object& object);
 // The frame that is `depth` calls out from the running one, as a frame object; empty if there is none.
 Value frame_object_at(Vm& vm, size_t depth);
 // Of the running frame; null or empty if there is none.

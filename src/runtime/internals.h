@@ -21,7 +21,7 @@ struct Finalizables {
     ByteBuffer* storage = nullptr;
     size_t count = 0;
     size_t due_count = 0;
-    size_t added_count = 0;  // ever
+    size_t added_count = 0;  // ever, less those that were withdrawn
 
     std::span<uintptr_t> entries() const { return {count == 0 ? nullptr : storage->data<uintptr_t>(), count}; }
 };
@@ -99,6 +99,13 @@ void seal_heap(Vm& vm);
 
 // Has `object` finalized when it dies.
 void watch_for_death(Vm& vm, Object& object);
+// Coroutines mostly finish in the opposite order to that in which they were made, and then cost the collector nothing.
+inline void stop_watching_if_newest(Vm& vm, const Object& object) {
+    Finalizables& finalizables = vm.internals().finalizables;
+    if (finalizables.count == 0 || finalizables.entries().back() != Value(&object).word()) return;
+    --finalizables.count;
+    --finalizables.added_count;
+}
 
 ThreadState* create_thread_state(Vm& vm);
 void destroy_thread_state(Vm& vm, ThreadState* thread);

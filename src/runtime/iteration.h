@@ -32,9 +32,7 @@ public:
     // poll, but must not raise or run Python code.
     template <class Take>
     Result<Value> next_refused(Vm& vm, const Take& take) {
-        if (source_.as_object()->kind() == Kind::Generator && !source_.as_object()->is_derived()) {
-            return drain_generator(vm, *source_.as_object(), take);
-        }
+        if (source_.as_object()->kind() == Kind::Generator) return drain_generator(vm, *source_.as_object(), take);
         for (;;) {
             const Value item = TRY(next(vm));
             if (!item || !take(item)) return item;

@@ -33,13 +33,14 @@ enum class Kind : uint8_t {
     Native,
     Instance,
     Type,
+    // In these five, the length follows the header: see plain_length().
     Str,
-    BigInt,
-    Float,
     Tuple,
     List,
     Dict,
     Set,  // frozenset too
+    BigInt,
+    Float,
     Bytes,
     ByteArray,
     Range,
@@ -185,6 +186,14 @@ template <class T>
 bool Value::is_exactly() const {
     static_assert(std::is_same_v<typename T::KindOwner, T>, "compare with Vm::type<T>() instead");
     return is_object() && static_cast<uint16_t>(as_object()->header) == static_cast<uint16_t>(T::kKind);
+}
+
+// The length of an exact str, tuple, list, dict or set; or null.
+inline const size_t* plain_length(Value value) {
+    if (!value.is_object()) return nullptr;
+    const auto distance = static_cast<uint16_t>(value.as_object()->header - static_cast<uint16_t>(Kind::Str));
+    constexpr int kFarthest = static_cast<int>(Kind::Set) - static_cast<int>(Kind::Str);
+    return distance <= kFarthest ? reinterpret_cast<const size_t*>(value.as_object() + 1) : nullptr;
 }
 
 // A fixed number of values, all of which are traced. Unused ones are empty.

@@ -11,6 +11,20 @@ namespace fathom {
 inline constexpr size_t kLongestQuickTuple = 16;
 inline constexpr size_t kLongestQuickStr = 4096;
 
+// For an immediate float, or an int that a double holds exactly, so that comparing and dividing as doubles is right.
+[[gnu::always_inline]] inline bool read_double(Value value, double& number) {
+    constexpr uint64_t kLargestExact = uint64_t{1} << 53;
+    if (value.is_immediate_float()) {
+        number = value.as_immediate_float();
+        return true;
+    }
+    if (!value.is_small_int() || static_cast<uint64_t>(value.as_small_int()) + kLargestExact > 2 * kLargestExact) {
+        return false;
+    }
+    number = static_cast<double>(value.as_small_int());
+    return true;
+}
+
 inline bool are_equal_strs(Value left, Value right) {
     return left.is_exactly<Str>() && right.is_exactly<Str>() && left.as<Str>().size() <= kLongestQuickStr &&
            left.as<Str>().equals(right.as<Str>());

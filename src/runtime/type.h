@@ -18,13 +18,6 @@ struct Type : Object {
     using KindOwner = Type;
     static const ClassSpec kClass;
 
-    // How calling the class makes an instance, as far as its special methods decide that.
-    enum class Construction : uint8_t {
-        General,
-        NativeNew,   // a native `__new__` of this very class, and no `__init__`
-        PythonInit,  // object.__new__, and an `__init__` written in Python
-    };
-
     Field<Shape> instance_shape;  // of a new instance
     NextFunction next;            // set while `__next__` is native
     NextPairFunction next_pair;
@@ -33,7 +26,6 @@ struct Type : Object {
     bool is_native;
     bool is_abstract;
     bool has_instances;
-    Construction construction;
     // Identifies the present state of this class and its bases, for caches. Zero until a cache asks.
     uint32_t stamp;
     uint32_t layout_size;  // the native struct and all __slots__

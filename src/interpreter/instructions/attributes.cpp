@@ -6,6 +6,7 @@
 #include "interpreter/frames.h"
 #include "interpreter/instructions/handlers.h"
 #include "runtime/attribute_storage.h"
+#include "runtime/definition.h"
 #include "runtime/objects/descriptor.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/str.h"
@@ -38,17 +39,38 @@ bool specialize_for_dict(Vm& vm, Step step, Op op, const Lookup& lookup) {
     return true;
 }
 
-void specialize_for_type(Vm& vm, Step step, Type& type) {
-    const Lookup meta = look_up(vm, *type.shape(), step.name_c());
-    const Lookup own = look_up_in_mro(vm, type, step.name_c());
-    if (meta.class_comes_first() || own.stamp == 0 || own.access == Access::Missing) return;
-    const Slot* entry = own.class_entry;
-    if (has_class(*entry, StaticMethod::kClass)) {
-        entry = &entry->as<StaticMethod>().function;
-    } else if (own.access != Access::ClassValue && own.access != Access::Method) {
-        return;
+// Where to find what the class holds, if reading it binds nothing; or null.
+const Slot* unbound_entry(const Lookup& lookup) {
+    if (lookup.access == Access::ClassValue) return lookup.class_entry;
+    if (lookup.access != Access::Descriptor || !has_class(lookup.class_value(), StaticMethod::kClass)) return nullptr;
+    const Slot& function = lookup.class_value().as<StaticMethod>().function;
+    return function ? &function : nullptr;
+}
+
+// Where to find the function of a class method; or null.
+const Slot* class_method_entry(const Lookup& lookup) {
+    const Value held = lookup.class_value();
+    if (const NativeFunction* native = held.try_as<NativeFunction>()) {
+        return native->definition->role == Role::ClassMethod ? lookup.class_entry : nullptr;
     }
-    if (*entry) specialize(step, Op::GetAttributeOfType, meta.stamp, own.stamp, entry);
+    if (!has_class(held, ClassMethod::kClass)) return nullptr;
+    const Slot& function = held.as<ClassMethod>().function;
+    return function && function.is<Function>() ? &function : nullptr;
+}
+
+// `op` is GetAttributeOfType or GetMethodOfType.
+void specialize_for_type(Vm& vm, Step step, Op op) {
+    Type* type = step.b().try_as<Type>();
+    if (type == nullptr || !has_type_default(vm, type->type(), Special::GetAttribute)) return;
+    const Lookup meta = look_up(vm, *type->shape(), step.name_c());
+    const Lookup own = look_up_in_mro(vm, *type, step.name_c());
+    if (meta.class_comes_first() || meta.stamp == 0 || own.stamp == 0 || own.access == Access::Missing) return;
+    const Slot* found = own.access == Access::Method ? own.class_entry : unbound_entry(own);
+    const bool binds_class = found == nullptr && op == Op::GetMethodOfType && vm.internals().depth_observer == nullptr;
+    if (binds_class) found = class_method_entry(own);
+    if (found == nullptr) return;
+    specialize(step, op, meta.stamp, own.stamp, found);
+    step.instruction->flag = binds_class ? 1 : 0;
 }
 
 void specialize_for_descriptor(Vm& vm, Step step, const Lookup& lookup) {
@@ -90,13 +112,14 @@ Next get_attribute(Vm& vm, Step step) {
             specialize(step, Op::GetAttributeOverflow, lookup.stamp, lookup.position);
         } else if (lookup.access == Access::DataDescriptor) {
             specialize_for_descriptor(vm, step, lookup);
-        } else if (lookup.access == Access::ClassValue && !shape.is_dictionary) {
-            specialize(step, Op::GetAttributeOfClass, lookup.stamp, 0, lookup.class_entry);
+        } else if (const Slot* entry = shape.is_dictionary ? nullptr : unbound_entry(lookup)) {
+            specialize(step, Op::GetAttributeOfClass, lookup.stamp, 0, entry);
+            return step.write_past_cache(*entry);
         } else {
             specialize_for_dict(vm, step, Op::GetAttributeFromDict, lookup);
         }
-    } else if (object.is<Type>() && has_type_default(vm, *shape.type, Special::GetAttribute)) {
-        specialize_for_type(vm, step, object.as<Type>());
+    } else {
+        specialize_for_type(vm, step, Op::GetAttributeOfType);
     }
     return step.write_past_cache(TRY(fathom::get_attribute(vm, object, step.name_c())));
 }
@@ -138,7 +161,12 @@ Next set_attribute(Vm& vm, Step step) {
                 Lookup place{};
                 locate_attribute(*larger, shape.attribute_count, place);
                 specialize(step, Op::AddAttributeInline, lookup.stamp, place.position, larger);
+                slot_at(*object.as_object(), place.position) = step.a();
+                object.as_object()->set_shape(*larger);
+                return step.next_past_cache();
             }
+        } else {
+            specialize_for_dict(vm, step, Op::SetAttributeInDict, lookup);
         }
     }
     TRY(fathom::set_attribute(vm, object, name, step.a()));
@@ -155,11 +183,22 @@ Next get_method(Vm& vm, Step step) {
     Shape& shape = vm.shape_of(object);
     if (has_default(vm, *shape.type, Special::GetAttribute)) {
         const Lookup lookup = look_up(vm, shape, step.name_c());
-        if (!specialize_for_dict(vm, step, Op::GetMethodFromDict, lookup) && lookup.access == Access::Method &&
-            !shape.is_dictionary) {
+        if (shape.is_dictionary) {
+            if (!specialize_for_dict(vm, step, Op::GetMethodFromDict, lookup) && lookup.access == Access::Method &&
+                shape.attributes_offset != 0) {
+                specialize(step, Op::GetMethodPastDict, lookup.stamp, 0, lookup.class_value().as_object());
+            }
+        } else if (lookup.access == Access::Method) {
             specialize(step, Op::GetMethodOfClass, lookup.stamp, 0, lookup.class_value().as_object());
             return write_method(step, lookup.class_value(), object);
+        } else if (lookup.is_inline()) {
+            specialize(step, Op::GetMethodInline, lookup.stamp, lookup.position);
+        } else if (const Slot* entry = unbound_entry(lookup)) {
+            specialize(step, Op::GetMethodUnbound, lookup.stamp, 0, entry);
+            return write_method(step, *entry, {});
         }
+    } else {
+        specialize_for_type(vm, step, Op::GetMethodOfType);
     }
     bool needs_self = false;
     const Value method = TRY(fathom::get_method(vm, object, step.name_c(), needs_self));

@@ -1,6 +1,5 @@
 // Displays, f-strings, unpacking and `for` loops.
 #include <algorithm>
-#include <cstdlib>
 
 #include "interpreter/frames.h"
 #include "interpreter/generator.h"
@@ -22,11 +21,6 @@ Values items_at_b(Step step) { return {step.from_b(), step.count()}; }
 Result<Value> convert_for_format(Vm& vm, Value value, uint8_t conversion) {
     if (conversion == 0) return value;
     return conversion == 's' ? to_str(vm, value) : conversion == 'r' ? repr(vm, value) : ascii_repr(vm, value);
-}
-
-// So that stepping past the end cannot overflow.
-bool is_modest(Value number) {
-    return number.is_small_int() && std::abs(number.as_small_int()) < Value::kLargestSmallInt / 2;
 }
 
 // `for a, b in ...` needs no tuple if the iterator can give the two apart.
@@ -148,27 +142,14 @@ Next unpack_starred(Vm& vm, Step step) {
 
 Next make_iterator(Vm& vm, Step step) { return step.write(TRY(fathom::get_iterator(vm, step.b()))); }
 
-// A loop's two registers hold one of:
-//   an int, an int        the end and the next number of a range with step 1
-//   a Range, an int       any other range, and its next number
-//   a list, tuple or str, and the next index
-//   an iterator, None
+// For what fast::start_loop() leaves.
 Next get_iterator(Vm& vm, Step step) {
     Value source = step.b();
-    Value cursor = Value::small_int(0);
-    const Range* range = source.try_as<Range>();
-    if (range != nullptr && is_modest(range->start) && is_modest(range->stop) && is_modest(range->step)) {
-        cursor = range->start;
-        if (range->step == Value::small_int(1)) source = range->stop;
-    } else if (!source.is_exactly<List>() && !source.is_exactly<Tuple>() && !source.is_exactly<Str>()) {
-        const bool is_generator =
-            source.is<Generator>() && source.as<Generator>().flavor == Generator::Flavor::Generator;
-        // A generator expression is given an iterator, unless the program has made a function of its code.
-        const bool is_iterator_already = step.instruction->flag != 0 && source.is_object();
-        if (!is_generator && !is_iterator_already) source = TRY(fathom::get_iterator(vm, source));
-        cursor = Value::none();
-    }
-    step.from_a()[1] = cursor;
+    const bool is_generator = source.is<Generator>() && source.as<Generator>().flavor == Generator::Flavor::Generator;
+    // A generator expression is given an iterator, unless the program has made a function of its code.
+    const bool is_iterator_already = step.flag() && source.is_object();
+    if (!is_generator && !is_iterator_already) source = TRY(fathom::get_iterator(vm, source));
+    step.from_a()[1] = Value::none();
     return step.write(source);
 }
 
@@ -183,9 +164,6 @@ Next for_next(Vm& vm, Step step) {
         step.a() = Str::from_character(vm, text[index]);
         cursor = Value::small_int(index + 1);
         return continue_loop(vm, step, body);
-    }
-    if (source.is<Generator>() && source.as<Generator>().state <= Generator::State::Suspended) {
-        return resume_in_loop(vm, source.as<Generator>(), Value::none());
     }
     const Type& type = vm.type_of(source);
     Value second;

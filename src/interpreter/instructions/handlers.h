@@ -2,6 +2,7 @@
 // everything else. opcodes.h says what each does.
 #pragma once
 
+#include "bytecode/operators.h"
 #include "interpreter/step.h"
 
 // The instructions that the loop always leaves to their handler.
@@ -9,7 +10,7 @@
 #define FATHOM_OUT_OF_LINE_INSTRUCTIONS(X)                                                                             \
     X(MakeCell, make_cell) X(DeleteCell, delete_cell) X(DeleteFree, delete_free) X(DeleteGlobal, delete_global)        \
     X(DeleteName, delete_name) X(LoadNameOrFree, load_name_or_free) X(SetupAnnotations, setup_annotations)             \
-    X(MatrixMultiply, binary) X(Positive, unary) X(Invert, unary) X(In, in) X(JumpIn, jump_in)                         \
+    X(MatrixMultiply, matrix_multiply) X(Positive, unary) X(Invert, unary) X(In, in) X(JumpIn, jump_in)                \
     X(GetAttribute, get_attribute) X(SetAttribute, set_attribute) X(DeleteAttribute, delete_attribute)                 \
     X(GetMethod, get_method) X(GetProperty, get_property) X(GetNativeProperty, get_native_property)                    \
     X(DeleteItem, delete_item) X(GetSlice, get_slice) X(BuildSlice, build_slice) X(BuildList, build_list)              \
@@ -18,7 +19,7 @@
     X(SetUpdate, set_update) X(DictInsert, dict_insert) X(DictUpdate, dict_update) X(MergeKeywords, merge_keywords)    \
     X(UnpackStarred, unpack_starred) X(MakeIterator, make_iterator) X(CallKeywords, call_keywords)                     \
     X(CallSpread, call_spread) X(MakeFunction, make_function) X(LoadBuildClass, load_build_class)                      \
-    X(MakeGenerator, make_generator) X(Yield, yield) X(GetYieldFrom, get_yield_from) X(GetAwaitable, get_awaitable)    \
+    X(MakeGenerator, make_generator) X(GetYieldFrom, get_yield_from) X(GetAwaitable, get_awaitable)                    \
     X(Delegate, delegate) X(GetAsyncIterator, get_async_iterator) X(GetAsyncNext, get_async_next)                      \
     X(EndAsyncFor, end_async_for) X(Raise, raise) X(RaiseFrom, raise) X(RaiseCurrent, raise_current)                   \
     X(RaiseAssertion, raise_assertion) X(Reraise, reraise) X(EnterHandler, enter_handler)                              \
@@ -47,7 +48,9 @@ Next load_name(Vm& vm, Step step);
 Next store_name(Vm& vm, Step step);
 Next logical_not(Vm& vm, Step step);
 Next jump_truth(Vm& vm, Step step);
-Next compare(Vm& vm, Step step);  // Compare, and the comparisons that branch
+Next apply_binary(Vm& vm, Step step, BinaryOperator operation, Value left, Value right);
+// Compare, and the comparisons that branch
+Next compare(Vm& vm, Step step, Comparison comparison, Value left, Value right);
 Next get_super_method(Vm& vm, Step step);
 Next get_item(Vm& vm, Step step);
 Next set_item(Vm& vm, Step step);
@@ -57,6 +60,8 @@ Next unpack(Vm& vm, Step step);
 Next unpack_pair(Vm& vm, Step step);
 Next get_iterator(Vm& vm, Step step);
 Next for_next(Vm& vm, Step step);
+Next for_next_in_generator(Vm& vm, Step step);
+Next yield(Vm& vm, Step step);
 Next call(Vm& vm, Step step);  // Call and CallMethod
 
 // A special method that ran in the loop has returned `result`.

@@ -47,31 +47,19 @@ Function* python_method(Value self, Special special) {
     return may_have_python_methods(self) ? python_function(self.as_object()->type().special(special)) : nullptr;
 }
 
-struct ComparisonSite {
-    explicit ComparisonSite(Step step) : branches(step.instruction->op != Op::Compare) {
-        constexpr int kComparisonCount = 6;
-        comparison = static_cast<Comparison>(branches ? distance(Op::JumpLess, step.instruction->op) % kComparisonCount
-                                                      : step.instruction->flag);
-        operands[0] = branches ? step.a() : step.b();
-        operands[1] = branches ? operand(step, 1) : step.c();
-    }
-
-    bool branches;
-    Comparison comparison;
-    Value operands[2];
-};
-
 }  // namespace
 
-Next binary(Vm& vm, Step step) {
-    const BinaryOperator operation = binary_operator_of(step.instruction->op);
-    const Value operands[] = {operand(step, 1), operand(step, 2)};
-    const auto& [left, right] = operands;
+Next matrix_multiply(Vm& vm, Step step) {
+    return apply_binary(vm, step, BinaryOperator::MatrixMultiply, step.b(), step.c());
+}
+
+Next apply_binary(Vm& vm, Step step, BinaryOperator operation, Value left, Value right) {
     if (is_exact_int(left) && is_exact_int(right) && operation != BinaryOperator::MatrixMultiply) {
         return step.write(TRY(integer_operation(vm, operation, {left}, {right})));
     }
     if (may_have_python_methods(left)) {
         if (Function* method = python_function(first_binary_method(vm, operation, step.flag(), left, right))) {
+            const Value operands[] = {left, right};
             return enter_method(vm, *method, operands, kFinishBinaryOperation);
         }
     }
@@ -97,23 +85,28 @@ Next logical_not(Vm& vm, Step step) { return step.write(Value::boolean(!TRY(is_t
 
 Next jump_truth(Vm& vm, Step step) { return step.jump_if(TRY(is_true_slowly(vm, step.a())) == step.flag()); }
 
-Next compare(Vm& vm, Step step) {
-    const ComparisonSite site(step);
-    const auto& [left, right] = site.operands;
+Next compare(Vm& vm, Step step, Comparison comparison, Value left, Value right) {
     if (may_have_python_methods(left)) {
-        if (Function* method = python_function(first_comparison_method(vm, site.comparison, left, right))) {
-            return enter_method(vm, *method, site.operands, kFinishComparison);
+        if (Function* method = python_function(first_comparison_method(vm, comparison, left, right))) {
+            const Value operands[] = {left, right};
+            return enter_method(vm, *method, operands, kFinishComparison);
         }
     }
-    if (site.branches) return step.jump_if(TRY(comparison_holds(vm, site.comparison, left, right)) == step.flag());
-    return step.write(TRY(fathom::compare(vm, site.comparison, left, right)));
+    if (step.instruction->op == Op::Compare) return step.write(TRY(fathom::compare(vm, comparison, left, right)));
+    return step.jump_if(TRY(comparison_holds(vm, comparison, left, right)) == step.flag());
 }
 
 Next resume_comparison(Vm& vm, Step step, Value result) {
-    const ComparisonSite site(step);
-    if (result.is_not_implemented())
-        result = TRY(finish_comparison(vm, site.comparison, site.operands[0], site.operands[1]));
-    return site.branches ? step.jump_if(TRY(is_true(vm, result)) == step.flag()) : step.write(result);
+    constexpr int kComparisonCount = 6;
+    const Op op = step.instruction->op;
+    if (result.is_not_implemented()) {
+        const int comparison =
+            op == Op::Compare ? step.instruction->flag : distance(Op::JumpLess, op) % kComparisonCount;
+        const size_t first = op == Op::Compare ? 1 : 0;
+        result = TRY(
+            finish_comparison(vm, static_cast<Comparison>(comparison), operand(step, first), operand(step, first + 1)));
+    }
+    return op == Op::Compare ? step.write(result) : step.jump_if(TRY(is_true(vm, result)) == step.flag());
 }
 
 Next in(Vm& vm, Step step) { return step.write(Value::boolean(TRY(contains(vm, step.c(), step.b())) == step.flag())); }

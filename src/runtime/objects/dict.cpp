@@ -1,7 +1,8 @@
 // The hash table.
 //
-// An index holds an entry's position plus one, or zero if it is free. Removal leaves the index as it is: one that leads
-// to an empty entry is a tombstone, and one whose entry has since been reused only costs a comparison.
+// An index holds an entry's position plus one, or zero if it is free. The bits that this leaves over hold more of the
+// hash, so a collision seldom has to fetch the entry. Removal leaves the index as it is: one that leads to an empty
+// entry is a tombstone, and one whose entry has since been reused only costs a comparison.
 #include "runtime/objects/dict.h"
 
 #include <algorithm>
@@ -21,17 +22,30 @@ namespace {
 class Probe {
 public:
     Probe(DictTable& table, Hash hash)
-        : indexes_(table.indexes()), mask_(table.mask), rest_(static_cast<uint64_t>(hash)), place_(rest_ & mask_) {}
+        : entries_(table.entries()),
+          indexes_(table.indexes()),
+          mask_(table.mask),
+          tag_(static_cast<uint32_t>(hash) & ~table.mask),
+          rest_(static_cast<uint64_t>(hash)),
+          place_(rest_ & mask_) {}
 
-    uint32_t& index() const { return indexes_[place_]; }
+    bool is_free() const { return indexes_[place_] == 0; }
+    // Of an index that is not free: the entry, or null if it cannot have the hash.
+    DictEntry* candidate() const {
+        const uint32_t position = indexes_[place_] ^ tag_;
+        return position <= mask_ ? &entries_[position - 1] : nullptr;
+    }
+    void point_at(uint32_t position) const { indexes_[place_] = tag_ | (position + 1); }
     void advance() {
         rest_ >>= 5;
         place_ = (place_ * 5 + rest_ + 1) & mask_;
     }
 
 private:
+    DictEntry* entries_;
     uint32_t* indexes_;
-    uint64_t mask_;
+    uint32_t mask_;
+    uint32_t tag_;
     uint64_t rest_;
     uint64_t place_;
 };
@@ -61,9 +75,9 @@ DictTable* rebuild(Vm& vm, const Dict& dict, size_t total, size_t room_before = 
     for (const DictEntry& entry : std::span(dict.table->entries(), dict.table->used)) {
         if (!entry.key) continue;
         Probe probe(*table, entry.hash);
-        while (probe.index() != 0) probe.advance();
+        while (!probe.is_free()) probe.advance();
         table->entries()[table->used] = entry;
-        probe.index() = ++table->used;
+        probe.point_at(table->used++);
         if (table->used % kEntriesPerClockCheck == 0) vm.check_time();
     }
     table->filled = table->used - table->first_live;
@@ -80,13 +94,14 @@ void keys_changed(Vm& vm, const Dict& dict) {
                                               Value value) {
     DictTable& table = *dict.table;
     Probe probe(table, hash);
-    while (probe.index() != 0 && table.entries()[probe.index() - 1].key) probe.advance();
-    table.filled += probe.index() == 0 ? 1 : 0;
+    // A key that comes and goes reuses its own tombstone.
+    while (!probe.is_free() && (probe.candidate() == nullptr || probe.candidate()->key)) probe.advance();
+    table.filled += probe.is_free() ? 1 : 0;
     DictEntry& entry = table.entries()[position];
     entry.hash = hash;
     entry.key = key;
     entry.value = value;
-    probe.index() = position + 1;
+    probe.point_at(position);
     ++dict.length;
     keys_changed(vm, dict);
 }
@@ -95,10 +110,10 @@ void keys_changed(Vm& vm, const Dict& dict) {
 [[gnu::noinline]] Result<DictEntry*> find_slowly(Vm& vm, Dict& dict, Value key, Hash hash) {
     while (DictTable* table = dict.table) {
         for (Probe probe(*table, hash);; probe.advance()) {
-            if (probe.index() == 0) return nullptr;
-            DictEntry* entry = &table->entries()[probe.index() - 1];
+            if (probe.is_free()) return nullptr;
+            DictEntry* entry = probe.candidate();
+            if (entry == nullptr || entry->hash != hash || !entry->key) continue;
             const Value candidate = entry->key;
-            if (entry->hash != hash || !candidate) continue;
             vm.poll();
             const bool is_equal = TRY(same_or_equal(vm, candidate, key));
             if (dict.table != table || entry->key != candidate) break;
@@ -161,8 +176,9 @@ bool iterates_like_dict(Vm& vm, Value value) {
 
 Result<DictEntry*> Dict::find(Vm& vm, Value key, Hash hash) {
     if (table == nullptr) return nullptr;
-    for (Probe probe(*table, hash); probe.index() != 0; probe.advance()) {
-        DictEntry* entry = &table->entries()[probe.index() - 1];
+    for (Probe probe(*table, hash); !probe.is_free(); probe.advance()) {
+        DictEntry* entry = probe.candidate();
+        if (entry == nullptr) continue;
         if (entry->key == key) return entry;
         if (entry->hash != hash || !entry->key) continue;
         return is_surely_equal(entry->key, key) ? entry : find_slowly(vm, *this, key, hash);
@@ -173,8 +189,9 @@ Result<DictEntry*> Dict::find(Vm& vm, Value key, Hash hash) {
 DictEntry* Dict::find(Str& name) {
     if (table == nullptr) return nullptr;
     const Hash hash = name.hash();
-    for (Probe probe(*table, hash); probe.index() != 0; probe.advance()) {
-        DictEntry* entry = &table->entries()[probe.index() - 1];
+    for (Probe probe(*table, hash); !probe.is_free(); probe.advance()) {
+        DictEntry* entry = probe.candidate();
+        if (entry == nullptr) continue;
         const Value key = entry->key;
         if (key == &name || (entry->hash == hash && key && key.is<Str>() && key.as<Str>().equals(name))) return entry;
     }

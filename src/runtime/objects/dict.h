@@ -36,8 +36,8 @@ struct Dict : Object {
     using KindOwner = Dict;
     static const ClassSpec kClass;
 
-    Field<DictTable> table;  // null until the first insertion
     size_t length;
+    Field<DictTable> table;  // null until the first insertion
     // Caches point into this dict, so a change to its set of keys must advance Vm::globals_epoch.
     bool is_watched;
 

@@ -22,7 +22,7 @@ Result<Value> construct(Vm& vm, NativeFunction& callee, const Value* values, siz
     Finalizables& finalizables = vm.internals().finalizables;
     const size_t added_before = finalizables.added_count;
     const Result<Value> made = entry(vm, callee, values, count, keyword_names);
-    if (!made.raised()) return made;
+    if (!made.raised() || finalizables.added_count < added_before) return made;
     const std::span recent =
         finalizables.entries().last(std::min(finalizables.added_count - added_before, finalizables.count));
     const auto kept_end = std::remove_if(recent.begin(), recent.end(), [&](uintptr_t word) {

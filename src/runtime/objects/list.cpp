@@ -194,7 +194,11 @@ Status List::extend(Vm& vm, Value iterable) {
         return {};
     }
     TRY(reserve_for(vm, *this, iterable));
-    while (const Value item = TRY(next_item(vm, iterator))) append(vm, item);
+    const auto take = [&](Value item) {
+        append(vm, item);
+        return true;
+    };
+    TRY(Iteration(iterator, Iteration::kThroughIterator).next_refused(vm, take));
     trim(vm);
     return {};
 }

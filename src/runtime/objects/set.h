@@ -28,9 +28,9 @@ struct Set : Object {
     static constexpr size_t kSmallestCapacity = 8;
 
     size_t length;
-    size_t filled;  // keys and tombstones
+    size_t filled;          // keys and tombstones
     Field<SetTable> table;  // of SetEntry, a power of two of them; null until the first key
-    size_t cursor;  // where pop() looks next
+    size_t cursor;          // where pop() looks next
     Hash cached_hash;
 
     size_t size() const { return length; }

@@ -251,7 +251,9 @@ Result<bool> default_is_instance(Vm& vm, Value object, Value base) {
         return vm.raise(TypeError, "isinstance() arg 2 must be a type, a tuple of types, or a union");
     }
     // A proxy may claim another class.
-    const bool is_honest = base.is<Type>() && type.is_native && has_default(vm, type, Special::GetAttribute);
+    const bool is_honest =
+        base.is<Type>() && has_default(vm, type, Special::Class) &&
+        (has_default(vm, type, Special::GetAttribute) || has_type_default(vm, type, Special::GetAttribute));
     const Value claimed = is_honest ? Value() : TRY(find_attribute(vm, object, vm.name("__class__")));
     if (!claimed) return false;
     if (!base.is<Type>()) return has_abstract_base(vm, claimed, base);

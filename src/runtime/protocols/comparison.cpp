@@ -30,13 +30,8 @@ Comparison swapped(Comparison comparison) {
     }
 }
 
-// Whether this is a float, or an int that a float holds exactly.
-[[gnu::always_inline]] inline bool read_double(Value value, double& number) {
-    constexpr int64_t kLargestExact = int64_t{1} << 53;
-    if (value.is_small_int() && std::abs(value.as_small_int()) <= kLargestExact) {
-        number = static_cast<double>(value.as_small_int());
-        return true;
-    }
+[[gnu::always_inline]] inline bool read_number(Value value, double& number) {
+    if (read_double(value, number)) return true;
     if (!is_exact_float(value)) return false;
     number = float_value(value);
     return true;
@@ -55,7 +50,7 @@ Comparison swapped(Comparison comparison) {
     }
     double first = 0;
     double second = 0;
-    if (read_double(left, first) && read_double(right, second)) return verdict_of(holds(comparison, first, second));
+    if (read_number(left, first) && read_number(right, second)) return verdict_of(holds(comparison, first, second));
     return Verdict::Unknown;
 }
 
@@ -149,10 +144,7 @@ Result<bool> is_true_slowly(Vm& vm, Value value) {
     if (value.is_small_int()) return value != Value::small_int(0);
     if (value.is_immediate_float()) return value.as_immediate_float() != 0;
     if (!value.is_object()) return !value.is_none() && value != Value::boolean(false);
-    if (value.is_exactly<List>()) return !value.as<List>().empty();
-    if (value.is_exactly<Str>()) return !value.as<Str>().empty();
-    if (value.is_exactly<Tuple>()) return !value.as<Tuple>().empty();
-    if (value.is_exactly<Dict>()) return !value.as<Dict>().empty();
+    if (const size_t* length = plain_length(value)) return *length != 0;
     const Type& type = value.as_object()->type();
     if (const Value method = type.special(Special::Bool)) {
         const Value truth = TRY(call_unbound(vm, method, value));

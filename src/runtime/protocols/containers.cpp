@@ -63,11 +63,7 @@ Result<size_t> checked_length(Vm& vm, Value returned) {
 }
 
 Result<size_t> length_of(Vm& vm, Value container) {
-    if (container.is_exactly<List>()) return container.as<List>().size();
-    if (container.is_exactly<Str>()) return container.as<Str>().size();
-    if (container.is_exactly<Tuple>()) return container.as<Tuple>().size();
-    if (container.is_exactly<Dict>()) return container.as<Dict>().size();
-    if (container.is_exactly<Set>()) return container.as<Set>().size();
+    if (const size_t* length = plain_length(container)) return *length;
     const Value method = vm.type_of(container).special(Special::Length);
     if (!method) return vm.raise(TypeError, "object of type '{}' has no len()", vm.type_of(container));
     return checked_length(vm, TRY(call_unbound(vm, method, container)));
