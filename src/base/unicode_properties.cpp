@@ -85,6 +85,10 @@ double numeric_value(char32_t character) {
 CaseMapping map_case(char32_t character, Case target) {
     if (character < 0x80) return {{map_ascii_case(static_cast<uint8_t>(character), target)}, 1};
     if (!uc_is_property_changes_when_casemapped(character)) return {{character}, 1};
+    // In these ranges of Latin and Cyrillic, the full mappings are the simple ones, which are quicker to find.
+    if ((character >= 0xC0 && character < 0x130 && character != U'ß') || (character >= 0x400 && character < 0x530)) {
+        return {{target == Case::Lower || target == Case::Folded ? uc_tolower(character) : uc_toupper(character)}, 1};
+    }
     // The library writes here, rather than allocate, because the room is ample.
     uint32_t mapped[16];
     size_t count = std::size(mapped);

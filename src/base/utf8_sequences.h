@@ -16,10 +16,13 @@ struct Sequence {
 };
 
 // The sequence that `bytes`, which is not empty, begins with.
-constexpr Sequence read_sequence(std::string_view bytes, Surrogates surrogates) {
+[[gnu::always_inline]] constexpr Sequence read_sequence(std::string_view bytes, Surrogates surrogates) {
     const auto lead = static_cast<uint8_t>(bytes[0]);
     if (lead < 0x80) return {lead, 1, Flaw::None};
     if (lead < 0xC2 || lead > 0xF4) return {0, 1, Flaw::InvalidStart};
+    if (lead < 0xE0 && bytes.size() > 1 && (bytes[1] & 0xC0) == 0x80) {
+        return {(lead & 0x1FU) << 6 | (bytes[1] & 0x3FU), 2, Flaw::None};
+    }
     const uint8_t size = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
     // The range of the second byte rules out overlong forms, surrogates, and what lies beyond Unicode.
     uint8_t lowest = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;

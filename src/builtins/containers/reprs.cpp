@@ -1,5 +1,7 @@
 #include "builtins/containers/reprs.h"
 
+#include "builtins/text/quoting.h"
+#include "runtime/numbers/float_repr.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/tuple.h"
@@ -62,6 +64,12 @@ Status append_repr(Vm& vm, StrBuilder& text, Value value) {
     if (value.is_exactly<Dict>()) return append_nested(vm, text, value.as<Dict>());
     if (value.is_small_int()) {
         text.append_integer(value.as_small_int());
+    } else if (value.is_immediate_float()) {
+        append_float_repr(text, value.as_immediate_float());
+    } else if (value.is_exactly<Str>()) {
+        RecursionLevel level(vm);
+        TRY(level.enter(" while getting the repr of an object"));
+        append_str_literal(vm, text, value.as<Str>());
     } else {
         text.append(*TRY(repr(vm, value)));
     }

@@ -143,14 +143,22 @@ Status bytearray_remove(Vm& vm, ByteArray& self, Value item) {
 
 void bytearray_reverse(Vm& vm, ByteArray& self) {
     vm.poll(self.size() / 8);
-    std::reverse(self.bytes, self.bytes + self.size());
+    uint8_t* low = self.bytes;
+    uint8_t* high = low + self.size();
+    for (; high - low >= 16; low += 8, high -= 8) {
+        const uint64_t words[] = {__builtin_bswap64(load_unaligned<uint64_t>(high - 8)),
+                                  __builtin_bswap64(load_unaligned<uint64_t>(low))};
+        std::memcpy(low, &words[0], 8);
+        std::memcpy(high - 8, &words[1], 8);
+    }
+    std::reverse(low, high);
 }
 
 ByteArray* bytearray_copy(Vm& vm, ByteArray& self) { return ByteArray::create(vm, self.view()); }
 
 Result<ByteArray*> bytearray_add_in_place(Vm& vm, ByteArray& self, Value other) {
     if (!has_buffer(other)) return vm.raise(TypeError, "can't concat {} to {}", vm.type_of(other), self.type());
-    TRY(bytearray_extend(vm, self, other));
+    TRY(other.is<Bytes>() ? self.append(vm, other.as<Bytes>().view()) : bytearray_extend(vm, self, other));
     return &self;
 }
 

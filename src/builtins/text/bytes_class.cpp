@@ -7,12 +7,16 @@ namespace fathom {
 namespace {
 
 Result<Bytes*> bytes_new(Vm& vm, Type& type, Value source, OptionalStr encoding, OptionalStr errors) {
+    if (type.is_native && source.is_small_int() && encoding.text == nullptr && errors.text == nullptr) {
+        return zero_bytes(vm, Kind::Bytes, source);
+    }
     const bool may_convert_itself = source && encoding.text == nullptr && errors.text == nullptr;
     Bytes* converted = may_convert_itself ? TRY(call_bytes_method(vm, source)) : nullptr;
     if (converted != nullptr && type.is_native) return converted;
     const std::string_view contents = converted != nullptr
                                           ? converted->view()
                                           : TRY(initial_bytes(vm, Kind::Bytes, source, encoding.text, errors.text));
+    if (type.is_native) return Bytes::create(vm, contents);
     vm.poll_bytes(contents.size());
     auto* bytes = vm.make<Bytes>(type, contents.size());
     bytes->length = contents.size();

@@ -6,21 +6,10 @@
 #include "builtins/text/translation.h"
 #include "runtime/iteration.h"
 #include "runtime/objects/bytes_builder.h"
+#include "runtime/objects/hex_digits.h"
 
 namespace fathom {
 namespace {
-
-// Null if `source` only looked like a count: its __index__ raised TypeError.
-Result<Bytes*> zeros_for(Vm& vm, Kind kind, Value source) {
-    const Result<int64_t> count = to_int64(vm, source);
-    if (count.raised()) return vm.catch_pending(TypeError) ? Result<Bytes*>(nullptr) : Raised{};
-    if (count.value() < 0) return vm.raise(ValueError, "negative count");
-    constexpr int64_t kLongestInCPython = INT64_MAX - 33;
-    if (kind == Kind::Bytes && count.value() > kLongestInCPython)
-        return vm.raise(OverflowError, "byte string is too large");
-    TRY(vm.check_size(static_cast<size_t>(count.value())));
-    return Bytes::allocate(vm, static_cast<size_t>(count.value()));
-}
 
 Result<char32_t> to_separator(Vm& vm, Value separator) {
     if (TRY(length_of(vm, separator)) != 1) return vm.raise(ValueError, "sep must be length 1.");
@@ -31,11 +20,6 @@ Result<char32_t> to_separator(Vm& vm, Value separator) {
     return text[0];
 }
 
-// -1 if there is no such digit at `position`.
-int hexadecimal_digit(const Str& text, size_t position) {
-    return position < text.size() ? unicode::hexadecimal_value(text[position]) : -1;
-}
-
 Result<Value> bytes_from_hexadecimal(Vm& vm, Type& type, Str& text) {
     const auto reject = [&vm](size_t position) {
         return vm.raise(ValueError, "non-hexadecimal number found in fromhex() arg at position {}", position);
@@ -44,16 +28,20 @@ Result<Value> bytes_from_hexadecimal(Vm& vm, Type& type, Str& text) {
         vm.poll();
         if (text[position] >= 0x80) return reject(position);
     }
+    const std::string_view digits = text.latin1();
+    vm.poll(digits.size() / 8);
     BytesBuilder builder(vm);
-    for (size_t position = 0; position < text.size(); ++position) {
-        vm.poll();
-        if (text[position] == ' ' || text[position] - '\t' < 5) continue;
-        const int high = hexadecimal_digit(text, position);
+    uint8_t* const first = builder.extend(digits.size() / 2);
+    uint8_t* target = first;
+    for (size_t position = 0; position < digits.size(); ++position) {
+        const int high = hex_digit_value(digits[position]);
+        if (high < 0 && (digits[position] == ' ' || digits[position] - 9U < 5)) continue;
         if (high < 0) return reject(position);
-        const int low = hexadecimal_digit(text, ++position);
+        const int low = ++position < digits.size() ? hex_digit_value(digits[position]) : -1;
         if (low < 0) return reject(position);
-        builder.append(static_cast<uint32_t>(high * 16 + low));
+        *target++ = static_cast<uint8_t>(high * 16 + low);
     }
+    builder.truncate(static_cast<size_t>(target - first));
     const Value made =
         type.native->kind == Kind::Bytes ? Value(builder.finish()) : Value(ByteArray::create(vm, builder.view()));
     return type.is_native ? made : call(vm, &type, made);
@@ -90,6 +78,17 @@ constexpr Definition kMethods[] = {
 
 }  // namespace
 
+Result<Bytes*> zero_bytes(Vm& vm, Kind kind, Value source) {
+    const Result<int64_t> count = to_int64(vm, source);
+    if (count.raised()) return vm.catch_pending(TypeError) ? Result<Bytes*>(nullptr) : Raised{};
+    if (count.value() < 0) return vm.raise(ValueError, "negative count");
+    constexpr int64_t kLongestInCPython = INT64_MAX - 33;
+    if (kind == Kind::Bytes && count.value() > kLongestInCPython)
+        return vm.raise(OverflowError, "byte string is too large");
+    TRY(vm.check_size(static_cast<size_t>(count.value())));
+    return Bytes::allocate(vm, static_cast<size_t>(count.value()));
+}
+
 Result<Bytes*> call_bytes_method(Vm& vm, Value value) {
     if (value.is_exactly<Bytes>()) return &value.as<Bytes>();
     const Value method = TRY(find_special(vm, value, vm.name("__bytes__")));
@@ -104,7 +103,10 @@ Result<std::string_view> collect_bytes(Vm& vm, Kind kind, Value iterable) {
         kind == Kind::Bytes ? "bytes must be in range(0, 256)" : "byte must be in range(0, 256)";
     BytesBuilder builder(vm);
     Iteration items = TRY(iterate(vm, iterable));
-    while (const Value item = TRY(items.next(vm))) builder.append(TRY(to_byte(vm, item, complaint)));
+    while (const Value item = TRY(items.next(vm))) {
+        const bool is_byte = item.is_small_int() && static_cast<uint64_t>(item.as_small_int()) <= 0xFF;
+        builder.append(is_byte ? static_cast<uint8_t>(item.as_small_int()) : TRY(to_byte(vm, item, complaint)));
+    }
     return builder.finish()->view();
 }
 
@@ -117,7 +119,7 @@ Result<std::string_view> initial_bytes(Vm& vm, Kind kind, Value source, Str* enc
         return vm.raise(TypeError, "{} without a string argument", encoding != nullptr ? "encoding" : "errors");
     }
     if (!source) return std::string_view();
-    if (const Bytes* zeros = has_index(vm, source) ? TRY(zeros_for(vm, kind, source)) : nullptr) return zeros->view();
+    if (const Bytes* zeros = has_index(vm, source) ? TRY(zero_bytes(vm, kind, source)) : nullptr) return zeros->view();
     if (has_buffer(source)) return gather_bytes(vm, source);
     if (is_iterable(vm, source)) return collect_bytes(vm, kind, source);
     return vm.raise(TypeError, "cannot convert '{}' object to {}", vm.type_of(source),
@@ -129,10 +131,14 @@ Result<Str*> to_hexadecimal(Vm& vm, std::string_view bytes, Value separator, int
     if (bytes.empty()) return vm.empty_str;
     const size_t magnitude = group_size < 0 ? -static_cast<size_t>(group_size) : static_cast<size_t>(group_size);
     const size_t group = separator && magnitude != 0 ? magnitude : bytes.size();
-    const size_t size = 2 * bytes.size() + (bytes.size() - 1) / group;
+    const size_t size = 2 * bytes.size() + (separator ? (bytes.size() - 1) / group : 0);
     TRY(vm.check_size(size));
     vm.poll(bytes.size() / 8);
     Str* text = Str::allocate(vm, size, 0x7F);
+    if (!separator) {
+        write_hex_digits(bytes, text->units<char>());
+        return text;
+    }
     UnitWriter writer(*text);
     size_t left_in_group = group_size < 0 ? group : (bytes.size() - 1) % group + 1;
     for (const uint8_t byte : Units(bytes).typed<uint8_t>()) {
@@ -141,7 +147,7 @@ Result<Str*> to_hexadecimal(Vm& vm, std::string_view bytes, Value separator, int
             left_in_group = group;
         }
         --left_in_group;
-        for (const int digit : {byte >> 4, byte & 15}) writer.put(static_cast<char32_t>("0123456789abcdef"[digit]));
+        for (const int digit : {byte >> 4, byte & 15}) writer.put(static_cast<char32_t>(kLowerHexDigits[digit]));
     }
     return text;
 }

@@ -21,5 +21,7 @@ Result<Str*> to_hexadecimal(Vm& vm, std::string_view bytes, Value separator, int
 
 // With those of add_text_methods().
 void add_bytes_methods(Vm& vm, Type& type);
+// bytes(count). Null if `source` only looked like a count: its __index__ raised TypeError.
+Result<Bytes*> zero_bytes(Vm& vm, Kind kind, Value source);
 
 }  // namespace fathom

@@ -1,5 +1,6 @@
 // The methods that classify characters, and those that change their case.
 #include "builtins/text/text.h"
+#include "runtime/objects/lanes.h"
 #include "runtime/objects/str_builder.h"
 
 namespace fathom {
@@ -10,19 +11,46 @@ using namespace unicode;  // NOLINT(google-build-using-namespace): the propertie
 // ---- Classes
 
 template <class Predicate>
-bool holds_for_all(Vm& vm, const Text& text, Predicate predicate) {
-    for (size_t index = 0; index < text.size; ++index) {
-        if (index % 8 == 7) vm.poll();
-        if (!predicate(text[index])) return false;
+bool holds_for_all(Vm& vm, const Units& text, Predicate predicate) {
+    const size_t held = text.visit([&](auto units) {
+        size_t count = 0;
+        while (count < units.size() && predicate(units[count])) ++count;
+        return count;
+    });
+    vm.poll(held / 8);
+    return held == text.size;
+}
+
+// A test for lanes: the ASCII characters that have the property, in bytes as in a str.
+template <Property Wanted>
+constexpr auto kAsciiWith = [](auto units) {
+    using lanes::within;
+    if constexpr (Wanted == kLower) return within(units, 'a', 'z');
+    if constexpr (Wanted == kUpper) return within(units, 'A', 'Z');
+    if constexpr (Wanted == kAlpha) return within(units | 0x20, 'a', 'z');
+    if constexpr (Wanted == kDecimal || Wanted == kDigit || Wanted == kNumeric) return within(units, '0', '9');
+    if constexpr (Wanted == kAlphanumeric || Wanted == kIdentifierContinue) {
+        return within(units | 0x20, 'a', 'z') | within(units, '0', '9');
     }
-    return true;
+    if constexpr (Wanted == kSpace) return within(units, '\t', '\r') | (units == ' ');
+    if constexpr (Wanted == kPrintable) return within(units, ' ', '~');
+};
+
+template <Property Wanted>
+[[gnu::noinline]] bool all_have(Vm& vm, Value self) {
+    const Text text = Text::of(self);
+    const size_t passed = text.visit(
+        [](auto units) { return lanes::find(units, 0, [](auto some) { return ~kAsciiWith<Wanted>(some); }); });
+    vm.poll(passed / 16);
+    if (passed == text.size) return passed != 0 || Wanted == kPrintable;
+    return text.is_str() &&
+           holds_for_all(vm, text.part(passed, text.size), [](char32_t unit) { return has(unit, Wanted); });
 }
 
 template <Property Wanted>
-bool text_is(Vm& vm, Text self) {
-    return (!self.empty() || Wanted == kPrintable) && holds_for_all(vm, self, [&self](char32_t unit) {
-               return Wanted == kSpace ? self.is_space(unit) : self.has(unit, Wanted);
-           });
+bool text_is(Vm& vm, Value self) {
+    if (self.is<Str>() && self.as<Str>().size() == 1) return has(self.as<Str>()[0], Wanted);
+    return all_have<Wanted>(vm, self);
 }
 
 bool text_is_ascii(Vm& vm, Text self) {
@@ -34,6 +62,11 @@ bool text_is_ascii(Vm& vm, Text self) {
 // There is a cased character, and every one is in the wanted case.
 template <Property Wanted>
 bool text_is_in_case(Vm& vm, Text self) {
+    if (self.is_ascii_or_bytes() && self.size > 1) {
+        vm.poll(self.size / 16);
+        return !lanes::any_of(self.typed<uint8_t>(), kAsciiWith < Wanted == kLower ? kUpper : kLower >) &&
+               lanes::any_of(self.typed<uint8_t>(), kAsciiWith<Wanted>);
+    }
     bool has_cased = false;
     const bool is_consistent = holds_for_all(vm, self, [&](char32_t unit) {
         if (!self.has(unit, kCased)) return true;
@@ -46,16 +79,16 @@ bool text_is_in_case(Vm& vm, Text self) {
 bool text_is_title(Vm& vm, Text self) {
     bool has_cased = false;
     bool is_in_word = false;
-    const bool is_consistent = holds_for_all(vm, self, [&](char32_t unit) {
-        const bool was_in_word = std::exchange(is_in_word, self.has(unit, kCased));
+    const bool is_consistent = holds_for_all(vm, self, [&, is_str = self.is_str()](char32_t unit) {
+        const bool was_in_word = std::exchange(is_in_word, (unit < 0x80 || is_str) && has(unit, kCased));
         has_cased |= is_in_word;
-        return !is_in_word || self.has(unit, kLower) == was_in_word;
+        return !is_in_word || has(unit, kLower) == was_in_word;
     });
     return is_consistent && has_cased;
 }
 
 bool str_is_identifier(Vm& vm, Text self) {
-    return !self.empty() && has(self[0], kIdentifierStart) && text_is<kIdentifierContinue>(vm, self);
+    return !self.empty() && has(self[0], kIdentifierStart) && all_have<kIdentifierContinue>(vm, self.owner);
 }
 
 // ---- Conversions
@@ -85,14 +118,18 @@ bool ends_word(Vm& vm, const Text& text, size_t position) {
     return after == text.size || !has(text[after], kCased);
 }
 
-Str* convert_unicode(Vm& vm, Str& source, Conversion conversion) {
+template <Conversion Which>
+Str* convert_unicode(Vm& vm, Str& source) {
     const Text text = source;
     StrBuilder builder(vm);
+    builder.reserve(text.size);
     for (size_t index = 0; index < text.size; ++index) {
-        vm.poll();
         const char32_t character = text[index];
-        const Case target = case_for(conversion, text, index);
-        if (conversion == Conversion::Swap && has(character, kTitle)) {
+        const Case target = case_for(Which, text, index);
+        if (index % 8 == 0) vm.poll(4);
+        if (character < 0x80) {
+            builder.append(char32_t{map_ascii_case(static_cast<uint8_t>(character), target)});
+        } else if (Which == Conversion::Swap && has(character, kTitle)) {
             builder.append(character);
         } else if (character == U'Σ' && target == Case::Lower && ends_word(vm, text, index)) {
             builder.append(U'ς');
@@ -104,34 +141,30 @@ Str* convert_unicode(Vm& vm, Str& source, Conversion conversion) {
     return builder.finish();
 }
 
-// Changes the case of those of eight bytes that are among the 26 from `first` on. Adding to the low seven bits of a
-// byte carries into the eighth exactly if the byte has reached a threshold.
-constexpr uint64_t flip_letters(uint64_t word, uint64_t first) {
-    constexpr uint64_t kOnes = 0x0101010101010101;
-    const uint64_t low_bits = word & kOnes * 0x7F;
-    const uint64_t reached_first = low_bits + kOnes * (0x80 - first);
-    const uint64_t passed_last = low_bits + kOnes * (0x80 - first - 26);
-    return word ^ (reached_first & ~passed_last & ~word & kOnes * 0x80) >> 2;
+constexpr bool is_ascii_letter(uint8_t byte) { return static_cast<uint8_t>((byte | 0x20) - 'a') < 26; }
+
+// The bit that is set in lower case, as the conversion leaves it in a letter that is not the first unit.
+template <Conversion Which>
+constexpr uint8_t lower_case_bit(uint8_t previous, uint8_t letter) {
+    if constexpr (Which == Conversion::Title) return is_ascii_letter(previous) ? 0x20 : 0;
+    if constexpr (Which == Conversion::Swap) return ~letter & 0x20;
+    return Which == Conversion::Upper ? 0 : 0x20;
 }
 
 template <Conversion Which>
 Result<Value> text_convert(Vm& vm, Text self) {
-    if (!self.is_ascii_or_bytes()) return convert_unicode(vm, *static_cast<Str*>(self.owner), Which);
-    if (self.is_str() && self.size == 1) {
-        return Str::from_character(vm, map_ascii_case(self.data[0], case_for(Which, self, 0)));
-    }
+    if (!self.is_ascii_or_bytes()) return convert_unicode<Which>(vm, *static_cast<Str*>(self.owner));
+    if (self.empty()) return self.whole(vm);
+    const uint8_t first = map_ascii_case(self.data[0], case_for(Which, self, 0));
+    if (self.is_str() && self.size == 1) return Str::from_character(vm, first);
     vm.poll(self.size / 16);
     Draft result = TRY(self.draft(vm, self.size, self.bound));
-    uint8_t* target = result.writer.take(self.size);
-    size_t index = 0;
-    if constexpr (Which == Conversion::Lower || Which == Conversion::Upper || Which == Conversion::Fold) {
-        for (; index + 8 <= self.size; index += 8) {
-            const uint64_t word =
-                flip_letters(load_unaligned<uint64_t>(self.data + index), Which == Conversion::Upper ? 'a' : 'A');
-            std::memcpy(target + index, &word, sizeof word);
-        }
-    }
-    for (; index < self.size; ++index) target[index] = map_ascii_case(self.data[index], case_for(Which, self, index));
+    result.writer.put(first);
+    lanes::generate(result.writer.take(self.size - 1), self.size - 1, [bytes = self.data](size_t previous) {
+        const uint8_t byte = bytes[previous + 1];
+        const uint8_t changeable = is_ascii_letter(byte) ? 0x20 : 0;
+        return byte ^ (changeable & (byte ^ lower_case_bit<Which>(bytes[previous], byte)));
+    });
     return result.object;
 }
 

@@ -3,18 +3,25 @@
 
 #include "base/unicode_properties.h"
 #include "runtime/codecs/error_handlers.h"
+#include "runtime/objects/lanes.h"
 #include "runtime/objects/units.h"
 
 namespace fathom {
 namespace {
 
+// The first position from `begin` on of a backslash, a single quote, or anything but printable ASCII.
+size_t skip_plain(Units units, size_t begin) {
+    return units.visit([begin](auto typed) {
+        return lanes::find(typed, begin,
+                           [](auto some) { return ~lanes::within(some, ' ', '~') | (some == '\\') | (some == '\''); });
+    });
+}
+
 char32_t choose_quote(Units units) {
-    bool has_single = false;
-    for (size_t index = 0; index < units.size; ++index) {
-        if (units[index] == '"') return '\'';
-        has_single |= units[index] == '\'';
-    }
-    return has_single ? '"' : '\'';
+    return units.visit([](auto typed) {
+        const bool has_single = lanes::any_of(typed, [](auto some) { return some == '\''; });
+        return has_single && !lanes::any_of(typed, [](auto some) { return some == '"'; }) ? U'"' : U'\'';
+    });
 }
 
 }  // namespace
@@ -30,35 +37,45 @@ void append_escaped(StrBuilder& builder, char32_t character) {
     }
 }
 
-Str* quote_str(Vm& vm, Str& text) {
-    const Units units = text;
-    const char32_t quote = choose_quote(units);
-    StrBuilder builder(vm);
-    builder.append(quote);
+void append_all_escaped(Vm& vm, StrBuilder& builder, Units units, bool escapes_single_quote, bool keeps_printable) {
+    vm.poll(units.size / 8);
+    builder.reserve(units.size);
     for (size_t index = 0; index < units.size; ++index) {
-        if (index % 8 == 7) vm.poll();
+        if (units[index] < 0x80) {
+            const size_t end = skip_plain(units, index);
+            builder.append(units.part(index, end), 0x7F);
+            index = end;
+            if (index == units.size) break;
+        }
         const char32_t character = units[index];
-        if (character == quote) builder.append('\\');
-        if (character != '\\' && unicode::has(character, unicode::kPrintable)) {
+        if (character == '\'' && escapes_single_quote) builder.append('\\');
+        if (character >= 0x80 && keeps_printable && unicode::has(character, unicode::kPrintable)) {
             builder.append(character);
         } else {
             append_escaped(builder, character);
         }
     }
+}
+
+void append_str_literal(Vm& vm, StrBuilder& builder, const Str& text) {
+    const bool is_plain = text.is_ascii && skip_plain(text, 0) == text.size();
+    const char32_t quote = is_plain ? '\'' : choose_quote(text);
     builder.append(quote);
+    is_plain ? builder.append(text) : append_all_escaped(vm, builder, text, quote == '\'', true);
+    builder.append(quote);
+}
+
+Str* quote_str(Vm& vm, Str& text) {
+    StrBuilder builder(vm);
+    append_str_literal(vm, builder, text);
     return builder.finish();
 }
 
 void append_bytes_literal(Vm& vm, StrBuilder& builder, std::string_view bytes, bool always_escapes_single_quote) {
-    const Units units = bytes;
-    const char32_t quote = choose_quote(units);
+    const char32_t quote = choose_quote(bytes);
     builder.append('b');
     builder.append(quote);
-    for (size_t index = 0; index < units.size; ++index) {
-        if (index % 8 == 7) vm.poll();
-        if (units[index] == '\'' && (quote == '\'' || always_escapes_single_quote)) builder.append('\\');
-        append_escaped(builder, units[index]);
-    }
+    append_all_escaped(vm, builder, bytes, quote == '\'' || always_escapes_single_quote, false);
     builder.append(quote);
 }
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "builtins/text/text.h"
+#include "runtime/objects/lanes.h"
 #include "runtime/objects/search.h"
 #include "runtime/objects/tuple.h"
 
@@ -69,11 +70,22 @@ Result<size_t> text_count(Vm& vm, Text self, Value needle, Value start, Value en
     return Searcher(vm, self, TRY(to_needle(vm, self, needle))).count(window.begin, window.end);
 }
 
-Result<bool> text_contains(Vm& vm, Text self, Value needle) {
-    const Units units = !self.is_str() && has_index(vm, needle)
+[[gnu::noinline]] Result<bool> search_for(Vm& vm, Value haystack, Value needle) {
+    const Text self = Text::of(haystack);
+    const Units units = !self.is_str() && (needle.is_small_int() || has_index(vm, needle))
                             ? TRY(to_byte_needle(vm, needle))
                             : TRY(self.operand(vm, needle, "'in <string>' requires string as left operand, not {}"));
     return Searcher(vm, self, units).first(0, self.size) != Searcher::kNotFound;
+}
+
+Result<bool> text_contains(Vm& vm, Value self, Value needle) {
+    // As in `letter in "aeiou"`.
+    constexpr size_t kLongestAlphabet = 128;
+    if (self.is<Str>() && needle.is<Str>() && needle.as<Str>().size() == 1 && needle.as<Str>().width == 1 &&
+        self.as<Str>().width == 1 && self.as<Str>().size() <= kLongestAlphabet) {
+        return self.as<Str>().latin1().find(needle.as<Str>().latin1()[0]) != std::string_view::npos;
+    }
+    return search_for(vm, self, needle);
 }
 
 [[gnu::always_inline]] inline bool has_affix(Vm& vm, Units text, Window window, Units affix, Side side) {
@@ -124,17 +136,23 @@ Result<Value> text_remove_affix(Vm& vm, Text self, Value value) {
     return At == Side::Left ? self.piece(vm, affix.size, self.size) : self.piece(vm, 0, self.size - affix.size);
 }
 
-// Replaces every occurrence of one byte by another, or by nothing, without a search for each.
-[[gnu::always_inline]] inline void replace_byte(UnitWriter writer, std::span<const uint8_t> bytes, uint8_t old,
-                                                Units replacement) {
+// Replaces every occurrence of one unit by another, or by nothing, without a search for each.
+template <class Unit>
+void replace_unit(Unit* target, std::span<const Unit> units, Unit old, Units replacement) {
     if (replacement.empty()) {
-        for (const uint8_t byte : bytes) {
-            if (byte != old) writer.put(byte);
+        // Every unit is stored, so that nothing branches; there is no room for those after the last that is kept.
+        while (!units.empty() && units.back() == old) units = units.first(units.size() - 1);
+        for (const Unit unit : units) {
+            *target = unit;
+            target += unit != old ? 1 : 0;
         }
         return;
     }
-    const char32_t substitute = replacement[0];
-    for (const uint8_t byte : bytes) writer.put(byte == old ? substitute : byte);
+    const auto substitute = static_cast<Unit>(replacement[0]);
+    lanes::generate(target, units.size(), [=](size_t index) {
+        const Unit unit = units[index];
+        return unit == old ? substitute : unit;
+    });
 }
 
 Result<Value> text_replace(Vm& vm, Text self, Value old_value, Value new_value, int64_t limit) {
@@ -146,8 +164,11 @@ Result<Value> text_replace(Vm& vm, Text self, Value old_value, Value new_value, 
 
     const size_t size = saturating_add(self.size - count * old.size, saturating_multiply(count, replacement.size));
     Draft result = TRY(self.draft(vm, size, std::max(self.bound, replacement.bound)));
-    if (self.width == 1 && old.size == 1 && replacement.size <= 1 && limit < 0) {
-        replace_byte(result.writer, self.typed<uint8_t>(), old.data[0], replacement);
+    if (old.size == 1 && replacement.size <= 1 && replacement.width <= self.width && limit < 0) {
+        self.visit([&]<class Unit>(std::span<const Unit> units) {
+            replace_unit(reinterpret_cast<Unit*>(result.writer.take(size)), units, static_cast<Unit>(old[0]),
+                         replacement);
+        });
     } else {
         size_t copied = 0;
         for (size_t done = 0; done < count; ++done) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "builtins/text/text.h"
+#include "runtime/objects/lanes.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/search.h"
 #include "runtime/objects/tuple.h"
@@ -9,7 +10,7 @@
 namespace fathom {
 namespace {
 
-void append_piece(Vm& vm, List& pieces, const Text& text, size_t begin, size_t end) {
+[[gnu::always_inline]] inline void append_piece(Vm& vm, List& pieces, const Text& text, size_t begin, size_t end) {
     vm.poll(1 + (end - begin) / 16);
     pieces.append(vm, text.piece(vm, begin, end));
 }
@@ -27,12 +28,22 @@ size_t skip_backward(const Text& text, size_t begin, size_t end, Predicate skips
     return end;
 }
 
+// The first position from `begin` on at which `holds` does, which is never at a character from `Plain` to '~'.
+template <char Plain, class Predicate>
+[[gnu::always_inline]] inline size_t find_break(const Units& text, size_t begin, Predicate holds) {
+    return text.visit([&](auto units) {
+        for (;; ++begin) {
+            begin = lanes::find(units, begin, [](auto some) { return ~lanes::within(some, Plain, '~'); });
+            if (begin == units.size() || holds(units[begin])) return begin;
+        }
+    });
+}
+
 // In these four, `limit` counts splits, and the backward ones give the last piece first.
 void split_words(Vm& vm, List& pieces, Text text, size_t limit) {
     const auto is_space = [&text](char32_t unit) { return text.is_space(unit); };
-    const auto is_in_word = [&text](char32_t unit) { return !text.is_space(unit); };
     for (size_t begin = 0; (begin = skip_forward(text, begin, text.size, is_space)) < text.size; --limit) {
-        const size_t end = limit == 0 ? text.size : skip_forward(text, begin, text.size, is_in_word);
+        const size_t end = limit == 0 ? text.size : find_break<'!'>(text, begin, is_space);
         append_piece(vm, pieces, text, begin, end);
         begin = end;
     }
@@ -48,7 +59,21 @@ void split_words_backward(Vm& vm, List& pieces, Text text, size_t limit) {
     }
 }
 
+template <class Unit>
+void split_at_unit(Vm& vm, List& pieces, const Text& text, std::span<const Unit> units, Unit separator) {
+    for (size_t begin = 0; begin <= units.size();) {
+        const size_t end = lanes::find(units, begin, [separator](auto some) { return some == separator; });
+        append_piece(vm, pieces, text, begin, end);
+        begin = end + 1;
+    }
+}
+
 void split_at(Vm& vm, List& pieces, const Text& text, Units separator, size_t limit) {
+    if (separator.size == 1 && separator.width <= text.width && limit >= text.size) {
+        return text.visit([&]<class Unit>(std::span<const Unit> units) {
+            split_at_unit(vm, pieces, text, units, static_cast<Unit>(separator[0]));
+        });
+    }
     const Searcher searcher(vm, text, separator);
     size_t begin = 0;
     for (size_t found = 0; limit != 0 && (found = searcher.first(begin, text.size)) != Searcher::kNotFound; --limit) {
@@ -85,12 +110,12 @@ Result<List*> text_split(Vm& vm, Text self, Value separator_value, int64_t most_
 }
 
 List* text_split_lines(Vm& vm, Text self, int64_t keeps_ends) {
-    const auto is_in_line = [&self](char32_t unit) {
-        return self.is_str() ? !unicode::has(unit, unicode::kLineBreak) : unit != '\n' && unit != '\r';
+    const auto ends_line = [&self](char32_t unit) {
+        return self.is_str() ? unicode::has(unit, unicode::kLineBreak) : unit == '\n' || unit == '\r';
     };
     List* lines = List::create(vm);
     for (size_t begin = 0; begin < self.size;) {
-        const size_t end = skip_forward(self, begin, self.size, is_in_line);
+        const size_t end = find_break<' '>(self, begin, ends_line);
         const bool is_pair = end + 1 < self.size && self[end] == '\r' && self[end + 1] == '\n';
         const size_t next = std::min(self.size, end + (is_pair ? 2 : 1));
         append_piece(vm, *lines, self, begin, keeps_ends != 0 ? next : end);
@@ -168,20 +193,24 @@ Result<Value> join_strs(Vm& vm, const Text& separator, Values items) {
     return result.object;
 }
 
+[[gnu::always_inline]] inline Result<std::string_view> bytes_of(Vm& vm, Value item) {
+    return item.is<Bytes>() ? item.as<Bytes>().view() : TRY(buffer_of(vm, item)).view();
+}
+
 Result<Value> join_buffers(Vm& vm, const Text& separator, Values items) {
     size_t size = saturating_multiply(separator.size, items.size() - 1);
     for (const Value& item : items) {
-        if (!has_buffer(item)) {
+        if (!item.is<Bytes>() && !has_buffer(item)) {
             return vm.raise(TypeError, "sequence item {}: expected a bytes-like object, {} found", &item - items.data(),
                             vm.type_of(item));
         }
-        size = saturating_add(size, TRY(buffer_of(vm, item)).size);
+        size = saturating_add(size, TRY(bytes_of(vm, item)).size());
     }
     if (items.size() == 1 && separator.kind == Kind::Bytes && items[0].is_exactly<Bytes>()) return items[0];
     Draft result = TRY(separator.draft(vm, size, separator.bound));
     for (const Value& item : items) {
         if (&item != items.data()) result.writer.copy(separator);
-        result.writer.copy(TRY(buffer_of(vm, item)).view());
+        result.writer.copy(TRY(bytes_of(vm, item)));
     }
     return result.object;
 }

@@ -94,9 +94,11 @@ Value Text::select(Vm& vm, const Selection& selection) const {
     if (width == 1 && selection.step == -1) {
         copy_reversed(result.writer.take(selection.count), data + selection[0] + 1, selection.count);
     } else {
-        const Units source(data, size, width);
-        const auto [start, step, count] = selection;
-        for (size_t index = 0; index < count; ++index) result.writer.put(source[Selection{start, step, count}[index]]);
+        visit([&]<class Unit>(std::span<const Unit> units) {
+            auto* target = reinterpret_cast<Unit*>(result.writer.take(selection.count));
+            const Selection chosen = selection;  // which no store of a byte can then be thought to change
+            for (size_t index = 0; index < chosen.count; ++index) target[index] = units[chosen[index]];
+        });
     }
     return is_ascii_or_bytes() ? result.object : narrowed(vm, result.object);
 }

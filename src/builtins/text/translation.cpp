@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "runtime/objects/bytes_builder.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/str_builder.h"
 
@@ -45,19 +46,58 @@ Result<Dict*> translation_from_dict(Vm& vm, Value source) {
     return table;
 }
 
+// The images of the ASCII characters, each of which the table is asked for once.
+class AsciiImages {
+public:
+    AsciiImages() { std::fill(std::begin(quick_), std::end(quick_), kUnknown); }
+
+    Result<Value> image_of(Vm& vm, Value table, char32_t character) {
+        if (images_[character]) return images_[character];
+        const Value image = images_[character] = TRY(look_up(vm, table, character));
+        if (image.is_none()) quick_[character] = kDeleted;
+        if (image.is_small_int() && image.as_small_int() < 0x80)
+            quick_[character] = static_cast<uint8_t>(image.as_small_int());
+        return image;
+    }
+
+    // Translates the first characters, while each is known to become ASCII or nothing. Returns how many.
+    size_t translate(Units ascii, StrBuilder& output) const {
+        char block[256];
+        size_t kept = 0;
+        size_t count = 0;
+        for (; count < std::min(ascii.size, sizeof block) && quick_[ascii.data[count]] != kUnknown; ++count) {
+            const uint8_t image = quick_[ascii.data[count]];
+            block[kept] = static_cast<char>(image);
+            kept += image != kDeleted ? 1 : 0;
+        }
+        output.append({block, kept});
+        return count;
+    }
+
+private:
+    static constexpr uint8_t kUnknown = 0xFF;
+    static constexpr uint8_t kDeleted = 0xFE;
+
+    Value images_[0x80];
+    uint8_t quick_[0x80];
+};
+
 }  // namespace
 
 Result<Str*> str_translate(Vm& vm, Str& self, Value table) {
-    Value ascii_images[0x80];  // the table is asked once for each
+    constexpr size_t kShortestBlock = 32;
+    AsciiImages ascii;
     StrBuilder builder(vm);
     for (size_t index = 0; index < self.size(); ++index) {
+        if (self.is_ascii && self.size() - index >= kShortestBlock) {
+            const size_t count = ascii.translate(Units(self).part(index, self.size() - 1), builder);
+            vm.poll(count / 8);
+            index += count;
+        }
         vm.poll();
         const char32_t character = self[index];
-        Value image = character < 0x80 ? ascii_images[character] : Value();
-        if (!image) {
-            image = TRY(look_up(vm, table, character));
-            if (character < 0x80) ascii_images[character] = image;
-        }
+        const Value image =
+            TRY(character < 0x80 ? ascii.image_of(vm, table, character) : look_up(vm, table, character));
         if (image.is_small_int()) {
             builder.append(static_cast<char32_t>(image.as_small_int()));
         } else if (!image.is_none()) {
@@ -97,13 +137,25 @@ Result<Value> bytes_translate(Vm& vm, Text self, Value table, Value deleted) {
     }
     const Buffer unwanted = deleted ? TRY(buffer_of(vm, deleted)) : Buffer();
     vm.poll((self.size + unwanted.size) / 8);
-    bool is_deleted[256] = {};
-    for (size_t index = 0; index < unwanted.size; ++index) is_deleted[unwanted.data[index]] = true;
-    const std::span<const uint8_t> bytes = self.typed<uint8_t>();
-    const auto kept = std::count_if(bytes.begin(), bytes.end(), [&](uint8_t byte) { return !is_deleted[byte]; });
-    Draft result = TRY(self.draft(vm, static_cast<size_t>(kept), self.bound));
-    for (const uint8_t byte : bytes) {
-        if (!is_deleted[byte]) result.writer.put(images != nullptr ? images[byte] : byte);
+    std::span<const uint8_t> bytes = self.typed<uint8_t>();
+    BytesBuilder kept(vm);
+    if (unwanted.size != 0) {
+        bool is_deleted[256] = {};
+        for (size_t index = 0; index < unwanted.size; ++index) is_deleted[unwanted.data[index]] = true;
+        uint8_t* target = kept.extend(bytes.size());
+        size_t count = 0;
+        for (const uint8_t byte : bytes) {
+            target[count] = byte;
+            count += is_deleted[byte] ? 0 : 1;
+        }
+        bytes = {target, count};
+    }
+    Draft result = TRY(self.draft(vm, bytes.size(), self.bound));
+    if (images == nullptr) {
+        result.writer.copy({bytes.data(), bytes.size(), 1});
+    } else {
+        std::transform(bytes.begin(), bytes.end(), result.writer.take(bytes.size()),
+                       [images](uint8_t byte) { return images[byte]; });
     }
     return result.object;
 }

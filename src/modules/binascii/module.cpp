@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "modules/binascii/binascii.h"
 #include "modules/support/checksums.h"
@@ -44,12 +45,15 @@ size_t encoded_size(const Buffer& input) { return (input.size + 2) / 3 * 4; }
 
 // The last group is filled up with zero bytes.
 void write_groups(Vm& vm, const Buffer& input, std::string_view alphabet, uint8_t* output) {
-    const auto byte = [&input](size_t index) -> uint32_t { return index < input.size ? input.data[index] : 0; };
-    for (size_t index = 0; index < input.size; index += 3) {
-        vm.poll();
-        const uint32_t group = byte(index) << 16 | byte(index + 1) << 8 | byte(index + 2);
-        for (int shift = 18; shift >= 0; shift -= 6) *output++ = static_cast<uint8_t>(alphabet[group >> shift & 63]);
-    }
+    const auto write = [&output, digits = alphabet.data()](uint32_t group) {
+        const char four[] = {digits[group >> 18], digits[group >> 12 & 63], digits[group >> 6 & 63],
+                             digits[group & 63]};
+        std::memcpy(std::exchange(output, output + sizeof four), four, sizeof four);
+    };
+    vm.poll(input.size / 8);
+    std::span<const uint8_t> rest(input.data, input.size);
+    for (; rest.size() >= 3; rest = rest.subspan(3)) write(rest[0] << 16 | rest[1] << 8 | rest[2]);
+    if (!rest.empty()) write(rest[0] << 16 | (rest.size() > 1 ? rest[1] << 8 : 0));
 }
 
 // Turns digits of six bits into bytes.
@@ -69,13 +73,16 @@ public:
             return kBase64Values[static_cast<uint8_t>(input[index])];
         };
         size_t taken = 0;
-        for (; taken + 4 <= input.size(); taken += 4) {
-            if ((digit(taken) | digit(taken + 1) | digit(taken + 2) | digit(taken + 3)) == kNoDigit) break;
-            const uint32_t group =
-                digit(taken) << 18 | digit(taken + 1) << 12 | digit(taken + 2) << 6 | digit(taken + 3);
-            const uint32_t swapped = __builtin_bswap32(group << 8);
-            std::memcpy(output_.extend(3), &swapped, 3);
+        const size_t before = output_.size();
+        uint8_t* target = output_.extend(input.size() / 4 * 3);
+        for (; taken + 4 <= input.size(); taken += 4, target += 3) {
+            const uint32_t digits[] = {digit(taken), digit(taken + 1), digit(taken + 2), digit(taken + 3)};
+            if ((digits[0] | digits[1] | digits[2] | digits[3]) == kNoDigit) break;
+            const uint32_t swapped =
+                __builtin_bswap32(digits[0] << 26 | digits[1] << 20 | digits[2] << 14 | digits[3] << 8);
+            std::memcpy(target, &swapped, 3);
         }
+        output_.truncate(before + taken / 4 * 3);
         count_ += taken;
         return taken;
     }

@@ -63,15 +63,44 @@ Result<bool> decode_byte(Vm& vm, StrBuilder& output, Value mapping, char32_t byt
 Result<Bytes*> encode_by_map(Vm& vm, Str& text, Str* errors, Value mapping) {
     if (mapping.is_none()) return encode_latin1(vm, text, errors);
     BytesBuilder output(vm);
-    TRY(encode_characters(vm, output, text, errors, {"charmap", kReason},
-                          [&](char32_t character) { return encode_character(vm, output, mapping, character); }));
+    // What an exact dict has given for each of the first characters: a byte plus one, or zero.
+    uint16_t known[256] = {};
+    const auto encode = [&](char32_t character) -> Result<bool> {
+        const size_t before = output.size();
+        const bool is_encoded = TRY(encode_character(vm, output, mapping, character));
+        if (mapping.is_exactly<Dict>() && character < std::size(known) && output.size() == before + 1) {
+            known[character] = static_cast<uint16_t>(Units(output.view())[before] + 1);
+        }
+        // An error handler may change the mapping.
+        if (!is_encoded) std::fill(std::begin(known), std::end(known), 0);
+        return is_encoded;
+    };
+    output.reserve(text.size());
+    TRY(encode_characters(vm, output, text, errors, {"charmap", kReason}, encode, [&](Units rest) {
+        size_t count = 0;
+        for (; count < rest.size && rest[count] < std::size(known) && known[rest[count]] != 0; ++count) {
+            output.append(known[rest[count]] - 1U);
+        }
+        return count;
+    }));
     return output.finish();
 }
 
 Result<Str*> decode_by_map(Vm& vm, std::string_view bytes, Str* errors, Value mapping) {
     if (mapping.is_none()) return str_from_units(vm, bytes);
     Decoder decoder(vm, "charmap", bytes, errors);
+    decoder.output.reserve(bytes.size());
     while (decoder.has_more()) {
+        if (mapping.is_exactly<Str>()) {
+            decoder.emit_while([input = Units(decoder.input), table = Units(mapping.as<Str>())](size_t& position,
+                                                                                                char32_t& character) {
+                if (position == input.size || input.data[position] >= table.size) return false;
+                character = table[input.data[position]];
+                position += character != kUndefined ? 1 : 0;
+                return character != kUndefined;
+            });
+            if (decoder.remaining() == 0) break;
+        }
         if (TRY(decode_byte(vm, decoder.output, mapping, decoder.peek()))) {
             ++decoder.position;
         } else {
@@ -84,6 +113,7 @@ Result<Str*> decode_by_map(Vm& vm, std::string_view bytes, Str* errors, Value ma
 Result<Dict*> invert_decoding_table(Vm& vm, Str& table) {
     if (table.empty()) return vm.raise(TypeError, "bad argument type for built-in operation");
     Dict* mapping = Dict::create(vm);
+    mapping->reserve(vm, std::min<size_t>(table.size(), 256));
     for (size_t byte = 0; byte < std::min<size_t>(table.size(), 256); ++byte) {
         if (table[byte] != kUndefined) TRY(mapping->set(vm, Value::small_int(table[byte]), Value::small_int(byte)));
     }

@@ -4,18 +4,23 @@
 #include "builtins/text/quoting.h"
 #include "modules/codecs/codecs.h"
 #include "runtime/hooks.h"
+#include "runtime/objects/hex_digits.h"
 
 namespace fathom {
 namespace {
 
-template <class Append>
-Bytes* encode_each(Vm& vm, Units units, Append append) {
+Bytes* encode_escaped(Vm& vm, Units units, bool escapes_single_quote) {
     StrBuilder builder(vm);
-    for (size_t index = 0; index < units.size; ++index) {
-        vm.poll();
-        append(builder, units[index]);
-    }
+    append_all_escaped(vm, builder, units, escapes_single_quote, false);
     return Bytes::create(vm, builder.finish()->latin1());
+}
+
+// Takes the next byte, and those after it, as Latin-1.
+void copy_until_backslash(Decoder& decoder) {
+    const std::string_view rest = decoder.input.substr(decoder.position);
+    const std::string_view plain = rest.substr(0, rest.find('\\', 1));
+    decoder.output.append(plain, character_bound(plain));
+    decoder.position += plain.size();
 }
 
 struct Digits {
@@ -27,7 +32,7 @@ struct Digits {
 Digits read_digits(const Decoder& decoder, size_t ahead, size_t most, int base) {
     Digits digits;
     for (; digits.count < most && ahead + digits.count < decoder.remaining(); ++digits.count) {
-        const int digit = unicode::hexadecimal_value(decoder.peek(ahead + digits.count));
+        const int digit = hex_digit_value(decoder.peek(ahead + digits.count));
         if (digit < 0 || digit >= base) break;
         digits.value = digits.value * static_cast<char32_t>(base) + static_cast<char32_t>(digit);
     }
@@ -122,29 +127,28 @@ Status decode_hexadecimal_byte(Vm& vm, Decoder& decoder, const Str* errors) {
 
 }  // namespace
 
-Result<Bytes*> encode_unicode_escapes(Vm& vm, Str& text, Str* /*errors*/) {
-    return encode_each(vm, text, append_escaped);
-}
+Result<Bytes*> encode_unicode_escapes(Vm& vm, Str& text, Str* /*errors*/) { return encode_escaped(vm, text, false); }
 
 Result<Bytes*> encode_raw_escapes(Vm& vm, Str& text, Str* /*errors*/) {
-    return encode_each(vm, text, [](StrBuilder& builder, char32_t character) {
-        return character <= 0xFF ? builder.append(character) : append_hexadecimal_escape(builder, character);
+    if (text.width == 1) return Bytes::create(vm, text.latin1());
+    StrBuilder builder(vm);
+    vm.poll(text.size() / 4);
+    text.visit([&builder](auto units) {
+        for (const char32_t character : units) {
+            character <= 0xFF ? builder.append(character) : append_hexadecimal_escape(builder, character);
+        }
     });
+    return Bytes::create(vm, builder.finish()->latin1());
 }
 
-Bytes* encode_byte_escapes(Vm& vm, std::string_view bytes) {
-    return encode_each(vm, bytes, [](StrBuilder& builder, char32_t byte) {
-        if (byte == '\'') builder.append('\\');
-        append_escaped(builder, byte);
-    });
-}
+Bytes* encode_byte_escapes(Vm& vm, std::string_view bytes) { return encode_escaped(vm, bytes, true); }
 
 Result<Decoded> decode_unicode_escapes(Vm& vm, std::string_view bytes, Str* errors, bool is_final) {
     Decoder decoder(vm, "unicodeescape", bytes, errors);
     CommonEscapes common(vm);
     for (bool goes_on = true; goes_on && decoder.has_more();) {
         if (decoder.peek() != '\\') {
-            decoder.emit(decoder.peek(), 1);
+            copy_until_backslash(decoder);
         } else if (decoder.remaining() == 1) {
             goes_on = TRY(reject(decoder, 1, is_final, "\\ at end of string"));
         } else if (const char32_t letter = decoder.peek(1); letter == 'x' || letter == 'u' || letter == 'U') {
@@ -163,7 +167,7 @@ Result<Decoded> decode_raw_escapes(Vm& vm, std::string_view bytes, Str* errors, 
     Decoder decoder(vm, "rawunicodeescape", bytes, errors);
     for (bool goes_on = true; goes_on && decoder.has_more();) {
         if (decoder.peek() != '\\' || (decoder.remaining() == 1 && is_final)) {
-            decoder.emit(decoder.peek(), 1);
+            copy_until_backslash(decoder);
         } else if (decoder.remaining() == 1) {
             goes_on = false;
         } else if (const char32_t letter = decoder.peek(1); letter == 'u' || letter == 'U') {
@@ -181,7 +185,7 @@ Result<Bytes*> decode_byte_escapes(Vm& vm, std::string_view bytes, Str* errors) 
     CommonEscapes common(vm);
     while (decoder.has_more()) {
         if (decoder.peek() != '\\') {
-            decoder.emit(decoder.peek(), 1);
+            copy_until_backslash(decoder);
         } else if (decoder.remaining() == 1) {
             return vm.raise(ValueError, "Trailing \\ in string");
         } else if (decoder.peek(1) == 'x') {

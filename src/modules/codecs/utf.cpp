@@ -1,6 +1,7 @@
 // UTF-16, UTF-32, and UTF-7 (RFC 2152), which wraps UTF-16 in base 64.
 #include "base/unicode_properties.h"
 #include "modules/codecs/codecs.h"
+#include "runtime/objects/lanes.h"
 
 namespace fathom {
 namespace {
@@ -38,6 +39,55 @@ struct WideForm {
         return unit;
     }
 };
+
+// The block of units in the other byte order.
+template <class Unit>
+void swap_bytes(Unit* units, size_t count) {
+    const auto swap = [](auto some) {
+        if constexpr (sizeof(Unit) == 4) some = some << 16 | some >> 16;
+        constexpr auto kLowBytes = static_cast<Unit>(0x00FF00FF);
+        return (some & kLowBytes) << 8 | (some >> 8 & kLowBytes);
+    };
+    size_t index = 0;
+    for (; (count - index) * sizeof(Unit) >= lanes::kBytes; index += lanes::kBytes / sizeof(Unit)) {
+        const auto swapped = swap(lanes::load(units + index));
+        std::memcpy(units + index, &swapped, sizeof swapped);
+    }
+    for (; index < count; ++index) units[index] = static_cast<Unit>(swap(units[index]));
+}
+
+// Encodes the first characters, while each is one unit.
+template <class Unit>
+size_t encode_single_units(BytesBuilder& output, Units text, ByteOrder order) {
+    if (text.width > sizeof(Unit)) return 0;
+    const size_t count = find_surrogate(text);
+    uint8_t* target = output.extend(count * sizeof(Unit));
+    UnitWriter(target, sizeof(Unit)).copy(text.part(0, count));
+    if (order == ByteOrder::Big) swap_bytes(reinterpret_cast<Unit*>(target), count);
+    return count;
+}
+
+// Decodes the next units, while each is one character.
+template <class Unit>
+void decode_single_units(Decoder& decoder, ByteOrder order) {
+    // The input may not be aligned. A block starts out short, because the next unit may well be no character.
+    Unit block[512];
+    for (size_t most = 8; decoder.has_more(); most = std::min(most * 4, std::size(block))) {
+        const size_t count = std::min(decoder.remaining() / sizeof(Unit), most);
+        std::memcpy(block, &decoder.input[decoder.position], count * sizeof(Unit));
+        if (order == ByteOrder::Big) swap_bytes(block, count);
+        const size_t good = lanes::find_far(std::span<const Unit>(block, count), [](auto some) {
+            if constexpr (sizeof(Unit) == 2)
+                return some >> 11 == 0xD800 >> 11;
+            else
+                return (some >> 11 == 0xD800 >> 11) | (some >> 16 > unicode::kLargestCodePoint >> 16);
+        });
+        const Units characters(block, good, sizeof(Unit));
+        decoder.output.append(characters, character_bound(characters));
+        decoder.position += characters.byte_size();
+        if (good < most) break;
+    }
+}
 
 // These two decode one character. At least one unit remains.
 Status decode_utf32_character(Decoder& decoder, char32_t unit) {
@@ -98,7 +148,7 @@ size_t encode_shifted(Vm& vm, BytesBuilder& output, const Str& text, size_t posi
     BitQueue queue;
     const auto push = [&](uint32_t bits, int count) {
         queue.push(bits, count);
-        while (queue.size() >= 6) output.append(kBase64Digits.substr(queue.pop(6), 1));
+        while (queue.size() >= 6) output.append(static_cast<uint8_t>(kBase64Digits[queue.pop(6)]));
     };
     output.append('+');
     for (; position < text.size() && !stands_for_itself(text[position]); ++position) {
@@ -148,17 +198,24 @@ Status decode_shifted(Decoder& decoder, size_t digit_count) {
 Result<Bytes*> encode_wide(Vm& vm, Str& text, Str* errors, size_t unit_size, ByteOrder order) {
     const WideForm form{unit_size, order};
     BytesBuilder output(vm);
+    output.reserve((text.size() + 1) * unit_size);
     if (order == ByteOrder::Marked) form.write(output, kByteOrderMark);
     const EncodingRules rules{form.name(), "surrogates not allowed", unit_size, 0x7F};
-    TRY(encode_characters(vm, output, text, errors, rules, [&](char32_t character) -> Result<bool> {
-        if (unicode::is_surrogate(character)) return false;
-        if (unit_size == 4) {
-            form.write(output, character);
-        } else {
-            for_each_utf16_unit(character, [&](char32_t unit) { form.write(output, unit); });
-        }
-        return true;
-    }));
+    TRY(encode_characters(
+        vm, output, text, errors, rules,
+        [&](char32_t character) -> Result<bool> {
+            if (unicode::is_surrogate(character)) return false;
+            if (unit_size == 4) {
+                form.write(output, character);
+            } else {
+                for_each_utf16_unit(character, [&](char32_t unit) { form.write(output, unit); });
+            }
+            return true;
+        },
+        [&](Units rest) {
+            return unit_size == 2 ? encode_single_units<uint16_t>(output, rest, order)
+                                  : encode_single_units<uint32_t>(output, rest, order);
+        }));
     return output.finish();
 }
 
@@ -174,7 +231,11 @@ Result<Decoded> decode_wide(Vm& vm, std::string_view bytes, Str* errors, bool is
     const WideForm form{unit_size, order == ByteOrder::Marked ? ByteOrder::Little : order};
     Decoder decoder(vm, form.name(), bytes, errors);
     decoder.position = mark_size;
-    while (decoder.has_more()) {
+    decoder.output.reserve(bytes.size() / unit_size);
+    for (;;) {
+        unit_size == 2 ? decode_single_units<uint16_t>(decoder, form.order)
+                       : decode_single_units<uint32_t>(decoder, form.order);
+        if (!decoder.has_more()) break;
         if (decoder.remaining() < unit_size) {
             if (!is_final) break;
             TRY(decoder.fail(decoder.remaining(), "truncated data"));
@@ -192,7 +253,14 @@ Result<Bytes*> encode_utf7(Vm& vm, Str& text, Str* /*errors*/) {
     for (size_t position = 0; position < text.size();) {
         vm.poll();
         if (stands_for_itself(text[position])) {
-            output.append(text[position++]);
+            const size_t end = text.visit([position](auto units) {
+                return lanes::find(units, position + 1, [](auto some) {
+                    return ~lanes::within(some, ' ', '}') | (some == '+') | (some == '\\');
+                });
+            });
+            vm.poll((end - position) / 16);
+            UnitWriter(output.extend(end - position), 1).copy(Units(text).part(position, end));
+            position = end;
         } else if (text[position] == '+') {
             output.append("+-");
             ++position;
@@ -209,7 +277,10 @@ Result<Decoded> decode_utf7(Vm& vm, std::string_view bytes, Str* errors, bool is
         if (decoder.peek() >= 0x80) {
             TRY(decoder.fail(1, "unexpected special character"));
         } else if (decoder.peek() != '+') {
-            decoder.emit(decoder.peek(), 1);
+            const size_t end = lanes::find(Units(decoder.input).typed<uint8_t>(), decoder.position,
+                                           [](auto some) { return (some == '+') | (some > 0x7F); });
+            decoder.output.append(decoder.input.substr(decoder.position, end - decoder.position));
+            decoder.position = end;
         } else {
             size_t size = 1;
             for (; size < decoder.remaining() && is_base64(decoder.peek(size)); ++size) vm.poll();

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "runtime/objects/lanes.h"
 #include "runtime/objects/str_builder.h"
 #include "runtime/objects/tuple.h"
 
@@ -17,6 +18,13 @@ constexpr uint8_t kSeenLineFeed = 2;
 constexpr uint8_t kSeenBoth = 4;
 
 std::string_view spelling_of(Newline newline) { return kSpellings[static_cast<size_t>(newline) - 1]; }
+
+// The size if there is none.
+size_t find_return_or_line_feed(Units text, size_t begin) {
+    return text.visit([begin](auto units) {
+        return lanes::find(units, begin, [](auto some) { return (some == '\r') | (some == '\n'); });
+    });
+}
 
 // https://docs.python.org/3.11/library/io.html#io.IncrementalNewlineDecoder
 struct NewlineDecoder : Object {
@@ -106,7 +114,7 @@ Value newline_argument(Vm& vm, Newline newline) {
 
 size_t find_any_line_end(Units text, Newline newline) {
     const bool return_can_end = newline != Newline::Translated && newline != Newline::LineFeed;
-    for (size_t index = 0; index < text.size; ++index) {
+    for (size_t index = 0; (index = find_return_or_line_feed(text, index)) < text.size; ++index) {
         const char32_t character = text[index];
         if (character == '\n' && newline <= Newline::LineFeed) return index + 1;
         if (character != '\r' || !return_can_end) continue;
@@ -119,7 +127,8 @@ size_t find_any_line_end(Units text, Newline newline) {
 bool contains_character(Units text, char character) {
     if (text.width == 1) return text.bytes().find(character) != std::string_view::npos;
     const auto wanted = static_cast<uint8_t>(character);
-    return text.visit([wanted](auto units) { return std::find(units.begin(), units.end(), wanted) != units.end(); });
+    return text.visit(
+        [wanted](auto units) { return lanes::any_of(units, [wanted](auto some) { return some == wanted; }); });
 }
 
 Str* expand_newlines(Vm& vm, Str& text, Newline newline) {
@@ -158,7 +167,10 @@ Str* NewlineReader::read(Vm& vm, Str& piece, bool is_final) {
         }
         if (holds_return) end_line(kSeenReturn, "\r");
         holds_return = character == '\r';
-        if (!holds_return) result.append(character);
+        if (holds_return) continue;
+        const size_t end = find_return_or_line_feed(piece, index);
+        result.append(piece, index, end);
+        index = end - 1;
     }
     if (holds_return && is_final) end_line(kSeenReturn, "\r");
     return result.finish();

@@ -4,7 +4,9 @@
 #include "modules/json/json.h"
 #include "modules/support/digits.h"
 #include "runtime/binding.h"
+#include "runtime/numbers/float_repr.h"
 #include "runtime/objects/dict.h"
+#include "runtime/objects/lanes.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/str_builder.h"
 
@@ -14,30 +16,34 @@ namespace {
 void append_escape(StrBuilder& output, char32_t character) {
     constexpr std::string_view kShortened = "\"\\\b\f\n\r\t";
     constexpr std::string_view kLetters = "\"\\bfnrt";
-    output.append('\\');
-    if (const size_t index = kShortened.find(static_cast<char>(character));
-        character < 0x80 && index < kLetters.size()) {
-        output.append(kLetters[index]);
-        return;
+    if (const size_t index = character < 0x80 ? kShortened.find(static_cast<char>(character)) : SIZE_MAX;
+        index < kLetters.size()) {
+        const char escape[] = {'\\', kLetters[index]};
+        return output.append({escape, sizeof escape});
     }
-    output.append('u');
-    for (int shift = 12; shift >= 0; shift -= 4) output.append(kLowerHexDigits[character >> shift & 15]);
+    const auto digit = [character](int shift) { return kLowerHexDigits[character >> shift & 15]; };
+    const char escape[] = {'\\', 'u', digit(12), digit(8), digit(4), digit(0)};
+    output.append({escape, sizeof escape});
 }
 
 void append_quoted(Vm& vm, StrBuilder& output, const Str& text, bool is_ascii_only) {
-    const char32_t largest_plain = is_ascii_only ? '~' : U'\U0010FFFF';
     vm.poll(text.size() / 8);
     output.append('"');
-    text.visit([&](auto units) {
-        for (const char32_t character : units) {
-            if (character >= ' ' && character <= largest_plain && character != '"' && character != '\\') [[likely]] {
-                output.append(character);
-            } else if (character <= 0xFFFF) {
+    text.visit([&]<class Unit>(std::span<const Unit> units) {
+        const auto needs_escape = [largest = static_cast<Unit>(is_ascii_only ? '~' : -1)](auto some) {
+            return (some < ' ') | (some > largest) | (some == '"') | (some == '\\');
+        };
+        for (size_t begin = 0; begin < units.size(); ++begin) {
+            const size_t end = lanes::find(units, begin, needs_escape);
+            output.append(text, begin, end);
+            if (end == units.size()) break;
+            if (const char32_t character = units[end]; character <= 0xFFFF) {
                 append_escape(output, character);
             } else {
                 append_escape(output, 0xD800 + ((character - 0x10000) >> 10));
                 append_escape(output, 0xDC00 + (character & 0x3FF));
             }
+            begin = end;
         }
     });
     output.append('"');
@@ -54,14 +60,18 @@ struct Encoder : Object {
     Slot markers;  // a dict, or None if cycles are not looked for
     Slot fallback;
     Slot quote;
-    Slot indent;  // the library indents by itself
+    Slot indent;  // for one level; anything but a str is ignored
+    Slot
+        name_number;  // a function that names or refuses a float that is not finite, in place of `allows_nan`; or empty
     Field<Str> key_separator;
     Field<Str> item_separator;
     bool sorts_keys;
     bool skips_keys;
     bool allows_nan;
 
-    void trace(Tracer& trace) const { trace(markers, fallback, quote, indent, key_separator, item_separator); }
+    void trace(Tracer& trace) const {
+        trace(markers, fallback, quote, indent, name_number, key_separator, item_separator);
+    }
 };
 
 class Writer {
@@ -129,7 +139,9 @@ private:
         } else if (is_int(value)) {
             output.append(*TRY(integer_to_str(vm_, exact_int(vm_, value))));
         } else if (const double number = float_value(value); std::isfinite(number)) {
-            output.append(*double_to_str(vm_, number));
+            append_float_repr(output, number);
+        } else if (encoder_.name_number) {
+            output.append(*TRY(to_str(vm_, TRY(call(vm_, encoder_.name_number, value)))));
         } else if (encoder_.allows_nan) {
             output.append(std::isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity");
         } else {
@@ -150,31 +162,61 @@ private:
         return {};
     }
 
+    void break_line() {
+        const Str* indent = encoder_.indent.try_as<Str>();
+        if (indent == nullptr) return;
+        vm_.poll(level_ / 8);
+        output_.append('\n');
+        for (size_t level = 0; level < level_; ++level) output_.append(*indent);
+    }
+
+    // Writes the items of a container that has some, one level further in.
+    template <class WriteItems>
+    Status write_nested(const WriteItems& write_items) {
+        ++level_;
+        break_line();
+        TRY(write_items());
+        --level_;
+        break_line();
+        return {};
+    }
+
+    void separate_items() {
+        output_.append(*encoder_.item_separator);
+        break_line();
+    }
+
     Status write_array(Value array) {
         if (array.as_object()->is_derived()) array = TRY(to_list(vm_, array));
+        const auto items = [array] {
+            return array.is<List>() ? array.as<List>().values() : array.as<Tuple>().values();
+        };
+        const auto write_items = [&]() -> Status {
+            for (size_t index = 0; index < items().size(); ++index) {
+                if (index != 0) separate_items();
+                TRY(write(items()[index]));
+            }
+            return {};
+        };
         output_.append('[');
-        for (size_t index = 0;; ++index) {
-            const Values items = array.is<List>() ? array.as<List>().values() : array.as<Tuple>().values();
-            if (index >= items.size()) break;
-            const Value item = items[index];
-            if (index != 0) output_.append(*encoder_.item_separator);
-            TRY(write(item));
-        }
+        if (!items().empty()) TRY(write_nested(write_items));
         output_.append(']');
         return {};
     }
 
     Status write_object(Dict& members) {
         output_.append('{');
-        const size_t opened_at = output_.size();
-        if (!members.is_derived() && !encoder_.sorts_keys) {
-            for (size_t position = 0; const DictEntry* entry = members.next(position);) {
-                TRY(write_member(entry->key, entry->value, opened_at));
-            }
-        } else if (!members.empty()) {
-            TRY(members.is_derived() ? write_by_items(members, opened_at) : write_by_sorted_keys(members, opened_at));
-        }
+        if (!members.empty()) TRY(write_nested([&] { return write_members(members, output_.size()); }));
         output_.append('}');
+        return {};
+    }
+
+    Status write_members(Dict& members, size_t opened_at) {
+        if (members.is_derived()) return write_by_items(members, opened_at);
+        if (encoder_.sorts_keys) return write_by_sorted_keys(members, opened_at);
+        for (size_t position = 0; const DictEntry* entry = members.next(position);) {
+            TRY(write_member(entry->key, entry->value, opened_at));
+        }
         return {};
     }
 
@@ -215,7 +257,7 @@ private:
             if (encoder_.skips_keys) return {};
             return vm_.raise(TypeError, "keys must be str, int, float, bool or None, not {}", vm_.type_of(key).name);
         }
-        if (output_.size() != opened_at) output_.append(*encoder_.item_separator);
+        if (output_.size() != opened_at) separate_items();
         TRY(write_string(key.is<Str>() ? key.as<Str>() : *TRY(scalar_to_key(key))));
         output_.append(*encoder_.key_separator);
         return write(value);
@@ -225,14 +267,15 @@ private:
     Encoder& encoder_;
     bool has_own_quote_;
     bool is_ascii_only_;
-    size_t depth_ = 0;
+    size_t depth_ = 0;  // of the values that are watched for cycles
+    size_t level_ = 0;  // of indentation
     Value outermost_[kComparedDepth];
     StrBuilder output_;
 };
 
 Result<Encoder*> encoder_new(Vm& vm, Type& type, Value markers, Value fallback, Value quote, Value indent,
                              Str& key_separator, Str& item_separator, bool sorts_keys, bool skips_keys,
-                             bool allows_nan) {
+                             Value allows_nan) {
     if (!markers.is_none() && !markers.is<Dict>()) {
         return vm.raise(TypeError, "make_encoder() argument 1 must be dict or None, not {}", vm.type_of(markers));
     }
@@ -245,7 +288,8 @@ Result<Encoder*> encoder_new(Vm& vm, Type& type, Value markers, Value fallback, 
     encoder->item_separator = &item_separator;
     encoder->sorts_keys = sorts_keys;
     encoder->skips_keys = skips_keys;
-    encoder->allows_nan = allows_nan;
+    encoder->allows_nan = TRY(is_true(vm, allows_nan));
+    if (allows_nan.is<Function>()) encoder->name_number = allows_nan;
     return encoder;
 }
 

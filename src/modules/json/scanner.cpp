@@ -8,6 +8,7 @@
 #include "runtime/hooks.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/exception.h"
+#include "runtime/objects/lanes.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/str_builder.h"
 
@@ -85,7 +86,10 @@ protected:
         position_ = stop;
     }
     void skip_plain_characters() {
-        skip_while([](Unit character) { return character >= ' ' && character != '"' && character != '\\'; });
+        const size_t stop = lanes::find(std::span(text_, size_), position_,
+                                        [](auto some) { return (some < ' ') | (some == '"') | (some == '\\'); });
+        vm_.poll((stop - position_) / 16);
+        position_ = stop;
     }
 
     // Goes on with a string that began at `begin`, and has been plain so far.

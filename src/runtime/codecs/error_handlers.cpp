@@ -11,6 +11,7 @@
 #include "runtime/objects/bytes_builder.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/exception.h"
+#include "runtime/objects/hex_digits.h"
 #include "runtime/objects/tuple.h"
 
 namespace fathom {
@@ -106,6 +107,7 @@ Repair repair_surrogates(Vm& vm, Handler handler, std::string_view encoding, Uni
 Repair repair_text(Vm& vm, Handler handler, std::string_view encoding, Str& text, size_t begin, size_t end) {
     if (handler == Handler::Strict || handler == Handler::Other) return kBeyondRepair;
     if (handler == Handler::Ignore) return {vm.empty_str, end};
+    if (handler == Handler::Replace && end - begin == 1) return {Str::from_character(vm, '?'), end};
     if (handler == Handler::SurrogateEscape || handler == Handler::SurrogatePass) {
         return repair_surrogates(vm, handler, encoding, Units(text).part(begin, end), end);
     }
@@ -263,9 +265,11 @@ void register_error_handler(Vm& vm, Str& name, Value handler) {
 }
 
 void append_hexadecimal_escape(StrBuilder& builder, char32_t character) {
-    const int width = width_for(character);
-    builder.append(width == 1 ? "\\x" : width == 2 ? "\\u" : "\\U");
-    for (int shift = 8 * width - 4; shift >= 0; shift -= 4) builder.append("0123456789abcdef"[character >> shift & 15]);
+    const size_t count = size_t{2} * width_for(character);
+    char escape[10] = {'\\', count == 2 ? 'x' : count == 4 ? 'u' : 'U'};
+    for (size_t place = count; place != 0; --place, character >>= 4)
+        escape[1 + place] = kLowerHexDigits[character & 15];
+    builder.append({escape, 2 + count});
 }
 
 Status CodecErrors::describe(ExceptionId kind, Value input, size_t begin, size_t end, std::string_view reason) {

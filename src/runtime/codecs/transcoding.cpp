@@ -7,6 +7,8 @@
 #include "base/utf8_sequences.h"
 #include "runtime/codecs/registry.h"
 #include "runtime/hooks.h"
+#include "runtime/objects/lanes.h"
+#include "runtime/objects/utf8.h"
 
 namespace fathom {
 namespace {
@@ -29,17 +31,21 @@ Result<bool> append_replacement(Vm& vm, BytesBuilder& output, Value replacement,
 Result<Bytes*> encode_low_characters(Vm& vm, Str& text, Str* errors, const EncodingRules& rules, char32_t largest) {
     if (text.character_bound() <= largest) return Bytes::create(vm, text.latin1());
     BytesBuilder output(vm);
-    TRY(encode_characters(vm, output, text, errors, rules, [&](char32_t character) -> Result<bool> {
-        if (character <= largest) output.append(character);
-        return character <= largest;
-    }));
+    TRY(encode_characters(
+        vm, output, text, errors, rules,
+        [&](char32_t character) -> Result<bool> {
+            if (character <= largest) output.append(character);
+            return character <= largest;
+        },
+        [&](Units rest) {
+            const size_t count = rest.visit([largest]<class Unit>(std::span<const Unit> units) {
+                return lanes::find(units, 0,
+                                   [beyond = static_cast<Unit>(~largest)](auto some) { return (some & beyond) != 0; });
+            });
+            UnitWriter(output.extend(count), 1).copy(rest.part(0, count));
+            return count;
+        }));
     return output.finish();
-}
-
-bool has_surrogates(const Str& text) {
-    return text.width != 1 && text.visit([](auto units) {
-        return std::any_of(units.begin(), units.end(), [](char32_t unit) { return unicode::is_surrogate(unit); });
-    });
 }
 
 Result<KnownEncoding> choose_encoding(Vm& vm, Str* encoding, Str* errors) {
@@ -56,11 +62,21 @@ Result<KnownEncoding> choose_encoding(Vm& vm, Str* encoding, Str* errors) {
 
 }  // namespace
 
+size_t find_surrogate(Units units) {
+    const auto is_surrogate = [](auto some) { return some >> 11 == 0xD800 >> 11; };
+    if (units.width == 1) return units.size;
+    return units.width == 2 ? lanes::find_far(units.typed<uint16_t>(), is_surrogate)
+                            : lanes::find_far(units.typed<uint32_t>(), is_surrogate);
+}
+
 Status encode_characters(Vm& vm, BytesBuilder& output, Str& text, Str* errors, const EncodingRules& rules,
-                         EncodeCharacter encode) {
+                         EncodeCharacter encode, EncodeRun encode_run) {
     CodecErrors handler(vm, rules.name, errors);
     for (size_t position = 0; position < text.size();) {
-        vm.poll();
+        const size_t easy = encode_run(Units(text).part(position, text.size()));
+        vm.poll(1 + easy / 8);
+        position += easy;
+        if (position == text.size()) break;
         const size_t begin = position++;
         if (TRY(encode(text[begin]))) continue;
         const size_t written = output.size();
@@ -99,14 +115,27 @@ Result<Bytes*> encode_latin1(Vm& vm, Str& text, Str* errors) {
 }
 
 Result<Bytes*> encode_utf8(Vm& vm, Str& text, Str* errors) {
-    if (!has_surrogates(text)) return Bytes::create(vm, to_utf8(vm, text));
+    if (text.is_ascii) return Bytes::create(vm, text.latin1());
+    if (find_surrogate(text) == text.size()) {
+        vm.poll(text.size() / 4);
+        Bytes* bytes = Bytes::allocate(vm, utf8_size(text));
+        write_utf8(bytes->data(), text);
+        return bytes;
+    }
     BytesBuilder output(vm);
     constexpr EncodingRules kRules{"utf-8", "surrogates not allowed", 1, 0x7F};
-    TRY(encode_characters(vm, output, text, errors, kRules, [&](char32_t character) -> Result<bool> {
-        if (unicode::is_surrogate(character)) return false;
-        utf8::write_sequence(output.extend(utf8::sequence_size(character)), character);
-        return true;
-    }));
+    TRY(encode_characters(
+        vm, output, text, errors, kRules,
+        [&](char32_t character) -> Result<bool> {
+            if (unicode::is_surrogate(character)) return false;
+            utf8::write_sequence(output.extend(utf8::sequence_size(character)), character);
+            return true;
+        },
+        [&](Units rest) {
+            const Units run = rest.part(0, find_surrogate(rest));
+            write_utf8(output.extend(utf8_size(run)), run);
+            return run.size;
+        }));
     return output.finish();
 }
 
@@ -122,14 +151,22 @@ Result<Str*> decode_ascii(Vm& vm, std::string_view bytes, Str* errors) {
 Result<Decoded> decode_utf8(Vm& vm, std::string_view bytes, Str* errors, bool is_final) {
     if (ascii_prefix_size(bytes) == bytes.size()) return Decoded{Str::from_ascii(vm, bytes), bytes.size()};
     Decoder decoder(vm, "utf-8", bytes, errors);
+    constexpr size_t kMostReserved = size_t{1} << 16;  // since the characters may be few and wide
+    decoder.output.reserve(std::min(bytes.size(), kMostReserved));
+    decoder.copy_ascii();
     while (decoder.has_more()) {
-        if (decoder.copy_ascii()) continue;
+        decoder.emit_while([input = decoder.input](size_t& position, char32_t& character) {
+            if (position == input.size()) return false;
+            const utf8::Sequence next =
+                utf8::read_sequence({&input[position], input.size() - position}, utf8::Surrogates::Refused);
+            if (next.flaw != utf8::Flaw::None) return false;
+            character = next.character;
+            position += next.size;
+            return true;
+        });
+        if (decoder.remaining() == 0) break;
         const std::string_view rest = decoder.input.substr(decoder.position);
         const utf8::Sequence sequence = utf8::read_sequence(rest, utf8::Surrogates::Refused);
-        if (sequence.flaw == utf8::Flaw::None) {
-            decoder.emit(sequence.character, sequence.size);
-            continue;
-        }
         // The start of a surrogate waits too, because "surrogatepass" needs all of it.
         if (!is_final && utf8::read_sequence(rest, utf8::Surrogates::Allowed).flaw == utf8::Flaw::Truncated) break;
         TRY(decoder.fail(sequence.size, sequence.flaw == utf8::Flaw::InvalidStart ? "invalid start byte"

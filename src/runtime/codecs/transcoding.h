@@ -19,9 +19,14 @@ struct EncodingRules {
 
 // Appends one character's encoding to the output, or returns false.
 using EncodeCharacter = FunctionRef<Result<bool>(char32_t)>;
+// Appends the encodings of as many of the first characters as are easy, perhaps none, and returns how many.
+using EncodeRun = FunctionRef<size_t(Units)>;
+
+// The size if there is none.
+size_t find_surrogate(Units units);
 
 Status encode_characters(Vm& vm, BytesBuilder& output, Str& text, Str* errors, const EncodingRules& rules,
-                         EncodeCharacter encode);
+                         EncodeCharacter encode, EncodeRun encode_run);
 
 struct Decoded {
     Str* text;
@@ -48,6 +53,23 @@ public:
     }
     // Copies the ASCII that comes next, and says whether there was any.
     bool copy_ascii();
+    // Outputs a character for each call of `next(size_t& position, char32_t& character)`, until that returns false.
+    template <class Next>
+    void emit_while(Next next) {
+        uint32_t block[256];
+        size_t count = 0;
+        size_t at = position;
+        do {
+            uint32_t bits = 0;
+            count = 0;
+            for (char32_t character = 0; count < std::size(block) && next(at, character); bits |= character) {
+                block[count++] = character;
+            }
+            vm_.poll(count / 8);
+            output.append({block, count, sizeof(uint32_t)}, bits);
+        } while (count == std::size(block));
+        position = at;
+    }
 
     // Reports input[begin:end] to the error handler, and does as it says.
     Status fail(size_t begin, size_t end, std::string_view reason);

@@ -2,10 +2,14 @@
 #include "runtime/numbers/float_text.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstring>
+#include <optional>
 
+#include "runtime/numbers/float_repr.h"
 #include "runtime/numbers/scanning.h"
 #include "runtime/objects/numbers.h"
 #include "runtime/objects/str.h"
@@ -30,6 +34,71 @@ bool is_too_large(std::string_view literal) {
     const int64_t exponent = mantissa.size() < literal.size() ? read_exponent(literal.substr(mantissa.size() + 1)) : 0;
     return point - first_digit + exponent > 0;
 }
+
+constexpr auto kPowersOfTen = [] {
+    std::array<uint64_t, 19> powers{1};
+    for (size_t index = 1; index < powers.size(); ++index) powers[index] = powers[index - 1] * 10;
+    return powers;
+}();
+
+// The magnitude times 10**decimals, rounded to even, if that can be had exactly in machine integers.
+std::optional<uint64_t> scale_exactly(double magnitude, size_t decimals) {
+    constexpr int kFractionBits = 52;
+    constexpr int kUnitExponent = 1023 + kFractionBits;
+    const auto bits = std::bit_cast<uint64_t>(magnitude);
+    const int shift = kUnitExponent - static_cast<int>(bits >> kFractionBits);
+    if (decimals >= kPowersOfTen.size() || shift <= 0 || shift >= 128) return {};
+    const uint64_t mantissa = (bits & ((uint64_t{1} << kFractionBits) - 1)) | uint64_t{1} << kFractionBits;
+    const auto product = static_cast<unsigned __int128>(mantissa) * kPowersOfTen[decimals];
+    const auto below_half = (static_cast<unsigned __int128>(1) << (shift - 1)) - 1;
+    const auto rounded = (product + below_half + (product >> shift & 1)) >> shift;
+    if (rounded > UINT64_MAX) return {};
+    return static_cast<uint64_t>(rounded);
+}
+
+// Writes scaled / 10**decimals in full, and returns the end.
+char* write_scaled(char* target, uint64_t scaled, size_t decimals) {
+    constexpr size_t kLongest = 20;
+    const uint64_t unit = kPowersOfTen[decimals];
+    char* point = std::to_chars(target, target + kLongest, scaled / unit).ptr;
+    if (decimals == 0) return point;
+    // A leading 1 keeps the zeros that follow it, and then gives way to the point.
+    char* end = std::to_chars(point, point + kLongest, unit + scaled % unit).ptr;
+    *point = '.';
+    return end;
+}
+
+// Most floats that programs print are short decimals. No two numbers of up to 15 digits are the same float, so if one
+// reads back as this float, it is the shortest that does. Null if there is none.
+char* write_short_decimal(char* target, double magnitude) {
+    constexpr size_t kDecimals = 6;
+    constexpr double kScale = 1e6;
+    if (!(magnitude >= 1e-4 && magnitude < 1e9)) return nullptr;
+    const auto scaled =
+        static_cast<int64_t>(magnitude * kScale + 0.5);  // NOLINT(bugprone-incorrect-roundings): checked
+    if (static_cast<double>(scaled) / kScale != magnitude) return nullptr;
+    char* end = write_scaled(target, static_cast<uint64_t>(scaled), kDecimals);
+    while (end[-1] == '0' && end[-2] != '.') --end;
+    return end;
+}
+
+struct Repr {
+    explicit Repr(double number) {
+        if (std::signbit(number) && !std::isnan(number)) *end++ = '-';
+        if (char* short_end = write_short_decimal(end, std::fabs(number))) {
+            end = short_end;
+            return;
+        }
+        const FloatText text(number, {.looks_like_float = true});
+        for (const std::string_view part : {text.whole(), text.fraction(), text.exponent()})
+            end += part.copy(end, part.size());
+    }
+
+    std::string_view view() const { return {characters, end}; }
+
+    char characters[48];
+    char* end = characters;
+};
 
 }  // namespace
 
@@ -62,8 +131,11 @@ void FloatText::write_with_decimals(double magnitude, const Style& style) {
     const size_t decimals = std::min(style.precision, kMostDecimals);
     const bool is_fixed = style.notation == Notation::Fixed;
     const auto format = is_fixed ? std::chars_format::fixed : std::chars_format::scientific;
-    end_ = std::to_chars(characters_, std::end(characters_), magnitude, format, static_cast<int>(decimals)).ptr -
-           characters_;
+    const std::optional<uint64_t> scaled = is_fixed ? scale_exactly(magnitude, decimals) : std::nullopt;
+    const char* end =
+        scaled ? write_scaled(characters_, *scaled, decimals)
+               : std::to_chars(characters_, std::end(characters_), magnitude, format, static_cast<int>(decimals)).ptr;
+    end_ = end - characters_;
     const size_t fraction_size = decimals == 0 ? 0 : decimals + 1;
     whole_end_ = is_fixed ? end_ - fraction_size : 1;
     fraction_end_ = whole_end_ + fraction_size;
@@ -108,15 +180,9 @@ void FloatText::write_significant(double magnitude, const Style& style) {
     if (uses_exponent) append(suffix);
 }
 
-Str* double_to_str(Vm& vm, double number) {
-    const FloatText text(number, {.looks_like_float = true});
-    char characters[32] = {'-'};
-    size_t size = std::signbit(number) && !std::isnan(number) ? 1 : 0;
-    for (const std::string_view part : {text.whole(), text.fraction(), text.exponent()}) {
-        size += part.copy(characters + size, part.size());
-    }
-    return Str::from_ascii(vm, {characters, size});
-}
+Str* double_to_str(Vm& vm, double number) { return Str::from_ascii(vm, Repr(number).view()); }
+
+void append_float_repr(StrBuilder& output, double number) { output.append(Repr(number).view()); }
 
 bool take_double(std::string_view& text, double& number) {
     std::string_view rest = text;

@@ -156,19 +156,21 @@ int base_of_prefix(std::string_view text) {
     return read_digits(vm, splitter, {digits, count}, base);
 }
 
-}  // namespace
-
-Result<Str*> integer_to_str(Vm& vm, Integer number, int base) {
-    if (!number.value.is_small_int()) {
-        return base == 10 ? big_to_decimal(vm, number) : big_to_binary_base(vm, number, static_cast<unsigned>(base));
+// What programs mostly read: perhaps a minus, and a few digits. Empty for anything else.
+Value read_plain_decimal(std::string_view text) {
+    constexpr size_t kMostDigits = 18;
+    const bool is_negative = text.starts_with('-');
+    text.remove_prefix(is_negative ? 1 : 0);
+    if (text.empty() || text.size() > kMostDigits) return {};
+    int64_t number = 0;
+    for (const char digit : text) {
+        if (digit < '0' || digit > '9') return {};
+        number = number * 10 + (digit - '0');
     }
-    char text[kLimbBits + 1];
-    const char* end = std::to_chars(text, std::end(text), number.value.as_small_int(), base).ptr;
-    if (end == text + 1) return Str::from_character(vm, static_cast<unsigned char>(text[0]));
-    return Str::from_ascii(vm, {text, end});
+    return Value::small_int(is_negative ? -number : number);
 }
 
-Result<Value> parse_integer(Vm& vm, std::string_view text, int base) {
+[[gnu::noinline]] Result<Value> read_any_integer(Vm& vm, std::string_view text, int base) {
     text = without_spaces(vm, text);
     const bool is_negative = take_sign(text);
     bool must_be_zero = false;
@@ -194,7 +196,8 @@ Result<Value> parse_integer(Vm& vm, std::string_view text, int base) {
         }
         const int digit = digit_value(text[end]);
         if (digit >= base) break;
-        overflows |= __builtin_mul_overflow(small, base, &small) || __builtin_add_overflow(small, digit, &small);
+        overflows =
+            overflows || __builtin_mul_overflow(small, base, &small) || __builtin_add_overflow(small, digit, &small);
         follows_digit = true;
         ++count;
     }
@@ -209,6 +212,27 @@ Result<Value> parse_integer(Vm& vm, std::string_view text, int base) {
     if (!overflows) return make_int(vm, is_negative ? -small : small);
     const Integer magnitude = read_long_number(vm, text, count, base);
     return (is_negative ? integers::negate(vm, magnitude) : magnitude).value;
+}
+
+}  // namespace
+
+Result<Str*> integer_to_str(Vm& vm, Integer number, int base) {
+    if (!number.value.is_small_int()) {
+        return base == 10 ? big_to_decimal(vm, number) : big_to_binary_base(vm, number, static_cast<unsigned>(base));
+    }
+    char text[kLimbBits + 1];
+    const int64_t small = number.value.as_small_int();
+    // The library is much quicker with a base that is a constant.
+    const char* end =
+        (base == 10 ? std::to_chars(text, std::end(text), small) : std::to_chars(text, std::end(text), small, base))
+            .ptr;
+    if (end == text + 1) return Str::from_character(vm, static_cast<unsigned char>(text[0]));
+    return Str::from_ascii(vm, {text, end});
+}
+
+Result<Value> parse_integer(Vm& vm, std::string_view text, int base) {
+    const Value plain = base == 10 ? read_plain_decimal(text) : Value();
+    return plain ? plain : read_any_integer(vm, text, base);
 }
 
 }  // namespace fathom

@@ -42,7 +42,10 @@ Bytes* Bytes::allocate(Vm& vm, size_t length) {
 }
 
 Bytes* Bytes::create(Vm& vm, std::string_view contents) {
-    Bytes* bytes = allocate(vm, contents.size());
+    vm.poll_bytes(contents.size());
+    auto* bytes = new (vm.heap.allocate_uninitialized(sizeof(Bytes) + contents.size())) Bytes{};
+    bytes->header = vm.core_header(Kind::Bytes);
+    bytes->length = contents.size();
     UnitWriter(bytes->data(), 1).copy(contents);
     return bytes;
 }
@@ -73,14 +76,21 @@ Status ByteArray::resize(Vm& vm, size_t new_length) {
 
 Status ByteArray::append(Vm& vm, std::string_view more) {
     const size_t old_length = length;
+    if (more.size() <= capacity_of(*this) - length) [[likely]] {
+        vm.poll_bytes(more.size());
+        if (!more.empty()) std::memmove(bytes + length, more.data(), more.size());
+        length += more.size();
+        return {};
+    }
     TRY(resize(vm, saturating_add(old_length, more.size())));
     if (!more.empty()) std::memmove(bytes + old_length, more.data(), more.size());
     return {};
 }
 
-bool has_buffer(Value value) { return buffer_function(value) != nullptr; }
+bool has_buffer(Value value) { return value.is<Bytes>() || buffer_function(value) != nullptr; }
 
 Result<Buffer> buffer_of(Vm& vm, Value value) {
+    if (value.is<Bytes>()) return Buffer{value.as<Bytes>().data(), value.as<Bytes>().size()};
     if (const BufferFunction function = buffer_function(value)) return function(vm, *value.as_object());
     return vm.raise(TypeError, "a bytes-like object is required, not '{}'", vm.type_of(value));
 }

@@ -24,6 +24,9 @@ public:
         size_ += count;
         return data_ + size_ - count;
     }
+    void reserve(size_t count) {
+        if (count > capacity_ - size_) grow(count);
+    }
     // The low eight bits.
     void append(uint32_t byte) { *extend(1) = static_cast<uint8_t>(byte); }
     void append(std::string_view bytes) { UnitWriter(extend(bytes.size()), 1).copy(bytes); }
@@ -48,7 +51,7 @@ private:
     uint8_t* data_ = inline_;
     size_t size_ = 0;
     size_t capacity_ = kInlineBytes;
-    uint8_t inline_[kInlineBytes];
+    alignas(uint32_t) uint8_t inline_[kInlineBytes];
 };
 
 }  // namespace fathom

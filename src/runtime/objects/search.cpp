@@ -1,10 +1,12 @@
-// A search begins with a plain scan, which tests the needle's two ends at a word's worth of places at once and needs no
+// A search begins with a plain scan, which tests the needle's two ends at many places at once and needs no
 // preparation. If near misses come to cost more than the ground covered, it goes on with the two-way algorithm of
 // Crochemore and Perrin, which takes linear time and no memory.
 #include "runtime/objects/search.h"
 
 #include <algorithm>
 #include <bit>
+
+#include "runtime/objects/lanes.h"
 
 namespace fathom {
 namespace {
@@ -97,74 +99,53 @@ private:
     size_t work_ = 0;
 };
 
-// Treats a word as several units.
+// The places from `place` on, one for each lane, at which both ends of the needle match.
 template <class Unit>
-struct Lanes {
-    static_assert(std::endian::native == std::endian::little);
-    static constexpr size_t kCount = 8 / sizeof(Unit);
-    static constexpr int kBits = 8 * sizeof(Unit);
-    static constexpr uint64_t kOnes = ~uint64_t{0} / static_cast<Unit>(~Unit{0});
-    static constexpr uint64_t kLowBits = ~(kOnes << (kBits - 1));
+[[gnu::always_inline]] inline lanes::Halves matching_ends(const Unit* place, std::span<const Unit> needle) {
+    return lanes::halves((lanes::load(place) == needle.front()) &
+                         (lanes::load(place + needle.size() - 1) == needle.back()));
+}
 
-    static uint64_t differences(const Unit* units, Unit wanted) {
-        return load_unaligned<uint64_t>(units) ^ (kOnes * wanted);
-    }
-    // The top bit of each lane that is zero.
-    static uint64_t zeros(uint64_t word) { return ~(((word & kLowBits) + kLowBits) | word | kLowBits); }
-};
+// How many units at one end lack the low byte of `unit`. The C library's search for a byte is the machine's fastest.
+template <bool IsBackward, class Unit>
+size_t units_without_low_byte(std::span<const Unit> haystack, Unit unit) {
+    const auto* bytes = reinterpret_cast<const uint8_t*>(haystack.data());
+    const auto* found =
+        static_cast<const uint8_t*>(IsBackward ? memrchr(bytes, unit & 0xFF, haystack.size_bytes())
+                                               : std::memchr(bytes, unit & 0xFF, haystack.size_bytes()));
+    if (found == nullptr) return haystack.size();
+    const size_t position = static_cast<size_t>(found - bytes) / sizeof(Unit);
+    return IsBackward ? haystack.size() - 1 - position : position;
+}
 
-template <class Unit>
-size_t search_forward(Vm& vm, std::span<const Unit> haystack, std::span<const Unit> needle) {
-    using Word = Lanes<Unit>;
+template <bool IsBackward, class Unit>
+size_t search(Vm& vm, std::span<const Unit> haystack, std::span<const Unit> needle) {
+    constexpr size_t kCount = lanes::kBytes / sizeof(Unit);
     const size_t places = haystack.size() - needle.size() + 1;
-    const Unit* heads = haystack.data();
-    const Unit* tails = heads + needle.size() - 1;
-    const Unit head = needle.front();
-    const Unit tail = needle.back();
+    const auto place_after = [places](size_t covered) { return IsBackward ? places - 1 - covered : covered; };
     Verifier<Unit> verifier(needle);
-    size_t position = 0;
-    for (; position + Word::kCount <= places; position += Word::kCount) {
-        uint64_t hits =
-            Word::zeros(Word::differences(heads + position, head) | Word::differences(tails + position, tail));
-        for (; hits != 0; hits &= hits - 1) {
-            const size_t place = position + static_cast<size_t>(std::countr_zero(hits) / Word::kBits);
-            if (verifier.matches(heads + place)) return place;
-            if (verifier.is_too_costly(place))
-                return search_two_way<Unit>(vm, {haystack, false}, {needle, false}, place);
+    size_t covered = 0;
+    if (needle.size() == 1 && places > 4 * kCount) covered = units_without_low_byte<IsBackward>(haystack, needle[0]);
+    for (; covered < places; ++covered) {
+        for (; covered + kCount <= places; covered += kCount) {
+            const lanes::Halves hits =
+                matching_ends(&haystack[IsBackward ? places - kCount - covered : covered], needle);
+            if (!hits.any()) [[likely]] {
+                continue;
+            }
+            covered += (IsBackward ? lanes::kBytes - 1 - hits.last() : hits.first()) / sizeof(Unit);
+            break;
         }
-    }
-    for (; position < places; ++position) {
-        if (heads[position] == head && tails[position] == tail && verifier.matches(heads + position)) return position;
-    }
-    return kNotFound;
-}
-
-template <class Unit>
-size_t search_backward(Vm& vm, std::span<const Unit> haystack, std::span<const Unit> needle) {
-    const size_t last_place = haystack.size() - needle.size();
-    Verifier<Unit> verifier(needle);
-    for (size_t covered = 0; covered <= last_place; ++covered) {
-        const Unit* window = &haystack[last_place - covered];
+        if (covered == places) break;
+        const Unit* window = &haystack[place_after(covered)];
         if (window[0] != needle.front() || window[needle.size() - 1] != needle.back()) continue;
-        if (verifier.matches(window)) return last_place - covered;
+        if (verifier.matches(window)) return place_after(covered);
         if (verifier.is_too_costly(covered)) {
-            const size_t distance = search_two_way<Unit>(vm, {haystack, true}, {needle, true}, covered);
-            return distance == kNotFound ? kNotFound : last_place - distance;
+            covered = search_two_way<Unit>(vm, {haystack, IsBackward}, {needle, IsBackward}, covered);
+            return covered == kNotFound ? kNotFound : place_after(covered);
         }
     }
     return kNotFound;
-}
-
-size_t count_byte(std::span<const uint8_t> bytes, uint8_t wanted) {
-    using Word = Lanes<uint8_t>;
-    size_t total = 0;
-    size_t position = 0;
-    for (; position + Word::kCount <= bytes.size(); position += Word::kCount) {
-        // The product gathers the sum of the lanes in the top one.
-        total += (Word::zeros(Word::differences(&bytes[position], wanted)) >> 7) * Word::kOnes >> 56;
-    }
-    for (; position < bytes.size(); ++position) total += bytes[position] == wanted ? 1 : 0;
-    return total;
 }
 
 }  // namespace
@@ -187,7 +168,7 @@ size_t Searcher::first(size_t begin, size_t end) const {
         if (found != nullptr) offset = static_cast<size_t>(found - window.data);
     } else {
         offset = window.visit([this]<class Unit>(std::span<const Unit> units) {
-            return search_forward(vm_, units, needle_.typed<Unit>());
+            return search<false>(vm_, units, needle_.typed<Unit>());
         });
     }
     vm_.poll(1 + (std::min(offset, window.size) + needle_.size) / 16);
@@ -198,7 +179,7 @@ size_t Searcher::last(size_t begin, size_t end) const {
     if (!could_occur(begin, end)) return kNotFound;
     if (needle_.empty()) return end;
     const size_t offset = haystack_.part(begin, end).visit([this]<class Unit>(std::span<const Unit> units) {
-        return search_backward(vm_, units, needle_.typed<Unit>());
+        return search<true>(vm_, units, needle_.typed<Unit>());
     });
     vm_.poll(1 + (end - begin - (offset == kNotFound ? 0 : offset)) / 16);
     return offset == kNotFound ? kNotFound : begin + offset;
@@ -207,9 +188,11 @@ size_t Searcher::last(size_t begin, size_t end) const {
 size_t Searcher::count(size_t begin, size_t end, size_t limit) const {
     if (!could_occur(begin, end)) return 0;
     if (needle_.empty()) return std::min(limit, end - begin + 1);
-    if (needle_.byte_size() == 1 && limit >= end - begin) {
+    if (needle_.size == 1 && limit >= end - begin) {
         vm_.poll((end - begin) / 16);
-        return count_byte(haystack_.part(begin, end).typed<uint8_t>(), needle_.data[0]);
+        return haystack_.part(begin, end).visit([this]<class Unit>(std::span<const Unit> units) {
+            return lanes::count(units, [wanted = needle_.typed<Unit>()[0]](auto some) { return some == wanted; });
+        });
     }
     size_t total = 0;
     for (; total < limit && (begin = first(begin, end)) != kNotFound; begin += needle_.size) ++total;

@@ -6,9 +6,9 @@
 
 #include <algorithm>
 
-#include "base/utf8_sequences.h"
 #include "runtime/objects/str_builder.h"
 #include "runtime/objects/units.h"
+#include "runtime/objects/utf8.h"
 
 namespace fathom {
 namespace {
@@ -52,9 +52,29 @@ SharedCharacters& shared_characters(ByteBuffer& buffer) { return *buffer.data<Sh
 
 // The buffer whose contents end where `text` ends, if there is one.
 ByteBuffer* extensible_buffer(Str& text) {
-    if (!text.is_view) return nullptr;
-    auto& buffer = text.owner().as<ByteBuffer>();
-    return shared_characters(buffer).used == text.byte_size() ? &buffer : nullptr;
+    ByteBuffer* buffer = text.is_view ? text.owner().try_as<ByteBuffer>() : nullptr;
+    // A view of a part is shorter than the contents.
+    return buffer != nullptr && shared_characters(*buffer).used == text.byte_size() ? buffer : nullptr;
+}
+
+Str* create_view(Vm& vm, Value owner, const uint8_t* data, size_t length, char32_t largest) {
+    Str* view = allocate_cell(vm, length, largest, sizeof(Slot));
+    view->data = const_cast<uint8_t*>(data);
+    view->owner() = owner;
+    view->is_view = true;
+    return view;
+}
+
+// A view keeps its owner alive, so only a part that is over half of the owner shares its characters.
+[[gnu::noinline]] Str* long_substring(Vm& vm, Str& text, Units part) {
+    const char32_t largest = text.is_ascii ? 0x7F : character_bound(part);
+    const Value owner = text.is_view ? Value(text.owner()) : &text;
+    const size_t owned = owner.is<Str>() ? owner.as<Str>().byte_size() : owner.as<ByteBuffer>().size;
+    if (text.is_derived() || width_for(largest) != text.width || part.byte_size() <= owned / 2) {
+        return copy_of(vm, part, largest);
+    }
+    if (!text.is_ascii) vm.poll_bytes(part.byte_size());
+    return create_view(vm, owner, part.data, part.size, largest);
 }
 
 // Most results are never extended, so the first buffer has nothing to spare. The spare part then doubles with each
@@ -82,12 +102,7 @@ ByteBuffer* create_buffer(Vm& vm, size_t bytes, size_t growths) {
     SharedCharacters& shared = shared_characters(*buffer);
     UnitWriter(shared.bytes() + left.size() * width, width).copy(right);
     shared.used = bytes;
-
-    Str* view = allocate_cell(vm, length, largest, sizeof(Slot));
-    view->data = shared.bytes();
-    view->owner() = buffer;
-    view->is_view = true;
-    return view;
+    return create_view(vm, buffer, shared.bytes(), length, largest);
 }
 
 }  // namespace
@@ -140,6 +155,7 @@ Str* exact_str(Vm& vm, Str& text) { return text.is_derived() ? copy_of(vm, text,
 
 Str* substring(Vm& vm, Str& text, size_t begin, size_t end) {
     if (end - begin == text.size()) return exact_str(vm, text);
+    if (end - begin >= kShortestView) return long_substring(vm, text, Units(text).part(begin, end));
     if (text.is_ascii) return copy_of(vm, {text.units<char>() + begin, end - begin, 1}, 0x7F);
     return str_from_units(vm, Units(text).part(begin, end));
 }
@@ -184,14 +200,10 @@ int compare_strs(const Str& left, const Str& right) { return compare_units(left,
 std::string_view to_utf8(Vm& vm, const Str& text) {
     if (text.is_ascii) return text.latin1();
     vm.poll(text.size() / 4);
-    return text.visit([&vm](auto units) {
-        size_t size = 0;
-        for (const char32_t character : units) size += utf8::sequence_size(character);
-        ByteBuffer* buffer = ByteBuffer::create(vm, size);
-        uint8_t* cursor = buffer->data();
-        for (const char32_t character : units) cursor = utf8::write_sequence(cursor, character);
-        return std::string_view(buffer->data<char>(), size);
-    });
+    const size_t size = utf8_size(text);
+    ByteBuffer* buffer = ByteBuffer::create(vm, size);
+    write_utf8(buffer->data(), text);
+    return {buffer->data<char>(), size};
 }
 
 }  // namespace fathom

@@ -3,7 +3,7 @@
 // A string always has the narrowest width that holds it, and `is_ascii` is exact, so equal strings have equal bytes.
 // Its characters usually follow the struct. A view's lie in another cell, whose address follows the struct instead:
 // a long result of `+` is a view of a buffer with room to spare, and is extended in place while it ends where the
-// buffer's contents end. That keeps `text += piece` linear.
+// buffer's contents end. That keeps `text += piece` linear. A slice that is most of a long string is a view too.
 #pragma once
 
 #include <cstdint>

@@ -8,11 +8,18 @@
 #include "runtime/objects/units.h"
 
 namespace fathom {
+namespace {
 
-[[gnu::always_inline]] inline void StrBuilder::reserve(size_t count, char32_t largest) {
+constexpr char32_t bound_of(char32_t character) {
+    return character <= 0x7F ? 0x7F : character <= 0xFF ? 0xFF : character <= 0xFFFF ? 0xFFFF : 0x10FFFF;
+}
+
+}  // namespace
+
+void StrBuilder::reserve(size_t count, char32_t largest) {
     vm_.poll_bytes(count);
     if (largest > largest_ || count > capacity_ - length_) [[unlikely]] {
-        largest_ = std::max(largest_, largest);
+        largest_ = std::max(largest_, bound_of(largest));
         grow(count);
     }
 }
@@ -27,7 +34,7 @@ void StrBuilder::grow(size_t count) {
         UnitWriter(inline_, width).copy({narrow, length_, width_});
         capacity_ = kInlineBytes / width;
     } else {
-        const size_t capacity = std::max(needed, length_ + length_ / 2 + kInlineBytes);
+        const size_t capacity = std::max({needed, capacity_, length_ + length_ / 2 + 4 * kInlineBytes});
         const size_t bytes = saturating_multiply(capacity, width);
         if (bytes > vm_.limits().memory) vm_.stop(Stop::Memory);
         uint8_t* larger = ByteBuffer::create(vm_, bytes)->data();
@@ -43,10 +50,10 @@ void StrBuilder::append_slowly(char32_t character) {
     UnitWriter(data_ + length_++ * width_, width_).put(character);
 }
 
-void StrBuilder::append(std::string_view ascii) {
-    reserve(ascii.size(), 0);
-    UnitWriter(data_ + length_ * width_, width_).copy(ascii);
-    length_ += ascii.size();
+void StrBuilder::append(Units units, char32_t largest) {
+    reserve(units.size, largest);
+    UnitWriter(data_ + length_ * width_, width_).copy(units);
+    length_ += units.size;
 }
 
 void StrBuilder::append_utf8(std::string_view text) {
@@ -67,10 +74,8 @@ void StrBuilder::append_utf8(std::string_view text) {
 
 void StrBuilder::append(const Str& text, size_t begin, size_t end) {
     const Units part = Units(text).part(begin, end);
-    const char32_t bound = text.character_bound();
-    reserve(part.size, bound <= largest_ || part.size == text.size() ? bound : character_bound(Units(part)));
-    UnitWriter(data_ + length_ * width_, width_).copy(part);
-    length_ += part.size;
+    if (text.is_ascii) return append(part.bytes());
+    append(part, text.character_bound() <= largest_ ? largest_ : character_bound(part));
 }
 
 void StrBuilder::append_repeated(char32_t character, size_t count) {

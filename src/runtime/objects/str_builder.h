@@ -2,10 +2,12 @@
 // native stack, which keeps its heap buffer alive.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
 #include "runtime/objects/str.h"
+#include "runtime/objects/units.h"
 
 namespace fathom {
 
@@ -18,28 +20,41 @@ public:
     void append(char32_t character) {
         if (character < 0x80 && width_ == 1 && length_ < capacity_) [[likely]] {
             data_[length_++] = static_cast<uint8_t>(character);
+        } else if (character <= largest_ && length_ < capacity_) {
+            UnitWriter(data_ + length_++ * width_, width_).put(character);
         } else {
             append_slowly(character);
         }
     }
     void append(char ascii) { append(static_cast<char32_t>(static_cast<unsigned char>(ascii))); }
-    void append(std::string_view ascii);
+    void append(std::string_view ascii) {
+        if (width_ == 1 && ascii.size() <= std::min(capacity_ - length_, kLongestUnpolled)) [[likely]] {
+            copy_bytes(data_ + length_, Units(ascii).data, ascii.size());
+            length_ += ascii.size();
+        } else {
+            append(ascii, 0x7F);
+        }
+    }
+    // `largest` is as for Str::allocate().
+    void append(Units units, char32_t largest);
     void append_utf8(std::string_view text);
-    void append(const Str& text) { append(text, 0, text.size()); }
+    void append(const Str& text) { text.is_ascii ? append(text.latin1()) : append(text, text.character_bound()); }
     void append(const Str& text, size_t begin, size_t end);
     // Call Vm::check_size() first if the program chose the count.
     void append_repeated(char32_t character, size_t count);
     void append_integer(int64_t number);
+
+    // Makes room for `count` more characters, none above `largest`, which the result must then come to hold.
+    void reserve(size_t count, char32_t largest = 0);
 
     size_t size() const { return length_; }
     Str* finish();
 
 private:
     static constexpr size_t kInlineBytes = 128;
+    static constexpr size_t kLongestUnpolled = 63;
 
     void append_slowly(char32_t character);
-    // Makes room for `count` more characters, none above `largest`.
-    void reserve(size_t count, char32_t largest);
     void grow(size_t count);
 
     Vm& vm_;

@@ -2,13 +2,19 @@
 #include "runtime/objects/units.h"
 
 #include <algorithm>
+#include <limits>
+
+#include "runtime/objects/lanes.h"
 
 namespace fathom {
 namespace {
 
 template <class Target>
 void convert_to(uint8_t* target, Units source) {
-    source.visit([target](auto units) { std::copy(units.begin(), units.end(), reinterpret_cast<Target*>(target)); });
+    source.visit([target](auto units) {
+        lanes::generate(reinterpret_cast<Target*>(target), units.size(),
+                        [units](size_t index) { return units[index]; });
+    });
 }
 
 }  // namespace
@@ -40,25 +46,21 @@ void UnitWriter::repeat(const Units& source, size_t count) {
 }
 
 size_t ascii_prefix_size(std::string_view bytes) {
-    constexpr uint64_t kHighBits = 0x8080808080808080;
-    const auto word_at = [bytes](size_t position) { return load_unaligned<uint64_t>(&bytes[position]); };
-    size_t size = 0;
-    for (; size + 32 <= bytes.size(); size += 32) {
-        if (((word_at(size) | word_at(size + 8) | word_at(size + 16) | word_at(size + 24)) & kHighBits) != 0) break;
-    }
-    while (size + 8 <= bytes.size() && (word_at(size) & kHighBits) == 0) size += 8;
-    while (size < bytes.size() && static_cast<uint8_t>(bytes[size]) < 0x80) ++size;
-    return size;
+    return lanes::find_far(Units(bytes).typed<uint8_t>(), [](auto units) { return units > 0x7F; });
 }
 
 char32_t character_bound(const Units& units) {
     if (units.width == 1) return ascii_prefix_size(units.bytes()) == units.size ? 0x7F : 0xFF;
-    const uint32_t bits = units.visit([](auto typed) {
-        uint32_t all = 0;
-        for (const uint32_t unit : typed) all |= unit;
-        return all;
+    return units.visit([]<class Unit>(std::span<const Unit> rest) -> char32_t {
+        // Each search goes on from where the last one stopped.
+        for (const char32_t bound : {0x7F, 0xFF, 0xFFFF}) {
+            if (bound >= std::numeric_limits<Unit>::max()) return bound;
+            const auto beyond = static_cast<Unit>(~bound);
+            rest = rest.subspan(lanes::find_far(rest, [beyond](auto some) { return (some & beyond) != 0; }));
+            if (rest.empty()) return bound;
+        }
+        return 0x10FFFF;
     });
-    return bits <= 0x7F ? 0x7F : bits <= 0xFF ? 0xFF : bits <= 0xFFFF ? 0xFFFF : 0x10FFFF;
 }
 
 int compare_units(const Units& left, const Units& right) {
@@ -67,7 +69,13 @@ int compare_units(const Units& left, const Units& right) {
         if (left.data[0] != right.data[0]) return left.data[0] - right.data[0];
         if (const int order = std::memcmp(left.data, right.data, common); order != 0) return order;
     } else {
-        for (size_t index = 0; index < common; ++index) {
+        constexpr size_t kBlock = 128;
+        size_t index = 0;
+        while (left.width == right.width && index + kBlock <= common &&
+               std::memcmp(left.data + index * left.width, right.data + index * left.width, kBlock * left.width) == 0) {
+            index += kBlock;
+        }
+        for (; index < common; ++index) {
             if (left[index] != right[index]) return left[index] < right[index] ? -1 : 1;
         }
     }
