@@ -58,9 +58,15 @@ Next apply_binary(Vm& vm, Step step, BinaryOperator operation, Value left, Value
         return step.write(TRY(integer_operation(vm, operation, {left}, {right})));
     }
     if (may_have_python_methods(left)) {
-        if (Function* method = python_function(first_binary_method(vm, operation, step.flag(), left, right))) {
-            const Value operands[] = {left, right};
+        const Value first = first_binary_method(vm, operation, step.flag(), left, right);
+        const Value operands[] = {left, right};
+        if (Function* method = python_function(first))
             return enter_method(vm, *method, operands, kFinishBinaryOperation);
+        if (NativeFunction* method = first ? first.try_as<NativeFunction>() : nullptr;
+            method != nullptr && method->binds_self) {
+            const Value result = TRY(method->entry(vm, *method, operands, 2, nullptr));
+            if (!result.is_not_implemented()) return step.write(result);
+            return step.write(TRY(finish_binary_operation(vm, operation, step.flag(), left, right)));
         }
     }
     return step.write(TRY(step.flag() ? in_place_operation(vm, operation, left, right)
