@@ -1,7 +1,8 @@
 // A native function's Python signature, parsed when Fathom is compiled: "split(self, /, sep=None, maxsplit=-1)".
 //
 // It has Python's syntax, with `/`, `*`, `*args` and `**kwargs`. A default is None, True, False, an integer, a
-// decimal fraction, a 'quoted ASCII string', or `?`, which passes the empty Value.
+// decimal fraction, a 'quoted ASCII string', or `?`, which passes the empty Value. So does b'', which `inspect` can
+// show.
 #pragma once
 
 #include <cstdint>
@@ -55,7 +56,7 @@ struct ParsedSignature {
 };
 
 consteval Value parse_default(const char* text, size_t size) {
-    if (text[0] == '?') return {};
+    if (text[0] == '?' || text[0] == 'b') return {};
     if (text[0] == 'N') return Value::none();
     if (text[0] == 'T' || text[0] == 'F') return Value::boolean(text[0] == 'T');
     int64_t digits = 0;

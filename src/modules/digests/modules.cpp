@@ -160,7 +160,7 @@ Bytes* sponge_suffix(Vm& vm, Digest& self) { return Bytes::create(vm, self.engin
 template <FixedText Name, auto New, const auto& Outputs>
 void add_sponge(Vm& vm, Module& module) {
     static constexpr Definition kOwn[] = {
-        constructor<"__new__(cls, data=?, /, *, usedforsecurity=True)", New>(),
+        constructor<"__new__(cls, data=b'', /, *, usedforsecurity=True)", New>(),
         property<"_rate_bits", sponge_rate>(),
         property<"_capacity_bits", sponge_capacity>(),
         property<"_suffix", sponge_suffix>(),
@@ -286,26 +286,26 @@ void add_blake2(Vm& vm, Module& module, std::string_view prefix) {
 }  // namespace digests
 
 Status initialize_md5(Vm& vm, Module& module) {
-    digests::add_plain<"md5(string=?, *, usedforsecurity=True)", "_md5.md5", nettle_md5>(vm, module, "MD5Type");
+    digests::add_plain<"md5(string=b'', *, usedforsecurity=True)", "_md5.md5", nettle_md5>(vm, module, "MD5Type");
     return {};
 }
 
 Status initialize_sha1(Vm& vm, Module& module) {
-    digests::add_plain<"sha1(string=?, *, usedforsecurity=True)", "_sha1.sha1", nettle_sha1>(vm, module, "SHA1Type");
+    digests::add_plain<"sha1(string=b'', *, usedforsecurity=True)", "_sha1.sha1", nettle_sha1>(vm, module, "SHA1Type");
     return {};
 }
 
 Status initialize_sha256(Vm& vm, Module& module) {
     using digests::add_plain;
-    add_plain<"sha224(string=?, *, usedforsecurity=True)", "_sha256.sha224", nettle_sha224>(vm, module, "SHA224Type");
-    add_plain<"sha256(string=?, *, usedforsecurity=True)", "_sha256.sha256", nettle_sha256>(vm, module, "SHA256Type");
+    add_plain<"sha224(string=b'', *, usedforsecurity=True)", "_sha256.sha224", nettle_sha224>(vm, module, "SHA224Type");
+    add_plain<"sha256(string=b'', *, usedforsecurity=True)", "_sha256.sha256", nettle_sha256>(vm, module, "SHA256Type");
     return {};
 }
 
 Status initialize_sha512(Vm& vm, Module& module) {
     using digests::add_plain;
-    add_plain<"sha384(string=?, *, usedforsecurity=True)", "_sha512.sha384", nettle_sha384>(vm, module, "SHA384Type");
-    add_plain<"sha512(string=?, *, usedforsecurity=True)", "_sha512.sha512", nettle_sha512>(vm, module, "SHA512Type");
+    add_plain<"sha384(string=b'', *, usedforsecurity=True)", "_sha512.sha384", nettle_sha384>(vm, module, "SHA384Type");
+    add_plain<"sha512(string=b'', *, usedforsecurity=True)", "_sha512.sha512", nettle_sha512>(vm, module, "SHA512Type");
     return {};
 }
 
