@@ -1,11 +1,10 @@
 // The `binascii` module: Base64, uuencoding, hexadecimal and checksums.
 #include "runtime/objects/module.h"
 
-#include <array>
-#include <cstring>
-#include <utility>
+#include <algorithm>
 
 #include "modules/binascii/binascii.h"
+#include "modules/support/alphabet.h"
 #include "modules/support/checksums.h"
 #include "modules/support/digits.h"
 #include "runtime/objects/bytes_builder.h"
@@ -31,30 +30,9 @@ namespace {
 
 // ---- Base64 and uuencoding, which both write three bytes as four characters of six bits
 
-constexpr std::string_view kBase64Alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-constexpr std::string_view kUuAlphabet = R"( !"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_)";
-constexpr uint8_t kNoDigit = UINT8_MAX;
-constexpr auto kBase64Values = [] {
-    std::array<uint8_t, 256> values{};
-    values.fill(kNoDigit);
-    for (size_t digit = 0; digit < 64; ++digit) values[static_cast<uint8_t>(kBase64Alphabet[digit])] = digit & 63;
-    return values;
-}();
+constexpr Alphabet<6> kUu(R"( !"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\]^_)");
 
 size_t encoded_size(const Buffer& input) { return (input.size + 2) / 3 * 4; }
-
-// The last group is filled up with zero bytes.
-void write_groups(Vm& vm, const Buffer& input, std::string_view alphabet, uint8_t* output) {
-    const auto write = [&output, digits = alphabet.data()](uint32_t group) {
-        const char four[] = {digits[group >> 18], digits[group >> 12 & 63], digits[group >> 6 & 63],
-                             digits[group & 63]};
-        std::memcpy(std::exchange(output, output + sizeof four), four, sizeof four);
-    };
-    vm.poll(input.size / 8);
-    std::span<const uint8_t> rest(input.data, input.size);
-    for (; rest.size() >= 3; rest = rest.subspan(3)) write(rest[0] << 16 | rest[1] << 8 | rest[2]);
-    if (!rest.empty()) write(rest[0] << 16 | (rest.size() > 1 ? rest[1] << 8 : 0));
-}
 
 // Turns digits of six bits into bytes.
 class DigitReader {
@@ -69,20 +47,9 @@ public:
     // Takes as many whole groups of Base64 as `input` begins with, and says how many characters they had.
     size_t add_base64_groups(std::string_view input) {
         if (count_ % 4 != 0) return 0;
-        const auto digit = [input](size_t index) -> uint32_t {
-            return kBase64Values[static_cast<uint8_t>(input[index])];
-        };
-        size_t taken = 0;
-        const size_t before = output_.size();
-        uint8_t* target = output_.extend(input.size() / 4 * 3);
-        for (; taken + 4 <= input.size(); taken += 4, target += 3) {
-            const uint32_t digits[] = {digit(taken), digit(taken + 1), digit(taken + 2), digit(taken + 3)};
-            if ((digits[0] | digits[1] | digits[2] | digits[3]) == kNoDigit) break;
-            const uint32_t swapped =
-                __builtin_bswap32(digits[0] << 26 | digits[1] << 20 | digits[2] << 14 | digits[3] << 8);
-            std::memcpy(target, &swapped, 3);
-        }
-        output_.truncate(before + taken / 4 * 3);
+        const size_t size = output_.size();
+        const size_t taken = kBase64.read_groups(input, output_.extend(input.size() / 8 * 6));
+        output_.truncate(size + taken / 8 * 6);
         count_ += taken;
         return taken;
     }
@@ -96,12 +63,9 @@ private:
 
 Result<Bytes*> encode_base64(Vm& vm, Value data, bool ends_line) {
     const Buffer input = TRY(buffer_of(vm, data));
-    const size_t size = encoded_size(input);
-    Bytes* output = Bytes::allocate(vm, size + (ends_line ? 1 : 0));
-    write_groups(vm, input, kBase64Alphabet, output->data());
-    const size_t padding = size / 4 * 3 - input.size;
-    std::fill_n(output->data() + size - padding, padding, '=');
-    if (ends_line) output->data()[size] = '\n';
+    Bytes* output = Bytes::allocate(vm, encoded_size(input) + (ends_line ? 1 : 0));
+    kBase64.write_padded(vm, input.view(), output->data());
+    if (ends_line) output->data()[encoded_size(input)] = '\n';
     return output;
 }
 
@@ -117,7 +81,7 @@ Result<Bytes*> decode_base64(Vm& vm, Value data, bool is_strict) {
         position += taken;
         if (position == input.size()) break;
         const char character = input[position];
-        if (const uint8_t digit = kBase64Values[static_cast<uint8_t>(character)]; digit != kNoDigit) {
+        if (const uint8_t digit = kBase64.value_of(character); digit != kNoDigit) {
             if (is_strict && padding != 0) return EncodingError::raise(vm, "Discontinuous padding not allowed");
             padding = 0;
             digits.add(digit);
@@ -140,8 +104,9 @@ Result<Bytes*> encode_uu(Vm& vm, Value data, bool uses_backtick) {
     if (input.size > 45) return EncodingError::raise(vm, "At most 45 bytes at once");
     const size_t size = 1 + encoded_size(input);
     Bytes* line = Bytes::allocate(vm, size + 1);
-    line->data()[0] = static_cast<uint8_t>(kUuAlphabet[input.size]);
-    write_groups(vm, input, kUuAlphabet, line->data() + 1);
+    line->data()[0] = static_cast<uint8_t>(' ' + input.size);
+    std::fill_n(line->data() + 1, encoded_size(input), ' ');
+    kUu.write(vm, input.view(), line->data() + 1);
     if (uses_backtick) std::replace(line->data(), line->data() + size, ' ', '`');
     line->data()[size] = '\n';
     return line;
