@@ -1,4 +1,4 @@
-"""Makes the decimal arithmetic that is written in Python behave as the C module that CPython uses in its place."""
+"""Fits the decimal arithmetic that is written in Python to be the fallback of the native `_decimal`."""
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -8,10 +8,30 @@ if TYPE_CHECKING:
 def amend(module: "dict[str, Any]") -> None:
     # A coefficient is kept as text, and may be far longer than sys.get_int_max_str_digits() allows.
     module["__unlimited_digits__"] = True
-    signal = module["Context"]._raise_error
+    base = module["Context"]
+    nothing = dict.fromkeys(module["_signals"], 0)
 
-    def signal_condition(context: object, condition: type, _explanation: object = None, *operands: object) -> object:
-        """The argument of a trapped signal is the list of its conditions."""
-        return signal(context, condition, [condition], *operands)
+    class RecordingContext(base):  # type: ignore[misc, valid-type]
+        """Traps nothing, and tells the kinds of invalid operation apart. Its settings are not checked."""
 
-    module["Context"]._raise_error = signal_condition
+        __setattr__ = object.__setattr__
+
+        def __init__(self, *settings: object) -> None:
+            self.prec, self.rounding, self.Emin, self.Emax, self.capitals, self.clamp = settings
+            self.flags: dict[type, int] = nothing.copy()
+            self.traps = nothing
+            self._ignored_flags: list[type] = []
+
+        def _shallow_copy(self) -> "RecordingContext":
+            copy = RecordingContext(self.prec, self.rounding, self.Emin, self.Emax, self.capitals, self.clamp)
+            copy.flags = self.flags
+            return copy
+
+        def _raise_error(self, condition: type, _explanation: object = None, *operands: object) -> object:
+            self.flags[condition] = 1
+            return condition().handle(self, *operands)
+
+        def conditions(self) -> list[type]:
+            return [condition for condition, is_met in self.flags.items() if is_met]
+
+    module["RecordingContext"] = RecordingContext

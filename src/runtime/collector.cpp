@@ -270,7 +270,7 @@ void revive_finalizables(Marker& marker) {
     for (uintptr_t entry : entries) {
         const Object* object = Value::from_word(entry & ~uintptr_t{1}).as_object();
         if (!marker.vm.heap.is_marked(object)) {
-            if (is_finished_generator(*object)) continue;
+            if (is_finished_generator(*object) || is_settled_future(*object)) continue;
             entry |= 1;
             ++finalizables.due_count;
             marker.mark(object);

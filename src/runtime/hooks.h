@@ -70,6 +70,8 @@ void note_stopped_recursion(Vm& vm);
 
 // ---- Defined in src/modules
 
+// Whether it is a future of asyncio whose finalizer has nothing to report.
+bool is_settled_future(const Object& object);
 // Creates `sys` and sys.modules, sets Vm::sys and Vm::modules, and registers both modules.
 Status initialize_sys(Vm& vm, Module& builtins);
 // The `import` statement, which honours a replaced `__import__`.

@@ -99,6 +99,8 @@ Status set_through_descriptor(Vm& vm, Value descriptor, Value object, Value valu
 }
 
 Value bind_native(Vm& vm, NativeFunction& function, Value self) {
+    // What stands in for a Python function binds as one.
+    if (function.definition->role == Role::StaticMethod) return BoundMethod::create(vm, &function, self);
     const bool is_special = function.shape()->native == &kWrapperDescriptorClass;
     const Shape& shape = is_special ? *vm.type(kMethodWrapperClass).instance_shape : *vm.internals().bound_native_shape;
     auto* bound = vm.make_with_header<BoundMethod>(shape.instance_header, sizeof(BoundMethod));
