@@ -74,12 +74,16 @@ Status sort_list(Vm& vm, List& list, Value key, bool reverse) {
     SlotArray* const storage = list.storage;
     Slot* const items = list.items;
     const size_t count = list.length;
+    const auto put_back = [&] {
+        list.storage = storage;
+        list.items = items;
+        list.length = count;
+    };
+    const Budget::Repair repair(vm, put_back);
     list.clear();
     const Status status = sort_items(vm, items, count, key, reverse);
     const bool was_modified = list.storage != nullptr;
-    list.storage = storage;
-    list.items = items;
-    list.length = count;
+    put_back();
     TRY(status);
     if (was_modified) return vm.raise(ValueError, "list modified during sort");
     return {};
