@@ -24,6 +24,13 @@ class FormatTest(BatchTest):
                 found = [(result["id"], result["stdout"]) for result in self.batch(form)]
                 self.assertEqual(found, [(0, "0\n"), (1, "1\n"), (2, "2\n")])
 
+    def test_lone_carriage_returns_are_named(self) -> None:
+        (result,) = self.batch(to_lines([GOOD, GOOD]).replace(b"\n", b"\r"))
+        self.assertEqual(
+            result["detail"],
+            "Line 1: a lone carriage return follows the JSON at byte 26; lines must end with LF or CRLF.",
+        )
+
     def test_no_jobs(self) -> None:
         self.assertEqual(self.batch(b""), [])
 

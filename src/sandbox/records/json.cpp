@@ -61,8 +61,12 @@ public:
     }
 
     void expect_end() {
+        const size_t end = position_;
         skip_blanks();
-        if (position_ != text_.size()) fail("the end of the line");
+        if (position_ == text_.size()) return;
+        if (text_.substr(end, position_ - end).find('\r') == std::string_view::npos) fail("the end of the line");
+        throw BadRecord("a lone carriage return follows the JSON at byte " + std::to_string(end + 1) +
+                        "; lines must end with LF or CRLF");
     }
 
 private:
