@@ -50,7 +50,8 @@ set_target_properties(fathom_library PROPERTIES CXX_COMPILER_LAUNCHER "")
 # ---- The runtime
 
 fathom_sources(runtime_sources heap runtime interpreter builtins modules profiles sandbox)
-fathom_sources(supervisor_sources sandbox/records sandbox/supervisor sandbox/judging sandbox/evaluation)
+fathom_sources(supervisor_sources sandbox/records sandbox/supervisor sandbox/judging sandbox/evaluation
+               sandbox/pool)
 list(REMOVE_ITEM runtime_sources ${embedded_source} ${supervisor_sources})
 add_library(fathom_runtime STATIC ${runtime_sources} $<TARGET_OBJECTS:fathom_library>)
 target_link_libraries(fathom_runtime
@@ -87,7 +88,8 @@ target_link_libraries(fathom PRIVATE fathom_supervisor fathom::cli11 fathom::edi
 if(FATHOM_STATIC)
     target_link_options(fathom PRIVATE -static-pie)
 endif()
-install(TARGETS fathom)
+
+include(cmake/Embedding.cmake)
 
 if(FATHOM_TESTS)
     enable_testing()

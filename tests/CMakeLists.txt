@@ -7,6 +7,13 @@ if(GTest_FOUND AND unit_sources)
     target_include_directories(unit_tests PRIVATE .)
     target_link_libraries(unit_tests PRIVATE fathom_runtime GTest::gtest_main)
     add_test(NAME unit COMMAND unit_tests --gtest_brief=1)
+
+    # These see only what a user of the library does.
+    file(GLOB embedding_sources CONFIGURE_DEPENDS embedding/*_test.cpp)
+    add_executable(embedding_tests EXCLUDE_FROM_ALL ${embedding_sources})
+    target_compile_options(embedding_tests PRIVATE -fexceptions -frtti)
+    target_link_libraries(embedding_tests PRIVATE fathom::fathom GTest::gtest_main)
+    add_test(NAME embedding COMMAND embedding_tests --gtest_brief=1)
 endif()
 
 find_program(FATHOM_CPYTHON python3.11 HINTS /usr/bin)
@@ -24,4 +31,7 @@ if(FATHOM_TEST_PYTHON)
                                  --fathom $<TARGET_FILE:fathom>)
     add_test(NAME cli COMMAND ${FATHOM_TEST_PYTHON} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/cli)
     set_tests_properties(cli PROPERTIES ENVIRONMENT FATHOM=$<TARGET_FILE:fathom>)
+    add_test(NAME python COMMAND ${FATHOM_TEST_PYTHON} -B -m unittest discover -s ${CMAKE_CURRENT_SOURCE_DIR}/python)
+    set_tests_properties(python PROPERTIES
+        ENVIRONMENT "FATHOM_BINARY=$<TARGET_FILE:fathom>;PYTHONPATH=${PROJECT_SOURCE_DIR}/python")
 endif()

@@ -46,7 +46,8 @@ void add_evaluation_options(CLI::App& app, EvaluationOptions& evaluation) {
 
 void add_batch_options(CLI::App& app, Command& command) {
     const bool is_evaluation = command.action == Command::Action::Evaluate;
-    command.job.limits = {.nanoseconds = (is_evaluation ? 3 : 10) * kNanosecondsPerSecond, .output = size_t{16} << 20};
+    command.job.limits = kBatchLimits;
+    if (is_evaluation) command.job.limits.nanoseconds = 3 * kNanosecondsPerSecond;
     BatchOptions& batch = command.batch;
     if (is_evaluation) add_evaluation_options(app, command.evaluation);
     add_option(app, "-o,--results", "FILE", "where the results go", [&](Text text) { batch.results_path = text; });

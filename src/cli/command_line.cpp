@@ -12,6 +12,7 @@
 #include "cli/batch_options.h"
 #include "cli/machine.h"
 #include "cli/options.h"
+#include "sandbox/pool/pool_server.h"
 #include "sandbox/profiled_run.h"
 #include "sandbox/records/quantities.h"
 
@@ -164,6 +165,8 @@ Command parse_command_line(const Arguments& arguments) {
         return parse_batch_command(arguments[0] == "eval" ? Command::Action::Evaluate : Command::Action::Batch,
                                    arguments);
     }
+    if (!arguments.empty() && arguments[0] == kPoolArgument)
+        return parse_batch_command(Command::Action::ServePool, arguments);
     Command command;
     command.job.limits.memory = available_memory() / 2;
     CLI::App app;

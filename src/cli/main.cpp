@@ -16,6 +16,7 @@
 #include "modules/import/embedded_library.h"
 #include "sandbox/jail/jail.h"
 #include "sandbox/judging/batch.h"
+#include "sandbox/pool/pool_server.h"
 #include "sandbox/runner.h"
 #include "sandbox/worker/worker.h"
 
@@ -106,6 +107,7 @@ int obey(Command command) {
         case Command::Action::Run: return run_program(command);
         case Command::Action::Batch: run_batch(command.batch); break;
         case Command::Action::Evaluate: print(evaluate(command.batch, command.evaluation)); break;
+        case Command::Action::ServePool: serve_pool(command.batch); break;
         case Command::Action::ShowHelp: print(command.help); break;
         case Command::Action::ShowVersion: print(kVersion); break;
         case Command::Action::ShowLicences:

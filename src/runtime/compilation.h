@@ -22,6 +22,9 @@ public:
     // Makes source that merely stops too soon fail with "incomplete input".
     void detect_incomplete_input() { detects_incomplete_input_ = true; }
 
+    // For text that is no file, and whose lines tracebacks should show all the same.
+    void keep_text(std::string_view utf8) { file_text_ = utf8; }
+
     // These two give UTF-8.
     Result<std::string_view> encode(Str& text);
     Result<std::string_view> decode(std::string_view bytes, bool is_file);

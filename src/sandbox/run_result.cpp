@@ -16,6 +16,7 @@ const char* status_name(Verdict verdict) {
         case Verdict::OutputLimit: return "output_limit";
         case Verdict::WouldCrash: return "would_crash";
         case Verdict::Interrupted: return "interrupted";
+        case Verdict::CallLimit: return "call_limit";
         case Verdict::InternalError: break;
     }
     return "internal_error";

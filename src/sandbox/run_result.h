@@ -18,6 +18,7 @@ enum class Verdict : uint8_t {
     WouldCrash,
     Interrupted,
     InternalError,
+    CallLimit,  // only in a session
 };
 
 inline constexpr int kExitBadCommandLine = 2;

@@ -88,11 +88,7 @@ RunResult Runner::run() {
     vm_.set_limits(job_.limits);
     const Stop stop = job_.console != nullptr ? converse() : vm_.run([&] { run_program(); });
     profiled_run_.stop(vm_);
-    result_.steps = vm_.steps();
-    result_.cpu_seconds = static_cast<double>(vm_.cpu_nanoseconds()) / kNanosecondsPerSecond;
-    result_.seconds_asleep = static_cast<double>(vm_.nanoseconds_asleep()) / kNanosecondsPerSecond;
-    result_.peak_memory = vm_.peak_memory();
-    result_.max_depth = vm_.deepest_depth();
+    record_costs();
     if (trial_ != nullptr && !trial_->wanted_files.empty() && stop == Stop::None) fetch_wanted_files();
     const int delivery = host_.finish();
     result_.exit_code = host_.exit_code().value_or(result_.exit_code);
@@ -105,6 +101,14 @@ RunResult Runner::run() {
     if (result_.verdict == Verdict::Ok && result_.exit_code != 0) result_.verdict = Verdict::Exit;
     profiled_run_.amend(result_);
     return result_;
+}
+
+void Runner::record_costs() {
+    result_.steps = vm_.steps();
+    result_.cpu_seconds = static_cast<double>(vm_.cpu_nanoseconds()) / kNanosecondsPerSecond;
+    result_.seconds_asleep = static_cast<double>(vm_.nanoseconds_asleep()) / kNanosecondsPerSecond;
+    result_.peak_memory = vm_.peak_memory();
+    result_.max_depth = vm_.deepest_depth();
 }
 
 void Runner::start_host() {

@@ -31,6 +31,8 @@ public:
     const ProfiledRun& profiled_run() const { return profiled_run_; }
 
 private:
+    friend class SessionRunner;
+
     void start_host();
     void start_interpreter();
     void import_visibly(const std::string& name);
@@ -38,6 +40,7 @@ private:
     Status run_trial();
     void fetch_wanted_files();
     Status run_main();
+    void record_costs();
     void record_uncaught_exception();
     void record_stop(Stop stop);
     std::string describe_stop_site();

@@ -38,9 +38,17 @@ void SandboxHost::start(const Job& job, Budget& budget, const Trial& trial, Tria
     budget_ = &budget;
     files_ = std::make_unique<FileSystem>(budget, job.grants, trial.has_private_folder);
     if (!trial.has_private_folder && job.form == Job::Form::File) files_->reveal_program(job.filename);
-    descriptors_ = {make_given_input(trial.input, output.has_read_input),
-                    make_captured_output(budget, output.standard_output),
-                    make_captured_output(budget, output.standard_error)};
+    bool* const is_cut = trial.cuts_output ? &output.is_cut : nullptr;
+    input_ = make_given_input(trial.input, output.has_read_input);
+    descriptors_ = {input_, make_captured_output(budget, output.standard_output, is_cut),
+                    make_captured_output(budget, output.standard_error, is_cut)};
+}
+
+void SandboxHost::replace_input(std::string_view bytes, TrialOutput& output) {
+    // The program may have made copies of the descriptor, and the old bytes are gone.
+    const std::shared_ptr<OpenFile> earlier = std::exchange(input_, make_given_input(bytes, output.has_read_input));
+    std::replace(descriptors_.begin(), descriptors_.end(), earlier, input_);
+    descriptors_[kStandardInput] = input_;
 }
 
 int SandboxHost::finish() {
@@ -66,6 +74,10 @@ int SandboxHost::free_descriptor() {
 
 void SandboxHost::settle() {
     budget_->poll(kStepsPerCall);
+    deliver();
+}
+
+void SandboxHost::deliver() {
     if (!has_unsettled_writes_) return;
     has_unsettled_writes_ = false;
     for (const std::shared_ptr<OpenFile>& file : descriptors_) {

@@ -6,6 +6,7 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "runtime/host.h"
@@ -27,6 +28,13 @@ public:
     int finish();
     // Set if the program ended the run through exit().
     std::optional<int> exit_code() const { return exit_code_; }
+
+    // For a session, which goes on after a run.
+    std::optional<int> take_exit_code() { return std::exchange(exit_code_, std::nullopt); }
+    // The bytes must stay until they are replaced.
+    void replace_input(std::string_view bytes, TrialOutput& output);
+    // Writes out what files hold back.
+    void deliver();
 
     int open(std::string_view path, int flags, uint32_t mode, Purpose purpose) override;
     int close(int descriptor) override;
@@ -69,6 +77,7 @@ private:
     Budget* budget_ = nullptr;
     std::unique_ptr<OutputQueue> output_;
     std::unique_ptr<FileSystem> files_;
+    std::shared_ptr<OpenFile> input_;  // of a trial
     std::vector<std::shared_ptr<OpenFile>> descriptors_;
     std::vector<std::string> names_;  // of the folder that is being listed
     std::optional<int> exit_code_;

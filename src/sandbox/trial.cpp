@@ -13,6 +13,7 @@
 #include "runtime/objects/list.h"
 #include "runtime/objects/str.h"
 #include "runtime/vm.h"
+#include "sandbox/job.h"
 
 namespace fathom {
 namespace {
@@ -48,6 +49,13 @@ Status make_call(Vm& vm, const Trial& trial, TrialOutput& output) {
 }
 
 }  // namespace
+
+void name_main_program(Job& job) {
+    job.form = Job::Form::File;
+    job.filename = "main.py";
+    job.arguments = {job.filename};
+    job.import_paths.insert(job.import_paths.begin(), "");
+}
 
 Status begin_trial(Vm& vm, const Trial& trial) {
     if (!trial.files.empty()) {

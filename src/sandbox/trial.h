@@ -11,6 +11,7 @@
 namespace fathom {
 
 class Vm;
+struct Job;
 
 struct NamedFile {
     std::string name;
@@ -24,6 +25,7 @@ struct Trial {
     std::vector<std::string> wanted_files;
     bool is_main = true;             // whether `__name__` is "__main__"
     bool has_private_folder = true;  // or else it starts in the working folder of the process, as a single run does
+    bool cuts_output = false;        // rather than end the run at the output limit
     // After the program, one of these may follow: more code, or a call.
     std::string test_code;
     std::string function;
@@ -39,7 +41,11 @@ struct TrialOutput {
     bool has_begun_call = false;  // the program ended, and had defined the first name of the function
     bool has_read_input = false;
     bool has_reached_end = false;
+    bool is_cut = false;
 };
+
+// Makes the job's source the file main.py, which can import from its working folder.
+void name_main_program(Job& job);
 
 // These run inside Vm::run(), in this order, with the program between the first two.
 Status begin_trial(Vm& vm, const Trial& trial);

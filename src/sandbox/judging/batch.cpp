@@ -1,26 +1,16 @@
 // From a line to its job, and from the outcomes of its tests to its result.
 #include "sandbox/judging/batch.h"
 
-#include <nettle/base64.h>
-
 #include <algorithm>
 #include <mutex>
 
 #include "sandbox/judging/judge.h"
 #include "sandbox/records/errors.h"
+#include "sandbox/records/file_contents.h"
 #include "sandbox/supervisor/tally.h"
 
 namespace fathom {
 namespace {
-
-std::string describe_contents(const std::string& bytes) {
-    if (is_utf8(bytes)) return quote(bytes);
-    std::string text(BASE64_ENCODE_RAW_LENGTH(bytes.size()), '\0');
-    base64_encode_raw(text.data(), bytes.size(), reinterpret_cast<const uint8_t*>(bytes.data()));
-    JsonObject encoded;
-    encoded.add_string("base64", text);
-    return encoded.finish();
-}
 
 std::string describe_files(const std::vector<std::string>& wanted, const std::vector<NamedFile>& fetched) {
     JsonObject files;
@@ -91,28 +81,7 @@ public:
     uint64_t context_digest() const override { return digest_of(options_); }
 
     void process(const Line& line, WorkerProcess& worker, JsonObject& result) override {
-        bool is_judged = false;
-        try {
-            if (line.is_too_long) {
-                throw BadRecord("longer than " + std::to_string(options_.longest_line) + " bytes (--line-limit)");
-            }
-            Fields fields(Json::parse(line.text));
-            for (const char* key : {"id", "meta"}) {
-                if (fields.has(key)) result.add_json(key, fields.any(key).text());
-            }
-            for (const char* key : {"tests", "expected_stdout", "checker"}) is_judged |= !fields.any(key).is_null();
-            BatchJob job = read_job(fields, options_);
-            note_ignored(fields.unread_keys());
-            const std::vector<TestOutcome> outcomes = judge(job, worker);
-            job.lists_tests ? add_tests(result, job, outcomes) : add_outcome(result, job, outcomes[0]);
-        } catch (const BadRecord& error) {
-            result.add_string("status", "invalid_job");
-            result.add_json("line", std::to_string(line.number));
-            result.add_string("detail", "Line " + std::to_string(line.number) + ": " + error.what() + ".");
-            if (is_judged) result.add_flag("passed", false);
-            result.add_string("stdout", "");
-            result.add_string("stderr", "");
-        }
+        note_ignored(process_job(line, options_, worker, result));
     }
 
     const NameCounts& ignored_keys() const { return ignored_keys_; }
@@ -129,6 +98,34 @@ private:
 };
 
 }  // namespace
+
+std::vector<std::string> process_job(const Line& line, const BatchOptions& options, TrialRunner& worker,
+                                     JsonObject& result) {
+    std::vector<std::string> ignored_keys;
+    bool is_judged = false;
+    try {
+        if (line.is_too_long) {
+            throw BadRecord("longer than " + std::to_string(options.longest_line) + " bytes (--line-limit)");
+        }
+        Fields fields(Json::parse(line.text));
+        for (const char* key : {"id", "meta"}) {
+            if (fields.has(key)) result.add_json(key, fields.any(key).text());
+        }
+        for (const char* key : {"tests", "expected_stdout", "checker"}) is_judged |= !fields.any(key).is_null();
+        BatchJob job = read_job(fields, options);
+        ignored_keys = fields.unread_keys();
+        const std::vector<TestOutcome> outcomes = judge(job, worker);
+        job.lists_tests ? add_tests(result, job, outcomes) : add_outcome(result, job, outcomes[0]);
+    } catch (const BadRecord& error) {
+        result.add_string("status", "invalid_job");
+        result.add_json("line", std::to_string(line.number));
+        result.add_string("detail", "Line " + std::to_string(line.number) + ": " + error.what() + ".");
+        if (is_judged) result.add_flag("passed", false);
+        result.add_string("stdout", "");
+        result.add_string("stderr", "");
+    }
+    return ignored_keys;
+}
 
 void run_batch(const BatchOptions& options) {
     Batch batch(options);

@@ -5,6 +5,10 @@
 
 namespace fathom {
 
+// Runs and judges the job on one line, and adds the members of its result. Returns the keys that it ignored.
+std::vector<std::string> process_job(const Line& line, const BatchOptions& options, TrialRunner& worker,
+                                     JsonObject& result);
+
 // As supervise().
 void run_batch(const BatchOptions& options);
 

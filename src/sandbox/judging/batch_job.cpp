@@ -2,8 +2,6 @@
 // would change a verdict in silence, and are refused.
 #include "sandbox/judging/batch_job.h"
 
-#include <nettle/base64.h>
-
 #include <algorithm>
 #include <climits>
 #include <cstdlib>
@@ -11,6 +9,7 @@
 
 #include "sandbox/profiled_run.h"
 #include "sandbox/records/errors.h"
+#include "sandbox/records/file_contents.h"
 #include "sandbox/records/quantities.h"
 
 namespace fathom {
@@ -100,22 +99,6 @@ void check_file_name(const Fields& fields, const char* key, const std::string& n
     }
 }
 
-std::string read_base64(Fields fields) {
-    const std::string text = fields.required_string("base64");
-    fields.refuse_unread_keys("only base64");
-    std::string bytes(BASE64_DECODE_LENGTH(text.size()), '\0');
-    size_t size = bytes.size();
-    base64_decode_ctx decoder{};
-    base64_decode_init(&decoder);
-    if (base64_decode_update(&decoder, &size, reinterpret_cast<uint8_t*>(bytes.data()), text.size(), text.data()) ==
-            0 ||
-        base64_decode_final(&decoder) == 0) {
-        fields.refuse("base64", "is not base64");
-    }
-    bytes.resize(size);
-    return bytes;
-}
-
 void read_files(Fields& fields, Trial& trial) {
     for (const auto& [name, value, quoted_name] : fields.of_kind("files", Kind::Object).members()) {
         check_file_name(fields, "files", name);
@@ -123,8 +106,7 @@ void read_files(Fields& fields, Trial& trial) {
         if (value.kind() != Kind::String && value.kind() != Kind::Object) {
             fields.refuse("files." + name, "must be a string, or {\"base64\": ...}");
         }
-        const bool is_text = value.kind() == Kind::String;
-        trial.files.push_back({name, is_text ? value.string() : read_base64(Fields(value, "files." + name))});
+        trial.files.push_back({name, read_contents(value, "files." + name)});
     }
     trial.wanted_files = fields.strings("fetch_files");
     for (const std::string& name : trial.wanted_files) check_file_name(fields, "fetch_files", name);
@@ -202,6 +184,16 @@ BatchJob read_job(Fields& fields, const BatchOptions& options) {
     job.checker = fields.string("checker");
     job.stops_on_failure = fields.flag("stop_on_failure");
     read_tests(fields, job);
+    return job;
+}
+
+SessionJob read_session_job(std::string_view json, const BatchOptions& options) {
+    Fields fields(Json::parse(json));
+    SessionJob job{read_job(fields, options).request, {}};
+    job.request.job.profile.clear();
+    const std::optional<uint64_t> value_limit = read_quantity(fields, "value_limit", parse_size);
+    job.settings.value_limit = std::min(value_limit.value_or(job.settings.value_limit), kLargestOutput);
+    job.settings.cuts_output = fields.flag("truncate_output");
     return job;
 }
 

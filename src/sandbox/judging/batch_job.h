@@ -39,4 +39,12 @@ Request default_request(const BatchOptions& options);
 // Throws BadRecord.
 BatchJob read_job(Fields& fields, const BatchOptions& options);
 
+struct SessionJob {
+    Request request;
+    SessionSettings settings;
+};
+
+// A job without tests, which may also have "value_limit" and "truncate_output". Throws BadRecord.
+SessionJob read_session_job(std::string_view json, const BatchOptions& options);
+
 }  // namespace fathom

@@ -42,7 +42,7 @@ std::string describe_ending(const RunResult& result) {
 
 class Judge {
 public:
-    Judge(BatchJob& job, WorkerProcess& worker)
+    Judge(BatchJob& job, TrialRunner& worker)
         : job_(job),
           worker_(worker),
           default_input_(job.request.trial.input),
@@ -188,7 +188,7 @@ private:
     }
 
     BatchJob& job_;
-    WorkerProcess& worker_;
+    TrialRunner& worker_;
     const std::string default_input_;
     const uint64_t limit_per_test_;
     uint64_t nanoseconds_left_;
@@ -197,6 +197,6 @@ private:
 
 }  // namespace
 
-std::vector<TestOutcome> judge(BatchJob& job, WorkerProcess& worker) { return Judge(job, worker).run_all(); }
+std::vector<TestOutcome> judge(BatchJob& job, TrialRunner& worker) { return Judge(job, worker).run_all(); }
 
 }  // namespace fathom

@@ -15,6 +15,6 @@ struct TestOutcome {
 };
 
 // One for each test. Throws BadRecord if a literal or the checker is at fault.
-std::vector<TestOutcome> judge(BatchJob& job, WorkerProcess& worker);
+std::vector<TestOutcome> judge(BatchJob& job, TrialRunner& worker);
 
 }  // namespace fathom

@@ -28,16 +28,11 @@ constexpr size_t kMostWaitingBytes = size_t{64} << 20;
 constexpr int kMillisecondsPerUpdate = 200;
 constexpr const char* kEraseLine = "\r\x1B[K";
 
-size_t count_cores() {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : std::thread::hardware_concurrency();
-}
-
 // Call it before there are threads.
 Descriptor take_over_signals() {
     std::signal(SIGPIPE, SIG_IGN);
     std::signal(SIGXFSZ, SIG_IGN);
-    std::signal(SIGCHLD, SIG_DFL);  // a worker that inherited "ignore" could not wait for its children
+    std::signal(SIGCHLD, SIG_DFL);
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGINT);
@@ -62,7 +57,7 @@ public:
             resumed_count_ = tally_.total();
         }
         const Descriptor signals = take_over_signals();
-        std::vector<std::thread> threads(options_.worker_count != 0 ? options_.worker_count : count_cores());
+        std::vector<std::thread> threads(count_workers(options_));
         try {
             for (std::thread& thread : threads) thread = std::thread([this] { work(); });
         } catch (const std::system_error& error) {
@@ -204,6 +199,12 @@ private:
 };
 
 }  // namespace
+
+size_t count_workers(const BatchOptions& options) {
+    if (options.worker_count != 0) return options.worker_count;
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : std::thread::hardware_concurrency();
+}
 
 uint64_t digest_of(const BatchOptions& options) {
     const std::string bytes = encode(Request{options.setup.common, {}}) + options.prelude;

@@ -8,6 +8,9 @@
 
 namespace fathom {
 
+// Of each test, unless the caller says otherwise.
+inline constexpr Limits kBatchLimits{.nanoseconds = 10'000'000'000, .output = size_t{16} << 20};
+
 struct BatchOptions {
     std::string input_path = "-";
     std::string results_path;
@@ -19,6 +22,7 @@ struct BatchOptions {
     std::string prelude;
 };
 
+size_t count_workers(const BatchOptions& options);
 // Of the options that can change a result.
 uint64_t digest_of(const BatchOptions& options);
 

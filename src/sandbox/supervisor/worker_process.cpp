@@ -5,6 +5,7 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -29,7 +30,7 @@ std::pair<Descriptor, Descriptor> make_socket_pair() {
 }
 
 // In a session of its own, so that Ctrl-C reaches only the supervisor.
-pid_t spawn_worker(int socket) {
+pid_t spawn_worker(const std::string& command, int socket) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
@@ -40,27 +41,23 @@ pid_t spawn_worker(int socket) {
     sigset_t none;
     sigemptyset(&none);
     posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK);
+    // A worker that inherited "ignore" could not wait for its children.
+    sigset_t restored = none;
+    sigaddset(&restored, SIGCHLD);
+    posix_spawnattr_setsigdefault(&attributes, &restored);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
 
     std::string name = "fathom";
     std::string option(kWorkerArgument);
     char* const arguments[] = {name.data(), option.data(), nullptr};
     char* const environment[] = {nullptr};
     pid_t process = 0;
-    errno = posix_spawn(&process, "/proc/self/exe", &actions, &attributes, arguments, environment);
-    const std::string failure = errno != 0 ? with_reason("can't start a worker from /proc/self/exe") : "";
+    errno = posix_spawnp(&process, command.c_str(), &actions, &attributes, arguments, environment);
+    const std::string failure = errno != 0 ? with_reason("can't start a worker from " + command) : "";
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     if (!failure.empty()) throw UsageError(failure);
     return process;
-}
-
-// The time limit is in CPU time, so that a busy machine changes no verdict. This one only ends a child that is stuck.
-Clock::time_point wall_deadline(const Limits& limits) {
-    constexpr uint64_t kSlowestShare = 20;
-    constexpr uint64_t kLongest = uint64_t{1} << 60;
-    const uint64_t allowed = std::min(saturating_multiply(limits.nanoseconds, kSlowestShare), kLongest);
-    return Clock::now() + std::chrono::nanoseconds(allowed) + std::chrono::seconds(30);
 }
 
 // The streams and the value share one output limit, and the fetched files have another.
@@ -73,19 +70,20 @@ size_t longest_reply(const Request& request) {
 // One trial's traffic, until the child has replied or ended.
 class Exchange {
 public:
-    enum class Ending : uint8_t { Replied, ChildEnded, WorkerDied, Overdue, Overlong };
+    enum class Ending : uint8_t { Replied, ChildEnded, WorkerDied, Overdue, Overlong, Unwanted };
 
-    Exchange(int control, Descriptor child, const Request& request)
+    Exchange(int control, int cancellation, Descriptor child, const Request& request)
         : control_(control),
+          cancellation_(cancellation),
           child_(std::move(child)),
           request_(encode(request)),
           longest_reply_(longest_reply(request)),
-          deadline_(wall_deadline(request.job.limits)) {}
+          deadline_(Clock::now() + wall_allowance(request.job.limits.nanoseconds)) {}
 
     Ending run() {
         for (;;) {
             send_more();
-            pollfd waits[] = {{control_, POLLIN, 0}, {child_.number(), POLLIN, 0}};
+            pollfd waits[] = {{control_, POLLIN, 0}, {child_.number(), POLLIN, 0}, {cancellation_, POLLIN, 0}};
             if (sent_ < request_.size()) waits[1].events |= POLLOUT;
             constexpr int kMillisecondsPerCheck = 1000;
             poll(waits, std::size(waits), kMillisecondsPerCheck);
@@ -96,6 +94,7 @@ public:
                 const bool has_status = recv(control_, &status_, sizeof(status_), MSG_WAITALL) == sizeof(status_);
                 return has_status ? Ending::ChildEnded : Ending::WorkerDied;
             }
+            if (waits[2].revents != 0) return Ending::Unwanted;
             if (Clock::now() > deadline_) return Ending::Overdue;
         }
     }
@@ -134,6 +133,7 @@ private:
     }
 
     int control_;
+    int cancellation_;
     Descriptor child_;
     std::string request_;
     size_t sent_ = 0;
@@ -168,6 +168,13 @@ std::string describe_death(int status) {
 
 }  // namespace
 
+std::chrono::nanoseconds wall_allowance(uint64_t time_limit) {
+    constexpr uint64_t kSlowestShare = 20;
+    constexpr uint64_t kLongest = uint64_t{1} << 60;
+    const uint64_t allowed = std::min(saturating_multiply(time_limit, kSlowestShare), kLongest);
+    return std::chrono::nanoseconds(allowed) + std::chrono::seconds(30);
+}
+
 WorkerProcess::~WorkerProcess() {
     await_previous_child();
     stop();
@@ -177,7 +184,7 @@ Reply WorkerProcess::run(const Request& request) {
     std::optional<Exchange> exchange;
     do {
         Descriptor child = start_child();
-        exchange.emplace(control_.number(), std::move(child), request);
+        exchange.emplace(control_.number(), cancellation_, std::move(child), request);
         exchange->send_more();
     } while (!await_previous_child());
 
@@ -187,10 +194,38 @@ Reply WorkerProcess::run(const Request& request) {
     if (ending == Replied) return read_reply(exchange->reply());
     if (ending == ChildEnded) return failure(Verdict::InternalError, describe_death(exchange->status()));
     stop();
+    if (ending == Unwanted) throw Cancelled{};
     if (ending == Overdue)
         return failure(Verdict::TimeLimit, "The job was stopped from outside, long after its time limit.");
     return failure(Verdict::InternalError, ending == Overlong ? "The job's process sent more than its limits allow."
                                                               : "The worker was killed while it ran this job.");
+}
+
+Descriptor WorkerProcess::open_session(const Request& request, const SessionSettings& settings, int channel) {
+    const std::string messages = encode(request) + encode(settings);
+    for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
+        if (Descriptor process = try_to_open_session(messages, channel); process.is_open()) return process;
+        start();
+    }
+    throw UsageError("the sessions die as they start");
+}
+
+// Nothing if the worker or the child has died. No program has run in either, so they are trusted.
+Descriptor WorkerProcess::try_to_open_session(const std::string& messages, int channel) {
+    auto [ours, theirs] = make_socket_pair();
+    pid_t child = 0;
+    if (!send_descriptor(control_.number(), theirs.number()) ||
+        recv(control_.number(), &child, sizeof(child), MSG_WAITALL) != sizeof(child)) {
+        return Descriptor();
+    }
+    if (child < 0) throw UsageError("can't start a session: the worker could not fork");
+    theirs.close();
+    Descriptor process(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
+    if (!process.is_open() && errno != ESRCH) throw UsageError(with_reason("can't start a session: pidfd_open"));
+    char byte = 0;
+    const bool is_ready = write_fully(ours.number(), messages) && send_descriptor(ours.number(), channel) &&
+                          recv(ours.number(), &byte, 1, 0) == 0;
+    return is_ready ? std::move(process) : Descriptor();
 }
 
 // Stops the worker if that child stays, or the worker has died. The next trial then starts again.
@@ -233,7 +268,7 @@ void WorkerProcess::start() {
 bool WorkerProcess::try_to_start() {
     stop();
     auto [ours, theirs] = make_socket_pair();
-    process_ = spawn_worker(theirs.number());
+    process_ = spawn_worker(setup_.command, theirs.number());
     theirs.close();
     control_ = std::move(ours);
     std::string refusal;

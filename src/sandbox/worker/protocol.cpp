@@ -18,6 +18,7 @@ concept Plain = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 void transfer(auto& wire, Grant& grant) { wire(grant.folder, grant.access); }
 void transfer(auto& wire, NamedFile& file) { wire(file.name, file.contents); }
 void transfer(auto& wire, Limits& limits) { wire(limits.nanoseconds, limits.steps, limits.memory, limits.output); }
+void transfer(auto& wire, SessionSettings& settings) { wire(settings.value_limit, settings.cuts_output); }
 void transfer(auto& wire, RunResult::Exception& raised) { wire(raised.type, raised.message, raised.line); }
 
 void transfer(auto& wire, RunResult::Prediction& prediction) {
@@ -28,7 +29,7 @@ void transfer(auto& wire, RunResult::Prediction& prediction) {
 void transfer(auto& wire, WorkerSetup& setup) {
     Job& job = setup.common;
     wire(job.import_paths, job.grants, job.environment, job.limits, setup.is_jailed, setup.preloads,
-         setup.compiled_packages);
+         setup.compiled_packages, setup.serves_sessions);
 }
 
 void transfer(auto& wire, Request& request) {
@@ -165,11 +166,13 @@ struct Envelope {
 std::string encode(const WorkerSetup& setup) { return encode_message(setup); }
 std::string encode(const Request& request) { return encode_message(request); }
 std::string encode(const Reply& reply) { return encode_message(reply); }
+std::string encode(const SessionSettings& settings) { return encode_message(settings); }
 std::string encode(const std::string& text) { return encode_message(text); }
 
 bool decode(std::string_view bytes, WorkerSetup& setup) { return decode_message(bytes, setup); }
 bool decode(std::string_view bytes, Request& request) { return decode_message(bytes, request); }
 bool decode(std::string_view bytes, Reply& reply) { return decode_message(bytes, reply); }
+bool decode(std::string_view bytes, SessionSettings& settings) { return decode_message(bytes, settings); }
 bool decode(std::string_view bytes, std::string& text) { return decode_message(bytes, text); }
 
 bool write_fully(int descriptor, std::string_view bytes) {

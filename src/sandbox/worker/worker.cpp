@@ -17,6 +17,7 @@
 #include "base/sanitizers.h"
 #include "sandbox/jail/jail.h"
 #include "sandbox/runner.h"
+#include "sandbox/session/session_process.h"
 #include "sandbox/worker/protocol.h"
 
 namespace fathom {
@@ -53,10 +54,7 @@ class Template {
 public:
     explicit Template(const WorkerSetup& setup) : setup_(setup), request_{setup.common, {}} {
         Job& job = request_.job;
-        job.form = Job::Form::File;
-        job.filename = "main.py";
-        job.arguments = {job.filename};
-        job.import_paths.insert(job.import_paths.begin(), "");
+        name_main_program(job);
         job.limits = {.nanoseconds = kTimeForPreloading,
                       .memory = std::max(job.limits.memory, kLeastMemoryForTemplate)};
         memory_reserved_ = job.limits.memory;
@@ -65,6 +63,7 @@ public:
 
     // Returns why it cannot, or else nothing.
     std::string prepare() {
+        if (setup_.serves_sessions) prepare_for_sessions();
         if (std::string refusal = setup_.is_jailed ? enter_jail(setup_.common.grants, &key_) : ""; !refusal.empty()) {
             return refusal;
         }
@@ -83,16 +82,24 @@ public:
             const pid_t child = key_.fork();
             if (child == 0) _exit(run_child(socket));
             close(socket);
+            if (setup_.serves_sessions) {
+                if (!report(child)) return;
+                continue;
+            }
             const std::optional<pid_t> running = std::exchange(previous, child);
             if (running && !report_end_of(*running)) return;
         }
     }
 
 private:
+    static bool report(int number) {
+        return write_fully(kSupervisor, {reinterpret_cast<const char*>(&number), sizeof(number)});
+    }
+
     static bool report_end_of(pid_t child) {
         int status = -1;
         if (child > 0) waitpid(child, &status, 0);
-        return write_fully(kSupervisor, {reinterpret_cast<const char*>(&status), sizeof(status)});
+        return report(status);
     }
 
     int run_child(int socket) {
@@ -100,9 +107,12 @@ private:
         if (getppid() != identity_) return kExitInternalError;
         close(kSupervisor);
         if (!decode(receive_message(socket).value_or(""), request_)) return kExitInternalError;
-        if (setup_.is_jailed) back_up_limits(request_.job.limits);
+        // A session's time limit is for each run, and the kernel's would be for all together.
+        const Limits& limits = request_.job.limits;
+        if (setup_.is_jailed) back_up_limits(setup_.serves_sessions ? Limits{.memory = limits.memory} : limits);
         // Nothing is destroyed: that would only copy pages.
         Runner& runner = suits_request() ? *runner_ : *new Runner(request_.job, &request_.trial);
+        if (setup_.serves_sessions) serve_session(runner, request_.job, request_.trial, socket);
         reply_.result = runner.run();
         reply_.output = std::move(runner.trial_output());
         return write_fully(socket, encode(reply_)) ? 0 : kExitInternalError;

@@ -1,0 +1,107 @@
+// A session, and the tests of a job, in the caller's process.
+#include "fathom/interpreter.h"
+
+#include <future>
+
+#include "embedding/records.h"
+#include "embedding/session_state.h"
+#include "sandbox/judging/batch.h"
+#include "sandbox/judging/batch_job.h"
+#include "sandbox/records/errors.h"
+#include "sandbox/session/session_runner.h"
+
+namespace fathom::v1 {
+namespace {
+
+// As a worker's child would have it. A helper's request has no grants of its own.
+Request as_main_program(Request request, const BatchOptions& options) {
+    const fathom::Job& common = options.setup.common;
+    request.job.grants = common.grants;
+    request.job.import_paths = common.import_paths;
+    request.job.environment = common.environment;
+    name_main_program(request.job);
+    return request;
+}
+
+uint64_t thread_cpu_nanoseconds() {
+    timespec now{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return static_cast<uint64_t>(to_nanoseconds(now));
+}
+
+class LocalTransport final : public Transport {
+public:
+    LocalTransport(const SessionJob& job, const BatchOptions& options)
+        : request_(as_main_program(job.request, options)),
+          value_limit_(job.settings.value_limit),
+          runner_(request_.job, &request_.trial),
+          session_(runner_, request_.job, request_.trial, job.settings) {}
+
+    void begin_run(std::optional<uint64_t> /*time_limit*/) override { answered_at_.reset(); }
+
+    std::string_view exchange(std::string_view message) override {
+        if (answered_at_) session_.excuse_time(thread_cpu_nanoseconds() - *answered_at_);
+        const std::string_view answer = session_.answer(message);
+        answered_at_ = thread_cpu_nanoseconds();
+        return answer;
+    }
+
+    void interrupt(uint64_t run_number) override { session_.interrupt(run_number); }
+    size_t value_limit() const override { return value_limit_; }
+
+private:
+    Request request_;
+    size_t value_limit_;
+    Runner runner_;
+    SessionRunner session_;
+    std::optional<uint64_t> answered_at_;
+};
+
+class LocalTrials final : public TrialRunner {
+public:
+    explicit LocalTrials(const BatchOptions& options) : options_(options) {}
+
+    Reply run(const Request& given) override {
+        const Request request = as_main_program(given, options_);
+        const auto runner = std::make_unique<Runner>(request.job, &request.trial);
+        RunResult result = runner->run();
+        return {std::move(result), std::move(runner->trial_output())};
+    }
+
+private:
+    const BatchOptions& options_;
+};
+
+std::unique_ptr<Session::State> open_session(const SessionOptions& options, const Environment& environment) {
+    const BatchOptions defaults = to_batch_options(environment);
+    try {
+        auto transport = std::make_unique<LocalTransport>(read_session_job(to_json(options), defaults), defaults);
+        return std::make_unique<Session::State>(std::move(transport), options);
+    } catch (const BadRecord& error) {
+        throw Error(error.what());
+    }
+}
+
+std::string judge_here(std::string json, const Environment& environment) {
+    const BatchOptions options = to_batch_options(environment);
+    LocalTrials trials(options);
+    JsonObject result;
+    process_job({std::move(json), 1}, options, trials, result);
+    return result.finish();
+}
+
+}  // namespace
+
+Interpreter::Interpreter(const SessionOptions& options, const Environment& environment)
+    : Session(open_session(options, environment)), environment_(environment) {}
+
+// Judging recurses as deep as the JSON goes, which the caller's stack may not allow. So it takes a thread.
+Result Interpreter::run_job(const Job& job) const {
+    return std::async(std::launch::async, [&] { return parse_result(judge_here(to_json(job), environment_)); }).get();
+}
+
+std::string Interpreter::run_json(std::string_view job) const {
+    return std::async(std::launch::async, [&] { return judge_here(std::string(job), environment_); }).get();
+}
+
+}  // namespace fathom::v1

@@ -1,0 +1,96 @@
+// The form in which plain data crosses between a session and its caller. python/fathom/_wire.py is its other half.
+//
+// A message is the size of its text in four bytes, the text, and then attachments. The text is JSON, so that CPython
+// can read it at the speed of C, but it has no escapes: a string with a quote or a backslash is attached, as a long one
+// is. Strings are UTF-8, in which surrogates are encoded like other characters. What JSON lacks is an object with a
+// tag:
+//
+//   {"$tuple": [...]}, {"$set": [...]}, {"$frozenset": [...]}, {"$dict": [key, value, ...]}
+//   {"$int": [hexadecimal]}, beyond 64 bits;   {"$repr": [class name, text]}, for what is not plain data
+//   {"$text": n}, {"$bytes": n}, {"$ints": n}, {"$floats": n}: the next n attached bytes; the last two are lists
+//
+// Nothing refers to anything else, so a value is never larger than a small multiple of its message.
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace fathom {
+
+// How many containers may lie within each other.
+inline constexpr size_t kDeepestPlainValue = 100;
+
+// Record is a Dict whose keys all satisfy is_record_key().
+enum class Group : uint8_t { List, Record, Tuple, Set, FrozenSet, Dict, BigInteger, Repr };
+
+bool is_record_key(std::string_view text);
+
+class WireWriter {
+public:
+    WireWriter() { clear(); }
+
+    void clear();
+    void none() { text_ += "null,"; }
+    void boolean(bool truth) { text_ += truth ? "true," : "false,"; }
+    void integer(int64_t number);
+    void real(double number);
+    void text(std::string_view utf8);
+    void bytes(std::string_view contents);
+    // A list of `count` int64_t or double, for the caller to fill. The room is not aligned.
+    char* numbers(size_t count, bool are_floats);
+    void begin(Group group);
+    void key(std::string_view utf8);
+    void end(Group group);
+
+    // What counts against the value limit: the bytes, and more for each container, as it costs the receiver more.
+    size_t weight() const { return text_.size() + attachments_.size() + group_count_ * kWeightOfGroup; }
+    // It lasts until the next clear().
+    std::string_view finish();
+
+private:
+    static constexpr size_t kWeightOfGroup = 48;
+
+    void announce(std::string_view tag, size_t size);
+
+    std::string text_;
+    std::string attachments_;
+    size_t group_count_ = 0;
+};
+
+struct WireToken {
+    enum class Kind : uint8_t { Broken, None, Boolean, Integer, Float, Text, Bytes, Begin, End };
+
+    Kind kind = Kind::Broken;
+    Group group = Group::List;  // of Begin. A Record is given as a Dict.
+    int64_t integer = 0;        // of Boolean too
+    double real = 0;
+    std::string_view text = {};  // of Bytes too
+};
+
+// It is safe on any bytes, and allocates nothing. Past the end, or after a flaw, every token is Broken.
+class WireReader {
+public:
+    explicit WireReader(std::string_view message = {});
+
+    WireToken next();
+
+private:
+    WireToken read_token();
+    WireToken read_tagged();
+    WireToken read_number();
+    WireToken next_packed();
+    WireToken begin(Group group, bool is_tagged);
+    bool skip(std::string_view word);
+
+    std::string_view text_;
+    std::string_view attachments_;
+    std::string_view packed_;
+    WireToken::Kind packed_kind_ = WireToken::Kind::Broken;  // unless a packed list is being read
+    size_t depth_ = 0;
+    // A message puts a few levels of its own around a value.
+    std::bitset<kDeepestPlainValue + 4> is_tagged_;
+};
+
+}  // namespace fathom
