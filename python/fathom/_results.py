@@ -1,0 +1,133 @@
+"""How a job or a session's run ended. docs/batch.md describes each field."""
+
+import base64
+import json
+from dataclasses import asdict, dataclass, fields
+from typing import Any, Literal
+
+from ._wire import Repr, has_long_number
+
+Status = Literal[
+    "ok",
+    "exit",
+    "exception",
+    "time_limit",
+    "step_limit",
+    "memory_limit",
+    "output_limit",
+    "call_limit",
+    "would_crash",
+    "interrupted",
+    "skipped",
+    "invalid_job",
+    "internal_error",
+]
+
+EXIT_INTERNAL_ERROR = 70
+EXIT_LIMIT = 124
+# Turning digits into an int takes more than linear time, and a program chooses how many there are.
+MOST_DIGITS = 100_000
+
+
+@dataclass(frozen=True)
+class ExceptionInfo:
+    """An exception that the program did not catch. Its traceback is in the result's `stderr`."""
+
+    type: str
+    message: str
+    line: int | None = None
+
+
+@dataclass(repr=False)
+class Result:
+    """A field that a result of its kind does not have is None, or else empty or zero."""
+
+    status: Status
+    exit_code: int | None = None
+    stdout: str = ""
+    stderr: str = ""
+    value: Any = None
+    exception: ExceptionInfo | None = None
+    detail: str | None = None
+    missing_module: str | None = None
+    truncated: bool = False
+    steps: int = 0
+    cpu_seconds: float = 0.0
+    peak_memory: int = 0
+    max_depth: int = 0
+    # Of a job.
+    id: Any = None
+    meta: Any = None
+    passed: bool | None = None
+    tests: "list[Result] | None" = None
+    tests_passed: int | None = None
+    tests_total: int | None = None
+    files: dict[str, str | bytes | None] | None = None
+    line: int | None = None
+    # Under a recursion profile.
+    profile: str | None = None
+    crash: str | None = None
+    cause: str | None = None
+    uncertain: bool = False
+    model: bool = False
+    # In a session: a host function ended the run with Stop.
+    stopped: bool = False
+
+    @property
+    def ok(self) -> bool:
+        """Whether the program ran to a clean end. A wrong answer is ok too: see `passed`."""
+        return self.status == "ok"
+
+    def to_dict(self) -> dict[str, Any]:
+        """As `fathom batch` writes it."""
+        record = dict(vars(self))
+        if self.exception is not None:
+            record["exception"] = asdict(self.exception)
+        if self.tests is not None:
+            record["tests"] = [test.to_dict() for test in self.tests]
+        if self.files is not None:
+            record["files"] = {name: describe_contents(contents) for name, contents in self.files.items()}
+        return record
+
+    def __repr__(self) -> str:
+        shown = ((field, getattr(self, field.name)) for field in fields(self))
+        return f"Result({', '.join(f'{field.name}={value!r}' for field, value in shown if value is not field.default)})"
+
+
+def make_result(record: dict[str, Any]) -> Result:
+    """It keeps only the fields that are given, and the class supplies the rest."""
+    result = object.__new__(Result)
+    result.__dict__ = record
+    return result
+
+
+def describe_contents(contents: object) -> object:
+    return {"base64": base64.b64encode(contents).decode()} if isinstance(contents, (bytes, bytearray)) else contents
+
+
+def parse_integer(digits: str) -> int | Repr:
+    """In spite of sys.set_int_max_str_digits()."""
+
+    def parse(part: str) -> int:
+        half = len(part) // 2
+        return int(part) if half < 300 else parse(part[:-half]) * int(10**half) + parse(part[-half:])
+
+    if len(digits) > MOST_DIGITS:
+        return Repr("int", digits)
+    return -parse(digits[1:]) if digits.startswith("-") else parse(digits)
+
+
+def parse_result(line: bytes, labels: dict[str, Any]) -> Result:
+    has_long_value = b'"value":' in line and has_long_number(line)
+    return from_record(labels | json.loads(line.decode(), parse_int=parse_integer if has_long_value else None))
+
+
+def from_record(record: dict[str, Any]) -> Result:
+    if "exception" in record:
+        record["exception"] = ExceptionInfo(**record["exception"])
+    if "tests" in record:
+        record["tests"] = [from_record(test) for test in record["tests"]]
+    for name, contents in record.get("files", {}).items():
+        if isinstance(contents, dict):
+            record["files"][name] = base64.b64decode(contents["base64"])
+    return make_result(record)

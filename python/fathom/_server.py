@@ -1,0 +1,189 @@
+"""The process that runs a pool's jobs. src/sandbox/pool/pool_server.h describes what is said to it."""
+
+import itertools
+import json
+import os
+import socket
+import struct
+import subprocess
+import tempfile
+import threading
+import weakref
+from collections.abc import Callable
+from concurrent.futures import Future
+from contextlib import ExitStack, suppress
+
+from ._binary import binary_path
+from ._channel import LARGEST_PACKET, WHOLE, Broken, Channel, packets_of
+from ._errors import Error, PoolClosed, UsageError
+from ._options import Command, in_python_terms
+from ._results import EXIT_INTERNAL_ERROR
+
+REQUEST = struct.Struct("=cQQ")
+REPLY = struct.Struct("=Q")
+SECONDS_TO_CLOSE = 5
+
+# It gets the reply, or None if the pool was closed first. It is called once at most, on any thread.
+Delivery = Callable[[bytes | None], object]
+
+
+def start_process(command: Command, channel: socket.socket) -> "subprocess.Popen[bytes]":
+    with ExitStack() as files:
+        descriptors = []
+        if command.prelude is not None:
+            prelude = files.enter_context(tempfile.TemporaryFile())
+            prelude.write(command.prelude.encode(errors="surrogateescape"))
+            prelude.flush()
+            descriptors.append(prelude.fileno())
+        try:
+            return subprocess.Popen(
+                [binary_path(), "--internal-pool", *command.arguments]
+                + [f"--prelude=/proc/self/fd/{descriptor}" for descriptor in descriptors],
+                stdin=channel.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                pass_fds=descriptors,
+                env=command.environment,
+                start_new_session=True,  # out of the reach of Ctrl-C
+            )
+        except OSError as error:
+            raise Error(f"can't start the fathom command: {error}") from None
+
+
+class Server:
+    """One life of the process. A thread reads its replies, so Ctrl-C never falls in the middle of one."""
+
+    def __init__(self, command: Command) -> None:
+        self._channel, theirs = Channel.create()
+        with theirs:
+            self._process = start_process(command, theirs)
+        self.worker_count: Future[int] = Future()
+        self.worker_count.set_running_or_notify_cancel()  # so that one who waits cannot cancel it for all
+        self._tickets = itertools.count(1)
+        self._deliveries: dict[int, Delivery] = {}
+        self._sending = threading.Lock()
+        self.is_closed = False
+        self._is_gone = False
+        self._reader = threading.Thread(target=self._read, name="fathom-pool", daemon=True)
+        self._reader.start()
+
+    def is_usable(self) -> bool:
+        return not self._is_gone and not self._channel.is_inherited
+
+    def new_ticket(self) -> int:
+        return next(self._tickets)
+
+    def ask(self, letter: bytes, ticket: int, number: int, body: bytes, delivery: Delivery) -> bool:
+        """False, with no delivery, if the process had gone."""
+        self._deliveries[ticket] = delivery
+        with suppress(OSError), self._sending:
+            for packet in packets_of(REQUEST.pack(letter, ticket, number) + body):
+                self._channel.socket.send(packet)
+            if not self._is_gone:
+                return True
+        self._is_gone = True
+        return self._deliveries.pop(ticket, None) is None
+
+    def give_socket(self, ticket: int, end: socket.socket) -> None:
+        with suppress(ConnectionError):
+            socket.send_fds(self._channel.socket, [WHOLE + REQUEST.pack(b"d", ticket, 0)], [end.fileno()])
+
+    def cancel(self, ticket: int) -> None:
+        self._deliveries.pop(ticket, None)
+        self._tell(b"c", ticket, 0)
+
+    def interrupt(self, ticket: int, run_number: int) -> None:
+        self._tell(b"i", ticket, run_number)
+
+    def _tell(self, letter: bytes, ticket: int, number: int) -> None:
+        """It takes no lock, so the garbage collector may call it at any time."""
+        with suppress(OSError):
+            self._channel.socket.send(WHOLE + REQUEST.pack(letter, ticket, number))
+
+    def disown(self) -> None:
+        self._process.returncode = 0  # it is the parent's to wait for
+
+    def close(self) -> None:
+        if self._channel.is_inherited:
+            return
+        self.is_closed = True
+        self._channel.shut_down()
+        if threading.current_thread() is self._reader:
+            return
+        self._reader.join(SECONDS_TO_CLOSE if self.worker_count.done() else 0)
+        self._process.kill()
+        self._reader.join(SECONDS_TO_CLOSE)
+
+    def _read(self) -> None:
+        try:
+            with suppress(Broken, OSError):
+                while True:
+                    self._receive()
+        finally:
+            self._is_gone = True
+            self._channel.shut_down()
+            self._conclude(self._process.communicate()[1].decode(errors="replace"))
+
+    def _receive(self) -> None:
+        message = self._channel.assemble(self._channel.socket.recv(LARGEST_PACKET))
+        if message is None:
+            return
+        (ticket,) = REPLY.unpack_from(message)
+        body = bytes(message[REPLY.size :])
+        if ticket == 0:
+            self.worker_count.set_result(int(body))
+        elif delivery := self._deliveries.pop(ticket, None):
+            delivery(body)
+
+    def _conclude(self, complaint: str) -> None:
+        cause = in_python_terms(complaint) or f"its process ended with the status {self._process.returncode}"
+        if not self.worker_count.done():
+            self.worker_count.set_exception(PoolClosed("the pool is closed") if self.is_closed else UsageError(cause))
+        failure = {"status": "internal_error", "exit_code": EXIT_INTERNAL_ERROR, "detail": f"The pool failed: {cause}."}
+        for ticket in list(self._deliveries):
+            if delivery := self._deliveries.pop(ticket, None):
+                delivery(None if self.is_closed else json.dumps(failure).encode())
+
+
+class Launcher:
+    """Has a server at hand: a new one if the last was killed, or belongs to the parent of a fork."""
+
+    def __init__(self, command: Command) -> None:
+        self._command = command
+        self._lock = threading.RLock()
+        self._server: Server | None = Server(command)
+        LAUNCHERS.add(self)
+
+    def server(self) -> Server:
+        with self._lock:
+            if self._server is None:
+                raise PoolClosed("the pool is closed")
+            if not self._server.is_usable():
+                self._server = Server(self._command)
+            return self._server
+
+    def disown(self) -> None:
+        """In the child of a fork, where a thread that held the lock is no more."""
+        self._lock = threading.RLock()
+        if self._server is not None:
+            self._server.disown()
+
+    def is_closed(self) -> bool:
+        return self._server is None
+
+    def close(self) -> None:
+        with self._lock:
+            server, self._server = self._server, None
+        if server is not None:
+            server.close()
+
+
+LAUNCHERS: "weakref.WeakSet[Launcher]" = weakref.WeakSet()
+
+
+def disown_launchers() -> None:
+    for launcher in LAUNCHERS:
+        launcher.disown()
+
+
+os.register_at_fork(after_in_child=disown_launchers)

@@ -1,0 +1,44 @@
+"""The examples and the manual's programs print what they should, and the package describes itself truly."""
+
+import re
+import subprocess
+
+from package_harness import ROOT, PackageTest
+
+import fathom
+
+
+class Examples(PackageTest):
+    def output_of_example(self, name: str) -> list[str]:
+        return self.output_of_python((ROOT / "examples/embedding" / name).read_text()).splitlines()
+
+    def test_reward(self) -> None:
+        self.assertEqual(
+            self.output_of_example("reward.py"), ["right: 1.0", "slow: 0.75", "cheating: 0.0", "broken: 0.0"]
+        )
+
+    def test_agent_tool(self) -> None:
+        expected = [
+            "Observation: KeyError: 'scones'",
+            "Observation: The time limit of 0.5 s was reached at line 2 of <run 3>, in <module>.",
+            "Observation: {'tea': 2, 'scone': 4}",
+            "12.8",
+            "Answer: 12.8",
+        ]
+        self.assertEqual(self.output_of_example("agent_tool.py"), expected)
+
+    def test_the_manual(self) -> None:
+        """A comment after a print() is what it prints."""
+        programs = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.DOTALL)
+        self.assertGreater(len(programs), 2)
+        program = "\n".join(programs)
+        self.assertEqual(self.output_of_python(program).splitlines(), re.findall(r"print\(.*\)  # (.*)", program))
+
+    def test_the_version_is_that_of_the_command(self) -> None:
+        self.assertIn(
+            f" {fathom.__version__} ", subprocess.check_output([fathom.binary_path(), "--version"], text=True)
+        )
+
+    def test_a_failed_build_names_every_library(self) -> None:
+        needed = re.findall(r"^build (\S+-dev)$", (ROOT / "scripts/packages.txt").read_text(), re.MULTILINE)
+        self.assertEqual(re.findall(r"\S+-dev\b", (ROOT / "pyproject.toml").read_text()), needed)
