@@ -52,9 +52,13 @@ def find_zone(setting: str) -> tzinfo:
     return UTC
 
 
-def reset() -> LocalZone:
-    """Read TZ, and set the variables of `time`."""
-    local = LocalZone(find_zone(os.environ.get("TZ") or "UTC"))
+def reset() -> LocalZone | None:
+    """Read TZ, and set the variables of `time`. UTC needs no rules."""
+    if (os.environ.get("TZ") or "UTC") == "UTC":
+        time.timezone = time.altzone = time.daylight = 0
+        time.tzname = "UTC", "UTC"
+        return None
+    local = LocalZone(find_zone(os.environ["TZ"]))
     new_year = int(datetime(time.gmtime().tm_year, 1, 1, tzinfo=UTC).timestamp())
     winter, summer = sorted((local.describe(new_year + days * DAY) for days in (0, 182)), key=lambda each: each[0])
     time.timezone, time.altzone = -winter[0], -summer[0]

@@ -37,12 +37,13 @@ Result<Value> register_callback(Vm& vm, Values arguments, Keywords keywords) {
 }
 
 Status unregister_callback(Vm& vm, Value function) {
-    const List& entries = callbacks(vm);
+    List& entries = callbacks(vm);
     for (size_t index = 0; index < entries.size(); ++index) {
         vm.poll();
         if (entries[index].is_none() || !TRY(same_or_equal(vm, entries[index].as<Tuple>()[0], function))) continue;
         if (index < entries.size()) entries[index] = Value::none();
     }
+    while (!entries.empty() && entries[entries.size() - 1].is_none()) entries.pop();
     return {};
 }
 

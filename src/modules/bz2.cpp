@@ -35,7 +35,7 @@ struct Stream : Object {
 
 void* allocate_block(void* owner, int count, int size) {
     auto& stream = *static_cast<Stream*>(owner);
-    ByteBuffer* block = ByteBuffer::create(*stream.vm, static_cast<size_t>(count) * static_cast<size_t>(size));
+    ByteBuffer* block = create_unfilled_buffer(*stream.vm, static_cast<size_t>(count) * static_cast<size_t>(size));
     stream.blocks->append(*stream.vm, block);
     return block->data();
 }

@@ -41,7 +41,7 @@ struct Stream : Object {
 
 void* allocate_block(void* owner, uInt count, uInt size) {
     auto& stream = *static_cast<Stream*>(owner);
-    ByteBuffer* block = ByteBuffer::create(*stream.vm, size_t{count} * size);
+    ByteBuffer* block = create_unfilled_buffer(*stream.vm, size_t{count} * size);
     stream.blocks->append(*stream.vm, block);
     return block->data();
 }

@@ -3,27 +3,11 @@
 
 #include <cstdint>
 
-#include "runtime/objects/dict.h"
+#include "runtime/objects/iterators.h"
 
 namespace fathom {
 
 enum class DictPart : uint8_t { Keys, Values, Items };
-
-struct DictView : Object {
-    Field<Dict> dict;
-
-    void trace(Tracer& trace) const { trace(dict); }
-
-    static DictView* create(Vm& vm, const ClassSpec& spec, Dict& dict) {
-        auto* view = vm.make<DictView>(vm.type(spec));
-        view->dict = &dict;
-        return view;
-    }
-};
-
-extern const ClassSpec kDictKeysClass;
-extern const ClassSpec kDictValuesClass;
-extern const ClassSpec kDictItemsClass;
 
 Value create_dict_iterator(Vm& vm, Dict& dict, DictPart part, bool is_reversed);
 

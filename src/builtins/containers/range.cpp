@@ -7,6 +7,7 @@
 #include "builtins/containers/reprs.h"
 #include "builtins/containers/sequence.h"
 #include "runtime/iteration.h"
+#include "runtime/objects/iterators.h"
 
 namespace fathom {
 namespace {
@@ -54,17 +55,8 @@ Result<Value> item_at(Vm& vm, const Range& range, Value index) {
 // ---- Iterators
 
 // Over small ints.
-struct RangeIterator : Object {
-    static const ClassSpec kClass;
-
-    int64_t start;
-    int64_t step;
-    int64_t length;
-    int64_t position;
-
-    static Result<Value> next(Vm& /*vm*/, RangeIterator& self) {
-        return self.position < self.length ? Value::small_int(self.start + self.position++ * self.step) : Value();
-    }
+struct RangeIterator : RangeWalk {
+    static Result<Value> next(Vm& /*vm*/, RangeIterator& self) { return self.advance(); }
     static int64_t remaining(Vm& /*vm*/, RangeIterator& self) { return self.length - self.position; }
     static Result<Tuple*> reduce(Vm& vm, RangeIterator& self) {
         const Value stop =
@@ -112,13 +104,11 @@ constexpr Definition kIteratorDefinitions[] = {
     method<"__setstate__(self, state, /)", Iterator::set_state>(),
 };
 
-constinit const ClassSpec RangeIterator::kClass =
-    describe_class<RangeIterator>("range_iterator", kIteratorDefinitions<RangeIterator>);
 constinit const ClassSpec LongRangeIterator::kClass =
     describe_class<LongRangeIterator>("longrange_iterator", kIteratorDefinitions<LongRangeIterator>);
 
 RangeIterator* create_small_iterator(Vm& vm, int64_t start, int64_t step, int64_t length) {
-    auto* iterator = vm.make<RangeIterator>();
+    auto* iterator = vm.make<RangeIterator>(vm.type(kRangeIteratorClass));
     iterator->start = start;
     iterator->step = step;
     iterator->length = length;
@@ -268,6 +258,9 @@ constexpr Definition kDefinitions[] = {
 };
 
 }  // namespace
+
+constinit const ClassSpec kRangeIteratorClass =
+    describe_class<RangeIterator>("range_iterator", kIteratorDefinitions<RangeIterator>);
 
 constinit const ClassSpec Range::kClass = describe_class<Range>("range", kDefinitions, kMatchesSequence);
 

@@ -40,7 +40,8 @@ void copy_selection(Vm& vm, Slot* target, Values source, const Selection& select
         copy_slots(target, source.data() + selection.start, selection.count);
         return;
     }
-    for (size_t index = 0; index < selection.count; ++index) target[index] = source[selection[index]];
+    const Selection chosen = selection;  // which no store can then be thought to change
+    for (size_t index = 0; index < chosen.count; ++index) target[index] = source[chosen[index]];
 }
 
 Result<size_t> repeat_count(Vm& vm, Value count) {

@@ -10,10 +10,13 @@
 #include "runtime/binding.h"
 #include "runtime/objects/ordering.h"
 #include "runtime/objects/slice.h"
+#include "runtime/objects/str.h"
 
 namespace fathom {
 
 inline constexpr size_t kNotFound = SIZE_MAX;
+// How many items a quick loop passes between polls.
+inline constexpr size_t kStride = 256;
 
 template <class Sequence>
 Status check_unchanged(Vm& vm, const Sequence& sequence) {
@@ -21,17 +24,25 @@ Status check_unchanged(Vm& vm, const Sequence& sequence) {
     return {};
 }
 
+// By its length or its first byte.
+inline bool is_plainly_another_str(Value item, const Str& text) {
+    if (!item.is_exactly<Str>()) return false;
+    const Str& other = item.as<Str>();
+    return other.size() != text.size() || (!text.empty() && *other.units<uint8_t>() != *text.units<uint8_t>());
+}
+
 // The first position in [begin, end) whose item equals `needle`, or kNotFound.
 template <class Sequence>
 Result<size_t> find_item(Vm& vm, const Sequence& sequence, Value needle, size_t begin = 0, size_t end = SIZE_MAX) {
-    constexpr size_t kStride = 256;
     for (size_t index = begin; index < std::min(end, sequence.size()); ++index) {
+        const size_t first = index;
+        const size_t last = std::min({end, sequence.size(), index + kStride}) - 1;
         if (needle.is_small_int()) {
-            const size_t first = index;
-            const size_t last = std::min({end, sequence.size(), index + kStride}) - 1;
             while (index < last && sequence[index].is_small_int() && sequence[index] != needle) ++index;
-            vm.poll((index - first) / 4);
+        } else if (needle.is_exactly<Str>()) {
+            while (index < last && is_plainly_another_str(sequence[index], needle.as<Str>())) ++index;
         }
+        vm.poll((index - first) / 4);
         vm.poll();
         const bool matches = TRY(items_match(vm, sequence[index], needle));
         TRY(check_unchanged(vm, sequence));
@@ -76,7 +87,11 @@ Result<Value> compare_sequences(Vm& vm, Comparison comparison, const Sequence& l
     const auto in_both = [&](size_t index) { return index < left.size() && index < right.size(); };
     size_t index = 0;
     for (; in_both(index); ++index) {
-        vm.poll();
+        // Identical items need no call, so nothing can change meanwhile.
+        const size_t first = index;
+        const size_t last = std::min({left.size(), right.size(), index + kStride}) - 1;
+        while (index < last && left[index] == right[index]) ++index;
+        vm.poll(1 + (index - first) / 4);
         if (left[index] == right[index]) continue;
         const Order order = plain_order(vm, left[index], right[index]);
         if (order == Order::Equal) continue;

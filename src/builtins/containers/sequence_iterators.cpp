@@ -4,30 +4,20 @@
 
 #include "builtins/containers/containers.h"
 #include "runtime/binding.h"
+#include "runtime/objects/iterators.h"
 
 namespace fathom {
 namespace {
 
 template <class Sequence>
-struct ForwardIterator : Object {
-    static const ClassSpec kClass;
-
-    Field<Sequence> sequence;
-    size_t position;
-
-    void trace(Tracer& trace) const { trace(sequence); }
-
-    static Value create(Vm& vm, Sequence& sequence) {
-        auto* iterator = vm.make<ForwardIterator>();
+struct ForwardIterator : SequenceWalk<Sequence> {
+    static Value create(Vm& vm, const ClassSpec& spec, Sequence& sequence) {
+        auto* iterator = vm.make<ForwardIterator>(vm.type(spec));
         iterator->sequence = &sequence;
         return iterator;
     }
 
-    static Result<Value> next(Vm& /*vm*/, ForwardIterator& self) {
-        if (self.sequence != nullptr && self.position < self.sequence->size()) return (*self.sequence)[self.position++];
-        self.sequence = nullptr;
-        return Value();
-    }
+    static Result<Value> next(Vm& /*vm*/, ForwardIterator& self) { return self.advance(); }
 
     static size_t remaining(Vm& /*vm*/, ForwardIterator& self) {
         return self.sequence == nullptr ? 0 : self.sequence->size() - std::min(self.position, self.sequence->size());
@@ -84,17 +74,18 @@ struct ReverseListIterator : Object {
     }
 };
 
-template <class Sequence>
-constinit const ClassSpec ForwardIterator<Sequence>::kClass = describe_class<ForwardIterator>(
-    std::is_same_v<Sequence, List> ? "list_iterator" : "tuple_iterator", kDefinitions<ForwardIterator>);
-
 constinit const ClassSpec ReverseListIterator::kClass =
     describe_class<ReverseListIterator>("list_reverseiterator", kDefinitions<ReverseListIterator>);
 
 }  // namespace
 
-Value create_iterator(Vm& vm, List& list) { return ForwardIterator<List>::create(vm, list); }
-Value create_iterator(Vm& vm, Tuple& tuple) { return ForwardIterator<Tuple>::create(vm, tuple); }
+constinit const ClassSpec kListIteratorClass =
+    describe_class<ForwardIterator<List>>("list_iterator", kDefinitions<ForwardIterator<List>>);
+constinit const ClassSpec kTupleIteratorClass =
+    describe_class<ForwardIterator<Tuple>>("tuple_iterator", kDefinitions<ForwardIterator<Tuple>>);
+
+Value create_iterator(Vm& vm, List& list) { return ForwardIterator<List>::create(vm, kListIteratorClass, list); }
+Value create_iterator(Vm& vm, Tuple& tuple) { return ForwardIterator<Tuple>::create(vm, kTupleIteratorClass, tuple); }
 
 Value create_reverse_iterator(Vm& vm, List& list) {
     auto* iterator = vm.make<ReverseListIterator>();

@@ -18,7 +18,10 @@ namespace {
 template <bool Decisive>
 Result<bool> find_truth(Vm& vm, Value iterable) {
     Iteration items = TRY(iterate(vm, iterable));
-    while (const Value item = TRY(items.next(vm))) {
+    const auto is_indecisive = [](Value item) {
+        return item == Value::boolean(!Decisive) || (item.is_small_int() && (item != Value::small_int(0)) != Decisive);
+    };
+    while (const Value item = TRY(items.next_refused(vm, is_indecisive))) {
         if (TRY(is_true(vm, item)) == Decisive) return Decisive;
     }
     return !Decisive;
@@ -58,8 +61,24 @@ Result<Value> best_item(Vm& vm, Value iterable, Value key) {
     Iteration items = TRY(iterate(vm, iterable));
     Value best;
     Value best_score;
+    const auto take_number = [&best](Value item) {
+        if (are_small_ints(item, best)) {
+            best = holds(Better, item.as_small_int(), best.as_small_int()) ? item : best;
+        } else if (item.is_immediate_float() && best.is_immediate_float()) {
+            best = holds(Better, item.as_immediate_float(), best.as_immediate_float()) ? item : best;
+        } else {
+            return false;
+        }
+        return true;
+    };
+    if (key.is_none()) {
+        while (const Value item = TRY(items.next_refused(vm, take_number))) {
+            if (!best || TRY(is_better<Better>(vm, item, best))) best = item;
+        }
+        return best;
+    }
     while (const Value item = TRY(items.next(vm))) {
-        const Value score = key.is_none() ? item : TRY(call(vm, key, item));
+        const Value score = TRY(call(vm, key, item));
         if (best && !TRY(is_better<Better>(vm, score, best_score))) continue;
         best = item;
         best_score = score;
@@ -109,18 +128,30 @@ Result<Value> builtin_sum(Vm& vm, Value iterable, Value total) {
     if (total.is<Str>()) return vm.raise(TypeError, "sum() can't sum strings [use ''.join(seq) instead]");
     if (total.is<Bytes>()) return vm.raise(TypeError, "sum() can't sum bytes [use b''.join(seq) instead]");
     if (total.is<ByteArray>()) return vm.raise(TypeError, "sum() can't sum bytearray [use b''.join(seq) instead]");
-    while (const Value item = TRY(items.next(vm))) {
-        if (are_small_ints(total, item)) {
-            total = make_int(vm, total.as_small_int() + item.as_small_int());
-        } else if (total.is_small_int() && item.is_bool()) {
-            total = make_int(vm, total.as_small_int() + (item.as_bool() ? 1 : 0));
-        } else if (total.is_immediate_float() && item.is_immediate_float()) {
-            total = make_float(vm, total.as_immediate_float() + item.as_immediate_float());
+    // While the total is a small int or a float, it is kept unboxed.
+    for (Value item;; total = TRY(binary_operation(vm, BinaryOperator::Add, total, item))) {
+        if (total.is_immediate_float()) {
+            double real = total.as_immediate_float();
+            item = TRY(items.next_refused(vm, [&real](Value each) {
+                if (each.is_immediate_float()) real += each.as_immediate_float();
+                return each.is_immediate_float();
+            }));
+            total = make_float(vm, real);
+        } else if (total.is_small_int()) {
+            int64_t whole = total.as_small_int();
+            item = TRY(items.next_refused(vm, [&whole](Value each) {
+                if (!each.is_small_int() && !each.is_bool()) return false;
+                const int64_t addend = each.is_small_int() ? each.as_small_int() : each.as_bool() ? 1 : 0;
+                if (!Value::fits_small_int(whole + addend)) return false;
+                whole += addend;
+                return true;
+            }));
+            total = Value::small_int(whole);
         } else {
-            total = TRY(binary_operation(vm, BinaryOperator::Add, total, item));
+            item = TRY(items.next(vm));
         }
+        if (!item) return total;
     }
-    return total;
 }
 
 constexpr Definition kFunctions[] = {

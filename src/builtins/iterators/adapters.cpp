@@ -146,6 +146,10 @@ Result<Map*> map_new(Vm& vm, Type& type, Values arguments) {
 
 Result<Value> map_next(Vm& vm, Map& self) {
     const Tuple& iterators = *self.iterators;
+    if (iterators.size() == 1) {
+        const Value item = TRY(next_item(vm, iterators[0]));
+        return item ? call(vm, self.function, item) : item;
+    }
     const ArgumentBuffer items(vm, iterators.size());
     for (size_t index = 0; index < iterators.size(); ++index) {
         items[index] = TRY(next_item(vm, iterators[index]));

@@ -5,6 +5,7 @@
 
 #include "runtime/objects/tuple.h"
 #include "runtime/protocols.h"
+#include "runtime/type.h"
 
 namespace fathom {
 
@@ -22,7 +23,8 @@ Result<Tuple*> iterators_over(Vm& vm, Values iterables);
 
 // bool(predicate(item)), or bool(item) if the predicate is None.
 inline Result<bool> passes_test(Vm& vm, Value predicate, Value item) {
-    return is_true(vm, predicate.is_none() ? item : TRY(call(vm, predicate, item)));
+    const bool is_bool = predicate == Value(&vm.type_of(Value::boolean(true)));
+    return is_true(vm, predicate.is_none() || is_bool ? item : TRY(call(vm, predicate, item)));
 }
 
 // `__next__` from a pair of values, for an iterator that has a next_pair().

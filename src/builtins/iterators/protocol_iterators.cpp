@@ -12,7 +12,16 @@ namespace {
 
 // The item at the iterator's position. At the end, the iterator lets go of the sequence.
 Result<Value> current_item(Vm& vm, SequenceIterator& self) {
-    const Result<Value> item = get_item(vm, self.sequence, make_int(vm, self.position));
+    const Value sequence = self.sequence;
+    const auto position = static_cast<size_t>(self.position);
+    if (sequence.is_exactly<Str>() && position < sequence.as<Str>().size()) {
+        return Str::from_character(vm, sequence.as<Str>()[position]);
+    }
+    if (sequence.is_exactly<Tuple>() && position < sequence.as<Tuple>().size()) return sequence.as<Tuple>()[position];
+    if (sequence.is_exactly<Bytes>() && position < sequence.as<Bytes>().size()) {
+        return Value::small_int(sequence.as<Bytes>().data()[position]);
+    }
+    const Result<Value> item = get_item(vm, sequence, make_int(vm, self.position));
     if (!item.raised() || !(vm.catch_pending(IndexError) || vm.catch_pending(StopIteration))) return item;
     self.sequence = Value();
     return Value();

@@ -11,7 +11,9 @@
 namespace fathom {
 namespace {
 
-bool is_signed_code(char code) { return std::string_view("bhilqn").find(code) != std::string_view::npos; }
+bool is_signed_code(char code) {
+    return code == 'b' || code == 'h' || code == 'i' || code == 'l' || code == 'q' || code == 'n';
+}
 
 // Whether the dimensions, from the one that varies fastest, leave no gaps.
 template <class Iterator>
@@ -39,7 +41,7 @@ Raised reject_format(Vm& vm, const MemoryView& view) {
 }
 
 Result<int64_t> pack_integer(Vm& vm, const MemoryView& view, Value value) {
-    const Result<Integer> converted = to_integer(vm, value);
+    const Result<Integer> converted = value.is_small_int() ? Integer{value} : to_integer(vm, value);
     if (converted.raised()) return reject_conversion(vm, view);
     const Value integer = converted.value().value;
     __int128 number = integer.as_small_int();
@@ -79,7 +81,9 @@ Status MemoryView::check_usable(Vm& vm) const {
 Result<uint8_t*> MemoryView::locate(Vm& vm) const {
     TRY(check_usable(vm));
     vm.guard_stack();
-    const Buffer present = TRY(buffer_of(vm, exporter));
+    const Buffer present = exporter.is<ByteArray>()
+                               ? Buffer{exporter.as<ByteArray>().data(), exporter.as<ByteArray>().size()}
+                               : TRY(buffer_of(vm, exporter));
     size_t end = offset + item_size;
     for (const Dimension& dimension : dimensions()) {
         if (dimension.extent == 0) return present.data;
@@ -158,8 +162,16 @@ Result<std::string_view> gather_bytes(Vm& vm, Value source) {
 }
 
 uint8_t size_of_item(char code) {
-    const auto is_among = [code](std::string_view codes) { return codes.find(code) != std::string_view::npos; };
-    return is_among("cbB?") ? 1 : is_among("hH") ? 2 : is_among("iIf") ? 4 : is_among("lLqQnNdP") ? 8 : 0;
+    static constexpr auto kSizes = [] {
+        std::array<uint8_t, 256> sizes{};
+        uint8_t size = 1;
+        for (const std::string_view codes : {"cbB?", "hH", "iIf", "lLqQnNdP"}) {
+            for (const uint8_t each : codes) sizes[each] = size;
+            size *= 2;
+        }
+        return sizes;
+    }();
+    return kSizes[static_cast<uint8_t>(code)];
 }
 
 Result<Value> unpack_item(Vm& vm, const MemoryView& view, const uint8_t* item) {
@@ -172,8 +184,10 @@ Result<Value> unpack_item(Vm& vm, const MemoryView& view, const uint8_t* item) {
         default: break;
     }
     if (size_of_item(view.code) == 0) return reject_format(vm, view);
-    uint64_t bits = 0;
-    std::memcpy(&bits, item, view.item_size);
+    const uint64_t bits = view.item_size == 8   ? load_unaligned<uint64_t>(item)
+                          : view.item_size == 4 ? load_unaligned<uint32_t>(item)
+                          : view.item_size == 2 ? load_unaligned<uint16_t>(item)
+                                                : *item;
     if (!is_signed_code(view.code)) return make_unsigned_int(vm, bits);
     const int unused_bits = 64 - 8 * view.item_size;
     return make_int(vm, static_cast<int64_t>(bits << unused_bits) >> unused_bits);

@@ -30,7 +30,7 @@ KeyForm classify(Vm& vm, Values keys) {
 }
 
 // The distance in bytes from the first item to the one that `key`, an index or a tuple of them, selects.
-Result<int64_t> item_distance(Vm& vm, const MemoryView& self, Value key) {
+[[gnu::noinline]] Result<int64_t> any_item_distance(Vm& vm, const MemoryView& self, Value key) {
     if (self.dimension_count == 0) {
         if (key == Value::ellipsis() || key == vm.empty_tuple) return 0;
         return vm.raise(TypeError, "invalid indexing of 0-dim memory");
@@ -55,6 +55,12 @@ Result<int64_t> item_distance(Vm& vm, const MemoryView& self, Value key) {
         distance += static_cast<int64_t>(position) * dimension.stride;
     }
     return distance;
+}
+
+Result<int64_t> item_distance(Vm& vm, const MemoryView& self, Value key) {
+    const bool is_position = self.dimension_count == 1 && key.is_small_int() &&
+                             static_cast<size_t>(key.as_small_int()) < self.dimensions()[0].extent;
+    return is_position ? key.as_small_int() * self.dimensions()[0].stride : any_item_distance(vm, self, key);
 }
 
 Result<MemoryView*> slice_of(Vm& vm, const MemoryView& self, const Slice& slice) {
@@ -117,12 +123,12 @@ Status view_assign(Vm& vm, MemoryView& self, Value key, Value value) {
     if (!value) return vm.raise(TypeError, "cannot delete memory");
     if (key.is<Slice>() && self.dimension_count == 1) return assign_slice(vm, self, key.as<Slice>(), value);
     const Values keys = key.is<Tuple>() ? key.as<Tuple>().values() : Values(&key, 1);
-    if (self.dimension_count != 0 && classify(vm, keys) == KeyForm::Slices) {
+    if (!key.is_small_int() && self.dimension_count != 0 && classify(vm, keys) == KeyForm::Slices) {
         return vm.raise(NotImplementedError, "memoryview slice assignments are currently restricted to ndim = 1");
     }
     const int64_t distance = TRY(item_distance(vm, self, key));
     const int64_t bits = TRY(pack_item(vm, self, value));
-    std::memcpy(TRY(self.locate(vm)) + distance, &bits, self.item_size);
+    copy_bytes(TRY(self.locate(vm)) + distance, reinterpret_cast<const uint8_t*>(&bits), self.item_size);
     return {};
 }
 
@@ -138,11 +144,13 @@ Result<size_t> view_length(Vm& vm, MemoryView& self) {
 Result<Value> nested_list(Vm& vm, const MemoryView& view, const uint8_t* first, std::span<const Dimension> dimensions) {
     if (dimensions.empty()) return unpack_item(vm, view, first);
     vm.guard_stack();
-    List* items = List::create(vm);
-    for (size_t index = 0; index < dimensions[0].extent; ++index) {
+    TRY(vm.check_size(saturating_multiply(dimensions[0].extent, sizeof(Value))));
+    List* items = List::allocate(vm, dimensions[0].extent);
+    for (size_t index = 0; index < items->size(); ++index) {
         vm.poll();
         const uint8_t* item = first + static_cast<int64_t>(index) * dimensions[0].stride;
-        items->append(vm, TRY(nested_list(vm, view, item, dimensions.subspan(1))));
+        (*items)[index] = TRY(dimensions.size() == 1 ? unpack_item(vm, view, item)
+                                                     : nested_list(vm, view, item, dimensions.subspan(1)));
     }
     return items;
 }

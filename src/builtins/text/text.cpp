@@ -73,7 +73,7 @@ Value Text::piece_of_bytes(Vm& vm, size_t begin, size_t end) const {
 }
 
 Result<Value> Text::allocate_bytes(Vm& vm, Kind kind, size_t length) {
-    if (kind == Kind::Bytes) return Bytes::allocate(vm, length);
+    if (kind == Kind::Bytes) return allocate_unfilled_bytes(vm, length);
     auto* array = vm.make<ByteArray>();
     TRY(array->resize(vm, length));
     return array;

@@ -4,10 +4,12 @@
 
 #include <algorithm>
 
+#include "base/unicode_properties.h"
 #include "modules/array/array.h"
 #include "modules/support/pieces.h"
 #include "runtime/binding.h"
 #include "runtime/hooks.h"
+#include "runtime/objects/lanes.h"
 #include "runtime/objects/str_builder.h"
 #include "runtime/objects/tuple.h"
 
@@ -51,12 +53,20 @@ Result<List*> array_to_list(Vm& vm, Array& self) {
 
 Status array_from_text(Vm& vm, Array& self, Str& text) {
     if (self.code != 'u') return vm.raise(ValueError, "fromunicode() may only be called on unicode type arrays");
-    return append_items(vm, self, exact_str(vm, text));
+    const size_t before = self.size();
+    TRY(self.resize(vm, before + text.size()));
+    UnitWriter(self.at(before), self.layout.size).copy(text);
+    return {};
 }
 
 Result<Str*> array_to_text(Vm& vm, Array& self) {
     if (self.code != 'u') return vm.raise(ValueError, "tounicode() may only be called on unicode type arrays");
-    return concatenate(vm, TRY(array_to_list(vm, self))->values());
+    const std::span characters(reinterpret_cast<const uint32_t*>(self.at(0)), self.size());
+    vm.poll(characters.size() / 8);
+    const size_t invalid =
+        lanes::find_far(characters, [](auto some) { return some > uint32_t{unicode::kLargestCodePoint}; });
+    if (invalid < characters.size()) TRY(self.load(vm, invalid));
+    return Str::from_units(vm, characters);
 }
 
 Status array_from_file(Vm& vm, Array& self, Value file, int64_t count) {
@@ -78,9 +88,11 @@ Status array_to_file(Vm& vm, Array& self, Value file) {
 }
 
 void array_swap_bytes(Vm& vm, Array& self) {
-    for (size_t index = 0; index < self.size(); ++index) {
-        vm.poll();
-        std::reverse(self.at(index), self.at(index + 1));
+    vm.poll(self.size() / 4);
+    const NumberLayout swapped{self.layout.form, self.layout.size, true};
+    const NumberLayout plain{self.layout.form, self.layout.size, false};
+    for (uint8_t *item = self.at(0), *end = self.at(self.size()); item != end; item += plain.size) {
+        plain.store_bits(item, swapped.load_bits(item));
     }
 }
 

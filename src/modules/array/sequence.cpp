@@ -26,13 +26,19 @@ Status splice(Vm& vm, Array& self, size_t begin, size_t removed, size_t added) {
 
 Result<Array*> select_items(Vm& vm, Array& self, const Selection& selection) {
     Array* result = create_like(vm, self);
-    TRY(result->resize(vm, selection.count));
+    const NumberLayout layout = self.layout;
     if (selection.step == 1) {
-        move_items(vm, *result, 0, self, selection[0], selection.count);
+        TRY(result->bytes->append(
+            vm, self.bytes->view().substr(selection[0] * layout.size, selection.count * layout.size)));
         return result;
     }
+    TRY(result->resize(vm, selection.count));
     vm.poll(selection.count / 4);
-    for (size_t index = 0; index < selection.count; ++index) move_items(vm, *result, index, self, selection[index], 1);
+    const uint8_t* source = self.at(0);
+    uint8_t* target = result->at(0);
+    for (size_t index = 0; index < selection.count; ++index) {
+        layout.store_bits(target + index * layout.size, layout.load_bits(source + selection[index] * layout.size));
+    }
     return result;
 }
 
@@ -44,7 +50,7 @@ Result<int64_t> index_of(Vm& vm, Value key) {
     return vm.raise(TypeError, "array indices must be integers");
 }
 
-Result<Value> array_get(Vm& vm, Array& self, Value key) {
+[[gnu::noinline]] Result<Value> get_slowly(Vm& vm, Array& self, Value key) {
     if (const Slice* slice = key.try_as<Slice>()) {
         const SliceBounds bounds = TRY(slice->unpack(vm));
         return select_items(vm, self, bounds.select(self.size()));
@@ -52,6 +58,14 @@ Result<Value> array_get(Vm& vm, Array& self, Value key) {
     const int64_t given = TRY(index_of(vm, key));
     const size_t index = wrap_index(given, self.size());
     return index < self.size() ? self.load(vm, index) : vm.raise(IndexError, "array index out of range");
+}
+
+bool is_position(const Array& self, Value key) {
+    return key.is_small_int() && static_cast<size_t>(key.as_small_int()) < self.size();
+}
+
+Result<Value> array_get(Vm& vm, Array& self, Value key) {
+    return is_position(self, key) ? self.load(vm, static_cast<size_t>(key.as_small_int())) : get_slowly(vm, self, key);
 }
 
 Status delete_items(Vm& vm, Array& self, Selection selection) {
@@ -149,8 +163,11 @@ Result<Array*> array_add(Vm& vm, Array& self, Value other) {
     if (!other.is<Array>())
         return vm.raise(TypeError, "can only append array (not \"{}\") to array", vm.type_of(other));
     TRY(require_same_type(vm, self, other.as<Array>()));
-    Array* result = TRY(array_copy(vm, self));
-    TRY(array_extend(vm, *result, other));
+    const Array& right = other.as<Array>();
+    Array* result = create_like(vm, self);
+    TRY(result->resize(vm, self.size() + right.size()));
+    move_items(vm, *result, 0, self, 0, self.size());
+    move_items(vm, *result, self.size(), right, 0, right.size());
     return result;
 }
 
@@ -165,9 +182,10 @@ Result<Array*> array_add_in_place(Vm& vm, Array& self, Value other) {
 template <bool IsInPlace>
 Result<Array*> array_repeat(Vm& vm, Array& self, Value times) {
     const size_t count = TRY(repeat_count(vm, times));
-    Array& result = IsInPlace ? self : *TRY(array_copy(vm, self));
-    size_t filled = result.size();
+    Array& result = IsInPlace ? self : *create_like(vm, self);
+    size_t filled = self.size();
     TRY(result.resize(vm, saturating_multiply(filled, count)));
+    if (!IsInPlace && count != 0) move_items(vm, result, 0, self, 0, filled);
     for (; filled < result.size(); filled *= 2) {
         move_items(vm, result, filled, result, 0, std::min(filled, result.size() - filled));
     }
@@ -208,6 +226,10 @@ Status array_remove(Vm& vm, Array& self, Value needle) {
 
 // Items are plain numbers and characters, so comparing them runs no Python code.
 Result<Value> compare_arrays(Vm& vm, Comparison comparison, const Array& left, const Array& right) {
+    if (left.code == right.code && left.layout.form != NumberLayout::Form::Float && is_equality(comparison)) {
+        vm.poll_bytes(left.bytes->size());
+        return Value::boolean(holds(comparison, left.bytes->view() == right.bytes->view(), true));
+    }
     for (size_t index = 0; index < std::min(left.size(), right.size()); ++index) {
         vm.poll();
         const Value first = TRY(left.load(vm, index));

@@ -52,8 +52,21 @@ Result<Value> deque_pop(Vm& vm, Deque& self) {
 template <void (*Append)(Vm&, Deque&, Value)>
 Status deque_extend(Vm& vm, Deque& self, Value iterable) {
     if (iterable == Value(&self)) iterable = TRY(to_list(vm, iterable));
+    if (Append == deque_append && !self.is_bounded) {
+        if (iterable.is_exactly<List>()) {
+            self.append_all(vm, iterable.as<List>().values());
+            return {};
+        }
+        if (&vm.type_of(iterable) == &vm.type<Deque>()) {
+            for (const Values run : iterable.as<Deque>().runs()) self.append_all(vm, run);
+            return {};
+        }
+    }
     Iteration items = TRY(iterate(vm, iterable));
-    while (const Value item = TRY(items.next(vm))) Append(vm, self, item);
+    const bool keeps_nothing = self.is_bounded && self.limit == 0;
+    while (const Value item = TRY(items.next(vm))) {
+        if (!keeps_nothing) Append(vm, self, item);
+    }
     return {};
 }
 
@@ -196,7 +209,11 @@ Status deque_insert(Vm& vm, Deque& self, int64_t index, Value item) {
 
 void deque_reverse(Vm& vm, Deque& self) {
     vm.poll(self.size() / 8);
-    for (size_t index = 0; index < self.size() / 2; ++index) std::swap(self[index], self[self.size() - 1 - index]);
+    const size_t mask = self.capacity() - 1;
+    Slot* const slots = self.size() != 0 ? self.ring->slots() : nullptr;
+    for (size_t low = self.head, high = low + self.size() - 1, left = self.size() / 2; left != 0; --left) {
+        std::swap(slots[low++ & mask], slots[high-- & mask]);
+    }
     ++self.version;
 }
 

@@ -1,6 +1,8 @@
 // A deque's items lie in a ring, whose size is a power of two. Slots outside the items are empty.
 #pragma once
 
+#include <array>
+
 #include "runtime/vm.h"
 
 namespace fathom {
@@ -47,6 +49,10 @@ struct Deque : Object {
         }
     }
     void clear();
+    // Ignores the limit.
+    void append_all(Vm& vm, Values items);
+    // The items, as the run up to the end of the ring, and the rest.
+    std::array<Values, 2> runs() const;
     // Moves the last `count` items to the front; count <= length.
     void rotate(Vm& vm, size_t count);
     void insert(Vm& vm, size_t index, Value item);

@@ -1,6 +1,7 @@
 // Moving a deque's items about in its ring, and walking them.
 
 #include <algorithm>
+#include <bit>
 
 #include "modules/collections/deque.h"
 #include "runtime/binding.h"
@@ -8,9 +9,31 @@
 
 namespace fathom {
 
+std::array<Values, 2> Deque::runs() const {
+    if (length == 0) return {};
+    const Value* slots = ring->slots();
+    const size_t begin = head & (capacity() - 1);
+    const size_t count = std::min(length, capacity() - begin);
+    return {Values(slots + begin, count), Values(slots, length - count)};
+}
+
+void Deque::append_all(Vm& vm, Values items) {
+    if (items.empty()) return;
+    vm.poll_bytes(items.size_bytes());
+    if (length + items.size() > capacity()) relocate(vm, std::bit_ceil(std::max<size_t>(length + items.size(), 8)));
+    const size_t begin = (head + length) & (capacity() - 1);
+    const size_t count = std::min(items.size(), capacity() - begin);
+    copy_slots(ring->slots() + begin, items.data(), count);
+    copy_slots(ring->slots(), items.data() + count, items.size() - count);
+    length += items.size();
+    ++version;
+}
+
 void Deque::relocate(Vm& vm, size_t new_capacity) {
     SlotArray& fresh = *SlotArray::create(vm, new_capacity);
-    for (size_t index = 0; index < length; ++index) fresh[index] = (*this)[index];
+    const auto [first, second] = runs();
+    copy_slots(fresh.slots(), first.data(), first.size());
+    copy_slots(fresh.slots() + first.size(), second.data(), second.size());
     ring = &fresh;
     head = 0;
 }
@@ -22,16 +45,20 @@ void Deque::clear() {
 }
 
 void Deque::rotate(Vm& vm, size_t count) {
-    const size_t rest = length - count;
-    vm.poll(std::min(count, rest) / 4);
-    for (size_t moved = 0; moved < std::min(count, rest); ++moved) {
-        if (count <= rest) {
-            push_front(vm, pop_back());
-        } else {
-            push_back(vm, pop_front());
-        }
-    }
     ++version;
+    const size_t moved = std::min(count, length - count);
+    vm.poll(moved / 4);
+    Slot* const slots = ring->slots();
+    const size_t mask = capacity() - 1;
+    const size_t step = moved == count ? -size_t{1} : 1;
+    size_t from = moved == count ? head + length - 1 : head;
+    size_t to = moved == count ? head - 1 : head + length;
+    for (size_t done = 0; done < moved; ++done, from += step, to += step) {
+        const Value item = slots[from & mask];
+        slots[from & mask] = Value();
+        slots[to & mask] = item;
+    }
+    head += moved * step;
 }
 
 void Deque::insert(Vm& vm, size_t index, Value item) {

@@ -223,7 +223,8 @@ constexpr Definition kDefinitions[] = {
 constinit const ClassSpec Delta::kClass = describe_class<Delta>("datetime.timedelta", kDefinitions, kSubclassable);
 
 Result<Delta*> make_delta(Vm& vm, __int128 total) {
-    auto days = static_cast<int64_t>(total / kDay);
+    auto days =
+        total == static_cast<int64_t>(total) ? static_cast<int64_t>(total) / kDay : static_cast<int64_t>(total / kDay);
     if (static_cast<__int128>(days) * kDay > total) --days;
     if (std::abs(days) > kMostDays)
         return vm.raise(OverflowError, "days={}; must have magnitude <= {}", days, kMostDays);

@@ -84,6 +84,7 @@ Status write_out_dropped(Vm& vm, Object& stream) {
 Status give_back_input(Vm& vm, Buffered& self) {
     const auto ahead = static_cast<int64_t>(self.unread().size());
     self.input = nullptr;
+    self.raw_position.reset();
     if (ahead != 0) TRY(call_raw(vm, self, "seek", Value::small_int(-ahead), Value::small_int(SEEK_CUR)));
     return {};
 }
@@ -107,7 +108,11 @@ Result<Bytes*> read_raw(Vm& vm, Buffered& self, size_t size) {
     TRY(write_out(vm, self));
     vm.poll();
     size = std::min(size, kLargestRawRead);
-    if (const FileIo* file = self.plain_file()) return file->read(vm, size);
+    if (const FileIo* file = self.plain_file()) {
+        Bytes* bytes = TRY(file->read(vm, size));
+        if (self.raw_position) *self.raw_position += static_cast<int64_t>(bytes->size());
+        return bytes;
+    }
     ByteArray* room = ByteArray::create(vm, {});
     TRY(room->resize(vm, size));
     const Value answer = TRY(call_raw(vm, self, "readinto", TRY(MemoryView::of(vm, room))));
@@ -147,6 +152,7 @@ Status check_readable(Vm& vm, Buffered& self, const char* message) {
 Result<Value> read_everything(Vm& vm, Buffered& self) {
     TRY(write_out(vm, self));
     const std::string_view start = take_input(self, SIZE_MAX);
+    self.raw_position.reset();
     const Value read_all = TRY(find_attribute(vm, TRY(raw_of(vm, self)), vm.name("readall")));
     BytesBuilder contents(vm);
     contents.append(start);
@@ -174,7 +180,9 @@ Result<Value> read_amount(Vm& vm, Buffered& self, Size size) {
     while (contents.size() < size.limit()) {
         const size_t missing = size.limit() - contents.size();
         if (TRY(fill_input(vm, self, std::max(self.capacity, missing - missing % self.capacity))).empty()) break;
-        contents.append(take_input(self, missing));
+        const std::string_view piece = take_input(self, missing);
+        if (piece.size() == size.limit() && piece.size() == self.input->size()) return Value(self.input);
+        contents.append(piece);
     }
     return contents.size() == 0 && self.input == nullptr ? Value::none() : contents.finish();
 }
@@ -193,7 +201,8 @@ Result<Bytes*> buffered_read1(Vm& vm, Buffered& self, int64_t size) {
 
 Result<Bytes*> buffered_peek(Vm& vm, Buffered& self, int64_t /*size*/) {
     TRY(check_readable(vm, self, "peek of closed file"));
-    return Bytes::create(vm, TRY(fill_input(vm, self, self.capacity)));
+    const std::string_view ahead = TRY(fill_input(vm, self, self.capacity));
+    return self.input != nullptr && self.input_used == 0 ? self.input : Bytes::create(vm, ahead);
 }
 
 // What is at hand, and one read of the raw stream as well if there is much room left.
@@ -263,6 +272,7 @@ Status buffered_init(Vm& vm, Buffered& self, Value raw, int64_t capacity) {
     TRY(vm.check_size(static_cast<size_t>(capacity)));
     self.input = nullptr;
     self.output = nullptr;
+    self.raw_position.reset();
     self.capacity = static_cast<size_t>(capacity);
     self.raw = raw;
     return {};
@@ -279,12 +289,22 @@ Result<int64_t> buffered_seek(Vm& vm, Buffered& self, Value target, int64_t when
     TRY(check_open(vm, self, "seek of closed file"));
     TRY(require_seekable(vm, TRY(raw_of(vm, self))));
     __int128 offset = TRY(to_int64(vm, target, ValueError));
+    if (self.raw_position && !self.unread().empty() && whence <= SEEK_CUR) {
+        // A position among what has been read ahead needs no call.
+        const __int128 first = *self.raw_position - static_cast<int64_t>(self.input->size());
+        const __int128 used = whence == SEEK_CUR ? self.input_used + offset : offset - first;
+        if (first >= 0 && used >= 0 && used <= self.input->size()) {
+            self.input_used = static_cast<size_t>(used);
+            return static_cast<int64_t>(first + used);
+        }
+    }
     TRY(write_out(vm, self));
     if (whence == SEEK_CUR) offset -= self.unread().size();
     const Value argument = make_int(vm, static_cast<int64_t>(std::max<__int128>(offset, INT64_MIN)));
     const int64_t position =
         TRY(check_position(vm, TRY(call_raw(vm, self, "seek", argument, Value::small_int(whence)))));
     self.input = nullptr;
+    if (self.plain_file() != nullptr) self.raw_position = position;
     return position;
 }
 
@@ -389,6 +409,7 @@ constinit const ClassSpec kBufferedRandomClass =
 Result<size_t> Buffered::write(Vm& vm, std::string_view bytes) {
     TRY(check_open(vm, *this, "write to closed file"));
     if (input != nullptr) TRY(give_back_input(vm, *this));
+    raw_position.reset();
     if (const FileIo* file = plain_file(); file != nullptr && unwritten_size(*this) == 0) [[likely]] {
         TRY(file->write_lazily(vm, bytes));
         return bytes.size();

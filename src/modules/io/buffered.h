@@ -1,6 +1,8 @@
 // BufferedReader, BufferedWriter and BufferedRandom, which share one layout, and BufferedRWPair.
 #pragma once
 
+#include <optional>
+
 #include "modules/io/file_io.h"
 
 namespace fathom::io {
@@ -19,6 +21,8 @@ struct Buffered : IoBase {
     size_t input_used;
     Field<ByteArray> output;  // null until needed; over a plain FileIO it never is, since the Host buffers
     size_t capacity;
+    // Of a plain FileIO, from a seek until anything but a buffered read moves it.
+    std::optional<int64_t> raw_position;
     bool is_detached;
 
     FileIo* plain_file() const { return raw ? as_plain<FileIo>(raw) : nullptr; }

@@ -10,19 +10,39 @@
 namespace fathom::io {
 namespace {
 
+// The contents are shared with a bytes object for as long as they do not change.
 struct BytesIo : IoBase {
-    Field<ByteArray> contents;  // never null
+    Field<ByteArray> contents;  // null until they first change, or are viewed
+    Field<Bytes> snapshot;      // null if they have changed since it was taken
     size_t position;
+    bool has_been_viewed;  // so the contents may change at any moment
 
-    void trace(Tracer& trace) const { trace(contents); }
+    std::string_view view() const { return snapshot != nullptr ? snapshot->view() : contents->view(); }
+
+    ByteArray& for_changing(Vm& vm) {
+        if (contents == nullptr) contents = ByteArray::create(vm, snapshot->view());
+        snapshot = nullptr;
+        return *contents;
+    }
+    void replace(Bytes* bytes) {
+        snapshot = bytes;
+        contents = nullptr;
+        has_been_viewed = false;
+    }
+
+    void trace(Tracer& trace) const { trace(contents, snapshot); }
 };
+
+Result<Bytes*> to_bytes(Vm& vm, Value source) {
+    return source.is_exactly<Bytes>() ? &source.as<Bytes>() : Bytes::create(vm, TRY(buffer_of(vm, source)).view());
+}
 
 Status check_open(Vm& vm, const BytesIo& self) {
     return self.is_closed ? vm.raise(ValueError, "I/O operation on closed file.") : Status();
 }
 
 std::string_view unread(const BytesIo& self, size_t limit) {
-    return self.contents->view().substr(std::min(self.position, self.contents->size()), limit);
+    return self.view().substr(std::min(self.position, self.view().size()), limit);
 }
 
 Result<std::string_view> take(Vm& vm, BytesIo& self, size_t limit) {
@@ -33,14 +53,14 @@ Result<std::string_view> take(Vm& vm, BytesIo& self, size_t limit) {
 }
 
 BytesIo* bytes_new(Vm& vm, Type& type, Values /*positional*/, Keywords /*keywords*/) {
-    ByteArray* contents = ByteArray::create(vm, {});
+    Bytes* nothing = Bytes::create(vm, {});
     auto* self = vm.make<BytesIo>(type);
-    self->contents = contents;
+    self->snapshot = nothing;
     return self;
 }
 
 Status bytes_init(Vm& vm, BytesIo& self, Value initial) {
-    self.contents = ByteArray::create(vm, initial.is_none() ? std::string_view() : TRY(buffer_of(vm, initial)).view());
+    self.replace(initial.is_none() ? Bytes::create(vm, {}) : TRY(to_bytes(vm, initial)));
     self.position = 0;
     self.is_closed = false;
     return {};
@@ -48,16 +68,20 @@ Status bytes_init(Vm& vm, BytesIo& self, Value initial) {
 
 Result<Bytes*> bytes_getvalue(Vm& vm, BytesIo& self) {
     TRY(check_open(vm, self));
-    return Bytes::create(vm, self.contents->view());
+    Bytes* bytes = self.snapshot != nullptr ? self.snapshot : Bytes::create(vm, self.view());
+    if (!self.has_been_viewed) self.snapshot = bytes;
+    return bytes;
 }
 
 Result<MemoryView*> bytes_getbuffer(Vm& vm, BytesIo& self) {
     TRY(check_open(vm, self));
-    return MemoryView::of(vm, self.contents);
+    self.has_been_viewed = true;
+    return MemoryView::of(vm, &self.for_changing(vm));
 }
 
 Result<Bytes*> bytes_read(Vm& vm, BytesIo& self, Size size) {
-    return Bytes::create(vm, TRY(take(vm, self, size.limit())));
+    const std::string_view taken = TRY(take(vm, self, size.limit()));
+    return self.snapshot != nullptr && taken.size() == self.snapshot->size() ? self.snapshot : Bytes::create(vm, taken);
 }
 
 Result<Bytes*> bytes_readline(Vm& vm, BytesIo& self, Size size) {
@@ -101,8 +125,13 @@ Result<size_t> bytes_write(Vm& vm, BytesIo& self, Value data) {
     const size_t end = saturating_add(self.position, buffer.size);
     if (end > INT64_MAX) return vm.raise(OverflowError, "new buffer size too large");
     vm.poll_bytes(buffer.size);
-    if (end > self.contents->size()) TRY(self.contents->resize(vm, end));
-    std::memmove(self.contents->data() + self.position, buffer.data, buffer.size);
+    ByteArray& contents = self.for_changing(vm);
+    if (self.position == contents.size()) {
+        TRY(contents.append(vm, buffer.view()));
+    } else {
+        if (end > contents.size()) TRY(contents.resize(vm, end));
+        std::memmove(contents.data() + self.position, buffer.data, buffer.size);
+    }
     self.position = end;
     return buffer.size;
 }
@@ -125,7 +154,7 @@ Result<size_t> bytes_seek(Vm& vm, BytesIo& self, int64_t offset, int64_t whence)
     if (whence < SEEK_SET || whence > SEEK_END) {
         return vm.raise(ValueError, "invalid whence ({}, should be 0, 1 or 2)", whence);
     }
-    const size_t origin = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? self.position : self.contents->size();
+    const size_t origin = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? self.position : self.view().size();
     int64_t position = 0;
     if (__builtin_add_overflow(origin, offset, &position)) return vm.raise(OverflowError, "new position too large");
     self.position = static_cast<size_t>(std::max<int64_t>(position, 0));
@@ -137,12 +166,12 @@ Result<size_t> bytes_truncate(Vm& vm, BytesIo& self, Value argument) {
     TRY(check_open(vm, self));
     if (requested < 0 && !argument.is_none()) return vm.raise(ValueError, "negative size value {}", requested);
     const size_t size = argument.is_none() ? self.position : static_cast<size_t>(requested);
-    if (size < self.contents->size()) TRY(self.contents->resize(vm, size));
+    if (size < self.view().size()) TRY(self.for_changing(vm).resize(vm, size));
     return size;
 }
 
 void bytes_close(Vm& vm, BytesIo& self) {
-    self.contents = ByteArray::create(vm, {});
+    self.replace(Bytes::create(vm, {}));
     self.is_closed = true;
 }
 
@@ -152,7 +181,7 @@ Result<bool> answer_if_open(Vm& vm, BytesIo& self) {
     return Answer;
 }
 
-size_t bytes_sizeof(Vm& /*vm*/, BytesIo& self) { return sizeof(BytesIo) + self.contents->size(); }
+size_t bytes_sizeof(Vm& /*vm*/, BytesIo& self) { return sizeof(BytesIo) + self.view().size(); }
 
 Result<Tuple*> bytes_getstate(Vm& vm, BytesIo& self) {
     return Tuple::of(vm, TRY(bytes_getvalue(vm, self)), make_unsigned_int(vm, self.position),
@@ -166,7 +195,7 @@ Status bytes_setstate(Vm& vm, BytesIo& self, Value state) {
     }
     const Tuple& items = state.as<Tuple>();
     TRY(check_open(vm, self));
-    self.contents = ByteArray::create(vm, TRY(buffer_of(vm, items[0])).view());
+    self.replace(TRY(to_bytes(vm, items[0])));
     if (!is_int(items[1])) {
         return vm.raise(TypeError, "second item of state must be an integer, not {}", vm.type_of(items[1]));
     }
@@ -195,6 +224,7 @@ constexpr Definition kDefinitions[] = {
     method<"readable(self, /)", answer_if_open<true>>(),
     method<"writable(self, /)", answer_if_open<true>>(),
     method<"seekable(self, /)", answer_if_open<true>>(),
+    method<"isatty(self, /)", answer_if_open<false>>(),
     method<"__sizeof__(self, /)", bytes_sizeof>(),
     method<"__getstate__(self, /)", bytes_getstate>(),
     method<"__setstate__(self, state, /)", bytes_setstate>(),

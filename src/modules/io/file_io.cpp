@@ -94,6 +94,7 @@ Status file_init(Vm& vm, FileIo& self, Value name, Str& mode, bool closes_descri
     self.descriptor = descriptor;
     self.closes_descriptor = closes_descriptor;
     self.is_open = true;
+    self.is_known_seekable = false;
     self.is_closed = false;
     if (self.is_appending) vm.host().seek(descriptor, 0, SEEK_END);
     // A standard stream that is dropped stays open: when it would close is not the program's to know.
@@ -173,7 +174,8 @@ Result<Value> read_if_open(Vm& vm, FileIo& self) {
 
 Result<bool> file_seekable(Vm& vm, FileIo& self) {
     TRY(self.check_open(vm));
-    return vm.host().seek(self.descriptor, 0, SEEK_CUR) >= 0;
+    self.is_known_seekable = self.is_known_seekable || vm.host().seek(self.descriptor, 0, SEEK_CUR) >= 0;
+    return self.is_known_seekable;
 }
 
 Result<bool> file_isatty(Vm& vm, FileIo& self) {

@@ -20,6 +20,7 @@ struct FileIo : IoBase {
     bool is_appending;
     bool is_created;
     bool closes_descriptor;
+    bool is_known_seekable;
 
     Status check_open(Vm& vm) const {
         return is_open ? Status() : vm.raise(ValueError, "I/O operation on closed file");

@@ -9,10 +9,11 @@ namespace fathom::pickle {
 
 void PicklerMemo::set(Vm& vm, Value object, Value index) {
     constexpr size_t kFirstSize = 32;
+    constexpr size_t kLongestQuadrupling = 1 << 16;
     if (table == nullptr || count * 4 >= table->size) {
         vm.poll(count);
         const PicklerMemo old = *this;
-        table = SlotArray::create(vm, std::max(kFirstSize, count * 8));
+        table = SlotArray::create(vm, std::max(kFirstSize, count * (count < kLongestQuadrupling ? 16 : 8)));
         for (size_t position = 0; const Slot* pair = old.next(position);) copy_slots(locate(pair[0]), pair, 2);
     }
     Slot* pair = locate(object);

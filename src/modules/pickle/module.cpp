@@ -62,7 +62,14 @@ Status import_memo(Vm& vm, Pickler& pickler, const Dict& entries) {
 }
 
 Result<Dict*> export_memo(Vm& vm, Unpickler& unpickler) {
-    return unpickler.memo != nullptr ? unpickler.memo->copy(vm) : Dict::create(vm);
+    Dict* entries = Dict::create(vm);
+    if (unpickler.memo == nullptr) return entries;
+    for (size_t index = 0; index < unpickler.dense_memo->size(); ++index) {
+        vm.poll();
+        TRY(entries->set(vm, Value::small_int(index), (*unpickler.dense_memo)[index]));
+    }
+    TRY(entries->update(vm, unpickler.memo));
+    return entries;
 }
 
 Status import_memo(Vm& vm, Unpickler& unpickler, const Dict& entries) {
@@ -74,6 +81,7 @@ Status import_memo(Vm& vm, Unpickler& unpickler, const Dict& entries) {
         if (sign_of(index) < 0) return vm.raise(ValueError, "memo key must be positive integers.");
         TRY(memo->set(vm, index.value, entry->value));
     }
+    unpickler.dense_memo = List::create(vm);
     unpickler.memo = memo;
     return {};
 }
@@ -215,6 +223,7 @@ Status unpickler_init(Vm& vm, Unpickler& self, Value file, bool fixes_imports, S
     const Value peek = TRY(method_of_file("peek"));
     if (file && (!read || !read_line)) return vm.raise(TypeError, "file must have 'read' and 'readline' attributes");
     self.buffers = buffers.is_absent_or_none() ? Value() : TRY(get_iterator(vm, buffers));
+    self.dense_memo = List::create(vm);
     self.memo = Dict::create(vm);
     self.encoding = &encoding;
     self.errors = &errors;

@@ -102,8 +102,10 @@ struct Pickler : Codec {
 struct Unpickler : Codec {
     static const ClassSpec kClass;
 
-    Field<Dict> memo;  // from index to object; null before `__init__`
-    Slot read;         // empty for loads()
+    // The objects at the first indexes, and then at any others. Both are null before `__init__`.
+    Field<List> dense_memo;
+    Field<Dict> memo;
+    Slot read;  // empty for loads()
     Slot read_line;
     Slot peek;
     Slot buffers;  // an iterator
@@ -113,7 +115,7 @@ struct Unpickler : Codec {
 
     void trace(Tracer& trace) const {
         Codec::trace(trace);
-        trace(memo, read, read_line, peek, buffers, encoding, errors);
+        trace(dense_memo, memo, read, read_line, peek, buffers, encoding, errors);
     }
 };
 

@@ -105,7 +105,8 @@ private:
             case Opcode::Put1: return remember(TRY(take_number(1)));
             case Opcode::Put4: return remember(TRY(take_number(4)));
             case Opcode::TextPut: return remember(TRY(take_index_line()));
-            case Opcode::Memoize: return remember(static_cast<int64_t>(unpickler_.memo->size()));
+            case Opcode::Memoize:
+                return remember(static_cast<int64_t>(unpickler_.dense_memo->size() + unpickler_.memo->size()));
 
             case Opcode::Global: return read_global();
             case Opcode::StackGlobal: return pop_global();
@@ -309,6 +310,7 @@ private:
     // ---- The memo
 
     Pushed recall(int64_t index) {
+        if (static_cast<size_t>(index) < unpickler_.dense_memo->size()) return (*unpickler_.dense_memo)[index];
         const Value found = TRY(unpickler_.memo->get(vm_, make_int(vm_, index)));
         return found ? Pushed(found) : fail("Memo value not found at index {}", index);
     }
@@ -316,7 +318,15 @@ private:
     Pushed remember(int64_t index) {
         const Value value = TRY(top());
         if (index < 0) return vm_.raise(ValueError, "negative PUT argument");
-        return nothing(unpickler_.memo->set(vm_, make_int(vm_, index), value));
+        List& dense = *unpickler_.dense_memo;
+        if (static_cast<size_t>(index) < dense.size()) {
+            dense[index] = value;
+        } else if (static_cast<size_t>(index) == dense.size() && unpickler_.memo->empty()) {
+            dense.append(vm_, value);
+        } else {
+            TRY(unpickler_.memo->set(vm_, make_int(vm_, index), value));
+        }
+        return Value();
     }
 
     // ---- Classes and instances

@@ -33,12 +33,18 @@ struct Day {
 };
 
 constexpr Day day_of(int64_t number) {
+    // Years that begin in March have their leap day last, and months whose lengths repeat every 153 days.
     constexpr int64_t kDaysIn400Years = 146097;
-    int64_t year = 1970 + floor_divide(number * 400, kDaysIn400Years) + 1;  // at most two too many
-    while (days_until(year, 0) > number) --year;
-    auto month = static_cast<int>((number - days_until(year, 0)) / 31);  // at most one too few
-    if (days_until(year, month + 1) <= number) ++month;
-    return {year, month + 1, static_cast<int>(number - days_until(year, month) + 1)};
+    const int64_t since_march = number - days_until(0, 2);
+    const int64_t era = floor_divide(since_march, kDaysIn400Years);
+    const auto in_era = static_cast<uint32_t>(since_march - era * kDaysIn400Years);
+    const uint32_t century = (4 * in_era + 3) / kDaysIn400Years;
+    const uint32_t in_century = in_era - century * 36524;
+    const uint32_t years = (4 * in_century + 3) / 1461;
+    const uint32_t in_year = in_century - years * 1461 / 4;
+    const uint32_t months = (5 * in_year + 2) / 153;
+    return {era * 400 + int64_t{century} * 100 + years + (months >= 10 ? 1 : 0),
+            static_cast<int>((months + 2) % 12 + 1), static_cast<int>(in_year - (153 * months + 2) / 5 + 1)};
 }
 
 // Monday is zero. 1970 began on a Thursday.

@@ -9,6 +9,7 @@
 #include "runtime/binding.h"
 #include "runtime/codecs/transcoding.h"
 #include "runtime/hooks.h"
+#include "runtime/objects/units.h"
 
 namespace fathom {
 namespace {
@@ -83,9 +84,9 @@ Result<Bytes*> read_some(Vm& vm, int descriptor, size_t size) {
         size = std::min(size, static_cast<size_t>(std::max(status.size, kLargestBlindRead)));
     }
     TRY(vm.check_size(size));
-    Bytes* room = Bytes::allocate(vm, size);
-    const auto count = static_cast<size_t>(TRY(checked(vm, vm.host().read(descriptor, {room->data(), size}))));
-    return count == size ? room : Bytes::create(vm, room->view().substr(0, count));
+    Bytes* room = allocate_unfilled_bytes(vm, size);
+    room->length = static_cast<size_t>(TRY(checked(vm, vm.host().read(descriptor, {room->data(), size}))));
+    return room->size() > size / 2 ? room : Bytes::create(vm, room->view());
 }
 
 }  // namespace fathom

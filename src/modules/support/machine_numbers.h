@@ -40,7 +40,8 @@ struct NumberLayout {
     Value load(Vm& vm, const void* source) const {
         const uint64_t bits = load_bits(source);
         if (form == Form::Signed) return make_int(vm, static_cast<int64_t>(bits << unused_bits()) >> unused_bits());
-        return form == Form::Unsigned ? make_unsigned_int(vm, bits) : make_float(vm, bits_to_double(bits));
+        return form == Form::Unsigned ? make_unsigned_int(vm, bits)
+                                      : make_float(vm, size == 8 ? std::bit_cast<double>(bits) : bits_to_double(bits));
     }
     // False if a finite number was too large, and was stored as an infinity.
     bool store_double(void* target, double number) const;

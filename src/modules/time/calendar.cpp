@@ -74,7 +74,7 @@ constinit const ClassSpec LocalZone::kClass = describe_class<LocalZone>("LocalZo
 
 Status reset_zone(Vm& vm) {
     const Value rules = TRY(call_method(vm, TRY(import_module(vm, "_fathom_local_zone")), vm.name("reset")));
-    vm.state<LocalZone>().rules = rules;
+    vm.state<LocalZone>().rules = rules.is_none() ? Value() : rules;
     return {};
 }
 

@@ -14,9 +14,15 @@ namespace {
 
 using Characters = ScratchVector<uint32_t>;
 
+// Below this, no character is a mark or the second of a composition, and every one is in composed form.
+constexpr uint32_t kFirstMark = 0x300;
+
+int combining_class(uint32_t character) { return character < kFirstMark ? 0 : uc_combining_class(character); }
+
 void decompose(Vm& vm, Characters& output, uint32_t character, NormalForm form) {
     vm.guard_stack();
     vm.poll();
+    if (character < 0x80 || (character >= kFirstMark && character < 0x340)) return output.push_back(character);
     if (form.version == UnicodeVersion::Legacy) {
         if (version_3_2::lacks(character)) return output.push_back(character);
         character = version_3_2::former_equivalent(character);
@@ -47,8 +53,8 @@ void put_in_order(Vm& vm, std::span<uint32_t> characters) {
     size_t begin = 0;
     for (size_t end = 0; end <= characters.size(); ++end) {
         vm.poll();
-        if (end < characters.size() && uc_combining_class(characters[end]) != 0) continue;
-        sort_marks(vm, characters.subspan(begin, end - begin));
+        if (end < characters.size() && combining_class(characters[end]) != 0) continue;
+        if (end - begin > 1) sort_marks(vm, characters.subspan(begin, end - begin));
         begin = end + 1;
     }
 }
@@ -59,9 +65,10 @@ void compose(Vm& vm, Characters& characters) {
     size_t kept = 0;
     for (const uint32_t character : characters) {
         vm.poll();
-        const int own_class = uc_combining_class(character);
-        const uint32_t composite =
-            starter != nullptr && class_between < own_class ? uc_composition(*starter, character) : 0;
+        const int own_class = combining_class(character);
+        const uint32_t composite = starter != nullptr && character >= kFirstMark && class_between < own_class
+                                       ? uc_composition(*starter, character)
+                                       : 0;
         if (composite != 0) {
             *starter = composite;
             continue;
@@ -77,8 +84,12 @@ void compose(Vm& vm, Characters& characters) {
 
 Str* normalize(Vm& vm, Str& text, NormalForm form) {
     if (text.is_ascii) return &text;
+    if (text.width == 1 && form.is_composed && !form.is_compatibility) return &text;
     Characters characters(vm);
-    for (size_t index = 0; index < text.size(); ++index) decompose(vm, characters, text[index], form);
+    characters.reserve(text.size() + text.size() / 4);
+    for (size_t index = 0; index < text.size(); ++index) {
+        text[index] < 0x80 ? characters.push_back(text[index]) : decompose(vm, characters, text[index], form);
+    }
     put_in_order(vm, characters);
     if (form.is_composed) compose(vm, characters);
     return Str::from_units(vm, std::span<const uint32_t>(characters));

@@ -92,7 +92,7 @@ std::span<const Change> changes_to(Attribute attribute) {
 
 bool lacks(char32_t character) {
     const std::span<const char32_t> edges = kEdgesOfAdditions;
-    return (std::upper_bound(edges.begin(), edges.end(), character) - edges.begin()) % 2 != 0;
+    return character >= edges[0] && (std::upper_bound(edges.begin(), edges.end(), character) - edges.begin()) % 2 != 0;
 }
 
 const char* former_value(Attribute attribute, char32_t character) {

@@ -118,7 +118,7 @@ Result<Bytes*> encode_utf8(Vm& vm, Str& text, Str* errors) {
     if (text.is_ascii) return Bytes::create(vm, text.latin1());
     if (find_surrogate(text) == text.size()) {
         vm.poll(text.size() / 4);
-        Bytes* bytes = Bytes::allocate(vm, utf8_size(text));
+        Bytes* bytes = allocate_unfilled_bytes(vm, utf8_size(text));
         write_utf8(bytes->data(), text);
         return bytes;
     }

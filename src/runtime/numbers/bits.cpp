@@ -5,6 +5,7 @@
 
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
+#include "runtime/objects/units.h"
 
 namespace fathom::integers {
 namespace {
@@ -38,14 +39,22 @@ Integer combine_magnitudes(Vm& vm, const BitOperation& operation, Integer left, 
     return result.finish();
 }
 
-// Calls `work(index in the number, index in the array)` for each byte.
+// Calls `work(index of a limb, position of its bytes, their count)` for each limb, the last of which may be partial.
 template <class Work>
-void for_each_byte(Vm& vm, size_t count, bool is_little_endian, const Work& work) {
-    LimbArithmetic(vm).in_pieces(count, [&](size_t begin, size_t size) {
+void for_each_limb(Vm& vm, size_t byte_count, bool is_little_endian, const Work& work) {
+    const size_t whole = byte_count / sizeof(Limb);
+    LimbArithmetic(vm).in_pieces(whole, [&](size_t begin, size_t size) {
         for (size_t index = begin; index < begin + size; ++index) {
-            work(index, is_little_endian ? index : count - 1 - index);
+            work(index, is_little_endian ? index * sizeof(Limb) : byte_count - (index + 1) * sizeof(Limb),
+                 sizeof(Limb));
         }
     });
+    if (const size_t rest = byte_count % sizeof(Limb)) work(whole, is_little_endian ? byte_count - rest : 0, rest);
+}
+
+// Between a number of `count` bytes, and the word that starts with those bytes.
+Limb reorder(Limb word, size_t count, bool is_little_endian) {
+    return is_little_endian ? word : __builtin_bswap64(word) >> (kLimbBits - 8 * count);
 }
 
 }  // namespace
@@ -119,12 +128,14 @@ Integer shift_right(Vm& vm, Integer number, size_t count) {
 Integer from_bytes(Vm& vm, std::string_view bytes, bool is_little_endian, bool is_signed) {
     if (bytes.empty()) return kZero;
     const bool is_inverted = is_signed && ((is_little_endian ? bytes.back() : bytes.front()) & 0x80) != 0;
-    const uint8_t flip = is_inverted ? 0xFF : 0;
+    const Limb flip = is_inverted ? ~Limb{0} : 0;
     const IntegerBuilder result(vm, (bytes.size() + sizeof(Limb) - 1) / sizeof(Limb));
-    for_each_byte(vm, bytes.size(), is_little_endian, [&](size_t index, size_t position) {
-        Limb& limb = result[index / sizeof(Limb)];
-        const Limb byte = static_cast<uint8_t>(bytes[position] ^ flip);
-        limb = index % sizeof(Limb) == 0 ? byte : limb | byte << index % sizeof(Limb) * 8;
+    for_each_limb(vm, bytes.size(), is_little_endian, [&](size_t index, size_t position, size_t count) {
+        Limb word = 0;
+        for (size_t byte = 0; byte < count && count < sizeof word; ++byte)
+            word |= Limb{static_cast<uint8_t>(bytes[position + byte])} << 8 * byte;
+        if (count == sizeof word) std::memcpy(&word, &bytes[position], sizeof word);
+        result[index] = reorder(word, count, is_little_endian) ^ flip >> (kLimbBits - 8 * count);
     });
     return is_inverted ? invert(vm, result.finish()) : result.finish();
 }
@@ -135,9 +146,10 @@ bool to_bytes(Vm& vm, Integer number, std::span<uint8_t> bytes, bool is_little_e
     if (is_inverted) number = invert(vm, number);
     if (!is_zero(number) && bit_length(number) + (is_signed ? 1 : 0) > bytes.size() * 8) return false;
     const Magnitude magnitude(number);
-    const uint8_t flip = is_inverted ? 0xFF : 0;
-    for_each_byte(vm, bytes.size(), is_little_endian, [&](size_t index, size_t position) {
-        bytes[position] = static_cast<uint8_t>(magnitude[index / sizeof(Limb)] >> index % sizeof(Limb) * 8) ^ flip;
+    const Limb flip = is_inverted ? ~Limb{0} : 0;
+    for_each_limb(vm, bytes.size(), is_little_endian, [&](size_t index, size_t position, size_t count) {
+        const Limb word = reorder(magnitude[index], count, is_little_endian) ^ flip;
+        copy_bytes(&bytes[position], reinterpret_cast<const uint8_t*>(&word), count);
     });
     return true;
 }

@@ -23,13 +23,23 @@ size_t capacity_of(const ByteArray& array) {
     return static_cast<size_t>(array.storage->data() + array.storage->size - array.bytes);
 }
 
-// Moves the first `kept` bytes into new storage, the rest of which is zero.
+// Moves the first `kept` bytes into new storage, the rest of which is unfilled.
 void relocate(Vm& vm, ByteArray& array, size_t kept, size_t capacity) {
     vm.poll_bytes(capacity);
-    ByteBuffer* storage = ByteBuffer::create(vm, capacity);
+    ByteBuffer* storage = create_unfilled_buffer(vm, capacity);
     copy_bytes(storage->data(), array.bytes, kept);
     array.storage = storage;
     array.bytes = storage->data();
+}
+
+constexpr size_t kLeastSpare = 16;
+
+[[gnu::always_inline]] inline Status make_room(Vm& vm, ByteArray& array, size_t total) {
+    if (total <= capacity_of(array)) return {};
+    TRY(vm.check_size(total));
+    // One large step is usually the only one, so only gradual growth gets much room to spare.
+    relocate(vm, array, array.length, std::max(total, array.length + array.length / 2 + kLeastSpare));
+    return {};
 }
 
 }  // namespace
@@ -41,11 +51,16 @@ Bytes* Bytes::allocate(Vm& vm, size_t length) {
     return bytes;
 }
 
-Bytes* Bytes::create(Vm& vm, std::string_view contents) {
-    vm.poll_bytes(contents.size());
-    auto* bytes = new (vm.heap.allocate_uninitialized(sizeof(Bytes) + contents.size())) Bytes{};
+Bytes* allocate_unfilled_bytes(Vm& vm, size_t length) {
+    vm.poll_bytes(length);
+    auto* bytes = new (vm.heap.allocate_uninitialized(sizeof(Bytes) + length)) Bytes{};
     bytes->header = vm.core_header(Kind::Bytes);
-    bytes->length = contents.size();
+    bytes->length = length;
+    return bytes;
+}
+
+Bytes* Bytes::create(Vm& vm, std::string_view contents) {
+    Bytes* bytes = allocate_unfilled_bytes(vm, contents.size());
     UnitWriter(bytes->data(), 1).copy(contents);
     return bytes;
 }
@@ -59,12 +74,8 @@ ByteArray* ByteArray::create(Vm& vm, std::string_view contents) {
 }
 
 Status ByteArray::resize(Vm& vm, size_t new_length) {
-    constexpr size_t kLeastSpare = 16;
-    if (new_length > capacity_of(*this)) {
-        TRY(vm.check_size(new_length));
-        // One large step is usually the only one, so only gradual growth gets much room to spare.
-        relocate(vm, *this, length, std::max(new_length, length + length / 2 + kLeastSpare));
-    } else if (new_length > length) {
+    if (new_length > length) {
+        TRY(make_room(vm, *this, new_length));
         vm.poll_bytes(new_length - length);
         std::memset(bytes + length, 0, new_length - length);
     } else if (new_length < length && new_length + 4 * kLeastSpare < storage->size / 4) {
@@ -75,15 +86,14 @@ Status ByteArray::resize(Vm& vm, size_t new_length) {
 }
 
 Status ByteArray::append(Vm& vm, std::string_view more) {
-    const size_t old_length = length;
-    if (more.size() <= capacity_of(*this) - length) [[likely]] {
-        vm.poll_bytes(more.size());
-        if (!more.empty()) std::memmove(bytes + length, more.data(), more.size());
-        length += more.size();
-        return {};
+    TRY(make_room(vm, *this, saturating_add(length, more.size())));
+    vm.poll_bytes(more.size());
+    if (more.size() == 1) {
+        bytes[length] = static_cast<uint8_t>(more[0]);
+    } else if (!more.empty()) {
+        std::memmove(bytes + length, more.data(), more.size());
     }
-    TRY(resize(vm, saturating_add(old_length, more.size())));
-    if (!more.empty()) std::memmove(bytes + old_length, more.data(), more.size());
+    length += more.size();
     return {};
 }
 

@@ -42,7 +42,7 @@ private:
     [[gnu::noinline]] void grow(size_t count) {
         capacity_ = size_ + std::max(count, size_ / 2 + kInlineBytes);
         vm_.poll_bytes(capacity_);
-        uint8_t* larger = ByteBuffer::create(vm_, capacity_)->data();
+        uint8_t* larger = create_unfilled_buffer(vm_, capacity_)->data();
         copy_bytes(larger, data_, size_);
         data_ = larger;
     }

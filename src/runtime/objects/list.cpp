@@ -6,8 +6,10 @@
 
 #include "runtime/iteration.h"
 #include "runtime/objects/dict.h"
+#include "runtime/objects/iterators.h"
 #include "runtime/objects/set.h"
 #include "runtime/objects/slice.h"
+#include "runtime/type.h"
 
 namespace fathom {
 namespace {
@@ -39,16 +41,25 @@ Status append_range(Vm& vm, List& list, const Range& range) {
     return {};
 }
 
-void append_keys(Vm& vm, List& list, const Dict& dict) {
+void append_part(Vm& vm, List& list, const Dict& dict, Slot DictEntry::*part) {
     vm.poll(dict.size() / 4);
     list.reserve(vm, list.length + dict.size());
-    for (size_t position = 0; const DictEntry* entry = dict.next(position);) list[list.length++] = entry->key;
+    Slot* target = list.items + list.length;
+    for (size_t position = 0; const DictEntry* entry = dict.next(position);) *target++ = entry->*part;
+    list.length += dict.size();
 }
 
 void append_keys(Vm& vm, List& list, const Set& set) {
     vm.poll(set.capacity() / 4);
     list.reserve(vm, list.length + set.size());
-    for (size_t position = 0; const Value key = set.next(position);) list[list.length++] = key;
+    // Every entry is stored, since a branch on whether it is in use would be unpredictable.
+    Slot* target = list.items + list.length;
+    const SetEntry* entry = set.size() != 0 ? set.table->data<SetEntry>() : nullptr;
+    for (const Slot* end = target + set.size(); target != end; ++entry) {
+        *target = entry->key;
+        target += entry->key ? 1 : 0;
+    }
+    list.length += set.size();
 }
 
 // False unless the iterable is a container that can be read directly.
@@ -58,8 +69,12 @@ bool append_without_iterator(Vm& vm, List& list, Value iterable) {
     } else if (iterable.is_exactly<Tuple>()) {
         list.append_all(vm, iterable.as<Tuple>().values());
     } else if (iterable.is_exactly<Dict>()) {
-        append_keys(vm, list, iterable.as<Dict>());
-    } else if (iterable.is_exactly<Set>()) {
+        append_part(vm, list, iterable.as<Dict>(), &DictEntry::key);
+    } else if (const ClassSpec* spec = vm.shape_of(iterable).native;
+               spec == &kDictKeysClass || spec == &kDictValuesClass) {
+        append_part(vm, list, *iterable.as<DictView>().dict,
+                    spec == &kDictKeysClass ? &DictEntry::key : &DictEntry::value);
+    } else if (iterable.is<Set>() && vm.type_of(iterable).is_native) {
         append_keys(vm, list, iterable.as<Set>());
     } else {
         return false;
@@ -181,24 +196,19 @@ void List::append_all(Vm& vm, Values more) {
 Status List::extend(Vm& vm, Value iterable) {
     if (append_without_iterator(vm, *this, iterable)) return {};
     if (iterable.is<Range>() && iterable.as<Range>().is_small()) return append_range(vm, *this, iterable.as<Range>());
-    const Result<Value> started = get_iterator(vm, iterable);
+    const Result<Iteration> started = iterate(vm, iterable);
     if (started.raised() && iterable == Value(this) && vm.catch_pending(TypeError)) {
         return vm.raise(TypeError, "argument must be iterable");
     }
-    const Value iterator = TRY(started);
-    if (iterable == Value(this)) {
-        // A subclass has an iterator of its own, which must not see what is being appended.
-        List& gathered = *create(vm);
-        while (const Value item = TRY(next_item(vm, iterator))) gathered.append(vm, item);
-        append_all(vm, gathered.values());
-        return {};
-    }
-    TRY(reserve_for(vm, *this, iterable));
-    const auto take = [&](Value item) {
-        append(vm, item);
+    Iteration source = TRY(started);
+    // A subclass has an iterator of its own, which must not see what is being appended.
+    List& target = iterable == Value(this) ? *create(vm) : *this;
+    if (&target == this) TRY(reserve_for(vm, *this, iterable));
+    TRY(source.next_refused(vm, [&](Value item) {
+        target.append(vm, item);
         return true;
-    };
-    TRY(Iteration(iterator, Iteration::kThroughIterator).next_refused(vm, take));
+    }));
+    if (&target != this) append_all(vm, target.values());
     trim(vm);
     return {};
 }

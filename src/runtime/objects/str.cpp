@@ -83,7 +83,7 @@ ByteBuffer* create_buffer(Vm& vm, size_t bytes, size_t growths) {
     size_t spare = growths == 0 ? 0 : bytes >> (5 - std::min<size_t>(growths, 4));
     if (!vm.has_room_for(bytes + spare)) spare /= 8;
     vm.poll_bytes(bytes);
-    ByteBuffer* buffer = ByteBuffer::create(vm, sizeof(SharedCharacters) + bytes + spare);
+    ByteBuffer* buffer = create_unfilled_buffer(vm, sizeof(SharedCharacters) + bytes + spare);
     shared_characters(*buffer).growths = growths;
     return buffer;
 }
@@ -201,7 +201,7 @@ std::string_view to_utf8(Vm& vm, const Str& text) {
     if (text.is_ascii) return text.latin1();
     vm.poll(text.size() / 4);
     const size_t size = utf8_size(text);
-    ByteBuffer* buffer = ByteBuffer::create(vm, size);
+    ByteBuffer* buffer = create_unfilled_buffer(vm, size);
     write_utf8(buffer->data(), text);
     return {buffer->data<char>(), size};
 }

@@ -37,7 +37,7 @@ void StrBuilder::grow(size_t count) {
         const size_t capacity = std::max({needed, capacity_, length_ + length_ / 2 + 4 * kInlineBytes});
         const size_t bytes = saturating_multiply(capacity, width);
         if (bytes > vm_.limits().memory) vm_.stop(Stop::Memory);
-        uint8_t* larger = ByteBuffer::create(vm_, bytes)->data();
+        uint8_t* larger = create_unfilled_buffer(vm_, bytes)->data();
         UnitWriter(larger, width).copy({data_, length_, width_});
         data_ = larger;
         capacity_ = capacity;

@@ -45,6 +45,13 @@ void UnitWriter::repeat(const Units& source, size_t count) {
     for (; done < count; done *= 2) copy(whole.part(0, std::min(done, count - done) * source.size));
 }
 
+ByteBuffer* create_unfilled_buffer(Vm& vm, size_t size) {
+    auto* buffer = new (vm.heap.allocate_uninitialized(sizeof(ByteBuffer) + std::min(size, SIZE_MAX / 2))) ByteBuffer{};
+    buffer->header = vm.core_header(Kind::ByteBuffer);
+    buffer->size = size;
+    return buffer;
+}
+
 size_t ascii_prefix_size(std::string_view bytes) {
     return lanes::find_far(Units(bytes).typed<uint8_t>(), [](auto units) { return units > 0x7F; });
 }

@@ -11,6 +11,8 @@
 
 namespace fathom {
 
+struct Bytes;
+
 struct Units {
     Units(const void* first, size_t count, uint8_t unit_width)
         : data(static_cast<const uint8_t*>(first)), size(count), width(unit_width) {}
@@ -122,6 +124,9 @@ inline uint32_t counted_hash(Vm& vm, Str& text) {
     if (text.cached_hash == 0) vm.poll_bytes(text.byte_size());
     return text.hash();
 }
+// Like ByteBuffer::create() and Bytes::allocate(), but the bytes may be anything.
+ByteBuffer* create_unfilled_buffer(Vm& vm, size_t size);
+Bytes* allocate_unfilled_bytes(Vm& vm, size_t length);
 // Narrows as needed.
 Str* str_from_units(Vm& vm, const Units& units);
 

@@ -76,7 +76,8 @@ Verdict compare_quickly(Comparison comparison, Value left, Value right) {
     const auto is_constant = [](Value value) { return value.is_none() || value.is_bool(); };
     const auto differs_from_none = [](Value value) { return !value.is_object() || value.is_exactly<Str>(); };
     if (is_equality(comparison) &&
-        ((is_constant(left) && is_constant(right)) || (right.is_none() && differs_from_none(left)))) {
+        ((is_constant(left) && is_constant(right)) || (right.is_none() && differs_from_none(left)) ||
+         (left.is_none() && differs_from_none(right)))) {
         return verdict_of((left == right) == (comparison == Comparison::Equal));
     }
     return Verdict::Unknown;

@@ -4,6 +4,7 @@
 #include "runtime/iteration.h"
 #include "runtime/objects/bytes.h"
 #include "runtime/objects/dict.h"
+#include "runtime/objects/iterators.h"
 #include "runtime/objects/numbers.h"
 #include "runtime/objects/set.h"
 #include "runtime/objects/slice.h"
@@ -49,6 +50,20 @@ Raised refuse_item_change(Vm& vm, const Type& type, Value key, Special missing) 
     if (missing == Special::SetItem) return vm.raise(TypeError, "'{}' object does not support item assignment", type);
     return vm.raise(TypeError, "'{}' object {} support item deletion", type,
                     is_sequence_index ? "doesn't" : "does not");
+}
+
+[[gnu::noinline]] Result<Value> call_next(Vm& vm, Value iterator) {
+    vm.guard_stack();
+    const Type& type = vm.type_of(iterator);
+    Result<Value> item = Value();
+    if (type.next != nullptr) {
+        item = type.next(vm, *iterator.as_object());
+    } else if (const Value method = type.special(Special::Next)) {
+        item = call_unbound(vm, method, iterator);
+    } else {
+        return vm.raise(TypeError, "'{}' object is not an iterator", type);
+    }
+    return item.raised() && vm.catch_pending(StopIteration) ? Value() : item;
 }
 
 }  // namespace
@@ -143,18 +158,23 @@ Result<Value> get_iterator(Vm& vm, Value iterable) {
 }
 
 Result<Value> next_item(Vm& vm, Value iterator) {
-    vm.guard_stack();
     vm.poll();
-    const Type& type = vm.type_of(iterator);
-    Result<Value> item = Value();
-    if (type.next != nullptr) {
-        item = type.next(vm, *iterator.as_object());
-    } else if (const Value method = type.special(Special::Next)) {
-        item = call_unbound(vm, method, iterator);
-    } else {
-        return vm.raise(TypeError, "'{}' object is not an iterator", type);
-    }
-    return item.raised() && vm.catch_pending(StopIteration) ? Value() : item;
+    const ClassSpec* spec = vm.shape_of(iterator).native;
+    if (spec == &kListIteratorClass) return iterator.as<SequenceWalk<List>>().advance();
+    if (spec == &kTupleIteratorClass) return iterator.as<SequenceWalk<Tuple>>().advance();
+    if (spec == &kRangeIteratorClass) return iterator.as<RangeWalk>().advance();
+    return call_next(vm, iterator);
+}
+
+Value Iteration::next_in_other_sequence(Vm& vm) {
+    return visit(vm, [this](size_t size, auto item_at) { return position_ < size ? item_at(position_++) : Value(); });
+}
+
+Result<Iteration> iterate_other(Vm& vm, Value iterable) {
+    const bool is_read_directly = iterable.is_exactly<Str>() || iterable.is_exactly<Bytes>() ||
+                                  (iterable.is<Range>() && iterable.as<Range>().is_small());
+    if (is_read_directly) return Iteration(iterable, 0);
+    return Iteration(TRY(get_iterator(vm, iterable)), Iteration::kThroughIterator);
 }
 
 Status unpack(Vm& vm, Value iterable, std::span<Slot> items) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/objects/list.h"
+#include "runtime/objects/ordering.h"
 #include "runtime/protocols.h"
 #include "runtime/sorting/sorting.h"
 
@@ -49,9 +50,23 @@ Result<Values> compute_keys(Vm& vm, Values items, Value key) {
     return Values(static_cast<const Value*>(keys.slots()), items.size());
 }
 
+// Most input that is not in order shows it at once.
+bool is_plainly_ascending(Vm& vm, Values keys) {
+    size_t count = 1;
+    while (count < keys.size()) {
+        const Value left = keys[count - 1];
+        const Value right = keys[count];
+        if (are_small_ints(left, right) ? is_smaller_int(right, left) : plain_order(vm, left, right) > Order::Equal)
+            break;
+        ++count;
+    }
+    vm.poll(count / 2);
+    return count == keys.size();
+}
+
 Status sort_items(Vm& vm, Slot* items, size_t count, Value key, bool reverse) {
     const Values keys = TRY(compute_keys(vm, Values(static_cast<const Value*>(items), count), key));
-    if (count < 2) return {};
+    if (count < 2 || (!reverse && is_plainly_ascending(vm, keys))) return {};
     Entry on_stack[kLongestOnStack];
     const Entries entries = count <= kLongestOnStack ? Entries(on_stack, count) : sorting::allocate_entries(vm, count);
     const sorting::Ranking ranking = sorting::rank_keys(vm, keys, entries);

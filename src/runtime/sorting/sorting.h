@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <span>
 
+#include "runtime/objects/units.h"
 #include "runtime/vm.h"
 
 namespace fathom::sorting {
@@ -38,7 +39,7 @@ Status merge_sort(Vm& vm, Entries entries, Values keys);
 void radix_sort(Vm& vm, Entries entries, int bits);
 
 inline Entries allocate_entries(Vm& vm, size_t count) {
-    return {ByteBuffer::create(vm, count * sizeof(Entry))->data<Entry>(), count};
+    return {create_unfilled_buffer(vm, count * sizeof(Entry))->data<Entry>(), count};
 }
 
 }  // namespace fathom::sorting

@@ -140,12 +140,32 @@ int FileSystem::find_link(Location& location, bool must_be_folder, Path& target)
     return 0;
 }
 
+// A tree follows no link, so one question to it can show that all but the last name of a path are folders. Then the
+// location moves there. Returns what is left to walk.
+std::string_view FileSystem::skip_plain_folders(std::string_view path, Purpose purpose, Location& location) const {
+    const std::string_view folders = parent_of(path);
+    if (folders.empty() || path.ends_with('/') || folders.find("..") != std::string_view::npos) return path;
+    Location parent;
+    parent.path.assign(location.path.view());
+    for (std::string_view rest = folders; !rest.empty();) {
+        const std::string_view name = first_component(rest);
+        if (!step(parent.path, name)) return path;
+        rest.remove_prefix(std::min(name.size() + 1, rest.size()));
+    }
+    classify(purpose, parent);
+    FileStatus status;
+    if (parent.tree == nullptr || parent.tree->stat(parent.inside(), status) != 0 || !status.is_folder()) return path;
+    location.path.assign(parent.path.view());
+    return path.substr(folders.size());
+}
+
 int FileSystem::resolve(std::string_view path, bool follow_last_link, Purpose purpose, Location& location) const {
     if (path.empty()) return -ENOENT;
     Path spliced;  // what is left to walk, once a link has been replaced by its target
     if (!location.path.assign(path.starts_with('/') ? "/" : working_folder_) || path.size() > Path::kLongest) {
         return -ENAMETOOLONG;
     }
+    path = skip_plain_folders(path, purpose, location);
     classify(purpose, location);
     for (int links = 0; !path.empty();) {
         const std::string_view name = first_component(path);

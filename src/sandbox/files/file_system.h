@@ -58,6 +58,7 @@ private:
     void classify(Purpose purpose, Location& location) const;
     const Mount* find_mount(std::string_view path, Purpose purpose) const;
     bool is_private(std::string_view path) const;
+    std::string_view skip_plain_folders(std::string_view path, Purpose purpose, Location& location) const;
     int find_link(Location& location, bool must_be_folder, Path& target) const;
 
     Budget& budget_;
