@@ -55,7 +55,7 @@ fathom_sources(supervisor_sources sandbox/records sandbox/supervisor sandbox/jud
 list(REMOVE_ITEM runtime_sources ${embedded_source} ${supervisor_sources})
 add_library(fathom_runtime STATIC ${runtime_sources} $<TARGET_OBJECTS:fathom_library>)
 target_link_libraries(fathom_runtime
-    PUBLIC fathom_compiler fathom::bz2 fathom::gmp fathom::nettle fathom::xxhash fathom::z
+    PUBLIC fathom_compiler fathom::bz2 fathom::expat fathom::gmp fathom::nettle fathom::xxhash fathom::z
     PRIVATE fathom::json fathom::seccomp)
 
 # Each instruction keeps its own indirect jump, which the processor predicts better than a shared one.

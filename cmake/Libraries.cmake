@@ -25,6 +25,7 @@ endfunction()
 
 fathom_find(boost_context LINK HEADER boost/context/detail/fcontext.hpp DEBIAN libboost-context-dev)
 fathom_find(bz2 LINK HEADER bzlib.h DEBIAN libbz2-dev)
+fathom_find(expat LINK HEADER expat.h DEBIAN libexpat1-dev)
 fathom_find(gmp LINK HEADER gmp.h DEBIAN libgmp-dev)
 fathom_find(nettle LINK HEADER nettle/sha2.h DEBIAN nettle-dev)
 fathom_find(seccomp LINK HEADER seccomp.h DEBIAN libseccomp-dev)

@@ -84,9 +84,11 @@ bool select_modules(const files::path& manifest, const files::path& library, Mod
 bool read_sources(Modules& modules) {
     for (auto& [name, module] : modules) {
         if (!read_file(module.path, module.source)) return false;
-        if (!modules.contains("_amendments." + name)) continue;
-        module.source +=
-            "\nimport _amendments." + name + " as _amendment; _amendment.amend(globals()); del _amendment\n";
+        std::string amendment = name;
+        std::replace(amendment.begin(), amendment.end(), '.', '_');
+        amendment.insert(0, "_amendments.");
+        if (!modules.contains(amendment)) continue;
+        module.source += "\nimport " + amendment + " as _amendment; _amendment.amend(globals()); del _amendment\n";
     }
     return true;
 }

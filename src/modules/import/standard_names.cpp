@@ -10,7 +10,7 @@ constexpr std::string_view kPresent =
     "_heapq "
     "_imp _io _json _locale _markupbase _md5 _opcode _operator _osx_support _pickle _posixsubprocess _py_abc "
     "_pydecimal _pyio _queue _random _sha1 _sha256 _sha3 _sha512 _signal _sitebuiltins bz2 _socket _sre _statistics "
-    "_asyncio _decimal _string "
+    "_asyncio _decimal _string plistlib pyexpat "
     "_strptime _struct _thread _threading_local _tokenize _typing _warnings _weakref _weakrefset abc aifc argparse "
     "array ast asynchat asyncio asyncore atexit base64 bdb binascii bisect builtins calendar cgi cgitb chunk cmath "
     "cmd code codecs codeop collections colorsys compileall concurrent configparser contextlib contextvars copy "
@@ -35,8 +35,7 @@ struct Absence {
 constexpr Absence kAbsent[] = {
     {"it is a C accelerator, and the public module works without it", "_elementtree _hashlib _stat _uuid _zoneinfo "},
     {"it is for another operating system", "_msi _overlapped _scproxy _winapi msilib msvcrt nt winreg winsound "},
-    {"it needs a C library that Fathom does not include",
-     "_crypt _dbm _gdbm _lzma _sqlite3 crypt lzma plistlib pyexpat sqlite3 "},
+    {"it needs a C library that Fathom does not include", "_crypt _dbm _gdbm _lzma _sqlite3 crypt lzma sqlite3 "},
     {"Fathom has no Chinese, Japanese or Korean codecs",
      "_codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr _codecs_tw _multibytecodec "},
     {"a program in Fathom cannot control a terminal or a screen",

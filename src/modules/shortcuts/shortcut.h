@@ -50,6 +50,7 @@ struct Recipe {
 std::span<const Recipe> asyncio_recipes();
 std::span<const Recipe> base64_recipes();
 std::span<const Recipe> copy_recipes();
+std::span<const Recipe> element_tree_recipes();
 std::span<const Recipe> enum_recipes();
 std::span<const Recipe> fraction_recipes();
 

@@ -1,0 +1,53 @@
+// Expat's allocator. Each block is a ByteBuffer in its parser's list.
+#include <algorithm>
+
+#include "modules/expat/parser.h"
+
+namespace fathom::expat {
+namespace {
+
+// Expat passes its allocator no context. This is only an argument in transit: nothing relies on it between calls.
+constinit thread_local Parser* allocating_parser = nullptr;
+
+struct alignas(16) BlockHeader {
+    List* blocks;  // which is alive while any parser can reach this block
+    size_t index;
+};
+
+BlockHeader& header_of(void* memory) { return static_cast<BlockHeader*>(memory)[-1]; }
+
+void* allocate(size_t size) {
+    Parser& parser = *allocating_parser;
+    parser.vm->poll(1 + size / 64);
+    ByteBuffer* block = ByteBuffer::create(*parser.vm, saturating_add(size, sizeof(BlockHeader)));
+    *block->data<BlockHeader>() = {parser.blocks, parser.blocks->size()};
+    parser.blocks->append(*parser.vm, block);
+    return block->data<BlockHeader>() + 1;
+}
+
+void release(void* memory) {
+    if (memory == nullptr) return;
+    const auto [blocks, index] = header_of(memory);
+    const Value last = blocks->pop();
+    if (index == blocks->size()) return;
+    (*blocks)[index] = last;
+    last.as<ByteBuffer>().data<BlockHeader>()->index = index;
+}
+
+void* reallocate(void* memory, size_t size) {
+    void* moved = allocate(size);
+    if (memory == nullptr) return moved;
+    const auto [blocks, index] = header_of(memory);
+    const size_t kept = std::min(size, (*blocks)[index].as<ByteBuffer>().size - sizeof(BlockHeader));
+    std::copy_n(static_cast<const char*>(memory), kept, static_cast<char*>(moved));
+    release(memory);
+    return moved;
+}
+
+}  // namespace
+
+constinit const XML_Memory_Handling_Suite kMemory = {allocate, reallocate, release};
+
+void allocate_for(Parser& parser) { allocating_parser = parser.root; }
+
+}  // namespace fathom::expat

@@ -1,0 +1,80 @@
+// An XML parser of the `pyexpat` module, on Expat.
+//
+// Expat's memory is in the heap and belongs to the parser, so it is charged, and needs no end. Expat cannot poll, so
+// it gets its input in pieces, and what entities may add to a piece is bounded.
+#pragma once
+
+// Without this, the header hides the limits on entities.
+#define XML_DTD 1
+#include <expat.h>
+
+#include "modules/support/module_error.h"
+#include "runtime/objects/bytes.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/list.h"
+#include "runtime/objects/str.h"
+
+namespace fathom::expat {
+
+using ExpatError = ModuleError<"xml.parsers.expat", "ExpatError">;
+
+// Each is an attribute, whose name ends in "Handler".
+#define FATHOM_EXPAT_HANDLERS(X)                                                                                    \
+    X(StartElement)                                                                                                 \
+    X(EndElement) X(CharacterData) X(ProcessingInstruction) X(Comment) X(Default) X(DefaultExpand)                  \
+        X(StartCdataSection) X(EndCdataSection) X(StartNamespaceDecl) X(EndNamespaceDecl) X(XmlDecl)                \
+            X(StartDoctypeDecl) X(EndDoctypeDecl) X(ElementDecl) X(AttlistDecl) X(EntityDecl) X(UnparsedEntityDecl) \
+                X(NotationDecl) X(SkippedEntity) X(NotStandalone) X(ExternalEntityRef)
+
+#define FATHOM_AS_ENUMERATOR(name) k##name,
+enum Handler : uint8_t { FATHOM_EXPAT_HANDLERS(FATHOM_AS_ENUMERATOR) kHandlerCount };
+#undef FATHOM_AS_ENUMERATOR
+
+struct Parser : Object {
+    static const ClassSpec kClass;
+
+    XML_Parser engine;
+    Vm* vm;
+    Field<Parser> root;  // itself, unless it is for an external entity
+    // Of a root: all of Expat's memory, how many entities refer to others, and how many bytes have been fed.
+    Field<List> blocks;
+    size_t referring_entities;
+    size_t total_input;
+
+    Slot handlers[kHandlerCount];
+    Field<Dict> names;      // the one string for each name; null if they are not shared
+    Field<ByteArray> text;  // character data that has been held back
+    size_t text_capacity;
+    size_t input;  // how many bytes it has been fed
+    bool holds_text;
+    bool orders_attributes;
+    bool omits_default_attributes;
+    bool shows_prefixes;
+    bool is_running;
+    bool has_failed;  // an exception is pending
+
+    void trace(Tracer& trace) const {
+        trace(root, blocks, names, text);
+        trace.visit_all(handlers, kHandlerCount);
+    }
+};
+
+// ---- memory.cpp
+
+extern const XML_Memory_Handling_Suite kMemory;
+// Says who owns what Expat allocates next. Call it before entering Expat, and after running any Python code.
+void allocate_for(Parser& parser);
+
+// ---- handlers.cpp
+
+// Makes Expat call the handler, or not, according to whether it is set.
+void connect(Parser& parser, Handler which);
+// Connects what every parser needs.
+void connect_basics(Parser& parser);
+Status flush_text(Vm& vm, Parser& parser);
+
+// ---- module.cpp
+
+Raised raise_parse_error(Vm& vm, Parser& parser, XML_Error code, std::string_view reason);
+
+}  // namespace fathom::expat

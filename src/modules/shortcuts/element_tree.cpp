@@ -1,0 +1,123 @@
+// Shortcuts for `xml.etree.ElementTree`: adding a plain Element to a tree, by hand or from the parser.
+#include "modules/shortcuts/shortcut.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/list.h"
+#include "runtime/objects/str.h"
+
+namespace fathom::shortcuts {
+namespace {
+
+// The object's own attribute, or empty. It runs no Python code.
+Value own(Vm& vm, Value object, Literal name) {
+    if (!object || !object.is_object()) return {};
+    return own_attribute(vm, *object.as_object(), vm.name(name),
+                         look_up(vm, *object.as_object()->shape(), vm.name(name)));
+}
+
+template <class T>
+T* own(Vm& vm, Value object, Literal name) {
+    const Value value = own(vm, object, name);
+    return value && value.is_exactly<T>() ? &value.as<T>() : nullptr;
+}
+
+List* children_of(Vm& vm, const Shortcut& self, Value element) {
+    return self.is_subject(element) ? own<List>(vm, element, "_children") : nullptr;
+}
+
+Result<Value> add_element(Vm& vm, const Shortcut& self, List& siblings, Value tag, Dict* attributes) {
+    const Value element = vm.make<Instance>(*self.subject);
+    TRY(set_attribute(vm, element, vm.name("tag"), tag));
+    TRY(set_attribute(vm, element, vm.name("attrib"), attributes));
+    TRY(set_attribute(vm, element, vm.name("_children"), List::create(vm)));
+    siblings.append(vm, element);
+    return element;
+}
+
+// SubElement(parent, tag)
+Result<Value> add_child(Vm& vm, Shortcut& self, const Arguments& arguments) {
+    List* siblings = arguments.positional_count == 2 ? children_of(vm, self, arguments.values[0]) : nullptr;
+    return siblings != nullptr ? add_element(vm, self, *siblings, arguments.values[1], Dict::create(vm)) : Value();
+}
+
+// The library's TreeBuilder that a parser feeds, once the root is open.
+class Builder {
+public:
+    // False if it is anything else.
+    bool find(Vm& vm, const Shortcut& self, Value parser) {
+        builder_ = own(vm, parser, "target");
+        if (!builder_ || &vm.type_of(builder_) != (*self.data)[1] ||
+            own(vm, builder_, "_factory") != self.subject.value()) {
+            return false;
+        }
+        names_ = own<Dict>(vm, parser, "_names");
+        open_ = own<List>(vm, builder_, "_elem");
+        text_ = own<List>(vm, builder_, "_data");
+        return names_ != nullptr && open_ != nullptr && text_ != nullptr && !open_->empty();
+    }
+
+    // Empty if the parser has not met the name before.
+    Value expand(Value name) const { return name.is_exactly<Str>() ? names_->get(name.as<Str>()) : Value(); }
+    List& open_elements() const { return *open_; }
+
+    // Gives the text so far to the latest element, and makes this one the latest.
+    Status move_to(Vm& vm, Value element, bool is_closed) const {
+        if (text_->size() == 1 && (*text_)[0].is_exactly<Str>()) {
+            Str& place = own(vm, builder_, "_tail") == Value::small_int(0) ? vm.name("text") : vm.name("tail");
+            const Value text = text_->pop();
+            TRY(set_attribute(vm, own(vm, builder_, "_last").or_none(), place, text));
+        } else if (!text_->empty()) {
+            TRY(call_method(vm, builder_, vm.name("_flush")));
+        }
+        TRY(set_attribute(vm, builder_, vm.name("_last"), element));
+        return set_attribute(vm, builder_, vm.name("_tail"), Value::small_int(is_closed ? 1 : 0));
+    }
+
+private:
+    Value builder_;
+    Dict* names_ = nullptr;
+    List* open_ = nullptr;
+    List* text_ = nullptr;
+};
+
+// The parser's handler for a start tag: (parser, name, the names and values of the attributes).
+Result<Value> start_element(Vm& vm, Shortcut& self, const Arguments& arguments) {
+    const Values given = arguments.positional();
+    Builder builder;
+    if (given.size() != 3 || !given[2].is_exactly<List>() || !builder.find(vm, self, given[0])) return Value();
+    const Value tag = builder.expand(given[1]);
+    List* siblings = children_of(vm, self, builder.open_elements().values().back());
+    const List& parts = given[2].as<List>();
+    if (!tag || siblings == nullptr || parts.size() % 2 != 0) return Value();
+    Dict* attributes = Dict::create(vm);
+    for (size_t index = 0; index < parts.size(); index += 2) {
+        vm.poll();
+        const Value name = builder.expand(parts[index]);
+        if (!name || !name.is_exactly<Str>()) return Value();
+        attributes->set(vm, name.as<Str>(), parts[index + 1]);
+    }
+    const Value element = TRY(add_element(vm, self, *siblings, tag, attributes));
+    builder.open_elements().append(vm, element);
+    TRY(builder.move_to(vm, element, false));
+    return element;
+}
+
+Result<Value> end_element(Vm& vm, Shortcut& self, const Arguments& arguments) {
+    Builder builder;
+    if (arguments.positional_count != 2 || !builder.find(vm, self, arguments.values[0])) return Value();
+    const Value element = builder.open_elements().pop();
+    TRY(builder.move_to(vm, element, true));
+    return element;
+}
+
+// The data are Element and TreeBuilder.
+constexpr Recipe kRecipes[] = {
+    {"ElementTree.SubElement", add_child, "t."},
+    {"ElementTree._start", start_element, "t."},
+    {"ElementTree._end", end_element, "t."},
+};
+
+}  // namespace
+
+std::span<const Recipe> element_tree_recipes() { return kRecipes; }
+
+}  // namespace fathom::shortcuts
