@@ -59,6 +59,9 @@ Result<Date*> date_replace(Vm& vm, Date& self, Value year, Value month, Value da
 }
 
 Result<Value> add_days(Vm& vm, Date& self, int64_t days) {
+    if (const int64_t day = self.day.day + days; day >= 1 && day <= 28) {
+        return construct(vm, self.type(), {self.day.year, self.day.month, static_cast<int>(day)});
+    }
     return construct(vm, self.type(), TRY(day_in_range(vm, self.day.number() + days)));
 }
 

@@ -1,4 +1,6 @@
 // The class `datetime`.
+#include <algorithm>
+
 #include "modules/datetime/datetime.h"
 #include "runtime/hooks.h"
 #include "runtime/host.h"
@@ -21,8 +23,10 @@ Result<Value> construct(Vm& vm, Type& type, civil::Day day, TimeOfDay time, Valu
 }
 
 Result<Value> construct_at(Vm& vm, Type& type, __int128 reading, Value zone) {
-    const auto rest = static_cast<int64_t>((reading % kDay + kDay) % kDay);
-    return construct(vm, type, TRY(day_in_range(vm, (reading - rest) / kDay)), TimeOfDay::of(rest), zone);
+    // Dividing one word is far quicker, and what does not fit one is out of range either way.
+    const auto near = static_cast<int64_t>(std::clamp<__int128>(reading, INT64_MIN / 2, INT64_MAX / 2));
+    const int64_t days = civil::floor_divide(near, kDay);
+    return construct(vm, type, TRY(day_in_range(vm, days)), TimeOfDay::of(near - days * kDay), zone);
 }
 
 Result<DateTime*> date_time_new(Vm& vm, Type& type, Value year, Value month, Value day_of_month, Value hour,
@@ -196,6 +200,8 @@ Result<Value> date_time_subtract(Vm& vm, DateTime& self, Value other) {
 Result<Value> compare_with(Vm& vm, Comparison comparison, DateTime& self, Value value) {
     if (!value.is<Date>()) return Value::not_implemented();
     DateTime* other = value.try_as<DateTime>();
+    if (other != nullptr && other->zone == self.zone)
+        return Value::boolean(holds(comparison, self.rank(), other->rank()));
     const Offset difference = other != nullptr ? TRY(difference_of(vm, self, *other)) : Offset{};
     if (!is_equality(comparison)) {
         if (other == nullptr) return vm.raise(TypeError, "can't compare {} to {}", self.type(), vm.type_of(value));

@@ -105,6 +105,8 @@ struct DateTime : Date {
     Slot zone;
 
     int64_t reading() const { return day.number() * kDay + time.total(); }
+    // In the same order as the reading, and quicker to find.
+    int64_t rank() const { return ((day.year * 16 + day.month) * 32 + day.day) * kDay + time.total(); }
     Value zone_subject() { return this; }
     void trace(Tracer& trace) const { trace(zone); }
 };

@@ -18,8 +18,10 @@ constexpr int64_t days_until(int64_t year, int64_t month) {
     const auto leap_days = [](int64_t last) {
         return floor_divide(last, 4) - floor_divide(last, 100) + floor_divide(last, 400);
     };
-    year += floor_divide(month, 12);
-    month = floor_modulo(month, 12);
+    if (month < 0 || month >= 12) {
+        year += floor_divide(month, 12);
+        month = floor_modulo(month, 12);
+    }
     return (year - 1970) * 365 + leap_days(month < 2 ? year - 1 : year) - leap_days(1969) + kDaysBefore[month];
 }
 
