@@ -182,9 +182,23 @@ bool subtract(Calculation& calculation, Number& number, const Number& other) {
 }
 
 bool multiply(Calculation& calculation, Number& number, const Number& other) {
-    number.coefficient = product(calculation.vm, number.coefficient, other.coefficient);
+    Vm& vm = calculation.vm;
     number.exponent += other.exponent;
     number.is_negative = number.is_negative != other.is_negative;
+    const int64_t precision = calculation.rules.precision;
+    if (!number.coefficient.big && !other.coefficient.big && precision + 2 <= kShortDigits) {
+        // Of a long product, only the digits that rounding looks at are kept, which are short.
+        const int64_t digits = count_digits(vm, number.coefficient) + count_digits(vm, other.coefficient);
+        if (const int64_t excess = digits - kShortDigits;
+            excess > 0 && number.coefficient.bits != 0 && other.coefficient.bits != 0) {
+            const Quotient parts =
+                quotient_of_product(number.coefficient.bits, other.coefficient.bits, kPowersOfTen[excess]);
+            number.coefficient.bits = parts.whole.bits;
+            number.exponent += excess;
+            return finish(calculation, number, !parts.rest.is_zero());
+        }
+    }
+    number.coefficient = product(vm, number.coefficient, other.coefficient);
     return finish(calculation, number);
 }
 

@@ -102,22 +102,25 @@ Quotient quotient(Vm& vm, const Coefficient& left, const Coefficient& right) {
 
 }  // namespace long_form
 
+Quotient quotient_of_product(Wide left, Wide right, Wide divisor) {
+    using Pair = std::array<Limb, 2>;
+    const auto split = [](Wide number) { return Pair{static_cast<Limb>(number), static_cast<Limb>(number >> 64)}; };
+    Limb dividend[4];
+    Limb whole[4] = {};
+    Limb rest[2] = {};
+    mpn_mul_n(dividend, split(left).data(), split(right).data(), 2);
+    mpn_tdiv_qr(whole, rest, 0, dividend, dividend[3] != 0 ? 4 : 3, split(divisor).data(), divisor >> 64 != 0 ? 2 : 1);
+    return {{Wide{whole[1]} << 64 | whole[0]}, {Wide{rest[1]} << 64 | rest[0]}};
+}
+
 Quotient scaled_quotient(Vm& vm, const Coefficient& left, int64_t count, const Coefficient& right) {
-    constexpr int64_t kLeastStep = 8;
-    if (left.big || right.big) return quotient(vm, scaled(vm, left, count), right);
-    const int64_t spare = kShortDigits - count_digits(vm, left);
-    const int64_t step = kShortDigits - count_digits(vm, right);
-    if (count <= spare || step < kLeastStep || count - spare + step >= kShortDigits) {
-        return quotient(vm, scaled(vm, left, count), right);
+    if (!left.big && !right.big && count <= kShortDigits) {
+        const int64_t digits = count_digits(vm, left) + count;
+        if (digits > kShortDigits && digits - count_digits(vm, right) < kShortDigits) {
+            return quotient_of_product(left.bits, kPowersOfTen[count], right.bits);
+        }
     }
-    // The dividend is long, but the quotient is short: long division needs no int.
-    Quotient result = quotient(vm, {left.bits * kPowersOfTen[spare]}, right);
-    for (count -= spare; count > 0; count -= step) {
-        const Wide unit = kPowersOfTen[std::min(count, step)];
-        const Quotient part = quotient(vm, {result.rest.bits * unit}, right);
-        result = {{result.whole.bits * unit + part.whole.bits}, part.rest};
-    }
-    return result;
+    return quotient(vm, scaled(vm, left, count), right);
 }
 
 int64_t remove_zeros(Vm& vm, Coefficient& number, int64_t most) {

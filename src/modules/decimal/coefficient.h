@@ -101,6 +101,8 @@ inline Coefficient scaled(Vm& vm, const Coefficient& number, int64_t count) {
     return count == 0 || number.is_zero() ? number : product(vm, number, power_of_ten(vm, count));
 }
 
+// left * right / divisor, which must be short.
+Quotient quotient_of_product(Wide left, Wide right, Wide divisor);
 // The quotient of left * 10**count and right.
 Quotient scaled_quotient(Vm& vm, const Coefficient& left, int64_t count, const Coefficient& right);
 // Removes up to `most` trailing zeros from a number that is not zero, and says how many.
