@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <climits>
 
-#include "modules/random/mersenne_twister.h"
+#include "modules/random/random.h"
 #include "runtime/binding.h"
 #include "runtime/host.h"
 #include "runtime/numbers/integers.h"
@@ -15,12 +15,6 @@ namespace {
 
 constexpr size_t kWordBits = 32;
 constexpr size_t kWordCount = MersenneTwister::kWordCount;
-
-struct Random : Object {
-    static const ClassSpec kClass;
-
-    MersenneTwister twister;
-};
 
 struct RandomState : Object {
     static const ClassSpec kClass;
@@ -69,17 +63,7 @@ Status random_initialize(Vm& vm, Random& self, Values positional, Keywords keywo
 }
 
 // 53 bits: the top 27 of one word, and the top 26 of the next.
-double random_fraction(Vm& /*vm*/, Random& self) {
-    const int64_t high = self.twister.next() >> 5;
-    return static_cast<double>(high << 26 | self.twister.next() >> 6) * 0x1p-53;
-}
-
-// Up to 64 bits. Words fill it from the bottom, and the last gives its top bits.
-Limb take_bits(MersenneTwister& twister, size_t count) {
-    if (count <= kWordBits) return count == 0 ? 0 : twister.next() >> (kWordBits - count);
-    const Limb low = twister.next();
-    return low | Limb{twister.next() >> (kLimbBits - count)} << kWordBits;
-}
+double random_fraction(Vm& /*vm*/, Random& self) { return self.take_fraction(); }
 
 Result<Value> random_bits(Vm& vm, Random& self, Integer requested) {
     const int64_t signed_count = requested.value.is_small_int() ? requested.value.as_small_int() : INT64_MAX;
@@ -88,12 +72,12 @@ Result<Value> random_bits(Vm& vm, Random& self, Integer requested) {
     }
     if (signed_count < 0) return vm.raise(ValueError, "number of bits must be non-negative");
     const auto count = static_cast<size_t>(signed_count);
-    if (count <= kLimbBits) return make_unsigned_int(vm, take_bits(self.twister, count));
+    if (count <= kLimbBits) return make_unsigned_int(vm, self.take_bits(count));
     TRY(vm.check_size(count / 8));
     const IntegerBuilder result(vm, (count + kLimbBits - 1) / kLimbBits);
     for (size_t done = 0; done < count; done += kLimbBits) {
         vm.poll();
-        result[done / kLimbBits] = take_bits(self.twister, std::min(count - done, kLimbBits));
+        result[done / kLimbBits] = self.take_bits(std::min(count - done, kLimbBits));
     }
     return result.finish().value;
 }
@@ -139,10 +123,11 @@ constexpr Definition kDefinitions[] = {
     method<"setstate(self, state, /)", random_set_state>(),
 };
 
-constinit const ClassSpec Random::kClass = describe_class<Random>("_random.Random", kDefinitions, kSubclassable);
 constinit const ClassSpec RandomState::kClass = describe_class<RandomState>("_random.State");
 
 }  // namespace
+
+constinit const ClassSpec Random::kClass = describe_class<Random>("_random.Random", kDefinitions, kSubclassable);
 
 Status initialize_random(Vm& vm, Module& module) {
     module.add_class(vm, Random::kClass);

@@ -27,6 +27,7 @@ struct Shortcut : NativeFunction {
     Field<Tuple> data;
     Field<Type> subject;  // that class
     uint32_t slot_offsets[kMostSlots];
+    uint32_t approved_stamp;  // of a shape that `quick` has found to be fit for it
     bool takes_keywords;
 
     bool is_subject(Value value) const { return value.is_object() && &value.as_object()->type() == subject; }
@@ -53,5 +54,6 @@ std::span<const Recipe> copy_recipes();
 std::span<const Recipe> element_tree_recipes();
 std::span<const Recipe> enum_recipes();
 std::span<const Recipe> fraction_recipes();
+std::span<const Recipe> random_recipes();
 
 }  // namespace fathom::shortcuts
