@@ -13,3 +13,4 @@ def amend(module: "dict[str, Any]") -> None:
     module["SubElement"] = shortcut("ElementTree.SubElement", module["SubElement"], *data)
     parser._start = shortcut("ElementTree._start", parser._start, *data)
     parser._end = shortcut("ElementTree._end", parser._end, *data)
+    module["_serialize_xml"] = shortcut("ElementTree._serialize_xml", module["_serialize_xml"], *data)

@@ -1,8 +1,8 @@
-// Shortcuts for `xml.etree.ElementTree`: adding a plain Element to a tree, by hand or from the parser.
+// Shortcuts for `xml.etree.ElementTree`: adding a plain Element to a tree, by hand or from the parser, and writing a leaf.
 #include "modules/shortcuts/shortcut.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
+#include "runtime/objects/str_builder.h"
 
 namespace fathom::shortcuts {
 namespace {
@@ -109,11 +109,63 @@ Result<Value> end_element(Vm& vm, Shortcut& self, const Arguments& arguments) {
     return element;
 }
 
+// False unless the value is None, or a string with none of the characters that would have to be escaped.
+bool append_plain(Vm& vm, StrBuilder& output, Value value, std::string_view special) {
+    if (value.is_absent_or_none()) return true;
+    if (!value.is_exactly<Str>()) return false;
+    const auto& text = value.as<Str>();
+    for (size_t index = 0; index < text.size(); ++index) {
+        vm.poll();
+        if (text[index] <= '>' && special.find(static_cast<char>(text[index])) != std::string_view::npos) return false;
+    }
+    output.append(text);
+    return true;
+}
+
+// The serializer's call for a child: (write, element, qualified names, None, short_empty_elements=True).
+Result<Value> write_leaf(Vm& vm, Shortcut& self, const Arguments& arguments) {
+    const Values given = arguments.positional();
+    if (given.size() != 4 || !given[2].is_exactly<Dict>() || !given[3].is_none() || arguments.keyword_names == nullptr || arguments.keyword_names->size() != 1 ||
+        arguments.values[4] != Value::boolean(true)) {
+        return Value();
+    }
+    const Value element = given[1];
+    const List* children = children_of(vm, self, element);
+    const Dict* attributes = own<Dict>(vm, element, "attrib");
+    if (children == nullptr || !children->empty() || attributes == nullptr) return Value();
+    StrBuilder output(vm);
+    const auto append_name = [&](std::string_view before, Value name) {
+        const Value qualified = name && name.is_exactly<Str>() ? given[2].as<Dict>().get(name.as<Str>()) : Value();
+        output.append(before);
+        return !qualified.is_absent_or_none() && append_plain(vm, output, qualified, "");
+    };
+    const Value tag = own(vm, element, "tag");
+    if (!append_name("<", tag)) return Value();
+    for (size_t position = 0; const DictEntry* entry = attributes->next(position);) {
+        if (!append_name(" ", entry->key) || entry->value.is_none()) return Value();
+        output.append("=\"");
+        if (!append_plain(vm, output, entry->value, "&<>\"\r\n\t")) return Value();
+        output.append('"');
+    }
+    const Value text = own(vm, element, "text");
+    if (text.is_absent_or_none() || (text.is_exactly<Str>() && text.as<Str>().empty())) {
+        output.append(" /");
+    } else {
+        output.append('>');
+        if (!append_plain(vm, output, text, "&<>") || !append_name("</", tag)) return Value();
+    }
+    output.append('>');
+    if (!append_plain(vm, output, own(vm, element, "tail"), "&<>")) return Value();
+    TRY(call(vm, given[0], output.finish()));
+    return Value::none();
+}
+
 // The data are Element and TreeBuilder.
 constexpr Recipe kRecipes[] = {
     {"ElementTree.SubElement", add_child, "t."},
     {"ElementTree._start", start_element, "t."},
     {"ElementTree._end", end_element, "t."},
+{"ElementTree._serialize_xml", write_leaf, "t.", true},
 };
 
 }  // namespace

@@ -9,6 +9,7 @@ root = ET.fromstring(TEXT)
 print([(each.tag, each.attrib, each.text, each.tail) for each in root])  # expect: [('b', {'k': '1'}, 'Zoë', 'y'), ('b', {'k': '2', '{urn:n}j': '3'}, None, None)]
 ET.SubElement(root[0], "d").text = "<"
 print(ET.tostring(root[0], encoding="unicode"), root[1][1].tail)  # expect: <b k="1">Zoë<d>&lt;</d></b>y z
+print(ET.tostring(ET.fromstring('<a><b k="1" j="&#10;"/><b k="é">t</b>u<c/></a>')))  # expect: b'<a><b k="1" j="&#10;" /><b k="&#233;">t</b>u<c /></a>'
 print(xml.dom.minidom.parseString(TEXT).getElementsByTagName("b")[1].getAttribute("k"))  # expect: 2
 print(plistlib.loads(plistlib.dumps({"a": [1, 2.5, "é"]})))  # expect: {'a': [1, 2.5, 'é']}
 print(ET.fromstring(b'<?xml version="1.0" encoding="cp1252"?><a>\x80</a>').text)  # expect: €
