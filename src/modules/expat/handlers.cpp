@@ -1,6 +1,8 @@
 // From Expat's callbacks to a program's handlers.
 // https://docs.python.org/3.11/library/pyexpat.html#xmlparser-objects
+#include <algorithm>
 #include <array>
+#include <cstring>
 #include <numeric>
 
 #include "modules/expat/parser.h"
@@ -72,8 +74,24 @@ int on_external_entity(XML_Parser engine, const char* context, const char* base,
     return ask<kExternalEntityRef>(XML_GetUserData(engine), context, base, system, known_as);
 }
 
+// A short tag can cost Expat much: it goes through the attributes that were declared, and spells out namespaces.
+void poll_for_tag(Vm& vm, Parser& parser, const char* name, const char** attributes) {
+    Parser& root = *parser.root;
+    if (root.prolog_size == 0) {
+        const auto own_part = static_cast<size_t>(std::max<XML_Index>(XML_GetCurrentByteIndex(parser.engine), 0));
+        root.prolog_size = 1 + root.total_input - parser.input + own_part;
+    }
+    vm.poll_bytes(root.prolog_size / 4 + std::strlen(name));
+    for (; *attributes != nullptr; attributes += 2) vm.poll_bytes(std::strlen(*attributes));
+}
+
 void on_start(void* user, const char* name, const char** attributes) {
-    respond(user, [&](Vm& vm, Parser& parser) {
+    respond(user, [&](Vm& vm, Parser& parser) -> Result<Value> {
+        poll_for_tag(vm, parser, name, attributes);
+        if (!parser.handlers[kStartElement]) {
+            XML_DefaultCurrent(parser.engine);
+            return parser.has_failed ? Result<Value>(Raised{}) : Value();
+        }
         const int limit = parser.omits_default_attributes ? XML_GetSpecifiedAttributeCount(parser.engine) : INT32_MAX;
         const Value all = parser.orders_attributes ? Value(List::create(vm)) : Dict::create(vm);
         for (int index = 0; index < limit && attributes[index] != nullptr; index += 2) {
@@ -170,6 +188,7 @@ void connect_basics(Parser& parser) {
     XML_SetUserData(parser.engine, &parser);
     XML_SetUnknownEncodingHandler(parser.engine, on_unknown_encoding, &parser);
     XML_SetEntityDeclHandler(parser.engine, on_entity_declaration);
+    XML_SetStartElementHandler(parser.engine, on_start);
 }
 
 void connect(Parser& parser, Handler which) {
@@ -180,7 +199,7 @@ void connect(Parser& parser, Handler which) {
     };
     switch (which) {
         case kCharacterData: return set(XML_SetCharacterDataHandler, on_characters);
-        case kStartElement: return set(XML_SetStartElementHandler, on_start);
+
         case kEndElement: return set(XML_SetEndElementHandler, on_end);
         case kProcessingInstruction:
             return set(XML_SetProcessingInstructionHandler, forward<kProcessingInstruction, Text, Text>);
@@ -204,6 +223,7 @@ void connect(Parser& parser, Handler which) {
         case kSkippedEntity: return set(XML_SetSkippedEntityHandler, forward<kSkippedEntity, Text, int>);
         case kNotStandalone: return set(XML_SetNotStandaloneHandler, ask<kNotStandalone>);
         case kExternalEntityRef: return set(XML_SetExternalEntityRefHandler, on_external_entity);
+        case kStartElement:  // these two are always connected
         case kEntityDecl:
         case kHandlerCount: return;
     }

@@ -19,12 +19,13 @@ namespace fathom::expat {
 using ExpatError = ModuleError<"xml.parsers.expat", "ExpatError">;
 
 // Each is an attribute, whose name ends in "Handler".
-#define FATHOM_EXPAT_HANDLERS(X)                                                                                    \
-    X(StartElement)                                                                                                 \
-    X(EndElement) X(CharacterData) X(ProcessingInstruction) X(Comment) X(Default) X(DefaultExpand)                  \
-        X(StartCdataSection) X(EndCdataSection) X(StartNamespaceDecl) X(EndNamespaceDecl) X(XmlDecl)                \
-            X(StartDoctypeDecl) X(EndDoctypeDecl) X(ElementDecl) X(AttlistDecl) X(EntityDecl) X(UnparsedEntityDecl) \
-                X(NotationDecl) X(SkippedEntity) X(NotStandalone) X(ExternalEntityRef)
+// clang-format off
+#define FATHOM_EXPAT_HANDLERS(X)                                                                                     \
+    X(StartElement) X(EndElement) X(CharacterData) X(ProcessingInstruction) X(Comment) X(Default) X(DefaultExpand)   \
+    X(StartCdataSection) X(EndCdataSection) X(StartNamespaceDecl) X(EndNamespaceDecl) X(XmlDecl) X(StartDoctypeDecl) \
+    X(EndDoctypeDecl) X(ElementDecl) X(AttlistDecl) X(EntityDecl) X(UnparsedEntityDecl) X(NotationDecl)              \
+    X(SkippedEntity) X(NotStandalone) X(ExternalEntityRef)
+// clang-format on
 
 #define FATHOM_AS_ENUMERATOR(name) k##name,
 enum Handler : uint8_t { FATHOM_EXPAT_HANDLERS(FATHOM_AS_ENUMERATOR) kHandlerCount };
@@ -40,6 +41,7 @@ struct Parser : Object {
     Field<List> blocks;
     size_t referring_entities;
     size_t total_input;
+    size_t prolog_size;  // zero until the first element
 
     Slot handlers[kHandlerCount];
     Field<Dict> names;      // the one string for each name; null if they are not shared

@@ -1,4 +1,5 @@
-// Shortcuts for `xml.etree.ElementTree`: adding a plain Element to a tree, by hand or from the parser, and writing a leaf.
+// Shortcuts for `xml.etree.ElementTree`: adding a plain Element to a tree, by hand or from the parser, and writing a
+// leaf.
 #include "modules/shortcuts/shortcut.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
@@ -125,10 +126,13 @@ bool append_plain(Vm& vm, StrBuilder& output, Value value, std::string_view spec
 // The serializer's call for a child: (write, element, qualified names, None, short_empty_elements=True).
 Result<Value> write_leaf(Vm& vm, Shortcut& self, const Arguments& arguments) {
     const Values given = arguments.positional();
-    if (given.size() != 4 || !given[2].is_exactly<Dict>() || !given[3].is_none() || arguments.keyword_names == nullptr || arguments.keyword_names->size() != 1 ||
+    if (given.size() != 4 || !given[2].is_exactly<Dict>() || !given[3].is_none() ||
+        arguments.keyword_names == nullptr || arguments.keyword_names->size() != 1 ||
         arguments.values[4] != Value::boolean(true)) {
         return Value();
     }
+    // A writer in Python, such as that of tostringlist(), could tell one write from several.
+    if (!given[0].is<BoundMethod>() || !given[0].as<BoundMethod>().function.is<NativeFunction>()) return Value();
     const Value element = given[1];
     const List* children = children_of(vm, self, element);
     const Dict* attributes = own<Dict>(vm, element, "attrib");
@@ -165,7 +169,7 @@ constexpr Recipe kRecipes[] = {
     {"ElementTree.SubElement", add_child, "t."},
     {"ElementTree._start", start_element, "t."},
     {"ElementTree._end", end_element, "t."},
-{"ElementTree._serialize_xml", write_leaf, "t.", true},
+    {"ElementTree._serialize_xml", write_leaf, "t.", true},
 };
 
 }  // namespace
