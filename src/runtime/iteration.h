@@ -17,6 +17,7 @@
 #include "runtime/objects/str.h"
 #include "runtime/objects/tuple.h"
 #include "runtime/protocols.h"
+#include "runtime/type.h"
 
 namespace fathom {
 
@@ -41,9 +42,15 @@ public:
         if (position_ != kThroughIterator) {
             return visit(vm, [&](size_t size, auto item_at) { return offer(vm, size, item_at, take); });
         }
+        // A class of the program's may change on the way.
+        const Type& type = source_.as_object()->type();
+        const NextFunction next = type.is_native ? type.next : nullptr;
+        vm.guard_stack();
         for (;;) {
-            const Value item = TRY(next_item(vm, source_));
-            if (!item || !take(item)) return item;
+            if (next != nullptr) vm.poll();
+            const Result<Value> item = next != nullptr ? next(vm, *source_.as_object()) : next_item(vm, source_);
+            if (item.raised()) return vm.catch_pending(StopIteration) ? Value() : item;
+            if (!item.value() || !take(item.value())) return item;
         }
     }
 

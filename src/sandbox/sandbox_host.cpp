@@ -193,7 +193,9 @@ int SandboxHost::stat(std::string_view path, bool follow_links, FileStatus& stat
         case Location::Kind::Standard: return describe(location.descriptor, status);
         case Location::Kind::Inside: break;
     }
-    return location.tree->stat(location.inside(), status);
+    if (!location.status) return location.tree->stat(location.inside(), status);
+    status = *location.status;
+    return 0;
 }
 
 int SandboxHost::access(std::string_view path, int mode) {
@@ -201,9 +203,10 @@ int SandboxHost::access(std::string_view path, int mode) {
     if (const int result = stat(path, true, status, Purpose::Program); result < 0) return result;
     // R_OK, W_OK and X_OK are the owner's bits, shifted.
     if ((static_cast<int>(status.mode >> 6) & mode) != mode) return -EACCES;
+    if ((mode & W_OK) == 0) return 0;
     Location location;
     if (const int result = locate(path, true, Purpose::Program, location); result < 0) return result;
-    return (mode & W_OK) != 0 && location.tree != nullptr && !location.is_writable ? -kWriteRefused : 0;
+    return location.tree != nullptr && !location.is_writable ? -kWriteRefused : 0;
 }
 
 int SandboxHost::list_folder(std::string_view path, TextVisitor visit, Purpose purpose) {

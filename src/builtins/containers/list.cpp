@@ -193,7 +193,13 @@ Status list_remove(Vm& vm, List& self, Value needle) {
 
 void list_reverse(Vm& vm, List& self) {
     vm.poll_bytes(self.values().size_bytes());
-    std::reverse(self.items, self.items + self.size());
+    if (self.size() < 2) return;
+    for (Slot *low = self.items, *high = low + self.size() - 1; low < high; ++low, --high) {
+        const Value item = *low;
+        low->initialize(*high);
+        high->initialize(item);
+    }
+    record_stores(self.items, self.values().size_bytes());
 }
 
 Status list_sort(Vm& vm, List& self, Value key, int64_t reverse) { return sort_list(vm, self, key, reverse != 0); }

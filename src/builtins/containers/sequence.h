@@ -39,6 +39,8 @@ Result<size_t> find_item(Vm& vm, const Sequence& sequence, Value needle, size_t 
         const size_t last = std::min({end, sequence.size(), index + kStride}) - 1;
         if (needle.is_small_int()) {
             while (index < last && sequence[index].is_small_int() && sequence[index] != needle) ++index;
+        } else if (needle.is_immediate_float() && needle.as_immediate_float() != 0) {
+            while (index < last && sequence[index].is_immediate_float() && sequence[index] != needle) ++index;
         } else if (needle.is_exactly<Str>()) {
             while (index < last && is_plainly_another_str(sequence[index], needle.as<Str>())) ++index;
         }

@@ -105,9 +105,20 @@ Status append_character(Vm& vm, StrBuilder& output, Integer number, const Format
     return {};
 }
 
-bool is_one_of(char32_t type, std::string_view types) {
-    return type < 0x80 && types.find(static_cast<char>(type)) != std::string_view::npos;
-}
+// Presentation types, as bits.
+class TypeSet {
+public:
+    template <size_t Size>
+    consteval TypeSet(const char (&types)[Size]) {
+        for (size_t index = 0; index + 1 < Size; ++index) bits_ |= static_cast<unsigned __int128>(1) << types[index];
+    }
+    bool contains(char32_t type) const { return type < 0x80 && (bits_ >> type & 1) != 0; }
+
+private:
+    unsigned __int128 bits_ = 0;
+};
+
+bool is_one_of(char32_t type, TypeSet types) { return types.contains(type); }
 
 Result<FloatText::Style> style_for(Vm& vm, const FormatSpec& spec) {
     constexpr size_t kDefaultPrecision = 6;
@@ -147,6 +158,11 @@ Status check_float_format_type(Vm& vm, const FormatSpec& spec, Type& type) {
 
 Status append_formatted_integer(Vm& vm, StrBuilder& output, Integer number, const FormatSpec& spec,
                                 size_t minimum_digits) {
+    if (number.value.is_small_int() && (spec.type == 0 || spec.type == 'd') && spec.width == 0 && spec.sign == 0 &&
+        spec.grouping == 0 && spec.precision < 0 && !spec.z && minimum_digits == 0) {
+        output.append_integer(number.value.as_small_int());
+        return {};
+    }
     int base = 10;
     switch (spec.type) {
         case 0:

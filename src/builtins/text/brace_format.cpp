@@ -58,8 +58,9 @@ public:
             if (!chunk.literal.empty()) output.append(text_, chunk.literal.begin, chunk.literal.end);
             if (!chunk.has_field) continue;
             const Value value = TRY(convert(vm_, TRY(evaluate(chunk.name)), chunk.conversion));
-            Str* spec = chunk.spec_has_fields ? TRY(expand(chunk.spec, depth + 1))
-                                              : substring(vm_, text_, chunk.spec.begin, chunk.spec.end);
+            Str* spec = chunk.spec.empty()      ? vm_.empty_str
+                        : chunk.spec_has_fields ? TRY(expand(chunk.spec, depth + 1))
+                                                : substring(vm_, text_, chunk.spec.begin, chunk.spec.end);
             TRY(append_formatted(vm_, output, value, *spec));
         }
         return output.finish();
@@ -67,6 +68,7 @@ public:
 
 private:
     Result<Value> evaluate(Extent path) {
+        if (path.empty()) return by_position(-1);
         const PathStep start = TRY(read_path_start(vm_, text_, path));
         Value value = TRY(start.index >= 0 || start.name.empty() ? by_position(start.index)
                                                                  : by_name(path_key(vm_, text_, start).as<Str>()));

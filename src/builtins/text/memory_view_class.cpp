@@ -128,7 +128,8 @@ Status view_assign(Vm& vm, MemoryView& self, Value key, Value value) {
     }
     const int64_t distance = TRY(item_distance(vm, self, key));
     const int64_t bits = TRY(pack_item(vm, self, value));
-    copy_bytes(TRY(self.locate(vm)) + distance, reinterpret_cast<const uint8_t*>(&bits), self.item_size);
+    copy_bytes(TRY(self.locate(vm)) + distance, reinterpret_cast<const uint8_t*>(&bits),
+               std::min<size_t>(self.item_size, sizeof bits));
     return {};
 }
 

@@ -125,6 +125,16 @@ private:
     }
 
     Status format_field() {
+        if (!is_for_bytes_ && !pending_.empty()) {
+            const Value value = pending_.front();
+            const bool is_plain_text = peek() == 's' && value.is_exactly<Str>();
+            if (is_plain_text || ((peek() == 'd' || peek() == 's') && value.is_small_int())) {
+                is_plain_text ? output_.append(value.as<Str>()) : output_.append_integer(value.as_small_int());
+                pending_ = pending_.subspan(1);
+                ++position_;
+                return {};
+            }
+        }
         if (accept('(')) TRY(select_by_key());
         const FormatSpec spec = TRY(read_spec());
         const Value value = TRY(next_value());

@@ -103,6 +103,9 @@ Result<List*> text_split(Vm& vm, Text self, Value separator_value, int64_t most_
     } else {
         const Text separator = TRY(self.operand(vm, separator_value, "must be str or None, not {}"));
         if (separator.empty()) return vm.raise(ValueError, "empty separator");
+        // Occurrences of one character cannot overlap.
+        if (IsBackward && separator.size == 1 && most_splits < 0)
+            return text_split<false>(vm, self, separator_value, -1);
         (IsBackward ? split_backward_at : split_at)(vm, *pieces, self, separator, limit);
     }
     if (IsBackward) std::reverse(pieces->items, pieces->items + pieces->size());

@@ -96,8 +96,12 @@ Result<Bytes*> decode_quoted_printable(Vm& vm, Value data, bool is_header) {
             return index < rest.size() ? hex_digit_value(static_cast<uint8_t>(rest[index])) : -1;
         };
         size_t taken = 1;
-        if (rest[0] != '=') {
-            output.append(static_cast<uint8_t>(is_header && rest[0] == '_' ? ' ' : rest[0]));
+        if (rest[0] != '=' && !is_header) {
+            taken = std::min(rest.find('='), rest.size());
+            vm.poll_bytes(taken);
+            output.append(rest.substr(0, taken));
+        } else if (rest[0] != '=') {
+            output.append(static_cast<uint8_t>(rest[0] == '_' ? ' ' : rest[0]));
         } else if (is_line_end(rest[1])) {
             taken = std::min(rest.find('\n'), rest.size() - 1) + 1;
         } else if (digit(1) >= 0 && digit(2) >= 0) {

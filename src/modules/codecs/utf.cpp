@@ -71,7 +71,7 @@ size_t encode_single_units(BytesBuilder& output, Units text, ByteOrder order) {
 template <class Unit>
 void decode_single_units(Decoder& decoder, ByteOrder order) {
     // The input may not be aligned. A block starts out short, because the next unit may well be no character.
-    Unit block[512];
+    Unit block[1024];
     for (size_t most = 8; decoder.has_more(); most = std::min(most * 4, std::size(block))) {
         const size_t count = std::min(decoder.remaining() / sizeof(Unit), most);
         std::memcpy(block, &decoder.input[decoder.position], count * sizeof(Unit));

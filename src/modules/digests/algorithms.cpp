@@ -100,8 +100,13 @@ void Shake::permute() {
 }
 
 void Shake::update(std::span<const uint8_t> bytes) {
-    for (const uint8_t byte : bytes) {
-        mix(position_++, byte);
+    while (!bytes.empty()) {
+        uint64_t word = bytes[0];
+        const size_t count = position_ % sizeof word == 0 && bytes.size() >= sizeof word ? sizeof word : 1;
+        if (count == sizeof word) std::memcpy(&word, bytes.data(), sizeof word);
+        lanes_[position_ / sizeof word] ^= word << 8 * (position_ % sizeof word);
+        position_ += count;
+        bytes = bytes.subspan(count);
         if (position_ == rate_) permute();
     }
 }

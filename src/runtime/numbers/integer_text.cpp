@@ -84,6 +84,10 @@ Result<Str*> big_to_decimal(Vm& vm, Integer number) {
     const size_t estimate = mpn_sizeinbase(magnitude.limbs().data(), gmp_size(magnitude.size()), 10);
     if (exceeds_digit_limit(vm, estimate - 1)) return too_long();
     const size_t sign_size = magnitude.is_negative() ? 1 : 0;
+    if (magnitude.size() == 1) {
+        char word[kLimbBits] = {'-'};
+        return Str::from_ascii(vm, {word, std::to_chars(word + sign_size, std::end(word), magnitude[0]).ptr});
+    }
     Str* text = Str::allocate(vm, sign_size + estimate, 0x7F);
     char* characters = text->units<char>();
     Splitter splitter(vm, 10);
@@ -220,14 +224,18 @@ Result<Str*> integer_to_str(Vm& vm, Integer number, int base) {
     if (!number.value.is_small_int()) {
         return base == 10 ? big_to_decimal(vm, number) : big_to_binary_base(vm, number, static_cast<unsigned>(base));
     }
-    char text[kLimbBits + 1];
     const int64_t small = number.value.as_small_int();
-    // The library is much quicker with a base that is a constant.
-    const char* end =
-        (base == 10 ? std::to_chars(text, std::end(text), small) : std::to_chars(text, std::end(text), small, base))
-            .ptr;
-    if (end == text + 1) return Str::from_character(vm, static_cast<unsigned char>(text[0]));
-    return Str::from_ascii(vm, {text, end});
+    if (small >= 0 && small < std::min(base, 10)) return Str::from_character(vm, static_cast<char32_t>('0' + small));
+    // The smallest cell has room for these, so they can be written in place.
+    constexpr int64_t kShortDecimals = 1'000'000'000'000'000;
+    if (base == 10 && std::abs(small) < kShortDecimals) {
+        Str* text = Str::allocate(vm, 16, 0x7F);
+        char* first = text->units<char>();
+        text->length = static_cast<size_t>(std::to_chars(first, first + text->size(), small).ptr - first);
+        return text;
+    }
+    char text[kLimbBits + 1];
+    return Str::from_ascii(vm, {text, std::to_chars(text, std::end(text), small, base).ptr});
 }
 
 Result<Value> parse_integer(Vm& vm, std::string_view text, int base) {

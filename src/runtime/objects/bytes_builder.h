@@ -34,20 +34,25 @@ public:
 
     size_t size() const { return size_; }
     std::string_view view() const { return {reinterpret_cast<const char*>(data_), size_}; }
-    Bytes* finish() const { return Bytes::create(vm_, view()); }
+    // The result may be the buffer itself, so nothing may be written afterwards.
+    Bytes* finish() const {
+        if (storage_ == nullptr || !is_worth_keeping(size_, capacity_)) return Bytes::create(vm_, view());
+        storage_->length = size_;
+        return storage_;
+    }
 
 private:
     static constexpr size_t kInlineBytes = 128;
 
     [[gnu::noinline]] void grow(size_t count) {
         capacity_ = size_ + std::max(count, size_ / 2 + kInlineBytes);
-        vm_.poll_bytes(capacity_);
-        uint8_t* larger = create_unfilled_buffer(vm_, capacity_)->data();
-        copy_bytes(larger, data_, size_);
-        data_ = larger;
+        storage_ = allocate_unfilled_bytes(vm_, std::min(capacity_, SIZE_MAX / 2));
+        copy_bytes(storage_->data(), data_, size_);
+        data_ = storage_->data();
     }
 
     Vm& vm_;
+    Bytes* storage_ = nullptr;
     uint8_t* data_ = inline_;
     size_t size_ = 0;
     size_t capacity_ = kInlineBytes;

@@ -26,17 +26,22 @@ constexpr int hex_digit_value(char32_t character) { return character <= 0xFF ? k
 
 // Two digits for each byte. It does not poll.
 inline void write_hex_digits(std::string_view bytes, char* digits) {
-    constexpr size_t kBlock = 256;
-    const auto digit = [](uint8_t value) -> uint8_t { return value + (value < 10 ? '0' : 'a' - 10); };
-    for (uint16_t pairs[kBlock]; !bytes.empty();) {
-        const size_t count = std::min(bytes.size(), kBlock);
-        lanes::generate(pairs, count, [bytes, digit](size_t index) {
-            const auto byte = static_cast<uint8_t>(bytes[index]);
-            return digit(byte >> 4) | digit(byte & 15) << 8;
-        });
-        std::memcpy(digits, pairs, 2 * count);
-        digits += 2 * count;
-        bytes.remove_prefix(count);
+    using SignedLanes [[gnu::vector_size(lanes::kBytes)]] = int8_t;
+    const auto to_digits = [](SignedLanes values) -> SignedLanes {
+        return values + '0' + ((values > 9) & ('a' - '0' - 10));
+    };
+    for (; bytes.size() >= lanes::kBytes; bytes.remove_prefix(lanes::kBytes), digits += 2 * lanes::kBytes) {
+        const auto some = lanes::load(reinterpret_cast<const uint8_t*>(bytes.data()));
+        const auto high = to_digits(std::bit_cast<SignedLanes>(some >> 4));
+        const auto low = to_digits(std::bit_cast<SignedLanes>(some & 15));
+        const SignedLanes pairs[] = {
+            __builtin_shufflevector(high, low, 0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23),
+            __builtin_shufflevector(high, low, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31)};
+        std::memcpy(digits, pairs, sizeof pairs);
+    }
+    for (const char byte : bytes) {
+        *digits++ = kLowerHexDigits[byte >> 4 & 15];
+        *digits++ = kLowerHexDigits[byte & 15];
     }
 }
 

@@ -37,9 +37,10 @@ void StrBuilder::grow(size_t count) {
         const size_t capacity = std::max({needed, capacity_, length_ + length_ / 2 + 4 * kInlineBytes});
         const size_t bytes = saturating_multiply(capacity, width);
         if (bytes > vm_.limits().memory) vm_.stop(Stop::Memory);
-        uint8_t* larger = create_unfilled_buffer(vm_, bytes)->data();
-        UnitWriter(larger, width).copy({data_, length_, width_});
-        data_ = larger;
+        Str* larger = Str::allocate(vm_, capacity, largest_);
+        UnitWriter(*larger).copy({data_, length_, width_});
+        storage_ = larger;
+        data_ = larger->units<uint8_t>();
         capacity_ = capacity;
     }
     width_ = width;
@@ -86,13 +87,24 @@ void StrBuilder::append_repeated(char32_t character, size_t count) {
 }
 
 void StrBuilder::append_integer(int64_t number) {
-    char digits[20];
+    constexpr size_t kLongest = 20;
+    if (width_ == 1 && capacity_ - length_ >= kLongest) [[likely]] {
+        char* first = reinterpret_cast<char*>(data_ + length_);
+        length_ += static_cast<size_t>(std::to_chars(first, first + kLongest, number).ptr - first);
+        return;
+    }
+    char digits[kLongest];
     append(std::string_view(digits, std::to_chars(digits, std::end(digits), number).ptr));
 }
 
 Str* StrBuilder::finish() {
     const Units units(data_, length_, width_);
     if (length_ == 1) return Str::from_character(vm_, units[0]);
+    if (storage_ != nullptr && is_worth_keeping(length_, capacity_)) {
+        storage_->length = length_;
+        storage_->is_ascii = largest_ < 0x80;
+        return storage_;
+    }
     Str* text = Str::allocate(vm_, length_, largest_);
     UnitWriter(*text).copy(units);
     return text;

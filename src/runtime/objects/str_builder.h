@@ -48,6 +48,7 @@ public:
     void reserve(size_t count, char32_t largest = 0);
 
     size_t size() const { return length_; }
+    // The result may be the buffer itself, so nothing may be written afterwards.
     Str* finish();
 
 private:
@@ -58,6 +59,7 @@ private:
     void grow(size_t count);
 
     Vm& vm_;
+    Str* storage_ = nullptr;
     uint8_t* data_ = inline_;
     size_t length_ = 0;
     size_t capacity_ = kInlineBytes;  // in characters

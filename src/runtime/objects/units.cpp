@@ -73,8 +73,13 @@ char32_t character_bound(const Units& units) {
 int compare_units(const Units& left, const Units& right) {
     const size_t common = std::min(left.size, right.size);
     if (left.width == 1 && right.width == 1 && common != 0) {
-        if (left.data[0] != right.data[0]) return left.data[0] - right.data[0];
-        if (const int order = std::memcmp(left.data, right.data, common); order != 0) return order;
+        // Most strings differ, or end, too soon for a call to pay.
+        constexpr size_t kComparedInline = 8;
+        for (size_t index = 0; index < std::min(common, kComparedInline); ++index) {
+            if (left.data[index] != right.data[index]) return left.data[index] - right.data[index];
+        }
+        if (const int order = common > kComparedInline ? std::memcmp(left.data, right.data, common) : 0; order != 0)
+            return order;
     } else {
         constexpr size_t kBlock = 128;
         size_t index = 0;

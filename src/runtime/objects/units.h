@@ -127,6 +127,10 @@ inline uint32_t counted_hash(Vm& vm, Str& text) {
 // Like ByteBuffer::create() and Bytes::allocate(), but the bytes may be anything.
 ByteBuffer* create_unfilled_buffer(Vm& vm, size_t size);
 Bytes* allocate_unfilled_bytes(Vm& vm, size_t length);
+// Whether a builder should hand over its buffer, rather than copy what it has written.
+constexpr bool is_worth_keeping(size_t used, size_t capacity) {
+    return used >= 1024 && used >= capacity - capacity / 4;
+}
 // Narrows as needed.
 Str* str_from_units(Vm& vm, const Units& units);
 

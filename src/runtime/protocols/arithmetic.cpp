@@ -1,6 +1,7 @@
 // Unary, binary and in-place operators.
 #include "runtime/definition.h"
 #include "runtime/numbers/floats.h"
+#include "runtime/objects/bytes.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/numbers.h"
 #include "runtime/objects/str.h"
@@ -112,6 +113,21 @@ Result<double> double_of(Vm& vm, Value value) {
     return is_exact_float(value) ? Result<double>(float_value(value)) : integer_to_double(vm, integer_of(value));
 }
 
+// Whether the left operand is a built-in sequence, and the right one has no say.
+bool is_left_operands_choice(BinaryOperator operation, Value left, Value right) {
+    const auto is_binary = [](Value value) { return value.is_exactly<Bytes>() || value.is_exactly<ByteArray>(); };
+    const bool holds_objects = left.is_exactly<List>() || left.is_exactly<Tuple>();
+    switch (operation) {
+        case BinaryOperator::Add:
+            if (holds_objects) return left.is<List>() ? right.is_exactly<List>() : right.is_exactly<Tuple>();
+            return is_binary(left) && is_binary(right);
+        case BinaryOperator::Multiply:
+            return right.is_small_int() && (holds_objects || left.is_exactly<Str>() || is_binary(left));
+        case BinaryOperator::Modulo: return left.is_exactly<Str>() && !right.is<Str>();
+        default: return false;
+    }
+}
+
 Result<Value> operate(Vm& vm, BinaryOperator operation, bool is_in_place, Value left, Value right) {
     const bool is_bitwise = operation >= BinaryOperator::ShiftLeft && operation <= BinaryOperator::BitXor;
     if (operation != BinaryOperator::MatrixMultiply) {
@@ -134,11 +150,10 @@ Result<Value> operate(Vm& vm, BinaryOperator operation, bool is_in_place, Value 
     if (operation == BinaryOperator::Add && left.is_exactly<Str>() && right.is_exactly<Str>()) {
         return concatenate(vm, left.as<Str>(), right.as<Str>());
     }
-    // Joining two sequences of one built-in type leaves nothing to choose.
-    if (operation == BinaryOperator::Add && ((left.is_exactly<List>() && right.is_exactly<List>()) ||
-                                             (left.is_exactly<Tuple>() && right.is_exactly<Tuple>()))) {
-        const Special special = is_in_place && left.is<List>() ? Special::InPlaceAdd : Special::Add;
-        return call_unbound(vm, left.as_object()->type().special(special), left, right);
+    if (is_left_operands_choice(operation, left, right)) {
+        const Type& type = left.as_object()->type();
+        const Value in_place = is_in_place ? type.special(special_at(Special::InPlaceAdd, operation)) : Value();
+        return call_unbound(vm, in_place ? in_place : type.special(special_at(Special::Add, operation)), left, right);
     }
     return Operation(vm, operation, is_in_place, left, right).run();
 }

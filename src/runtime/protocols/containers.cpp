@@ -52,7 +52,7 @@ Raised refuse_item_change(Vm& vm, const Type& type, Value key, Special missing) 
                     is_sequence_index ? "doesn't" : "does not");
 }
 
-[[gnu::noinline]] Result<Value> call_next(Vm& vm, Value iterator) {
+Result<Value> call_next(Vm& vm, Value iterator) {
     vm.guard_stack();
     const Type& type = vm.type_of(iterator);
     Result<Value> item = Value();
@@ -129,7 +129,7 @@ Status delete_item(Vm& vm, Value container, Value key) {
 }
 
 Result<bool> contains(Vm& vm, Value container, Value item) {
-    if (container.is_exactly<Set>()) return container.as<Set>().contains(vm, item);
+    if (container.is<Set>() && container.as_object()->type().is_native) return container.as<Set>().contains(vm, item);
     if (acts_as_dict(vm, container, Special::Contains))
         return static_cast<bool>(TRY(container.as<Dict>().get(vm, item)));
     const Value method = vm.type_of(container).special(Special::Contains);

@@ -55,10 +55,24 @@ Image real_image(Value value) {
             std::abs(number) < kFirstRoundedInt || is_exact_float(value)};
 }
 
+// From one to eight bytes, the first in the low end.
+uint64_t load_short(const uint8_t* bytes, size_t count) {
+    if (count >= 4)
+        return load_unaligned<uint32_t>(bytes) | uint64_t{load_unaligned<uint32_t>(bytes + count - 4)}
+                                                     << 8 * (count - 4);
+    return bytes[0] | bytes[count / 2] << 8 * (count / 2) | bytes[count - 1] << 8 * (count - 1);
+}
+
 // Eight characters from `begin`, a byte each. The string is at least `begin` long.
 Image text_image(const Str& text, size_t begin) {
     Image image{0, true, text.size() - begin <= sizeof(uint64_t)};
     const size_t count = std::min(text.size() - begin, sizeof(uint64_t));
+    if (text.is_ascii && count != 0) {
+        const uint64_t word = load_short(text.units<uint8_t>() + begin, count);
+        // A null character would look like the end. Subtracting borrows into the top bit of a byte that is zero.
+        const uint64_t ones = 0x0101010101010101 >> (8 * (sizeof(uint64_t) - count));
+        return {__builtin_bswap64(word), true, image.is_exact && ((word - ones) & ones << 7) == 0};
+    }
     for (size_t index = 0; index < count; ++index) {
         const char32_t character = text[begin + index];
         if (character >= 0xFF) return {image.number | UINT64_MAX >> (8 * index), true, false};

@@ -107,6 +107,7 @@ void FileSystem::classify(Purpose purpose, Location& location) const {
                (is_within(mount.root, path) || is_within(mount.alias, path));
     };
     location.tree = nullptr;
+    location.status.reset();
     location.is_writable = false;
     const auto* device = std::find(std::begin(kStandardDevices), std::end(kStandardDevices), path);
     if (device != std::end(kStandardDevices)) {
@@ -131,6 +132,7 @@ int FileSystem::find_link(Location& location, bool must_be_folder, Path& target)
         FileStatus status;
         const int result = location.tree->stat(location.inside(), status);
         if (result == 0 && status.is_link()) return location.tree->read_link(location.inside(), target) < 0 ? -EIO : 1;
+        if (result == 0) location.status = status;
         if (result == 0) return must_be_folder && !status.is_folder() ? -ENOTDIR : 0;
         return result;
     }

@@ -4,6 +4,7 @@
 // before the kernel sees any of it, and a link that points outside the grants simply leads to nothing.
 #pragma once
 
+#include <optional>
 #include <set>
 
 #include "sandbox/files/file_tree.h"
@@ -26,6 +27,7 @@ struct Location {
     int descriptor = 0;        // of a standard stream
     FileTree* tree = nullptr;  // null unless inside
     size_t root_size = 0;
+    std::optional<FileStatus> status;  // if resolving has had to look it up
 
     std::string_view inside() const { return relative_to(path.view(), path.view().substr(0, root_size)); }
 };
