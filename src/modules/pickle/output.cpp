@@ -24,7 +24,6 @@ Status Output::flush() {
     end_frame();
     if (!write_) return {};
     Bytes* written = bytes_.finish();
-    bytes_.truncate(0);
     TRY(call(vm_, write_, written));
     return {};
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include "runtime/objects/bytes.h"
 #include "runtime/objects/units.h"
@@ -34,11 +35,15 @@ public:
 
     size_t size() const { return size_; }
     std::string_view view() const { return {reinterpret_cast<const char*>(data_), size_}; }
-    // The result may be the buffer itself, so nothing may be written afterwards.
-    Bytes* finish() const {
-        if (storage_ == nullptr || !is_worth_keeping(size_, capacity_)) return Bytes::create(vm_, view());
-        storage_->length = size_;
-        return storage_;
+    // It leaves the builder empty, since the result may be the buffer itself.
+    Bytes* finish() {
+        const bool keeps_storage = storage_ != nullptr && is_worth_keeping(size_, capacity_);
+        Bytes* result = keeps_storage ? storage_ : Bytes::create(vm_, view());
+        result->length = std::exchange(size_, 0);
+        storage_ = nullptr;
+        data_ = inline_;
+        capacity_ = kInlineBytes;
+        return result;
     }
 
 private:

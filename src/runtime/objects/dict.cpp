@@ -126,7 +126,7 @@ void keys_changed(Vm& vm, const Dict& dict) {
 Status update_from_pairs(Vm& vm, Dict& dict, Value pairs) {
     Iteration items = TRY(iterate(vm, pairs));
     for (size_t number = 0; const Value item = TRY(items.next(vm)); ++number) {
-        const Result<Tuple*> converted = to_tuple(vm, item);
+        const Result<Tuple*> converted = item.is_exactly<Tuple>() ? &item.as<Tuple>() : to_tuple(vm, item);
         if (converted.raised() && vm.catch_pending(TypeError)) {
             return vm.raise(TypeError, "cannot convert dictionary update sequence element #{} to a sequence", number);
         }

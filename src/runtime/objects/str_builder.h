@@ -48,7 +48,7 @@ public:
     void reserve(size_t count, char32_t largest = 0);
 
     size_t size() const { return length_; }
-    // The result may be the buffer itself, so nothing may be written afterwards.
+    // The builder may not be used afterwards, since the result may be the buffer itself.
     Str* finish();
 
 private:
