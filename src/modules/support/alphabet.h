@@ -19,7 +19,9 @@ class Alphabet {
 public:
     consteval explicit Alphabet(std::string_view digits) {
         for (uint8_t& value : values_) value = kNoDigit;
-        for (uint8_t value = 0; value < 1 << Bits; ++value) values_[static_cast<uint8_t>(digits[value])] = value;
+        for (size_t value = 0; value < digits.size(); ++value) {
+            values_[static_cast<uint8_t>(digits[value])] = static_cast<uint8_t>(value);
+        }
         for (size_t pair = 0; pair < kPairCount; ++pair) {
             pairs_[pair][0] = digits[pair >> Bits];
             pairs_[pair][1] = digits[pair % digits.size()];
