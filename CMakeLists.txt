@@ -10,6 +10,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Options.cmake)
 include(cmake/Libraries.cmake)
+include(cmake/ProfileGuided.cmake)
 include(cmake/PythonLibrary.cmake)
 include_directories(src)
 
@@ -23,11 +24,10 @@ endfunction()
 # ---- The compiler, and the standard library that it compiles at build time
 
 fathom_sources(compiler_sources base syntax bytecode compiler)
-add_library(fathom_compiler STATIC ${compiler_sources})
-target_link_libraries(fathom_compiler PUBLIC fathom::boost_context fathom::unistring)
+fathom_hot_library(fathom_compiler SOURCES ${compiler_sources} LIBRARIES fathom::boost_context fathom::unistring)
 
 add_executable(embed_library src/tools/embed_library.cpp)
-target_link_libraries(embed_library PRIVATE fathom_compiler)
+target_link_libraries(embed_library PRIVATE fathom_compiler_first)
 
 set(archive ${PROJECT_BINARY_DIR}/library.archive)
 file(GLOB_RECURSE own_modules CONFIGURE_DEPENDS lib/*.py)
@@ -53,14 +53,18 @@ fathom_sources(runtime_sources heap runtime interpreter builtins modules profile
 fathom_sources(supervisor_sources sandbox/records sandbox/supervisor sandbox/judging sandbox/evaluation
                sandbox/pool)
 list(REMOVE_ITEM runtime_sources ${embedded_source} ${supervisor_sources})
-add_library(fathom_runtime STATIC ${runtime_sources} $<TARGET_OBJECTS:fathom_library>)
-target_link_libraries(fathom_runtime
-    PUBLIC fathom_compiler fathom::bz2 fathom::expat fathom::gmp fathom::nettle fathom::xxhash fathom::z
-    PRIVATE fathom::json fathom::seccomp)
+fathom_hot_library(fathom_runtime SOURCES ${runtime_sources}
+                   LIBRARIES fathom::bz2 fathom::expat fathom::gmp fathom::nettle fathom::seccomp fathom::xxhash
+                             fathom::z $<BUILD_INTERFACE:fathom::json>)
+target_sources(fathom_runtime PRIVATE $<TARGET_OBJECTS:fathom_library>)
+target_link_libraries(fathom_runtime PUBLIC fathom_compiler)
 
-# Each instruction keeps its own indirect jump, which the processor predicts better than a shared one.
-set_source_files_properties(src/interpreter/dispatch.cpp PROPERTIES
-    COMPILE_OPTIONS "$<$<CXX_COMPILER_ID:GNU>:-fno-gcse;-fno-crossjumping;-fno-tree-vectorize>")
+# Each instruction keeps its own indirect jump, which the processor predicts better than a shared one. Inlining handlers
+# into the loop would cost it registers.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+    set_property(SOURCE src/interpreter/dispatch.cpp APPEND PROPERTY COMPILE_OPTIONS
+                 -fno-gcse -fno-crossjumping -fno-tree-vectorize -fno-lto)
+endif()
 if(FATHOM_COLLECT_ALWAYS)
     set_source_files_properties(src/heap/heap.cpp PROPERTIES COMPILE_DEFINITIONS FATHOM_COLLECT_ALWAYS)
 endif()
@@ -71,7 +75,7 @@ find_package(Threads REQUIRED)
 add_library(fathom_supervisor STATIC ${supervisor_sources})
 # GCC 12 wrongly warns of overlap where a literal is put before a string.
 target_compile_options(fathom_supervisor PRIVATE -fexceptions $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
-target_link_libraries(fathom_supervisor PUBLIC fathom_runtime Threads::Threads)
+target_link_libraries(fathom_supervisor PUBLIC fathom::json fathom::nettle fathom::z Threads::Threads)
 
 # ---- The command
 
@@ -81,12 +85,20 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS LICENSE NOTICES.m
 configure_file(src/cli/about.h.in generated/cli/about.h @ONLY)
 
 fathom_sources(cli_sources cli)
-add_executable(fathom ${cli_sources})
-target_include_directories(fathom PRIVATE ${PROJECT_BINARY_DIR}/generated)
-target_compile_options(fathom PRIVATE -fexceptions)
-target_link_libraries(fathom PRIVATE fathom_supervisor fathom::cli11 fathom::edit)
+add_library(fathom_command OBJECT ${cli_sources})
+target_include_directories(fathom_command PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_compile_options(fathom_command PRIVATE -fexceptions)
+target_link_libraries(fathom_command PUBLIC fathom::cli11 fathom::edit fathom::json)
 if(FATHOM_STATIC)
-    target_link_options(fathom PRIVATE -static-pie)
+    target_link_options(fathom_command INTERFACE -static-pie)
+endif()
+
+add_executable(fathom)
+target_link_libraries(fathom PRIVATE fathom_command fathom_supervisor fathom_runtime)
+if(FATHOM_PROFILE_GUIDED)
+    add_executable(fathom_first $<TARGET_OBJECTS:fathom_library>)
+    target_link_libraries(fathom_first PRIVATE fathom_command fathom_supervisor fathom_runtime_first fathom_compiler_first)
+    fathom_train(fathom_first)
 endif()
 
 include(cmake/Embedding.cmake)

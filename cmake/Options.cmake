@@ -2,6 +2,10 @@
 
 string(COMPARE EQUAL "${CMAKE_BUILD_TYPE}" Release is_release)
 option(FATHOM_STATIC "Link statically, which makes starting four times as fast" ${is_release})
+if(is_release AND CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CROSSCOMPILING)
+    set(can_train ON)
+endif()
+option(FATHOM_PROFILE_GUIDED "Use profile-guided and link-time optimisation; it needs GCC" ${can_train})
 option(FATHOM_TESTS "Define the tests" ${PROJECT_IS_TOP_LEVEL})
 option(FATHOM_SANITIZE "Use AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(FATHOM_COLLECT_ALWAYS "Collect garbage on every allocation, to expose missing roots" OFF)

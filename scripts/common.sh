@@ -46,7 +46,7 @@ install_packages() {
 # Takes a millisecond or two. A folder is newer when a file has been added to it or removed.
 is_built() {
     [ -x "$root/build/fathom" ] && [ -e "$root/build/built" ] &&
-        [ -z "$(cd "$root" && find src lib cmake CMakeLists.txt CMakePresets.json -newer build/built -print -quit)" ]
+        [ -z "$(cd "$root" && find src lib training cmake CMakeLists.txt CMakePresets.json -newer build/built -print -quit)" ]
 }
 
 # build_release TARGET...: several callers may come at once, and then wait for the first.

@@ -119,12 +119,12 @@
     X(GetIterator,        Write, Read, Unused, Plain)     /* a, a+1 = the state of a loop over b; */                   \
                                                           /* flag: b is an iterator already */                         \
     X(ForNext,            Write, Read, Target, Plain)     /* if the loop in b, b+1 goes on: a = item, step, jump */    \
-    X(MakeIterator,       Write, Read, Unused, Plain)     /* a = iter(b) */                                            \
+    X(MakeIterator,       Write, Read, Unused, Plain)     /* a = iter(b), or b if GetIterator needs no iterator */     \
     X(Call,               Write, Read, Count, Plain)      /* a = b(the c values at b+1..) */                           \
     X(CallMethod,         Write, Read, Count, Plain)      /* b, b+1 are from GetMethod; c values at b+2.. */           \
     X(CallKeywords,       Write, Read, Count, Plain)      /* the tuple after the c values names the last of them; */   \
                                                           /* flag: b, b+1 are from GetMethod */                        \
-    X(CallSpread,         Write, Read, Unused, Plain)     /* a = b(*(b+1)); flag: and **(b+2), a fresh dict */         \
+    X(CallSpread,         Write, Read, Unused, Plain)     /* a = b(*(b+1)); flag: and **(b+2) */                       \
     X(Return,             Read, Unused, Unused, Plain)                                                                 \
     X(ReturnConstant,     Unused, Constant, Unused, Plain)                                                             \
     X(MakeFunction,       Write, Child, Read, Plain)      /* c..: the FunctionParts in flag, then a cell for each */   \

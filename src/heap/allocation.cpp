@@ -13,8 +13,15 @@
 namespace fathom {
 namespace {
 
-// A small program should not pay for zeroing a huge page that it will not use.
-constexpr size_t kHugePagesFrom = size_t{2} << 20;
+constexpr size_t kHugePage = size_t{2} << 20;
+// An empty program stays below this, and so does not pay for zeroing a huge page. The heap starts this far below one.
+constexpr size_t kHugePagesFrom = size_t{640} << 10;
+
+// How much of the heap is accessible while it has this size. Large steps, so that huge pages can fill them.
+size_t committed_for(size_t bytes) {
+    constexpr size_t kSkew = kHugePage - kHugePagesFrom;
+    return bytes == 0 ? 0 : round_up(bytes + kSkew, 4 * kHugePage) - kSkew;
+}
 
 // AddressSanitizer sees an overrun only if poisoned bytes follow each object. Then every cell comes the slow way.
 #ifdef FATHOM_ASAN
@@ -66,9 +73,9 @@ constexpr auto kCellStarts = [] {
 void Heap::initialize() {
     static_assert(std::size(kCellSizes) == kSizeClassCount);
     // Address space is free, and plenty of it keeps a large cell from failing on fragmentation.
-    constexpr size_t kLeastReservation = (size_t{16} << 20) + Region::kGranule;
+    constexpr size_t kLeastReservation = (size_t{16} << 20) + kHugePage;
     if (!cells_.reserve(saturating_multiply(budget_.limits().memory, 4), kLeastReservation)) budget_.stop(Stop::Memory);
-    base_ = cells_.begin() + -reinterpret_cast<uintptr_t>(cells_.begin()) % Region::kGranule;
+    base_ = cells_.begin() + -(reinterpret_cast<uintptr_t>(cells_.begin()) + kHugePagesFrom) % kHugePage;
     block_capacity_ = static_cast<uint32_t>(static_cast<size_t>(cells_.end() - base_) / kBlockSize);
     const size_t mark_bytes = block_capacity_ * kMarkWordsPerBlock * sizeof(uint64_t);
     const size_t table_bytes = kCardCount + 2 * mark_bytes + block_capacity_ * sizeof(Block);
@@ -96,7 +103,7 @@ void Heap::seal() {
     first_free_span_ = kNoBlock;
     free_cell_bytes_ = 0;
     pacer_.restart();
-    Region::avoid_huge_pages(base_, round_up(block_count_ * kBlockSize, Region::kGranule) + kHugePagesFrom);
+    Region::avoid_huge_pages(base_, round_up(block_count_ * kBlockSize, Region::kGranule) + kHugePage);
 }
 
 void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
@@ -197,10 +204,8 @@ uint32_t Heap::take_blocks(size_t count) {
     budget_.charge(count * kBlockSize);
     const uint32_t found = find_free_blocks(count);
     if (found != kNoBlock) return found;
-    // Commit in large steps, which huge pages can fill.
-    constexpr size_t kCommitStep = size_t{8} << 20;
-    const size_t committed = round_up(block_count_ * kBlockSize, kCommitStep);
-    const size_t needed = round_up((block_count_ + count) * kBlockSize, kCommitStep);
+    const size_t committed = committed_for(block_count_ * kBlockSize);
+    const size_t needed = committed_for((block_count_ + count) * kBlockSize);
     if (needed > block_capacity_ * kBlockSize ||
         (needed > committed && !Region::commit(base_ + committed, needed - committed))) {
         budget_.refund(count * kBlockSize);

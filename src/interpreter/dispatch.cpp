@@ -19,7 +19,6 @@
 #define B register_at(registers, instruction->b)
 #define C register_at(registers, instruction->c)
 #define ATTRIBUTE_CACHE cache_of<AttributeCache>(instruction)
-#define SHARED_LOOKUP fast::shared_lookup(vm, B, *frame->code, instruction->c)
 #define GLOBAL_CACHE cache_of<GlobalCache>(instruction)
 
 #define GO_TO(next)                                         \
@@ -102,6 +101,32 @@
 #define BRANCHES(comparison)                \
     BRANCH(Jump##comparison, comparison, B) \
     BRANCH(Jump##comparison##Integer, comparison, literal(instruction->b))
+
+// Gives `use` the Slot that the instruction's OffsetCache finds in B. It goes on if `use` does, or there is none.
+#define WITH_INLINE_ATTRIBUTE(use)                                          \
+    do {                                                                    \
+        const Value object = B;                                             \
+        if (__builtin_expect(!object.is_object(), 0)) break;                \
+        const OffsetCache& cache = cache_of<OffsetCache>(instruction);      \
+        const uint32_t stamp = object.as_object()->shape()->stamp;          \
+        if (__builtin_expect(stamp == cache.recent.stamp, 1)) {             \
+            use(slot_at(*object.as_object(), cache.recent.position));       \
+        } else if (stamp == cache.older.stamp) {                            \
+            use(slot_at(*object.as_object(), cache.older.position));        \
+        } else if (fast::refresh_offset(vm, object, *frame, instruction)) { \
+            use(slot_at(*object.as_object(), cache.recent.position));       \
+        }                                                                   \
+    } while (false)
+#define READ_ATTRIBUTE(slot)                                                         \
+    if (const Value found = (slot); __builtin_expect(static_cast<bool>(found), 1)) { \
+        A = found;                                                                   \
+        NEXT_PAST_CACHE();                                                           \
+    }
+#define WRITE_ATTRIBUTE(slot) \
+    (slot) = A;               \
+    NEXT_PAST_CACHE()
+#define READ_CALLEE(slot) \
+    if (const Value found = (slot)) WRITE_METHOD(found, Value())
 
 #define WRITE_METHOD(function, self) \
     do {                             \
@@ -289,8 +314,8 @@ JumpTruth:
     if (bool truth = false; fast::truth(A, truth)) [[likely]] JUMP_ON(truth);
     HANDLE(jump_truth);
 GetIterator:
-    if (fast::start_loop(B, &A)) NEXT();
-    HANDLE(get_iterator);
+    if (!fast::start_loop(B, &A)) HANDLE(get_iterator);
+    NEXT();
 ForNext: {
     // fast::start_loop() describes the two registers.
     Value* const state = &B;
@@ -338,12 +363,7 @@ ForNext: {
     // ---- Attributes
 
 GetAttributeInline:
-    if (fast::has_stamp(B, ATTRIBUTE_CACHE)) [[likely]] {
-        WRITE_OR_HANDLE(slot_at(*B.as_object(), ATTRIBUTE_CACHE.position), NEXT_PAST_CACHE, get_attribute);
-    }
-    if (const Lookup* other = SHARED_LOOKUP; other != nullptr && other->is_inline()) {
-        WRITE_OR_HANDLE(slot_at(*B.as_object(), other->position), NEXT_PAST_CACHE, get_attribute);
-    }
+    WITH_INLINE_ATTRIBUTE(READ_ATTRIBUTE);
     HANDLE(get_attribute);
 GetAttributeOverflow:
     if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(get_attribute);
@@ -364,14 +384,7 @@ GetAttributeOfType:
     A = *static_cast<const Slot*>(ATTRIBUTE_CACHE.pointer);
     NEXT_PAST_CACHE();
 SetAttributeInline:
-    if (fast::has_stamp(B, ATTRIBUTE_CACHE)) [[likely]] {
-        slot_at(*B.as_object(), ATTRIBUTE_CACHE.position) = A;
-        NEXT_PAST_CACHE();
-    }
-    if (const Lookup* other = SHARED_LOOKUP; other != nullptr && other->is_inline()) {
-        slot_at(*B.as_object(), other->position) = A;
-        NEXT_PAST_CACHE();
-    }
+    WITH_INLINE_ATTRIBUTE(WRITE_ATTRIBUTE);
     HANDLE(set_attribute);
 SetAttributeOverflow:
     if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(set_attribute);
@@ -391,22 +404,22 @@ AddAttributeInline: {
     object.as_object()->header = static_cast<const Shape*>(ATTRIBUTE_CACHE.pointer)->instance_header;
     NEXT_PAST_CACHE();
 }
-GetMethodOfClass:
-    if (vm.shape_of(B).stamp == ATTRIBUTE_CACHE.stamp) [[likely]] {
-        WRITE_METHOD(static_cast<const Object*>(ATTRIBUTE_CACHE.pointer), B);
+GetMethodOfClass: {
+    const Value object = B;
+    const MethodCache& cache = cache_of<MethodCache>(instruction);
+    const uint32_t stamp = vm.shape_of(object).stamp;
+    if (stamp != cache.stamp && stamp != cache.other_stamp && !fast::refresh_method(vm, object, *frame, instruction)) {
+        HANDLE(get_method);
     }
-    if (const Lookup* other = SHARED_LOOKUP; other != nullptr && other->access == Lookup::Access::Method) {
-        WRITE_METHOD(*other->class_entry, B);
-    }
-    HANDLE(get_method);
+    WRITE_METHOD(cache.function, object);
+}
 GetMethodPastDict:
     if (fast::has_stamp(B, ATTRIBUTE_CACHE) && fast::dict_of(B).find(name_operand(*frame->code, instruction->c)) == nullptr) {
         WRITE_METHOD(static_cast<const Object*>(ATTRIBUTE_CACHE.pointer), B);
     }
     HANDLE(get_method);
 GetMethodInline:
-    if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(get_method);
-    if (const Value found = slot_at(*B.as_object(), ATTRIBUTE_CACHE.position)) WRITE_METHOD(found, Value());
+    WITH_INLINE_ATTRIBUTE(READ_CALLEE);
     HANDLE(get_method);
 GetMethodUnbound:
     if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(get_method);
@@ -453,12 +466,9 @@ BuildPair: {
     A = tuple;
     NEXT();
 }
-ListAppend: {
-    List& list = A.as<List>();
-    if (!list.has_spare_slot()) [[unlikely]] HANDLE(list_append);
-    list.items[list.length++] = B;
+ListAppend:
+    if (!fast::append(A, B)) [[unlikely]] HANDLE(list_append);
     NEXT();
-}
 Unpack: {
     const Value* items = fast::exactly(B, static_cast<size_t>(instruction->c));
     if (items == nullptr) [[unlikely]] HANDLE(unpack);
@@ -476,8 +486,18 @@ UnpackPair: {
     // ---- Calls
 
 Call:
+    if (B == vm.internals().length_function && instruction->c == 1) {
+        if (const size_t* length = plain_length((&B)[1])) {
+            A = Value::small_int(*length);
+            COUNT_STEP_AND_GO_TO(instruction + 1);
+        }
+    }
     CALL(B, &B + 1, static_cast<uint32_t>(instruction->c));
 CallMethod:
+    if (B == vm.internals().append_function && instruction->c == 1 && fast::append((&B)[1], (&B)[2])) {
+        A = Value::none();
+        COUNT_STEP_AND_GO_TO(instruction + 1);
+    }
     if ((&B)[1]) [[likely]] CALL(B, &B + 1, static_cast<uint32_t>(instruction->c) + 1);
     CALL(B, &B + 2, static_cast<uint32_t>(instruction->c));
 Return:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 
 #include "runtime/attribute_storage.h"
 #include "runtime/internals.h"
@@ -210,6 +211,14 @@ FATHOM_INLINE bool set_item(Value container, Value key, Value value) {
     return true;
 }
 
+// `target` may be empty.
+FATHOM_INLINE bool append(Value target, Value item) {
+    if (!target || !target.is<List>() || !target.as<List>().has_spare_slot()) return false;
+    List& list = target.as<List>();
+    list.items[list.length++] = item;
+    return true;
+}
+
 // The items of a tuple or a list that has exactly `count`, or null.
 FATHOM_INLINE const Value* exactly(Value sequence, size_t count) {
     if (sequence.is_exactly<Tuple>())
@@ -231,11 +240,29 @@ FATHOM_INLINE bool has_stamp(Value object, const AttributeCache& cache) {
 }
 
 // For a site that meets several shapes: what the shared cache knows about this one, or null.
-FATHOM_INLINE const Lookup* shared_lookup(Vm& vm, Value object, const Code& code, int32_t name_index) {
-    const uint32_t stamp = vm.shape_of(object).stamp;
-    const Str& name = name_operand(code, name_index);
+FATHOM_INLINE const Lookup* shared_lookup(Vm& vm, uint32_t stamp, const Frame& frame, const Instruction& instruction) {
+    const Str& name = name_operand(*frame.code, instruction.c);
     const Lookup& lookup = vm.internals().lookup_entry(stamp, name);
     return lookup.stamp == stamp && lookup.name == &name && lookup.is_final ? &lookup : nullptr;
+}
+
+// Brings the way for the object's shape into the instruction's OffsetCache, if it can.
+FATHOM_INLINE bool refresh_offset(Vm& vm, Value object, const Frame& frame, Instruction* instruction) {
+    const Lookup* lookup = shared_lookup(vm, vm.shape_of(object).stamp, frame, *instruction);
+    if (lookup == nullptr || !lookup->is_inline()) return false;
+    auto& cache = cache_of<OffsetCache>(instruction);
+    cache.older = std::exchange(cache.recent, {lookup->stamp, lookup->position});
+    return true;
+}
+
+// The same for a MethodCache.
+FATHOM_INLINE bool refresh_method(Vm& vm, Value object, const Frame& frame, Instruction* instruction) {
+    const Lookup* lookup = shared_lookup(vm, vm.shape_of(object).stamp, frame, *instruction);
+    if (lookup == nullptr || lookup->access != Lookup::Access::Method) return false;
+    auto& cache = cache_of<MethodCache>(instruction);
+    const Object* function = lookup->class_entry->as_object();
+    cache = {lookup->stamp, cache.function == function ? cache.stamp : lookup->stamp, function};
+    return true;
 }
 
 FATHOM_INLINE Slot& overflow_attribute(Value object, const AttributeCache& cache) {

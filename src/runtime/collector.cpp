@@ -1,200 +1,28 @@
-// Marking: finds every object that the program can still reach.
-//
-// A program can nest a list ten million deep, so marking never recurses. It drains a worklist. When you edit this
-// file, keep two things true:
+// A collection, from the roots to the weak tables. When you edit this file, keep two things true:
 //  1. Every reference that C++ code keeps outside the heap and the native stacks is reported by trace_roots().
-//     Those inside the heap are stored through the write barrier.
-//  2. Marking runs no Python code and allocates no objects. Finalizers are queued for later.
+//  2. A collection runs no Python code and allocates no objects. Finalizers are queued for later.
 #include <algorithm>
 #include <utility>
 
 #include "base/fiber.h"
-#include "base/sanitizers.h"
-#include "runtime/attribute_storage.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
+#include "runtime/marker.h"
 #include "runtime/objects/code.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/exception.h"
-#include "runtime/objects/list.h"
 #include "runtime/objects/module.h"
-#include "runtime/objects/set.h"
 #include "runtime/objects/str.h"
 #include "runtime/objects/tuple.h"
 #include "runtime/objects/weak.h"
 #include "runtime/type.h"
 
-// Marking reads whole stacks, redzones included. It checks nothing for the sanitizers, and is what their build does
-// most.
-#define FATHOM_UNSANITIZED __attribute__((no_sanitize("address", "undefined")))
-
 namespace fathom {
-
-// Objects to trace grow from the bottom of one region, and unfinished parts of long arrays from its top. Long arrays
-// are taken a piece at a time, so that the worklist stays short.
-struct Marker {
-    static constexpr size_t kPiece = 256;
-
-    Vm& vm;
-    Object** objects_begin;
-    Object** objects;
-    Values* arrays_end;
-    Values* arrays;
-    size_t traced_count = 0;
-
-    FATHOM_UNSANITIZED void mark(const Object* object) {
-        if (object != nullptr && vm.heap.mark(object)) *objects++ = const_cast<Object*>(object);
-    }
-    FATHOM_UNSANITIZED void mark(Value value) {
-        if (value.is_object()) mark(value.as_object());
-    }
-    FATHOM_UNSANITIZED void mark_all(const Value* values, size_t count) {
-        if (count > kPiece) {
-            *--arrays = Values(values + kPiece, count - kPiece);
-            count = kPiece;
-        }
-        for (size_t index = 0; index < count; ++index) mark(values[index]);
-    }
-    FATHOM_UNSANITIZED void mark_conservatively(const void* begin, const void* end) {
-        for (const auto* word = static_cast<const uintptr_t*>(begin); word < end; ++word) {
-            mark(static_cast<Object*>(vm.heap.find_cell(*word)));
-        }
-    }
-
-    void trace(Object& object);
-    void trace_changed_objects();
-    void drain();
-    void mark_frames(const Execution& execution);
-};
-
-void Tracer::visit(Value value) { marker_.mark(value); }
-
-void Tracer::visit_all(const Value* values, size_t count) { marker_.mark_all(values, count); }
-
-FATHOM_UNSANITIZED inline void Marker::trace(Object& object) {
-    switch (object.kind()) {
-        case Kind::Unfinished:
-        case Kind::ByteBuffer: return;
-        case Kind::SlotArray: {
-            const auto& array = static_cast<SlotArray&>(object);
-            return mark_all(array.slots(), array.size);
-        }
-        case Kind::DictTable: {
-            auto& table = static_cast<DictTable&>(object);
-            for (const DictEntry& entry : std::span(table.entries(), table.used)) {
-                mark(entry.key);
-                mark(entry.value);
-            }
-            return;
-        }
-        case Kind::SetTable: {
-            auto& table = static_cast<SetTable&>(object);
-            for (const SetEntry& entry : std::span(table.data<SetEntry>(), table.size / sizeof(SetEntry))) {
-                mark(entry.key);
-            }
-            return;
-        }
-        case Kind::Shape: {
-            const auto& shape = static_cast<Shape&>(object);
-            Tracer tracer(*this);
-            return tracer(shape.type, shape.parent, shape.name, shape.transitions, shape.next_stamped);
-        }
-        default: break;
-    }
-    // The classes of these are roots, and keep their shapes alive.
-    if (Value(&object).is_exactly<Tuple>()) {
-        return mark_all(static_cast<Tuple&>(object).begin(), static_cast<Tuple&>(object).size());
-    }
-    if (Value(&object).is_exactly<List>()) return mark(static_cast<List&>(object).storage.get());
-    if (Value(&object).is_exactly<Str>() && !static_cast<Str&>(object).is_view) return;
-    const Shape& shape = *object.shape();
-    mark(&shape);
-    if (shape.trace_native != nullptr) {
-        Tracer tracer(*this);
-        shape.trace_native(object, tracer);
-    }
-    const auto* words = reinterpret_cast<const Value*>(&object);
-    for (size_t index = shape.slots_offset / sizeof(Value); index < shape.size / sizeof(Value); ++index) {
-        mark(words[index]);
-    }
-    if (!object.is_derived()) return;
-    if (const size_t count = tail_word_count(*shape.type)) {
-        mark_all(words + vm.heap.cell_size(&object) / sizeof(Value) - count, count);
-    }
-}
-
-FATHOM_UNSANITIZED void Marker::drain() {
-    // Objects wait in a short queue while the processor fetches them.
-    constexpr size_t kQueueSize = 8;
-    constexpr size_t kObjectsPerClockCheck = size_t{1} << 16;
-    Object* queue[kQueueSize];
-    size_t head = 0;
-    size_t tail = 0;
-    for (;;) {
-        while (objects != objects_begin && tail - head < kQueueSize) {
-            __builtin_prefetch(*--objects);
-            queue[tail++ % kQueueSize] = *objects;
-        }
-        if (head != tail) {
-            trace(*queue[head++ % kQueueSize]);
-        } else if (arrays != arrays_end) {
-            const Values rest = *arrays++;
-            mark_all(rest.data(), rest.size());
-        } else {
-            return;
-        }
-        if (++traced_count % kObjectsPerClockCheck == 0 && vm.internals().is_marking) vm.check_time();
-    }
-}
-
-// Where a young collection finds the young objects that only old ones refer to.
-FATHOM_UNSANITIZED void Marker::trace_changed_objects() {
-    const Object* last_traced = nullptr;
-    vm.heap.for_each_changed_cell([&](void* cell, const char* card) FATHOM_UNSANITIZED {
-        auto& object = *static_cast<Object*>(cell);
-        const Kind kind = object.kind();
-        const bool is_array =
-            kind == Kind::SlotArray || kind == Kind::Tuple || kind == Kind::DictTable || kind == Kind::SetTable;
-        if (card == nullptr || !is_array) {
-            if (std::exchange(last_traced, &object) != &object) trace(object);
-            return;
-        }
-        // One store to a long array must not cost its length. Not every word of it is a Value, nor in use.
-        if (kind == Kind::Tuple) mark(object.shape());
-        const auto* words = reinterpret_cast<const uintptr_t*>(card);
-        for (const uintptr_t* word = words; word != words + kCardSize / sizeof(uintptr_t); ++word) {
-            if (vm.heap.may_be_unmarked_cell(*word)) mark_conservatively(word, word + 1);
-        }
-    });
-    drain();
-#ifdef FATHOM_ASAN
-    vm.heap.for_each_marked_cell([&](void* cell) {
-        trace(*static_cast<Object*>(cell));
-        for (; arrays != arrays_end; ++arrays) std::ranges::for_each(*arrays, [&](Value value) { mark(value); });
-        if (objects != objects_begin) vm.internal_error("a reference was stored without the write barrier");
-    });
-#endif
-}
-
-void Marker::mark_frames(const Execution& execution) {
-    mark(execution.handled);
-    for (const Frame* frame = execution.frame; frame != execution.sentinel; --frame) {
-        const Code& code = *frame->code;
-        mark(&code);
-        mark(frame->closure);
-        mark(frame->continuation);
-        mark_all(frame->registers, code.local_count);
-        // A call destroys its arguments, so the last temporaries may no longer be what the compiler thinks.
-        const Value* temporaries = frame->registers + code.local_count;
-        mark_conservatively(temporaries, temporaries + frame->instruction->live);
-        if (objects - objects_begin > static_cast<ptrdiff_t>(kPiece)) drain();
-    }
-}
 
 void VmInternals::trace_roots(Vm& vm, Tracer& trace, Collection collection) {
     const VmInternals& internals = vm.internals();
     trace.visit_roots(vm.builtins, vm.sys, vm.modules, vm.empty_tuple, vm.empty_str, vm.pending_, vm.stop_site_.code,
-                      internals.bound_native_shape);
+                      internals.bound_native_shape, internals.length_function);
     for (const Str* character : vm.latin1_characters) trace.visit_roots(character);
     for (const Type* type : vm.exception_types_) trace.visit_roots(type);
     for (const Str* name : internals.special_names) trace.visit_roots(name);

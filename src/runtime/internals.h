@@ -31,6 +31,9 @@ struct VmInternals {
     Type* object_type = nullptr;
     Type* type_type = nullptr;
     Type* super_type = nullptr;
+    // The dispatch loop does the work of these two itself.
+    const Object* length_function = nullptr;
+    const Object* append_function = nullptr;
     // Of `[].append`, which has the class of `len` and the layout of a BoundMethod.
     Shape* bound_native_shape = nullptr;
     Str* special_names[kSpecialCount] = {};

@@ -21,15 +21,31 @@ struct AttributeCache {
     const void* pointer;
 };
 
+// For an attribute that lies in the object itself: where it is in the last two shapes.
+struct OffsetCache {
+    struct Way {
+        uint32_t stamp;
+        uint32_t position;
+    };
+    Way recent;
+    Way older;
+};
+
+// For a function of the class: the last two shapes that had this one.
+struct MethodCache {
+    uint32_t stamp;
+    uint32_t other_stamp;
+    const Object* function;
+};
+
 struct GlobalCache {
     uint64_t epoch;
     Slot* entry;
 };
 
-static_assert(sizeof(AttributeCache) == sizeof(Instruction) && sizeof(GlobalCache) == sizeof(Instruction));
-
 template <class Cache>
 Cache& cache_of(Instruction* instruction) {
+    static_assert(sizeof(Cache) == sizeof(Instruction));
     return *reinterpret_cast<Cache*>(instruction + 1);
 }
 

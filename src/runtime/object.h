@@ -33,15 +33,15 @@ enum class Kind : uint8_t {
     Native,
     Instance,
     Type,
-    // In these five, the length follows the header: see plain_length().
+    // In these six, the length follows the header: see plain_length().
     Str,
     Tuple,
     List,
     Dict,
     Set,  // frozenset too
+    Bytes,
     BigInt,
     Float,
-    Bytes,
     ByteArray,
     Range,
     Slice,
@@ -188,11 +188,11 @@ bool Value::is_exactly() const {
     return is_object() && static_cast<uint16_t>(as_object()->header) == static_cast<uint16_t>(T::kKind);
 }
 
-// The length of an exact str, tuple, list, dict or set; or null.
+// The length of an exact str, tuple, list, dict, set or bytes; or null.
 inline const size_t* plain_length(Value value) {
     if (!value.is_object()) return nullptr;
     const auto distance = static_cast<uint16_t>(value.as_object()->header - static_cast<uint16_t>(Kind::Str));
-    constexpr int kFarthest = static_cast<int>(Kind::Set) - static_cast<int>(Kind::Str);
+    constexpr int kFarthest = static_cast<int>(Kind::Bytes) - static_cast<int>(Kind::Str);
     return distance <= kFarthest ? reinterpret_cast<const size_t*>(value.as_object() + 1) : nullptr;
 }
 

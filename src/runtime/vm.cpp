@@ -6,6 +6,8 @@
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/objects/code.h"
+#include "runtime/objects/dict.h"
+#include "runtime/objects/list.h"
 #include "runtime/objects/module.h"
 #include "runtime/objects/str.h"
 #include "runtime/type.h"
@@ -54,6 +56,8 @@ Status Vm::initialize() {
     Module& module = *Module::create(*this, name("builtins"));
     builtins = &module.dict();
     TRY(initialize_builtins(*this, module));
+    internals_->length_function = builtins->get(name("len")).as_object();
+    internals_->append_function = type<List>().dict->get(name("append")).as_object();
     TRY(initialize_sys(*this, module));
     prepare_recursion_snapshot(*this);
     internals_->is_initialized = internals_->can_collect = true;

@@ -25,6 +25,7 @@ struct Module {
     files::path path;
     std::string source = {};
     std::string image = {};
+    std::vector<std::string> deferred_imports = {};
     bool is_generated = false;  // then its source is not embedded
 };
 
@@ -66,7 +67,8 @@ bool select_modules(const files::path& manifest, const files::path& library, Mod
     std::string line;
     for (int number = 1; std::getline(lines, line); ++number) {
         std::string name;
-        if (!(std::istringstream(line.substr(0, line.find('#'))) >> name)) continue;
+        std::istringstream words(line.substr(0, line.find('#')));
+        if (!(words >> name)) continue;
         if (name.starts_with('-')) {
             std::erase_if(modules,
                           [&](const auto& entry) { return (entry.first + '.').starts_with(name.substr(1) + '.'); });
@@ -74,6 +76,7 @@ bool select_modules(const files::path& manifest, const files::path& library, Mod
             add_directory(library, library / name, modules);
         } else if (files::is_regular_file(library / (name + ".py"))) {
             add_file(library, library / (name + ".py"), modules);
+            for (std::string word; words >> word;) modules[name].deferred_imports.push_back(word);
         } else {
             return complain(manifest, "the library has no module " + name, number);
         }
@@ -81,9 +84,20 @@ bool select_modules(const files::path& manifest, const files::path& library, Mod
     return true;
 }
 
+// See modules/import/deferred.h. Not every release of the library has each of these lines.
+void defer_import(std::string& source, const std::string& name) {
+    const std::string line = "\nimport " + name + "\n";
+    const size_t place = source.find(line);
+    if (place == std::string::npos) return;
+    const std::string binding = name.substr(0, name.find('.'));
+    source.replace(place, line.size(),
+                   "\n" + binding + " = __import__('_imp').defer_import('" + name + "', '" + binding + "')\n");
+}
+
 bool read_sources(Modules& modules) {
     for (auto& [name, module] : modules) {
         if (!read_file(module.path, module.source)) return false;
+        for (const std::string& imported : module.deferred_imports) defer_import(module.source, imported);
         std::string amendment = name;
         std::replace(amendment.begin(), amendment.end(), '.', '_');
         amendment.insert(0, "_amendments.");

@@ -93,7 +93,9 @@ void Generator::call_spread(Register block, Expressions arguments, std::span<Key
         finish(positional, positional.is_built ? Tag::ListDisplay : Tag::TupleDisplay, block + 1);
     }
     const Register merged = block + 2;
-    for (size_t i = 0; i < keywords.size();) {
+    const bool has_one_mapping = keywords.size() == 1 && keywords[0]->arg == nullptr;
+    if (has_one_mapping) push(*keywords[0]->value);
+    for (size_t i = has_one_mapping ? 1 : 0; i < keywords.size();) {
         Register part = top();
         if (keywords[i]->arg == nullptr) {
             if (i == 0) push_result(Op::BuildDict, merged);

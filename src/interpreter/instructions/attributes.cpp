@@ -23,6 +23,12 @@ void specialize(Step step, Op op, uint32_t stamp, uint32_t position, const void*
     cache_of<AttributeCache>(step.instruction) = {stamp, position, pointer};
 }
 
+void specialize_for_offset(Step step, Op op, const Lookup& lookup) {
+    if (lookup.stamp == 0) return;
+    step.instruction->op = op;
+    cache_of<OffsetCache>(step.instruction) = {{lookup.stamp, lookup.position}, {lookup.stamp, lookup.position}};
+}
+
 bool has_class(Value value, const ClassSpec& spec) {
     return value.is_object() && value.as_object()->shape()->native == &spec && value.as_object()->type().is_native;
 }
@@ -106,7 +112,7 @@ Next get_attribute(Vm& vm, Step step) {
     if (has_default(vm, *shape.type, Special::GetAttribute)) {
         const Lookup lookup = look_up(vm, shape, step.name_c());
         if (lookup.is_inline()) {
-            specialize(step, Op::GetAttributeInline, lookup.stamp, lookup.position);
+            specialize_for_offset(step, Op::GetAttributeInline, lookup);
             if (const Value value = slot_at(*object.as_object(), lookup.position)) return step.write_past_cache(value);
         } else if (lookup.access == Access::Overflow && shape.attributes_offset != 0) {
             specialize(step, Op::GetAttributeOverflow, lookup.stamp, lookup.position);
@@ -144,7 +150,7 @@ Next set_attribute(Vm& vm, Step step) {
     if (has_default(vm, *shape.type, Special::SetAttribute)) {
         const Lookup lookup = look_up(vm, shape, name);
         if (lookup.is_inline()) {
-            specialize(step, Op::SetAttributeInline, lookup.stamp, lookup.position);
+            specialize_for_offset(step, Op::SetAttributeInline, lookup);
             slot_at(*object.as_object(), lookup.position) = step.a();
             return step.next_past_cache();
         }
@@ -189,10 +195,14 @@ Next get_method(Vm& vm, Step step) {
                 specialize(step, Op::GetMethodPastDict, lookup.stamp, 0, lookup.class_value().as_object());
             }
         } else if (lookup.access == Access::Method) {
-            specialize(step, Op::GetMethodOfClass, lookup.stamp, 0, lookup.class_value().as_object());
+            if (lookup.stamp != 0) {
+                step.instruction->op = Op::GetMethodOfClass;
+                cache_of<MethodCache>(step.instruction) = {lookup.stamp, lookup.stamp,
+                                                           lookup.class_value().as_object()};
+            }
             return write_method(step, lookup.class_value(), object);
         } else if (lookup.is_inline()) {
-            specialize(step, Op::GetMethodInline, lookup.stamp, lookup.position);
+            specialize_for_offset(step, Op::GetMethodInline, lookup);
         } else if (const Slot* entry = unbound_entry(lookup)) {
             specialize(step, Op::GetMethodUnbound, lookup.stamp, 0, entry);
             return write_method(step, *entry, {});

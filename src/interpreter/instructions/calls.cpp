@@ -87,6 +87,16 @@ Status read_keywords(Vm& vm, Value mapping, Value callee, Dict& keywords) {
     return {};
 }
 
+// What `**mapping` stands for, as an exact dict, which may be the mapping itself.
+Result<Dict*> to_keywords(Vm& vm, Value mapping, Value callee) {
+    if (mapping.is_exactly<Dict>()) return &mapping.as<Dict>();
+    Dict* keywords = Dict::create(vm);
+    if (!read_keywords(vm, mapping, callee, *keywords).raised()) return keywords;
+    if (!vm.catch_pending(AttributeError)) return Raised{};
+    return vm.raise(TypeError, "{} argument after ** must be a mapping, not {}", TRY(describe_callee(vm, callee)),
+                    vm.type_of(mapping));
+}
+
 }  // namespace
 
 Next call(Vm& vm, Step step) {
@@ -107,7 +117,10 @@ Next call_keywords(Vm& vm, Step step) {
 Next call_spread(Vm& vm, Step step) {
     Value* block = step.from_b();
     const Value callee = block[0];
+    Dict* keywords = step.flag() ? TRY(to_keywords(vm, block[2], callee)) : nullptr;
     if (!block[1].is_exactly<Tuple>()) {
+        // Iterating may run code that changes the mapping.
+        if (keywords != nullptr && !block[1].is_exactly<List>()) keywords = keywords->copy(vm);
         if (!is_iterable(vm, block[1])) {
             return vm.raise(TypeError, "{} argument after * must be an iterable, not {}",
                             TRY(describe_callee(vm, callee)), vm.type_of(block[1]));
@@ -116,19 +129,14 @@ Next call_spread(Vm& vm, Step step) {
     }
     const Values positional = block[1].as<Tuple>().values();
     vm.poll_bytes(positional.size_bytes());
-    const Arguments arguments = TRY(flatten_arguments(vm, positional, step.flag() ? &block[2].as<Dict>() : nullptr));
+    const Arguments arguments = TRY(flatten_arguments(vm, positional, keywords));
     if (callee.is<Function>()) return enter(vm, callee.as<Function>(), arguments, block + 1);
     return finish_native_call(vm, step, TRY(call_with(vm, callee, arguments)));
 }
 
 Next merge_keywords(Vm& vm, Step step) {
     auto& merged = step.a().as<Dict>();
-    Dict* added = step.b().is_exactly<Dict>() ? &step.b().as<Dict>() : Dict::create(vm);
-    if (!step.b().is_exactly<Dict>() && read_keywords(vm, step.b(), step.c(), *added).raised()) {
-        if (!vm.catch_pending(AttributeError)) return Raised{};
-        return vm.raise(TypeError, "{} argument after ** must be a mapping, not {}", TRY(describe_callee(vm, step.c())),
-                        vm.type_of(step.b()));
-    }
+    const Dict* added = TRY(to_keywords(vm, step.b(), step.c()));
     for (size_t position = 0; const DictEntry* found = added->next(position);) {
         vm.poll();
         const DictEntry entry = *found;

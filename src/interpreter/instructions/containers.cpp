@@ -1,6 +1,7 @@
 // Displays, f-strings, unpacking and `for` loops.
 #include <algorithm>
 
+#include "interpreter/fast_paths.h"
 #include "interpreter/frames.h"
 #include "interpreter/generator.h"
 #include "interpreter/instructions/handlers.h"
@@ -140,7 +141,11 @@ Next unpack_starred(Vm& vm, Step step) {
     return step.next();
 }
 
-Next make_iterator(Vm& vm, Step step) { return step.write(TRY(fathom::get_iterator(vm, step.b()))); }
+// Nothing can tell when a built-in sequence's iterator is made, and the loop is faster without one.
+Next make_iterator(Vm& vm, Step step) {
+    Value state[2];
+    return step.write(fast::start_loop(step.b(), state) ? step.b() : TRY(fathom::get_iterator(vm, step.b())));
+}
 
 // For what fast::start_loop() leaves.
 Next get_iterator(Vm& vm, Step step) {

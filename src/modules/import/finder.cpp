@@ -14,7 +14,7 @@
 namespace fathom {
 namespace {
 
-using Form = Location::Form;
+using Form = ModuleLocation::Form;
 
 // CPython has these loaded or frozen before a program starts, so no file of the program's can stand in for them.
 constexpr std::string_view kCoreModules[] = {
@@ -22,7 +22,7 @@ constexpr std::string_view kCoreModules[] = {
     "marshal",          "ntpath",         "os",  "posixpath", "runpy",     "stat",        "zipimport",
 };
 
-Location locate_embedded(Vm& vm, const std::optional<ArchivedModule>& module) {
+ModuleLocation locate_embedded(Vm& vm, const std::optional<ArchivedModule>& module) {
     if (!module) return {};
     Str* filename = embedded_filename(vm, *module);
     if (!module->is_package) return {Form::Embedded, filename};
@@ -30,7 +30,7 @@ Location locate_embedded(Vm& vm, const std::optional<ArchivedModule>& module) {
     return {Form::Embedded, filename, List::create(vm, {&folder, 1})};
 }
 
-Location find_core_module(Vm& vm, const Str& name) {
+ModuleLocation find_core_module(Vm& vm, const Str& name) {
     const Archive library = embedded_library();
     if (name.equals("_frozen_importlib")) return locate_embedded(vm, library.find("importlib._bootstrap"));
     if (name.equals("_frozen_importlib_external")) {
@@ -106,7 +106,7 @@ const NativeModule* find_native_module(const Str& name) {
     return nullptr;
 }
 
-Location find_in_folder(Vm& vm, Str& folder, Str& name) {
+ModuleLocation find_in_folder(Vm& vm, Str& folder, Str& name) {
     const std::string_view stem = to_utf8(vm, *last_name(vm, name));
     if (stem.empty() || stem.find('/') != std::string_view::npos) return {};
     const std::string_view base = absolute_folder(vm, folder);
@@ -128,13 +128,13 @@ Location find_in_folder(Vm& vm, Str& folder, Str& name) {
     return {folders != nullptr ? Form::Namespace : Form::Missing, nullptr, folders};
 }
 
-Result<Location> find_module(Vm& vm, Str& name, Value folders) {
-    if (find_native_module(name) != nullptr) return Location{Form::Native};
-    if (const Location core = find_core_module(vm, name)) return core;
-    Location portion;
+Result<ModuleLocation> find_module(Vm& vm, Str& name, Value folders) {
+    if (find_native_module(name) != nullptr) return ModuleLocation{Form::Native};
+    if (const ModuleLocation core = find_core_module(vm, name)) return core;
+    ModuleLocation portion;
     for (const Value folder : TRY(search_path(vm, folders))->values()) {
         vm.poll();
-        const Location found = folder.is<Str>() ? find_in_folder(vm, folder.as<Str>(), name) : Location{};
+        const ModuleLocation found = folder.is<Str>() ? find_in_folder(vm, folder.as<Str>(), name) : ModuleLocation{};
         if (found.form == Form::Namespace) {
             portion = found;
         } else if (found) {

@@ -12,7 +12,7 @@ namespace fathom {
 struct FileStatus;
 
 // Where a module is.
-struct Location {
+struct ModuleLocation {
     // The last two are rare, and left to importlib: a folder with no `__init__.py`, and a path that leads into a file.
     enum class Form : uint8_t { Missing, Native, Embedded, File, Namespace, ZipArchive };
 
@@ -28,9 +28,9 @@ int stat_for_import(Vm& vm, Str& path, FileStatus& status);
 
 const NativeModule* find_native_module(const Str& name);
 // What one entry of a search path has for the last part of `name`.
-Location find_in_folder(Vm& vm, Str& folder, Str& name);
+ModuleLocation find_in_folder(Vm& vm, Str& folder, Str& name);
 // `folders` is the parent's `__path__`, or empty for a top-level module.
-Result<Location> find_module(Vm& vm, Str& name, Value folders);
+Result<ModuleLocation> find_module(Vm& vm, Str& name, Value folders);
 // A clause for an error message if one of the folders has a C extension of this name, and else nothing.
 Result<std::string_view> blame_extension(Vm& vm, Str& stem, Value folders);
 // The same, which also knows why a standard module is missing.

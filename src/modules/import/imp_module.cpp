@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include "builtins/exceptions/layouts.h"
+#include "modules/import/deferred.h"
 #include "modules/import/embedded_library.h"
 #include "modules/import/finder.h"
 #include "modules/import/import_lock.h"
@@ -88,9 +89,9 @@ Status refuse_extension(Vm& vm, Value /*target*/, Value /*file*/) {
 
 // (filename or None, the package's folders or None), or None.
 Value search_folder(Vm& vm, Str& folder, Str& name) {
-    const Location location = find_in_folder(vm, folder, name);
-    if (!location || location.form == Location::Form::ZipArchive) return Value::none();
-    if (location.form == Location::Form::File) {
+    const ModuleLocation location = find_in_folder(vm, folder, name);
+    if (!location || location.form == ModuleLocation::Form::ZipArchive) return Value::none();
+    if (location.form == ModuleLocation::Form::File) {
         // Once opened for import, the file is one that a loader written in Python may read.
         const int descriptor = vm.host().open(to_utf8(vm, *location.filename), O_RDONLY, 0, Purpose::Import);
         if (descriptor >= 0) vm.host().close(descriptor);
@@ -148,6 +149,7 @@ constexpr Definition kFunctions[] = {
     function<"is_folder(path, /)", is_folder>(),
     function<"get_embedded_code(filename, /)", get_embedded_code>(),
     function<"get_embedded_source(filename, /)", get_embedded_source>(),
+    function<"defer_import(name, binding, /)", defer_import>(),
     function<"list_embedded_files()", list_embedded_files>(),
 };
 

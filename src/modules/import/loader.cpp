@@ -16,7 +16,7 @@
 namespace fathom {
 namespace {
 
-using Form = Location::Form;
+using Form = ModuleLocation::Form;
 
 Status run_body(Vm& vm, Module& module, Code& code) {
     module.dict().set(vm, vm.name("__builtins__"), vm.builtins);
@@ -24,7 +24,7 @@ Status run_body(Vm& vm, Module& module, Code& code) {
     return {};
 }
 
-Status fill_module(Vm& vm, Module& module, Str& name, const Location& location) {
+Status fill_module(Vm& vm, Module& module, Str& name, const ModuleLocation& location) {
     if (location.form == Form::Native) return find_native_module(name)->initialize(vm, module);
     const std::string_view path = to_utf8(vm, *location.filename);
     if (const std::optional<ArchivedModule> archived = find_embedded_path(vm, path)) {
@@ -38,7 +38,7 @@ Status fill_module(Vm& vm, Module& module, Str& name, const Location& location) 
     return run_body(vm, module, *TRY(find_or_compile_file(vm, bytes->view(), *location.filename)));
 }
 
-Result<Value> load(Vm& vm, Str& name, const Location& location) {
+Result<Value> load(Vm& vm, Str& name, const ModuleLocation& location) {
     if (location.form == Form::Native || to_utf8(vm, *location.filename).starts_with(kEmbeddedFolder)) {
         if (const Value preloaded = TRY(reveal_preloaded_module(vm, name))) return preloaded;
     }
@@ -86,7 +86,7 @@ Result<Value> find_and_load(Vm& vm, Str& name, Value parent) {
                                    TRY(repr(vm, parent_name(vm, name))));
         return raise_import_error(vm, ModuleNotFoundError, *message, &name);
     }
-    const Location location = TRY(find_module(vm, name, folders));
+    const ModuleLocation location = TRY(find_module(vm, name, folders));
     if (!location) return raise_module_not_found(vm, name, folders);
     if (location.form >= Form::Namespace) return import_through_machinery(vm, name);
     const Value module = TRY(load(vm, name, location));

@@ -12,7 +12,7 @@
 namespace fathom {
 namespace {
 
-using Form = Location::Form;
+using Form = ModuleLocation::Form;
 
 struct MachineryState : Object {
     static const ClassSpec kClass;
@@ -114,7 +114,7 @@ constexpr Definition kForwarding[5] = {
 
 constinit const ClassSpec LoaderStandIn::kClass = describe_class<LoaderStandIn>("Loader", kForwarding<LoaderStandIn>);
 
-SpecStandIn& make_stand_ins(Vm& vm, Str& name, const Location& location) {
+SpecStandIn& make_stand_ins(Vm& vm, Str& name, const ModuleLocation& location) {
     auto& spec = *vm.make<SpecStandIn>();
     spec.name = &name;
     spec.package = location.folders != nullptr ? &name : parent_name(vm, name);
@@ -151,7 +151,7 @@ bool holds_just(Value list, const Tuple& items) {
 
 constinit const ClassSpec SpecStandIn::kClass = describe_class<SpecStandIn>("ModuleSpec", kForwarding<SpecStandIn>);
 
-SpecStandIn& describe_module(Vm& vm, Module& module, Str& name, const Location& location) {
+SpecStandIn& describe_module(Vm& vm, Module& module, Str& name, const ModuleLocation& location) {
     SpecStandIn& spec = make_stand_ins(vm, name, location);
     spec.module = &module;
     Dict& globals = module.dict();

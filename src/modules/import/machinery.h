@@ -20,14 +20,14 @@ struct SpecStandIn : Object {
     Field<List> folders;
     Slot loader;
     Slot real;  // the ModuleSpec, once there is one
-    Location::Form form;
+    ModuleLocation::Form form;
     bool is_initializing;
 
     void trace(Tracer& trace) const { trace(module, name, package, filename, folders, loader, real); }
 };
 
 // Sets `__spec__`, `__loader__`, `__package__`, and where they apply `__path__` and `__file__`.
-SpecStandIn& describe_module(Vm& vm, Module& module, Str& name, const Location& location);
+SpecStandIn& describe_module(Vm& vm, Module& module, Str& name, const ModuleLocation& location);
 // A `__loader__` for `__main__`, which has no spec. `filename` is null unless it is run from a file.
 Value make_main_loader(Vm& vm, Str* filename);
 

@@ -212,7 +212,7 @@ constexpr Definition kFunctions[] = {
 };
 
 void register_module(Vm& vm, Module& module, Str& name) {
-    describe_module(vm, module, name, {Location::Form::Native});
+    describe_module(vm, module, name, {ModuleLocation::Form::Native});
     vm.modules->set(vm, name, &module);
 }
 

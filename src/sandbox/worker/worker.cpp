@@ -33,7 +33,7 @@ constexpr std::string_view kCommonModules[] = {
     "array",     "bisect",    "collections", "copy",          "dataclasses", "datetime",   "decimal",
     "enum",      "fractions", "functools",   "hashlib",       "heapq",       "io",         "itertools",
     "json",      "math",      "operator",    "random",        "re",          "statistics", "string",
-    "threading", "time",      "typing",      "_fathom_trial",
+    "threading", "time",      "typing",      "_fathom_trial", "inspect",     "linecache",  "warnings",
 };
 
 // What a child allocates then lies side by side at the end of malloc's heap, rather than in holes on many pages that it
