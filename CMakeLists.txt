@@ -55,7 +55,7 @@ fathom_sources(supervisor_sources sandbox/records sandbox/supervisor sandbox/jud
 list(REMOVE_ITEM runtime_sources ${embedded_source} ${supervisor_sources})
 fathom_hot_library(fathom_runtime SOURCES ${runtime_sources}
                    LIBRARIES fathom::bz2 fathom::expat fathom::gmp fathom::nettle fathom::seccomp fathom::xxhash
-                             fathom::z $<BUILD_INTERFACE:fathom::json>)
+                             fathom::z fathom::json)
 target_sources(fathom_runtime PRIVATE $<TARGET_OBJECTS:fathom_library>)
 target_link_libraries(fathom_runtime PUBLIC fathom_compiler)
 

@@ -8,7 +8,7 @@ target_compile_definitions(fathom_embedding PRIVATE FATHOM_IMPLEMENTATION
                            INTERFACE FATHOM_COMMAND="$<TARGET_FILE:fathom>")
 # Its users' code has both, and shares the standard library's templates with it.
 target_compile_options(fathom_embedding PRIVATE -fexceptions -frtti $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
-target_link_libraries(fathom_embedding PRIVATE fathom_supervisor)
+target_link_libraries(fathom_embedding PRIVATE fathom_supervisor fathom_runtime)
 
 if(SKBUILD)
     set(FATHOM_PREBUILT "" CACHE FILEPATH "A static `fathom` command to put in the wheel, rather than build one")
