@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "modules/decimal/decimal.h"
+#include "modules/decimal/rare_operations.h"
 #include "runtime/iteration.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
@@ -106,8 +107,18 @@ Result<Value> evaluate(Vm& vm, std::string_view name, Operation operation, Conte
     return evaluate(vm, name, operation, context, context.settings.rules.rounding, left, right);
 }
 
+Result<Value> evaluate(Vm& vm, std::string_view name, Query query, Context& context, Value left, Value right = {}) {
+    Number number;
+    Number other;
+    if (read_finite(vm, left, number) && (!right || read_finite(vm, right, other))) {
+        if (const Value answer = TRY(query(vm, context.settings, number, other))) return answer;
+    }
+    return delegate(vm, name, context, context.settings.rules.rounding, {left, right});
+}
+
 // The bodies for one operation. `Text` is the name of a method of Context, or a signature that begins with it.
-template <FixedText Text, Operation Quick = nullptr>
+// `Quick` is an Operation or a Query.
+template <FixedText Text, auto Quick = Operation{}>
 struct Bodies {
     static constexpr std::string_view kName = Text.view().substr(0, Text.view().find('('));
     static constexpr char kSymbol = kName == "add" ? '+' : kName == "subtract" ? '-' : kName == "multiply" ? '*' : 0;
@@ -165,7 +176,7 @@ Result<Value> divide_with_remainder(Vm& vm, Context& context, Value left, Value 
             return Tuple::of(vm, make_decimal(vm, whole), make_decimal(vm, rest));
         }
     }
-    return evaluate(vm, "divmod", nullptr, context, left, right);
+    return evaluate(vm, "divmod", Operation{}, context, left, right);
 }
 
 Result<Value> divmod_forward(Vm& vm, Value left, Value right) {
@@ -192,6 +203,13 @@ Result<Value> power_reflected(Vm& vm, Value self, Value base, Value modulus) {
 }
 
 Result<Value> fuse_in_context(Vm& vm, Context& context, Value left, Value right, Value addend) {
+    Number numbers[3];
+    Calculation calculation{vm, context.settings.rules};
+    if (read_finite(vm, left, numbers[0]) && read_finite(vm, right, numbers[1]) &&
+        read_finite(vm, addend, numbers[2]) && multiply_and_add(calculation, numbers[0], numbers[1], numbers[2])) {
+        TRY(signal(vm, context, calculation.conditions));
+        return make_decimal(vm, numbers[0]);
+    }
     return delegate(vm, "fma", context, context.settings.rules.rounding, {left, right, addend});
 }
 
@@ -226,27 +244,27 @@ Decimal* radix(Vm& vm, Value /*self*/) { return make_decimal(vm, {{10}}); }
 
 // ---- The tables
 
-template <FixedText Signature, Operation Quick = nullptr>
+template <FixedText Signature, auto Quick = Operation{}>
 consteval Definition unary() {
     return method<Signature, Bodies<Signature, Quick>::unary>();
 }
 
-template <FixedText Signature, Operation Quick = nullptr>
+template <FixedText Signature, auto Quick = Operation{}>
 consteval Definition binary() {
     return method<Signature, Bodies<Signature, Quick>::binary>();
 }
 
-template <FixedText Signature, Operation Quick = nullptr>
+template <FixedText Signature, auto Quick = Operation{}>
 consteval Definition unary_rounded() {
     return method<Signature, Bodies<Signature, Quick>::unary_rounded>();
 }
 
-template <FixedText Signature, Operation Quick = nullptr>
+template <FixedText Signature, auto Quick = Operation{}>
 consteval Definition context_unary() {
     return method<Signature, Bodies<Signature, Quick>::in_context_unary>();
 }
 
-template <FixedText Signature, Operation Quick = nullptr>
+template <FixedText Signature, auto Quick = Operation{}>
 consteval Definition context_binary() {
     return method<Signature, Bodies<Signature, Quick>::in_context>();
 }
@@ -281,34 +299,34 @@ constexpr Definition kDecimalOperations[] = {
     unary<"normalize(self, /, context=None)", normalize>(),
     unary<"sqrt(self, /, context=None)", square_root>(),
     unary<"exp(self, /, context=None)">(),
-    unary<"is_normal(self, /, context=None)">(),
-    unary<"is_subnormal(self, /, context=None)">(),
+    unary<"is_normal(self, /, context=None)", is_normal>(),
+    unary<"is_subnormal(self, /, context=None)", is_subnormal>(),
     unary<"ln(self, /, context=None)">(),
     unary<"log10(self, /, context=None)">(),
-    unary<"logb(self, /, context=None)">(),
-    unary<"logical_invert(self, /, context=None)">(),
-    unary<"next_minus(self, /, context=None)">(),
-    unary<"next_plus(self, /, context=None)">(),
-    unary<"number_class(self, /, context=None)">(),
-    unary<"to_eng_string(self, /, context=None)">(),
+    unary<"logb(self, /, context=None)", leading_exponent>(),
+    unary<"logical_invert(self, /, context=None)", invert_digits>(),
+    unary<"next_minus(self, /, context=None)", next_below>(),
+    unary<"next_plus(self, /, context=None)", next_above>(),
+    unary<"number_class(self, /, context=None)", name_class>(),
+    unary<"to_eng_string(self, /, context=None)", spell_engineering>(),
     binary<"compare(self, /, other, context=None)", order>(),
     binary<"max(self, /, other, context=None)", maximum>(),
     binary<"min(self, /, other, context=None)", minimum>(),
     binary<"scaleb(self, /, other, context=None)", scale>(),
     binary<"copy_sign(self, /, other, context=None)", copy_sign>(),
-    binary<"compare_signal(self, /, other, context=None)">(),
-    binary<"compare_total(self, /, other, context=None)">(),
-    binary<"compare_total_mag(self, /, other, context=None)">(),
-    binary<"logical_and(self, /, other, context=None)">(),
-    binary<"logical_or(self, /, other, context=None)">(),
-    binary<"logical_xor(self, /, other, context=None)">(),
-    binary<"max_mag(self, /, other, context=None)">(),
-    binary<"min_mag(self, /, other, context=None)">(),
-    binary<"next_toward(self, /, other, context=None)">(),
-    binary<"remainder_near(self, /, other, context=None)">(),
-    binary<"rotate(self, /, other, context=None)">(),
-    binary<"same_quantum(self, /, other, context=None)">(),
-    binary<"shift(self, /, other, context=None)">(),
+    binary<"compare_signal(self, /, other, context=None)", order>(),
+    binary<"compare_total(self, /, other, context=None)", order_totally>(),
+    binary<"compare_total_mag(self, /, other, context=None)", order_magnitudes_totally>(),
+    binary<"logical_and(self, /, other, context=None)", digits_and>(),
+    binary<"logical_or(self, /, other, context=None)", digits_or>(),
+    binary<"logical_xor(self, /, other, context=None)", digits_xor>(),
+    binary<"max_mag(self, /, other, context=None)", greater_magnitude>(),
+    binary<"min_mag(self, /, other, context=None)", lesser_magnitude>(),
+    binary<"next_toward(self, /, other, context=None)", next_toward>(),
+    binary<"remainder_near(self, /, other, context=None)", nearest_remainder>(),
+    binary<"rotate(self, /, other, context=None)", rotate_digits>(),
+    binary<"same_quantum(self, /, other, context=None)", has_same_exponent>(),
+    binary<"shift(self, /, other, context=None)", shift_digits>(),
 };
 
 constexpr Definition kContextOperations[] = {
@@ -330,27 +348,27 @@ constexpr Definition kContextOperations[] = {
     context_unary<"normalize(self, x, /)", normalize>(),
     context_unary<"sqrt(self, x, /)", square_root>(),
     context_unary<"exp(self, x, /)">(),
-    context_unary<"is_normal(self, x, /)">(),
-    context_unary<"is_subnormal(self, x, /)">(),
+    context_unary<"is_normal(self, x, /)", is_normal>(),
+    context_unary<"is_subnormal(self, x, /)", is_subnormal>(),
     context_unary<"ln(self, x, /)">(),
     context_unary<"log10(self, x, /)">(),
-    context_unary<"logb(self, x, /)">(),
-    context_unary<"logical_invert(self, x, /)">(),
-    context_unary<"next_minus(self, x, /)">(),
-    context_unary<"next_plus(self, x, /)">(),
-    context_unary<"number_class(self, x, /)">(),
-    context_unary<"to_eng_string(self, x, /)">(),
-    context_unary<"copy_abs(self, x, /)">(),
-    context_unary<"copy_decimal(self, x, /)">(),
-    context_unary<"copy_negate(self, x, /)">(),
-    context_unary<"is_finite(self, x, /)">(),
-    context_unary<"is_infinite(self, x, /)">(),
-    context_unary<"is_nan(self, x, /)">(),
-    context_unary<"is_qnan(self, x, /)">(),
-    context_unary<"is_signed(self, x, /)">(),
-    context_unary<"is_snan(self, x, /)">(),
-    context_unary<"is_zero(self, x, /)">(),
-    context_unary<"to_sci_string(self, x, /)">(),
+    context_unary<"logb(self, x, /)", leading_exponent>(),
+    context_unary<"logical_invert(self, x, /)", invert_digits>(),
+    context_unary<"next_minus(self, x, /)", next_below>(),
+    context_unary<"next_plus(self, x, /)", next_above>(),
+    context_unary<"number_class(self, x, /)", name_class>(),
+    context_unary<"to_eng_string(self, x, /)", spell_engineering>(),
+    context_unary<"copy_abs(self, x, /)", copy_magnitude>(),
+    context_unary<"copy_decimal(self, x, /)", copy_number>(),
+    context_unary<"copy_negate(self, x, /)", copy_negated>(),
+    context_unary<"is_finite(self, x, /)", always<true>>(),
+    context_unary<"is_infinite(self, x, /)", always<false>>(),
+    context_unary<"is_nan(self, x, /)", always<false>>(),
+    context_unary<"is_qnan(self, x, /)", always<false>>(),
+    context_unary<"is_signed(self, x, /)", is_signed>(),
+    context_unary<"is_snan(self, x, /)", always<false>>(),
+    context_unary<"is_zero(self, x, /)", is_zero>(),
+    context_unary<"to_sci_string(self, x, /)", spell_scientific>(),
     context_binary<"add(self, x, y, /)", add>(),
     context_binary<"subtract(self, x, y, /)", subtract>(),
     context_binary<"multiply(self, x, y, /)", multiply>(),
@@ -363,19 +381,19 @@ constexpr Definition kContextOperations[] = {
     context_binary<"min(self, x, y, /)", minimum>(),
     context_binary<"scaleb(self, x, y, /)", scale>(),
     context_binary<"copy_sign(self, x, y, /)", copy_sign>(),
-    context_binary<"compare_signal(self, x, y, /)">(),
-    context_binary<"compare_total(self, x, y, /)">(),
-    context_binary<"compare_total_mag(self, x, y, /)">(),
-    context_binary<"logical_and(self, x, y, /)">(),
-    context_binary<"logical_or(self, x, y, /)">(),
-    context_binary<"logical_xor(self, x, y, /)">(),
-    context_binary<"max_mag(self, x, y, /)">(),
-    context_binary<"min_mag(self, x, y, /)">(),
-    context_binary<"next_toward(self, x, y, /)">(),
-    context_binary<"remainder_near(self, x, y, /)">(),
-    context_binary<"rotate(self, x, y, /)">(),
-    context_binary<"same_quantum(self, x, y, /)">(),
-    context_binary<"shift(self, x, y, /)">(),
+    context_binary<"compare_signal(self, x, y, /)", order>(),
+    context_binary<"compare_total(self, x, y, /)", order_totally>(),
+    context_binary<"compare_total_mag(self, x, y, /)", order_magnitudes_totally>(),
+    context_binary<"logical_and(self, x, y, /)", digits_and>(),
+    context_binary<"logical_or(self, x, y, /)", digits_or>(),
+    context_binary<"logical_xor(self, x, y, /)", digits_xor>(),
+    context_binary<"max_mag(self, x, y, /)", greater_magnitude>(),
+    context_binary<"min_mag(self, x, y, /)", lesser_magnitude>(),
+    context_binary<"next_toward(self, x, y, /)", next_toward>(),
+    context_binary<"remainder_near(self, x, y, /)", nearest_remainder>(),
+    context_binary<"rotate(self, x, y, /)", rotate_digits>(),
+    context_binary<"same_quantum(self, x, y, /)", has_same_exponent>(),
+    context_binary<"shift(self, x, y, /)", shift_digits>(),
 };
 
 }  // namespace
