@@ -33,6 +33,8 @@ Budget::~Budget() { release_run_resources(); }
 
 void Budget::restart_counts() {
     fuel_ = 0;
+    delayed_stop_ = Stop::None;
+    delay_count_ = 0;
     steps_granted_ = nanoseconds_asleep_ = next_clock_check_ = output_written_ = 0;
     cpu_at_start_ = read_clock(CLOCK_THREAD_CPUTIME_ID);
 }
@@ -40,6 +42,7 @@ void Budget::restart_counts() {
 Stop Budget::run(FunctionRef<void()> body) {
     restart_counts();
     uncounted_depth_ = 0;
+    is_undivided_ = false;
     stop_reason_ = Stop::None;
 
     struct Start {
@@ -92,6 +95,12 @@ void Budget::stop(Stop reason) {
     return_to_host();
 }
 
+void Budget::stop_soon(Stop reason) {
+    constexpr uint8_t kMostDelays = 32;
+    if (!is_undivided_ || delay_count_++ == kMostDelays) stop(reason);
+    delayed_stop_ = reason;
+}
+
 void Budget::internal_error(const char* what) {
     internal_error_text_ = what;
     stop(Stop::InternalError);
@@ -104,7 +113,7 @@ void Budget::end_slice() {
 
 void Budget::check_limits() {
     end_slice();
-    if (steps() > saturating_add(limits_.steps, is_counting() ? 0 : kMostUncountedSteps)) stop(Stop::Steps);
+    if (steps() > saturating_add(limits_.steps, is_counting() ? 0 : kMostUncountedSteps)) stop_soon(Stop::Steps);
     check_time();
 }
 
@@ -122,13 +131,14 @@ uint64_t Budget::cpu_nanoseconds() const {
 
 void Budget::check_time() {
     unchecked_steps_ = 0;
-    if (__atomic_exchange_n(&interrupted_, false, __ATOMIC_RELAXED)) stop(Stop::Interrupt);
+    if (delayed_stop_ != Stop::None) return stop_soon(delayed_stop_);
+    if (__atomic_exchange_n(&interrupted_, false, __ATOMIC_RELAXED)) return stop_soon(Stop::Interrupt);
     if (limits_.nanoseconds == kUnlimited) return;
     // The CPU clock costs a system call. It cannot run faster than the wall clock, which costs none.
     const uint64_t now = read_clock(CLOCK_MONOTONIC);
     if (now < next_clock_check_) return;
     const uint64_t spent = cpu_nanoseconds() + nanoseconds_asleep_;
-    if (spent >= limits_.nanoseconds) stop(Stop::Time);
+    if (spent >= limits_.nanoseconds) return stop_soon(Stop::Time);
     next_clock_check_ = saturating_add(now, limits_.nanoseconds - spent);
 }
 

@@ -36,6 +36,8 @@ public:
     void restart_counts();
     // Repairs an object, should the stack that is changing it be dropped.
     class Repair;
+    // For a change that should be made whole or not at all.
+    class Undivided;
     // A broken invariant of Fathom's own. `what` must be a literal.
     [[noreturn]] void internal_error(const char* what);
     const char* internal_error_text() const { return internal_error_text_; }
@@ -122,6 +124,7 @@ private:
     struct ScratchBlock;
 
     void check_limits();
+    void stop_soon(Stop reason);
     void grow_stack();
     void enter(Fiber& target, void** save_context_to);
     void switch_to_host();
@@ -150,6 +153,9 @@ private:
     size_t host_stack_size_ = 0;
     const char* internal_error_text_ = "";
     Stop stop_reason_ = Stop::None;
+    Stop delayed_stop_ = Stop::None;
+    bool is_undivided_ = false;
+    uint8_t delay_count_ = 0;
     bool is_suspended_ = false;
     bool interrupted_ = false;
 
@@ -178,6 +184,26 @@ private:
     FunctionRef<void()> function_;
     Repair** link_;
     Repair* next_;
+};
+
+// While it lives, a stop for time, steps or an interrupt waits for its end. It waits only a moment, so the work may be
+// of any length, and must still leave memory safe if it is cut.
+class Budget::Undivided {
+public:
+    explicit Undivided(Budget& budget) : budget_(budget), is_outermost_(!budget.is_undivided_) {
+        budget.is_undivided_ = true;
+    }
+    Undivided(const Undivided&) = delete;
+    Undivided& operator=(const Undivided&) = delete;
+    ~Undivided() {
+        if (!is_outermost_) return;
+        budget_.is_undivided_ = false;
+        if (budget_.delayed_stop_ != Stop::None) budget_.stop(budget_.delayed_stop_);
+    }
+
+private:
+    Budget& budget_;
+    bool is_outermost_;
 };
 
 // It puts the count back exactly, so even the ends of later slices fall where they would have without it.

@@ -165,10 +165,115 @@ SUBJECTS = {
         """,
         "import sys; assert sys.stdout is sys.__stdout__ and set(text) <= {'é'}; out.getvalue(); out.write('a')",
     ),
+    "collections": (
+        "kept = [[n] for n in range(150000)]",
+        """
+        while True:
+            kept[:] = [[each[0]] for each in kept]
+            for each in kept[::50]: each[1:] = [{"n": str(each[0])}]
+        """,
+        "assert all(each[0] == n and each[1:] in ([], [{'n': str(n)}]) for n, each in enumerate(kept))",
+    ),
     "asyncio": (
         "import asyncio\nasync def spin(turns):\n    for _ in range(turns): await asyncio.sleep(0)\n    return turns",
         "asyncio.run(spin(10**9))",
         "assert asyncio.run(spin(3)) == 3",
+    ),
+}
+
+# Native code that is driven by native code can be stopped at any of its polls. Each subject has a set-up, which makes a
+# list of native calls, and a check.
+NATIVE_SET_UP = """
+import array, bisect, collections, csv, functools, heapq, io, itertools, operator, pickle, random, re, weakref, zlib
+from functools import partial as p
+keys = [(n, str(n)) for n in range(40)]
+"""
+NATIVE_WORK = "collections.deque(map(operator.call, itertools.cycle(calls)), 0)"
+NATIVE_SUBJECTS = {
+    "mappings": (
+        """
+        tables = [{}, collections.OrderedDict(), collections.defaultdict(list)]
+        calls = [call for d in tables for call in [
+            d.clear, p(d.update, list(zip(keys, keys))), p(d.update, dict.fromkeys(keys[::2])), d.copy, d.popitem,
+            *(p(d.setdefault, key) for key in keys), *(p(d.pop, key, 0) for key in keys[5:]), p(repr, d)]]
+        calls += [p(tables[1].setdefault, keys[9]), p(tables[1].move_to_end, keys[9], False)]
+        """,
+        "assert all(len(d) == len(list(d)) == len(list(reversed(d))) == sum(k in d for k in keys) for d in tables)",
+    ),
+    "sets": (
+        """
+        s = set(); half = set(keys[::2])
+        calls = [s.clear, p(s.update, keys), s.pop, p(s.symmetric_difference_update, half), p(s.update, half),
+                 p(s.difference_update, half), p(s.update, keys), p(s.intersection_update, half),
+                 *(p(s.add, key) for key in keys), *(p(s.discard, key) for key in keys[3:])]
+        """,
+        "assert len(s) == len(list(s)) == sum(key in s for key in keys)",
+    ),
+    "sequences": (
+        """
+        a = []; q = collections.deque(); r = array.array('i'); b = bytearray(); numbers = list(range(200, 0, -1))
+        calls = [call for x in (a, q, r, b) for call in [
+            p(x.extend, numbers), p(x.extend, x), p(x.insert, 70, 1), p(x.remove, 1), x.reverse,
+            p(operator.imul, x, 2), p(operator.delitem, x, 90), x.pop,
+            x.clear if x is q else p(operator.delitem, x, slice(None))]]
+        calls[3:3] = [a.sort, p(a.sort, key=str), p(heapq.heapify, a), p(heapq.heappush, a, 7), p(heapq.heappop, a),
+                      p(bisect.insort, a, 5), p(operator.delitem, a, slice(0, 90, 3)),
+                      p(operator.setitem, a, slice(5, 9), numbers)]
+        calls[20:20] = [p(q.rotate, 131), p(q.extendleft, numbers), q.popleft]
+        """,
+        """
+        assert all(len(x) == len(list(x)) and set(x) <= set(numbers) for x in (a, q, r, b))
+        assert list(q) == list(reversed(q))[::-1] == [q[n] for n in range(len(q))]
+        a.clear(); q.clear(); b.clear(); del r[:]
+        """,
+    ),
+    "caches and iterators": (
+        """
+        cached = functools.lru_cache(7)(repr); first, second = itertools.tee(map(repr, itertools.cycle(keys)))
+        others = [itertools.product(keys, repeat=9), zip(first, itertools.accumulate(itertools.count()))]
+        calls = [*(p(cached, key) for key in keys[:9]), p(next, second), *(p(next, each) for each in others)]
+        """,
+        """
+        assert [cached(key) for key in keys] == list(map(repr, keys)) and cached.cache_info().currsize == 7
+        assert eval(next(first)) in keys and eval(next(second)) in keys and set(next(others[0])) <= set(keys)
+        """,
+    ),
+    "classes": (
+        """
+        class A: side = "a"
+        class B: side = "b"
+        class Middle(A): pass
+        leaves = [type("Leaf", (Middle,), {})() for _ in range(9)]; leaf = leaves[0]
+        calls = [p(setattr, Middle, "__bases__", (B,)), p(type, "New", (Middle,), {"__slots__": ("x",)}),
+                 p(setattr, Middle, "__len__", int), p(len, leaf), p(delattr, Middle, "__len__"),
+                 *(p(getattr, each, "side") for each in leaves), p(setattr, Middle, "__bases__", (A,)),
+                 p(weakref.ref, leaf, id), p(compile, "def f(x): return [x for x in x]", "f", "exec")]
+        """,
+        """
+        assert all(each.side == type(each).__mro__[2].side == Middle.__bases__[0].side for each in leaves)
+        assert all(hasattr(each, "__len__") == ("__len__" in vars(Middle)) for each in leaves)
+        """,
+    ),
+    "parsers": (
+        """
+        import decimal, json, xml.etree.ElementTree as tree
+        text = "<a>" + "<b c='d'>e</b>" * 9 + "</a>"; number = decimal.Decimal(2)
+        calls = [p(tree.fromstring, text), number.sqrt, p(json.loads, "[1, {}]"), p(re.findall, r"(\\w)+", text)]
+        """,
+        "assert len(calls[0]()) == 9 and str(calls[1]())[:5] == '1.414' and calls[2]() == [1, {}] and calls[3]()",
+    ),
+    "streams": (
+        """
+        streams = [io.StringIO(), io.TextIOWrapper(io.BytesIO()), open("f", "w+")]; packer = zlib.compressobj()
+        calls = [call for f in streams for call in [
+            p(f.seek, 0), f.truncate, p(f.write, "é\\n" * 99), p(csv.writer(f).writerows, keys), p(f.seek, 0),
+            f.readline, f.tell, f.read]]
+        calls += [p(packer.compress, bytes(999)), p(pickle.Pickler(io.BytesIO()).dump, keys), random.random]
+        """,
+        """
+        for f in streams: f.seek(0); f.truncate(); f.write("ab"); f.seek(0); assert f.read() == "ab"
+        packer.copy().flush()
+        """,
     ),
 }
 
@@ -178,6 +283,17 @@ class Interruptions(SessionTest):
         for name, parts in SUBJECTS.items():
             with self.subTest(name):
                 self.interrupt_often(random.Random(name), *map(textwrap.dedent, parts))
+
+    def test_every_poll_of_native_code(self) -> None:
+        for name, (set_up, check) in NATIVE_SUBJECTS.items():
+            with self.subTest(name):
+                generator = random.Random(name)
+                self.session = self.make_session()
+                self.value_of(NATIVE_SET_UP + textwrap.dedent(set_up))
+                for _ in range(ROUNDS * 10):
+                    result = self.session.run(NATIVE_WORK, step_limit=generator.randrange(200, 10_000))
+                    self.assertEqual(result.status, "step_limit", result)
+                    self.value_of(check)
 
     def interrupt_often(self, generator: random.Random, set_up: str, work: str, check: str) -> None:
         self.session = self.make_session()

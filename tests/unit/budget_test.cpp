@@ -62,6 +62,38 @@ TEST(Budget, UncountedStepsAreForgivenEvenWhenNested) {
     EXPECT_EQ(budget.steps(), 7U);
 }
 
+TEST(Budget, AStopWaitsForAShortUndividedChangeOnly) {
+    Budget budget({.steps = 100});
+    for (const int length : {3, 1000}) {
+        int done = 0;
+        const auto work = [&] {
+            {
+                const Budget::Undivided undivided(budget);
+                for (; done < length; ++done) budget.poll(50'000);
+            }
+            done = -1;
+        };
+        EXPECT_EQ(budget.run(work), Stop::Steps);
+        EXPECT_TRUE(length == 3 ? done == 3 : done > 0 && done < 100) << done;
+    }
+}
+
+TEST(Budget, ARepairRunsOnlyIfItsStackIsDropped) {
+    Budget budget({});
+    int repairs = 0;
+    const auto count = [&] { ++repairs; };
+    const auto work = [&] {
+        const Budget::Repair dropped(budget, count);
+        { const Budget::Repair unneeded(budget, count); }
+        budget.suspend();
+        budget.stop(Stop::Time);
+    };
+    EXPECT_EQ(budget.run(work), Stop::None);
+    EXPECT_TRUE(budget.is_suspended() && repairs == 0);
+    EXPECT_EQ(budget.resume(), Stop::Time);
+    EXPECT_TRUE(!budget.is_suspended() && repairs == 1);
+}
+
 TEST(Budget, AnInterruptStopsALoop) {
     Budget budget({});
     const auto spin = [&] {

@@ -18,6 +18,7 @@ void move_items(Vm& vm, const Array& target, size_t to, const Array& source, siz
 
 // Makes the `removed` items at `begin` into `added` items, which are left for the caller to fill.
 Status splice(Vm& vm, Array& self, size_t begin, size_t removed, size_t added) {
+    const Budget::Undivided undivided(vm);
     const size_t tail = self.size() - begin - removed;
     if (added > removed) TRY(self.resize(vm, begin + added + tail));
     if (added != removed) move_items(vm, self, begin + added, self, begin + removed, tail);
@@ -76,6 +77,7 @@ Status delete_items(Vm& vm, Array& self, Selection selection) {
         selection = {static_cast<int64_t>(selection[selection.count - 1]), -selection.step, selection.count};
     }
     vm.poll(selection.count / 4);
+    const Budget::Undivided undivided(vm);
     for (size_t index = 0; index < selection.count; ++index) {
         const size_t kept = selection[index] + 1;
         const size_t next = index + 1 < selection.count ? selection[index + 1] : self.size();
@@ -100,6 +102,7 @@ Status assign_slice(Vm& vm, Array& self, const Slice& slice, Value value) {
     TRY(require_same_type(vm, self, source));
     if (source.size() == 0) return delete_items(vm, self, selection);
     if (selection.step == 1) {
+        const Budget::Undivided undivided(vm);
         TRY(splice(vm, self, selection[0], selection.count, source.size()));
         move_items(vm, self, selection[0], source, 0, source.size());
         return {};
@@ -129,6 +132,7 @@ Status array_delete(Vm& vm, Array& self, Value key) { return array_set(vm, self,
 Status array_insert(Vm& vm, Array& self, int64_t position, Value value) {
     const ItemBits item = TRY(self.convert(vm, value));
     const size_t index = clamp_index(position, self.size());
+    const Budget::Undivided undivided(vm);
     TRY(splice(vm, self, index, 0, 1));
     self.store(index, item);
     return {};
@@ -185,6 +189,7 @@ Result<Array*> array_repeat(Vm& vm, Array& self, Value times) {
     Array& result = IsInPlace ? self : *create_like(vm, self);
     size_t filled = self.size();
     TRY(result.resize(vm, saturating_multiply(filled, count)));
+    const Budget::Undivided undivided(vm);
     if (!IsInPlace && count != 0) move_items(vm, result, 0, self, 0, filled);
     for (; filled < result.size(); filled *= 2) {
         move_items(vm, result, filled, result, 0, std::min(filled, result.size() - filled));

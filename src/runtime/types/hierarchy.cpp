@@ -213,6 +213,7 @@ Status replace_bases(Vm& vm, Type& type, Tuple& bases) {
         return vm.raise(TypeError, "__bases__ assignment: '{}' deallocator differs from '{}'", new_base, old_base);
     }
     Tuple& old_bases = *type.bases;
+    const Budget::Undivided undivided(vm);
     if (!set_bases(vm, type, bases, new_base).raised()) return {};
     ExceptionObject& failure = vm.take_pending();
     TRY(set_bases(vm, type, old_bases, old_base));

@@ -162,6 +162,7 @@ void set_type_attribute(Vm& vm, Type& type, Str& name, Value value) {
         entry->value = value;
         return;
     }
+    const Budget::Undivided undivided(vm);
     invalidate_lookups(vm, type);
     if (value) {
         type.dict->set(vm, name, value);

@@ -187,6 +187,7 @@ Type& Vm::find_type(const ClassSpec& spec) {
     if (Object* found = find_constant(&spec)) return static_cast<Type&>(*found);
     guard_stack();
     const Uncounted uncounted(*this);
+    const Undivided undivided(*this);
     Type& base = spec.base != nullptr ? type(*spec.base) : *internals_->object_type;
     if (Object* found = find_constant(&spec)) return static_cast<Type&>(*found);  // the base's `finish` made it
     Type& made = declare(*this, spec, &base);
