@@ -46,7 +46,7 @@ install_packages() {
 # Takes a millisecond or two. A folder is newer when a file has been added to it or removed.
 is_built() {
     [ -x "$root/build/fathom" ] && [ -e "$root/build/built" ] &&
-        [ -z "$(cd "$root" && find src lib training cmake CMakeLists.txt CMakePresets.json -newer build/built -print -quit)" ]
+        [ -z "$(cd "$root" && find src include lib training cmake CMakeLists.txt CMakePresets.json -newer build/built -print -quit)" ]
 }
 
 # build_release TARGET...: several callers may come at once, and then wait for the first.
@@ -57,7 +57,7 @@ build_release() (
     touch build/building
     [ -e build/fathom ] || echo "fathom: building, which takes a few minutes the first time" >&2
     if { [ -e build/build.ninja ] || cmake --preset release; } >build/log 2>&1 &&
-        cmake --build build --parallel "$(nproc)" --target fathom "$@" >>build/log 2>&1; then
+        cmake --build build --parallel "$(nproc)" --target fathom fathom_embedding "$@" >>build/log 2>&1; then
         mv build/building build/built
     else
         tail -n 40 build/log >&2

@@ -10,7 +10,16 @@ from typing import TYPE_CHECKING, Any
 from ._async_session import AsyncSession
 from ._conversation import Conversation, Functions
 from ._jobs import Dispatcher, Window, shared_dispatcher
-from ._options import Job, JobOptions, PoolOptions, RunOptions, SessionOptions, job_defaults, split_reach
+from ._options import (
+    Job,
+    JobOptions,
+    PoolOptions,
+    RunOptions,
+    SessionOptions,
+    job_defaults,
+    refuse_single_job,
+    split_reach,
+)
 from ._results import Result
 
 if TYPE_CHECKING:
@@ -37,6 +46,7 @@ class AsyncPool:
     async def map(
         self, jobs: Iterable[Job] | AsyncIterable[Job], /, **options: Unpack[JobOptions]
     ) -> AsyncGenerator[Result, None]:
+        refuse_single_job(jobs)
         loop = asyncio.get_running_loop()
         replies: asyncio.Queue[tuple[int, bytes | None]] = asyncio.Queue()
 

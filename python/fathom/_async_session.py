@@ -1,9 +1,9 @@
 """A session for asyncio."""
 
 import asyncio
+import time
 from collections.abc import Generator, Mapping
 from concurrent.futures import Future
-from contextlib import suppress
 from typing import Any
 
 from ._channel import LARGEST_PACKET, Broken, Channel, packets_of
@@ -11,6 +11,8 @@ from ._conversation import Conversation, Functions, SessionBase
 from ._errors import Stop, UsageError
 from ._results import Result
 from ._wire import decode
+
+SECONDS_PER_TURN = 0.001
 
 
 class AsyncSession(SessionBase):
@@ -20,6 +22,7 @@ class AsyncSession(SessionBase):
         super().__init__(conversation)
         self._opening: Future[bytes | None] | None = None
         self._is_open = False
+        self._end_of_turn = 0.0
         self._loop: asyncio.AbstractEventLoop | None = None
         self._turn = asyncio.Lock()
         self._running_task: asyncio.Task[Any] | None = None
@@ -110,13 +113,19 @@ class AsyncSession(SessionBase):
                     return  # its last words may be waiting
 
     async def _receive(self, channel: Channel) -> bytes | bytearray:
+        channel.spin()
         while True:
-            # Even if a packet is there, so that a stream of them cannot hold up the other tasks.
-            await self._wait_until_ready(channel, is_writing=False)
-            with suppress(BlockingIOError, ConnectionResetError):
+            # A stream of packets must not hold up the other tasks.
+            if time.monotonic() > self._end_of_turn:
+                await asyncio.sleep(0)
+                self._end_of_turn = time.monotonic() + SECONDS_PER_TURN
+            try:
                 message = channel.assemble(channel.socket.recv(LARGEST_PACKET))
                 if message is not None:
                     return message
+                self._conversation.check_deadline()
+            except (BlockingIOError, ConnectionResetError):
+                await self._wait_until_ready(channel, is_writing=False)
 
     async def _wait_until_ready(self, channel: Channel, is_writing: bool) -> None:
         self._conversation.check_deadline()

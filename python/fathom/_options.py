@@ -135,6 +135,11 @@ def job_defaults(options: Mapping[str, Any], known: Any = JobOptions) -> dict[st
     return defaults
 
 
+def refuse_single_job(jobs: object) -> None:
+    if isinstance(jobs, (str, Mapping)):
+        raise TypeError("map() takes many jobs, and run() one")
+
+
 def to_plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return dict(value)

@@ -10,7 +10,17 @@ from typing import TYPE_CHECKING, Any
 
 from ._conversation import Conversation, Functions
 from ._jobs import Dispatcher, Window, conclude, shared_dispatcher
-from ._options import Job, JobOptions, PoolOptions, RunOptions, SessionOptions, encode_job, job_defaults, split_reach
+from ._options import (
+    Job,
+    JobOptions,
+    PoolOptions,
+    RunOptions,
+    SessionOptions,
+    encode_job,
+    job_defaults,
+    refuse_single_job,
+    split_reach,
+)
 from ._results import Result
 from ._session import Session
 
@@ -47,6 +57,7 @@ class Pool:
     def map(self, jobs: Iterable[Job], /, **options: Unpack[JobOptions]) -> Iterator[Result]:
         """A result for each job, in order. It takes jobs only as it needs them, and stops them when it is dropped."""
         self._dispatcher.launcher.server()
+        refuse_single_job(jobs)
         return self._map(iter(jobs), job_defaults(options))
 
     def _map(self, jobs: Iterator[Job], defaults: dict[str, Any]) -> Iterator[Result]:

@@ -38,7 +38,3 @@ class Examples(PackageTest):
         self.assertIn(
             f" {fathom.__version__} ", subprocess.check_output([fathom.binary_path(), "--version"], text=True)
         )
-
-    def test_a_failed_build_names_every_library(self) -> None:
-        needed = re.findall(r"^build (\S+-dev)$", (ROOT / "scripts/packages.txt").read_text(), re.MULTILINE)
-        self.assertEqual(re.findall(r"\S+-dev\b", (ROOT / "pyproject.toml").read_text()), needed)

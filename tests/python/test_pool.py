@@ -107,6 +107,7 @@ class Running(PackageTest):
                 fathom.run(job, **options)
         with self.assertRaisesRegex(fathom.UsageError, "^workers needs"):
             fathom.Pool(0)
+        self.assertRaisesRegex(TypeError, "many jobs", self.make_pool().map, {"code": ""})
 
     def test_threads_share_a_pool(self) -> None:
         pool = self.make_pool()

@@ -69,8 +69,8 @@ SessionRunner::SessionRunner(Runner& runner, Job& job, Trial& trial, const Sessi
 }
 
 void SessionRunner::interrupt(uint64_t number) {
-    unwanted_number_ = number;
-    if (number != 0 && current_number_ == number) vm_.interrupt();
+    if (number > unwanted_number_) unwanted_number_ = number;
+    if (const uint64_t current = current_number_; current != 0 && current <= number) vm_.interrupt();
 }
 
 std::string_view SessionRunner::answer(std::string_view message) {
@@ -125,22 +125,10 @@ Status SessionRunner::run_request() {
     limits.nanoseconds = limit_or(reader_.next(), limits.nanoseconds);
     limits.steps = limit_or(reader_.next(), limits.steps);
     Str& source = *Str::from_utf8(vm_, reader_.next().text);
-    note_standard_streams(vm_);
-    if (const WireToken input = reader_.next(); input.kind != WireToken::Kind::None) {
-        trial_.input = input.text;
-        runner_.host_.replace_input(trial_.input, runner_.trial_output_);
-        replace_standard_input(vm_);
-    }
-
     // What the caller gives is put in place whole, and is not the program's work.
-    Dict& globals = main_globals(vm_);
-    const List& names = TRY(read_plain_value(vm_, reader_)).as<List>();
-    for (const Value name : names.values()) {
-        globals.set(vm_, intern(vm_, name.as<Str>()), make_host_function(vm_, *this, name.as<Str>()));
-    }
-    const Dict& inputs = TRY(read_plain_value(vm_, reader_)).as<Dict>();
-    for (size_t position = 0; const DictEntry* entry = inputs.next(position);) {
-        globals.set(vm_, intern(vm_, entry->key.as<Str>()), entry->value);
+    if (take_inputs().raised()) {
+        start_counting(number, limits);
+        return Raised{};
     }
 
     const bool is_first = !std::exchange(has_begun_, true);
@@ -156,6 +144,25 @@ Status SessionRunner::run_request() {
     return write_value(value);
 }
 
+Status SessionRunner::take_inputs() {
+    note_standard_streams(vm_);
+    if (const WireToken input = reader_.next(); input.kind != WireToken::Kind::None) {
+        trial_.input = input.text;
+        runner_.host_.replace_input(trial_.input, runner_.trial_output_);
+        replace_standard_input(vm_);
+    }
+    Dict& globals = main_globals(vm_);
+    const List& names = TRY(read_plain_value(vm_, reader_)).as<List>();
+    for (const Value name : names.values()) {
+        globals.set(vm_, intern(vm_, name.as<Str>()), make_host_function(vm_, *this, name.as<Str>()));
+    }
+    const Dict& inputs = TRY(read_plain_value(vm_, reader_)).as<Dict>();
+    for (size_t position = 0; const DictEntry* entry = inputs.next(position);) {
+        globals.set(vm_, intern(vm_, entry->key.as<Str>()), entry->value);
+    }
+    return {};
+}
+
 void SessionRunner::start_counting(uint64_t number, const Limits& limits) {
     VmInternals& internals = vm_.internals();
     if (internals.end_of_turn != UINT64_MAX) internals.end_of_turn -= std::min(internals.end_of_turn, vm_.steps());
@@ -167,7 +174,7 @@ void SessionRunner::start_counting(uint64_t number, const Limits& limits) {
     vm_.forget_deepest_depth();
     refresh_stack_bounds(vm_);
     current_number_ = number;
-    if (unwanted_number_ == number) vm_.stop(Stop::Interrupt);
+    if (unwanted_number_ >= number) vm_.stop(Stop::Interrupt);
 }
 
 // A `__repr__` can run while a message is half written, and other threads with it.

@@ -37,7 +37,7 @@ public:
     std::string_view answer(std::string_view message);
     // After a memory limit or a bug. It must get no further message.
     bool has_ended() const { return has_ended_; }
-    // Stops the run with this number, also if it has yet to begin. Safe in a signal handler.
+    // Stops any run up to this number, also one that has yet to begin. Safe in a signal handler.
     void interrupt(uint64_t number);
     void excuse_time(uint64_t nanoseconds) { vm_.excuse_time(nanoseconds); }
 
@@ -54,6 +54,7 @@ private:
     // These run inside Vm::run().
     void take_turn();
     Status run_request();
+    Status take_inputs();
     void start_counting(uint64_t number, const Limits& limits);
     Status begin_message(std::string_view kind);
     Status write_value(Value value);
