@@ -2,6 +2,7 @@
 #include "runtime/hierarchy.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/scratch.h"
 #include "runtime/internals.h"
@@ -69,19 +70,27 @@ Result<Tuple*> ask_for_mro(Vm& vm, Type& type) {
     return order;
 }
 
-void remove_subclass(Vm& vm, Type& ancestor, const Type& type) {
+// Caches point into the dicts of all the classes in an MRO. So a former base keeps one reference to the class for as
+// long as any MRO below still names it: while they are being replaced, and after an mro() that meddles or fails.
+void prune_references(Vm& vm, Type& ancestor, Type& type) {
+    const auto names_ancestor = [&](Value each) {
+        const Tuple* order = each.as<Type>().mro;
+        return order != nullptr && holds_value(order->values(), &ancestor);
+    };
+    bool keeps_one = holds_value(type.bases->values(), &ancestor) ||
+                     std::ranges::any_of(class_and_descendants(vm, type)->values(), names_ancestor);
     List& references = *ancestor.subclasses;
     for (size_t index = references.size(); index-- > 0;) {
-        if (references[index].as<WeakReference>().referent == &type) references.erase(vm, index, index + 1);
+        if (references[index].as<WeakReference>().referent != &type || std::exchange(keeps_one, false)) continue;
+        references.erase(vm, index, index + 1);
     }
 }
 
 Status set_bases(Vm& vm, Type& type, Tuple& bases, Type& layout_base) {
+    for (const Value base : bases) add_subclass(vm, base.as<Type>(), type);
     invalidate_lookups(vm, type);
-    for (const Value old_base : *type.bases) remove_subclass(vm, old_base.as<Type>(), type);
     type.bases = &bases;
     type.base = &layout_base;
-    for (const Value base : bases) add_subclass(vm, base.as<Type>(), type);
     const List& affected = *class_and_descendants(vm, type);
     for (const Value each : affected.values()) TRY(update_mro(vm, each.as<Type>()));
     return {};
@@ -214,10 +223,12 @@ Status replace_bases(Vm& vm, Type& type, Tuple& bases) {
     }
     Tuple& old_bases = *type.bases;
     const Budget::Undivided undivided(vm);
-    if (!set_bases(vm, type, bases, new_base).raised()) return {};
-    ExceptionObject& failure = vm.take_pending();
-    TRY(set_bases(vm, type, old_bases, old_base));
-    return vm.reraise(failure);
+    ExceptionObject* failure = set_bases(vm, type, bases, new_base).raised() ? &vm.take_pending() : nullptr;
+    if (failure != nullptr && set_bases(vm, type, old_bases, old_base).raised()) failure = &vm.take_pending();
+    for (const Tuple* each : {&old_bases, &bases}) {
+        for (const Value base : *each) prune_references(vm, base.as<Type>(), type);
+    }
+    return failure != nullptr ? Status(vm.reraise(*failure)) : Status();
 }
 
 }  // namespace fathom

@@ -142,11 +142,11 @@ Str& name_of(Vm& vm, Special special) { return *vm.internals().special_names[sta
 void invalidate_lookups(Vm& vm, Type& type) {
     if (type.stamp == 0) return;
     vm.guard_stack();
+    type.stamp = 0;  // first, since an mro() of the program's own can make these references a cycle
     for (size_t index = 0; type.subclasses != nullptr && index < type.subclasses->size(); ++index) {
         Object* subclass = (*type.subclasses)[index].as<WeakReference>().referent;
         if (subclass != nullptr) invalidate_lookups(vm, static_cast<Type&>(*subclass));
     }
-    type.stamp = 0;
     while (Shape* shape = type.stamped_shapes) {
         shape->stamp = 0;
         type.stamped_shapes = shape->next_stamped;
