@@ -15,6 +15,8 @@ option(FATHOM_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 # Heap objects rely on starting out zeroed, and are read both as Slots and as Values.
 add_compile_options(-Wall -Wextra -fno-exceptions -fno-rtti -fno-strict-aliasing -ffp-contract=off
                     $<$<CXX_COMPILER_ID:GNU>:-fno-lifetime-dse>)
+# GCC would copy two words that it has just stored with one vector load, which must wait for the stores to finish.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
 
 if(FATHOM_STATIC)
     # The binary stays relocatable, so that address space randomisation covers it.

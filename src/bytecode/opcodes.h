@@ -90,7 +90,8 @@
     X(SetAttribute,       Read, Read, Name, Cached)       /* b.name = a */                                             \
     X(DeleteAttribute,    Unused, Read, Name, Plain)                                                                   \
     X(GetMethod,          Write, Read, Name, Cached)      /* a, a+1 = function, b; or b.name, unbound */               \
-    X(GetSuperMethod,     Write, Unused, Name, Cached)    /* GetMethod on a(); a+1 is __class__, a+2 is self */        \
+    X(GetSuperMethod,     Write, Unused, Name, Cached)    /* GetMethod on a(); a+1 is __class__, a+2 is self; */       \
+                                                          /* flag: on a(a+1, a+2) */                                   \
     X(GetItem,            Write, Read, Read, Plain)       /* a = b[c] */                                               \
     X(GetItemInteger,     Write, Read, Integer, Plain)                                                                 \
     X(SetItem,            Read, Read, Read, Plain)        /* b[c] = a */                                               \
@@ -171,6 +172,7 @@
     X(GetAttributeFromDict, Write, Read, Name, Cached)       /* in its __dict__, as for a module */                    \
     X(GetAttributeOfClass,  Write, Read, Name, Cached)       /* a plain value that its class holds */                  \
     X(GetAttributeOfType,   Write, Read, Name, Cached)       /* b is itself a class */                                 \
+    X(GetTupleField,        Write, Read, Name, Cached)       /* b is a named tuple */                                  \
     X(GetProperty,          Write, Read, Name, Cached)       /* a property written in Python */                        \
     X(GetNativeProperty,    Write, Read, Name, Cached)                                                                 \
     X(SetAttributeInline,   Read, Read, Name, Cached)                                                                  \
@@ -180,7 +182,7 @@
     X(GetMethodOfClass,     Write, Read, Name, Cached)                                                                 \
     X(GetMethodPastDict,    Write, Read, Name, Cached)       /* the same, unless its __dict__ has the name */          \
     X(GetMethodInline,      Write, Read, Name, Cached)       /* an attribute of b itself */                            \
-    X(GetMethodUnbound,     Write, Read, Name, Cached)       /* a plain value or static method of its class */         \
+    X(GetMethodViaClass,    Write, Read, Name, Cached)       /* held by its class; flag: a class method */             \
     X(GetMethodOfType,      Write, Read, Name, Cached)       /* b is a class; flag: a class method */                  \
     X(GetMethodFromDict,    Write, Read, Name, Cached)                                                                 \
     X(Charge,               Count, Count, Count, Plain)      /* only under a profile: see depth_observer.h */          \

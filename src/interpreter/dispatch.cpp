@@ -8,7 +8,7 @@
 
 #include "interpreter/fast_paths.h"
 #include "interpreter/frames.h"
-#include "interpreter/generator.h"
+#include "interpreter/generator_switch.h"
 #include "interpreter/instructions/handlers.h"
 #include "runtime/internals.h"
 #include "runtime/objects/descriptor.h"
@@ -134,6 +134,19 @@
         pair[1] = (self);            \
         pair[0] = (function);        \
         NEXT_PAST_CACHE();           \
+    } while (false)
+
+#define GET_ITEM(key)                                                                                        \
+    do {                                                                                                     \
+        if (const Value found = fast::get_item(vm, B, key); __builtin_expect(static_cast<bool>(found), 1)) { \
+            A = found;                                                                                       \
+            NEXT();                                                                                          \
+        }                                                                                                    \
+        if (const DictEntry* entry = fast::dict_entry(B, key)) {                                             \
+            A = entry->value;                                                                                \
+            NEXT();                                                                                          \
+        }                                                                                                    \
+        CONTINUE_WITH(handlers::get_item(vm, {*frame, instruction}, B, key));                                \
     } while (false)
 
 #define CALL(target, first_argument, argument_count)                                                                 \
@@ -327,10 +340,7 @@ ForNext: {
         A = cursor;
         COUNT_STEP_AND_GO_TO(target_of(instruction));
     }
-    if (!cursor.is_small_int()) {
-        if (source.as_object()->kind() == Kind::Generator) HANDLE(for_next_in_generator);
-        HANDLE(for_next);
-    }
+    if (!cursor.is_small_int()) goto next_from_iterator;
     const auto index = static_cast<size_t>(cursor.as_small_int());
     const Kind kind = source.as_object()->kind();
     if (kind == Kind::List) {
@@ -345,7 +355,14 @@ ForNext: {
         A = source.as<Tuple>()[index];
         COUNT_STEP_AND_GO_TO(target_of(instruction));
     }
+    if (kind == Kind::Bytes) {
+        if (index >= source.as<Bytes>().size()) NEXT();
+        state[1] = Value::from_word(cursor.word() + 2);
+        A = Value::small_int(source.as<Bytes>().data()[index]);
+        COUNT_STEP_AND_GO_TO(target_of(instruction));
+    }
     if (kind == Kind::Str) {
+        if (index == source.as<Str>().size()) NEXT();
         const Value character = fast::get_character(vm, source.as<Str>(), index);
         if (!character) HANDLE(for_next);
         state[1] = Value::from_word(cursor.word() + 2);
@@ -358,6 +375,41 @@ ForNext: {
     state[1] = fast::from_signed_word(fast::signed_word(cursor) + stride);
     A = cursor;
     COUNT_STEP_AND_GO_TO(target_of(instruction));
+}
+next_from_iterator: {
+    Object& iterator = *B.as_object();
+    frame->instruction = instruction;
+    if (iterator.kind() == Kind::Generator) {
+        auto& generator = static_cast<Generator&>(iterator);
+        Value* const above = registers + frame->code->register_count;
+        if (generator.state != Generator::State::Suspended || generator.instruction->op != Op::Yield ||
+            !has_room_for_frame(vm.execution, frame, *generator.code, above)) {
+            HANDLE(for_next_in_generator);
+        }
+        vm.poll();
+        registers = above;
+        instruction = generator.instruction;
+        restore_registers(generator, registers);
+        frame = start_running(vm.execution, frame, generator, registers, false, nullptr);
+        A = Value::none();
+        NEXT();
+    }
+    const Type& type = iterator.type();
+    if (type.next == nullptr) HANDLE(for_next);
+    // The linker sets the flag if the item is only unpacked, and then an iterator of pairs need not make a tuple.
+    Value second;
+    const Result<Value> item = instruction->flag != 0 && type.next_pair != nullptr ? type.next_pair(vm, iterator, second)
+                                                                                  : type.next(vm, iterator);
+    if (item.raised()) [[unlikely]] HANDLE(end_loop_on_stop);
+    if (!item.value()) NEXT();
+    if (!second) {
+        A = item.value();
+        COUNT_STEP_AND_GO_TO(target_of(instruction));
+    }
+    instruction = target_of(instruction);
+    A = item.value();
+    B = second;
+    COUNT_STEP_AND_GO_TO(instruction + 1);
 }
 
     // ---- Attributes
@@ -382,6 +434,12 @@ GetAttributeOfClass:
 GetAttributeOfType:
     if (!fast::is_cached_type(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(get_attribute);
     A = *static_cast<const Slot*>(ATTRIBUTE_CACHE.pointer);
+    NEXT_PAST_CACHE();
+GetTupleField:
+    if (!fast::has_stamp(B, ATTRIBUTE_CACHE) || ATTRIBUTE_CACHE.position >= B.as<Tuple>().size()) [[unlikely]] {
+        HANDLE(get_attribute);
+    }
+    A = B.as<Tuple>()[ATTRIBUTE_CACHE.position];
     NEXT_PAST_CACHE();
 SetAttributeInline:
     WITH_INLINE_ATTRIBUTE(WRITE_ATTRIBUTE);
@@ -421,9 +479,9 @@ GetMethodPastDict:
 GetMethodInline:
     WITH_INLINE_ATTRIBUTE(READ_CALLEE);
     HANDLE(get_method);
-GetMethodUnbound:
+GetMethodViaClass:
     if (!fast::has_stamp(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(get_method);
-    WRITE_METHOD(*static_cast<const Slot*>(ATTRIBUTE_CACHE.pointer), Value());
+    WRITE_METHOD(*static_cast<const Slot*>(ATTRIBUTE_CACHE.pointer), instruction->flag != 0 ? &B.as_object()->type() : nullptr);
 GetMethodOfType:
     if (!fast::is_cached_type(B, ATTRIBUTE_CACHE)) [[unlikely]] HANDLE(get_method);
     WRITE_METHOD(*static_cast<const Slot*>(ATTRIBUTE_CACHE.pointer), instruction->flag != 0 ? B : Value());
@@ -444,12 +502,21 @@ GetSuperMethod: {
     // ---- Containers
 
 GetItem:
-    WRITE_OR_HANDLE(fast::get_item(vm, B, C), NEXT, get_item);
+    GET_ITEM(C);
 GetItemInteger:
-    WRITE_OR_HANDLE(fast::get_item(vm, B, literal(instruction->c)), NEXT, get_item);
+    GET_ITEM(literal(instruction->c));
 SetItem:
     if (fast::set_item(B, C, A)) [[likely]] NEXT();
+    if (DictEntry* entry = fast::dict_entry(B, C)) {
+        entry->value = A;
+        NEXT();
+    }
     HANDLE(set_item);
+JumpIn:
+    if (B.is_exactly<Dict>()) {
+        if (const Dict::Guess guess = B.as<Dict>().find_quickly(A); guess.is_certain) JUMP_ON(guess.entry != nullptr);
+    }
+    HANDLE(jump_in);
 BuildTuple: {
     const auto size = static_cast<size_t>(instruction->c);
     Tuple* tuple = fast::allocate_tuple(vm, size);
@@ -524,11 +591,23 @@ return_specially:
     POP_FRAME();
     A = returned;
     NEXT();
-Yield:
-    frame->instruction = instruction;
-    if (!frame->continuation.as<Generator>().offer(vm, B)) HANDLE(yield);
-    A = Value::none();
-    NEXT();
+Yield: {
+    auto& generator = frame->continuation.as<Generator>();
+    if (generator.taker != nullptr) {
+        frame->instruction = instruction;
+        if (!generator.offer(vm, B)) HANDLE(yield);
+        A = Value::none();
+        NEXT();
+    }
+    if (instruction->flag != 0 || (!generator.has_native_caller && frame[-1].instruction->op != Op::ForNext)) HANDLE(yield);
+    returned = B;
+    save_registers(generator, instruction, registers);
+    stop_running(vm.execution, generator);
+    POP_FRAME();
+    if (generator.has_native_caller) return returned;
+    A = returned;
+    GO_TO(target_of(instruction));
+}
 
     // ---- Leaving the straight path
 

@@ -211,6 +211,10 @@ FATHOM_INLINE bool set_item(Value container, Value key, Value value) {
     return true;
 }
 
+FATHOM_INLINE DictEntry* dict_entry(Value container, Value key) {
+    return container.is_exactly<Dict>() ? container.as<Dict>().find_quickly(key).entry : nullptr;
+}
+
 // `target` may be empty.
 FATHOM_INLINE bool append(Value target, Value item) {
     if (!target || !target.is<List>() || !target.as<List>().has_spare_slot()) return false;
@@ -296,11 +300,12 @@ FATHOM_INLINE bool is_modest(Value number) {
 // A loop's two registers hold one of:
 //   an int, an int        the end and the next number of a range with step 1
 //   a Range, an int       any other range, and its next number
-//   a list, tuple or str, and the next index
+//   a list, tuple, str or bytes, and the next index
 //   an iterator, None
 // This sets up all but the last.
 FATHOM_INLINE bool start_loop(Value source, Value* state) {
-    if (source.is_exactly<List>() || source.is_exactly<Tuple>() || source.is_exactly<Str>()) {
+    if (source.is_exactly<List>() || source.is_exactly<Tuple>() || source.is_exactly<Str>() ||
+        source.is_exactly<Bytes>()) {
         state[0] = source;
         state[1] = Value::small_int(0);
         return true;

@@ -69,6 +69,11 @@ Next leave_with(Vm& vm, Result<Value> result);
 
 // What happens when a slice of steps ends, before the innermost frame's instruction runs.
 Next reach_safepoint(Vm& vm);
+inline Next count_step(Vm& vm, Step step, Instruction* next) {
+    if (!vm.spend(1)) return next;
+    step.frame.instruction = next;
+    return reach_safepoint(vm);
+}
 // After a `del`: collects, if the program could tell and it has not done so too often.
 Next continue_after_delete(Vm& vm, Step step);
 // A program with finalizers or weak references of its own collects in the same way whenever it looks up `print`, so

@@ -4,6 +4,7 @@
 
 #include "interpreter/frame_object.h"
 #include "interpreter/frames.h"
+#include "interpreter/generator_switch.h"
 #include "interpreter/instructions/handlers.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
@@ -19,32 +20,13 @@ namespace {
 using Flavor = Generator::Flavor;
 using State = Generator::State;
 
-using Taker = FunctionRef<bool(Value)>;
-
-// Returns the frame, which stands at the instruction that suspended it. There must be room for it.
-[[gnu::always_inline]] inline Frame* start_running(Execution& execution, Generator& generator, Value* registers,
-                                                   bool has_native_caller, const Taker* taker) {
-    Frame* frame = ++execution.frame;
-    *frame = {generator.code, generator.closure, registers, generator.instruction, &generator};
-    generator.frame = frame;
-    generator.taker = taker;
-    generator.state = State::Running;
-    generator.has_native_caller = has_native_caller;
-    const Value own = generator.handled;
-    generator.handled = execution.handled;
-    if (own) execution.handled = own;
-    return frame;
-}
-
-[[gnu::always_inline]] inline void restore_registers(Generator& generator, Value* registers) {
-    move_values(registers, generator.registers(), std::exchange(generator.saved_count, 0));
-}
+using Taker = Generator::Taker;
 
 Result<Frame*> push_generator(Vm& vm, Generator& generator) {
     Value* registers = free_registers(vm.execution);
     TRY(reserve_frame(vm, *generator.code, registers, FrameStart::Resumption));
     restore_registers(generator, registers);
-    return start_running(vm.execution, generator, registers, true, nullptr);
+    return start_running(vm.execution, vm.execution.frame, generator, registers, true, nullptr);
 }
 
 [[gnu::always_inline]] inline Instruction* deliver(Generator& generator, const Frame& frame, Value value) {
@@ -70,12 +52,14 @@ Result<Frame*> push_generator(Vm& vm, Generator& generator) {
             !has_room_for_frame(execution, execution.frame + 1, *inner->code, registers)) {
             break;
         }
-        start_running(execution, *generator, generator->registers(), std::exchange(has_native_caller, false), taker);
+        start_running(execution, execution.frame, *generator, generator->registers(),
+                      std::exchange(has_native_caller, false), taker);
         generator = inner;
         vm.poll();
     }
     restore_registers(*generator, registers);
-    return deliver(*generator, *start_running(execution, *generator, registers, has_native_caller, taker), value);
+    return deliver(*generator,
+                   *start_running(execution, execution.frame, *generator, registers, has_native_caller, taker), value);
 }
 
 // No frame has been pushed if this raises, so the exception is not the dispatch loop's to unwind.
@@ -85,24 +69,13 @@ Result<Frame*> push_generator(Vm& vm, Generator& generator) {
     return next != &kUnwindInstruction ? Result<Instruction*>(next) : Raised{};
 }
 
-[[gnu::always_inline]] inline void save_frame(Generator& generator, const Frame& frame) {
-    generator.instruction = frame.instruction;
-    generator.saved_count = frame.code->local_count + frame.instruction->live;
-    move_values<Value>(generator.registers(), frame.registers, generator.saved_count);
-    record_stores(&generator, sizeof(Generator) + generator.saved_count * sizeof(Value));
-}
-
 // The value goes up through every generator that is delegating, to the loop or the native code that wants it.
 [[gnu::always_inline]] inline Next suspend(Vm& vm, Value value) {
     Execution& execution = vm.execution;
     for (Frame* frame = execution.frame;;) {
         auto& generator = frame->continuation.as<Generator>();
-        if (generator.saved_count == 0) save_frame(generator, *frame);
-        generator.frame = nullptr;
-        generator.state = State::Suspended;
-        const Value callers = generator.handled;
-        generator.handled = generator.is_handling ? execution.handled : Value();
-        execution.handled = callers;
+        if (generator.saved_count == 0) save_registers(generator, frame->instruction, frame->registers);
+        stop_running(execution, generator);
         execution.frame = --frame;
         if (generator.has_native_caller) return leave_with(vm, value);
         if (frame->instruction->op == Op::ForNext) {
@@ -114,7 +87,7 @@ Result<Frame*> push_generator(Vm& vm, Generator& generator) {
 
 void end_frame(Vm& vm, Generator& generator) {
     if (generator.frame_object != nullptr) detach_frame_object(vm, *generator.frame_object);
-    vm.execution.handled = generator.handled;
+    vm.execution.handled = generator.handled.or_none();
     Value* const registers = vm.execution.frame->registers;
     Frame& caller = *--vm.execution.frame;
     if (Generator* outer = generator_of(caller); outer != nullptr && outer->saved_count != 0) {
@@ -168,9 +141,8 @@ Result<Value> throw_into_delegate(Vm& vm, Value delegate, ExceptionObject& excep
 }
 
 Result<Value> raise_inside(Vm& vm, Generator& generator, ExceptionObject& exception) {
-    const Value own = generator.handled;
     TRY(push_generator(vm, generator));
-    return run_frames(vm, own ? vm.raise(exception) : vm.reraise(exception));
+    return run_frames(vm, generator.is_handling ? vm.raise(exception) : vm.reraise(exception));
 }
 
 Result<Value> throw_or_close(Vm& vm, Generator& generator, ExceptionObject& exception, bool closes_delegate) {
@@ -227,6 +199,7 @@ void Generator::finish() {
     closure = nullptr;
     handled = sent = Value();
     saved_count = 0;
+    is_handling = false;
 }
 
 bool is_finished_generator(const Object& object) {
@@ -324,7 +297,7 @@ Next handlers::make_generator(Vm& vm, Step step) {
     generator->code = &code;
     generator->closure = step.frame.closure;
     generator->flavor = flavor;
-    save_frame(*generator, step.frame);
+    save_registers(*generator, step.instruction, step.frame.registers);
     // Only a handler can notice being closed, and only a coroutine minds never being run.
     if (code.handler_count != 0 || flavor != Flavor::Generator) watch_for_death(vm, *generator);
     return return_from_frame(vm, generator);

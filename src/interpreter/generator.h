@@ -21,6 +21,7 @@ struct Generator : Object {
     using KindOwner = Generator;
     static const ClassSpec kClass;
 
+    using Taker = FunctionRef<bool(Value)>;
     enum class Flavor : uint8_t { Generator, Coroutine, AsyncGenerator };
     enum class State : uint8_t { Created, Suspended, Running, Finished };
 
@@ -29,19 +30,20 @@ struct Generator : Object {
     Instruction* instruction;  // where it is suspended: MakeGenerator, Yield or Delegate
     Frame* frame;              // while it has one
     // While it runs: who may take its items without its being suspended, or null. See Iteration::next_refused().
-    const FunctionRef<bool(Value)>* taker;
+    const Taker* taker;
     Slot sent;  // for the Delegate instruction to pass on; empty is None
-    // While it is suspended, the exception that it is handling itself, if any. While it runs, its caller's.
+    // While it is suspended, the exception that it is handling itself, if any. While it runs, its caller's, or empty
+    // for None.
     Slot handled;
     Field<FrameObject> frame_object;
     Field<Str> name;
     Field<Str> qualified_name;
     Slot finalizer;        // of an asynchronous generator: see sys.set_asyncgen_hooks()
     uint32_t saved_count;  // of the registers that are in the object
-    Flavor flavor;
     State state;
-    bool has_native_caller : 1;
-    bool is_handling : 1;  // an exception of its own
+    bool has_native_caller;
+    bool is_handling;  // an exception of its own
+    Flavor flavor : 2;
     // Of an asynchronous generator.
     bool yielded_item : 1;  // rather than something that it is awaiting
     bool has_called_hooks : 1;

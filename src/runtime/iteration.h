@@ -102,6 +102,8 @@ private:
     size_t position_;
 };
 
+// Whether this is a list or a tuple whose class leaves `__iter__` alone.
+bool iterates_like_base(Vm& vm, Value value);
 Result<Iteration> iterate_other(Vm& vm, Value iterable);
 inline Result<Iteration> iterate(Vm& vm, Value iterable) {
     if (iterable.is_exactly<List>() || iterable.is_exactly<Tuple>()) return Iteration(iterable, 0);

@@ -42,6 +42,13 @@ inline bool is_surely_equal(Value left, Value right) {
     return true;
 }
 
+// The hash if it takes no work to find, and is not negative. Otherwise -1.
+inline Hash known_hash(Value value) {
+    if (value.is_small_int())
+        return static_cast<uint64_t>(value.as_small_int()) < kHashModulus ? value.as_small_int() : -1;
+    return value.is_exactly<Str>() && value.as<Str>().cached_hash != 0 ? Hash{value.as<Str>().cached_hash} : -1;
+}
+
 inline Result<Hash> quick_hash(Vm& vm, Value value) {
     if (value.is_exactly<Str>() && value.as<Str>().cached_hash != 0) return Hash{value.as<Str>().cached_hash};
     return hash_of(vm, value);

@@ -41,11 +41,18 @@ void Generator::compile_call(const Call& node, Register into) {
     call(block, method != nullptr, node.args, node.keywords, into);
 }
 
-// `super().name`, without making the super object. False if the callee is anything else.
+// `super().name` or `super(A, b).name`, without making the super object. False if the callee is anything else.
 bool Generator::push_super_method(const Attribute& callee) {
     const auto* inner = callee.value->if_is<Call>();
-    if (inner == nullptr || !is_name(*inner->func, "super") || !inner->args.empty() || !inner->keywords.empty())
-        return false;
+    if (inner == nullptr || !is_name(*inner->func, "super") || !inner->keywords.empty()) return false;
+    if (inner->args.size() == 2 && !needs_spreading(inner->args, {})) {
+        const Register block = push(*inner->func);
+        for (const Expression* argument : inner->args) push(*argument);
+        locate(attribute_range(callee.range, callee));
+        code_.emit(Op::GetSuperMethod, block, 0, name_constant(callee.attr), 1);
+        return true;
+    }
+    if (!inner->args.empty()) return false;
     if (scope_->kind != Scope::Kind::Function || unit_.header.positional_count == 0) return false;
     const Symbol& self = *scope_->symbols[0];
     const Variable type = resolve(compilation_.identifiers.intern("__class__"));

@@ -10,6 +10,7 @@
 #include "runtime/objects/descriptor.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/str.h"
+#include "runtime/objects/tuple.h"
 #include "runtime/protocols.h"
 
 namespace fathom::handlers {
@@ -17,8 +18,9 @@ namespace {
 
 using Access = Lookup::Access;
 
-void specialize(Step step, Op op, uint32_t stamp, uint32_t position, const void* pointer = nullptr) {
+void specialize(Step step, Op op, uint32_t stamp, uint32_t position, const void* pointer = nullptr, bool flag = false) {
     if (stamp == 0) return;
+    step.instruction->flag = flag ? 1 : 0;
     step.instruction->op = op;
     cache_of<AttributeCache>(step.instruction) = {stamp, position, pointer};
 }
@@ -54,7 +56,8 @@ const Slot* unbound_entry(const Lookup& lookup) {
 }
 
 // Where to find the function of a class method; or null.
-const Slot* class_method_entry(const Lookup& lookup) {
+const Slot* class_method_entry(Vm& vm, const Lookup& lookup) {
+    if (vm.internals().depth_observer != nullptr) return nullptr;  // a profile must see the bound method
     const Value held = lookup.class_value();
     if (const NativeFunction* native = held.try_as<NativeFunction>()) {
         return native->definition->role == Role::ClassMethod ? lookup.class_entry : nullptr;
@@ -72,11 +75,9 @@ void specialize_for_type(Vm& vm, Step step, Op op) {
     const Lookup own = look_up_in_mro(vm, *type, step.name_c());
     if (meta.class_comes_first() || meta.stamp == 0 || own.stamp == 0 || own.access == Access::Missing) return;
     const Slot* found = own.access == Access::Method ? own.class_entry : unbound_entry(own);
-    const bool binds_class = found == nullptr && op == Op::GetMethodOfType && vm.internals().depth_observer == nullptr;
-    if (binds_class) found = class_method_entry(own);
-    if (found == nullptr) return;
-    specialize(step, op, meta.stamp, own.stamp, found);
-    step.instruction->flag = binds_class ? 1 : 0;
+    const bool binds_class = found == nullptr && op == Op::GetMethodOfType;
+    if (binds_class) found = class_method_entry(vm, own);
+    if (found != nullptr) specialize(step, op, meta.stamp, own.stamp, found, binds_class);
 }
 
 void specialize_for_descriptor(Vm& vm, Step step, const Lookup& lookup) {
@@ -85,6 +86,9 @@ void specialize_for_descriptor(Vm& vm, Step step, const Lookup& lookup) {
     const Value held = lookup.class_value();
     if (has_class(held, Property::kClass)) {
         specialize(step, Op::GetProperty, lookup.stamp, 0, held.as_object());
+    } else if (has_class(held, TupleGetter::kClass) && step.b().is<Tuple>()) {
+        const auto index = static_cast<uint64_t>(held.as<TupleGetter>().index);
+        if (index < UINT32_MAX) specialize(step, Op::GetTupleField, lookup.stamp, static_cast<uint32_t>(index));
     } else if (const Accessor* accessor = as_accessor(held); accessor != nullptr && accessor->function != nullptr) {
         specialize(step, Op::GetNativeProperty, lookup.stamp, 0, accessor->function.get());
     }
@@ -204,8 +208,12 @@ Next get_method(Vm& vm, Step step) {
         } else if (lookup.is_inline()) {
             specialize_for_offset(step, Op::GetMethodInline, lookup);
         } else if (const Slot* entry = unbound_entry(lookup)) {
-            specialize(step, Op::GetMethodUnbound, lookup.stamp, 0, entry);
+            specialize(step, Op::GetMethodViaClass, lookup.stamp, 0, entry, false);
             return write_method(step, *entry, {});
+        } else if (const Slot* function =
+                       lookup.access == Access::Descriptor ? class_method_entry(vm, lookup) : nullptr) {
+            specialize(step, Op::GetMethodViaClass, lookup.stamp, 0, function, true);
+            return write_method(step, *function, shape.type);
         }
     } else {
         specialize_for_type(vm, step, Op::GetMethodOfType);
@@ -229,13 +237,13 @@ Next get_super_method(Vm& vm, Step step) {
             }
             if (!self.is<Type>()) {
                 const uint32_t stamp = look_up(vm, vm.shape_of(self), name).stamp;
-                specialize(step, Op::GetSuperMethod, stamp, start.as<Type>().stamp, held.as_object());
+                specialize(step, Op::GetSuperMethod, stamp, start.as<Type>().stamp, held.as_object(), step.flag());
             }
             return write_method(step, held, self);
         }
     }
-    const Value proxy = TRY(factory == &vm.type<Super>() && start.is<Type>() ? fathom::call(vm, factory, start, self)
-                                                                             : fathom::call(vm, factory));
+    const bool has_arguments = step.flag() || (factory == &vm.type<Super>() && start.is<Type>());
+    const Value proxy = TRY(has_arguments ? fathom::call(vm, factory, start, self) : fathom::call(vm, factory));
     return write_method(step, TRY(fathom::get_attribute(vm, proxy, name)), {});
 }
 

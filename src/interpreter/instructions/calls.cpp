@@ -1,6 +1,7 @@
 // Calls of every kind, and making functions.
 #include "runtime/calls.h"
 
+#include "interpreter/fast_paths.h"
 #include "interpreter/frames.h"
 #include "interpreter/instructions/handlers.h"
 #include "runtime/attributes.h"
@@ -19,14 +20,30 @@ Next enter(Vm& vm, Function& function, const Arguments& arguments, Value* regist
 // A native call is a step, and may have asked for the end of the slice.
 Next finish_native_call(Vm& vm, Step step, Value result) {
     step.a() = result;
-    if (!vm.spend(1)) return step.next();
-    step.frame.instruction = step.instruction + 1;
-    return reach_safepoint(vm);
+    return count_step(vm, step, step.instruction + 1);
+}
+
+// `for x in range(...)` needs no object, if the loop's registers can hold its ends: see fast::start_loop().
+bool start_counting_loop(Step step, Values arguments) {
+    const Instruction& following = step.instruction[1];
+    if (following.op != Op::GetIterator || following.b != step.instruction->a || following.a != following.b ||
+        arguments.empty() || arguments.size() > 2 || !fast::is_modest(arguments.front()) ||
+        !fast::is_modest(arguments.back())) {
+        return false;
+    }
+    const Value start = arguments.size() == 2 ? arguments.front() : Value::small_int(0);
+    step.a() = arguments.back();
+    step.from_a()[1] = start;
+    return true;
 }
 
 // A class whose `__new__` only allocates has its `__init__` run in the loop, if that is written in Python.
 Next call_class(Vm& vm, Step step, Value* block, const Arguments& with_class) {
     auto& type = block[0].as<Type>();
+    if (type.native == &Range::kClass && with_class.keyword_names == nullptr &&
+        start_counting_loop(step, with_class.positional().subspan(1))) {
+        return count_step(vm, step, step.instruction + 2);
+    }
     const Value initializer = type.special(Special::Init);
     if (initializer && initializer.is<Function>() && !type.is_abstract) {
         const Value constructor = type.special(Special::New);
@@ -41,7 +58,7 @@ Next call_class(Vm& vm, Step step, Value* block, const Arguments& with_class) {
 }
 
 // `block` is the callee and then its arguments. The callee's register is free to take a first argument.
-Next call_block(Vm& vm, Step step, Value* block, size_t count, Tuple* keyword_names) {
+[[gnu::always_inline]] inline Next call_block(Vm& vm, Step step, Value* block, size_t count, Tuple* keyword_names) {
     const Value callee = block[0];
     const Arguments arguments{block + 1, count, keyword_names};
     const Arguments with_first{block, count + 1, keyword_names};
@@ -51,6 +68,9 @@ Next call_block(Vm& vm, Step step, Value* block, size_t count, Tuple* keyword_na
         block[0] = method->self;
         if (function.is<Function>()) return enter(vm, function.as<Function>(), with_first, block);
         return finish_native_call(vm, step, TRY(call_with(vm, function, with_first)));
+    }
+    if (callee == vm.internals().type_type && count == 1 && keyword_names == nullptr) {
+        return finish_native_call(vm, step, &vm.type_of(block[1]));
     }
     const Type& type = vm.type_of(callee);
     if (callee.is<Type>() && has_type_default(vm, type, Special::Call)) return call_class(vm, step, block, with_first);
@@ -62,11 +82,15 @@ Next call_block(Vm& vm, Step step, Value* block, size_t count, Tuple* keyword_na
 }
 
 // After GetMethod, the second register holds a first argument, or nothing.
-Next call_after_get_method(Vm& vm, Step step, size_t count, Tuple* keyword_names) {
+[[gnu::always_inline]] inline Next call_from(Vm& vm, Step step, bool is_method, size_t count, Tuple* keyword_names) {
     Value* block = step.from_b();
-    if (block[1]) return call_block(vm, step, block, count + 1, keyword_names);
-    block[1] = block[0];
-    return call_block(vm, step, block + 1, count, keyword_names);
+    if (is_method && block[1]) {
+        ++count;
+    } else if (is_method) {
+        block[1] = block[0];
+        ++block;
+    }
+    return call_block(vm, step, block, count, keyword_names);
 }
 
 Raised raise_repeated_keyword(Vm& vm, Value callee, Value keyword) {
@@ -100,8 +124,7 @@ Result<Dict*> to_keywords(Vm& vm, Value mapping, Value callee) {
 }  // namespace
 
 Next call(Vm& vm, Step step) {
-    if (step.instruction->op == Op::CallMethod) return call_after_get_method(vm, step, step.count(), nullptr);
-    return call_block(vm, step, step.from_b(), step.count(), nullptr);
+    return call_from(vm, step, step.instruction->op == Op::CallMethod, step.count(), nullptr);
 }
 
 Next call_keywords(Vm& vm, Step step) {
@@ -109,9 +132,7 @@ Next call_keywords(Vm& vm, Step step) {
     for (size_t index = 0; index < names.size(); ++index) {
         if (!names[index].as<Str>().is_interned) names.slots()[index] = &intern(vm, names[index].as<Str>());
     }
-    const size_t count = step.count() - names.size();
-    return step.flag() ? call_after_get_method(vm, step, count, &names)
-                       : call_block(vm, step, step.from_b(), count, &names);
+    return call_from(vm, step, step.flag(), step.count() - names.size(), &names);
 }
 
 Next call_spread(Vm& vm, Step step) {

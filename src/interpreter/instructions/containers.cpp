@@ -24,19 +24,6 @@ Result<Value> convert_for_format(Vm& vm, Value value, uint8_t conversion) {
     return conversion == 's' ? to_str(vm, value) : conversion == 'r' ? repr(vm, value) : ascii_repr(vm, value);
 }
 
-// `for a, b in ...` needs no tuple if the iterator can give the two apart.
-bool only_unpacks_item(Step step) {
-    const Instruction& body = *target_of(step.instruction);
-    return body.op == Op::UnpackPair && body.c == step.instruction->a &&
-           static_cast<size_t>(body.c) >= step.code().local_count * sizeof(Value);
-}
-
-Next continue_loop(Vm& vm, Step step, Instruction* body) {
-    if (!vm.spend(1)) return body;
-    step.frame.instruction = body;
-    return reach_safepoint(vm);
-}
-
 }  // namespace
 
 Next build_tuple(Vm& vm, Step step) {
@@ -153,40 +140,31 @@ Next get_iterator(Vm& vm, Step step) {
     const bool is_generator = source.is<Generator>() && source.as<Generator>().flavor == Generator::Flavor::Generator;
     // A generator expression is given an iterator, unless the program has made a function of its code.
     const bool is_iterator_already = step.flag() && source.is_object();
+    if (!is_iterator_already && iterates_like_base(vm, source)) {
+        step.from_a()[1] = Value::small_int(0);
+        return step.write(source);
+    }
     if (!is_generator && !is_iterator_already) source = TRY(fathom::get_iterator(vm, source));
     step.from_a()[1] = Value::none();
     return step.write(source);
 }
 
+// For a string's rarer characters, and for iterators that are not native, or are generators that cannot run.
 Next for_next(Vm& vm, Step step) {
     const Value source = step.b();
     Value& cursor = step.from_b()[1];
-    Instruction* body = target_of(step.instruction);
     if (cursor.is_small_int()) {
-        const auto& text = source.as<Str>();
         const auto index = static_cast<size_t>(cursor.as_small_int());
-        if (index == text.size()) return step.next();
-        step.a() = Str::from_character(vm, text[index]);
+        step.a() = Str::from_character(vm, source.as<Str>()[index]);
         cursor = Value::small_int(index + 1);
-        return continue_loop(vm, step, body);
-    }
-    const Type& type = vm.type_of(source);
-    Value second;
-    Result<Value> item = Value();
-    if (type.next_pair != nullptr && only_unpacks_item(step)) {
-        item = type.next_pair(vm, *source.as_object(), second);
+    } else if (const Value item = TRY(next_item(vm, source))) {
+        step.a() = item;
     } else {
-        item = type.next != nullptr ? type.next(vm, *source.as_object()) : next_item(vm, source);
+        return step.next();
     }
-    if (item.raised()) return vm.catch_pending(StopIteration) ? step.next() : Raised{};
-    if (!item.value()) return step.next();
-    if (!second) {
-        step.a() = item.value();
-        return continue_loop(vm, step, body);
-    }
-    register_at(step.frame.registers, body->a) = item.value();
-    register_at(step.frame.registers, body->b) = second;
-    return continue_loop(vm, step, body + 1);
+    return count_step(vm, step, target_of(step.instruction));
 }
+
+Next end_loop_on_stop(Vm& vm, Step step) { return vm.catch_pending(StopIteration) ? step.next() : Raised{}; }
 
 }  // namespace fathom::handlers

@@ -33,7 +33,7 @@ Next pass_on(Vm& vm, Value exception) {
 void restore_handled(Vm& vm, Step step) {
     Generator* generator = step.a().is_none() ? generator_of(step.frame) : nullptr;
     if (generator != nullptr) generator->is_handling = false;
-    vm.execution.handled = generator != nullptr ? Value(generator->handled) : step.a();
+    vm.execution.handled = generator != nullptr ? generator->handled.or_none() : step.a();
 }
 
 Values classes_in(const Value& clause) { return clause.is<Tuple>() ? clause.as<Tuple>().values() : Values(&clause, 1); }

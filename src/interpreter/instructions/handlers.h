@@ -10,7 +10,7 @@
 #define FATHOM_OUT_OF_LINE_INSTRUCTIONS(X)                                                                             \
     X(MakeCell, make_cell) X(DeleteCell, delete_cell) X(DeleteFree, delete_free) X(DeleteGlobal, delete_global)        \
     X(DeleteName, delete_name) X(LoadNameOrFree, load_name_or_free) X(SetupAnnotations, setup_annotations)             \
-    X(MatrixMultiply, matrix_multiply) X(Positive, unary) X(Invert, unary) X(In, in) X(JumpIn, jump_in)                \
+    X(MatrixMultiply, matrix_multiply) X(Positive, unary) X(Invert, unary) X(In, in)                                   \
     X(GetAttribute, get_attribute) X(SetAttribute, set_attribute) X(DeleteAttribute, delete_attribute)                 \
     X(GetMethod, get_method) X(GetProperty, get_property) X(GetNativeProperty, get_native_property)                    \
     X(DeleteItem, delete_item) X(GetSlice, get_slice) X(BuildSlice, build_slice) X(BuildList, build_list)              \
@@ -52,7 +52,8 @@ Next apply_binary(Vm& vm, Step step, BinaryOperator operation, Value left, Value
 // Compare, and the comparisons that branch
 Next compare(Vm& vm, Step step, Comparison comparison, Value left, Value right);
 Next get_super_method(Vm& vm, Step step);
-Next get_item(Vm& vm, Step step);
+Next jump_in(Vm& vm, Step step);
+Next get_item(Vm& vm, Step step, Value container, Value key);
 Next set_item(Vm& vm, Step step);
 Next build_tuple(Vm& vm, Step step);
 Next list_append(Vm& vm, Step step);
@@ -60,6 +61,7 @@ Next unpack(Vm& vm, Step step);
 Next unpack_pair(Vm& vm, Step step);
 Next get_iterator(Vm& vm, Step step);
 Next for_next(Vm& vm, Step step);
+Next end_loop_on_stop(Vm& vm, Step step);
 Next for_next_in_generator(Vm& vm, Step step);
 Next yield(Vm& vm, Step step);
 Next call(Vm& vm, Step step);  // Call and CallMethod

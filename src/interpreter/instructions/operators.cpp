@@ -5,11 +5,14 @@
 
 #include "interpreter/frames.h"
 #include "interpreter/instructions/handlers.h"
+#include "runtime/objects/bytes.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/numbers.h"
+#include "runtime/objects/set.h"
 #include "runtime/objects/slice.h"
 #include "runtime/objects/str.h"
+#include "runtime/objects/tuple.h"
 #include "runtime/protocols.h"
 #include "runtime/type.h"
 
@@ -43,6 +46,11 @@ bool may_have_python_methods(Value value) { return value.is_object() && value.as
 
 Function* python_function(Value method) { return method ? method.try_as<Function>() : nullptr; }
 
+NativeFunction* native_method(Value method) {
+    NativeFunction* native = method ? method.try_as<NativeFunction>() : nullptr;
+    return native != nullptr && native->binds_self ? native : nullptr;
+}
+
 Function* python_method(Value self, Special special) {
     return may_have_python_methods(self) ? python_function(self.as_object()->type().special(special)) : nullptr;
 }
@@ -62,8 +70,7 @@ Next apply_binary(Vm& vm, Step step, BinaryOperator operation, Value left, Value
         const Value operands[] = {left, right};
         if (Function* method = python_function(first))
             return enter_method(vm, *method, operands, kFinishBinaryOperation);
-        if (NativeFunction* method = first ? first.try_as<NativeFunction>() : nullptr;
-            method != nullptr && method->binds_self) {
+        if (NativeFunction* method = native_method(first)) {
             const Value result = TRY(method->entry(vm, *method, operands, 2, nullptr));
             if (!result.is_not_implemented()) return step.write(result);
             return step.write(TRY(finish_binary_operation(vm, operation, step.flag(), left, right)));
@@ -119,12 +126,14 @@ Next in(Vm& vm, Step step) { return step.write(Value::boolean(TRY(contains(vm, s
 
 Next jump_in(Vm& vm, Step step) { return step.jump_if(TRY(contains(vm, step.b(), step.a())) == step.flag()); }
 
-Next get_item(Vm& vm, Step step) {
-    const Value operands[] = {step.b(),
-                              step.instruction->op == Op::GetItem ? step.c() : integer_operand(step.instruction->c)};
-    if (operands[0].is_exactly<Dict>()) return step.write(TRY(dict_subscript(vm, operands[0].as<Dict>(), operands[1])));
-    if (Function* method = python_method(operands[0], Special::GetItem)) return enter_method(vm, *method, operands, {});
-    return step.write(TRY(fathom::get_item(vm, operands[0], operands[1])));
+Next get_item(Vm& vm, Step step, Value container, Value key) {
+    const Value operands[] = {container, key};
+    if (Function* method = python_method(container, Special::GetItem)) return enter_method(vm, *method, operands, {});
+    if (NativeFunction* method =
+            container.is<Dict>() ? nullptr : native_method(vm.type_of(container).special(Special::GetItem))) {
+        return step.write(TRY(method->entry(vm, *method, operands, 2, nullptr)));
+    }
+    return step.write(TRY(fathom::get_item(vm, container, key)));
 }
 
 Next set_item(Vm& vm, Step step) {
@@ -146,16 +155,18 @@ Next get_slice(Vm& vm, Step step) {
     const Value start = step.c();
     const Value stop = (&step.c())[1];
     const auto is_simple = [](Value bound) { return bound.is_small_int() || bound.is_none(); };
-    const bool is_text = container.is_exactly<Str>();
-    if (!is_simple(start) || !is_simple(stop) || !(is_text || container.is_exactly<List>())) {
+    const size_t* size = container.is<Dict>() || container.is<Set>() ? nullptr : plain_length(container);
+    if (size == nullptr || !is_simple(start) || !is_simple(stop)) {
         return step.write(TRY(fathom::get_item(vm, container, Slice::create(vm, start, stop, Value::none()))));
     }
-    const size_t size = is_text ? container.as<Str>().size() : container.as<List>().size();
-    const size_t begin = start.is_none() ? 0 : clamp_index(start.as_small_int(), size);
-    const size_t end = std::max(begin, stop.is_none() ? size : clamp_index(stop.as_small_int(), size));
-    vm.poll_bytes((end - begin) * (is_text ? 1 : sizeof(Value)));
-    if (is_text) return step.write(substring(vm, container.as<Str>(), begin, end));
-    return step.write(List::create(vm, container.as<List>().values().subspan(begin, end - begin)));
+    const size_t begin = start.is_none() ? 0 : clamp_index(start.as_small_int(), *size);
+    const size_t count = std::max(begin, stop.is_none() ? *size : clamp_index(stop.as_small_int(), *size)) - begin;
+    if (container.is<List>()) return step.write(List::create(vm, container.as<List>().values().subspan(begin, count)));
+    if (count == *size) return step.write(container);
+    vm.poll_bytes(count * (container.is<Tuple>() ? sizeof(Value) : 1));
+    if (container.is<Str>()) return step.write(substring(vm, container.as<Str>(), begin, begin + count));
+    if (container.is<Bytes>()) return step.write(Bytes::create(vm, container.as<Bytes>().view().substr(begin, count)));
+    return step.write(Tuple::create(vm, container.as<Tuple>().values().subspan(begin, count)));
 }
 
 }  // namespace fathom::handlers

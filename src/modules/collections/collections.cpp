@@ -5,6 +5,7 @@
 #include "modules/collections/deque.h"
 #include "runtime/binding.h"
 #include "runtime/iteration.h"
+#include "runtime/objects/descriptor.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/module.h"
 #include "runtime/objects/str.h"
@@ -14,15 +15,6 @@ namespace fathom {
 namespace {
 
 // ---- A field of a named tuple
-
-struct TupleGetter : Object {
-    static const ClassSpec kClass;
-
-    int64_t index;
-    Slot documentation;
-
-    void trace(Tracer& trace) const { trace(documentation); }
-};
 
 TupleGetter* getter_new(Vm& vm, Type& type, int64_t index, Value documentation) {
     auto* self = vm.make<TupleGetter>(type);
@@ -68,9 +60,6 @@ constexpr Definition kGetterDefinitions[] = {
     mutable_member<"__doc__", &TupleGetter::documentation>(),
 };
 
-constinit const ClassSpec TupleGetter::kClass =
-    describe_class<TupleGetter>("_collections._tuplegetter", kGetterDefinitions);
-
 // ---- Counting
 
 bool stores_like_dict(Vm& vm, Value mapping) {
@@ -114,6 +103,9 @@ Status count_elements(Vm& vm, Value mapping, Value iterable) {
 constexpr Definition kFunctions[] = {function<"_count_elements(mapping, iterable, /)", count_elements>()};
 
 }  // namespace
+
+constinit const ClassSpec TupleGetter::kClass =
+    describe_class<TupleGetter>("_collections._tuplegetter", kGetterDefinitions);
 
 Status initialize_collections(Vm& vm, Module& module) {
     module.add_functions(vm, kFunctions);

@@ -105,6 +105,11 @@ void link_operands(Vm& vm, Instruction& instruction, uint32_t offset, const uint
     }
 }
 
+// Whether the item of a ForNext goes straight into an UnpackPair, by way of a temporary.
+bool is_only_unpacked(const Instruction& loop, const Instruction& body, uint32_t local_count) {
+    return body.op == Op::UnpackPair && body.c == loop.a && static_cast<uint32_t>(loop.a) >= local_count;
+}
+
 Dict& builtins_for(Vm& vm, Dict& globals) {
     const Value named = globals.get(vm.name("__builtins__"));
     if (!named) return *vm.builtins;
@@ -185,6 +190,9 @@ Status Code::link(Vm& vm) {
         const uint32_t offset = offsets[index] + charges;
         if (charges != 0) instructions[offsets[index]] = {Op::Charge, 0, body.instructions[index].live, 0, 0, 0};
         instructions[offset] = body.instructions[index];
+        if (Instruction& loop = instructions[offset]; loop.op == Op::ForNext && charges == 0) {
+            loop.flag = is_only_unpacked(loop, body.instructions[static_cast<size_t>(loop.c)], local_count) ? 1 : 0;
+        }
         link_operands(vm, instructions[offset], offset, offsets.data(), *constants);
     }
     auto* handler = reinterpret_cast<Handler*>(instructions + offsets.back());

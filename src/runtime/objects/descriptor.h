@@ -50,6 +50,16 @@ struct Property : Object {
     void trace(Tracer& trace) const { trace(getter, setter, deleter, docstring, name); }
 };
 
+// A field of a named tuple.
+struct TupleGetter : Object {
+    static const ClassSpec kClass;
+
+    int64_t index;
+    Slot documentation;
+
+    void trace(Tracer& trace) const { trace(documentation); }
+};
+
 struct FunctionWrapper : Object {
     Slot function;
 

@@ -186,6 +186,18 @@ Result<DictEntry*> Dict::find(Vm& vm, Value key, Hash hash) {
     return nullptr;
 }
 
+Dict::Guess Dict::find_quickly(Value key) const {
+    const Hash hash = known_hash(key);
+    if (hash < 0 || table == nullptr) return {nullptr, hash >= 0};
+    for (Probe probe(*table, hash); !probe.is_free(); probe.advance()) {
+        DictEntry* entry = probe.candidate();
+        if (entry == nullptr) continue;
+        if (entry->key == key) return {entry, true};
+        if (entry->hash == hash && entry->key) return {nullptr, false};
+    }
+    return {nullptr, true};
+}
+
 DictEntry* Dict::find(Str& name) {
     if (table == nullptr) return nullptr;
     const Hash hash = name.hash();

@@ -46,6 +46,12 @@ struct Dict : Object {
 
     // The entry, or null. It is valid until the dict next changes.
     Result<DictEntry*> find(Vm& vm, Value key, Hash hash);
+    // For a small int or a string that has been hashed, where no two keys need comparing.
+    struct Guess {
+        DictEntry* entry;
+        bool is_certain;
+    };
+    Guess find_quickly(Value key) const;
     // The value, or empty.
     Result<Value> get(Vm& vm, Value key);
     Status set(Vm& vm, Value key, Value value);

@@ -99,6 +99,18 @@ Result<Value> compare_by_default(Vm& vm, Comparison comparison, Value left, Valu
                     kSymbols[static_cast<size_t>(comparison)], vm.type_of(left), vm.type_of(right));
 }
 
+bool has_default_equality(Vm& vm, Value value) {
+    const Type& type = vm.type_of(value);
+    return has_default(vm, type, Special::Equal) && has_default(vm, type, Special::NotEqual);
+}
+
+// Whether `==` can only be `is`: one operand has object's methods, and the other has them too, or knows only its kind.
+bool compares_by_identity(Vm& vm, Value left, Value right) {
+    const auto is_plain = [](Value value) { return !value.is_object() || value.is_exactly<Str>(); };
+    if (has_default_equality(vm, left)) return is_plain(right) || has_default_equality(vm, right);
+    return is_plain(left) && has_default_equality(vm, right);
+}
+
 [[gnu::noinline]] Result<Value> compare_through_methods(Vm& vm, Comparison comparison, Value left, Value right) {
     if (left.is_exactly<BigInt>() && right.is_exactly<BigInt>()) {
         return Value::boolean(holds(comparison, integers::compare(vm, Integer{left}, Integer{right}), 0));
@@ -106,6 +118,9 @@ Result<Value> compare_by_default(Vm& vm, Comparison comparison, Value left, Valu
     RecursionLevel level(vm);
     TRY(level.enter(" in comparison"));
     vm.poll();
+    if (is_equality(comparison) && compares_by_identity(vm, left, right)) {
+        return compare_by_default(vm, comparison, left, right);
+    }
     const bool is_swapped = is_reflected_first(vm, left, right);
     if (is_swapped) {
         const Value result = TRY(try_comparison(vm, swapped(comparison), right, left));

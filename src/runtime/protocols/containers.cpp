@@ -170,7 +170,14 @@ Value Iteration::next_in_other_sequence(Vm& vm) {
     return visit(vm, [this](size_t size, auto item_at) { return position_ < size ? item_at(position_++) : Value(); });
 }
 
+bool iterates_like_base(Vm& vm, Value value) {
+    if (!value.is<List>() && !value.is<Tuple>()) return false;
+    const Type& base = value.is<List>() ? vm.type<List>() : vm.type<Tuple>();
+    return value.as_object()->type().special(Special::Iter) == base.special(Special::Iter);
+}
+
 Result<Iteration> iterate_other(Vm& vm, Value iterable) {
+    if (iterates_like_base(vm, iterable)) return Iteration(iterable, 0);
     const bool is_read_directly = iterable.is_exactly<Str>() || iterable.is_exactly<Bytes>() ||
                                   (iterable.is<Range>() && iterable.as<Range>().is_small());
     if (is_read_directly) return Iteration(iterable, 0);

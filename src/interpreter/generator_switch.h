@@ -1,0 +1,53 @@
+// Moving a generator's frame onto the stack and off it, for the dispatch loop and for generator.cpp.
+#pragma once
+
+#include <utility>
+
+#include "interpreter/frames.h"
+#include "interpreter/generator.h"
+
+namespace fathom {
+
+// Returns the new frame, which stands at the instruction that suspended it. There must be room for it.
+[[gnu::always_inline]] inline Frame* start_running(Execution& execution, Frame* caller, Generator& generator,
+                                                   Value* registers, bool has_native_caller,
+                                                   const Generator::Taker* taker) {
+    Frame* frame = caller + 1;
+    *frame = {generator.code, generator.closure, registers, generator.instruction, &generator};
+    execution.frame = generator.frame = frame;
+    generator.taker = taker;
+    generator.state = Generator::State::Running;
+    generator.has_native_caller = has_native_caller;
+    if (generator.is_handling || !execution.handled.is_none()) [[unlikely]] {
+        const Value own = generator.handled;
+        generator.handled = execution.handled;
+        if (generator.is_handling) execution.handled = own;
+    }
+    return frame;
+}
+
+// The opposite, but for popping the frame.
+[[gnu::always_inline]] inline void stop_running(Execution& execution, Generator& generator) {
+    generator.frame = nullptr;
+    generator.state = Generator::State::Suspended;
+    if (generator.is_handling || generator.handled) [[unlikely]] {
+        const Value callers = generator.handled.or_none();
+        generator.handled = generator.is_handling ? execution.handled : Value();
+        execution.handled = callers;
+    }
+}
+
+[[gnu::always_inline]] inline void restore_registers(Generator& generator, Value* registers) {
+    move_values(registers, generator.registers(), std::exchange(generator.saved_count, 0));
+}
+
+[[gnu::always_inline]] inline void save_registers(Generator& generator, Instruction* instruction,
+                                                  const Value* registers) {
+    const uint32_t count = generator.code->local_count + instruction->live;
+    generator.instruction = instruction;
+    generator.saved_count = count;
+    move_values<Value>(generator.registers(), registers, count);
+    record_store(&generator);  // one card is enough: the collector traces a generator whole
+}
+
+}  // namespace fathom
