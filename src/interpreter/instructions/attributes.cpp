@@ -128,6 +128,9 @@ Next get_attribute(Vm& vm, Step step) {
         } else {
             specialize_for_dict(vm, step, Op::GetAttributeFromDict, lookup);
         }
+    } else if (object.is<Type>() && has_type_default(vm, *shape.type, Special::GetAttribute) &&
+               look_up(vm, shape, step.name_c()).access == Access::DataDescriptor) {
+        specialize_for_descriptor(vm, step, look_up(vm, shape, step.name_c()));
     } else {
         specialize_for_type(vm, step, Op::GetAttributeOfType);
     }

@@ -74,11 +74,6 @@ Result<Value> match_all_spans(Vm& vm, Match& self) {
                    [&](size_t index) { return span_to_tuple(vm, self.spans()[index]); });
 }
 
-Result<Value> match_expand(Vm& vm, Match& self, Value replacement) {
-    const Value expand = TRY(get_attribute(vm, TRY(import_module(vm, "re")), vm.name("_expand")));
-    return call(vm, expand, self.pattern, &self, replacement);
-}
-
 Value match_last_index(Vm& /*vm*/, Match& self) {
     return self.last_group != kUnset ? Value::small_int(self.last_group) : Value::none();
 }
@@ -106,7 +101,7 @@ constexpr Definition kDefinitions[] = {
     method<"start(self, group=0, /)", match_start>(),
     method<"end(self, group=0, /)", match_end>(),
     method<"span(self, group=0, /)", match_span>(),
-    method<"expand(self, /, template)", match_expand>(),
+    method<"expand(self, /, template)", expand_template>(),
     method<"__getitem__(self, key, /)", match_item>(),
     method<"__repr__(self, /)", match_repr>(),
     method<"__copy__(self, /)", binder::return_self>(),

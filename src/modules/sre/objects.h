@@ -94,6 +94,7 @@ private:
 Result<Value> make_scanner(Vm& vm, Pattern& pattern, Value subject, int64_t start, int64_t end);
 Result<Value> make_match_iterator(Vm& vm, Pattern& pattern, Value subject, int64_t start, int64_t end);
 // Pattern.sub() and Pattern.subn()
+Result<Value> expand_template(Vm& vm, Match& match, Value replacement);
 Result<Value> substitute(Vm& vm, Pattern& pattern, Value replacement, Value subject, int64_t limit);
 Result<Value> substitute_and_count(Vm& vm, Pattern& pattern, Value replacement, Value subject, int64_t limit);
 

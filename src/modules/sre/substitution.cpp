@@ -1,4 +1,4 @@
-// Pattern.sub() and subn(). The library parses a template; expanding it for each match is done here.
+// Pattern.sub(), subn() and Match.expand(). The library parses a template; expanding it for each match is done here.
 #include "modules/sre/objects.h"
 #include "runtime/hooks.h"
 #include "runtime/objects/bytes_builder.h"
@@ -150,6 +150,25 @@ Result<Value> replace(Vm& vm, Pattern& pattern, Value given, Value subject, int6
 }
 
 }  // namespace
+
+Result<Value> expand_template(Vm& vm, Match& match, Value replacement) {
+    const bool is_text = replacement.is_exactly<Str>() && match.subject.is<Str>();
+    const Tuple* parts = is_text ? TRY(prepare(vm, *match.pattern, replacement)).parts : nullptr;
+    if (parts == nullptr) {
+        const Value expand = TRY(get_attribute(vm, TRY(import_module(vm, "re")), vm.name("_expand")));
+        return call(vm, expand, match.pattern, &match, replacement);
+    }
+    TextOutput output(vm, match.subject, {});
+    vm.poll(parts->size());
+    for (const Value part : *parts) {
+        if (!part.is_small_int()) {
+            TRY(output.append(vm, part));
+        } else if (const Span span = match.spans()[part.as_small_int()]; span.is_set()) {
+            output.append(span);
+        }
+    }
+    return output.finish();
+}
 
 Result<Value> substitute(Vm& vm, Pattern& pattern, Value replacement, Value subject, int64_t limit) {
     int64_t count = 0;

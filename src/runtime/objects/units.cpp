@@ -53,6 +53,12 @@ ByteBuffer* create_unfilled_buffer(Vm& vm, size_t size) {
 }
 
 size_t ascii_prefix_size(std::string_view bytes) {
+    if (bytes.size() <= lanes::kBytes && !bytes.empty()) {
+        const uint8_t* first = Units(bytes).data;
+        const size_t count = std::min(bytes.size(), sizeof(uint64_t));
+        const uint64_t bits = load_short(first, count) | load_short(first + bytes.size() - count, count);
+        if ((bits & 0x8080808080808080) == 0) return bytes.size();
+    }
     return lanes::find_far(Units(bytes).typed<uint8_t>(), [](auto units) { return units > 0x7F; });
 }
 
@@ -73,13 +79,8 @@ char32_t character_bound(const Units& units) {
 int compare_units(const Units& left, const Units& right) {
     const size_t common = std::min(left.size, right.size);
     if (left.width == 1 && right.width == 1 && common != 0) {
-        // Most strings differ, or end, too soon for a call to pay.
-        constexpr size_t kComparedInline = 8;
-        for (size_t index = 0; index < std::min(common, kComparedInline); ++index) {
-            if (left.data[index] != right.data[index]) return left.data[index] - right.data[index];
-        }
-        if (const int order = common > kComparedInline ? std::memcmp(left.data, right.data, common) : 0; order != 0)
-            return order;
+        if (left.data[0] != right.data[0]) return left.data[0] - right.data[0];
+        if (const int order = std::memcmp(left.data, right.data, common); order != 0) return order;
     } else {
         constexpr size_t kBlock = 128;
         size_t index = 0;

@@ -56,6 +56,14 @@ Word load_unaligned(const void* address) {
     return word;
 }
 
+// From one to eight bytes, the first in the low end.
+inline uint64_t load_short(const uint8_t* bytes, size_t count) {
+    if (count >= 4)
+        return load_unaligned<uint32_t>(bytes) | uint64_t{load_unaligned<uint32_t>(bytes + count - 4)}
+                                                     << 8 * (count - 4);
+    return bytes[0] | bytes[count / 2] << 8 * (count / 2) | bytes[count - 1] << 8 * (count - 1);
+}
+
 // Like memcpy, but without a call for short pieces, and the pointers may be null if there is nothing to copy.
 [[gnu::always_inline]] inline void copy_bytes(uint8_t* target, const uint8_t* source, size_t size) {
     if (size > 16) {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "runtime/attributes.h"
-#include "runtime/definition.h"
+#include "runtime/binding.h"
 #include "runtime/hooks.h"
 #include "runtime/objects/descriptor.h"
 #include "runtime/objects/dict.h"
@@ -13,6 +13,8 @@
 
 namespace fathom {
 namespace {
+
+constexpr Definition kBlankConstructor = blank_constructor();
 
 template <class Use>
 Result<Value> with_first(Vm& vm, Value first, const Arguments& arguments, const Use& use) {
@@ -125,7 +127,9 @@ Result<Value> instantiate(Vm& vm, Value* values, size_t count, Tuple* keyword_na
                           ? constructor.as<StaticMethod>().function
                           : TRY(bind_descriptor(vm, constructor, {}, &type));
     }
-    const Value made = TRY(call_with(vm, constructor, arguments));
+    const NativeFunction* native = constructor.try_as<NativeFunction>();
+    const bool is_blank = native != nullptr && native->entry == kBlankConstructor.entry && native->owner == &type;
+    const Value made = is_blank ? vm.make<Object>(type) : TRY(call_with(vm, constructor, arguments));
     const Type& made_type = vm.type_of(made);
     const Value initializer = made_type.special(Special::Init);
     if (has_default(vm, made_type, Special::Init) || !initializer || !made_type.is_subtype_of(type)) return made;

@@ -55,14 +55,6 @@ Image real_image(Value value) {
             std::abs(number) < kFirstRoundedInt || is_exact_float(value)};
 }
 
-// From one to eight bytes, the first in the low end.
-uint64_t load_short(const uint8_t* bytes, size_t count) {
-    if (count >= 4)
-        return load_unaligned<uint32_t>(bytes) | uint64_t{load_unaligned<uint32_t>(bytes + count - 4)}
-                                                     << 8 * (count - 4);
-    return bytes[0] | bytes[count / 2] << 8 * (count / 2) | bytes[count - 1] << 8 * (count - 1);
-}
-
 // Eight characters from `begin`, a byte each. The string is at least `begin` long.
 Image text_image(const Str& text, size_t begin) {
     Image image{0, true, text.size() - begin <= sizeof(uint64_t)};
