@@ -89,7 +89,8 @@ Result<Value> complex_new(Vm& vm, Type& type, Value first, Value second) {
 
 // ---- Operators
 
-Result<Value> operate(Vm& vm, BinaryOperator operation, bool is_reflected, ComplexNumber self, Value other) {
+[[gnu::always_inline]] inline Result<Value> operate(Vm& vm, BinaryOperator operation, bool is_reflected,
+                                                    ComplexNumber self, Value other) {
     ComplexNumber operand;
     if (other.is<Complex>()) {
         operand = complex_value(other.as<Complex>());

@@ -97,18 +97,19 @@ template <bool IsBackward>
 Result<List*> text_split(Vm& vm, Text self, Value separator_value, int64_t most_splits) {
     List* pieces = List::create(vm);
     const auto limit = static_cast<size_t>(most_splits);
+    bool is_backward = IsBackward;
     if (separator_value.is_none()) {
         vm.poll(self.size / 16);
         (IsBackward ? split_words_backward : split_words)(vm, *pieces, self, limit);
     } else {
         const Text separator = TRY(self.operand(vm, separator_value, "must be str or None, not {}"));
         if (separator.empty()) return vm.raise(ValueError, "empty separator");
-        // Occurrences of one character cannot overlap.
-        if (IsBackward && separator.size == 1 && most_splits < 0)
-            return text_split<false>(vm, self, separator_value, -1);
-        (IsBackward ? split_backward_at : split_at)(vm, *pieces, self, separator, limit);
+        // Occurrences of one character cannot overlap, so all of them are the same from either end.
+        is_backward = is_backward && (separator.size > 1 || most_splits >= 0);
+        is_backward ? split_backward_at(vm, *pieces, self, separator, limit)
+                    : split_at(vm, *pieces, self, separator, limit);
     }
-    if (IsBackward) std::reverse(pieces->items, pieces->items + pieces->size());
+    if (is_backward) std::reverse(pieces->items, pieces->items + pieces->size());
     return pieces;
 }
 

@@ -46,11 +46,6 @@ Result<Value> float_power(Vm& vm, double base, double exponent) {
 
 bool is_zero(ComplexNumber number) { return number.real == 0 && number.imaginary == 0; }
 
-ComplexNumber multiply_complex(ComplexNumber left, ComplexNumber right) {
-    return {left.real * right.real - left.imaginary * right.imaginary,
-            left.real * right.imaginary + left.imaginary * right.real};
-}
-
 ComplexNumber repeated_product(ComplexNumber base, unsigned count) {
     ComplexNumber product{1};
     for (; count != 0; count >>= 1) {
@@ -185,12 +180,8 @@ bool complex_magnitude(ComplexNumber number, double& magnitude) {
     return !std::isinf(magnitude) || std::isinf(number.real) || std::isinf(number.imaginary);
 }
 
-Result<Value> complex_operation(Vm& vm, BinaryOperator operation, ComplexNumber left, ComplexNumber right) {
+Result<Value> complex_operation_slowly(Vm& vm, BinaryOperator operation, ComplexNumber left, ComplexNumber right) {
     switch (operation) {
-        case BinaryOperator::Add: return make_complex(vm, left.real + right.real, left.imaginary + right.imaginary);
-        case BinaryOperator::Subtract:
-            return make_complex(vm, left.real - right.real, left.imaginary - right.imaginary);
-        case BinaryOperator::Multiply: return make_complex(vm, multiply_complex(left, right));
         case BinaryOperator::TrueDivide:
             if (is_zero(right)) return vm.raise(ZeroDivisionError, "complex division by zero");
             return make_complex(vm, divide_complex(left, right));

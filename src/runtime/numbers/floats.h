@@ -15,8 +15,24 @@ struct ComplexNumber {
 inline ComplexNumber complex_value(const Complex& number) { return {number.real, number.imaginary}; }
 inline Value make_complex(Vm& vm, ComplexNumber number) { return make_complex(vm, number.real, number.imaginary); }
 
-// The arithmetic operators that complex numbers have; NotImplemented for the others.
-Result<Value> complex_operation(Vm& vm, BinaryOperator operation, ComplexNumber left, ComplexNumber right);
+inline ComplexNumber multiply_complex(ComplexNumber left, ComplexNumber right) {
+    return {left.real * right.real - left.imaginary * right.imaginary,
+            left.real * right.imaginary + left.imaginary * right.real};
+}
+
+Result<Value> complex_operation_slowly(Vm& vm, BinaryOperator operation, ComplexNumber left, ComplexNumber right);
+// The arithmetic operators that complex numbers have; NotImplemented for the others. Passing the numbers to a call
+// costs more than adding or multiplying them.
+[[gnu::always_inline]] inline Result<Value> complex_operation(Vm& vm, BinaryOperator operation, ComplexNumber left,
+                                                              ComplexNumber right) {
+    switch (operation) {
+        case BinaryOperator::Add: return make_complex(vm, left.real + right.real, left.imaginary + right.imaginary);
+        case BinaryOperator::Subtract:
+            return make_complex(vm, left.real - right.real, left.imaginary - right.imaginary);
+        case BinaryOperator::Multiply: return make_complex(vm, multiply_complex(left, right));
+        default: return complex_operation_slowly(vm, operation, left, right);
+    }
+}
 // The divisor must not be zero.
 ComplexNumber divide_complex(ComplexNumber dividend, ComplexNumber divisor);
 // False if the result overflows.

@@ -144,10 +144,8 @@ Result<Value> operate(Vm& vm, BinaryOperator operation, bool is_in_place, Value 
             return float_operation(vm, operation, first, TRY(double_of(vm, right)));
         }
     }
-    if ((operation <= BinaryOperator::Multiply || operation == BinaryOperator::TrueDivide) && is_exact_complex(left)) {
-        const ComplexNumber first = complex_value(left.as<Complex>());
-        if (is_exact_complex(right)) return complex_operation(vm, operation, first, complex_value(right.as<Complex>()));
-        if (right.is_immediate_float()) return complex_operation(vm, operation, first, {right.as_immediate_float(), 0});
+    if (operation <= BinaryOperator::Multiply && is_exact_complex(left) && is_exact_complex(right)) {
+        return complex_operation(vm, operation, complex_value(left.as<Complex>()), complex_value(right.as<Complex>()));
     }
     if (operation == BinaryOperator::Add && left.is_exactly<Str>() && right.is_exactly<Str>()) {
         return concatenate(vm, left.as<Str>(), right.as<Str>());

@@ -128,7 +128,8 @@ Result<Value> instantiate(Vm& vm, Value* values, size_t count, Tuple* keyword_na
                           : TRY(bind_descriptor(vm, constructor, {}, &type));
     }
     const NativeFunction* native = constructor.try_as<NativeFunction>();
-    const bool is_blank = native != nullptr && native->entry == kBlankConstructor.entry && native->owner == &type;
+    const bool is_blank =
+        native != nullptr && native->definition->entry == kBlankConstructor.entry && native->owner == &type;
     const Value made = is_blank ? vm.make<Object>(type) : TRY(call_with(vm, constructor, arguments));
     const Type& made_type = vm.type_of(made);
     const Value initializer = made_type.special(Special::Init);
