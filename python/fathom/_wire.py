@@ -55,7 +55,7 @@ class Encoder:
     def finish(self, text: str) -> bytes:
         encoded = text.encode("utf-8", "surrogatepass")
         self.spend(len(encoded))
-        return b"".join([TEXT_SIZE.pack(len(encoded)), encoded, *self.attachments])
+        return b"".join([*self.attachments, encoded, TEXT_SIZE.pack(len(encoded))])
 
     def value(self, value: object, limit: int) -> str:
         """Raises UsageError for one that is cyclic, too deep, or larger than the limit."""
@@ -230,14 +230,15 @@ def refuse_danger(text: bytes | bytearray) -> None:
 def decode(message: bytes | bytearray) -> Any:
     """Raises Broken for anything that the other side cannot have meant."""
     try:
-        end = TEXT_SIZE.size + TEXT_SIZE.unpack_from(message)[0]
-        encoded = message[TEXT_SIZE.size : end]
+        end = len(message) - TEXT_SIZE.size
+        start = max(end - TEXT_SIZE.unpack_from(message, end)[0], 0)
+        encoded = message[start:end]
         if len(encoded) > DEEPEST_TEXT:
             refuse_danger(encoded)
         text = encoded.decode("utf-8", "surrogatepass")
         if '{"$' not in text:
             return parse_untagged(text)[0]
-        tags = Tags(memoryview(message)[end:], len(message))
+        tags = Tags(memoryview(message)[:start], len(message))
         return json.JSONDecoder(object_hook=tags.build, strict=False).raw_decode(text)[0]
     except (ValueError, TypeError, LookupError, RecursionError, struct.error):
         raise Broken("sent a broken message") from None

@@ -108,7 +108,7 @@ class Values(SessionTest):
 
 
 def message_of(text: str) -> bytes:
-    return struct.pack("=I", len(text)) + text.encode() + bytes(16)
+    return bytes(16) + text.encode() + struct.pack("=I", len(text))
 
 
 class HostileMessages(unittest.TestCase):

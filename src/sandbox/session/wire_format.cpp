@@ -40,7 +40,7 @@ void WireWriter::clear() {
     for (std::string* buffer : {&text_, &attachments_}) {
         if (buffer->capacity() > kLargestKeptBuffer) std::string().swap(*buffer);
     }
-    text_.assign(sizeof(TextSize), '\0');
+    text_.clear();
     attachments_.clear();
     group_count_ = 0;
 }
@@ -81,6 +81,9 @@ char* WireWriter::numbers(size_t count, bool are_floats) {
 }
 
 void WireWriter::announce(std::string_view tag, size_t size) {
+    // With room for a short text after it, one large attachment is never copied again.
+    constexpr size_t kRoomForText = 4096;
+    if (attachments_.empty()) attachments_.reserve(size + kRoomForText);
     ((text_ += "{\"$") += tag) += "\":";
     append_number(text_, size);
     text_ += "},";
@@ -100,16 +103,19 @@ void WireWriter::end(Group group) {
 
 std::string_view WireWriter::finish() {
     text_.pop_back();
-    const auto size = static_cast<TextSize>(text_.size() - sizeof(TextSize));
-    std::memcpy(text_.data(), &size, sizeof(size));
-    return text_ += attachments_;
+    const auto size = static_cast<TextSize>(text_.size());
+    text_.append(reinterpret_cast<const char*>(&size), sizeof(size));
+    return attachments_.empty() ? text_ : attachments_ += text_;
 }
 
 WireReader::WireReader(std::string_view message) {
     TextSize size = 0;
-    message.remove_prefix(message.copy(reinterpret_cast<char*>(&size), sizeof(size)));
-    text_ = message.substr(0, size);
-    attachments_ = message.substr(text_.size());
+    if (message.size() < sizeof(size)) return;
+    std::memcpy(&size, message.end() - sizeof(size), sizeof(size));
+    message.remove_suffix(sizeof(size));
+    if (size > message.size()) return;
+    attachments_ = message.substr(0, message.size() - size);
+    text_ = message.substr(attachments_.size());
 }
 
 WireToken WireReader::next() {

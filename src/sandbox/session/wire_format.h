@@ -1,9 +1,8 @@
 // The form in which plain data crosses between a session and its caller. python/fathom/_wire.py is its other half.
 //
-// A message is the size of its text in four bytes, the text, and then attachments. The text is JSON, so that CPython
-// can read it at the speed of C, but it has no escapes: a string with a quote or a backslash is attached, as a long one
-// is. Strings are UTF-8, in which surrogates are encoded like other characters. What JSON lacks is an object with a
-// tag:
+// A message is attachments, a text, and the size of the text in four bytes. The text is JSON, so that CPython can read
+// it at the speed of C, but it has no escapes: a string with a quote or a backslash is attached, as a long one is.
+// Strings are UTF-8, in which surrogates are encoded like other characters. What JSON lacks is an object with a tag:
 //
 //   {"$tuple": [...]}, {"$set": [...]}, {"$frozenset": [...]}, {"$dict": [key, value, ...]}
 //   {"$int": [hexadecimal]}, beyond 64 bits;   {"$repr": [class name, text]}, for what is not plain data
@@ -29,8 +28,6 @@ bool is_record_key(std::string_view text);
 
 class WireWriter {
 public:
-    WireWriter() { clear(); }
-
     void clear();
     void none() { text_ += "null,"; }
     void boolean(bool truth) { text_ += truth ? "true," : "false,"; }
