@@ -58,9 +58,9 @@ Result<List*> builtin_dir(Vm& vm, Value object) {
 }
 
 Result<Value> builtin_aiter(Vm& vm, Value iterable) {
-    const Value method = TRY(find_special(vm, iterable, vm.name("__aiter__")));
+    const Value method = find_in_type(vm, vm.type_of(iterable), vm.name("__aiter__"));
     if (!method) return vm.raise(TypeError, "'{}' object is not an async iterable", vm.type_of(iterable));
-    const Value iterator = TRY(call(vm, method));
+    const Value iterator = TRY(call_unbound(vm, method, iterable));
     if (find_in_type(vm, vm.type_of(iterator), vm.name("__anext__"))) return iterator;
     return vm.raise(TypeError, "aiter() returned not an async iterator of type '{}'", vm.type_of(iterator));
 }

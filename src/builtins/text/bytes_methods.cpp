@@ -29,11 +29,11 @@ Result<Value> bytes_from_hexadecimal(Vm& vm, Type& type, Str& text) {
         if (text[position] >= 0x80) return reject(position);
     }
     const std::string_view digits = text.latin1();
-    vm.poll(digits.size() / 8);
     BytesBuilder builder(vm);
     uint8_t* const first = builder.extend(digits.size() / 2);
     uint8_t* target = first;
     for (size_t position = 0; position < digits.size(); ++position) {
+        if (position % 256 < 2) vm.poll(16);
         const int high = hex_digit_value(digits[position]);
         if (high < 0 && (digits[position] == ' ' || digits[position] - 9U < 5)) continue;
         if (high < 0) return reject(position);
@@ -103,10 +103,12 @@ Result<std::string_view> collect_bytes(Vm& vm, Kind kind, Value iterable) {
         kind == Kind::Bytes ? "bytes must be in range(0, 256)" : "byte must be in range(0, 256)";
     BytesBuilder builder(vm);
     Iteration items = TRY(iterate(vm, iterable));
-    while (const Value item = TRY(items.next(vm))) {
+    const auto take_byte = [&builder](Value item) {
         const bool is_byte = item.is_small_int() && static_cast<uint64_t>(item.as_small_int()) <= 0xFF;
-        builder.append(is_byte ? static_cast<uint8_t>(item.as_small_int()) : TRY(to_byte(vm, item, complaint)));
-    }
+        if (is_byte) builder.append(static_cast<uint32_t>(item.as_small_int()));
+        return is_byte;
+    };
+    while (const Value item = TRY(items.next_refused(vm, take_byte))) builder.append(TRY(to_byte(vm, item, complaint)));
     return builder.finish()->view();
 }
 

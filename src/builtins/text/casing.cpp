@@ -12,13 +12,16 @@ using namespace unicode;  // NOLINT(google-build-using-namespace): the propertie
 
 template <class Predicate>
 bool holds_for_all(Vm& vm, const Units& text, Predicate predicate) {
-    const size_t held = text.visit([&](auto units) {
-        size_t count = 0;
-        while (count < units.size() && predicate(units[count])) ++count;
-        return count;
+    constexpr size_t kStride = 1024;
+    return text.visit([&](auto units) {
+        for (size_t count = 0; count < units.size();) {
+            const size_t end = std::min(units.size(), count + kStride);
+            vm.poll((end - count) / 8);
+            while (count < end && predicate(units[count])) ++count;
+            if (count < end) return false;
+        }
+        return true;
     });
-    vm.poll(held / 8);
-    return held == text.size;
 }
 
 // A test for lanes: the ASCII characters that have the property, in bytes as in a str.

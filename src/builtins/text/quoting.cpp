@@ -38,9 +38,9 @@ void append_escaped(StrBuilder& builder, char32_t character) {
 }
 
 void append_all_escaped(Vm& vm, StrBuilder& builder, Units units, bool escapes_single_quote, bool keeps_printable) {
-    vm.poll(units.size / 8);
     builder.reserve(units.size);
     for (size_t index = 0; index < units.size; ++index) {
+        vm.poll();
         if (units[index] < 0x80) {
             const size_t end = skip_plain(units, index);
             builder.append(units.part(index, end), 0x7F);

@@ -132,9 +132,9 @@ Result<Bytes*> encode_unicode_escapes(Vm& vm, Str& text, Str* /*errors*/) { retu
 Result<Bytes*> encode_raw_escapes(Vm& vm, Str& text, Str* /*errors*/) {
     if (text.width == 1) return Bytes::create(vm, text.latin1());
     StrBuilder builder(vm);
-    vm.poll(text.size() / 4);
-    text.visit([&builder](auto units) {
+    text.visit([&](auto units) {
         for (const char32_t character : units) {
+            vm.poll();
             character <= 0xFF ? builder.append(character) : append_hexadecimal_escape(builder, character);
         }
     });

@@ -70,8 +70,9 @@ Result<Tuple*> escape_decode(Vm& vm, Value data, Str* errors) {
 }
 
 Result<Tuple*> buffer_encode(Vm& vm, Value data, Str* /*errors*/) {
-    const std::string_view bytes = TRY(bytes_or_utf8_of(vm, data));
-    return with_count(vm, Bytes::create(vm, bytes), bytes.size());
+    Bytes* bytes =
+        data.is<Str>() ? TRY(encode_utf8(vm, data.as<Str>(), nullptr)) : Bytes::create(vm, TRY(bytes_of(vm, data)));
+    return with_count(vm, bytes, bytes->size());
 }
 
 // ---- UTF-16 and UTF-32

@@ -37,6 +37,7 @@ void append_quoted(Vm& vm, StrBuilder& output, const Str& text, bool is_ascii_on
             const size_t end = lanes::find(units, begin, needs_escape);
             output.append(text, begin, end);
             if (end == units.size()) break;
+            vm.poll();
             if (const char32_t character = units[end]; character <= 0xFFFF) {
                 append_escape(output, character);
             } else {

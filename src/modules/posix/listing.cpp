@@ -18,8 +18,9 @@ struct FolderEntry : Object {
     // Each is asked once: of the entry itself, and of what it leads to.
     FileStatus statuses[2];
     bool is_known[2];
+    Field<Tuple> results[2];  // of stat()
 
-    void trace(Tracer& trace) const { trace(name, path, location); }
+    void trace(Tracer& trace) const { trace(name, path, location, results[0], results[1]); }
 };
 
 // Returns what the Host says.
@@ -51,7 +52,9 @@ Result<bool> entry_is(Vm& vm, FolderEntry& self, bool follow_links) {
 Result<bool> entry_is_link(Vm& vm, FolderEntry& self) { return entry_is<&FileStatus::is_link>(vm, self, false); }
 
 Result<Tuple*> entry_stat(Vm& vm, FolderEntry& self, bool follow_links) {
-    return make_stat_result(vm, *TRY(status_of(vm, self, follow_links)));
+    Field<Tuple>& result = self.results[follow_links ? 1 : 0];
+    if (result == nullptr) result = make_stat_result(vm, *TRY(status_of(vm, self, follow_links)));
+    return result.get();
 }
 
 Result<Value> entry_inode(Vm& vm, FolderEntry& self) {

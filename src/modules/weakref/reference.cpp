@@ -98,7 +98,12 @@ List* list_references(Vm& vm, Value object) {
     return references;
 }
 
-size_t count_references(Vm& vm, Value object) { return list_references(vm, object)->size(); }
+size_t count_references(Vm& vm, Value object) {
+    size_t count = 0;
+    for (const WeakReference* each = first_reference(vm, object); each != nullptr; each = each->next, ++count)
+        vm.poll();
+    return count;
+}
 
 Status remove_dead_reference(Vm& vm, Dict& dict, Value key) {
     DictEntry* entry = TRY(dict.find(vm, key, TRY(hash_of(vm, key))));

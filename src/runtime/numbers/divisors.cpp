@@ -120,6 +120,10 @@ void reduce(Vm& vm, Reduction& pair, size_t limbs) {
 }  // namespace
 
 Integer greatest_common_divisor(Vm& vm, Integer left, Integer right) {
+    if (left.value.is_small_int() && right.value.is_small_int()) {
+        return {make_unsigned_int(
+            vm, word_divisor(magnitude_of(left.value.as_small_int()), magnitude_of(right.value.as_small_int())))};
+    }
     if (compare_limbs(Magnitude(left).limbs(), Magnitude(right).limbs()) < 0) std::swap(left, right);
     if (is_zero(right)) return absolute(vm, left);
     const Magnitude larger(left);

@@ -52,16 +52,14 @@ Result<Values> compute_keys(Vm& vm, Values items, Value key) {
 
 // Most input that is not in order shows it at once.
 bool is_plainly_ascending(Vm& vm, Values keys) {
-    size_t count = 1;
-    while (count < keys.size()) {
-        const Value left = keys[count - 1];
-        const Value right = keys[count];
+    for (size_t index = 1; index < keys.size(); ++index) {
+        if (index % 64 == 0) vm.poll(32);
+        const Value left = keys[index - 1];
+        const Value right = keys[index];
         if (are_small_ints(left, right) ? is_smaller_int(right, left) : plain_order(vm, left, right) > Order::Equal)
-            break;
-        ++count;
+            return false;
     }
-    vm.poll(count / 2);
-    return count == keys.size();
+    return true;
 }
 
 Status sort_items(Vm& vm, Slot* items, size_t count, Value key, bool reverse) {
