@@ -146,6 +146,21 @@ void Heap::link_free_cells(uint32_t block_index) {
     const size_t end = std::min(begin + (takes_one ? size : kBatchBytes), kBlockSize);
     const uint64_t wanted = takes_one ? uint64_t{1} << (begin / kCellAlignment % 64) : ~uint64_t{0};
     FreeCell** link = &free_cells_[block.size_class];
+    block.is_dirty = true;
+    block.passed = static_cast<uint16_t>(end);
+    if (block.survivors == 0 && !takes_one) {
+        // The cells that start in the batch, all at once.
+        const auto cell_from = [&](size_t offset) {
+            return address_of(block_index) +
+                   static_cast<size_t>((static_cast<uint32_t>(offset + size - 1) / static_cast<uint32_t>(size))) * size;
+        };
+        char* const first = cell_from(begin);
+        char* const last = cell_from(std::min(end, kBlockSize + 1 - size));
+        if (first >= last) return;
+        std::memset(first, 0, static_cast<size_t>(last - first));
+        for (char* cell = first; cell != last; cell += size) link = &(*link = reinterpret_cast<FreeCell*>(cell))->next;
+        return pacer_.count_allocation(static_cast<size_t>(last - first));
+    }
     size_t count = 0;
     for (size_t word = begin / kBytesPerWord; word * kBytesPerWord < (takes_one ? begin + 1 : end); ++word) {
         char* const memory = address_of(block_index) + word * kBytesPerWord;
@@ -156,8 +171,6 @@ void Heap::link_free_cells(uint32_t block_index) {
             link = &(*link = reinterpret_cast<FreeCell*>(cell))->next;
         }
     }
-    block.is_dirty = true;
-    block.passed = static_cast<uint16_t>(end);
     pacer_.count_allocation(count * size);
 }
 

@@ -232,7 +232,7 @@ FATHOM_INLINE const Value* exactly(Value sequence, size_t count) {
 
 FATHOM_INLINE Tuple* allocate_tuple(Vm& vm, size_t count) {
     auto* tuple =
-        static_cast<Tuple*>(count != 0 ? vm.heap.allocate_quickly(sizeof(Tuple) + count * sizeof(Value)) : nullptr);
+        static_cast<Tuple*>(count != 0 ? vm.heap.allocate_quickly(sizeof(Tuple) + Tuple::bytes_for(count)) : nullptr);
     if (tuple == nullptr) return nullptr;
     tuple->header = vm.core_header(Kind::Tuple);
     tuple->length = count;

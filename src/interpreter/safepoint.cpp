@@ -103,8 +103,11 @@ void run_final_finalizers(Vm& vm) {
 }
 
 void collect_thoroughly(Vm& vm) {
-    vm.collect();
-    run_pending_finalizers(vm);
+    // The caller may be native code that looks before the interpreter's next poll.
+    if (could_show_lifetimes(vm) || vm.internals().finalizables.count != 0) {
+        vm.collect();
+        run_pending_finalizers(vm);
+    }
     vm.internals().wants_thorough_collection = true;
     vm.end_slice();
 }

@@ -11,13 +11,13 @@ Result<Tuple*> tuple_new(Vm& vm, Type& type, Value iterable) {
     Tuple* items = iterable ? TRY(to_tuple(vm, iterable)) : vm.empty_tuple;
     if (&type == &vm.empty_tuple->type()) return items;
     vm.poll_bytes(items->values().size_bytes());
-    auto* tuple = vm.make<Tuple>(type, items->values().size_bytes());
+    auto* tuple = vm.make<Tuple>(type, Tuple::bytes_for(items->size()));
     tuple->length = items->size();
     copy_slots(tuple->slots(), items->begin(), items->size());
     return tuple;
 }
 
-Result<Hash> tuple_hash(Vm& vm, Tuple& self) { return hash_items(vm, self.values()); }
+Result<Hash> tuple_hash(Vm& vm, Tuple& self) { return hash_tuple(vm, self); }
 
 template <Comparison Which>
 Result<Value> tuple_compare(Vm& vm, Tuple& self, Value other) {

@@ -86,6 +86,8 @@ void specialize_for_descriptor(Vm& vm, Step step, const Lookup& lookup) {
     const Value held = lookup.class_value();
     if (has_class(held, Property::kClass)) {
         specialize(step, Op::GetProperty, lookup.stamp, 0, held.as_object());
+    } else if (held == vm.internals().object_type->special(Special::Class) && step.b().is_object()) {
+        specialize(step, Op::GetAttributeOfClass, lookup.stamp, 0, &step.b().as_object()->shape()->type);
     } else if (has_class(held, TupleGetter::kClass) && step.b().is<Tuple>()) {
         const auto index = static_cast<uint64_t>(held.as<TupleGetter>().index);
         if (index < UINT32_MAX) specialize(step, Op::GetTupleField, lookup.stamp, static_cast<uint32_t>(index));

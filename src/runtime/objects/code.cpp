@@ -142,6 +142,26 @@ std::span<const InlinedComprehension> load_positions(Vm& vm, Code& code) {
             reinterpret_cast<const InlinedComprehension*>(code.positions->data() + code.positions->size)};
 }
 
+// A twin differs from its original only in where its globals are.
+void link_like(Vm& vm, Code& twin, const Code& original) {
+    twin.constants = original.constants;
+    twin.local_names = original.local_names;
+    twin.free_names = original.free_names;
+    twin.children = SlotArray::create(vm, original.children->size);
+    twin.linked = ByteBuffer::create(vm, original.linked->size);
+    std::memcpy(twin.linked->data(), original.linked->data(), original.linked->size);
+    twin.instruction_count = original.instruction_count;
+    twin.handler_count = original.handler_count;
+    twin.plain_argument_count = original.plain_argument_count;
+    twin.entry = twin.linked->data<Instruction>();
+    for (Instruction* each = twin.entry; each != twin.entry + twin.instruction_count; each = following(each)) {
+        const Op op = each->op;
+        if (op == Op::LoadGlobal || op == Op::StoreGlobal || op == Op::LoadName || op == Op::StoreName) {
+            cache_of<GlobalCache>(each) = {};
+        }
+    }
+}
+
 }  // namespace
 
 Code* Code::create(Vm& vm, Source& source, const StoredUnit& unit) {
@@ -166,6 +186,11 @@ Code* Code::create(Vm& vm, Source& source, const StoredUnit& unit) {
 
 Status Code::link(Vm& vm) {
     if (entry != nullptr) return {};
+    if (original != nullptr && original->entry != nullptr && original->flags == flags &&
+        vm.internals().depth_observer == nullptr) {
+        link_like(vm, *this, *original);
+        return {};
+    }
     const Budget::Uncounted uncounted(vm);
     Arena arena(vm);
     const UnitBody body = unit().body(arena);

@@ -1,4 +1,4 @@
-// Tuples. The items follow the struct.
+// Tuples. The items follow the struct. Where it costs little or no memory, a word after them keeps the hash.
 #pragma once
 
 #include "runtime/object.h"
@@ -23,10 +23,13 @@ struct Tuple : Object {
 
     void trace(Tracer& trace) const { trace.visit_all(begin(), length); }
 
+    // Cells are multiples of two words.
+    static constexpr bool keeps_hash(size_t length) { return length % 2 != 0 || length >= 16; }
+    static constexpr size_t bytes_for(size_t length) { return (length + (keeps_hash(length) ? 1 : 0)) * sizeof(Value); }
     // To be filled before a program sees it. Call Vm::check_size() first if the program chose the length.
     static Tuple* allocate(Vm& vm, size_t length) {
         if (length == 0) return vm.empty_tuple;
-        auto* tuple = vm.make<Tuple>(length * sizeof(Value));
+        auto* tuple = vm.make<Tuple>(bytes_for(length));
         tuple->length = length;
         return tuple;
     }
@@ -46,5 +49,8 @@ struct Tuple : Object {
 Result<Tuple*> to_tuple(Vm& vm, Value iterable);
 // CPython's hash of a tuple of these items. It guards the stack, and polls.
 Result<int64_t> hash_items(Vm& vm, Values items);
+Result<int64_t> hash_tuple(Vm& vm, Tuple& tuple);
+// Whether its class leaves `__hash__` alone.
+bool hashes_like_tuple(Vm& vm, const Tuple& tuple);
 
 }  // namespace fathom

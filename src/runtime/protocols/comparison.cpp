@@ -180,7 +180,7 @@ Hash identity_hash(Vm& vm, Value value) { return static_cast<Hash>(identity_of(v
 
 Result<Hash> hash_slowly(Vm& vm, Value value) {
     if (value.is_exactly<Str>()) return Hash{counted_hash(vm, value.as<Str>())};
-    if (value.is_exactly<Tuple>()) return hash_items(vm, value.as<Tuple>().values());
+    if (value.is<Tuple>() && hashes_like_tuple(vm, value.as<Tuple>())) return hash_tuple(vm, value.as<Tuple>());
     if (value.is_small_int()) return hash_integer({value});
     if (value.is_bool()) return Hash{value.as_bool()};
     if (value.is_immediate_float()) return hash_double(value.as_immediate_float());
@@ -188,8 +188,6 @@ Result<Hash> hash_slowly(Vm& vm, Value value) {
     if (has_default(vm, type, Special::Hash)) return identity_hash(vm, value);
     const Value method = type.special(Special::Hash);
     if (method.is_absent_or_none()) return vm.raise(TypeError, "unhashable type: '{}'", type);
-    if (value.is<Tuple>() && method == vm.type<Tuple>().special(Special::Hash))
-        return hash_items(vm, value.as<Tuple>().values());
     const Value returned = TRY(call_unbound(vm, method, value));
     if (!is_int(returned)) return vm.raise(TypeError, "__hash__ method should return an integer");
     // A result that fits a machine word is kept as it is, so that `return hash(other)` gives the same hash.
