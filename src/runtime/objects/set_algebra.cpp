@@ -2,6 +2,7 @@
 
 #include "runtime/iteration.h"
 #include "runtime/objects/dict.h"
+#include "runtime/quick_compare.h"
 
 namespace fathom {
 namespace {
@@ -17,7 +18,7 @@ public:
         return KeyWalk(TRY(iterate(vm, iterable)));
     }
 
-    Result<Value> next(Vm& vm) {
+    [[gnu::always_inline]] Result<Value> next(Vm& vm) {
         if (set_ != nullptr) {
             const size_t before = position_;
             const SetEntry entry = set_->next_entry(position_);
@@ -26,7 +27,7 @@ public:
             return entry.key;
         }
         const Value key = TRY(items_.next(vm));
-        if (key) hash_ = TRY(hash_of(vm, key));
+        if (key) hash_ = TRY(quick_hash(vm, key));
         return key;
     }
     // Of the last key.
@@ -52,7 +53,7 @@ Result<bool> has_key(Vm& vm, Value set_or_dict, Value key, Hash hash) {
 }
 
 // Whether the presence of every key in `set` is as `expected`.
-Result<bool> all_have_presence(Vm& vm, KeyWalk keys, Set& set, bool expected) {
+[[gnu::always_inline]] inline Result<bool> all_have_presence(Vm& vm, KeyWalk keys, Set& set, bool expected) {
     while (const Value key = TRY(keys.next(vm))) {
         if (TRY(set.contains(vm, key, keys.hash())) != expected) return false;
     }

@@ -104,6 +104,11 @@ Result<size_t> length_hint(Vm& vm, Value iterable, size_t fallback) {
 }
 
 Result<Value> get_item(Vm& vm, Value container, Value key) {
+    if (key.is_small_int() && (container.is_exactly<Tuple>() || container.is_exactly<List>())) {
+        const Values items = container.is<List>() ? container.as<List>().values() : container.as<Tuple>().values();
+        if (const size_t index = wrap_index(key.as_small_int(), items.size()); index < items.size())
+            return items[index];
+    }
     if (acts_as_dict(vm, container, Special::GetItem)) return dict_subscript(vm, container.as<Dict>(), key);
     const Value method = vm.type_of(container).special(Special::GetItem);
     if (method) return call_unbound(vm, method, container, key);

@@ -1,5 +1,6 @@
 # Functions that take many items at once give what a plain loop gives, from every kind of source.
 from collections import deque
+from operator import itemgetter
 
 big = 2**62
 for items in [], [1, True, big - 1, 5, -big, 2.5, 1, 1e300, 1e300, 0.5], [0.5, 1, 2], list(range(-1500, 1500)):
@@ -30,3 +31,8 @@ print(list(table.keys()), list(table.values()), list(frozenset({3})), list(set()
 print(list(reversed("aт")), list(reversed((1, 2))), list(reversed(b"ab")))  # expect: ['т', 'a'] [2, 1] [98, 97]
 print(["ab", "т", "", "ac"].index("ac"), "" in ["a", ""], [0] * 600 + [1] < [0] * 600 + [2])  # expect: 3 True True
 print(sorted([1, 1.0, True, 2]), sorted([(1, "a"), (1, "b"), (0, "c")]))  # expect: [1, 1.0, True, 2] [(0, 'c'), (1, 'a'), (1, 'b')]
+print(itemgetter(0, -1)([1, 2, 3]), itemgetter(-2)((1, 2)))  # expect: (1, 3) 1
+try:
+    itemgetter(-3)((1, 2))
+except IndexError as error:
+    print(error)  # expect: tuple index out of range
