@@ -21,6 +21,9 @@ Result<Value> current_item(Vm& vm, SequenceIterator& self) {
     if (sequence.is_exactly<Bytes>() && position < sequence.as<Bytes>().size()) {
         return Value::small_int(sequence.as<Bytes>().data()[position]);
     }
+    if (sequence.is_exactly<ByteArray>() && position < sequence.as<ByteArray>().size()) {
+        return Value::small_int(sequence.as<ByteArray>().data()[position]);
+    }
     const Result<Value> item = get_item(vm, sequence, make_int(vm, self.position));
     if (!item.raised() || !(vm.catch_pending(IndexError) || vm.catch_pending(StopIteration))) return item;
     self.sequence = Value();
