@@ -185,6 +185,9 @@
     X(GetMethodViaClass,    Write, Read, Name, Cached)       /* held by its class; flag: a class method */             \
     X(GetMethodOfType,      Write, Read, Name, Cached)       /* b is a class; flag: a class method */                  \
     X(GetMethodFromDict,    Write, Read, Name, Cached)                                                                 \
+    X(AddFloats,            Write, Read, Read, Plain)                                                                  \
+    X(SubtractFloats,       Write, Read, Read, Plain)                                                                  \
+    X(MultiplyFloats,       Write, Read, Read, Plain)                                                                  \
     X(Charge,               Count, Count, Count, Plain)      /* only under a profile: see depth_observer.h */          \
     X(Unwind,               Unused, Unused, Unused, Plain)   /* not in any code: an exception is pending */            \
     X(Leave,                Unused, Unused, Unused, Plain)   /* not in any code: return to the native caller */

@@ -23,7 +23,7 @@ namespace fathom::fast {
 FATHOM_INLINE bool are_small_ints(Value left, Value right) { return (left.word() & right.word() & 1) != 0; }
 
 FATHOM_INLINE bool are_immediate_floats(Value left, Value right) {
-    return (((left.word() ^ 2) | (right.word() ^ 2)) & 3) == 0;
+    return (((left.word() - 2) | (right.word() - 2)) & 3) == 0;
 }
 
 // Small ints compare and add as their words do, apart from the tag.
@@ -215,9 +215,8 @@ FATHOM_INLINE DictEntry* dict_entry(Value container, Value key) {
     return container.is_exactly<Dict>() ? container.as<Dict>().find_quickly(key).entry : nullptr;
 }
 
-// `target` may be empty.
 FATHOM_INLINE bool append(Value target, Value item) {
-    if (!target || !target.is<List>() || !target.as<List>().has_spare_slot()) return false;
+    if (!target.is<List>() || !target.as<List>().has_spare_slot()) return false;
     List& list = target.as<List>();
     list.items[list.length++] = item;
     return true;

@@ -111,17 +111,13 @@ Next handlers::charge(Vm& vm, Step step) {
 
 Status enter_function(Vm& vm, Function& function, const Arguments& arguments, Value* registers, Value continuation) {
     vm.poll();
-    Code& code = *function.code;
     const size_t count = arguments.positional_count;
-    const size_t missing = code.plain_argument_count - count;
-    const Values defaults = function.defaults != nullptr ? function.defaults->values() : Values();
-    if (arguments.keyword_names != nullptr || missing > defaults.size()) {
+    if (arguments.keyword_names != nullptr || !takes_positionally(function, count)) {
         return enter_with_binding(vm, function, arguments, registers, continuation);
     }
-    TRY(reserve_frame(vm, code, registers));
+    TRY(reserve_frame(vm, *function.code, registers));
     move_values(registers, arguments.values, count);
-    move_values(registers + count, defaults.data() + defaults.size() - missing, missing);
-    push_frame(vm, vm.execution.frame, code, function.closure, registers, count + missing, continuation);
+    push_with_defaults(vm, vm.execution.frame, function, registers, count, continuation);
     return {};
 }
 

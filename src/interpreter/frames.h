@@ -5,6 +5,7 @@
 #include "interpreter/step.h"
 #include "runtime/depth_observer.h"
 #include "runtime/objects/function.h"
+#include "runtime/objects/tuple.h"
 
 namespace fathom {
 
@@ -40,7 +41,7 @@ inline Status reserve_frame(Vm& vm, Code& code, Value* registers, FrameStart sta
 // The first `bound_count` registers hold the arguments.
 [[gnu::always_inline]] inline Frame* push_frame(Vm& vm, Frame* caller, Code& code, Tuple* closure, Value* registers,
                                                 size_t bound_count, Value continuation) {
-    for (size_t index = bound_count; index < code.local_count; ++index) {
+    for (size_t index = bound_count, end = code.local_count; index < end; ++index) {
         registers[index] = Value();
         asm("");  // there are few: keep the compiler from calling memset
     }
@@ -48,6 +49,22 @@ inline Status reserve_frame(Vm& vm, Code& code, Value* registers, FrameStart sta
     *frame = {&code, closure, registers, code.entry, continuation};
     vm.execution.frame = frame;
     return frame;
+}
+
+// Whether defaults are all that a call with so many positional arguments needs.
+inline bool takes_positionally(const Function& function, size_t count) {
+    const size_t missing = function.code->plain_argument_count - count;
+    return missing == 0 || (function.defaults != nullptr && missing <= function.defaults->size());
+}
+
+// For such a call, whose arguments are in place.
+[[gnu::always_inline]] inline Frame* push_with_defaults(Vm& vm, Frame* caller, const Function& function,
+                                                        Value* registers, size_t count, Value continuation) {
+    Code& code = *function.code;
+    if (const size_t missing = code.plain_argument_count - count; missing != 0) {
+        move_values(registers + count, function.defaults->end() - missing, missing);
+    }
+    return push_frame(vm, caller, code, function.closure, registers, code.plain_argument_count, continuation);
 }
 
 // Binds the arguments, which may overlap `registers`, and pushes the function's frame.

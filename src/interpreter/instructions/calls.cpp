@@ -1,7 +1,7 @@
 // Calls of every kind, and making functions.
 #include "runtime/calls.h"
 
-#include "interpreter/fast_paths.h"
+#include "interpreter/fast_calls.h"
 #include "interpreter/frames.h"
 #include "interpreter/instructions/handlers.h"
 #include "runtime/attributes.h"
@@ -44,14 +44,16 @@ Next call_class(Vm& vm, Step step, Value* block, const Arguments& with_class) {
         start_counting_loop(step, with_class.positional().subspan(1))) {
         return count_step(vm, step, step.instruction + 2);
     }
+    if (Function* initializer = fast::plain_initializer(vm, type)) {
+        block[0] = vm.make<Instance>(type);
+        return enter(vm, *initializer, with_class, block, block[0]);
+    }
     const Value initializer = type.special(Special::Init);
-    if (initializer && initializer.is<Function>() && !type.is_abstract) {
-        const Value constructor = type.special(Special::New);
-        const bool is_plain = has_default(vm, type, Special::New) && type.native == &Instance::kClass;
-        if (is_plain || constructor == vm.type(BaseException).special(Special::New)) {
-            block[0] = is_plain ? vm.make<Instance>(type) : TRY(call_with(vm, constructor, with_class));
-            return enter(vm, initializer.as<Function>(), with_class, block, block[0]);
-        }
+    const Value constructor = type.special(Special::New);
+    if (initializer && initializer.is<Function>() && !type.is_abstract &&
+        constructor == vm.type(BaseException).special(Special::New)) {
+        block[0] = TRY(call_with(vm, constructor, with_class));
+        return enter(vm, initializer.as<Function>(), with_class, block, block[0]);
     }
     return finish_native_call(vm, step,
                               TRY(instantiate(vm, block, with_class.positional_count, with_class.keyword_names)));

@@ -12,7 +12,7 @@
     X(DeleteName, delete_name) X(LoadNameOrFree, load_name_or_free) X(SetupAnnotations, setup_annotations)             \
     X(MatrixMultiply, matrix_multiply) X(Positive, unary) X(Invert, unary) X(In, in)                                   \
     X(GetAttribute, get_attribute) X(SetAttribute, set_attribute) X(DeleteAttribute, delete_attribute)                 \
-    X(GetMethod, get_method) X(GetProperty, get_property) X(GetNativeProperty, get_native_property)                    \
+    X(GetMethod, get_method) X(GetNativeProperty, get_native_property)                                                 \
     X(DeleteItem, delete_item) X(GetSlice, get_slice) X(BuildSlice, build_slice) X(BuildList, build_list)              \
     X(BuildSet, build_set) X(BuildDict, build_dict) X(BuildString, build_string) X(FormatValue, format_value)          \
     X(FormatWithSpec, format_value) X(ListExtend, list_extend) X(ListToTuple, list_to_tuple) X(SetAdd, set_add)        \
@@ -51,6 +51,7 @@ Next jump_truth(Vm& vm, Step step);
 Next apply_binary(Vm& vm, Step step, BinaryOperator operation, Value left, Value right);
 // Compare, and the comparisons that branch
 Next compare(Vm& vm, Step step, Comparison comparison, Value left, Value right);
+Next get_property(Vm& vm, Step step);
 Next get_super_method(Vm& vm, Step step);
 Next jump_in(Vm& vm, Step step);
 Next get_item(Vm& vm, Step step, Value container, Value key);

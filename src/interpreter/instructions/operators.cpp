@@ -29,8 +29,11 @@ int distance(Op first, Op op) { return static_cast<int>(op) - static_cast<int>(f
 
 BinaryOperator binary_operator_of(Op op) {
     switch (op) {
+        case Op::AddFloats:
         case Op::AddInteger: return BinaryOperator::Add;
+        case Op::SubtractFloats:
         case Op::SubtractInteger: return BinaryOperator::Subtract;
+        case Op::MultiplyFloats:
         case Op::MultiplyInteger:
         case Op::IntegerMultiply: return BinaryOperator::Multiply;
         case Op::FloorDivideInteger: return BinaryOperator::FloorDivide;
