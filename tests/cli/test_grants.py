@@ -12,6 +12,11 @@ try:
 except (OSError, ImportError) as error:
     print(f"{type(error).__name__}: {error}")
 """
+REREAD = """
+import os, sys
+while input():
+    print(os.path.exists(sys.argv[1]) and open(sys.argv[1]).read(), flush=True)
+"""
 NEEDS_READ = r"^PermissionError: .*--allow-read"
 NEEDS_WRITE = r"^PermissionError: .*--allow-write"
 
@@ -78,6 +83,39 @@ class GrantTest(FathomTest):
         os.symlink("shared", self.folder / "alias")
         self.assertEqual(self.probe("open('alias/link').read()", "--allow-read", "alias"), "data")
         self.assertIn("Too many levels", self.probe("open('shared/loop')", "--allow-read", "shared"))
+
+    def test_a_folder_that_is_swapped_from_outside_is_not_used_again(self) -> None:
+        self.write("shared/a/b/data", "old")
+        self.write("fresh/b/data", "new")
+        process = self.start("--allow-read", "shared", "-c", REREAD, "shared/a/b/data")
+
+        def ask() -> bytes:
+            assert process.stdin is not None and process.stdout is not None
+            process.stdin.write(b"?\n")
+            process.stdin.flush()
+            return process.stdout.readline().strip()
+
+        inside, outside = self.folder / "shared/a", self.folder / "moved"
+        self.assertEqual(ask(), b"old")
+        inside.rename(outside)
+        inside.symlink_to(outside)
+        self.assertEqual(ask(), b"False")
+        inside.unlink()
+        outside.rename(inside)
+        self.assertEqual(ask(), b"old")
+        inside.rename(outside)
+        (self.folder / "fresh").rename(inside)
+        self.assertEqual(ask(), b"new")
+        self.assertEqual(self.finish(process, "\n").code, 0)
+
+    def test_deep_folders(self) -> None:
+        folders = ["shared" + "/d" * depth for depth in (40, 15, 16, 17, 16, 18, 1, 40)]
+        for folder in folders:
+            self.write(f"{folder}/data", folder)
+        reading = f"[open(folder + '/data').read() for folder in {folders}]"
+        self.assertEqual(self.probe(reading, "--allow-read", "shared"), str(folders))
+        self.probe(f"os.rename('{folders[0]}/data', '{folders[1]}/moved')", "--allow-write", "shared")
+        self.assertEqual((self.folder / folders[1] / "moved").read_text(), folders[0])
 
     def test_named_pipe_is_refused(self) -> None:
         os.mkfifo(self.folder / "shared/pipe")

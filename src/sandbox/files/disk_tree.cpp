@@ -1,7 +1,7 @@
 // A granted folder of the machine.
 //
-// Every call walks down from the folder's own descriptor, one name at a time, and never lets the kernel follow a link.
-// So it stays inside the folder even if another process swaps a name for a link after the path was resolved.
+// Every operation walks down from the folder's own descriptor, one name at a time, and never lets the kernel follow a
+// link. So it stays inside the folder even if another process swaps a name for a link after the path was resolved.
 #include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -13,6 +13,7 @@
 #include <utility>
 
 #include "sandbox/files/file_tree.h"
+#include "sandbox/files/folder_trail.h"
 
 namespace fathom {
 namespace {
@@ -105,42 +106,29 @@ private:
 // A path as the *at() calls take it: an open folder, and one name in it.
 class Entry {
 public:
-    Entry(int root, std::string_view path) : root_(root), folder_(root) {
-        for (; folder_ >= 0; path.remove_prefix(name_.view().size() + 1)) {
-            name_.assign(path.empty() ? "." : first_component(path));
-            if (name_.view().size() >= path.size()) break;
-            const int inner = checked(openat(folder_, name(), O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
-            release();
-            folder_ = inner;
-        }
+    Entry(FolderTrail& trail, std::string_view path) : folder_(trail.reach(parent_of(path))) {
+        name_.assign(path.empty() ? "." : relative_to(path, parent_of(path)));
     }
-    Entry(const Entry&) = delete;
-    Entry& operator=(const Entry&) = delete;
-    ~Entry() { release(); }
 
     // Makes a system call with the folder and the name, unless the walk failed.
     template <class Call>
     int apply(Call system_call) const {
-        return folder_ < 0 ? folder_ : static_cast<int>(checked(system_call(folder_, name())));
+        return folder_ < 0 ? folder_ : static_cast<int>(checked(system_call(folder_, name_.c_str())));
     }
 
 private:
-    const char* name() const { return name_.c_str(); }
-    void release() const {
-        if (folder_ >= 0 && folder_ != root_) close(folder_);
-    }
-
-    int root_;
     int folder_;  // or an error
     Path name_;
 };
 
 class DiskTree final : public FileTree {
 public:
-    DiskTree(Budget& budget, int root) : budget_(budget), root_(root) {}
+    DiskTree(Budget& budget, int root) : budget_(budget), root_(root), trail_(root) {}
     DiskTree(const DiskTree&) = delete;
     DiskTree& operator=(const DiskTree&) = delete;
     ~DiskTree() override { close(root_); }
+
+    void begin_operation() override { trail_.doubt(); }
 
     int open(std::string_view path, int flags, uint32_t mode, std::shared_ptr<OpenFile>& file) override {
         // Devices and named pipes lead elsewhere, and could block for ever.
@@ -148,7 +136,9 @@ public:
             return !status.is_regular() && !status.is_folder() && !status.is_link();
         };
         FileStatus status;
-        if (stat(path, status) == 0 && is_special(status)) return -EPERM;
+        const int found = stat(path, status);
+        if (found == -ENOENT && (flags & O_CREAT) == 0) return found;
+        if (found == 0 && is_special(status)) return -EPERM;
         const int descriptor =
             open_descriptor(path, flags & (O_ACCMODE | O_APPEND | O_CREAT | O_EXCL | O_TRUNC | O_DIRECTORY), mode);
         if (descriptor < 0) return descriptor;
@@ -160,7 +150,7 @@ public:
 
     int stat(std::string_view path, FileStatus& status) override {
         struct stat facts {};
-        const int result = Entry(root_, path).apply([&](int folder, const char* name) {
+        const int result = Entry(trail_, path).apply([&](int folder, const char* name) {
             return fstatat(folder, name, &facts, AT_SYMLINK_NOFOLLOW);
         });
         status = to_status(facts);
@@ -184,21 +174,23 @@ public:
     }
 
     int make_folder(std::string_view path, uint32_t mode) override {
-        return Entry(root_, path).apply([&](int folder, const char* name) {
+        return Entry(trail_, path).apply([&](int folder, const char* name) {
             return mkdirat(folder, name, mode & kPermissionBits);
         });
     }
 
     int remove(std::string_view path, bool is_folder) override {
-        return Entry(root_, path).apply([&](int folder, const char* name) {
+        return Entry(trail_, path).apply([&](int folder, const char* name) {
             return unlinkat(folder, name, is_folder ? AT_REMOVEDIR : 0);
         });
     }
 
     int rename(std::string_view from, std::string_view to) override {
-        return Entry(root_, from).apply([&](int old_folder, const char* old_name) {
-            const int result = Entry(root_, to).apply(
-                [&](int folder, const char* name) { return renameat(old_folder, old_name, folder, name); });
+        FolderTrail other_trail(root_);
+        return Entry(trail_, from).apply([&](int old_folder, const char* old_name) {
+            const int result = Entry(other_trail, to).apply([&](int folder, const char* name) {
+                return renameat(old_folder, old_name, folder, name);
+            });
             errno = -result;
             return result;
         });
@@ -206,7 +198,7 @@ public:
 
     int read_link(std::string_view path, Path& target) override {
         char text[Path::kLongest];
-        const int size = Entry(root_, path).apply([&](int folder, const char* name) {
+        const int size = Entry(trail_, path).apply([&](int folder, const char* name) {
             return readlinkat(folder, name, text, sizeof(text));
         });
         if (size < 0) return size;
@@ -215,27 +207,28 @@ public:
     }
 
     int change_mode(std::string_view path, uint32_t mode) override {
-        return Entry(root_, path).apply([&](int folder, const char* name) {
+        return Entry(trail_, path).apply([&](int folder, const char* name) {
             return fchmodat(folder, name, mode & kPermissionBits, AT_SYMLINK_NOFOLLOW);
         });
     }
 
     int change_times(std::string_view path, int64_t accessed, int64_t modified) override {
         const timespec times[] = {to_timespec(accessed), to_timespec(modified)};
-        return Entry(root_, path).apply([&](int folder, const char* name) {
+        return Entry(trail_, path).apply([&](int folder, const char* name) {
             return utimensat(folder, name, times, AT_SYMLINK_NOFOLLOW);
         });
     }
 
 private:
-    int open_descriptor(std::string_view path, int flags, uint32_t mode) const {
-        return Entry(root_, path).apply([&](int folder, const char* name) {
+    int open_descriptor(std::string_view path, int flags, uint32_t mode) {
+        return Entry(trail_, path).apply([&](int folder, const char* name) {
             return openat(folder, name, flags | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY | O_CLOEXEC, mode & kPermissionBits);
         });
     }
 
     Budget& budget_;
     int root_;
+    FolderTrail trail_;
 };
 
 }  // namespace

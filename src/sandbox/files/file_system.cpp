@@ -163,6 +163,7 @@ std::string_view FileSystem::skip_plain_folders(std::string_view path, Purpose p
 
 int FileSystem::resolve(std::string_view path, bool follow_last_link, Purpose purpose, Location& location) const {
     if (path.empty()) return -ENOENT;
+    for (const Mount& mount : mounts_) mount.tree->begin_operation();
     Path spliced;  // what is left to walk, once a link has been replaced by its target
     if (!location.path.assign(path.starts_with('/') ? "/" : working_folder_) || path.size() > Path::kLongest) {
         return -ENAMETOOLONG;

@@ -37,7 +37,7 @@ public:
     // The working folder is the process's, or else the private /tmp.
     FileSystem(Budget& budget, const std::vector<Grant>& grants, bool works_in_private);
 
-    // The last name of the path need not exist.
+    // The last name of the path need not exist. Every use of a tree starts here.
     int resolve(std::string_view path, bool follow_last_link, Purpose purpose, Location& location) const;
     // Lets the program read a source file that lies in a folder for import, as tracebacks and `inspect` do.
     void reveal(std::string_view resolved_path) { revealed_.emplace(resolved_path); }

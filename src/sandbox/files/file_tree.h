@@ -39,6 +39,9 @@ class FileTree {
 public:
     virtual ~FileTree() = default;
 
+    // The calls that follow serve one request of the program, and may share what they find of the folders on a path.
+    virtual void begin_operation() {}
+
     virtual int open(std::string_view path, int flags, uint32_t mode, std::shared_ptr<OpenFile>& file) = 0;
     virtual int stat(std::string_view path, FileStatus& status) = 0;
     virtual int list(std::string_view path, std::vector<std::string>& names) = 0;
