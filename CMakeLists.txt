@@ -24,7 +24,8 @@ endfunction()
 # ---- The compiler, and the standard library that it compiles at build time
 
 fathom_sources(compiler_sources base syntax bytecode compiler)
-fathom_hot_library(fathom_compiler SOURCES ${compiler_sources} LIBRARIES fathom::boost_context fathom::unistring)
+fathom_hot_library(fathom_compiler SOURCES ${compiler_sources}
+                   LIBRARIES fathom::boost_context fathom::unistring fathom::xxhash)
 
 add_executable(embed_library src/tools/embed_library.cpp)
 target_link_libraries(embed_library PRIVATE fathom_compiler_first)

@@ -5,10 +5,10 @@
 // length, so one that repeats is stored once.
 #include "bytecode/image.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstring>
 
-#include "base/scratch.h"
 #include "syntax/index_table.h"
 
 namespace fathom {
@@ -82,12 +82,51 @@ void transfer_positions(Stream& stream, Positions& positions) {
     });
 }
 
+// Bytes in scratch memory. A writer asks for room, fills some of it, and says where it stopped.
+class Output {
+public:
+    explicit Output(Budget& budget) : budget_(budget) { move_to_larger(0); }
+    Output(const Output&) = delete;
+    Output& operator=(const Output&) = delete;
+    ~Output() { budget_.release_scratch(begin_); }
+
+    char* data() const { return begin_; }
+    size_t size() const { return static_cast<size_t>(cursor_ - begin_); }
+    char* room_for(size_t bytes) {
+        if (bytes > static_cast<size_t>(end_ - cursor_)) [[unlikely]]
+            move_to_larger(bytes);
+        return cursor_;
+    }
+    void end_at(char* place) { cursor_ = place; }
+    // Starts afresh, with some bytes that will be filled in later.
+    void reset(size_t bytes) {
+        end_at(begin_);
+        end_at(room_for(bytes) + bytes);
+    }
+
+private:
+    [[gnu::noinline]] void move_to_larger(size_t extra) {
+        constexpr size_t kLeastRoom = 960;
+        const size_t capacity = size() + std::max({size(), extra, kLeastRoom});
+        char* larger = static_cast<char*>(budget_.allocate_scratch(capacity));
+        cursor_ = std::copy(begin_, cursor_, larger);
+        end_ = larger + capacity;
+        if (char* old = std::exchange(begin_, larger)) budget_.release_scratch(old);
+    }
+
+    Budget& budget_;
+    char* begin_ = nullptr;
+    char* cursor_ = nullptr;
+    char* end_ = nullptr;
+};
+
 class Writer {
 public:
     explicit Writer(Arena& arena)
-        : arena_(arena), image_(kWordSize, arena.budget()), unit_(arena.budget()), texts_(arena), text_index_(arena) {}
+        : arena_(arena), image_(arena.budget()), unit_(arena.budget()), texts_(arena), text_index_(arena) {}
 
     std::string_view write(const Unit& root) {
+        image_.reset(kWordSize);
         const uint32_t offset = write_unit(root);
         std::memcpy(image_.data(), &offset, kWordSize);
         return {static_cast<char*>(std::memcpy(arena_.allocate(image_.size()), image_.data(), image_.size())),
@@ -96,16 +135,17 @@ public:
 
     template <class Number>
     void number(Number value) {
-        auto bits = static_cast<uint64_t>(value);
-        for (; bits >= 0x80; bits >>= 7) unit_.push_back(static_cast<char>(bits | 0x80));
-        unit_.push_back(static_cast<char>(bits));
+        numbers(value);
     }
     template <class... Numbers>
-    void numbers(Numbers... values) {
-        (number(values), ...);
+    [[gnu::always_inline]] void numbers(Numbers... values) {
+        constexpr size_t kLongestNumber = 10;
+        char* place = unit_.room_for(kLongestNumber * sizeof...(values));
+        ((place = encode(place, static_cast<uint64_t>(values))), ...);
+        unit_.end_at(place);
     }
-    void signed_number(int64_t value) {
-        number((static_cast<uint64_t>(value) << 1) ^ static_cast<uint64_t>(value >> 63));
+    [[gnu::always_inline]] void signed_number(int64_t value) {
+        numbers((static_cast<uint64_t>(value) << 1) ^ static_cast<uint64_t>(value >> 63));
     }
     void difference(uint32_t value, uint32_t base) { signed_number(int64_t{value} - base); }
     // Round numbers end in zero bits, which this way take no room.
@@ -114,11 +154,12 @@ public:
     void text(std::string_view value) {
         arena_.budget().poll_bytes(value.size());
         const uint64_t hash = syntax::hash_text(value);
-        uint32_t index = text_index_.find(hash, [&](uint32_t place) { return texts_[place].text == value; });
+        uint32_t index =
+            text_index_.find(hash, [&](uint32_t place) { return syntax::is_same_text(texts_[place].text, value); });
         if (index == syntax::IndexTable::kMissing) {
             index = static_cast<uint32_t>(texts_.size());
             text_index_.add(hash, index);
-            texts_.push_back({value, append({value.data(), value.size()})});
+            texts_.push_back({value, append(value)});
         }
         numbers(texts_[index].offset, value.size());
     }
@@ -138,10 +179,16 @@ private:
         uint32_t offset;
     };
 
-    uint32_t append(std::span<const char> bytes) {
+    static char* encode(char* place, uint64_t bits) {
+        for (; bits >= 0x80; bits >>= 7) *place++ = static_cast<char>(bits | 0x80);
+        *place = static_cast<char>(bits);
+        return place + 1;
+    }
+
+    uint32_t append(std::string_view bytes) {
         const size_t offset = image_.size();
         if (offset + bytes.size() > UINT32_MAX) arena_.budget().stop(Stop::Memory);
-        image_.insert(image_.end(), bytes.begin(), bytes.end());
+        image_.end_at(std::copy(bytes.begin(), bytes.end(), image_.room_for(bytes.size())));
         return static_cast<uint32_t>(offset);
     }
 
@@ -151,19 +198,19 @@ private:
         words[kChildCountWord] = static_cast<uint32_t>(unit.children.size());
         for (const Unit* child : unit.children) words.push_back(write_unit(*child));
         // The unit is gathered aside, because its texts go into the image meanwhile.
-        unit_.assign(words.size() * kWordSize, 0);
+        unit_.reset(words.size() * kWordSize);
         transfer_header(*this, unit.header);
         words[kBodyWord] = static_cast<uint32_t>(unit_.size());
         transfer_body(*this, unit.body);
         words[kPositionsWord] = static_cast<uint32_t>(unit_.size());
         transfer_positions(*this, unit.positions);
         std::memcpy(unit_.data(), words.data(), words.size() * kWordSize);
-        return append(unit_);
+        return append({unit_.data(), unit_.size()});
     }
 
     Arena& arena_;
-    ScratchVector<char> image_;
-    ScratchVector<char> unit_;
+    Output image_;
+    Output unit_;
     ArenaVector<StoredText> texts_;
     syntax::IndexTable text_index_;
 };
@@ -202,9 +249,11 @@ public:
     }
 
 private:
-    uint64_t next() {
-        uint64_t bits = 0;
-        for (int shift = 0;; shift += 7) {
+    [[gnu::always_inline]] uint64_t next() {
+        uint64_t bits = static_cast<uint8_t>(*cursor_++);
+        if (bits < 0x80) return bits;
+        bits &= 0x7F;
+        for (int shift = 7;; shift += 7) {
             const auto byte = static_cast<uint8_t>(*cursor_++);
             bits |= uint64_t{byte & 0x7FU} << shift;
             if (byte < 0x80) return bits;

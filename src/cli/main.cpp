@@ -1,5 +1,6 @@
 // The `fathom` command.
 #include <fcntl.h>
+#include <malloc.h>
 #include <unistd.h>
 
 #include <atomic>
@@ -45,6 +46,14 @@ void fill_closed_standard_streams() {
     for (int descriptor = 0; descriptor <= STDERR_FILENO; ++descriptor) {
         if (fcntl(descriptor, F_GETFD) < 0) open("/dev/null", O_RDWR);
     }
+}
+
+// Each compilation takes some scratch memory and frees it. Were that given back to the kernel, the next would spend a
+// third of its time on having the pages supplied again.
+void keep_freed_memory() {
+    constexpr int kLargestKeptBlock = 4 << 20;
+    mallopt(M_MMAP_THRESHOLD, kLargestKeptBlock);
+    mallopt(M_TRIM_THRESHOLD, 2 * kLargestKeptBlock);
 }
 
 void print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
@@ -123,6 +132,7 @@ int obey(Command command) {
 
 int main(int count, char** arguments) {
     using namespace fathom;
+    keep_freed_memory();
     if (count == 2 && arguments[1] == kWorkerArgument) return serve_as_worker();
     fill_closed_standard_streams();
     try {

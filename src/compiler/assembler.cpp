@@ -7,6 +7,10 @@
 namespace fathom::compiler {
 
 void Assembler::declare_locals(Register count, Register parameter_count) {
+    constexpr size_t kUsualInstructions = 24;
+    constexpr size_t kUsualLabels = 8;
+    drafts_.reserve(kUsualInstructions);
+    labels_.reserve(kUsualLabels);
     local_count_ = count;
     set_top(count);
     for (Register local = 0; local < parameter_count; ++local) assume_bound(local);
@@ -25,7 +29,7 @@ void Assembler::assume_bound(Register place) {
     if (place < kTrackedLocals) bound_[place] = true;
 }
 
-void Assembler::note_effects(const Instruction& instruction) {
+inline void Assembler::note_effects(const Instruction& instruction) {
     switch (instruction.op) {
         case Op::ForNext: return;  // it writes only when it jumps
         case Op::Clear:

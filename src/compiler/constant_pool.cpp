@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <memory>
 
 namespace fathom::compiler {
 
@@ -34,7 +35,23 @@ int32_t ConstantPool::add(const Constant& constant) {
     const uint64_t hash = hash_of(constant);
     const uint32_t found =
         index_.find(hash, [&](uint32_t index) { return are_identical(constants_[index], constant); });
+    return found != IndexTable::kMissing ? static_cast<int32_t>(found) : append(constant, hash);
+}
+
+int32_t ConstantPool::add_name(Identifier name) {
+    // A tree that a program built may have an empty name.
+    if (name->text.empty()) return add_string({});
+    arena_.budget().poll(1 + name->text.size() / 64);
+    const uint32_t found = index_.find(name->hash, [&](uint32_t index) {
+        return constants_[index].kind == ConstantKind::String && is_same_text(constants_[index].text, name->text);
+    });
     if (found != IndexTable::kMissing) return static_cast<int32_t>(found);
+    return append({.kind = ConstantKind::String, .text = name->text}, name->hash);
+}
+
+int32_t ConstantPool::append(const Constant& constant, uint64_t hash) {
+    constexpr size_t kUsualCount = 15;
+    if (constants_.empty()) constants_.reserve(kUsualCount);
     index_.add(hash, constants_.size());
     constants_.push_back(constant);
     return static_cast<int32_t>(constants_.size() - 1);
@@ -51,8 +68,13 @@ int32_t ConstantPool::add(const Datum& datum) {
 
 int32_t ConstantPool::add_names(std::span<const Identifier> names) {
     ArenaVector<uint32_t> items(arena_);
-    for (const Identifier name : names) items.push_back(add_string(name->text));
+    for (const Identifier name : names) items.push_back(add_name(name));
     return add(Constant{.kind = ConstantKind::Tuple, .items = items});
+}
+
+std::span<const Constant> ConstantPool::finish() const {
+    Constant* first = ArenaAllocator<Constant>(arena_).allocate(constants_.size());
+    return {first, std::uninitialized_copy(constants_.begin(), constants_.end(), first)};
 }
 
 }  // namespace fathom::compiler

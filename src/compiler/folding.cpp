@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compiler/evaluation.h"
+#include "syntax/children.h"
 #include "syntax/parser.h"
 #include "syntax/reflection.h"
 
@@ -21,27 +22,36 @@ public:
 
     Node* visit(Node& node) {
         if (node.is(Tag::Literal)) return &node;
+        if (node.is(Tag::Name) && depth_ < options_.max_depth && !is_name(node.as<Expression>(), "__debug__"))
+            return &node;
+        return visit_branch(node);
+    }
+
+private:
+    Node* visit_branch(Node& node) {
         const FieldType type = node_info(node.node_tag).type;
         const size_t cost = type == FieldType::Statement || type == FieldType::Expression || type == FieldType::Pattern;
         is_too_deep_ |= depth_ + cost > options_.max_depth;
         if (is_too_deep_) return &node;
 
         const Statements body = documented_body(node);
-        const bool had_docstring = docstring_of(body) != nullptr;
-        const Expression* verbatim = futures_.postpones_annotations() ? annotation_of(node) : nullptr;
+        const bool lacks_docstring = !body.empty() && docstring_of(body) == nullptr;
+        const Expression* annotation = futures_.postpones_annotations() ? annotation_of(node) : nullptr;
         depth_ += cost;
-        change_children(arena_.budget(), node, [&](Node& child) {
-            const bool was_verbatim = std::exchange(is_verbatim_, is_verbatim_ || &child == verbatim);
-            Node* changed = visit(child);
-            is_verbatim_ = was_verbatim;
-            return changed;
-        });
+        change_children(arena_.budget(), node,
+                        [&](Node& child) { return &child == annotation ? visit_verbatim(child) : visit(child); });
         depth_ -= cost;
-        if (!had_docstring && docstring_of(body) != nullptr) disguise(body[0]->as<ExpressionStatement>());
+        if (lacks_docstring && docstring_of(body) != nullptr) disguise(body[0]->as<ExpressionStatement>());
         return is_verbatim_ ? &node : fold(node);
     }
 
-private:
+    Node* visit_verbatim(Node& annotation) {
+        const bool was_verbatim = std::exchange(is_verbatim_, true);
+        visit(annotation);
+        is_verbatim_ = was_verbatim;
+        return &annotation;
+    }
+
     static Statements documented_body(const Node& node) {
         if (node.is(Tag::FunctionDef) || node.is(Tag::AsyncFunctionDef)) return node.as<FunctionDef>().body;
         if (node.is(Tag::ClassDef)) return node.as<ClassDef>().body;

@@ -12,7 +12,8 @@ public:
           drafts_(drafts),
           count_(static_cast<int32_t>(drafts.size())),
           local_count_(local_count),
-          notes_(drafts.size() + 1, arena.budget()) {}
+          notes_(drafts.size() + 1, arena.budget()),
+          handlers_(arena) {}
 
     void run(std::span<InlinedComprehension> comprehensions, Unit& unit) {
         thread_jumps();
@@ -55,7 +56,9 @@ private:
     }
 
     void mark_reached() {
-        ScratchVector<int32_t> pending(1, 0, arena_.budget());
+        ScratchVector<int32_t> pending(arena_.budget());
+        pending.reserve(drafts_.size() + 1);
+        pending.push_back(0);
         const auto reach = [&](int32_t index) {
             if (!std::exchange(notes_[index].is_target, true)) pending.push_back(index);
         };
@@ -112,39 +115,39 @@ private:
         return at(index).op == Op::Jump && at(at(index).c).op == Op::ForNext && at(at(index).c).c <= index;
     }
 
+    void put(uint32_t position, const Draft& draft) {
+        instructions_[position] = draft.instruction;
+        if (has_target(draft.instruction.op)) instructions_[position].c = notes_[draft.instruction.c].position;
+        ranges_[position] = draft.range;
+        if (draft.protection.exists()) protect(position, draft.protection);
+    }
+
+    void protect(uint32_t position, Protection protection) {
+        const auto target = static_cast<uint32_t>(notes_[static_cast<size_t>(protection.target)].position);
+        if (handlers_.empty() || handlers_.back().end != position || handlers_.back().target != target) {
+            handlers_.push_back({position, position, target, static_cast<uint32_t>(protection.exception)});
+        }
+        ++handlers_.back().end;
+    }
+
     void write(Unit& unit, size_t size) {
-        ArenaVector<Instruction> instructions(arena_);
-        ArenaVector<SourceRange> ranges(arena_);
-        ArenaVector<Handler> handlers(arena_);
-        instructions.reserve(size);
-        ranges.reserve(size);
-        const auto append = [&](Draft draft) {
-            arena_.budget().poll();
-            const auto position = static_cast<uint32_t>(instructions.size());
-            if (has_target(draft.instruction.op)) draft.instruction.c = notes_[draft.instruction.c].position;
-            instructions.push_back(draft.instruction);
-            ranges.push_back(draft.range);
-            if (!draft.protection.exists()) return;
-            const auto target = static_cast<uint32_t>(notes_[static_cast<size_t>(draft.protection.target)].position);
-            if (handlers.empty() || handlers.back().end != position || handlers.back().target != target) {
-                handlers.push_back({position, position, target, static_cast<uint32_t>(draft.protection.exception)});
-            }
-            ++handlers.back().end;
-        };
+        instructions_ = ArenaAllocator<Instruction>(arena_).allocate(size);
+        ranges_ = ArenaAllocator<SourceRange>(arena_).allocate(size);
         for (int32_t i = 0; i < count_; ++i) {
             if (!notes_[i].is_kept) continue;
+            arena_.budget().poll();
             if (!repeats_loop_test(i)) {
-                append(drafts_[i]);
+                put(notes_[i].position, drafts_[i]);
                 continue;
             }
             Draft test = drafts_[at(i).c];
-            append(test);
+            put(notes_[i].position, test);
             test.instruction = {Op::Jump, 0, test.instruction.live, 0, 0, at(i).c + 1};
-            append(test);
+            put(notes_[i].position + 1, test);
         }
-        unit.body.instructions = instructions;
-        unit.body.handlers = handlers;
-        unit.positions.ranges = ranges;
+        unit.body.instructions = {instructions_, size};
+        unit.body.handlers = handlers_;
+        unit.positions.ranges = {ranges_, size};
     }
 
     Arena& arena_;
@@ -152,6 +155,9 @@ private:
     int32_t count_;
     Register local_count_;
     ScratchVector<Note> notes_;
+    Instruction* instructions_ = nullptr;
+    SourceRange* ranges_ = nullptr;
+    ArenaVector<Handler> handlers_;
 };
 
 }  // namespace

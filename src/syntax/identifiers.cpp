@@ -1,6 +1,8 @@
 #include "syntax/identifiers.h"
 
 #include <uninorm.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include <cstdlib>
 
@@ -8,16 +10,19 @@
 
 namespace fathom::syntax {
 
+uint64_t hash_text(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
+
 Identifier IdentifierTable::intern(std::string_view text) {
     const uint64_t hash = hash_text(text);
     const uint32_t found = index_.find(hash, [&](uint32_t index) { return spellings_[index]->text == text; });
     if (found != IndexTable::kMissing) return spellings_[found];
     index_.add(hash, spellings_.size());
-    return spellings_.emplace_back(arena_.make<Spelling>(text, hash));
+    const bool is_private = text.starts_with("__") && !text.ends_with("__") && text.find('.') == std::string_view::npos;
+    return spellings_.emplace_back(arena_.make<Spelling>(text, hash, is_ascii(text), is_private));
 }
 
 Identifier IdentifierTable::intern_normalized(std::string_view text) {
-    if (is_ascii(text)) return intern(text);
+    if (const Identifier name = intern(text); name->is_ascii) return name;
     // The worst expansion under NFKC. With this much room the library never allocates its result.
     constexpr size_t kGreatestExpansion = 11;
     arena_.budget().poll(text.size());
@@ -29,12 +34,10 @@ Identifier IdentifierTable::intern_normalized(std::string_view text) {
     return intern({reinterpret_cast<const char*>(room), size});
 }
 
-Identifier IdentifierTable::mangle(Identifier owner, Identifier name) {
-    const std::string_view text = name->text;
-    if (owner == nullptr || !text.starts_with("__") || text.ends_with("__")) return name;
+Identifier IdentifierTable::mangle_private(Identifier owner, Identifier name) {
     const size_t start = owner->text.find_first_not_of('_');
-    if (start == std::string_view::npos || text.find('.') != std::string_view::npos) return name;
-    return intern(join(arena_, {"_", owner->text.substr(start), text}));
+    if (start == std::string_view::npos) return name;
+    return intern(join(arena_, {"_", owner->text.substr(start), name->text}));
 }
 
 }  // namespace fathom::syntax

@@ -11,6 +11,8 @@ namespace fathom::syntax {
 struct Spelling {
     std::string_view text;
     uint64_t hash;
+    bool is_ascii;
+    bool is_private;  // `__name`, which a class mangles
 };
 
 using Identifier = const Spelling*;
@@ -24,9 +26,13 @@ public:
     // For a name as the source spells it: non-ASCII names are compared in the normal form NFKC.
     Identifier intern_normalized(std::string_view text);
     // `__name` inside `class Owner` is `_Owner__name`. `owner` is null outside classes.
-    Identifier mangle(Identifier owner, Identifier name);
+    Identifier mangle(Identifier owner, Identifier name) {
+        return name->is_private && owner != nullptr ? mangle_private(owner, name) : name;
+    }
 
 private:
+    Identifier mangle_private(Identifier owner, Identifier name);
+
     Arena& arena_;
     IndexTable index_;
     ArenaVector<Identifier> spellings_;

@@ -15,7 +15,12 @@ inline uint64_t mix_hash(uint64_t hash, uint64_t word) {
     return product ^ (product >> 32);
 }
 
-inline uint64_t hash_text(std::string_view text) { return std::hash<std::string_view>{}(text); }
+uint64_t hash_text(std::string_view text);
+
+// Equal texts are mostly one identifier's, and so lie at one address.
+inline bool is_same_text(std::string_view left, std::string_view right) {
+    return left.size() == right.size() && (left.data() == right.data() || left == right);
+}
 
 class IndexTable {
 public:

@@ -67,23 +67,4 @@ FieldView FieldView::allocate(Arena& arena, Node& node, const FieldInfo& field, 
     return {node, field};
 }
 
-void change_children(Budget& budget, Node& node, FunctionRef<Node*(Node&)> change) {
-    budget.guard_stack();
-    for (const FieldInfo& field : node_info(node.node_tag).fields) {
-        if (!is_node_type(field.type)) continue;
-        const FieldView children(node, field);
-        for (size_t i = 0; i < children.size(); ++i) {
-            budget.poll();
-            if (Node* child = children.get<Node*>(i)) children.set(i, change(*child));
-        }
-    }
-}
-
-void for_each_child(Budget& budget, const Node& node, FunctionRef<void(Node&)> visit) {
-    change_children(budget, const_cast<Node&>(node), [&](Node& child) {
-        visit(child);
-        return &child;
-    });
-}
-
 }  // namespace fathom::syntax

@@ -6,7 +6,6 @@
 #include <span>
 #include <string_view>
 
-#include "base/function_ref.h"
 #include "syntax/ast.h"
 
 namespace fathom::syntax {
@@ -71,9 +70,5 @@ private:
     char* elements_;
     size_t size_ = 1;
 };
-
-// Both visit the children in the order of the fields, and poll. The second replaces each with what `change` returns.
-void for_each_child(Budget& budget, const Node& node, FunctionRef<void(Node&)> visit);
-void change_children(Budget& budget, Node& node, FunctionRef<Node*(Node&)> change);
 
 }  // namespace fathom::syntax

@@ -1,7 +1,7 @@
 #include "syntax/scope_builder.h"
 
+#include "syntax/children.h"
 #include "syntax/parser.h"
-#include "syntax/reflection.h"
 #include "syntax/text.h"
 
 namespace fathom::syntax {

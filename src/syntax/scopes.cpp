@@ -58,11 +58,6 @@ Scope::Scope(Arena& arena, Kind scope_kind, const Node& opener, Scope* enclosing
       symbol_index(arena),
       free_variable_index(arena) {}
 
-Symbol* Scope::find(Identifier name) const {
-    const uint32_t found = symbol_index.find(name->hash, [&](uint32_t index) { return symbols[index]->name == name; });
-    return found == IndexTable::kMissing ? nullptr : symbols[found];
-}
-
 uint32_t Scope::free_index(const Symbol& variable) const {
     return free_variable_index.find(variable.name->hash,
                                     [&](uint32_t index) { return free_variables[index] == &variable; });

@@ -46,7 +46,11 @@ struct Scope {
 
     bool is_comprehension() const { return kind == Kind::Generator || kind == Kind::Comprehension; }
     bool has_namespace() const { return kind == Kind::Module || kind == Kind::Class; }
-    Symbol* find(Identifier name) const;
+    Symbol* find(Identifier name) const {
+        const uint32_t found =
+            symbol_index.find(name->hash, [&](uint32_t index) { return symbols[index]->name == name; });
+        return found == IndexTable::kMissing ? nullptr : symbols[found];
+    }
     // The place in the closure of a variable that the scope captures, or IndexTable::kMissing.
     uint32_t free_index(const Symbol& variable) const;
 

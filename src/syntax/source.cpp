@@ -103,7 +103,7 @@ Result<SourceText> decode_source(Arena& arena, std::string_view bytes, std::stri
                                  .offset = script_name.empty() ? -1 : 0});
     }
     const auto* begin = reinterpret_cast<const uint8_t*>(text.data());
-    if (const uint8_t* bad = u8_check(begin, text.size())) {
+    if (const uint8_t* bad = syntax::is_ascii(text) ? nullptr : u8_check(begin, text.size())) {
         const bool is_declared = has_mark || !encoding.empty();
         return diagnostics.fail(describe_bad_byte(arena, text, bad - begin, is_declared ? "" : script_name));
     }

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 
 namespace fathom::syntax {
 
@@ -129,7 +130,13 @@ size_t count_code_points(std::string_view text) {
 }
 
 bool is_ascii(std::string_view text) {
-    return std::none_of(text.begin(), text.end(), [](char byte) { return (byte & 0x80) != 0; });
+    uint64_t bits = 0;
+    for (uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+        std::memcpy(&word, text.data(), sizeof word);
+        bits |= word;
+    }
+    for (const char byte : text) bits |= static_cast<uint8_t>(byte);
+    return (bits & 0x8080808080808080) == 0;
 }
 
 bool is_printable(char32_t code_point) {

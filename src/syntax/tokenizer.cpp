@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 
 #include "syntax/text.h"
 
@@ -13,18 +14,35 @@ namespace {
 constexpr size_t kMostBrackets = 200;
 constexpr size_t kMostIndents = 100;
 
-bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-bool is_ascii_name_part(char byte) {
-    return is_digit(byte) || byte == '_' || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
-}
+constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+
+constexpr std::array<bool, 256> kAsciiNameParts = [] {
+    std::array<bool, 256> parts = {};
+    for (char byte = '0'; byte <= 'z'; ++byte) {
+        parts[byte] = is_digit(byte) || byte == '_' || ((byte | 0x20) >= 'a' && (byte | 0x20) <= 'z');
+    }
+    return parts;
+}();
+
+bool is_ascii_name_part(char byte) { return kAsciiNameParts[static_cast<uint8_t>(byte)]; }
 bool is_name_part(char byte) { return is_ascii_name_part(byte) || (byte & 0x80) != 0; }
 
+// No two keywords have the same code, or the switch below would not compile.
+constexpr uint8_t keyword_code(std::string_view word) {
+    return static_cast<uint8_t>((word.front() * 1 + word.back() * 11 + word.size()) % 128);
+}
+
 TokenKind classify_word(std::string_view word) {
-#define FATHOM_MATCH_KEYWORD(name, text) \
-    if (word == std::string_view(text, sizeof(text) - 1)) return TokenKind::name;
-    FATHOM_KEYWORDS(FATHOM_MATCH_KEYWORD)
+#define FATHOM_MATCH_KEYWORD(name, text)                                                                \
+    case keyword_code(text):                                                                            \
+        return word.size() == sizeof(text) - 1 && std::memcmp(word.data(), text, sizeof(text) - 1) == 0 \
+                   ? TokenKind::name                                                                    \
+                   : TokenKind::Name;
+    switch (keyword_code(word)) {
+        FATHOM_KEYWORDS(FATHOM_MATCH_KEYWORD)
+        default: return TokenKind::Name;
+    }
 #undef FATHOM_MATCH_KEYWORD
-    return TokenKind::Name;
 }
 
 bool is_string_prefix(std::string_view word) {
@@ -53,7 +71,11 @@ public:
           cursor_(part.data()),
           end_(part.data() + part.size()),
           line_start_(line_start),
-          line_(line) {}
+          line_(line) {
+        // Enough for most sources, since moving the tokens would cost as much as making them.
+        constexpr size_t kMostReserved = size_t{1} << 16;
+        list.tokens.reserve(std::min(part.size() / 5 + 16, kMostReserved));
+    }
 
     void run_script(const CompileOptions& options) {
         reads_type_comments_ = options.reads_type_comments;
@@ -96,6 +118,10 @@ private:
         ++cursor_;
         return true;
     }
+    template <class Test>
+    void skip_while(const Test& is_skipped) {
+        cursor_ = std::find_if_not(cursor_, end_, is_skipped);
+    }
     int32_t column() const { return static_cast<int32_t>(cursor_ - line_start_); }
 
     // Called just after a "\n". The end of the text belongs to the last line.
@@ -112,7 +138,7 @@ private:
         start_column_ = static_cast<int32_t>(start - line_start_);
     }
 
-    void add(TokenKind kind, Infix infix = {}) {
+    [[gnu::always_inline]] void add(TokenKind kind, Infix infix = {}) {
         const auto length = static_cast<uint32_t>(cursor_ - start_);
         arena_.budget().poll(1 + length / 64);
         list_.tokens.push_back({kind,
@@ -169,7 +195,8 @@ private:
 
     // True if it was a type comment, which is a token.
     bool scan_comment() {
-        std::string_view comment(cursor_, std::find(cursor_, end_, '\n'));
+        std::string_view comment(cursor_, end_);
+        comment = comment.substr(0, comment.find('\n'));
         arena_.budget().poll_bytes(comment.size());
         cursor_ += comment.size();
         if (!reads_type_comments_ || !strip_word(comment, "#") || !strip_word(comment, "type:")) return false;
@@ -189,9 +216,11 @@ private:
         Indentation width;
         size_t before_backslash = 0;
         while (true) {
-            if (accept(' ')) {
-                width = {width.wide + 1, width.narrow + 1};
-            } else if (accept('\t')) {
+            const char* first = cursor_;
+            skip_while([](char byte) { return byte == ' '; });
+            const auto spaces = static_cast<size_t>(cursor_ - first);
+            width = {width.wide + spaces, width.narrow + spaces};
+            if (accept('\t')) {
                 width = {(width.wide / 8 + 1) * 8, width.narrow + 1};
             } else if (accept('\f')) {
                 width = {};
@@ -235,23 +264,32 @@ private:
         return {};
     }
 
+    // The Newline token starts at the line's comment, if it has one.
+    Status end_line() {
+        if (level_ == 0) add(TokenKind::Newline);
+        ++cursor_;
+        begin_line();
+        return level_ == 0 ? scan_indentation() : Status();
+    }
+
     Status scan_tokens() {
         while (true) {
-            while (peek() == ' ' || peek() == '\t' || peek() == '\f') ++cursor_;
+            if (cursor_ != end_ && *cursor_ == ' ') ++cursor_;
             start_token(cursor_);
-            if (peek() == '#') scan_comment();
             if (cursor_ == end_) return {};
             const char first = *cursor_;
-            if (first == '\n') {
-                if (level_ == 0) add(TokenKind::Newline);
-                ++cursor_;
-                begin_line();
-                if (level_ == 0) TRY(scan_indentation());
+            if (is_name_part(first) && !is_digit(first)) {
+                TRY(scan_word());
+            } else if (first == ' ' || first == '\t' || first == '\f') {
+                skip_while([](char byte) { return byte == ' ' || byte == '\t' || byte == '\f'; });
+            } else if (first == '#') {
+                scan_comment();
+                if (peek() == '\n') TRY(end_line());
+            } else if (first == '\n') {
+                TRY(end_line());
             } else if (is_digit(first) || (first == '.' && is_digit(peek(1)))) {
                 TRY(scan_number());
                 add(TokenKind::Number);
-            } else if (is_name_part(first)) {
-                TRY(scan_word());
             } else if (first == '"' || first == '\'') {
                 TRY(scan_string());
             } else if (first == '\\') {
@@ -277,7 +315,7 @@ private:
     }
 
     Status scan_word() {
-        while (is_ascii_name_part(peek())) ++cursor_;
+        skip_while([](char byte) { return is_ascii_name_part(byte); });
         while (is_name_part(peek())) {
             arena_.budget().poll();
             const bool is_first = cursor_ == start_;
@@ -298,7 +336,9 @@ private:
         const bool is_triple = peek(1) == quote && peek(2) == quote;
         const size_t quote_count = is_triple ? 3 : 1;
         cursor_ += quote_count;
-        while (peek() != quote || (is_triple && (peek(1) != quote || peek(2) != quote))) {
+        while (true) {
+            skip_while([quote](char byte) { return byte != quote && byte != '\\' && byte != '\n'; });
+            if (peek() == quote && (!is_triple || (peek(1) == quote && peek(2) == quote))) break;
             if (cursor_ == end_ || (!is_triple && *cursor_ == '\n')) {
                 const bool is_at_end = cursor_ == end_;
                 const std::string_view detected = decimal(arena_, std::exchange(line_, start_line_));

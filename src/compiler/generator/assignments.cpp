@@ -3,7 +3,7 @@
 #include <array>
 
 #include "compiler/generator/generator.h"
-#include "syntax/reflection.h"
+#include "syntax/children.h"
 
 namespace fathom::compiler {
 namespace {

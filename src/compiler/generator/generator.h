@@ -113,7 +113,7 @@ private:
     Register push_none() { return push_constant(constants_.add_none()); }
     Register push_string(std::string_view text) { return push_constant(constants_.add_string(text)); }
     Identifier mangled(Identifier name) { return compilation_.identifiers.mangle(scope_->class_name, name); }
-    int32_t name_constant(Identifier name) { return constants_.add_string(mangled(name)->text); }
+    int32_t name_constant(Identifier name) { return constants_.add_name(mangled(name)); }
     // The place of the first name that an earlier one equals.
     std::optional<size_t> find_repeat(std::span<const Identifier> names);
 

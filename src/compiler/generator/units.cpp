@@ -163,7 +163,7 @@ const Unit* Generator::generate() {
     for (const Symbol* variable : unit_scope_.free_variables) free_names.push_back(variable->name->text);
     unit_.body.locals = locals_;
     unit_.body.free_names = free_names;
-    unit_.body.constants = constants_.constants();
+    unit_.body.constants = constants_.finish();
     unit_.children = children_;
     return &unit_;
 }

@@ -36,7 +36,7 @@ Register Generator::read_local(Register local) {
 }
 
 void Generator::load(const Variable& variable, Register into) {
-    const auto name = [&] { return constants_.add_string(variable.name->text); };
+    const auto name = [&] { return constants_.add_name(variable.name); };
     switch (variable.access) {
         case Variable::Access::Local: return produce_copy(top(), into, read_local(variable.index));
         case Variable::Access::Cell: return produce(top(), Op::LoadCell, into, variable.index);

@@ -24,6 +24,12 @@ int precedence_of(TokenKind kind) {
     }
 }
 
+bool ends_expression(TokenKind kind) {
+    using enum TokenKind;
+    return kind == Comma || kind == CloseParenthesis || kind == Newline || kind == Equal || kind == CloseBracket ||
+           kind == Colon;
+}
+
 bool binds_looser_than_bar(const Expression& node) {
     return node.is(Tag::Compare) || node.is(Tag::BoolOp) || node.is(Tag::IfExp) || node.is(Tag::Lambda) ||
            (node.is(Tag::UnaryOp) && node.as<UnaryOp>().op == Prefix::Not);
@@ -134,6 +140,8 @@ Result<Expression*> Parser::yield_expression() {
 Result<Expression*> Parser::expression() {
     arena_.budget().guard_stack();
     if (at(TokenKind::Lambda)) return lambda();
+    // Half of all expressions are one token, and need not pass through every level of precedence.
+    if ((at(TokenKind::Name) || at(Number) || at(String)) && ends_expression(token_[1].kind)) return atom();
     const Token* start = token_;
     Expression* body = TRY(disjunction());
     if (!accept(TokenKind::If)) {

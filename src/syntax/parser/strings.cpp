@@ -24,10 +24,15 @@ public:
             }
             if (token_ != first_ && is_bytes_ != was_bytes) return fail("cannot mix bytes and nonbytes literals");
             if (has_fields) TRY(parser_.require_version(6, "Format strings are"));
+            // Most literals are their own text, which needs no copy.
+            const bool is_alone = first_ + 1 == parser_.token_;
+            if (is_alone && !has_fields && (is_raw_ || rest_.find('\\') == std::string_view::npos)) {
+                return literal(pieces, rest_);
+            }
             is_formatted |= has_fields;
             TRY(has_fields ? read_template(pieces, 0) : add_literal(pieces, rest_));
         }
-        return is_formatted ? joined(pieces) : literal(pieces);
+        return is_formatted ? joined(pieces) : literal(pieces, pieces.pending.take());
     }
 
 private:
@@ -59,13 +64,16 @@ private:
         scanned_ = rest_.data();
         line_ = token_->range.line;
         line_start_ = scanned_ - token_->range.column;
-        const std::string_view prefix = take(rest_.find_first_of("'\""));
-        const auto has = [&](const char* letters) { return prefix.find_first_of(letters) != std::string_view::npos; };
-        is_raw_ = has("rR");
-        is_bytes_ = has("bB");
+        bool has_fields = is_raw_ = is_bytes_ = false;
+        for (; rest_[0] != '"' && rest_[0] != '\''; rest_.remove_prefix(1)) {
+            const int letter = rest_[0] | 0x20;
+            is_raw_ |= letter == 'r';
+            is_bytes_ |= letter == 'b';
+            has_fields |= letter == 'f';
+        }
         const size_t quotes = rest_.size() >= 6 && rest_[0] == rest_[1] ? 3 : 1;
         rest_ = rest_.substr(quotes, rest_.size() - 2 * quotes);
-        return has("fF");
+        return has_fields;
     }
 
     Status add_literal(Pieces& pieces, std::string_view text) {
@@ -79,14 +87,14 @@ private:
         return {};
     }
 
-    Expression* literal(Pieces& pieces) {
-        const Datum datum{.kind = is_bytes_ ? Datum::Kind::Bytes : Datum::Kind::String, .text = pieces.pending.take()};
+    Expression* literal(const Pieces& pieces, std::string_view text) {
+        const Datum datum{.kind = is_bytes_ ? Datum::Kind::Bytes : Datum::Kind::String, .text = text};
         const Identifier kind = pieces.is_marked_unicode ? parser_.context_.identifiers.intern("u") : nullptr;
         return make_node<Literal>(arena_, pieces.range, arena_.make<Datum>(datum), kind);
     }
 
     void flush(Pieces& pieces) {
-        if (pieces.pending.size() > 0) pieces.values.push_back(literal(pieces));
+        if (pieces.pending.size() > 0) pieces.values.push_back(literal(pieces, pieces.pending.take()));
     }
 
     Expression* joined(Pieces& pieces) {
