@@ -6,6 +6,7 @@ import statistics
 import subprocess
 from pathlib import Path
 
+from charting import draw_speed_ups
 from measuring import Run, measure
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -34,10 +35,11 @@ def parse_arguments(parser: argparse.ArgumentParser) -> argparse.Namespace:
     parser.add_argument("--only", default="*", metavar="PATTERN", help="the names of the benchmarks to run")
     parser.add_argument("--repeat", type=int, default=3, metavar="N", help="runs of each (default: 3)")
     parser.add_argument("--fathom", metavar="BINARY", help="instead of the release build")
+    parser.add_argument("--chart", type=Path, metavar="FILE", help="also draw the speed-ups, as SVG")
     settings = parser.parse_args()
     if settings.repeat < 1:
         parser.error("that leaves nothing to run")
-    for command in [*settings.peers, settings.fathom]:
+    for command in [*settings.peers, settings.fathom, "time"]:
         if command and not shutil.which(command):
             parser.error(f"there is no program {command}")
     return settings
@@ -59,13 +61,13 @@ def print_table(settings: argparse.Namespace, folder: Path, *fathom_options: str
     print_row("benchmark", headings)
     print_row("---", ["---:"] * len(headings))
 
-    speed_ups: list[list[float]] = []
+    speed_ups: dict[str, list[float]] = {}
     for program in programs:
         runs = compare(commands, program, settings.repeat)
         if runs is None:
             print_row(program.stem, ["wrong output"] + [""] * (len(headings) - 1))
             continue
-        speed_ups.append([run.seconds / runs[0].seconds for run in runs[1:]])
+        speed_ups[program.stem] = [run.seconds / runs[0].seconds for run in runs[1:]]
         cells = []
         for run in runs:
             cells += [f"{run.seconds:.3f} s", f"{run.peak_mebibytes:.0f} MiB"]
@@ -74,7 +76,9 @@ def print_table(settings: argparse.Namespace, folder: Path, *fathom_options: str
         print_row(program.stem, cells)
 
     means = ["", ""]
-    for ratios in zip(*speed_ups, strict=True):
+    for ratios in zip(*speed_ups.values(), strict=True):
         means += ["", "", f"{statistics.geometric_mean(ratios):.2f}x"]
     print_row("geometric mean", means)
+    if settings.chart and speed_ups:
+        settings.chart.write_text(draw_speed_ups([Path(peer).name for peer in settings.peers], speed_ups))
     return 0 if len(speed_ups) == len(programs) else 1

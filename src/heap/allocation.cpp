@@ -201,7 +201,7 @@ void* Heap::allocate_large(size_t bytes, bool zeroed) {
         if (is_huge && index % kBlocksPerClockCheck == 0) budget_.check_time();
     }
     poison_slack(address_of(first), bytes, count * kBlockSize);
-    pacer_.count_allocation(count * kBlockSize);
+    pacer_.count_large_allocation(count * kBlockSize);
     return address_of(first);
 }
 

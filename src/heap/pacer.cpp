@@ -14,10 +14,19 @@ constexpr size_t kLeastAllowance = size_t{32} << 10;
 #else
 constexpr size_t kLeastAllowance = size_t{1} << 20;
 #endif
+constexpr size_t kMostAllowanceForLarge = 4 * kLeastAllowance;
 // So that tracing the built-in objects is a small share of a small heap's collections.
 constexpr size_t kLeastGrowth = size_t{4} << 20;
 
 }  // namespace
+
+// One of a loop's large temporaries is alive at each collection, and then stays until a full one. So they put the next
+// young collection off, though by a bounded amount.
+void Pacer::count_large_allocation(size_t bytes) {
+    count_allocation(bytes);
+    if (allowance_ < kMostAllowanceForLarge)
+        allowance_ = std::min(allowance_ + bytes - bytes / 8, kMostAllowanceForLarge);
+}
 
 // When most young cells survive, a young collection that would soon be followed by a full one is wasted.
 Collection Pacer::next_collection() const {
