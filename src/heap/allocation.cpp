@@ -15,7 +15,7 @@ namespace {
 
 constexpr size_t kHugePage = size_t{2} << 20;
 // An empty program stays below this, and so does not pay for zeroing a huge page. The heap starts this far below one.
-constexpr size_t kHugePagesFrom = size_t{640} << 10;
+constexpr size_t kHugePagesFrom = size_t{1} << 20;
 
 // How much of the heap is accessible while it has this size. Large steps, so that huge pages can fill them.
 size_t committed_for(size_t bytes) {
