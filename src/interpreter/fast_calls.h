@@ -41,7 +41,9 @@ FATHOM_INLINE Frame* enter(Vm& vm, Frame* caller, Value callee, Value* arguments
         if (function == nullptr || !can_enter(vm, caller, *function, --arguments, ++count)) return nullptr;
         arguments[0] = callee.as<BoundMethod>().self;
     } else {
-        if (!callee.is<Type>() || !has_type_default(vm, callee.as_object()->type(), Special::Call)) return nullptr;
+        if (!callee.is<Type>() || callee.as<Type>().is_native ||
+            !has_type_default(vm, callee.as_object()->type(), Special::Call))
+            return nullptr;
         function = plain_initializer(vm, callee.as<Type>());
         if (function == nullptr || !can_enter(vm, caller, *function, --arguments, ++count)) return nullptr;
         continuation = allocate_instance(vm, callee.as<Type>());

@@ -128,8 +128,9 @@ FATHOM_INLINE bool compare_others(Comparison comparison, Value left, Value right
         const Str& first = left.as<Str>();
         const Str& second = right.as<Str>();
         const bool surely_differ = first.size() != second.size() || (first.size() != 0 && first[0] != second[0]);
-        truth = surely_differ == (comparison == Comparison::NotEqual);
-        return surely_differ || left == right;
+        if (!surely_differ && first.size() > kLongestQuickStr) return false;
+        truth = (surely_differ || (left != right && !first.equals(second))) == (comparison == Comparison::NotEqual);
+        return true;
     }
     double first = 0;
     double second = 0;

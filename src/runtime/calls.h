@@ -31,6 +31,9 @@ inline size_t value_count(const Arguments& arguments) {
 // type.__call__. The class is values[0], which is overwritten; `count` includes it.
 Result<Value> instantiate(Vm& vm, Value* values, size_t count, Tuple* keyword_names);
 
+// Its second half: calls `__init__` on what `__new__` made, if that is due, and returns `made`.
+Result<Value> initialize_instance(Vm& vm, Value made, Value* values, size_t count, Tuple* keyword_names);
+
 // Flattens f(*positional, **keywords) into Arguments, which point into the heap if there are keywords.
 Result<Arguments> flatten_arguments(Vm& vm, Values positional, Dict* keywords);
 

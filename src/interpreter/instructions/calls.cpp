@@ -5,6 +5,7 @@
 #include "interpreter/frames.h"
 #include "interpreter/instructions/handlers.h"
 #include "runtime/attributes.h"
+#include "runtime/definition.h"
 #include "runtime/iteration.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/str.h"
@@ -40,10 +41,6 @@ bool start_counting_loop(Step step, Values arguments) {
 // A class whose `__new__` only allocates has its `__init__` run in the loop, if that is written in Python.
 Next call_class(Vm& vm, Step step, Value* block, const Arguments& with_class) {
     auto& type = block[0].as<Type>();
-    if (type.native == &Range::kClass && with_class.keyword_names == nullptr &&
-        start_counting_loop(step, with_class.positional().subspan(1))) {
-        return count_step(vm, step, step.instruction + 2);
-    }
     if (Function* initializer = fast::plain_initializer(vm, type)) {
         block[0] = vm.make<Instance>(type);
         return enter(vm, *initializer, with_class, block, block[0]);
@@ -59,20 +56,38 @@ Next call_class(Vm& vm, Step step, Value* block, const Arguments& with_class) {
                               TRY(instantiate(vm, block, with_class.positional_count, with_class.keyword_names)));
 }
 
+[[gnu::always_inline]] inline Next call_native_class(Vm& vm, Step step, Value* block, const Arguments& with_class) {
+    auto& type = block[0].as<Type>();
+    const size_t count = with_class.positional_count;
+    if (with_class.keyword_names == nullptr) {
+        if (&type == vm.internals().type_type && count == 2) return finish_native_call(vm, step, &vm.type_of(block[1]));
+        if (type.native == &Range::kClass && start_counting_loop(step, {block + 1, count - 1})) {
+            return count_step(vm, step, step.instruction + 2);
+        }
+    }
+    const Value constructor = type.special(Special::New);
+    if (!constructor || !constructor.is<NativeFunction>() || !has_default(vm, type, Special::Init) ||
+        type.special(Special::Finalize)) {
+        return finish_native_call(vm, step, TRY(instantiate(vm, block, count, with_class.keyword_names)));
+    }
+    auto& function = constructor.as<NativeFunction>();
+    const Value made = TRY(function.definition->entry(vm, function, block, count, with_class.keyword_names));
+    if (has_default(vm, vm.type_of(made), Special::Init)) return finish_native_call(vm, step, made);
+    return finish_native_call(vm, step, TRY(initialize_instance(vm, made, block, count, with_class.keyword_names)));
+}
+
 // `block` is the callee and then its arguments. The callee's register is free to take a first argument.
 [[gnu::always_inline]] inline Next call_block(Vm& vm, Step step, Value* block, size_t count, Tuple* keyword_names) {
     const Value callee = block[0];
     const Arguments arguments{block + 1, count, keyword_names};
     const Arguments with_first{block, count + 1, keyword_names};
+    if (callee.is_exactly<Type>() && callee.as<Type>().is_native) return call_native_class(vm, step, block, with_first);
     if (callee.is<Function>()) return enter(vm, callee.as<Function>(), arguments, block + 1);
     if (const BoundMethod* method = callee.try_as<BoundMethod>()) {
         const Value function = method->function;
         block[0] = method->self;
         if (function.is<Function>()) return enter(vm, function.as<Function>(), with_first, block);
         return finish_native_call(vm, step, TRY(call_with(vm, function, with_first)));
-    }
-    if (callee == vm.internals().type_type && count == 1 && keyword_names == nullptr) {
-        return finish_native_call(vm, step, &vm.type_of(block[1]));
     }
     const Type& type = vm.type_of(callee);
     if (callee.is<Type>() && has_type_default(vm, type, Special::Call)) return call_class(vm, step, block, with_first);

@@ -131,11 +131,16 @@ Result<Value> instantiate(Vm& vm, Value* values, size_t count, Tuple* keyword_na
     const bool is_blank =
         native != nullptr && native->definition->entry == kBlankConstructor.entry && native->owner == &type;
     const Value made = is_blank ? vm.make<Object>(type) : TRY(call_with(vm, constructor, arguments));
+    return initialize_instance(vm, made, values, count, keyword_names);
+}
+
+Result<Value> initialize_instance(Vm& vm, Value made, Value* values, size_t count, Tuple* keyword_names) {
+    const Type& type = values[0].as<Type>();
     const Type& made_type = vm.type_of(made);
     const Value initializer = made_type.special(Special::Init);
     if (has_default(vm, made_type, Special::Init) || !initializer || !made_type.is_subtype_of(type)) return made;
     values[0] = made;
-    const Value returned = TRY(call_unbound_with(vm, initializer, arguments));
+    const Value returned = TRY(call_unbound_with(vm, initializer, {values, count, keyword_names}));
     if (!returned.is_none())
         return vm.raise(TypeError, "__init__() should return None, not '{}'", vm.type_of(returned));
     return made;

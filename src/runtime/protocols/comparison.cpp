@@ -55,6 +55,7 @@ Comparison swapped(Comparison comparison) {
 }
 
 Verdict compare_quickly(Comparison comparison, Value left, Value right) {
+    if (left.is_object() && left.as_object()->is_derived()) return Verdict::Unknown;
     if (left.is_exactly<Tuple>() && right.is_exactly<Tuple>()) {
         const Tuple& first = left.as<Tuple>();
         const Tuple& second = right.as<Tuple>();
