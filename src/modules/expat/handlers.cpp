@@ -71,7 +71,14 @@ int ask(void* user, Types... arguments) {
 
 int on_external_entity(XML_Parser engine, const char* context, const char* base, const char* system,
                        const char* known_as) {
-    return ask<kExternalEntityRef>(XML_GetUserData(engine), context, base, system, known_as);
+    auto& lender = *static_cast<Parser*>(XML_GetUserData(engine));
+    lender.is_lending = true;
+    const int answer = ask<kExternalEntityRef>(&lender, context, base, system, known_as);
+    lender.is_lending = false;
+    if (answer != 0) respond(&lender, take_back_declarations);
+    if (Parser* borrower = lender.borrower) borrower->is_shut_out = true;
+    lender.borrower = nullptr;
+    return lender.has_failed ? 0 : answer;
 }
 
 // A short tag can cost Expat much: it goes through the attributes that were declared, and spells out namespaces.
@@ -142,6 +149,8 @@ void on_element_declaration(void* user, const char* name, XML_Content* model) {
 void on_entity_declaration(void* user, const char* name, int is_parameter, const char* value, int size,
                            const char* base, const char* system, const char* known_as, const char* notation) {
     respond(user, [&](Vm& vm, Parser& parser) -> Result<Value> {
+        parser.root->has_entities = true;
+        limit_entities(*parser.root);
         Str* text = value != nullptr ? to_text(vm, value, size) : nullptr;
         const bool refers = value != nullptr &&
                             to_utf8(vm, *text).find_first_of(is_parameter != 0 ? "&%" : "&") != std::string_view::npos;

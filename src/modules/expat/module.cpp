@@ -13,6 +13,8 @@ namespace {
 
 constexpr size_t kPieceSize = size_t{1} << 20;
 constexpr size_t kFirstTextCapacity = 8192;
+// Expat walks up to the root for each token.
+constexpr size_t kMostAncestors = 32;
 
 // Null for null.
 Result<const char*> terminated(Vm& vm, const Str* text) {
@@ -55,7 +57,14 @@ Result<Parser*> create_parser(Vm& vm, Str* encoding, Str* separator, Value names
 Result<Parser*> create_entity_parser(Vm& vm, Parser& self, Str* context, Str* encoding) {
     const char* context_text = TRY(terminated(vm, context));
     const char* encoding_name = TRY(terminated(vm, encoding));
+    if (self.ancestor_count == kMostAncestors) {
+        return vm.raise(RecursionError, "external entities are nested more than {} deep", kMostAncestors);
+    }
+    TRY(take_back_declarations(vm, self));
     Parser* parser = start_parser(vm, self.root);
+    parser->ancestor_count = self.ancestor_count + 1;
+    parser->is_shut_out = context == nullptr && !self.is_lending;
+    if (context == nullptr && self.is_lending) self.borrower = parser;
     parser->engine = XML_ExternalEntityParserCreate(self.engine, context_text, encoding_name);
     if (parser->engine == nullptr) return vm.raise_memory_error();
     connect_basics(*parser);
@@ -71,21 +80,16 @@ Result<Parser*> create_entity_parser(Vm& vm, Parser& self, Str* context, Str* en
 
 // ---- Parsing
 
-// Entities need not call back, so this is what bounds the time between polls: they may add 8 MiB, and a quarter.
-void limit_entities(Parser& root, size_t more_input) {
-    constexpr float kAllowance = 8 << 20;
-    root.total_input += more_input;
-    const float factor = 1.25F + kAllowance / static_cast<float>(root.total_input + 1);
-    XML_SetBillionLaughsAttackProtectionMaximumAmplification(root.engine, std::min(factor, 100.0F));
-}
-
 Status feed_piece(Vm& vm, Parser& self, std::string_view piece, bool is_final) {
-    limit_entities(*self.root, piece.size());
+    self.root->total_input += piece.size();
+    limit_entities(*self.root);
     self.input += piece.size();
     allocate_for(self);
     self.is_running = true;
     const XML_Status status = XML_Parse(self.engine, piece.data(), static_cast<int>(piece.size()), is_final ? 1 : 0);
     self.is_running = false;
+    self.is_finished |= is_final && status != XML_STATUS_ERROR;
+    if (self.root->has_entities) vm.check_time();  // what they add counts no steps
     if (std::exchange(self.has_failed, false)) return Raised{};
     if (status != XML_STATUS_ERROR) return {};
     const XML_Error code = XML_GetErrorCode(self.engine);
@@ -95,6 +99,9 @@ Status feed_piece(Vm& vm, Parser& self, std::string_view piece, bool is_final) {
 Status feed(Vm& vm, Parser& self, std::string_view data, bool is_final) {
     constexpr size_t kLargestPiece = size_t{1} << 29;
     if (self.is_running) return vm.raise(RuntimeError, "a parser cannot be fed while it is parsing");
+    if (self.is_shut_out) {
+        return vm.raise(RuntimeError, "the parser of a parameter entity can be fed only by the handler that made it");
+    }
     do {
         // Expat reads an unfinished token again with each piece, so pieces grow with it.
         const auto done = static_cast<size_t>(std::max<XML_Index>(XML_GetCurrentByteIndex(self.engine), 0));
@@ -262,6 +269,26 @@ constexpr Definition kFunctions[] = {
 }  // namespace
 
 constinit const ClassSpec Parser::kClass = describe_class<Parser>("pyexpat.xmlparser", kDefinitions);
+
+// Entities need not call back, so this is what bounds the time between polls. Expat counts `&lt;` and its like too,
+// which add at most a quarter.
+void limit_entities(Parser& root) {
+    constexpr float kAllowance = 8 << 20;
+    const auto input = static_cast<float>(root.total_input + 1);
+    const float share = root.has_entities ? std::min(input / 4, kAllowance) : input / 4;
+    XML_SetBillionLaughsAttackProtectionMaximumAmplification(root.engine,
+                                                             std::min(1 + (kAllowance + share) / input, 100.0F));
+}
+
+Status take_back_declarations(Vm& vm, Parser& lender) {
+    vm.guard_stack();
+    while (Parser* borrower = lender.borrower) {
+        if (borrower->input != 0 && !borrower->is_finished) TRY(feed(vm, *borrower, "", true));
+        borrower->is_shut_out = true;
+        if (lender.borrower == borrower) lender.borrower = nullptr;
+    }
+    return {};
+}
 
 Raised raise_parse_error(Vm& vm, Parser& parser, XML_Error code, std::string_view reason) {
     const XML_Size line = XML_GetCurrentLineNumber(parser.engine);

@@ -42,6 +42,15 @@ struct Parser : Object {
     size_t referring_entities;
     size_t total_input;
     size_t prolog_size;  // zero until the first element
+    bool has_entities;
+
+    // The parser of a parameter entity works on its parent's declarations. Expat corrupts memory if two parsers are in
+    // the middle of one, so such a parser lives only for one call of its parent's ExternalEntityRefHandler.
+    Field<Parser> borrower;
+    bool is_lending;
+    bool is_shut_out;
+    bool is_finished;
+    size_t ancestor_count;
 
     Slot handlers[kHandlerCount];
     Field<Dict> names;      // the one string for each name; null if they are not shared
@@ -56,7 +65,7 @@ struct Parser : Object {
     bool has_failed;  // an exception is pending
 
     void trace(Tracer& trace) const {
-        trace(root, blocks, names, text);
+        trace(root, blocks, borrower, names, text);
         trace.visit_all(handlers, kHandlerCount);
     }
 };
@@ -77,6 +86,10 @@ Status flush_text(Vm& vm, Parser& parser);
 
 // ---- module.cpp
 
+// Bounds what entities may add to the input so far.
+void limit_entities(Parser& root);
+// Ends the input of the borrower, if there is one. It raises if that stops in the middle of a declaration.
+Status take_back_declarations(Vm& vm, Parser& lender);
 Raised raise_parse_error(Vm& vm, Parser& parser, XML_Error code, std::string_view reason);
 
 }  // namespace fathom::expat
