@@ -136,7 +136,13 @@ def calculate(make: "Callable[[str], object]", context: object, name: str, opera
     """The result of a method of `_pydecimal.Context`, with its numbers passed to `make`, and the conditions' bits."""
     library = __import__("_pydecimal")
     worker = library.RecordingContext(*_settings(context))
-    result = getattr(worker, name)(*map(library.Decimal, operands))
+    numbers = [library.Decimal(operand) for operand in operands]
+    result = getattr(worker, name)(*numbers)
+    # The library does not hold a whole quotient to the limits of the exponent.
+    if name == "divide_int" and numbers[1].is_finite():
+        result = result._fix(worker)
+    elif name == "divmod" and numbers[1].is_finite():
+        result = result[0]._fix(worker), result[1]
     if isinstance(result, tuple):
         result = tuple(make(str(part)) for part in result)
     elif isinstance(result, library.Decimal):

@@ -14,7 +14,7 @@ Number magnitude_of(const Number& number) { return {number.coefficient, number.e
 
 bool choose_by_magnitude(Calculation& calculation, Number& number, const Number& other, int wanted) {
     const int side = compare(calculation.vm, magnitude_of(number), magnitude_of(other));
-    if (side == 0) return (wanted > 0 ? maximum : minimum)(calculation, number, other);
+    if (side == 0) return wanted > 0 ? maximum(calculation, number, other) : minimum(calculation, number, other);
     if ((side > 0) != (wanted > 0)) number = other;
     return apply_rules(calculation, number, other);
 }

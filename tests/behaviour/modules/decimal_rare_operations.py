@@ -21,3 +21,7 @@ for names, count in (UNARY, 1), (BINARY, 2), (["fma"], 3):
             case = rng.choice([3, 9, 40]), name, rng.choices(NUMERALS, k=count)
             assert outcome(decimal, *case) == outcome(_pydecimal, *case), case
 print(decimal.Decimal("1.00").next_minus(), decimal.Decimal(18).remainder_near(4))  # expect: 0.9999999999999999999999999999 2
+
+# A whole quotient keeps to the limits of the exponent.
+narrow = decimal.Context(prec=9, Emax=4, clamp=1, traps=[])
+print(narrow.divide_int(50, 5), narrow.divmod(10**6, 1)[0])  # expect: 10.0000 Infinity
