@@ -129,9 +129,9 @@ Status close_delegate(Vm& vm, Value delegate) {
 // What the delegate yielded, or with `has_returned` set, what it returned.
 Result<Value> throw_into_delegate(Vm& vm, Value delegate, ExceptionObject& exception, bool& has_returned) {
     if (is_native_delegate(delegate)) {
-        const Value value = TRY(throw_into_generator(vm, delegate.as<Generator>(), exception));
+        const Result<Value> value = throw_into_generator(vm, delegate.as<Generator>(), exception);
         has_returned = delegate.as<Generator>().state == State::Finished;
-        return value;
+        return value.raised() ? take_return_value(vm) : value;
     }
     const Value method = TRY(find_attribute(vm, delegate, vm.name("throw")));
     if (!method) return vm.reraise(exception);
@@ -266,6 +266,7 @@ Status close_generator(Vm& vm, Generator& generator) {
     }
     auto* exit = vm.make<ExceptionObject>(vm.type(GeneratorExit));
     exit->arguments = vm.empty_tuple;
+    if (!vm.execution.handled.is_none()) exit->set_context(&vm.execution.handled.as<ExceptionObject>());
     if (throw_or_close(vm, generator, *exit, true).raised())
         return vm.catch_pending(GeneratorExit) ? Status() : Raised{};
     if (generator.state == State::Finished) return {};

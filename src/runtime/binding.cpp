@@ -217,7 +217,11 @@ Status check_receiver_or_raise(Vm& vm, const NativeFunction& callee, Value recei
 }  // namespace
 
 bool NativeCall::arrange(Tuple* keyword_names, Value* arranged) {
-    return !arrange_or_raise(*this, keyword_names, arranged).raised();
+    if (!arrange_or_raise(*this, keyword_names, arranged).raised()) return true;
+    // In `list.append(1)`, the wrong receiver is the better thing to report.
+    const ClassSpec* kind = callee.shape()->native;
+    if (count != 0 && (kind == &kMethodDescriptorClass || kind == &kWrapperDescriptorClass)) check_receiver(values[0]);
+    return false;
 }
 
 bool NativeCall::check_receiver(Vm& vm, NativeFunction& callee, Value receiver) {
