@@ -5,14 +5,17 @@ Any ordinary exception is a fine answer to bad input. A broken round trip is a f
 
 import _sre  # type: ignore[import-not-found]
 import array
+import base64
 import binascii
 import bz2
 import codecs
 import csv
 import datetime
+import decimal
 import io
 import json
 import pickle
+import pyexpat
 import re
 import struct
 import time
@@ -40,6 +43,9 @@ VALUES: tuple[Any, ...] = (
 CODECS = """utf-8 utf-8-sig utf-7 utf-16 utf-16-be utf-32 utf-32-be ascii latin-1 cp1252 unicode_escape
     raw_unicode_escape punycode idna""".split()
 HANDLERS = "strict ignore replace backslashreplace surrogateescape surrogatepass xmlcharrefreplace namereplace".split()
+
+DECIMAL_OPERATIONS = """add subtract multiply divide divmod remainder_near quantize power fma sqrt scaleb rotate logb
+    normalize next_toward compare_total max_mag logical_xor to_integral_exact to_eng_string""".split()
 
 
 class Finding(BaseException):
@@ -155,6 +161,10 @@ def transfer_encoding(data: bytes, _: bytes, __: bytes) -> None:
         attempt(getattr(binascii, f"a2b_{name}"), data)
         attempt(getattr(binascii, f"b2a_{name}"), data)
     require(binascii.a2b_base64(binascii.b2a_base64(data)) == data)
+    for name in ("b16", "b32", "b32hex", "b64", "urlsafe_b64", "a85", "b85"):
+        decode = getattr(base64, f"{name}decode")
+        attempt(decode, data)
+        require(attempt(decode, getattr(base64, f"{name}encode")(data)) == data)
     attempt(zlib.decompress, data, -15)
     csv.writer(io.StringIO()).writerows(csv.reader(text(data).splitlines(True)))
 
@@ -178,6 +188,31 @@ def compressed(data: bytes, more: bytes, _: bytes) -> None:
         attempt(decompressor.decompress, more, 10_000)
 
 
+def decimal_text(first: bytes, second: bytes, layout: bytes) -> None:
+    """The bytes of the layout also choose a precision and operations."""
+    left, right = decimal.Decimal(text(first)), decimal.Decimal(text(second))
+    require(decimal.Decimal(str(left)).as_tuple() == left.as_tuple())
+    attempt(format, left, text(layout))
+    attempt(lambda: (hash(left), float(left), left < right))
+    context = decimal.Context(1 + sum(layout) % 50, Emin=decimal.MIN_EMIN, Emax=decimal.MAX_EMAX, traps=[])
+    for choice in layout[:3]:
+        operation = getattr(context, DECIMAL_OPERATIONS[choice % len(DECIMAL_OPERATIONS)])
+        for operands in ((left,), (left, right), (left, right, left)):
+            attempt(operation, *operands)
+
+
+def xml_text(document: bytes, entity: bytes, choices: bytes) -> None:
+    parser: Any = pyexpat.ParserCreate(None, " " if len(choices) % 2 else None)
+    for place, name in enumerate(name for name in dir(parser) if "Handler" in name):
+        if place not in choices:
+            setattr(parser, name, lambda *_: 1)
+    parser.SetParamEntityParsing(pyexpat.XML_PARAM_ENTITY_PARSING_ALWAYS)
+    parser.ExternalEntityRefHandler = lambda context, *_: parser.ExternalEntityParserCreate(context).Parse(entity)
+    parser.buffer_text = parser.ordered_attributes = len(choices) % 3 == 1
+    parser.Parse(document[: len(choices)])
+    parser.Parse(document[len(choices) :], True)
+
+
 FORMATS = (
     regex,
     regex_code,
@@ -191,6 +226,8 @@ FORMATS = (
     transfer_encoding,
     date_text,
     compressed,
+    decimal_text,
+    xml_text,
 )
 
 

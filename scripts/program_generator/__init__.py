@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable
 
-from program_generator import caches, classes, control, expressions, hostile
+from program_generator import caches, classes, control, expressions, generators, hostile, library, sites
 
 # CPython's output is the reference for these.
 COMPARED: dict[str, Callable[[random.Random], str]] = {
@@ -11,6 +11,9 @@ COMPARED: dict[str, Callable[[random.Random], str]] = {
     "misuse": expressions.ill_typed,
     "control": control.program,
     "classes": classes.program,
+    "generators": generators.program,
+    "sites": sites.program,
+    "library": library.program,
 }
 # What these print is unspecified, and some crash CPython. They need only end with a verdict.
 UNSPECIFIED: dict[str, Callable[[random.Random], str]] = {

@@ -9,7 +9,7 @@ from program_generator.grammar import Grammar, lay_out
 
 MODULES = """_abc _ast _bisect _blake2 _codecs _collections _contextvars _csv _functools _heapq _io _json _md5 _operator
     _pickle _random _sha3 _sre _string _struct _warnings _weakref array binascii builtins cmath gc itertools math
-    unicodedata zlib sys types""".split()
+    unicodedata zlib sys types _asyncio _datetime _decimal base64 copy fractions pyexpat""".split()
 # These only wait, or end the run.
 DULL = {"input", "exit", "quit", "help", "license", "credits", "copyright", "breakpoint", "breakpointhook"}
 
@@ -30,7 +30,8 @@ operator: + ¦ * ¦ - ¦ | ¦ & ¦ ^ ¦ %
 consumer: list ¦ tuple ¦ set ¦ dict ¦ sorted ¦ sum ¦ min ¦ repr ¦ bytes ¦ bytearray ¦ ''.join ¦ b''.join ¦ copy.copy
   hash ¦ pickle.dumps ¦ dict.fromkeys ¦ collections.deque ¦ collections.Counter ¦ heapq.heapify ¦ heapq.heappop
   math.fsum ¦ dir ¦ math.prod ¦ collections.OrderedDict ¦ frozenset ¦ io.StringIO().writelines
-  csv.writer(E()).writerow ¦ str.maketrans
+  csv.writer(E()).writerow ¦ str.maketrans ¦ copy.deepcopy ¦ load('random').shuffle ¦ load('decimal').Decimal
+  load('base64').b85encode ¦ xml_parser().Parse
 use: $consumer(v) ¦ $consumer(v) ¦ $consumer(v.items()) ¦ v == w ¦ v < w ¦ $argument in v ¦ v[$argument]
   del v[$argument] ¦ v[$argument] = $argument ¦ v[$argument] = $argument ¦ v $operator $argument
   t = v; t $operator= $argument ¦ v.sort(key=E()) ¦ max(v, key=E()) ¦ [E()(x) for x in v]
@@ -67,6 +68,15 @@ object: $victim ¦ $victim ¦ 'aé€' ¦ b'ab' ¦ 10**30 ¦ 2.5 ¦ iter($victim
   itertools.zip_longest(v, w) ¦ zip(v, w) ¦ enumerate(v) ¦ UnicodeDecodeError('a', b'b', 0, 1, 'c')
   UnicodeEncodeError('a', 'b', 0, 1, 'c') ¦ SyntaxError('a', ('b', 1, 2, 'c')) ¦ OSError(2, 'a', 'b')
   ExceptionGroup('a', [caught()]) ¦ ast.parse('f(a, b=[1])[2:] < 3').body[0].value ¦ Plain.__dict__['__dict__']
+  $library ¦ $library ¦ $library ¦ $library ¦ $library ¦ $library ¦ $library ¦ $library ¦ $library ¦ $library
+library: load('decimal').Decimal('-1.50') ¦ load('decimal').Decimal('7' * 50 + 'e999999999999999900')
+  load('decimal').Context(prec=50, traps=[]) ¦ load('decimal').Context().flags ¦ load('decimal').localcontext()
+  load('decimal').Context(10**18 - 1, Emin=1 - 10**18, Emax=10**18 - 1) ¦ load('fractions').Fraction(2**70, 3)
+  load('_asyncio').Future(loop=Loop()) ¦ iter(load('_asyncio').Future(loop=Loop())) ¦ load('random').Random(1)
+  load('_asyncio').Task(coroutine(), loop=Loop()) ¦ load('_asyncio')._all_tasks ¦ xml_parser() ¦ DOCUMENT
+  xml_parser().ExternalEntityParserCreate(None) ¦ load('xml.etree.ElementTree').XMLParser() ¦ copy.deepcopy
+  load('xml.etree.ElementTree').XML('<a b="c">d<e/></a>') ¦ load('enum').Enum('A', 'b c').b
+  load('_imp').defer_import('math', 'v')
 pool: #, $plain, $plain, $edge, $value, $value, E(), v
 step: call(pick(v, #), $pool) ¦ call(pick(v, #), $pool) ¦ call(pick(v, #), $pool) ¦ examine(call(pick(v, #), $pool))
   examine(call(pick(v, #), $pool)) ¦ w = call(pick(v, #), $pool) ¦ call(pick(type(v), #), $pool) ¦ examine(v) ¦ $use

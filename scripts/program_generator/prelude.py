@@ -12,6 +12,7 @@ import csv
 import functools
 import gc
 import heapq
+import importlib
 import io
 import itertools
 import json
@@ -52,6 +53,8 @@ def note(value):
     print(repr(value) if plain else type(value).__name__)
 
 
+# What must not be finalized while a later program is printing.
+survivors = []
 calls_left = 0
 
 
@@ -194,6 +197,29 @@ def caught():
         throw(KeyError)
     except KeyError as error:
         return error
+
+
+load = importlib.import_module
+DOCUMENT = b'''<!DOCTYPE a [<!ELEMENT a (b|c)*><!ATTLIST a d CDATA "e"><!ENTITY f "<b/>">]><a g="h">i&f;<!--j--></a>'''
+
+
+def xml_parser():
+    parser = load("pyexpat").ParserCreate()
+    for name in dir(parser):
+        if name.endswith("Handler"):
+            setattr(parser, name, lambda *parts: strike())
+    return parser
+
+
+class Loop:
+    """An event loop that runs each callback at once."""
+
+    def get_debug(self):
+        return strike()
+
+    def call_soon(self, callback, *arguments, context):
+        strike()
+        callback(*arguments)
 
 
 async def coroutine():
