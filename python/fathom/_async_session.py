@@ -34,8 +34,8 @@ class AsyncSession(SessionBase):
         *,
         functions: Functions | None = None,
         stdin: str | bytes | None = None,
-        time_limit: float | None = None,
-        step_limit: float | None = None,
+        time_limit: float | str | None = None,
+        step_limit: float | str | None = None,
     ) -> Result:
         """As Session.run(). Cancelling it stops the run. Plain host functions are called on the event loop."""
         await self._open()

@@ -17,7 +17,7 @@ from typing import Any, get_args
 from ._channel import Broken, Channel
 from ._errors import Error, SessionEnded, Stop, UsageError
 from ._jobs import Dispatcher
-from ._options import SessionOptions, encode_job, in_python_terms, job_defaults, plain_quantity
+from ._options import SessionOptions, encode_job, in_python_terms, job_defaults, plain_quantity, require_mapping
 from ._results import EXIT_INTERNAL_ERROR, EXIT_LIMIT, ExceptionInfo, Result, Status, make_result
 from ._wire import LARGEST_MESSAGE, Encoder, decode
 
@@ -40,12 +40,16 @@ def check_name(name: object, role: str) -> None:
         raise UsageError(f"the name of {role} must be an identifier, not {name!r}")
 
 
-def encode_limit(name: str, limit: float | None, unit: int) -> str:
-    if limit is None:
-        return "null"
-    if not isinstance(limit, (int, float)) or not limit > 0:
+def read_limit(name: str, limit: float | str | None) -> float | None:
+    if limit == "none":
+        return math.inf
+    if limit is not None and (isinstance(limit, bool) or not isinstance(limit, (int, float)) or not limit > 0):
         raise UsageError(f"{name} needs a positive number, not {limit!r}")
-    return str(int(min(limit * unit, LARGEST_NUMBER)))
+    return limit
+
+
+def encode_limit(limit: float | None, unit: int) -> str:
+    return "null" if limit is None else str(int(min(limit * unit, LARGEST_NUMBER)))
 
 
 def describe_exception(error: Exception) -> list[Any]:
@@ -73,7 +77,7 @@ class Conversation:
         self._description = encode_job("", settings)[0]
         self._functions: dict[str, Callable[..., Any]] = {}
         self._unannounced: list[str] = []
-        for name, function in (functions or {}).items():
+        for name, function in require_mapping("functions", functions).items():
             self.add_function(name, function)
 
         self._server = dispatcher.launcher.server()
@@ -173,13 +177,14 @@ class Conversation:
         code: str,
         inputs: Mapping[str, Any] | None,
         stdin: str | bytes | None,
-        time_limit: float | None,
-        step_limit: float | None,
+        time_limit: float | str | None,
+        step_limit: float | str | None,
     ) -> bytes:
         if not isinstance(code, str):
             raise TypeError(f"code must be a str, not {type(code).__name__}")
         encoder = Encoder()
-        limits = f"{encode_limit('time_limit', time_limit, 10**9)},{encode_limit('step_limit', step_limit, 1)}"
+        seconds, steps = read_limit("time_limit", time_limit), read_limit("step_limit", step_limit)
+        limits = f"{encode_limit(seconds, 10**9)},{encode_limit(steps, 1)}"
         parts = [f'["run",{self._number + 1},{limits}', encoder.text(code), "null", "[]", "{}]"]
         if stdin is not None:
             if not isinstance(stdin, (str, bytes)):
@@ -192,7 +197,7 @@ class Conversation:
             parts[3] = encoder.write(names, 1)
         if inputs:
             pairs = []
-            for name, value in inputs.items():
+            for name, value in require_mapping("inputs", inputs).items():
                 check_name(name, "an input")
                 pairs += [encoder.text(name), encoder.value(value, self._value_limit)]
             parts[4] = f'{{"$dict":[{",".join(pairs)}]}}]'
@@ -200,7 +205,7 @@ class Conversation:
 
         self._number += 1
         self.is_unsettled = True
-        self.deadline = time.monotonic() + SLOWEST_SHARE * (time_limit or self._usual_seconds) + SPARE_SECONDS
+        self.deadline = time.monotonic() + SLOWEST_SHARE * (seconds or self._usual_seconds) + SPARE_SECONDS
         self._announced_count = len(names)
         self._call_count = 0
         self._is_halted = False
@@ -324,5 +329,5 @@ class SessionBase:
         return self._conversation.ending() is not None
 
     def _add_functions(self, functions: Functions) -> None:
-        for name, function in functions.items():
+        for name, function in require_mapping("functions", functions).items():
             self._conversation.add_function(name, function)

@@ -81,6 +81,12 @@ def refuse_unknown(options: Mapping[str, Any], known: Any) -> None:
         raise TypeError(f"unknown option {name!r}; there are {', '.join(sorted(known.__optional_keys__))}")
 
 
+def require_mapping(name: str, given: Mapping[str, Any] | None) -> Mapping[str, Any]:
+    if given is not None and not isinstance(given, Mapping):
+        raise TypeError(f"{name} must be a dict, not {type(given).__name__}")
+    return given or {}
+
+
 def split_reach(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
     """The options that only a pool has, and the rest."""
     refuse_unknown(options, RunOptions)
@@ -102,6 +108,12 @@ class Command(NamedTuple):
 
 def make_command(workers: int | None, options: Mapping[str, Any]) -> Command:
     refuse_unknown(options, PoolOptions)
+    environment = dict(require_mapping("env", options.get("env")))
+    for name, value in environment.items():
+        if not isinstance(name, str) or not isinstance(value, (str, bytes, os.PathLike)):
+            raise TypeError(f"env must map strings to strings, not {name!r} to {type(value).__name__}")
+        if "=" in name or "\0" in name + os.fsdecode(value):
+            raise UsageError(f"env cannot hold {name!r}: a name may have no '=', and nothing a null character")
     arguments = []
     for name, given in {"workers": workers, **options}.items():
         if given is None or name == "prelude":
@@ -114,7 +126,7 @@ def make_command(workers: int | None, options: Mapping[str, Any]) -> Command:
             # The pool may start again after a change of folder.
             text = os.path.abspath(value) if name in ("allow_read", "allow_write", "path") else str(value)
             arguments += ["--" + name.replace("_", "-"), text]
-    return Command(arguments, dict(options.get("env") or {}), options.get("prelude"))
+    return Command(arguments, environment, options.get("prelude"))
 
 
 def in_python_terms(complaint: str) -> str:
@@ -168,7 +180,10 @@ def encode_job(job: Job, defaults: Mapping[str, Any]) -> tuple[bytes, dict[str, 
         raise TypeError(f"a job must be a str or a dict, not {type(job).__name__}")
     labels = {key: record.pop(key) for key in LABELS if key in record}
     if isinstance(files := record.get("files"), Mapping):
-        record["files"] = {name: describe_contents(contents) for name, contents in files.items()}
+        record["files"] = {
+            os.fspath(name) if isinstance(name, os.PathLike) else name: describe_contents(contents)
+            for name, contents in files.items()
+        }
     if isinstance(tests := record.get("tests"), (list, tuple)):
         record["tests"] = [with_text_streams(test) if isinstance(test, Mapping) else test for test in tests]
     try:

@@ -91,7 +91,16 @@ class Result:
 
     def __repr__(self) -> str:
         shown = ((field, getattr(self, field.name)) for field in fields(self))
-        return f"Result({', '.join(f'{field.name}={value!r}' for field, value in shown if value is not field.default)})"
+        parts = (f"{field.name}={show(value)}" for field, value in shown if value is not field.default)
+        return f"Result({', '.join(parts)})"
+
+
+def show(value: object) -> str:
+    """A program can return an int with more digits than repr() accepts."""
+    try:
+        return repr(value)
+    except ValueError:
+        return f"<{type(value).__name__} too long to show>"
 
 
 def make_result(record: dict[str, Any]) -> Result:

@@ -37,8 +37,8 @@ class Session(SessionBase):
         *,
         functions: Functions | None = None,
         stdin: str | bytes | None = None,
-        time_limit: float | None = None,
-        step_limit: float | None = None,
+        time_limit: float | str | None = None,
+        step_limit: float | str | None = None,
     ) -> Result:
         """Runs the code, after making each of `inputs` a global. The result's `value` is its last expression's.
 

@@ -8,6 +8,7 @@ import subprocess
 import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
+from pathlib import Path
 from typing import Any
 
 from package_harness import ENDLESS, TIMEOUT, PackageTest, is_busy, wait_until
@@ -93,7 +94,13 @@ class Running(PackageTest):
         self.assertTrue(fathom.run(code, allow_write=folder).ok)
         self.assertEqual((folder / "f").read_text(), "x")
 
+    def test_files_may_be_named_by_paths(self) -> None:
+        files: Any = {Path("a"): "text"}
+        self.assertEqual(fathom.run("print(open('a').read())", files=files).stdout, "text\n")
+
     def test_misuse_raises(self) -> None:
+        self.assertRaisesRegex(TypeError, "env must map strings", self.make_pool, env={"a": 1})
+        self.assertRaisesRegex(fathom.UsageError, "env cannot hold 'a=b'", self.make_pool, env={"a=b": ""})
         wrong: list[tuple[Any, dict[str, Any], type[Exception], str]] = [
             ("", {"time_limit": -1}, fathom.UsageError, "^time_limit needs a positive number"),
             ("", {"timeout": 1}, TypeError, "unknown option 'timeout'"),

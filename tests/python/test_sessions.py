@@ -66,7 +66,17 @@ class State(SessionTest):
             values = threads.map(lambda number: self.session.run("x", {"x": number}).value, range(200))
             self.assertEqual(list(values), list(range(200)))
 
+    def test_a_result_with_a_huge_int_can_be_shown(self) -> None:
+        self.assertIn("status='ok'", repr(self.session.run("[10**5000]")))
+
+    def test_a_run_can_lift_a_limit(self) -> None:
+        session = self.make_session(step_limit=100)
+        self.assertEqual(session.run("sum(i for i in range(999))", step_limit="none").value, 498501)
+
     def test_misuse_raises(self) -> None:
+        names: Any = ["x"]
+        self.assertRaisesRegex(TypeError, "inputs must be a dict", self.session.run, "1", inputs=names)
+        self.assertRaisesRegex(TypeError, "functions must be a dict", self.pool.session, names)
         self.assertRaisesRegex(fathom.UsageError, "identifier", self.session.run, "", {"a b": 1})
         self.assertRaisesRegex(fathom.UsageError, "time_limit", self.session.run, "", time_limit=0)
         self.assertRaisesRegex(fathom.UsageError, "^memory_limit needs", self.pool.session, memory_limit="x")
