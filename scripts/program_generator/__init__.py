@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable
 
-from program_generator import caches, classes, control, expressions, generators, hostile, library, sites
+from program_generator import caches, classes, control, expressions, generators, hostile, library, long_texts, sites
 
 # CPython's output is the reference for these.
 COMPARED: dict[str, Callable[[random.Random], str]] = {
@@ -14,6 +14,7 @@ COMPARED: dict[str, Callable[[random.Random], str]] = {
     "generators": generators.program,
     "sites": sites.program,
     "library": library.program,
+    "long_texts": long_texts.program,
 }
 # What these print is unspecified, and some crash CPython. They need only end with a verdict.
 UNSPECIFIED: dict[str, Callable[[random.Random], str]] = {

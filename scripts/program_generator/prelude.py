@@ -200,7 +200,7 @@ def caught():
 
 
 load = importlib.import_module
-DOCUMENT = b'''<!DOCTYPE a [<!ELEMENT a (b|c)*><!ATTLIST a d CDATA "e"><!ENTITY f "<b/>">]><a g="h">i&f;<!--j--></a>'''
+DOCUMENT = b"""<!DOCTYPE a [<!ELEMENT a (b|c)*><!ATTLIST a d CDATA "e"><!ENTITY f "<b/>">]><a g="h">i&f;<!--j--></a>"""
 
 
 def xml_parser():
