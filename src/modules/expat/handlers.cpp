@@ -149,8 +149,6 @@ void on_element_declaration(void* user, const char* name, XML_Content* model) {
 void on_entity_declaration(void* user, const char* name, int is_parameter, const char* value, int size,
                            const char* base, const char* system, const char* known_as, const char* notation) {
     respond(user, [&](Vm& vm, Parser& parser) -> Result<Value> {
-        parser.root->has_entities = true;
-        limit_entities(*parser.root);
         Str* text = value != nullptr ? to_text(vm, value, size) : nullptr;
         const bool refers = value != nullptr &&
                             to_utf8(vm, *text).find_first_of(is_parameter != 0 ? "&%" : "&") != std::string_view::npos;
@@ -159,6 +157,8 @@ void on_entity_declaration(void* user, const char* name, int is_parameter, const
                 format_text(vm, "more than {} entities refer to other entities", kMostReferringEntities);
             return raise_parse_error(vm, parser, XML_ERROR_AMPLIFICATION_LIMIT_BREACH, reason->latin1());
         }
+        parser.root->has_entities = true;
+        limit_entities(*parser.root);
         return notify(vm, parser, kEntityDecl, to_value(vm, name), to_value(vm, is_parameter), Value(text).or_none(),
                       to_value(vm, base), to_value(vm, system), to_value(vm, known_as), to_value(vm, notation));
     });

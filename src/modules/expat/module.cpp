@@ -273,11 +273,14 @@ constinit const ClassSpec Parser::kClass = describe_class<Parser>("pyexpat.xmlpa
 // Entities need not call back, so this is what bounds the time between polls. Expat counts `&lt;` and its like too,
 // which add at most a quarter.
 void limit_entities(Parser& root) {
-    constexpr float kAllowance = 8 << 20;
+    // Entities within entities can be tiny, which makes each byte slow.
+    const unsigned allowance_bytes = root.referring_entities != 0 ? 1 << 20 : 8 << 20;
+    XML_SetBillionLaughsAttackProtectionActivationThreshold(root.engine, allowance_bytes);
+    const auto allowance = static_cast<float>(allowance_bytes);
     const auto input = static_cast<float>(root.total_input + 1);
-    const float share = root.has_entities ? std::min(input / 4, kAllowance) : input / 4;
+    const float share = root.has_entities ? std::min(input / 4, allowance) : input / 4;
     XML_SetBillionLaughsAttackProtectionMaximumAmplification(root.engine,
-                                                             std::min(1 + (kAllowance + share) / input, 100.0F));
+                                                             std::min(1 + (allowance + share) / input, 100.0F));
 }
 
 Status take_back_declarations(Vm& vm, Parser& lender) {
