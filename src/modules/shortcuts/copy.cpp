@@ -84,9 +84,19 @@ void store_attributes(Vm& vm, Object& object, const Tuple& parts) {
 
 class DeepCopier {
 public:
-    DeepCopier(Vm& vm, Shortcut& shortcut, Dict& memo) : vm_(vm), shortcut_(shortcut), memo_(memo) {}
+    // The memo may be null.
+    DeepCopier(Vm& vm, Shortcut& shortcut, Dict* memo)
+        : vm_(vm),
+          shortcut_(shortcut),
+          memo_(memo != nullptr ? *memo : *Dict::create(vm)),
+          is_given_(memo != nullptr) {}
 
-    Result<Value> copy(Value original) { return is_atom(original) ? original : copy_object(original); }
+    Result<Value> copy(Value original) {
+        if (!is_atom(original)) return copy_object(original);
+        // A caller's memo may name a substitute for a function, a class or a string.
+        const Value known = is_given_ && original.is_object() ? TRY(memo_.get(vm_, key_of(original))) : Value();
+        return known ? known : original;
+    }
 
 private:
     Value key_of(Value object) { return Value::small_int(identity_of(vm_, object)); }
@@ -241,6 +251,7 @@ private:
     Vm& vm_;
     Shortcut& shortcut_;
     Dict& memo_;
+    bool is_given_;
     List* originals_ = nullptr;
 };
 
@@ -249,8 +260,8 @@ Result<Value> deep_copy(Vm& vm, Shortcut& self, const Arguments& arguments) {
     if (given.empty() || given.size() > 2) return Value();
     const Value memo = given.size() == 2 ? given[1] : Value::none();
     if (!memo.is_none() && !memo.is_exactly<Dict>()) return Value();
-    if (is_atom(given[0])) return given[0];
-    return DeepCopier(vm, self, memo.is_none() ? *Dict::create(vm) : memo.as<Dict>()).copy(given[0]);
+    if (memo.is_none() && is_atom(given[0])) return given[0];
+    return DeepCopier(vm, self, memo.try_as<Dict>()).copy(given[0]);
 }
 
 Result<Value> shallow_copy(Vm& vm, Shortcut& self, const Arguments& arguments) {

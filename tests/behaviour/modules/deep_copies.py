@@ -51,3 +51,6 @@ for depth in 400, 600:
         print(len(copy.deepcopy(nest)))  # expect: 1
     except RecursionError:
         print("too deep")  # expect: too deep
+
+# A memo can substitute even what is never copied.
+print(copy.deepcopy([Node, 1], {id(Node): "other"}))  # expect: ['other', 1]
