@@ -27,9 +27,9 @@ def draw_speed_ups(peers: list[str], speed_ups: dict[str, list[float]]) -> str:
         '<text x="10" y="20" font-weight="bold">Fathom\'s speed over</text>',
     ]
     for number, peer in enumerate(peers):
-        left = NAMES_WIDTH + 130 * number
-        parts.append(f'<rect x="{left}" y="10" width="12" height="12" fill="{COLOURS[number % len(COLOURS)]}"/>')
-        parts.append(f'<text x="{left + 18}" y="20">{escape(peer)}</text>')
+        start = NAMES_WIDTH + 130 * number
+        parts.append(f'<rect x="{start}" y="10" width="12" height="12" fill="{COLOURS[number % len(COLOURS)]}"/>')
+        parts.append(f'<text x="{start + 18}" y="20">{escape(peer)}</text>')
     for power in range(lowest, highest + 1):
         parts.append(f'<path d="M{place(power)} {TOP - BAR}V{height}" stroke="{"#ddd" if power else "black"}"/>')
         parts.append(f'<text x="{place(power)}" y="{TOP - 14}" text-anchor="middle">{2.0**power:g}x</text>')
