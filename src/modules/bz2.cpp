@@ -1,10 +1,11 @@
-// The `_bz2` module. As with zlib, a stream's memory is in the heap and belongs to its object, and each call into the
-// library gets only a piece of the input, and room for a piece of the output. The longest call sorts one block.
+// The `_bz2` module. As with zlib, each call into the library gets only a piece of the input, and room for a piece of
+// the output. The longest call sorts one block.
 #include <bzlib.h>
 
 #include <algorithm>
 
 #include "modules/support/pieces.h"
+#include "modules/support/stream_memory.h"
 #include "runtime/binding.h"
 #include "runtime/objects/bytes_builder.h"
 #include "runtime/objects/list.h"
@@ -29,15 +30,13 @@ struct Stream : Object {
 
     void end() {
         is_at_end = true;
-        blocks->clear();
+        release_stream_blocks(*vm, *blocks);
     }
 };
 
 void* allocate_block(void* owner, int count, int size) {
     auto& stream = *static_cast<Stream*>(owner);
-    ByteBuffer* block = create_unfilled_buffer(*stream.vm, static_cast<size_t>(count) * static_cast<size_t>(size));
-    stream.blocks->append(*stream.vm, block);
-    return block->data();
+    return allocate_stream_block(*stream.vm, *stream.blocks, static_cast<size_t>(count) * static_cast<size_t>(size));
 }
 
 Stream* create_stream(Vm& vm, Type& type) {

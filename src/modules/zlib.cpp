@@ -1,11 +1,12 @@
-// The `zlib` module. A stream's memory is in the heap and belongs to its object, so it is charged, and needs no end.
-// zlib cannot poll, so each call into it gets only a piece of the input, and room for a piece of the output.
+// The `zlib` module. zlib cannot poll, so each call into it gets only a piece of the input, and room for a piece of the
+// output.
 #include <zlib.h>
 
 #include <algorithm>
 
 #include "modules/support/checksums.h"
 #include "modules/support/module_error.h"
+#include "modules/support/stream_memory.h"
 #include "runtime/objects/bytes_builder.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/module.h"
@@ -34,16 +35,14 @@ struct Stream : Object {
     // After this, zlib answers every call with Z_STREAM_ERROR.
     void close() {
         state.state = nullptr;
-        blocks->clear();
+        release_stream_blocks(*vm, *blocks);
     }
     bool is_closed() const { return state.state == nullptr; }
 };
 
 void* allocate_block(void* owner, uInt count, uInt size) {
     auto& stream = *static_cast<Stream*>(owner);
-    ByteBuffer* block = create_unfilled_buffer(*stream.vm, size_t{count} * size);
-    stream.blocks->append(*stream.vm, block);
-    return block->data();
+    return allocate_stream_block(*stream.vm, *stream.blocks, size_t{count} * size);
 }
 
 Stream* create_stream(Vm& vm, Type& type) {

@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "builtins/text/memory_view.h"
+#include "modules/io/memory_streams.h"
 #include "runtime/objects/bytes_builder.h"
 #include "runtime/objects/exception.h"
 
@@ -112,6 +113,9 @@ Result<Bytes*> read_raw(Vm& vm, Buffered& self, size_t size) {
         Bytes* bytes = TRY(file->read(vm, size));
         if (self.raw_position) *self.raw_position += static_cast<int64_t>(bytes->size());
         return bytes;
+    }
+    if (self.raw && is_plain(self.raw, kBytesIoClass)) {
+        return &TRY(call_raw(vm, self, "read", Value::small_int(size))).as<Bytes>();
     }
     ByteArray* room = ByteArray::create(vm, {});
     TRY(room->resize(vm, size));

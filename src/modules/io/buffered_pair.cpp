@@ -26,6 +26,7 @@ Status pair_init(Vm& vm, BufferedPair& self, Value reader, Value writer, int64_t
 
 Result<Value> call_half(Vm& vm, Value half, Literal method, Values arguments = {}) {
     if (!half) return vm.raise(ValueError, "I/O operation on uninitialized object");
+    if (arguments.size() == 1) return call_method(vm, half, vm.name(method), arguments[0]);
     return call_with(vm, TRY(get_attribute(vm, half, vm.name(method))), arguments);
 }
 
