@@ -2,7 +2,6 @@
 #include "builtins/text/quoting.h"
 
 #include "base/unicode_properties.h"
-#include "runtime/codecs/error_handlers.h"
 #include "runtime/objects/lanes.h"
 #include "runtime/objects/units.h"
 
@@ -26,22 +25,13 @@ char32_t choose_quote(Units units) {
 
 }  // namespace
 
-void append_escaped(StrBuilder& builder, char32_t character) {
-    if (character >= ' ' && character <= '~' && character != '\\') return builder.append(character);
-    switch (character) {
-        case '\\': return builder.append("\\\\");
-        case '\n': return builder.append("\\n");
-        case '\r': return builder.append("\\r");
-        case '\t': return builder.append("\\t");
-        default: return append_hexadecimal_escape(builder, character);
-    }
-}
-
 void append_all_escaped(Vm& vm, StrBuilder& builder, Units units, bool escapes_single_quote, bool keeps_printable) {
     builder.reserve(units.size);
+    // Copying a run pays unless it is short and must be narrowed too.
+    const bool skips = units.size >= 2 * lanes::kBytes || units.width == 1;
     for (size_t index = 0; index < units.size; ++index) {
         vm.poll();
-        if (units[index] < 0x80) {
+        if (skips && units[index] < 0x80) {
             const size_t end = skip_plain(units, index);
             builder.append(units.part(index, end), 0x7F);
             index = end;
@@ -49,10 +39,12 @@ void append_all_escaped(Vm& vm, StrBuilder& builder, Units units, bool escapes_s
         }
         const char32_t character = units[index];
         if (character == '\'' && escapes_single_quote) builder.append('\\');
-        if (character >= 0x80 && keeps_printable && unicode::has(character, unicode::kPrintable)) {
+        if (character >= 0x80 ? keeps_printable && unicode::has(character, unicode::kPrintable)
+                              : needs_no_escape(character)) {
             builder.append(character);
         } else {
-            append_escaped(builder, character);
+            char escape[kLongestEscape];
+            builder.append({escape, write_escaped(escape, character)});
         }
     }
 }

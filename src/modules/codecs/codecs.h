@@ -24,7 +24,7 @@ Result<Decoded> decode_utf7(Vm& vm, std::string_view bytes, Str* errors, bool is
 Result<Bytes*> encode_by_map(Vm& vm, Str& text, Str* errors, Value mapping);
 Result<Str*> decode_by_map(Vm& vm, std::string_view bytes, Str* errors, Value mapping);
 // The mapping that encodes what `table` decodes.
-Result<Dict*> invert_decoding_table(Vm& vm, Str& table);
+Result<Value> invert_decoding_table(Vm& vm, Str& table);
 
 // The escapes of string literals, of raw string literals, and of bytes literals.
 Result<Bytes*> encode_unicode_escapes(Vm& vm, Str& text, Str* errors);

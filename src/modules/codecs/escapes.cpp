@@ -127,18 +127,13 @@ Status decode_hexadecimal_byte(Vm& vm, Decoder& decoder, const Str* errors) {
 
 }  // namespace
 
-Result<Bytes*> encode_unicode_escapes(Vm& vm, Str& text, Str* /*errors*/) { return encode_escaped(vm, text, false); }
+Result<Bytes*> encode_unicode_escapes(Vm& vm, Str& text, Str* /*errors*/) {
+    if (text.is_ascii) return encode_escaped(vm, text, false);
+    return encode_each(vm, text, [](char* target, char32_t character) { return write_escaped(target, character); });
+}
 
 Result<Bytes*> encode_raw_escapes(Vm& vm, Str& text, Str* /*errors*/) {
-    if (text.width == 1) return Bytes::create(vm, text.latin1());
-    StrBuilder builder(vm);
-    text.visit([&](auto units) {
-        for (const char32_t character : units) {
-            vm.poll();
-            character <= 0xFF ? builder.append(character) : append_hexadecimal_escape(builder, character);
-        }
-    });
-    return Bytes::create(vm, builder.finish()->latin1());
+    return text.width == 1 ? Bytes::create(vm, text.latin1()) : encode_with_escapes(vm, text, 0xFF);
 }
 
 Bytes* encode_byte_escapes(Vm& vm, std::string_view bytes) { return encode_escaped(vm, bytes, true); }

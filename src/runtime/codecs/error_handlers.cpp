@@ -11,7 +11,6 @@
 #include "runtime/objects/bytes_builder.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/exception.h"
-#include "runtime/objects/hex_digits.h"
 #include "runtime/objects/tuple.h"
 
 namespace fathom {
@@ -30,7 +29,6 @@ enum class Handler : uint8_t {
     Other,
 };
 
-constexpr char32_t kReplacementCharacter = 0xFFFD;
 constexpr Repair kBeyondRepair{};
 
 bool is_escaped_byte(char32_t character) { return character >= 0xDC80 && character <= 0xDCFF; }
@@ -68,6 +66,11 @@ private:
 
     KnownEncoding encoding_;
 };
+
+void append_hexadecimal_escape(StrBuilder& builder, char32_t character) {
+    char escape[kLongestEscape];
+    builder.append({escape, write_hexadecimal_escape(escape, character)});
+}
 
 void append_substitute(StrBuilder& builder, Handler handler, char32_t character) {
     unicode::NameBuffer buffer;
@@ -262,14 +265,6 @@ Result<Value> lookup_error_handler(Vm& vm, Str& name) {
 
 void register_error_handler(Vm& vm, Str& name, Value handler) {
     handlers_by_name(vm).set(vm, *exact_str(vm, name), handler);
-}
-
-void append_hexadecimal_escape(StrBuilder& builder, char32_t character) {
-    const size_t count = size_t{2} * width_for(character);
-    char escape[10] = {'\\', count == 2 ? 'x' : count == 4 ? 'u' : 'U'};
-    for (size_t place = count; place != 0; --place, character >>= 4)
-        escape[1 + place] = kLowerHexDigits[character & 15];
-    builder.append({escape, 2 + count});
 }
 
 Status CodecErrors::describe(ExceptionId kind, Value input, size_t begin, size_t end, std::string_view reason) {

@@ -5,11 +5,14 @@
 #include <string_view>
 
 #include "runtime/objects/bytes.h"
+#include "runtime/objects/hex_digits.h"
 #include "runtime/objects/str_builder.h"
 
 namespace fathom {
 
 struct ExceptionObject;
+
+inline constexpr char32_t kReplacementCharacter = 0xFFFD;
 
 Result<Value> lookup_error_handler(Vm& vm, Str& name);
 void register_error_handler(Vm& vm, Str& name, Value handler);
@@ -43,7 +46,18 @@ private:
     ExceptionObject* exception_ = nullptr;
 };
 
-// The shortest of \xhh, \uhhhh and \Uhhhhhhhh.
-void append_hexadecimal_escape(StrBuilder& builder, char32_t character);
+inline constexpr size_t kLongestEscape = 10;
+
+// The shortest of \xhh, \uhhhh and \Uhhhhhhhh. Returns the end of what it wrote.
+inline char* write_hexadecimal_escape(char* target, char32_t character) {
+    const size_t count = size_t{2} * width_for(character);
+    target[0] = '\\';
+    target[1] = count == 2 ? 'x' : count == 4 ? 'u' : 'U';
+    for (size_t place = count; place != 0; place -= 2, character >>= 8) {
+        target[place] = kLowerHexDigits[character >> 4 & 15];
+        target[place + 1] = kLowerHexDigits[character & 15];
+    }
+    return target + 2 + count;
+}
 
 }  // namespace fathom

@@ -28,8 +28,34 @@ Result<bool> append_replacement(Vm& vm, BytesBuilder& output, Value replacement,
     return true;
 }
 
+bool is_named(const Str* errors, std::string_view name) { return errors != nullptr && errors->equals(name); }
+
+Bytes* drop_high_characters(Vm& vm, Units text, char32_t largest) {
+    return encode_each(vm, text, [largest](char* target, char32_t character) {
+        *target = static_cast<char>(character);
+        return target + (character <= largest ? 1 : 0);
+    });
+}
+
+// Copies units, with `substitute` for each that exceeds `largest`.
+template <class Target, class Unit>
+void replace_high_units(Target* target, std::span<const Unit> units, Unit largest, Target substitute) {
+    lanes::generate(target, units.size(), [=](size_t index) {
+        return units[index] <= largest ? static_cast<Target>(units[index]) : substitute;
+    });
+}
+
 Result<Bytes*> encode_low_characters(Vm& vm, Str& text, Str* errors, const EncodingRules& rules, char32_t largest) {
     if (text.character_bound() <= largest) return Bytes::create(vm, text.latin1());
+    if (is_named(errors, "ignore")) return drop_high_characters(vm, text, largest);
+    if (is_named(errors, "backslashreplace")) return encode_with_escapes(vm, text, largest);
+    if (is_named(errors, "replace")) {
+        Bytes* bytes = allocate_unfilled_bytes(vm, text.size());
+        Units(text).visit([&]<class Unit>(std::span<const Unit> units) {
+            replace_high_units<uint8_t>(bytes->data(), units, static_cast<Unit>(largest), '?');
+        });
+        return bytes;
+    }
     BytesBuilder output(vm);
     TRY(encode_characters(
         vm, output, text, errors, rules,
@@ -46,6 +72,42 @@ Result<Bytes*> encode_low_characters(Vm& vm, Str& text, Str* errors, const Encod
             return count;
         }));
     return output.finish();
+}
+
+// Decodes up to the first flaw, or the end.
+void decode_valid_utf8(Vm& vm, Decoder& decoder) {
+    constexpr size_t kBlockSize = 512;
+    uint32_t block[kBlockSize + lanes::kBytes];
+    const std::span input = Units(decoder.input).typed<uint8_t>();
+    size_t position = decoder.position;
+    for (bool goes_on = true; goes_on;) {
+        size_t count = 0;
+        char32_t bits = 0;
+        utf8::Sequence next{};
+        while (count < kBlockSize && position < input.size()) {
+            if (input[position] < 0x80 && position + lanes::kBytes <= input.size()) {
+                // All of them are copied, but only those that are ASCII are kept.
+                const auto some = lanes::load(&input[position]);
+                using Widened [[gnu::vector_size(4 * lanes::kBytes)]] = uint32_t;
+                const auto widened = __builtin_convertvector(some, Widened);
+                std::memcpy(block + count, &widened, sizeof widened);
+                const lanes::Halves others = lanes::halves(some > 0x7F);
+                const size_t kept = others.any() ? others.first() : lanes::kBytes;
+                count += kept;
+                position += kept;
+                if (kept == lanes::kBytes) continue;
+            }
+            next = utf8::read_sequence({&decoder.input[position], input.size() - position}, utf8::Surrogates::Refused);
+            if (next.flaw != utf8::Flaw::None) break;
+            position += next.size;
+            block[count++] = next.character;
+            bits |= next.character;
+        }
+        vm.poll(1 + count / 8);
+        decoder.output.append({block, count, sizeof(uint32_t)}, bits);
+        goes_on = next.flaw == utf8::Flaw::None && position < input.size();
+    }
+    decoder.position = position;
 }
 
 Result<KnownEncoding> choose_encoding(Vm& vm, Str* encoding, Str* errors) {
@@ -89,6 +151,16 @@ Status encode_characters(Vm& vm, BytesBuilder& output, Str& text, Str* errors, c
         position = repair.resume;
     }
     return {};
+}
+
+Bytes* encode_with_escapes(Vm& vm, Units text, char32_t largest) {
+    return encode_each(vm, text, [largest](char* target, char32_t character) {
+        if (character > largest) [[unlikely]] {
+            return write_hexadecimal_escape(target, character);
+        }
+        *target = static_cast<char>(character);
+        return target + 1;
+    });
 }
 
 bool Decoder::copy_ascii() {
@@ -141,6 +213,13 @@ Result<Bytes*> encode_utf8(Vm& vm, Str& text, Str* errors) {
 
 Result<Str*> decode_ascii(Vm& vm, std::string_view bytes, Str* errors) {
     if (ascii_prefix_size(bytes) == bytes.size()) return Str::from_ascii(vm, bytes);
+    if (is_named(errors, "ignore")) return Str::from_ascii(vm, drop_high_characters(vm, bytes, 0x7F)->view());
+    if (is_named(errors, "replace")) {
+        Str* text = Str::allocate(vm, bytes.size(), kReplacementCharacter);
+        replace_high_units<uint16_t, uint8_t>(text->units<uint16_t>(), Units(bytes).typed<uint8_t>(), 0x7F,
+                                              kReplacementCharacter);
+        return text;
+    }
     Decoder decoder(vm, "ascii", bytes, errors);
     while (decoder.has_more()) {
         if (!decoder.copy_ascii()) TRY(decoder.fail(1, "ordinal not in range(128)"));
@@ -155,15 +234,7 @@ Result<Decoded> decode_utf8(Vm& vm, std::string_view bytes, Str* errors, bool is
     decoder.output.reserve(std::min(bytes.size(), kMostReserved));
     decoder.copy_ascii();
     while (decoder.has_more()) {
-        decoder.emit_while([input = decoder.input](size_t& position, char32_t& character) {
-            if (position == input.size()) return false;
-            const utf8::Sequence next =
-                utf8::read_sequence({&input[position], input.size() - position}, utf8::Surrogates::Refused);
-            if (next.flaw != utf8::Flaw::None) return false;
-            character = next.character;
-            position += next.size;
-            return true;
-        });
+        decode_valid_utf8(vm, decoder);
         if (decoder.remaining() == 0) break;
         const std::string_view rest = decoder.input.substr(decoder.position);
         const utf8::Sequence sequence = utf8::read_sequence(rest, utf8::Surrogates::Refused);

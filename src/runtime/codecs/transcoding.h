@@ -28,6 +28,31 @@ size_t find_surrogate(Units units);
 Status encode_characters(Vm& vm, BytesBuilder& output, Str& text, Str* errors, const EncodingRules& rules,
                          EncodeCharacter encode, EncodeRun encode_run);
 
+// For an encoding that cannot fail. `write(char* target, char32_t character)` returns the end of what it wrote, which
+// is at most kLongestEscape long.
+template <class Write>
+Bytes* encode_each(Vm& vm, Units text, const Write write) {
+    constexpr size_t kBlockSize = 256;
+    BytesBuilder output(vm);
+    output.reserve(text.size);
+    for (size_t begin = 0; begin < text.size; begin += kBlockSize) {
+        char block[kBlockSize * kLongestEscape];
+        char* end = block;
+        text.part(begin, std::min(begin + kBlockSize, text.size)).visit([&](auto units) {
+            vm.poll(units.size() / 8);
+            char* cursor = block;
+#pragma GCC unroll 4
+            for (const char32_t character : units) cursor = write(cursor, character);
+            end = cursor;
+        });
+        output.append({block, end});
+    }
+    return output.finish();
+}
+
+// Characters up to `largest` stand for themselves, and the rest become hexadecimal escapes.
+Bytes* encode_with_escapes(Vm& vm, Units text, char32_t largest);
+
 struct Decoded {
     Str* text;
     size_t consumed;
@@ -53,23 +78,6 @@ public:
     }
     // Copies the ASCII that comes next, and says whether there was any.
     bool copy_ascii();
-    // Outputs a character for each call of `next(size_t& position, char32_t& character)`, until that returns false.
-    template <class Next>
-    void emit_while(Next next) {
-        uint32_t block[256];
-        size_t count = 0;
-        size_t at = position;
-        do {
-            uint32_t bits = 0;
-            count = 0;
-            for (char32_t character = 0; count < std::size(block) && next(at, character); bits |= character) {
-                block[count++] = character;
-            }
-            vm_.poll(count / 8);
-            output.append({block, count, sizeof(uint32_t)}, bits);
-        } while (count == std::size(block));
-        position = at;
-    }
 
     // Reports input[begin:end] to the error handler, and does as it says.
     Status fail(size_t begin, size_t end, std::string_view reason);
