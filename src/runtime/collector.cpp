@@ -65,7 +65,7 @@ size_t mark_stacks(Marker& marker, const void* stack_from) {
         const Execution& execution = thread == running ? vm.execution : thread->execution;
         marker.mark_frames(execution);
         Tracer trace(marker);
-        trace.visit_roots(thread->context, thread->task, thread->exit_lock, thread->awaited);
+        trace.visit_roots(thread->context, thread->event_loop, thread->task, thread->exit_lock, thread->awaited);
         bytes += static_cast<size_t>(execution.frame - execution.sentinel) * 2 * sizeof(Frame);
         thread = thread->next;
     } while (thread != running);

@@ -43,8 +43,9 @@ struct ThreadState {
     const Object* awaited = nullptr;
     uint64_t deadline = kNever;
     Slot context;
-    Slot task;       // what it was started to do
-    Slot exit_lock;  // released when it ends
+    Slot event_loop;  // the one that it is running, if any
+    Slot task;        // what it was started to do
+    Slot exit_lock;   // released when it ends
     ThreadState* next = this;
     ThreadState* previous = this;
 

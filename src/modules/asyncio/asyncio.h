@@ -57,14 +57,13 @@ struct State : Object {
     static const ClassSpec kClass;
 
     Slot copy_context;
-    Slot thread_data;           // a `_thread._local`, with the running loop
     Field<Dict> running_tasks;  // by loop
     Field<List> tasks;          // weak references to all that may not be done
     size_t tasks_after_pruning;
     int64_t task_count;
     Field<Tuple> context_keyword;
 
-    void trace(Tracer& trace) const { trace(copy_context, thread_data, running_tasks, tasks, context_keyword); }
+    void trace(Tracer& trace) const { trace(copy_context, running_tasks, tasks, context_keyword); }
 };
 
 // ---- module.cpp

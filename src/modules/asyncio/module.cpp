@@ -3,6 +3,7 @@
 
 #include "modules/asyncio/asyncio.h"
 #include "runtime/hooks.h"
+#include "runtime/internals.h"
 #include "runtime/objects/tuple.h"
 #include "runtime/objects/weak.h"
 
@@ -12,16 +13,12 @@ namespace {
 
 // ---- The running loop
 
-Result<Value> peek_running_loop(Vm& vm) {
-    return TRY(find_attribute(vm, vm.state<State>().thread_data, vm.name("loop"))).or_none();
-}
+Value peek_running_loop(Vm& vm) { return vm.internals().thread->event_loop.or_none(); }
 
-Status set_running_loop(Vm& vm, Value loop) {
-    return set_attribute(vm, vm.state<State>().thread_data, vm.name("loop"), loop);
-}
+void set_running_loop(Vm& vm, Value loop) { vm.internals().thread->event_loop = loop; }
 
 Result<Value> get_running_loop(Vm& vm) {
-    const Value loop = TRY(peek_running_loop(vm));
+    const Value loop = peek_running_loop(vm);
     return loop.is_none() ? vm.raise(RuntimeError, "no running event loop") : Result<Value>(loop);
 }
 
@@ -98,7 +95,7 @@ Result<Value> copy_current_context(Vm& vm) {
 }
 
 Result<Value> current_loop(Vm& vm) {
-    const Value loop = TRY(peek_running_loop(vm));
+    const Value loop = peek_running_loop(vm);
     if (!loop.is_none()) return loop;
     const Value policy = TRY(call(vm, TRY(from_library(vm, "asyncio.events", "get_event_loop_policy"))));
     return call_method(vm, policy, vm.name("get_event_loop"));
@@ -139,11 +136,10 @@ Status leave_task(Vm& vm, Value loop, Value task) {
 Status initialize_asyncio(Vm& vm, Module& module) {
     using namespace asyncio;  // NOLINT(google-build-using-namespace)
     auto& state = vm.state<State>();
-    if (!state.thread_data) {
+    if (state.context_keyword == nullptr) {
         state.running_tasks = Dict::create(vm);
         state.tasks = List::create(vm);
         state.context_keyword = Tuple::of(vm, &vm.name("context"));
-        state.thread_data = TRY(call(vm, TRY(from_library(vm, "_thread", "_local"))));
     }
     module.add_functions(vm, kFunctions);
     module.add_class(vm, Future::kClass);
