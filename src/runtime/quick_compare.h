@@ -51,7 +51,7 @@ inline Hash known_hash(Value value) {
 
 inline Result<Hash> quick_hash(Vm& vm, Value value) {
     if (value.is_exactly<Str>() && value.as<Str>().cached_hash != 0) return Hash{value.as<Str>().cached_hash};
-    return hash_of(vm, value);
+    return value.is_exactly<Tuple>() ? hash_tuple(vm, value.as<Tuple>()) : hash_of(vm, value);
 }
 
 }  // namespace fathom

@@ -61,7 +61,12 @@ namespace long_form {
 
 int64_t count_digits(Vm& vm, Integer number) {
     const double log_of_two = 0.30102999566398120;
-    const size_t lower_bits = integers::bit_length(number) - kLimbBits;
+    const size_t bits = integers::bit_length(number);
+    // The length in bits leaves two answers. Where the power between them is kept, it decides.
+    if (const auto least = static_cast<int64_t>(static_cast<double>(bits) * log_of_two); least < Powers::kShortCount) {
+        return least + (integers::compare(vm, number, {power_of_ten(vm, least).big}) >= 0 ? 1 : 0);
+    }
+    const size_t lower_bits = bits - kLimbBits;
     const double logarithm = std::log(static_cast<double>(Magnitude(number).bits_at(lower_bits))) * M_LOG10E +
                              static_cast<double>(lower_bits) * log_of_two;
     const auto whole = static_cast<int64_t>(logarithm);

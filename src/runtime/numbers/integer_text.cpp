@@ -1,5 +1,6 @@
 // Ints to and from digits. A power-of-two base is a matter of copying bits. Other bases go through GMP, and what is too
 // long for one call is split in two by a power of the base, which keeps the cost close to that of a product.
+#include <algorithm>
 #include <bit>
 #include <charconv>
 
@@ -8,7 +9,9 @@
 #include "runtime/numbers/scanning.h"
 #include "runtime/objects/code.h"
 #include "runtime/objects/dict.h"
+#include "runtime/objects/lanes.h"
 #include "runtime/objects/str.h"
+#include "runtime/objects/units.h"
 
 namespace fathom {
 namespace {
@@ -59,10 +62,13 @@ void write_decimal(Vm& vm, Splitter& splitter, Integer number, std::span<char> t
     const LimbArithmetic arithmetic(vm);
     arithmetic.copy(space.data(), magnitude.limbs());
     arithmetic.prepare_call(magnitude.size() + 1, magnitude.size() + 1, 4);
-    size_t count = magnitude.size() == 0 ? 0 : mpn_get_str(digits, 10, space.data(), gmp_size(magnitude.size()));
-    for (size_t end = text.size(); end != 0; --end) {
-        text[end - 1] = static_cast<char>('0' + (count != 0 ? digits[--count] : 0));
-    }
+    const size_t written =
+        magnitude.size() == 0 ? 0 : mpn_get_str(digits, 10, space.data(), gmp_size(magnitude.size()));
+    // It may have written leading zeros of its own.
+    const size_t count = std::min(written, text.size());
+    std::ranges::fill(text.first(text.size() - count), '0');
+    lanes::generate(text.last(count).data(), count,
+                    [first = digits + written - count](size_t index) { return '0' + first[index]; });
 }
 
 // The limit guards `int`. A library module that keeps other numbers as long text, as `decimal` does, may waive it.
@@ -119,21 +125,38 @@ Result<Str*> big_to_binary_base(Vm& vm, Integer number, unsigned base) {
 
 // Each byte of `digits` is the value of one digit, most significant first.
 Integer read_digits(Vm& vm, Splitter& splitter, std::span<const uint8_t> digits, int base) {
-    const auto unsigned_base = static_cast<unsigned>(base);
     if (digits.size() <= kMostDigitsForGmp) {
-        const size_t capacity = digits.size() * std::bit_width(unsigned_base - 1) / kLimbBits + 2;
+        const size_t capacity = digits.size() * std::bit_width(static_cast<unsigned>(base) - 1) / kLimbBits + 2;
         const IntegerBuilder result(vm, capacity);
-        LimbArithmetic(vm).prepare_call(capacity, std::has_single_bit(unsigned_base) ? 1 : capacity, 2);
+        LimbArithmetic(vm).prepare_call(capacity, capacity, 2);
         return result.finish_first(mpn_set_str(result.data(), digits.data(), digits.size(), base));
     }
     vm.guard_stack();
-    const bool is_binary = std::has_single_bit(unsigned_base);
-    const auto [low_digits, weight] =
-        is_binary ? Splitter::Split{digits.size() / 2, {}} : splitter.split(digits.size());
+    const auto [low_digits, weight] = splitter.split(digits.size());
     const Integer high = read_digits(vm, splitter, digits.first(digits.size() - low_digits), base);
-    const Integer scaled = is_binary ? integers::shift_left(vm, high, low_digits * std::countr_zero(unsigned_base))
-                                     : integers::multiply(vm, high, weight);
-    return integers::add(vm, scaled, read_digits(vm, splitter, digits.last(low_digits), base));
+    return integers::add(vm, integers::multiply(vm, high, weight),
+                         read_digits(vm, splitter, digits.last(low_digits), base));
+}
+
+// For a base that is a power of two. `text` is as for read_long_number().
+Integer read_bits(Vm& vm, std::string_view text, size_t count, size_t digit_bits) {
+    const IntegerBuilder result(vm, count * digit_bits / kLimbBits + 1);
+    size_t limb_count = 0;
+    Limb limb = 0;
+    size_t filled = 0;
+    for (size_t end = text.size(); end != 0; --end) {
+        if (text[end - 1] == '_') continue;
+        const auto digit = static_cast<Limb>(digit_value(text[end - 1]));
+        limb |= digit << filled;
+        filled += digit_bits;
+        if (filled < kLimbBits) continue;
+        vm.poll();
+        result[limb_count++] = limb;
+        filled -= kLimbBits;
+        limb = digit >> (digit_bits - filled);
+    }
+    result[limb_count] = limb;
+    return result.finish();
 }
 
 // The base that a prefix such as "0x" names, or zero.
@@ -149,6 +172,9 @@ int base_of_prefix(std::string_view text) {
 
 // `text` has `count` valid digits, and perhaps underscores.
 [[gnu::noinline]] Integer read_long_number(Vm& vm, std::string_view text, size_t count, int base) {
+    if (const auto radix = static_cast<unsigned>(base); std::has_single_bit(radix)) {
+        return read_bits(vm, text, count, std::countr_zero(radix));
+    }
     auto* digits = ByteBuffer::create(vm, count)->data();
     size_t filled = 0;
     LimbArithmetic(vm).in_pieces(text.size(), [&](size_t begin, size_t size) {
@@ -158,6 +184,17 @@ int base_of_prefix(std::string_view text) {
     });
     Splitter splitter(vm, base);
     return read_digits(vm, splitter, {digits, count}, base);
+}
+
+// How many of the first characters are digits.
+size_t count_digits(Vm& vm, std::string_view text, int base) {
+    const size_t count = lanes::find(Units(text).typed<uint8_t>(), 0, [base](auto some) {
+        const auto is_numeral = lanes::within(some, '0', static_cast<uint8_t>('0' + std::min(base, 10) - 1));
+        if (base <= 10) return ~is_numeral;
+        return ~(is_numeral | lanes::within(some | 0x20, 'a', static_cast<uint8_t>('a' + base - 11)));
+    });
+    vm.poll(1 + count / 32);
+    return count;
 }
 
 // What programs mostly read: perhaps a minus, and a few digits. Empty for anything else.
@@ -204,6 +241,10 @@ Value read_plain_decimal(std::string_view text) {
             overflows || __builtin_mul_overflow(small, base, &small) || __builtin_add_overflow(small, digit, &small);
         follows_digit = true;
         ++count;
+        if (!overflows) continue;
+        const size_t skipped = count_digits(vm, text.substr(end + 1), base);
+        end += skipped;
+        count += skipped;
     }
     if (!follows_digit) return Value();
     if (exceeds_digit_limit(vm, count) && !std::has_single_bit(static_cast<unsigned>(base))) {
