@@ -7,6 +7,7 @@
 #include "builtins/text/bytes_methods.h"
 #include "builtins/text/memory_view.h"
 #include "builtins/text/quoting.h"
+#include "runtime/objects/bytes_builder.h"
 #include "runtime/objects/tuple.h"
 
 namespace fathom {
@@ -164,9 +165,7 @@ Result<ByteArray*> bytearray_add_in_place(Vm& vm, ByteArray& self, Value other) 
 
 Result<ByteArray*> bytearray_repeat_in_place(Vm& vm, ByteArray& self, Value times) {
     const size_t count = TRY(to_repeat_count(vm, times));
-    const size_t size = self.size();
-    TRY(self.resize(vm, saturating_multiply(size, count)));
-    if (self.size() > size) UnitWriter(self.bytes + size, 1).repeat({self.bytes, size, 1}, count - 1);
+    TRY(repeat_in_place(vm, self, count));
     return &self;
 }
 

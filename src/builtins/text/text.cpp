@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "builtins/text/text_iterator.h"
+#include "runtime/objects/bytes_builder.h"
 
 namespace fathom {
 namespace {
@@ -16,6 +17,15 @@ void copy_reversed(uint8_t* target, const uint8_t* end, size_t count) {
         std::memcpy(target + done, &word, sizeof word);
     }
     for (; done < count; ++done) target[done] = *(end - done - 1);
+}
+
+// As for Str::allocate(). The search ends at the first character that needs the text's own width.
+char32_t largest_selected(const Text& text, const Selection& selection) {
+    if (text.is_ascii_or_bytes()) return text.bound;
+    const char32_t narrower = text.width == 1 ? 0x7F : text.width == 2 ? 0xFF : 0xFFFF;
+    char32_t bits = 0;
+    for (size_t index = 0; index < selection.count && bits <= narrower; ++index) bits |= text[selection[index]];
+    return bits > narrower ? text.bound : bits;
 }
 
 size_t text_length(Vm& /*vm*/, Text self) { return self.size; }
@@ -75,7 +85,7 @@ Value Text::piece_of_bytes(Vm& vm, size_t begin, size_t end) const {
 Result<Value> Text::allocate_bytes(Vm& vm, Kind kind, size_t length) {
     if (kind == Kind::Bytes) return allocate_unfilled_bytes(vm, length);
     auto* array = vm.make<ByteArray>();
-    TRY(array->resize(vm, length));
+    TRY(extend_unfilled(vm, *array, length));
     return array;
 }
 
@@ -90,9 +100,12 @@ Value Text::select(Vm& vm, const Selection& selection) const {
     if (selection.step == 1 || selection.count == 1) return piece(vm, selection[0], selection[0] + selection.count);
     vm.poll(selection.count / 8);
     // It is no larger than this text, so it fits.
-    Draft result = draft(vm, selection.count, bound).value();
+    const char32_t largest = largest_selected(*this, selection);
+    Draft result = draft(vm, selection.count, largest).value();
     if (width == 1 && selection.step == -1) {
         copy_reversed(result.writer.take(selection.count), data + selection[0] + 1, selection.count);
+    } else if (width_for(largest) != width) {
+        for (size_t index = 0; index < selection.count; ++index) result.writer.put((*this)[selection[index]]);
     } else {
         visit([&]<class Unit>(std::span<const Unit> units) {
             auto* target = reinterpret_cast<Unit*>(result.writer.take(selection.count));
@@ -100,7 +113,7 @@ Value Text::select(Vm& vm, const Selection& selection) const {
             for (size_t index = 0; index < chosen.count; ++index) target[index] = units[chosen[index]];
         });
     }
-    return is_ascii_or_bytes() ? result.object : narrowed(vm, result.object);
+    return result.object;
 }
 
 Result<uint8_t> to_byte(Vm& vm, Value value, std::string_view complaint) {

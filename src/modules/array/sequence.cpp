@@ -3,6 +3,7 @@
 
 #include "builtins/containers/sequence.h"
 #include "modules/array/array.h"
+#include "runtime/objects/bytes_builder.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/tuple.h"
 
@@ -169,9 +170,9 @@ Result<Array*> array_add(Vm& vm, Array& self, Value other) {
     TRY(require_same_type(vm, self, other.as<Array>()));
     const Array& right = other.as<Array>();
     Array* result = create_like(vm, self);
-    TRY(result->resize(vm, self.size() + right.size()));
-    move_items(vm, *result, 0, self, 0, self.size());
-    move_items(vm, *result, self.size(), right, 0, right.size());
+    UnitWriter writer(TRY(extend_unfilled(vm, *result->bytes, self.bytes->size() + right.bytes->size())), 1);
+    writer.copy(self.bytes->view());
+    writer.copy(right.bytes->view());
     return result;
 }
 
@@ -183,18 +184,18 @@ Result<Array*> array_add_in_place(Vm& vm, Array& self, Value other) {
     return &self;
 }
 
-template <bool IsInPlace>
 Result<Array*> array_repeat(Vm& vm, Array& self, Value times) {
     const size_t count = TRY(repeat_count(vm, times));
-    Array& result = IsInPlace ? self : *create_like(vm, self);
-    size_t filled = self.size();
-    TRY(result.resize(vm, saturating_multiply(filled, count)));
-    const Budget::Undivided undivided(vm);
-    if (!IsInPlace && count != 0) move_items(vm, result, 0, self, 0, filled);
-    for (; filled < result.size(); filled *= 2) {
-        move_items(vm, result, filled, result, 0, std::min(filled, result.size() - filled));
-    }
-    return &result;
+    Array* result = create_like(vm, self);
+    const size_t size = saturating_multiply(self.bytes->size(), count);
+    if (size != 0) UnitWriter(TRY(extend_unfilled(vm, *result->bytes, size)), 1).repeat(self.bytes->view(), count);
+    return result;
+}
+
+Result<Array*> array_repeat_in_place(Vm& vm, Array& self, Value times) {
+    const size_t count = TRY(repeat_count(vm, times));
+    TRY(repeat_in_place(vm, *self.bytes, count));
+    return &self;
 }
 
 // ---- Searching and comparing
@@ -300,9 +301,9 @@ constexpr Definition kDefinitions[] = {
     method<"__iter__(self, /)", array_iterate>(),
     method<"__add__(self, value, /)", array_add>().as_last_resort(),
     method<"__iadd__(self, value, /)", array_add_in_place>().as_last_resort(),
-    method<"__mul__(self, value, /)", array_repeat<false>>().as_last_resort(),
-    method<"__rmul__(self, value, /)", array_repeat<false>>().as_last_resort(),
-    method<"__imul__(self, value, /)", array_repeat<true>>().as_last_resort(),
+    method<"__mul__(self, value, /)", array_repeat>().as_last_resort(),
+    method<"__rmul__(self, value, /)", array_repeat>().as_last_resort(),
+    method<"__imul__(self, value, /)", array_repeat_in_place>().as_last_resort(),
     FATHOM_COMPARISON_METHODS(array_compare),
     method<"__copy__(self, /)", array_copy>(),
     method<"__deepcopy__(self, memo, /)", array_deep_copy>(),

@@ -45,20 +45,35 @@ void Deque::clear() {
 }
 
 void Deque::rotate(Vm& vm, size_t count) {
+    constexpr size_t kShortestRun = 16;
     ++version;
-    const size_t moved = std::min(count, length - count);
-    vm.poll(moved / 4);
+    size_t remaining = std::min(count, length - count);
+    const bool is_rightward = remaining == count;
+    vm.poll(remaining / 4);
     Slot* const slots = ring->slots();
     const size_t mask = capacity() - 1;
-    const size_t step = moved == count ? -size_t{1} : 1;
-    size_t from = moved == count ? head + length - 1 : head;
-    size_t to = moved == count ? head - 1 : head + length;
-    for (size_t done = 0; done < moved; ++done, from += step, to += step) {
+    const size_t step = is_rightward ? -size_t{1} : 1;
+    size_t from = is_rightward ? head + length - 1 : head;
+    size_t to = is_rightward ? head - 1 : head + length;
+    head += remaining * step;
+    // A run must fit the gap between the two ends, and may not go round the ring.
+    const size_t gap = capacity() - length;
+    const auto room_at = [&](size_t position) { return ((is_rightward ? position : ~position) & mask) + 1; };
+    while (remaining >= kShortestRun && gap >= kShortestRun) {
+        const size_t size = std::min({remaining, gap, room_at(from), room_at(to)});
+        const size_t behind = is_rightward ? size - 1 : 0;
+        Slot* const source = slots + (from & mask) - behind;
+        copy_slots(slots + (to & mask) - behind, source, size);
+        std::fill_n(source, size, Value());
+        remaining -= size;
+        from += size * step;
+        to += size * step;
+    }
+    for (; remaining != 0; --remaining, from += step, to += step) {
         const Value item = slots[from & mask];
         slots[from & mask] = Value();
         slots[to & mask] = item;
     }
-    head += moved * step;
 }
 
 void Deque::insert(Vm& vm, size_t index, Value item) {

@@ -26,7 +26,10 @@ Result<Sieve*> sieve_new(Vm& vm, Type& type, Value predicate, Value iterable) {
 
 // Notes whether the item is the first to fail.
 Result<bool> has_failed_by(Vm& vm, Sieve& self, Value item) {
-    if (!self.has_failed && !TRY(is_true(vm, TRY(call(vm, self.predicate, item))))) self.has_failed = true;
+    if (self.has_failed) return true;
+    // Here None is no test, and calling it raises the error.
+    if (self.predicate.is_none()) TRY(call(vm, self.predicate, item));
+    if (!TRY(passes_test(vm, self.predicate, item))) self.has_failed = true;
     return self.has_failed;
 }
 

@@ -8,6 +8,7 @@
 
 #include "base/scratch.h"
 #include "modules/unicodedata/unicodedata.h"
+#include "runtime/objects/lanes.h"
 
 namespace fathom {
 namespace {
@@ -19,10 +20,27 @@ constexpr uint32_t kFirstMark = 0x300;
 
 int combining_class(uint32_t character) { return character < kFirstMark ? 0 : uc_combining_class(character); }
 
+// ASCII and the commonest marks.
+bool is_plainly_simple(uint32_t character) {
+    return character < 0x80 || (character >= kFirstMark && character < 0x340);
+}
+
+// Whether the text is made of those, with no two marks together. Then it is decomposed already.
+bool is_plainly_decomposed(Vm& vm, const Str& text) {
+    vm.poll(text.size() / 8);
+    return text.visit([](auto units) {
+        for (size_t index = 0;; index += 2) {
+            index = lanes::find(units, index, [](auto some) { return some > 0x7F; });
+            if (index >= units.size()) return true;
+            if (!is_plainly_simple(units[index]) || (index + 1 < units.size() && units[index + 1] > 0x7F)) return false;
+        }
+    });
+}
+
 void decompose(Vm& vm, Characters& output, uint32_t character, NormalForm form) {
     vm.guard_stack();
     vm.poll();
-    if (character < 0x80 || (character >= kFirstMark && character < 0x340)) return output.push_back(character);
+    if (is_plainly_simple(character)) return output.push_back(character);
     if (form.version == UnicodeVersion::Legacy) {
         if (version_3_2::lacks(character)) return output.push_back(character);
         character = version_3_2::former_equivalent(character);
@@ -85,6 +103,7 @@ void compose(Vm& vm, Characters& characters) {
 Str* normalize(Vm& vm, Str& text, NormalForm form) {
     if (text.is_ascii) return &text;
     if (text.width == 1 && form.is_composed && !form.is_compatibility) return &text;
+    if (!form.is_composed && is_plainly_decomposed(vm, text)) return &text;
     Characters characters(vm);
     characters.reserve(text.size() + text.size() / 4);
     for (size_t index = 0; index < text.size(); ++index) {

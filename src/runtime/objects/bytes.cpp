@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "runtime/objects/bytes_builder.h"
 #include "runtime/objects/units.h"
 #include "runtime/type.h"
 
@@ -75,9 +76,8 @@ ByteArray* ByteArray::create(Vm& vm, std::string_view contents) {
 
 Status ByteArray::resize(Vm& vm, size_t new_length) {
     if (new_length > length) {
-        TRY(make_room(vm, *this, new_length));
-        vm.poll_bytes(new_length - length);
-        std::memset(bytes + length, 0, new_length - length);
+        const size_t added = new_length - length;
+        std::memset(TRY(extend_unfilled(vm, *this, added)), 0, added);
     } else if (new_length < length && new_length + 4 * kLeastSpare < storage->size / 4) {
         relocate(vm, *this, new_length, new_length + kLeastSpare);
     }
@@ -94,6 +94,21 @@ Status ByteArray::append(Vm& vm, std::string_view more) {
         std::memmove(bytes + length, more.data(), more.size());
     }
     length += more.size();
+    return {};
+}
+
+Result<uint8_t*> extend_unfilled(Vm& vm, ByteArray& array, size_t count) {
+    TRY(make_room(vm, array, saturating_add(array.length, count)));
+    vm.poll_bytes(count);
+    array.length += count;
+    return array.bytes + array.length - count;
+}
+
+Status repeat_in_place(Vm& vm, ByteArray& array, size_t count) {
+    const size_t size = array.size();
+    if (size == 0 || count == 0) return array.resize(vm, 0);
+    UnitWriter writer(TRY(extend_unfilled(vm, array, saturating_multiply(size, count - 1))), 1);
+    writer.repeat({array.bytes, size, 1}, count - 1);
     return {};
 }
 

@@ -11,6 +11,11 @@
 
 namespace fathom {
 
+// Adds `count` bytes to an array. They may be anything, so where a program can reach the array, the caller must fill
+// them before it polls or allocates.
+Result<uint8_t*> extend_unfilled(Vm& vm, ByteArray& array, size_t count);
+Status repeat_in_place(Vm& vm, ByteArray& array, size_t count);
+
 class BytesBuilder {
 public:
     explicit BytesBuilder(Vm& vm) : vm_(vm) {}

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 #include "runtime/iteration.h"
 #include "runtime/objects/dict.h"
@@ -128,6 +129,18 @@ Status merge(Vm& vm, Set& set, const Set& other) {
     return {};
 }
 
+// Most characters of a text are repeats, which need no search.
+Status add_characters(Vm& vm, Set& set, const Str& text) {
+    bool is_added[256] = {};
+    for (size_t index = 0; index < text.size(); ++index) {
+        vm.poll();
+        const char32_t character = text[index];
+        if (character < std::size(is_added) && std::exchange(is_added[character], true)) continue;
+        TRY(set.add(vm, Str::from_character(vm, character)));
+    }
+    return {};
+}
+
 // A set is unhashable, but equals the frozenset with the same keys, and so may be looked up as one.
 Result<Hash> lookup_hash(Vm& vm, Value key) {
     const Result<Hash> hash = quick_hash(vm, key);
@@ -180,6 +193,7 @@ Status Set::update(Vm& vm, Value iterable) {
         }
         return {};
     }
+    if (iterable.is_exactly<Str>()) return add_characters(vm, *this, iterable.as<Str>());
     Iteration keys = TRY(iterate(vm, iterable));
     while (const Value key = TRY(keys.next(vm))) TRY(add(vm, key));
     return {};

@@ -80,7 +80,13 @@ int compare_units(const Units& left, const Units& right) {
     const size_t common = std::min(left.size, right.size);
     if (left.width == 1 && right.width == 1 && common != 0) {
         if (left.data[0] != right.data[0]) return left.data[0] - right.data[0];
-        if (const int order = std::memcmp(left.data, right.data, common); order != 0) return order;
+        if (common <= sizeof(uint64_t)) {
+            const uint64_t first = __builtin_bswap64(load_short(left.data, common));
+            const uint64_t second = __builtin_bswap64(load_short(right.data, common));
+            if (first != second) return first < second ? -1 : 1;
+        } else if (const int order = std::memcmp(left.data, right.data, common); order != 0) {
+            return order;
+        }
     } else {
         constexpr size_t kBlock = 128;
         size_t index = 0;
