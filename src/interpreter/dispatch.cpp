@@ -388,6 +388,14 @@ Return:
 ReturnConstant:
     returned = constant_operand(instruction);
     RETURN();
+MakeGenerator:
+    frame->instruction = instruction;
+    returned = create_generator(vm, *frame);
+    RETURN();
+GetAwaitable:
+    if (!B.is<Generator>() || !B.as<Generator>().is_new_coroutine()) HANDLE(get_awaitable);
+    A = B;
+    NEXT();
 return_specially:
     if (frame->continuation == kReturnToNative) {
         vm.execution.frame = frame - 1;
@@ -397,6 +405,9 @@ return_specially:
         POP_FRAME();
         A = returned;
         NEXT_PAST_CACHE();
+    }
+    if (frame->continuation.is<Generator>()) {
+        CONTINUE_WITH(return_from_generator(vm, frame->continuation.as<Generator>(), returned));
     }
     if (frame->continuation.is<Instance>() && returned.is_none()) {
         returned = frame->continuation;

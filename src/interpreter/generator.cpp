@@ -197,7 +197,8 @@ void Generator::finish() {
     frame = nullptr;
     frame_object = nullptr;
     closure = nullptr;
-    handled = sent = Value();
+    handled = Value();
+    sent = Value();
     saved_count = 0;
     is_handling = false;
 }
@@ -287,21 +288,21 @@ Result<Value> get_awaitable(Vm& vm, Value value) {
     return vm.raise(TypeError, "__await__() returned non-iterator of type '{}'", vm.type_of(iterator));
 }
 
-Next handlers::make_generator(Vm& vm, Step step) {
-    Code& code = step.code();
+Generator* create_generator(Vm& vm, const Frame& frame) {
+    Code& code = *frame.code;
     const Flavor flavor = (code.flags & kCoroutine) != 0        ? Flavor::Coroutine
                           : (code.flags & kAsyncGenerator) != 0 ? Flavor::AsyncGenerator
                                                                 : Flavor::Generator;
     const ClassSpec* const classes[] = {&Generator::kClass, &kCoroutineClass, &kAsyncGeneratorClass};
     const uint64_t header = vm.type(*classes[static_cast<size_t>(flavor)]).instance_shape->instance_header;
     auto* generator = vm.make_with_header<Generator>(header, sizeof(Generator) + code.register_count * sizeof(Value));
-    generator->code = &code;
-    generator->closure = step.frame.closure;
+    generator->code.initialize(&code);
+    generator->closure.initialize(frame.closure);
     generator->flavor = flavor;
-    save_registers(*generator, step.instruction, step.frame.registers);
+    save_registers(*generator, frame.instruction, frame.registers);
     // Only a handler can notice being closed, and only a coroutine minds never being run.
     if (code.handler_count != 0 || flavor != Flavor::Generator) watch_for_death(vm, *generator);
-    return return_from_frame(vm, generator);
+    return generator;
 }
 
 Next handlers::for_next_in_generator(Vm& vm, Step step) {

@@ -53,6 +53,7 @@ struct Generator : Object {
     Slot* registers() { return reinterpret_cast<Slot*>(this + 1); }
     // What it is delegating to, or empty.
     Value delegate();
+    bool is_new_coroutine() const { return state == State::Created && flavor == Flavor::Coroutine; }
     std::string_view noun() const;
     void finish();
     bool offer(Vm& vm, Value item) const {
@@ -80,6 +81,8 @@ Result<Value> get_awaitable(Vm& vm, Value value);
 
 // ---- For the interpreter
 
+// For a frame that stands at MakeGenerator.
+Generator* create_generator(Vm& vm, const Frame& frame);
 Next return_from_generator(Vm& vm, Generator& generator, Value result);
 // Pops the frame of a generator that an exception is leaving, and returns the exception that its caller sees.
 ExceptionObject& fail_generator(Vm& vm, Generator& generator, ExceptionObject& exception);

@@ -19,7 +19,7 @@
     X(SetUpdate, set_update) X(DictInsert, dict_insert) X(DictUpdate, dict_update) X(MergeKeywords, merge_keywords)    \
     X(UnpackStarred, unpack_starred) X(MakeIterator, make_iterator) X(CallKeywords, call_keywords)                     \
     X(CallSpread, call_spread) X(MakeFunction, make_function) X(LoadBuildClass, load_build_class)                      \
-    X(MakeGenerator, make_generator) X(GetYieldFrom, get_yield_from) X(GetAwaitable, get_awaitable)                    \
+    X(GetYieldFrom, get_yield_from)                                                                                    \
     X(Delegate, delegate) X(GetAsyncIterator, get_async_iterator) X(GetAsyncNext, get_async_next)                      \
     X(EndAsyncFor, end_async_for) X(Raise, raise) X(RaiseFrom, raise) X(RaiseCurrent, raise_current)                   \
     X(RaiseAssertion, raise_assertion) X(Reraise, reraise) X(EnterHandler, enter_handler)                              \
@@ -64,6 +64,7 @@ Next get_iterator(Vm& vm, Step step);
 Next for_next(Vm& vm, Step step);
 Next end_loop_on_stop(Vm& vm, Step step);
 Next for_next_in_generator(Vm& vm, Step step);
+Next get_awaitable(Vm& vm, Step step);
 Next yield(Vm& vm, Step step);
 Next call(Vm& vm, Step step);  // Call and CallMethod
 
