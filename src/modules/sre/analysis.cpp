@@ -134,6 +134,65 @@ void find_prefix(Draft& draft) {
     }
 }
 
+// What each of a match's first few characters can be, whichever way it goes.
+class OpeningFinder {
+public:
+    OpeningFinder(Budget& budget, const Draft& draft) : budget_(budget), draft_(draft) {}
+
+    void describe(SearchPlan& plan) {
+        // With fewer, looking for the first alone is as good.
+        constexpr size_t kShortestUseful = 3;
+        walk(0, 0);
+        if (length_ < kShortestUseful) return;
+        plan.opening_length = static_cast<uint8_t>(length_);
+        for (uint32_t character = 0; character < 256; ++character) {
+            uint32_t bits = 0;
+            for (size_t offset = 0; offset < length_; ++offset)
+                bits |= uint32_t{places_[offset].has(character)} << offset;
+            plan.latin1_opening[character] = static_cast<uint8_t>(bits);
+        }
+    }
+
+private:
+    static constexpr size_t kLongest = 8;
+
+    void walk(uint32_t index, size_t offset) {
+        budget_.guard_stack();
+        while (offset < length_) {
+            budget_.poll();
+            const Instruction& instruction = draft_.instructions[index++];
+            if (++step_count_ > kLongest * kReach) length_ = 0;
+            switch (instruction.op) {
+                case Op::Character: places_[offset++].add(std::min(instruction.operand, Guard::kWide)); break;
+                case Op::Class: places_[offset++].add(draft_.classes[instruction.operand].members); break;
+                case Op::Run:
+                case Op::LazyRun:
+                    for (size_t count = 0; count < instruction.minimum && offset < length_; ++count) {
+                        places_[offset++].add(draft_.classes[instruction.operand].members);
+                    }
+                    if (instruction.minimum != instruction.maximum) length_ = std::min(length_, offset);
+                    break;
+                case Op::Split:
+                    walk(instruction.first, offset);
+                    index = instruction.second;
+                    break;
+                case Op::Jump: index = instruction.first; break;
+                case Op::Anchor:
+                case Op::Mark:
+                case Op::UndoableMark:
+                case Op::Poll: break;
+                default: length_ = std::min(length_, offset);
+            }
+        }
+    }
+
+    Budget& budget_;
+    const Draft& draft_;
+    Guard places_[kLongest];
+    size_t length_ = kLongest;
+    size_t step_count_ = 0;
+};
+
 }  // namespace
 
 void analyze(Budget& budget, Draft& draft, SearchPlan& plan) {
@@ -149,6 +208,9 @@ void analyze(Budget& budget, Draft& draft, SearchPlan& plan) {
     plan.skips_leading_run =
         (first.op == Op::Run || first.op == Op::LazyRun) && first.maximum == kUnbounded && !draft.reads_groups;
     plan.leading_class = first.operand;
+    plan.opening_length = 0;
+    if (draft.prefix.empty() && !plan.is_anchored && !plan.skips_leading_run)
+        OpeningFinder(budget, draft).describe(plan);
 }
 
 }  // namespace fathom::regex

@@ -86,6 +86,9 @@ public:
         must_reach_end_ = mode == Mode::Whole;
         if (mode != Mode::Search) return plan.start.has(symbol_at(start)) && attempt(start);
         if (plan.is_anchored) return start == 0 && attempt(0);
+        if constexpr (kIsLatin1) {
+            if (plan.opening_length != 0) return search_by_opening(start);
+        }
         return program_.prefix->size != 0 ? search_by_prefix(start) : search_by_first_character(start);
     }
 
@@ -169,6 +172,22 @@ private:
             if (matched != length) continue;
             if (attempt(position + 1 - static_cast<int64_t>(length))) return true;
             matched = prefix[length - 1].border;
+        }
+        return false;
+    }
+
+    // The shift-and method: bit n of `fits` says whether the last n + 1 characters could open a match.
+    bool search_by_opening(int64_t position) {
+        const SearchPlan& plan = program_.plan;
+        const uint32_t complete = 1U << (plan.opening_length - 1);
+        for (uint32_t fits = 0; position < end_;) {
+            const int64_t from = position;
+            do {
+                fits = (2 * fits + 1) & plan.latin1_opening[text_[position++]];
+            } while (fits < complete && position < end_);
+            poll_scan(position - from);
+            const int64_t start = position - plan.opening_length;
+            if (fits >= complete && start + plan.minimum_length <= end_ && attempt(start)) return true;
         }
         return false;
     }

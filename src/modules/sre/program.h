@@ -89,6 +89,9 @@ struct PrefixEntry {
 struct SearchPlan {
     Guard start;
     bool latin1_start[256];
+    // Every match opens with `opening_length` characters, and the nth of them has bit n set here. Zero if unused.
+    uint8_t opening_length;
+    uint8_t latin1_opening[256];
     int64_t minimum_length;
     bool is_anchored;  // at the beginning of the subject
     // The pattern begins with an unbounded run, so after a failure the rest of that run would fail too.
