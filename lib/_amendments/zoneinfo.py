@@ -1,6 +1,10 @@
-"""Gives `zoneinfo` the time zones that were embedded when Fathom was built, for keys that it finds nowhere else."""
+"""Gives `zoneinfo` the time zones that were embedded when Fathom was built, for keys that it finds nowhere else,
+and puts its native shortcuts in place.
+"""
 
 import io
+
+from _fathom_shortcuts import shortcut
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,3 +30,8 @@ def amend(module: "dict[str, Any]") -> None:
 
     module["_common"].load_tzdata = load_tzdata
     module["available_timezones"] = available_timezones
+
+    zone = module["ZoneInfo"]
+    data = module["_zoneinfo"]._ttinfo, "utcoff", "dstoff", "tzname", zone
+    for name in "utcoffset", "dst", "tzname", "fromutc":
+        setattr(zone, name, shortcut(f"ZoneInfo.{name}", getattr(zone, name), *data))

@@ -38,8 +38,11 @@ Value to_value(Vm& vm, const char* text) { return text != nullptr ? Str::from_ut
 Value to_value(Vm& /*vm*/, int number) { return Value::small_int(number); }
 Str* to_text(Vm& vm, const char* text, int size) { return Str::from_utf8(vm, {text, static_cast<size_t>(size)}); }
 
-Value to_name(Vm& vm, Parser& parser, const char* text) {
-    Str* name = Str::from_utf8(vm, text);
+Value to_name(Vm& vm, Parser& parser, std::string_view text) {
+    const size_t code = text.empty() ? 0 : text.size() * 7 + static_cast<uint8_t>(text.back());
+    Slot& recent = parser.recent_names[code % Parser::kRecentNames];
+    if (!recent || !recent.as<Str>().is_ascii || recent.as<Str>().latin1() != text) recent = Str::from_utf8(vm, text);
+    Str* name = &recent.as<Str>();
     if (parser.names == nullptr) return name;
     if (const Value known = parser.names->get(*name)) return known;
     parser.names->set(vm, *name, name);

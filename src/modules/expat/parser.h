@@ -33,6 +33,7 @@ enum Handler : uint8_t { FATHOM_EXPAT_HANDLERS(FATHOM_AS_ENUMERATOR) kHandlerCou
 
 struct Parser : Object {
     static const ClassSpec kClass;
+    static constexpr size_t kRecentNames = 32;
 
     XML_Parser engine;
     Vm* vm;
@@ -53,8 +54,9 @@ struct Parser : Object {
     size_t ancestor_count;
 
     Slot handlers[kHandlerCount];
-    Field<Dict> names;      // the one string for each name; null if they are not shared
-    Field<ByteArray> text;  // character data that has been held back
+    Field<Dict> names;                // the one string for each name; null if they are not shared
+    Slot recent_names[kRecentNames];  // so that a name that comes again is not decoded and hashed again
+    Field<ByteArray> text;            // character data that has been held back
     size_t text_capacity;
     size_t input;  // how many bytes it has been fed
     bool holds_text;
@@ -67,6 +69,7 @@ struct Parser : Object {
     void trace(Tracer& trace) const {
         trace(root, blocks, borrower, names, text);
         trace.visit_all(handlers, kHandlerCount);
+        trace.visit_all(recent_names, kRecentNames);
     }
 };
 

@@ -8,21 +8,23 @@
 namespace fathom::shortcuts {
 namespace {
 
-// The object's own attribute, or empty. It runs no Python code.
-Value own(Vm& vm, Value object, Literal name) {
-    if (!object || !object.is_object()) return {};
-    return own_attribute(vm, *object.as_object(), vm.name(name),
-                         look_up(vm, *object.as_object()->shape(), vm.name(name)));
-}
+enum Place : uint8_t {
+    kTag,
+    kAttributes,
+    kChildren,
+    kText,
+    kTail,
+    kTarget,
+    kNames,
+    kFactory,
+    kOpen,
+    kData,
+    kLast,
+    kIsTail
+};
 
-template <class T>
-T* own(Vm& vm, Value object, Literal name) {
-    const Value value = own(vm, object, name);
-    return value && value.is_exactly<T>() ? &value.as<T>() : nullptr;
-}
-
-List* children_of(Vm& vm, const Shortcut& self, Value element) {
-    return self.is_subject(element) ? own<List>(vm, element, "_children") : nullptr;
+List* children_of(Vm& vm, Shortcut& self, Value element) {
+    return self.is_subject(element) ? self.own<List>(vm, kChildren, element, "_children") : nullptr;
 }
 
 Result<Value> add_element(Vm& vm, const Shortcut& self, List& siblings, Value tag, Dict* attributes) {
@@ -44,15 +46,15 @@ Result<Value> add_child(Vm& vm, Shortcut& self, const Arguments& arguments) {
 class Builder {
 public:
     // False if it is anything else.
-    bool find(Vm& vm, const Shortcut& self, Value parser) {
-        builder_ = own(vm, parser, "target");
+    bool find(Vm& vm, Shortcut& self, Value parser) {
+        builder_ = self.own(vm, kTarget, parser, "target");
         if (!builder_ || &vm.type_of(builder_) != (*self.data)[1] ||
-            own(vm, builder_, "_factory") != self.subject.value()) {
+            self.own(vm, kFactory, builder_, "_factory") != self.subject.value()) {
             return false;
         }
-        names_ = own<Dict>(vm, parser, "_names");
-        open_ = own<List>(vm, builder_, "_elem");
-        text_ = own<List>(vm, builder_, "_data");
+        names_ = self.own<Dict>(vm, kNames, parser, "_names");
+        open_ = self.own<List>(vm, kOpen, builder_, "_elem");
+        text_ = self.own<List>(vm, kData, builder_, "_data");
         return names_ != nullptr && open_ != nullptr && text_ != nullptr && !open_->empty();
     }
 
@@ -61,16 +63,17 @@ public:
     List& open_elements() const { return *open_; }
 
     // Gives the text so far to the latest element, and makes this one the latest.
-    Status move_to(Vm& vm, Value element, bool is_closed) const {
+    Status move_to(Vm& vm, Shortcut& self, Value element, bool is_closed) const {
         if (text_->size() == 1 && (*text_)[0].is_exactly<Str>()) {
-            Str& place = own(vm, builder_, "_tail") == Value::small_int(0) ? vm.name("text") : vm.name("tail");
+            Str& place =
+                self.own(vm, kIsTail, builder_, "_tail") == Value::small_int(0) ? vm.name("text") : vm.name("tail");
             const Value text = text_->pop();
-            TRY(set_attribute(vm, own(vm, builder_, "_last").or_none(), place, text));
+            TRY(set_attribute(vm, self.own(vm, kLast, builder_, "_last").or_none(), place, text));
         } else if (!text_->empty()) {
             TRY(call_method(vm, builder_, vm.name("_flush")));
         }
-        TRY(set_attribute(vm, builder_, vm.name("_last"), element));
-        return set_attribute(vm, builder_, vm.name("_tail"), Value::small_int(is_closed ? 1 : 0));
+        TRY(self.set(vm, kLast, builder_, "_last", element));
+        return self.set(vm, kIsTail, builder_, "_tail", Value::small_int(is_closed ? 1 : 0));
     }
 
 private:
@@ -98,7 +101,7 @@ Result<Value> start_element(Vm& vm, Shortcut& self, const Arguments& arguments) 
     }
     const Value element = TRY(add_element(vm, self, *siblings, tag, attributes));
     builder.open_elements().append(vm, element);
-    TRY(builder.move_to(vm, element, false));
+    TRY(builder.move_to(vm, self, element, false));
     return element;
 }
 
@@ -106,7 +109,7 @@ Result<Value> end_element(Vm& vm, Shortcut& self, const Arguments& arguments) {
     Builder builder;
     if (arguments.positional_count != 2 || !builder.find(vm, self, arguments.values[0])) return Value();
     const Value element = builder.open_elements().pop();
-    TRY(builder.move_to(vm, element, true));
+    TRY(builder.move_to(vm, self, element, true));
     return element;
 }
 
@@ -135,7 +138,7 @@ Result<Value> write_leaf(Vm& vm, Shortcut& self, const Arguments& arguments) {
     if (!given[0].is<BoundMethod>() || !given[0].as<BoundMethod>().function.is<NativeFunction>()) return Value();
     const Value element = given[1];
     const List* children = children_of(vm, self, element);
-    const Dict* attributes = own<Dict>(vm, element, "attrib");
+    const Dict* attributes = self.own<Dict>(vm, kAttributes, element, "attrib");
     if (children == nullptr || !children->empty() || attributes == nullptr) return Value();
     StrBuilder output(vm);
     const auto append_name = [&](std::string_view before, Value name) {
@@ -143,7 +146,7 @@ Result<Value> write_leaf(Vm& vm, Shortcut& self, const Arguments& arguments) {
         output.append(before);
         return !qualified.is_absent_or_none() && append_plain(vm, output, qualified, "");
     };
-    const Value tag = own(vm, element, "tag");
+    const Value tag = self.own(vm, kTag, element, "tag");
     if (!append_name("<", tag)) return Value();
     for (size_t position = 0; const DictEntry* entry = attributes->next(position);) {
         if (!append_name(" ", entry->key) || entry->value.is_none()) return Value();
@@ -151,7 +154,7 @@ Result<Value> write_leaf(Vm& vm, Shortcut& self, const Arguments& arguments) {
         if (!append_plain(vm, output, entry->value, "&<>\"\r\n\t")) return Value();
         output.append('"');
     }
-    const Value text = own(vm, element, "text");
+    const Value text = self.own(vm, kText, element, "text");
     if (text.is_absent_or_none() || (text.is_exactly<Str>() && text.as<Str>().empty())) {
         output.append(" /");
     } else {
@@ -159,7 +162,7 @@ Result<Value> write_leaf(Vm& vm, Shortcut& self, const Arguments& arguments) {
         if (!append_plain(vm, output, text, "&<>") || !append_name("</", tag)) return Value();
     }
     output.append('>');
-    if (!append_plain(vm, output, own(vm, element, "tail"), "&<>")) return Value();
+    if (!append_plain(vm, output, self.own(vm, kTail, element, "tail"), "&<>")) return Value();
     TRY(call(vm, given[0], output.finish()));
     return Value::none();
 }

@@ -2,6 +2,7 @@
 #include "runtime/objects/module.h"
 
 #include "modules/shortcuts/shortcut.h"
+#include "runtime/attributes.h"
 #include "runtime/internals.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/str.h"
@@ -58,8 +59,9 @@ constexpr Definition kDefinitions[] = {
 };
 
 const Recipe* find_recipe(const Str& name) {
-    for (const auto& recipes : {asyncio_recipes(), base64_recipes(), copy_recipes(), element_tree_recipes(),
-                                enum_recipes(), fraction_recipes(), random_recipes(), typing_recipes()}) {
+    for (const auto& recipes :
+         {asyncio_recipes(), base64_recipes(), copy_recipes(), element_tree_recipes(), enum_recipes(),
+          fraction_recipes(), random_recipes(), typing_recipes(), zoneinfo_recipes()}) {
         for (const Recipe& recipe : recipes) {
             if (name.equals(recipe.name)) return &recipe;
         }
@@ -106,6 +108,16 @@ Result<Value> make_shortcut(Vm& vm, Str& name, Value function, Values data) {
 constexpr Definition kFunctions[] = {function<"shortcut(name, function, /, *data)", make_shortcut>()};
 
 }  // namespace
+
+Value Shortcut::find_own(Vm& vm, size_t place, Value object, Literal name) {
+    if (!object || !object.is_object()) return {};
+    Object& owner = *object.as_object();
+    const Lookup lookup = look_up(vm, *owner.shape(), vm.name(name));
+    if (lookup.access == Lookup::Access::Inline && has_default(vm, owner.type(), Special::SetAttribute)) {
+        places[place] = {lookup.stamp, lookup.position};
+    }
+    return own_attribute(vm, owner, vm.name(name), lookup);
+}
 
 constinit const ClassSpec Shortcut::kClass = describe_class<Shortcut>("function", kDefinitions, kWeakReferable);
 
