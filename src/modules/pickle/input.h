@@ -20,6 +20,8 @@ public:
         position_ += count;
         return std::string_view(window_.data() + position_ - count, count);
     }
+    // After has(1).
+    char take_known_byte() { return window_[position_++]; }
     // Without its newline.
     Result<std::string_view> take_line();
     // Reads from the file what has been taken from a mere look ahead.

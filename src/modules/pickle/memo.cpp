@@ -8,7 +8,7 @@
 namespace fathom::pickle {
 
 void PicklerMemo::set(Vm& vm, Value object, Value index) {
-    constexpr size_t kFirstSize = 32;
+    constexpr size_t kFirstSize = 128;
     constexpr size_t kLongestQuadrupling = 1 << 16;
     if (table == nullptr || count * 4 >= table->size) {
         vm.poll(count);

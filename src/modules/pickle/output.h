@@ -21,7 +21,7 @@ public:
         bytes_.append(static_cast<uint8_t>(opcode));
     }
     // With a little-endian argument of `size` bytes.
-    void put(Opcode opcode, uint64_t argument, uint8_t size) {
+    [[gnu::always_inline]] void put(Opcode opcode, uint64_t argument, uint8_t size) {
         put(opcode);
         NumberLayout{NumberLayout::Form::Unsigned, size}.store_bits(bytes_.extend(size), argument);
     }

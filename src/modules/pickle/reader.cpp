@@ -1,5 +1,7 @@
 // One call of load(): the stack machine that a pickle programs. It never recurses, and trusts nothing that it reads.
 // No program can reach its stack, so views of that stay valid while Python code runs.
+#include <algorithm>
+
 #include "base/scratch.h"
 #include "modules/pickle/input.h"
 #include "runtime/codecs/transcoding.h"
@@ -18,13 +20,19 @@ public:
           tables_(vm.state<Tables>()),
           input_(vm, unpickler, data),
           stack_(*List::create(vm)),
-          marks_(vm) {}
+          marks_(vm) {
+        // Most pickles are small, and would spend much of their time on growing these.
+        constexpr size_t kUsualCount = 30;
+        stack_.reserve(vm, kUsualCount);
+        unpickler.dense_memo->reserve(vm, kUsualCount);
+        marks_.reserve(kUsualCount);
+    }
 
     Result<Value> load() {
         unpickler_.protocol = 0;
         while (TRY(input_.has(1))) {
             vm_.poll();
-            const auto opcode = static_cast<Opcode>(TRY(input_.take(1))[0]);
+            const auto opcode = static_cast<Opcode>(input_.take_known_byte());
             if (opcode == Opcode::Stop) {
                 TRY(input_.catch_up());
                 return pop();
@@ -45,7 +53,7 @@ private:
         return vm_.raise(*tables_.unpickling_error, format, pieces...);
     }
 
-    Pushed execute(Opcode opcode) {
+    [[gnu::always_inline]] Pushed execute(Opcode opcode) {
         switch (opcode) {
             case Opcode::Protocol: return nothing(set_protocol(TRY(take_number(1))));
             case Opcode::Frame: return nothing(input_.require(TRY(take_length(8, "FRAME length"))));
@@ -154,7 +162,8 @@ private:
         return marked;
     }
     Value consume(Values used, Value result) {
-        for (size_t count = used.size(); count != 0; --count) stack_.pop();
+        stack_.length -= used.size();
+        std::fill_n(stack_.items + stack_.length, used.size(), Slot());
         return result;
     }
 
@@ -176,17 +185,17 @@ private:
 
     // ---- Arguments
 
-    Result<int64_t> take_number(uint8_t size) {
+    [[gnu::always_inline]] Result<int64_t> take_number(uint8_t size) {
         return static_cast<int64_t>(
             NumberLayout{NumberLayout::Form::Unsigned, size}.load_bits(TRY(input_.take(size)).data()));
     }
-    Result<size_t> take_length(uint8_t size, std::string_view noun) {
+    [[gnu::always_inline]] Result<size_t> take_length(uint8_t size, std::string_view noun) {
         const int64_t length = TRY(take_number(size));
         if (length < 0)
             return vm_.raise(OverflowError, "{} exceeds system's maximum size of {} bytes", noun, INT64_MAX);
         return static_cast<size_t>(length);
     }
-    Result<std::string_view> take_counted(uint8_t size, std::string_view noun = {}) {
+    [[gnu::always_inline]] Result<std::string_view> take_counted(uint8_t size, std::string_view noun = {}) {
         return input_.take(TRY(take_length(size, noun)));
     }
     Result<std::string_view> take_signed_counted(std::string_view noun) {
@@ -272,9 +281,16 @@ private:
 
     Status store_pairs(Value mapping, Values items, std::string_view noun) {
         if (items.size() % 2 != 0) return fail("odd number of items for {}", noun);
+        Dict* plain = mapping.is_exactly<Dict>() ? &mapping.as<Dict>() : nullptr;
+        if (plain != nullptr && plain->empty()) plain->reserve(vm_, items.size() / 2);
         for (size_t index = 0; index < items.size(); index += 2) {
             vm_.poll();
-            TRY(set_item(vm_, mapping, items[index], items[index + 1]));
+            const Value key = items[index];
+            if (plain != nullptr && key.is_exactly<Str>()) {
+                plain->set(vm_, key.as<Str>(), items[index + 1]);
+            } else {
+                TRY(set_item(vm_, mapping, key, items[index + 1]));
+            }
         }
         return {};
     }
@@ -282,7 +298,7 @@ private:
     Pushed append_items(Values items) {
         const Value target = TRY(container_below(items));
         if (target.is_exactly<List>()) {
-            for (const Value item : items) target.as<List>().append(vm_, item);
+            target.as<List>().append_all(vm_, items);
         } else if (const Value extend =
                        items.empty() ? Value() : TRY(find_attribute(vm_, target, vm_.name("extend")))) {
             TRY(call(vm_, extend, List::create(vm_, items)));
