@@ -16,16 +16,29 @@
 namespace fathom {
 namespace {
 
+// std::fmod() works bit by bit, so whole numbers, which are common, are divided as integers.
+double truncated_remainder(double dividend, double divisor) {
+    constexpr double kLimit = 0x1p62;
+    if (std::fabs(dividend) < kLimit && std::fabs(divisor) < kLimit) {
+        const auto top = static_cast<int64_t>(dividend);
+        const auto bottom = static_cast<int64_t>(divisor);
+        if (static_cast<double>(top) == dividend && static_cast<double>(bottom) == divisor && bottom != 0) {
+            return std::copysign(static_cast<double>(top % bottom), dividend);
+        }
+    }
+    return std::fmod(dividend, divisor);
+}
+
 // The remainder takes the sign of the divisor.
 double floor_remainder(double dividend, double divisor) {
-    const double remainder = std::fmod(dividend, divisor);
+    const double remainder = truncated_remainder(dividend, divisor);
     if (remainder == 0) return std::copysign(0.0, divisor);
     return (remainder < 0) != (divisor < 0) ? remainder + divisor : remainder;
 }
 
 // Taken from the exact remainder, so that the two agree even where the plain quotient rounds up to a whole number.
 double floor_quotient(double dividend, double divisor) {
-    const double remainder = std::fmod(dividend, divisor);
+    const double remainder = truncated_remainder(dividend, divisor);
     const bool signs_differ = remainder != 0 && (remainder < 0) != (divisor < 0);
     const double nearly_whole = (dividend - remainder) / divisor - (signs_differ ? 1 : 0);
     if (nearly_whole == 0) return std::copysign(0.0, dividend / divisor);

@@ -50,8 +50,9 @@ SetTable* create_table(Vm& vm, size_t capacity) {
     return table;
 }
 
-// The entry that holds the key; or else one without a key, where it belongs.
-[[gnu::always_inline]] inline Result<SetEntry*> locate(Vm& vm, Set& set, Value key, Hash hash) {
+// The entry that holds the key; or else one without a key, where it belongs. Null if only Python code
+// could tell, and none may run.
+[[gnu::always_inline]] inline Result<SetEntry*> locate(Vm& vm, Set& set, Value key, Hash hash, bool may_call = true) {
     for (;;) {
         if (set.table == nullptr) set.table = create_table(vm, Set::kSmallestCapacity);
         SetTable* const table = set.table;
@@ -64,7 +65,9 @@ SetTable* create_table(Vm& vm, size_t capacity) {
                 if (entry->hash == 0) return tombstone != nullptr && !tombstone->key ? tombstone : entry;
                 tombstone = entry;
             } else if (entry->hash == hash) {
-                const bool is_equal = is_surely_equal(present, key) || TRY(items_match(vm, present, key));
+                if (is_surely_equal(present, key)) return entry;
+                if (!may_call) return static_cast<SetEntry*>(nullptr);
+                const bool is_equal = TRY(items_match(vm, present, key));
                 if (set.table != table || entry->key != present) break;
                 if (is_equal) return entry;
             }
@@ -77,9 +80,11 @@ SetTable* create_table(Vm& vm, size_t capacity) {
 void spread(Vm& vm, const Set& source, SetTable& table) {
     auto* entries = table.data<SetEntry>();
     vm.poll(source.capacity() / 4);
-    size_t position = 0;
-    for (SetEntry entry; (entry = source.next_entry(position)).key;) {
-        Probe probe(entry.hash, table.size / sizeof(SetEntry));
+    if (source.table == nullptr) return;
+    const size_t capacity = table.size / sizeof(SetEntry);
+    for (const SetEntry& entry : std::span(source.table->data<SetEntry>(), source.capacity())) {
+        if (!entry.key) continue;
+        Probe probe(entry.hash, capacity);
         while (entries[probe.position()].key) probe.advance(vm);
         entries[probe.position()] = entry;
     }
@@ -94,6 +99,23 @@ void resize_beyond(Vm& vm, Set& set, size_t count) {
 
 void prepare_for(Vm& vm, Set& set, size_t more) {
     if (is_crowded(set.filled + more, set.capacity())) resize_beyond(vm, set, (set.length + more) * 2);
+}
+
+// False, and nothing has changed, where locate() gives null.
+[[gnu::always_inline]] inline Result<bool> insert(Vm& vm, Set& set, Value key, Hash hash, bool may_call) {
+    // Growth polls, so a limit may have cut the last one short.
+    if (set.filled + 1 >= set.capacity()) [[unlikely]] {
+        set.rehash(vm);
+    }
+    SetEntry* entry = TRY(locate(vm, set, key, hash, may_call));
+    if (!may_call && entry == nullptr) return false;
+    if (entry->key) return true;
+    const bool was_free = entry->hash == 0;
+    entry->key = key;
+    entry->hash = hash;
+    ++set.length;
+    if (was_free && is_crowded(++set.filled, set.capacity())) set.rehash(vm);
+    return true;
 }
 
 void bury(Set& set, SetEntry& entry) {
@@ -156,17 +178,7 @@ Result<bool> Set::contains(Vm& vm, Value key, Hash hash) {
 }
 
 Status Set::add(Vm& vm, Value key, Hash hash) {
-    // Growth polls, so a limit may have cut the last one short.
-    if (filled + 1 >= capacity()) [[unlikely]] {
-        rehash(vm);
-    }
-    SetEntry* entry = TRY(locate(vm, *this, key, hash));
-    if (entry->key) return {};
-    const bool was_free = entry->hash == 0;
-    entry->key = key;
-    entry->hash = hash;
-    ++length;
-    if (was_free && is_crowded(++filled, capacity())) rehash(vm);
+    TRY(insert(vm, *this, key, hash, true));
     return {};
 }
 
@@ -195,7 +207,12 @@ Status Set::update(Vm& vm, Value iterable) {
     }
     if (iterable.is_exactly<Str>()) return add_characters(vm, *this, iterable.as<Str>());
     Iteration keys = TRY(iterate(vm, iterable));
-    while (const Value key = TRY(keys.next(vm))) TRY(add(vm, key));
+    const auto take_plain = [&](Value key) {
+        if (!key.is_small_int() && !key.is_exactly<Str>()) return false;
+        const Hash known = known_hash(key);
+        return insert(vm, *this, key, known >= 0 ? known : hash_of(vm, key).value(), false).value();
+    };
+    while (const Value key = TRY(keys.next_refused(vm, take_plain))) TRY(add(vm, key));
     return {};
 }
 

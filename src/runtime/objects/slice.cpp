@@ -9,13 +9,16 @@
 namespace fathom {
 namespace {
 
-Result<int64_t> slice_number(Vm& vm, Value value, int64_t if_none) {
-    if (value.is_small_int()) return value.as_small_int();
-    if (value.is_absent_or_none()) return if_none;
+Result<int64_t> unusual_slice_number(Vm& vm, Value value) {
     if (!has_index(vm, value)) {
         return vm.raise(TypeError, "slice indices must be integers or None or have an __index__ method");
     }
     return to_clamped_int64(vm, value);
+}
+
+[[gnu::always_inline]] inline Result<int64_t> slice_number(Vm& vm, Value value, int64_t if_none) {
+    if (value.is_small_int()) return value.as_small_int();
+    return value.is_absent_or_none() ? if_none : unusual_slice_number(vm, value);
 }
 
 }  // namespace
@@ -46,8 +49,10 @@ Selection SliceBounds::select(size_t length) const {
     const int64_t first = place(start);
     const int64_t distance = step < 0 ? first - place(stop) : place(stop) - first;
     if (distance <= 0) return {first, step, 0};
-    const int64_t stride = step < 0 ? -step : step;
-    return {first, step, static_cast<size_t>(stride == 1 ? distance : (distance - 1) / stride + 1)};
+    // The compiler would see that the division gives the same for a stride of 1, and always divide.
+    if (step != 1 && step != -1)
+        return {first, step, static_cast<size_t>((distance - 1) / (step < 0 ? -step : step) + 1)};
+    return {first, step, static_cast<size_t>(distance)};
 }
 
 }  // namespace fathom
