@@ -113,7 +113,7 @@ void Heap::for_each_marked_cell(FunctionRef<void(void*)> visit) const {
 }
 
 // Returns the bytes that are alive in the block, or in the large cell that it starts.
-size_t Heap::sweep_block(uint32_t index, bool uses_crowded_blocks) {
+size_t Heap::sweep_block(uint32_t index, Crowding most_crowding) {
     Block& block = blocks_[index];
     const uint64_t* marks = marks_ + index * kMarkWordsPerBlock;
     size_t count = block.survivors;
@@ -146,15 +146,18 @@ size_t Heap::sweep_block(uint32_t index, bool uses_crowded_blocks) {
     for (size_t word = 0; word < kMarkWordsPerBlock; ++word) died[word] &= ~marks[word];
     for_each_mark(died, [&](size_t offset) { poison(address_of(index) + offset, size); });
 #endif
+    if (block.passed != 0) pacer_.count_revisits(block.survivors * size);
     block.passed = 0;
     block.survivors = static_cast<uint16_t>(count);
     // A nearly full block is not worth a visit. Young cells among many old ones make the collector look at those too,
     // so such a block waits until its room is needed.
     const size_t free_bytes = kBlockSize - count * size;
     if (free_bytes < std::max(kBlockSize / 8, size)) return count * size;
-    const bool is_crowded = count * size > kBlockSize / 8;
-    if (is_crowded) crowded_free_bytes_ += free_bytes;
-    if (!is_crowded || uses_crowded_blocks) {
+    const Crowding crowding = count * size > kBlockSize / 2   ? kDense
+                              : count * size > kBlockSize / 8 ? kCrowded
+                                                              : kSparse;
+    free_bytes_by_crowding_[crowding] += free_bytes;
+    if (crowding <= most_crowding) {
         block.next = std::exchange(size_classes_[block.size_class].first_block, index);
         free_cell_bytes_ += free_bytes;
     }
@@ -165,14 +168,17 @@ void Heap::end_collection(size_t root_bytes) {
     std::ranges::fill(size_classes_, SizeClass{});
     constexpr size_t kHarmlessWaste = size_t{2} << 20;
     const size_t most_waste = std::min(std::max(kHarmlessWaste, pacer_.live_bytes() / 8), budget_.limits().memory / 64);
-    const bool uses_crowded_blocks = collection_ == Collection::Full || crowded_free_bytes_ > most_waste;
-    size_t live_bytes = free_cell_bytes_ = crowded_free_bytes_ = 0;
+    const size_t dense_waste = free_bytes_by_crowding_[kDense];
+    Crowding most_crowding = free_bytes_by_crowding_[kCrowded] + dense_waste > most_waste ? kCrowded : kSparse;
+    if (collection_ == Collection::Full || dense_waste > most_waste) most_crowding = kDense;
+    std::ranges::fill(free_bytes_by_crowding_, 0);
+    size_t live_bytes = free_cell_bytes_ = 0;
     // Backward, so that each list starts at its lowest address.
     for (uint32_t index = block_count_; index-- > 0;) {
         if (has_marked_cards(index)) std::memset(cards_of(index), 0, kCardsPerBlock);
         const Block::State state = blocks_[index].state;
         if (index >= sealed_count_ && (state == Block::State::Small || state == Block::State::LargeStart)) {
-            live_bytes += sweep_block(index, uses_crowded_blocks);
+            live_bytes += sweep_block(index, most_crowding);
         }
     }
     ++collection_count_;

@@ -106,6 +106,8 @@ private:
     static constexpr uint32_t kNoBlock = UINT32_MAX;
 
     struct Block;
+    // How much of a block old cells take: up to an eighth, up to half, or more.
+    enum Crowding : uint8_t { kSparse, kCrowded, kDense };
     // All zeros but for the link, so that to a stray pointer it looks like an object that is not finished.
     struct FreeCell {
         uint64_t header;
@@ -133,7 +135,7 @@ private:
     void link_free_cells(uint32_t block_index);
     uint32_t take_blocks(size_t count);
     uint32_t find_free_blocks(size_t count);
-    size_t sweep_block(uint32_t index, bool uses_crowded_blocks);
+    size_t sweep_block(uint32_t index, Crowding most_crowding);
     uint8_t* cards_of(uint32_t block_index) const;
     bool has_marked_cards(uint32_t block_index) const;
     void link_free_blocks(size_t kept_bytes);
@@ -154,7 +156,7 @@ private:
     uint32_t first_free_span_ = kNoBlock;
     size_t shortest_missing_span_ = SIZE_MAX;  // no free span has this many blocks
     size_t free_cell_bytes_ = 0;               // in blocks that are in use, after the last collection
-    size_t crowded_free_bytes_ = 0;
+    size_t free_bytes_by_crowding_[kDense + 1] = {};
     Pacer pacer_;
     Collection collection_ = Collection::Full;  // the one in progress
     size_t collection_count_ = 0;

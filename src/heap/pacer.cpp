@@ -28,18 +28,24 @@ void Pacer::count_large_allocation(size_t bytes) {
         allowance_ = std::min(allowance_ + bytes - bytes / 8, kMostAllowanceForLarge);
 }
 
-// When most young cells survive, a young collection that would soon be followed by a full one is wasted.
+// When most young cells survive, a young collection that would soon be followed by a full one is wasted. And once
+// revisiting old cells has cost more than a full collection would, it is worth finding out which of them are dead.
 Collection Pacer::next_collection() const {
     const auto expected = static_cast<size_t>(1.5 * survival_ * static_cast<double>(allocated_));
-    return live_ + expected >= full_from_ ? Collection::Full : Collection::Young;
+    return std::max(live_ + expected, revisited_ / patience_) >= full_from_ ? Collection::Full : Collection::Young;
 }
 
 void Pacer::count_collection(Collection collection, size_t live_bytes, size_t root_bytes) {
     const size_t survived = std::min(live_bytes - std::min(live_bytes, live_), allocated_);
     survival_ = static_cast<double>(survived) / static_cast<double>(allocated_ + 1);
+    if (collection == Collection::Full) {
+        constexpr size_t kMostPatience = 16;
+        patience_ = live_bytes > live_ - live_ / 8 ? std::min(4 * patience_, kMostPatience) : 1;
+        full_from_ = live_bytes + std::max(kLeastGrowth, live_bytes + root_bytes);
+        revisited_ = 0;
+    }
     live_ = live_bytes;
     allocated_ = 0;
-    if (collection == Collection::Full) full_from_ = live_ + std::max(kLeastGrowth, live_ + root_bytes);
 
     // Even a young collection reads the roots, and a little about each block. That must be earned, or deep recursion
     // and large heaps would be quadratic.

@@ -21,6 +21,8 @@ public:
     Collection next_collection() const;
 
     // `root_bytes` is the memory outside the heap that each collection must read.
+    // Old cells that a young collection has had to look at, because young ones were made beside them.
+    void count_revisits(size_t bytes) { revisited_ += bytes; }
     void count_collection(Collection collection, size_t live_bytes, size_t root_bytes);
     // As if nothing were alive.
     void restart();
@@ -32,6 +34,8 @@ public:
     size_t useful_slack() const;
 
 private:
+    size_t revisited_ = 0;  // since the last full collection
+    size_t patience_ = 1;   // with revisits; it grows while full collections find little
     size_t allocated_ = 0;  // since the last collection
     size_t allowance_ = 0;
     size_t live_ = 0;
