@@ -140,6 +140,7 @@ Result<Value> initialize_instance(Vm& vm, Value made, Value* values, size_t coun
     const Value initializer = made_type.special(Special::Init);
     if (has_default(vm, made_type, Special::Init) || !initializer || !made_type.is_subtype_of(type)) return made;
     values[0] = made;
+    record_store(values);  // a long ArgumentBuffer is in the heap
     const Value returned = TRY(call_unbound_with(vm, initializer, {values, count, keyword_names}));
     if (!returned.is_none())
         return vm.raise(TypeError, "__init__() should return None, not '{}'", vm.type_of(returned));
