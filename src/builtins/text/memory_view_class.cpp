@@ -128,8 +128,12 @@ Status view_assign(Vm& vm, MemoryView& self, Value key, Value value) {
     }
     const int64_t distance = TRY(item_distance(vm, self, key));
     const int64_t bits = TRY(pack_item(vm, self, value));
-    copy_bytes(TRY(self.locate(vm)) + distance, reinterpret_cast<const uint8_t*>(&bits),
-               std::min<size_t>(self.item_size, sizeof bits));
+    uint8_t* item = TRY(self.locate(vm)) + distance;
+    if (self.item_size == 1) {
+        *item = static_cast<uint8_t>(bits);
+    } else {
+        std::memcpy(item, &bits, std::min<size_t>(self.item_size, sizeof bits));
+    }
     return {};
 }
 

@@ -116,11 +116,18 @@ Result<Value> evaluate(Vm& vm, std::string_view name, Query query, Context& cont
     return delegate(vm, name, context, context.settings.rules.rounding, {left, right});
 }
 
+// GCC cannot evaluate string_view::find() on a template argument under UBSan.
+consteval size_t length_of_name(std::string_view signature) {
+    size_t length = 0;
+    while (length < signature.size() && signature[length] != '(') ++length;
+    return length;
+}
+
 // The bodies for one operation. `Text` is the name of a method of Context, or a signature that begins with it.
 // `Quick` is an Operation or a Query.
 template <FixedText Text, auto Quick = Operation{}>
 struct Bodies {
-    static constexpr std::string_view kName = Text.view().substr(0, Text.view().find('('));
+    static constexpr std::string_view kName = Text.view().substr(0, length_of_name(Text.view()));
     static constexpr char kSymbol = kName == "add" ? '+' : kName == "subtract" ? '-' : kName == "multiply" ? '*' : 0;
 
     static Result<Value> in_context_unary(Vm& vm, Context& self, Value operand) {
