@@ -180,14 +180,17 @@ public:
     }
 
     int remove(std::string_view path, bool is_folder) override {
-        return Entry(trail_, path).apply([&](int folder, const char* name) {
-            return unlinkat(folder, name, is_folder ? AT_REMOVEDIR : 0);
-        });
+        const Entry entry(trail_, path);
+        trail_.doubt();  // since a folder that it holds may be the one to go
+        return entry.apply(
+            [&](int folder, const char* name) { return unlinkat(folder, name, is_folder ? AT_REMOVEDIR : 0); });
     }
 
     int rename(std::string_view from, std::string_view to) override {
         FolderTrail other_trail(root_);
-        return Entry(trail_, from).apply([&](int old_folder, const char* old_name) {
+        const Entry source(trail_, from);
+        trail_.doubt();
+        return source.apply([&](int old_folder, const char* old_name) {
             const int result = Entry(other_trail, to).apply([&](int folder, const char* name) {
                 return renameat(old_folder, old_name, folder, name);
             });
