@@ -113,6 +113,7 @@ void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
     const size_t size_class = kSizeClasses[(bytes + kRedZone + kCellAlignment - 1) / kCellAlignment];
     while (free_cells_[size_class] == nullptr) refill(size_class);
     auto* cell = static_cast<char*>(pop(free_cells_[size_class]));
+    if (zeroed && kCellSizes[size_class] > kLargestQuickSize) std::memset(cell, 0, kCellSizes[size_class]);
     poison_slack(cell, bytes, kCellSizes[size_class]);
     return cell;
 }
@@ -148,7 +149,9 @@ void Heap::link_free_cells(uint32_t block_index) {
     FreeCell** link = &free_cells_[block.size_class];
     block.is_dirty = true;
     block.passed = static_cast<uint16_t>(end);
-    if (block.survivors == 0 && !takes_one) {
+    // The larger cells are handed out by allocate_slowly(), which zeroes the rest of each if that is wanted.
+    const size_t zeroed_size = size <= kLargestQuickSize ? size : sizeof(FreeCell);
+    if (block.survivors == 0 && !takes_one && zeroed_size == size) {
         // The cells that start in the batch, all at once.
         const auto cell_from = [&](size_t offset) {
             return address_of(block_index) +
@@ -167,7 +170,7 @@ void Heap::link_free_cells(uint32_t block_index) {
         for (uint64_t bits = starts[word] & ~marks[word] & wanted; bits != 0; bits &= bits - 1, ++count) {
             char* cell = memory + static_cast<size_t>(std::countr_zero(bits)) * kCellAlignment;
             unpoison(cell, size);
-            zero_cell(cell, size);
+            zero_cell(cell, zeroed_size);
             link = &(*link = reinterpret_cast<FreeCell*>(cell))->next;
         }
     }

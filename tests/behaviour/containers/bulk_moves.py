@@ -24,3 +24,8 @@ try:
 except TypeError as error:
     print(error)  # expect: 'NoneType' object is not callable
 print(list(takewhile(bool, [1, 2, 0, 3])))  # expect: [1, 2]
+
+# Memory that is used again is zeroed where it must be.
+for size in (240, 257, 300, 1000, 5000, 9000):
+    for _ in range(300):
+        assert (b"\xff" * size)[-1] == 255 and bytes(size).count(0) == bytearray(size).count(0) == size
