@@ -249,8 +249,8 @@ void NativeCall::reject(Vm& vm, NativeFunction& callee, const Signature& signatu
 Result<Value> binder::call_next(Vm& vm, NativeFunction& callee, const Value* values, size_t count,
                                 Tuple* keyword_names) {
     NativeCall call{vm, callee, kSignature<"__next__(self, /)">, values, count, {}};
-    Value self[2];
-    if (!call.arrange(keyword_names, self) || !call.check_receiver(self[0])) return Raised{};
+    Value self[2] = {count == 1 && keyword_names == nullptr ? values[0] : Value()};
+    if ((!self[0] && !call.arrange(keyword_names, self)) || !call.check_receiver(self[0])) return Raised{};
     const Value item = TRY(callee.definition->next(vm, *self[0].as_object()));
     return item ? Result<Value>(item) : vm.raise(StopIteration);
 }

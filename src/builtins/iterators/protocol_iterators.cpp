@@ -10,8 +10,15 @@
 namespace fathom {
 namespace {
 
+[[gnu::noinline]] Result<Value> subscript_or_end(Vm& vm, SequenceIterator& self) {
+    const Result<Value> item = get_item(vm, self.sequence, make_int(vm, self.position));
+    if (!item.raised() || !(vm.catch_pending(IndexError) || vm.catch_pending(StopIteration))) return item;
+    self.sequence = Value();
+    return Value();
+}
+
 // The item at the iterator's position. At the end, the iterator lets go of the sequence.
-Result<Value> current_item(Vm& vm, SequenceIterator& self) {
+[[gnu::always_inline]] inline Result<Value> current_item(Vm& vm, SequenceIterator& self) {
     const Value sequence = self.sequence;
     const auto position = static_cast<size_t>(self.position);
     if (sequence.is_exactly<Str>() && position < sequence.as<Str>().size()) {
@@ -24,10 +31,7 @@ Result<Value> current_item(Vm& vm, SequenceIterator& self) {
     if (sequence.is_exactly<ByteArray>() && position < sequence.as<ByteArray>().size()) {
         return Value::small_int(sequence.as<ByteArray>().data()[position]);
     }
-    const Result<Value> item = get_item(vm, sequence, make_int(vm, self.position));
-    if (!item.raised() || !(vm.catch_pending(IndexError) || vm.catch_pending(StopIteration))) return item;
-    self.sequence = Value();
-    return Value();
+    return subscript_or_end(vm, self);
 }
 
 // ---- Forwards

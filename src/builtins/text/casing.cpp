@@ -79,11 +79,30 @@ bool text_is_in_case(Vm& vm, Text self) {
     return is_consistent && has_cased;
 }
 
+bool is_ascii_title(Vm& vm, std::span<const uint8_t> units) {
+    const auto is_misplaced = [](auto before, auto some) {
+        const auto is_in_word = kAsciiWith<kAlpha>(before);
+        return (is_in_word & kAsciiWith<kUpper>(some)) | (~is_in_word & kAsciiWith<kLower>(some));
+    };
+    if (units.empty() || lanes::holds(units[0], kAsciiWith<kLower>)) return false;
+    size_t index = 1;
+    for (; index + lanes::kBytes <= units.size(); index += lanes::kBytes) {
+        vm.poll();
+        if (lanes::halves(is_misplaced(lanes::load(&units[index - 1]), lanes::load(&units[index]))).any()) return false;
+    }
+    for (; index < units.size(); ++index) {
+        if (is_misplaced(lanes::load<uint8_t, 1>(&units[index - 1]), lanes::load<uint8_t, 1>(&units[index]))[0] != 0)
+            return false;
+    }
+    return lanes::any_of(units, kAsciiWith<kUpper>);
+}
+
 bool text_is_title(Vm& vm, Text self) {
+    if (self.is_ascii_or_bytes()) return is_ascii_title(vm, self.typed<uint8_t>());
     bool has_cased = false;
     bool is_in_word = false;
-    const bool is_consistent = holds_for_all(vm, self, [&, is_str = self.is_str()](char32_t unit) {
-        const bool was_in_word = std::exchange(is_in_word, (unit < 0x80 || is_str) && has(unit, kCased));
+    const bool is_consistent = holds_for_all(vm, self, [&](char32_t unit) {
+        const bool was_in_word = std::exchange(is_in_word, has(unit, kCased));
         has_cased |= is_in_word;
         return !is_in_word || has(unit, kLower) == was_in_word;
     });

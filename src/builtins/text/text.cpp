@@ -32,9 +32,11 @@ size_t text_length(Vm& /*vm*/, Text self) { return self.size; }
 
 Result<Value> text_subscript(Vm& vm, Value self, Value key) {
     if (const Slice* slice = key.try_as<Slice>()) {
-        const SliceBounds bounds = TRY(slice->unpack(vm));
+        // Not TRY, whose copy of the bounds would wait for their stores.
+        const Result<SliceBounds> bounds = slice->unpack(vm);
+        if (bounds.raised()) return Raised{};
         const Text text = Text::of(self);
-        return text.select(vm, bounds.select(text.size));
+        return text.select(vm, bounds.value().select(text.size));
     }
     if (!key.is_small_int() && !has_index(vm, key)) {
         if (self.is<Str>()) return vm.raise(TypeError, "string indices must be integers, not '{}'", vm.type_of(key));

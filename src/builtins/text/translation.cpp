@@ -65,8 +65,11 @@ public:
         char block[256];
         size_t kept = 0;
         size_t count = 0;
-        for (; count < std::min(ascii.size, sizeof block) && quick_[ascii.data[count]] != kUnknown; ++count) {
+        const size_t most = std::min(ascii.size, sizeof block);
+#pragma GCC unroll 4
+        for (; count < most; ++count) {
             const uint8_t image = quick_[ascii.data[count]];
+            if (image == kUnknown) break;
             block[kept] = static_cast<char>(image);
             kept += image != kDeleted ? 1 : 0;
         }

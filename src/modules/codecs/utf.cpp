@@ -1,6 +1,7 @@
 // UTF-16, UTF-32, and UTF-7 (RFC 2152), which wraps UTF-16 in base 64.
 #include "base/unicode_properties.h"
 #include "modules/codecs/codecs.h"
+#include "modules/support/alphabet.h"
 #include "runtime/objects/lanes.h"
 
 namespace fathom {
@@ -113,8 +114,7 @@ Status decode_utf16_character(Decoder& decoder, char32_t unit, WideForm form) {
 constexpr std::string_view kBase64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 bool is_base64(char32_t character) {
-    return character == '+' || character == '/' ||
-           (character < 0x80 && unicode::has(character, unicode::kAlphanumeric));
+    return character < 0x80 && kBase64.value_of(static_cast<char>(character)) != kNoDigit;
 }
 
 bool stands_for_itself(char32_t character) {
@@ -165,7 +165,7 @@ Status decode_shifted(Decoder& decoder, size_t digit_count) {
     BitQueue queue;
     char32_t high = 0;  // a surrogate that waits for its partner
     for (size_t index = 1; index <= digit_count; ++index) {
-        queue.push(static_cast<uint32_t>(kBase64Digits.find(static_cast<char>(decoder.peek(index)))), 6);
+        queue.push(kBase64.value_of(static_cast<char>(decoder.peek(index))), 6);
         if (queue.size() < 16) continue;
         char32_t unit = queue.pop(16);
         if (high != 0 && is_low_surrogate(unit)) {
@@ -250,12 +250,13 @@ Result<Decoded> decode_wide(Vm& vm, std::string_view bytes, Str* errors, bool is
 
 Result<Bytes*> encode_utf7(Vm& vm, Str& text, Str* /*errors*/) {
     BytesBuilder output(vm);
+    output.reserve(text.size());
     for (size_t position = 0; position < text.size();) {
         vm.poll();
         if (stands_for_itself(text[position])) {
             const size_t end = text.visit([position](auto units) {
                 return lanes::find(units, position + 1, [](auto some) {
-                    return ~lanes::within(some, ' ', '}') | (some == '+') | (some == '\\');
+                    return (~lanes::within(some, ' ', '}') & (some != '\n')) | (some == '+') | (some == '\\');
                 });
             });
             vm.poll((end - position) / 16);

@@ -91,11 +91,16 @@ void decode_valid_utf8(Vm& vm, Decoder& decoder) {
                 using Widened [[gnu::vector_size(4 * lanes::kBytes)]] = uint32_t;
                 const auto widened = __builtin_convertvector(some, Widened);
                 std::memcpy(block + count, &widened, sizeof widened);
-                const lanes::Halves others = lanes::halves(some > 0x7F);
-                const size_t kept = others.any() ? others.first() : lanes::kBytes;
-                count += kept;
-                position += kept;
-                if (kept == lanes::kBytes) continue;
+                constexpr uint64_t kHighBits = 0x8080808080808080;
+                const lanes::Halves others{load_unaligned<uint64_t>(&input[position]) & kHighBits,
+                                           load_unaligned<uint64_t>(&input[position + 8]) & kHighBits};
+                if (!others.any()) {
+                    count += lanes::kBytes;
+                    position += lanes::kBytes;
+                    continue;
+                }
+                count += others.first();
+                position += others.first();
             }
             next = utf8::read_sequence({&decoder.input[position], input.size() - position}, utf8::Surrogates::Refused);
             if (next.flaw != utf8::Flaw::None) break;

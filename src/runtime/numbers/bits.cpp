@@ -1,26 +1,43 @@
 // Ints as strings of bits and bytes. A negative int behaves as if in two's complement, which makes it the inversion
 // of one that is not negative: every operation is reduced to those.
 #include <bit>
+#include <functional>
 #include <utility>
 
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
+#include "runtime/objects/lanes.h"
 #include "runtime/objects/units.h"
 
 namespace fathom::integers {
 namespace {
 
+// GMP's own take one limb at a time.
+template <auto Combine>
+void combine_limbs(Limb* result, const Limb* left, const Limb* right, size_t size) {
+    constexpr size_t kStep = lanes::kBytes / sizeof(Limb);
+    size_t index = 0;
+#pragma GCC unroll 4
+    for (; index + kStep <= size; index += kStep) {
+        const auto combined = Combine(lanes::load(left + index), lanes::load(right + index));
+        std::memcpy(result + index, &combined, sizeof combined);
+    }
+    if (index < size) result[index] = Combine(left[index], right[index]);
+}
+
 struct BitOperation {
-    void (*combine)(Limb*, const Limb*, const Limb*, mp_size_t);
+    void (*combine)(Limb*, const Limb*, const Limb*, size_t);
     // Whether the limbs that only this operand has reach the result.
     bool keeps_left;
     bool keeps_right;
 };
 
-constexpr BitOperation kAnd{mpn_and_n, false, false};
-constexpr BitOperation kAndNot{mpn_andn_n, true, false};
-constexpr BitOperation kOr{mpn_ior_n, true, true};
-constexpr BitOperation kXor{mpn_xor_n, true, true};
+constexpr auto kWithout = [](auto left, auto right) { return left & ~right; };
+
+constexpr BitOperation kAnd{combine_limbs<std::bit_and{}>, false, false};
+constexpr BitOperation kAndNot{combine_limbs<kWithout>, true, false};
+constexpr BitOperation kOr{combine_limbs<std::bit_or{}>, true, true};
+constexpr BitOperation kXor{combine_limbs<std::bit_xor{}>, true, true};
 
 Integer combine_magnitudes(Vm& vm, const BitOperation& operation, Integer left, Integer right) {
     const Magnitude first(left);
@@ -33,7 +50,7 @@ Integer combine_magnitudes(Vm& vm, const BitOperation& operation, Integer left, 
     const IntegerBuilder result(vm, common + rest.size());
     const LimbArithmetic arithmetic(vm);
     arithmetic.in_pieces(common, [&](size_t begin, size_t size) {
-        operation.combine(result.data() + begin, &first.limbs()[begin], &second.limbs()[begin], gmp_size(size));
+        operation.combine(result.data() + begin, &first.limbs()[begin], &second.limbs()[begin], size);
     });
     arithmetic.copy(result.data() + common, rest);
     return result.finish();

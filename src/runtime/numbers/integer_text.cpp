@@ -113,7 +113,15 @@ Result<Str*> big_to_binary_base(Vm& vm, Integer number, unsigned base) {
     char* characters = text->units<char>();
     if (magnitude.is_negative()) *characters++ = '-';
     const size_t digits_per_word = kLimbBits / digit_bits;
-    for (size_t done = 0; done < count;) {
+    size_t done = 0;
+    for (; base == 2 && done + 8 <= count; done += 8) {
+        vm.poll();
+        // The product has a copy of the byte every nine bits, which puts each of its bits at the top of a byte.
+        const Limb byte = magnitude[done / kLimbBits] >> done % kLimbBits & 0xFF;
+        const uint64_t digits = (byte * 0x8040201008040201 >> 7 & 0x0101010101010101) | 0x3030303030303030;
+        std::memcpy(characters + count - done - 8, &digits, sizeof digits);
+    }
+    while (done < count) {
         vm.poll();
         Limb bits = magnitude.bits_at(done * digit_bits);
         for (const size_t end = std::min(count, done + digits_per_word); done < end; bits >>= digit_bits) {

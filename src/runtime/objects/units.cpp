@@ -9,12 +9,20 @@
 namespace fathom {
 namespace {
 
+// Blocks of a fixed length, between pointers that are known to be apart, are what the compiler turns into vector code.
+template <class Target, class Source>
+[[gnu::noinline]] void convert_units(Target* __restrict target, const Source* __restrict source, size_t count) {
+    constexpr size_t kBlock = lanes::kBytes;
+    for (; count >= kBlock; count -= kBlock, target += kBlock, source += kBlock) {
+        for (size_t lane = 0; lane < kBlock; ++lane) target[lane] = static_cast<Target>(source[lane]);
+    }
+    for (size_t index = 0; index < count; ++index) target[index] = static_cast<Target>(source[index]);
+}
+
 template <class Target>
 void convert_to(uint8_t* target, Units source) {
-    source.visit([target](auto units) {
-        lanes::generate(reinterpret_cast<Target*>(target), units.size(),
-                        [units](size_t index) { return units[index]; });
-    });
+    source.visit(
+        [target](auto units) { convert_units(reinterpret_cast<Target*>(target), units.data(), units.size()); });
 }
 
 }  // namespace

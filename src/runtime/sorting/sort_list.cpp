@@ -4,6 +4,7 @@
 
 #include "runtime/objects/list.h"
 #include "runtime/objects/ordering.h"
+#include "runtime/objects/units.h"
 #include "runtime/protocols.h"
 #include "runtime/sorting/sorting.h"
 
@@ -50,14 +51,30 @@ Result<Values> compute_keys(Vm& vm, Values items, Value key) {
     return Values(static_cast<const Value*>(keys.slots()), items.size());
 }
 
+// Whether both are ASCII strings whose first eight characters show them to be in order.
+bool are_ascending_words(Value left, Value right) {
+    if (!left.is_exactly<Str>() || !right.is_exactly<Str>()) return false;
+    const Str& first = left.as<Str>();
+    const Str& second = right.as<Str>();
+    if (!first.is_ascii || !second.is_ascii || first.empty() || second.empty()) return false;
+    const auto start_of = [](const Str& text) {
+        return __builtin_bswap64(load_short(text.units<uint8_t>(), std::min(text.size(), sizeof(uint64_t))));
+    };
+    // Of equal starts, the shorter is a prefix of the other.
+    return start_of(first) < start_of(second) + (first.size() <= std::min(second.size(), sizeof(uint64_t)) ? 1 : 0);
+}
+
 // Most input that is not in order shows it at once.
 bool is_plainly_ascending(Vm& vm, Values keys) {
     for (size_t index = 1; index < keys.size(); ++index) {
         if (index % 64 == 0) vm.poll(32);
         const Value left = keys[index - 1];
         const Value right = keys[index];
-        if (are_small_ints(left, right) ? is_smaller_int(right, left) : plain_order(vm, left, right) > Order::Equal)
+        if (are_small_ints(left, right)) {
+            if (is_smaller_int(right, left)) return false;
+        } else if (!are_ascending_words(left, right) && plain_order(vm, left, right) > Order::Equal) {
             return false;
+        }
     }
     return true;
 }

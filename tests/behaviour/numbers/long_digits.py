@@ -22,3 +22,9 @@ for count in (*range(37, 45), 205, 254, 255, 256, 257):
     assert (Decimal(10**count) - 1).adjusted() == count - 1 and (Decimal(10**count - 1) + 1).adjusted() == count
 
 print(hash((1, 2)), hash((-1, -2)) == hash((-2.0, -2)), hash((2**61, -3)) == hash((1, -3.0)))  # expect: -3550055125485641917 True True
+
+for bits in (63, 64, 65, 71, 72, 128, 129, 192, 700):
+    left, right = 3**bits % 2**bits | 1 << bits - 1, 5**bits % 2**bits
+    assert bin(-left) == "-0b" + "".join(str(left >> place & 1) for place in reversed(range(bits)))
+    assert (left & right) + (left | right) == left + right == (left ^ right) + 2 * (left & right)
+    assert left & ~right == left - (left & right)

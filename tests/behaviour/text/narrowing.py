@@ -1,4 +1,4 @@
-"""Stepped slices, sets of characters, short comparisons and normal forms, at each width of character."""
+"""Slices, sets, comparisons, title case and normal forms, at each width of character and at the edges of blocks."""
 
 import unicodedata
 
@@ -20,3 +20,15 @@ print(ascii(unicodedata.normalize("NFD", "e\u0301\u0323")))  # expect: 'e\u0323\
 print(ascii(unicodedata.normalize("NFKD", "\u0301a\u0340b\xa0")))  # expect: '\u0301a\u0300b '
 print(ascii(unicodedata.normalize("NFC", "e\u0301")))  # expect: '\xe9'
 print(ascii(repr("\u0442'\"\\\n\x7f\u200b")))  # expect: '\'\u0442\\\'"\\\\\\n\\x7f\\u200b\''
+
+for left in words:
+    for right in words:
+        assert sorted([left, right]) == [min(left, right), max(left, right)]
+assert sorted(["a" * 8 + "b", "a" * 9 + "b"]) == ["a" * 9 + "b", "a" * 8 + "b"]
+
+for size in (0, 1, 14, 15, 16, 17, 31, 32, 40):
+    for end in ("", "A", "a", "Ab", "AB", "A b", "A B", "A@B", "A[b"):
+        for text in (" " * size + end, "A" + "b" * size + end, end + " " * size):
+            assert text.istitle() == text.encode().istitle() == (text + "\u20ac").istitle()
+print(b"A\xe9B".istitle(), b"A\xe9b".istitle())  # expect: True False
+print("a\n\u0442\n+\r".encode("utf-7"))  # expect: b'a\n+BEI\n+-\r'
