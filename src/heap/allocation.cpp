@@ -107,8 +107,12 @@ void Heap::seal() {
 }
 
 void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
-    if (pacer_.is_due() || collects_always())
-        owner_.collect(collects_always() ? Collection::Full : pacer_.next_collection());
+    // Loading the library counts no steps, and would take minutes with a collection on every allocation.
+    if (collects_always() && budget_.is_counting()) {
+        owner_.collect(Collection::Full);
+    } else if (pacer_.is_due()) {
+        owner_.collect(pacer_.next_collection());
+    }
     if (bytes > kCellSizes[kSizeClassCount - 1] - kRedZone) return allocate_large(bytes, zeroed);
     const size_t size_class = kSizeClasses[(bytes + kRedZone + kCellAlignment - 1) / kCellAlignment];
     while (free_cells_[size_class] == nullptr) refill(size_class);
