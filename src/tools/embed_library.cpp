@@ -94,36 +94,26 @@ void defer_import(std::string& source, const std::string& name) {
                    "\n" + binding + " = __import__('_imp').defer_import('" + name + "', '" + binding + "')\n");
 }
 
-// For what an amendment cannot reach: a few words inside a long function. Each keeps the behaviour and the line
-// numbers.
-struct Rewrite {
-    std::string_view module;
-    std::string_view before;
-    std::string_view after;
-};
-
-constexpr Rewrite kRewrites[] = {
-    // Looking through all the options for each next one is quadratic.
-    {"argparse",
-     "min([\n                index\n                for index in option_string_indices\n                if index >= "
-     "start_index])",
-     "next(filter(\n                option_string_indices.__contains__,\n                range(start_index, "
-     "len(arg_strings))\n            ))"},
-};
-
-// A release of the library that has other words is left as it is.
-void rewrite(std::string_view name, std::string& source) {
-    for (const auto& [module, before, after] : kRewrites) {
-        const size_t place = module == name ? source.find(before) : std::string::npos;
-        if (place != std::string::npos) source.replace(place, before.size(), after);
-    }
+// argparse looks through all the options for each next one, which is quadratic. An amendment cannot reach into that
+// function, so the expression is replaced, by one with the same value on the same lines. A release of the library that
+// lacks it is left as it is.
+void speed_up_argparse(std::string& source) {
+    const std::string_view target = "next_option_string_index = ";
+    const size_t found = source.find(std::string(target) + "min([");
+    if (found == std::string::npos) return;
+    const size_t begin = found + target.size();
+    const std::string_view expression = std::string_view(source).substr(begin, source.find("])", begin) + 2 - begin);
+    const std::string line_ends(static_cast<size_t>(std::ranges::count(expression, '\n')), '\n');
+    source.replace(
+        begin, expression.size(),
+        "next(filter(option_string_indices.__contains__, range(start_index, len(arg_strings)))" + line_ends + ")");
 }
 
 bool read_sources(Modules& modules) {
     for (auto& [name, module] : modules) {
         if (!read_file(module.path, module.source)) return false;
         for (const std::string& imported : module.deferred_imports) defer_import(module.source, imported);
-        rewrite(name, module.source);
+        if (name == "argparse") speed_up_argparse(module.source);
         std::string amendment = name;
         std::replace(amendment.begin(), amendment.end(), '.', '_');
         amendment.insert(0, "_amendments.");

@@ -92,8 +92,7 @@ void link_operands(Vm& vm, Instruction& instruction, uint32_t offset, const uint
                 operand = static_cast<int32_t>(offsets[operand] - offset) * int32_t{sizeof(Instruction)};
                 break;
             case Operand::Constant:
-                std::memcpy(reinterpret_cast<char*>(&instruction) + offsetof(Instruction, b),
-                            &constants[static_cast<size_t>(operand)], sizeof(Value));
+                *reinterpret_cast<Value*>(&instruction.b) = constants[static_cast<size_t>(operand)];
                 break;
             case Operand::Name: {
                 Slot& name = constants[static_cast<size_t>(operand)];
