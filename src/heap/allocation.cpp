@@ -107,8 +107,9 @@ void Heap::seal() {
 }
 
 void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
-    // Loading the library counts no steps, and would take minutes with a collection on every allocation.
-    if (collects_always() && budget_.is_counting()) {
+    // Loading the library, which counts no steps, or a long test would take minutes at this pace.
+    constexpr size_t kMostForcedCollections = 10'000;
+    if (collects_always() && budget_.is_counting() && collection_count_ < kMostForcedCollections) {
         owner_.collect(Collection::Full);
     } else if (pacer_.is_due()) {
         owner_.collect(pacer_.next_collection());
