@@ -93,6 +93,7 @@ Status feed_piece(Vm& vm, Parser& self, std::string_view piece, bool is_final) {
     if (std::exchange(self.has_failed, false)) return Raised{};
     if (status != XML_STATUS_ERROR) return {};
     const XML_Error code = XML_GetErrorCode(self.engine);
+    if (code == XML_ERROR_AMPLIFICATION_LIMIT_BREACH) vm.poll(kPieceSize / 16);  // entities added a piece or more
     return raise_parse_error(vm, self, code, XML_ErrorString(code));
 }
 
