@@ -18,6 +18,7 @@
 #include "sandbox/jail/jail.h"
 #include "sandbox/runner.h"
 #include "sandbox/session/session_process.h"
+#include "sandbox/worker/code_pages.h"
 #include "sandbox/worker/protocol.h"
 
 namespace fathom {
@@ -63,6 +64,7 @@ public:
 
     // Returns why it cannot, or else nothing.
     std::string prepare() {
+        if (!setup_.serves_sessions) move_code_to_huge_pages();
         if (setup_.serves_sessions) prepare_for_sessions();
         if (std::string refusal = setup_.is_jailed ? enter_jail(setup_.common.grants, &key_) : ""; !refusal.empty()) {
             return refusal;
