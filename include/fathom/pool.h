@@ -19,6 +19,9 @@ struct PoolOptions {
     bool jail = true;
     // What the workers are started from: a path, or a name to look for in PATH. It must be of this library's version.
     std::string command = FATHOM_COMMAND;
+    // A CPython, for the jobs that need what Fathom lacks: a path, or a name to look for in PATH.
+    std::string python = {};
+    std::string engine = {};  // "fathom" or "cpython", to run every job there
 };
 
 // A job that has been submitted. Dropping it does not stop the job.

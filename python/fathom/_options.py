@@ -34,16 +34,19 @@ class ReachOptions(TypedDict, total=False):
     preload: str | Iterable[str]
     env: Mapping[str, str]
     jail: bool
+    python: Folder | None
 
 
 class PoolOptions(CommonOptions, ReachOptions, total=False):
     profile: str | None
+    engine: str | None
 
 
 class JobOptions(CommonOptions, total=False):
     id: Any
     meta: Any
     stdin: str | bytes | None
+    engine: str | None
     profile: str | None
     files: Mapping[str, str | bytes] | None
     fetch_files: Sequence[str] | None
@@ -124,7 +127,8 @@ def make_command(workers: int | None, options: Mapping[str, Any]) -> Command:
         is_many = name in ReachOptions.__optional_keys__ and not isinstance(given, (str, os.PathLike))
         for value in given if is_many else [plain_quantity(given)]:
             # The pool may start again after a change of folder.
-            text = os.path.abspath(value) if name in ("allow_read", "allow_write", "path") else str(value)
+            is_path = name in ("allow_read", "allow_write", "path") or (name == "python" and os.sep in str(value))
+            text = os.path.abspath(value) if is_path else str(value)
             arguments += ["--" + name.replace("_", "-"), text]
     return Command(arguments, environment, options.get("prelude"))
 

@@ -6,6 +6,7 @@
 
 #include "cli/machine.h"
 #include "cli/options.h"
+#include "sandbox/cpython/router.h"
 #include "sandbox/records/quantities.h"
 #include "sandbox/supervisor/compiled_packages.h"
 
@@ -85,6 +86,7 @@ void complete_batch_command(const std::vector<std::string>& files, Command& comm
     WorkerSetup& setup = command.batch.setup;
     setup.common = command.job;
     setup.is_jailed = command.is_jailed;
+    find_cpython(command.batch);
     setup.compiled_packages = compile_packages(command.job.import_paths);
 }
 

@@ -33,7 +33,7 @@ constexpr const char* kFooter = R"(SIZE is in bytes, or ends in K, M, G or T. An
 
 Exit status: the program's own; 1 for an uncaught exception; 2 for a wrong command
 line; 124 for a limit; 125 if the profile's runtime would crash; 130 after Ctrl-C;
-70 for a bug in Fathom.
+128 plus the signal if CPython crashes; 70 for a bug in Fathom.
 )";
 
 void grant(Job& job, Text folder, Access access) {
@@ -49,6 +49,17 @@ void add_variable(Job& job, Text text) {
     } else if (const char* value = std::getenv(text.c_str())) {
         job.environment.push_back(text + "=" + value);
     }
+}
+
+void add_engine_options(CLI::App& app, Command& command) {
+    add_option(app, "--python", "PATH", "a CPython, for programs that need what Fathom lacks", [&](Text text) {
+        if (text.empty()) throw BadValue{"a Python"};
+        command.batch.python = text;
+    });
+    add_option(app, "--engine", "NAME", "fathom or cpython: run everything there", [&](Text text) {
+        if (text != "fathom" && text != "cpython") throw BadValue{"fathom or cpython"};
+        command.job.engine = text == "fathom" ? Engine::Fathom : Engine::CPython;
+    });
 }
 
 void add_options(CLI::App& app, Command& command) {
@@ -82,6 +93,7 @@ void add_options(CLI::App& app, Command& command) {
     });
     add_option(app, "--env", "NAME[=VALUE]", "let it see an environment variable; repeatable",
                [&](Text text) { add_variable(job, text); });
+    add_engine_options(app, command);
     app.add_flag_callback(
         "--no-jail", [&] { command.is_jailed = false; }, "do without seccomp, Landlock and rlimits");
     if (command.action != Command::Action::Run) return;

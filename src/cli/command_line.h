@@ -19,7 +19,7 @@ struct Command {
     std::vector<std::string> program;
     std::string report_path;
     bool is_jailed = true;
-    BatchOptions batch;
+    BatchOptions batch;  // a single run uses only its `python`
     EvaluationOptions evaluation;
     std::string help;
 };

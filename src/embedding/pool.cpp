@@ -159,8 +159,14 @@ Pool::Pool(const PoolOptions& options) {
     setup.is_jailed = options.jail;
     setup.preloads = options.preload;
     setup.command = options.command;
-    setup.compiled_packages = compile_packages(setup.common.import_paths);
+    batch.python = options.python;
+    if (!options.engine.empty()) {
+        if (options.engine != "fathom" && options.engine != "cpython") throw Error("engine must be fathom or cpython");
+        setup.common.engine = options.engine == "fathom" ? Engine::Fathom : Engine::CPython;
+    }
     try {
+        find_cpython(batch);
+        setup.compiled_packages = compile_packages(setup.common.import_paths);
         state_ = std::make_shared<State>(Descriptor(setup.compiled_packages), batch);
     } catch (const UsageError& error) {
         throw Error(error.what());

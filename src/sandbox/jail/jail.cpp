@@ -31,6 +31,13 @@ void lower_limit(decltype(RLIMIT_CORE) resource, rlim_t most) {
     setrlimit(resource, &limit);
 }
 
+std::string refusal(const char* feature, int error) {
+    return std::string("this kernel cannot give the jail (") + feature + ": " + std::strerror(error) +
+           "); pass --no-jail to run with the interpreter as the only wall";
+}
+
+}  // namespace
+
 // Root keeps only its right to other users' files, so that a granted folder works as it does for the caller.
 int drop_capabilities() {
     constexpr uint32_t kKept = 1U << CAP_DAC_OVERRIDE | 1U << CAP_FOWNER;
@@ -43,13 +50,6 @@ int drop_capabilities() {
     return syscall(SYS_capset, &header, sets) == 0 ? 0 : errno;
 }
 
-std::string refusal(const char* feature, int error) {
-    return std::string("this kernel cannot give the jail (") + feature + ": " + std::strerror(error) +
-           "); pass --no-jail to run with the interpreter as the only wall";
-}
-
-}  // namespace
-
 std::string enter_jail(const std::vector<Grant>& grants, const ForkKey* key) {
     if (!kHasKernelWall) return {};
     lower_limit(RLIMIT_CORE, 0);
@@ -59,6 +59,22 @@ std::string enter_jail(const std::vector<Grant>& grants, const ForkKey* key) {
     if (const int error = grants.empty() ? 0 : restrict_folders(grants)) return refusal("Landlock", error);
     if (key != nullptr && !key->enforce()) return refusal("seccomp", errno);
     if (const int error = restrict_system_calls(grants, key != nullptr)) return refusal("seccomp", error);
+    return {};
+}
+
+std::string enter_cpython_jail(Wall wall, View& view) {
+    const auto failure = [](const char* feature, int error) {
+        return feature + (": " + std::string(std::strerror(error)));
+    };
+    lower_limit(RLIMIT_CORE, 0);
+    if (wall == Wall::None) return {};
+    if (const int error = wall == Wall::Namespaces ? enter_private_root(view) : 0) return failure("namespaces", error);
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) return failure("no_new_privs", errno);
+    if (const int error = drop_capabilities()) return failure("capabilities", error);
+    if (const int error = restrict_to_view(view, wall); error != 0 && wall == Wall::Landlock) {
+        return failure("Landlock", error);
+    }
+    if (const int error = restrict_server_calls(wall)) return failure("seccomp", error);
     return {};
 }
 

@@ -1,48 +1,17 @@
 // The seccomp allow-list. Any other call fails with EPERM.
 #include <fcntl.h>
-#include <seccomp.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
 #include <algorithm>
-#include <cerrno>
 #include <csignal>
-#include <initializer_list>
 
+#include "sandbox/jail/allow_list.h"
 #include "sandbox/jail/walls.h"
 
 namespace fathom {
 namespace {
-
-// Newer than some systems' headers, and the same on every architecture.
-constexpr int kChangeModeWithFlags = 452;
-
-scmp_arg_cmp equals(unsigned argument, uint64_t value) { return {argument, SCMP_CMP_EQ, value, 0}; }
-scmp_arg_cmp lacks(unsigned argument, uint64_t bits) { return {argument, SCMP_CMP_MASKED_EQ, bits, 0}; }
-
-class AllowList {
-public:
-    AllowList() : filter_(seccomp_init(SCMP_ACT_ERRNO(EPERM))), error_(filter_ == nullptr ? ENOSYS : 0) {
-        if (filter_ != nullptr) seccomp_attr_set(filter_, SCMP_FLTATR_API_SYSRAWRC, 1);
-    }
-    AllowList(const AllowList&) = delete;
-    AllowList& operator=(const AllowList&) = delete;
-    ~AllowList() { seccomp_release(filter_); }
-
-    void allow(std::initializer_list<int> calls) {
-        for (const int call : calls) allow_if(call, {});
-    }
-    void allow_if(int call, std::initializer_list<scmp_arg_cmp> conditions) {
-        if (error_ != 0 || call < 0) return;  // a call that this architecture lacks is negative
-        error_ = -seccomp_rule_add_array(filter_, SCMP_ACT_ALLOW, call, conditions.size(), conditions.begin());
-    }
-    int install() { return error_ != 0 ? error_ : -seccomp_load(filter_); }
-
-private:
-    scmp_filter_ctx filter_;
-    int error_;
-};
 
 void allow_computing(AllowList& list) {
     list.allow({SCMP_SYS(read), SCMP_SYS(write), SCMP_SYS(close), SCMP_SYS(brk), SCMP_SYS(munmap), SCMP_SYS(mremap),

@@ -1,6 +1,7 @@
 // The parts of the jail. Private to this folder. Each returns zero, or an errno value.
 #pragma once
 
+#include "sandbox/jail/cpython_jail.h"
 #include "sandbox/jail/jail.h"
 
 namespace fathom {
@@ -9,5 +10,15 @@ namespace fathom {
 int restrict_folders(const std::vector<Grant>& grants);
 // seccomp: only the system calls that a run with these grants makes.
 int restrict_system_calls(const std::vector<Grant>& grants, bool may_fork);
+int drop_capabilities();
+
+// ---- For a CPython
+
+// Namespaces: moves the process to a new root, which holds only the view. Sets the view's scratch folder.
+int enter_private_root(View& view);
+// Landlock: nothing can be opened outside the view.
+int restrict_to_view(const View& view, Wall wall);
+// seccomp: what a trial may do, and what it takes to start CPython and to fork.
+int restrict_server_calls(Wall wall);
 
 }  // namespace fathom

@@ -74,10 +74,10 @@ void WorkerPool::add_seat(std::function<void(std::exception_ptr)> report_start) 
     seat.cancellation = Descriptor(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
     if (!seat.cancellation.is_open()) throw UsageError(with_reason("can't start a worker"));
     seat.thread = start_thread([this, &seat, report_start = std::move(report_start)] {
-        std::optional<WorkerProcess> worker;
+        std::optional<Router> worker;
         std::exception_ptr failure;
         try {
-            worker.emplace(options_.setup, seat.cancellation.number());
+            worker.emplace(options_, seat.cancellation.number());
         } catch (const std::exception&) {
             failure = std::current_exception();  // its first job tries again, and reports it
         }
@@ -113,7 +113,7 @@ void WorkerPool::cancel(Ticket ticket) {
     if (waiting) waiting.mapped().delivery(std::nullopt);
 }
 
-void WorkerPool::run_jobs(Seat& seat, std::optional<WorkerProcess>& worker) {
+void WorkerPool::run_jobs(Seat& seat, std::optional<Router>& worker) {
     for (;;) {
         std::unique_lock lock(mutex_);
         has_job_.wait(lock, [&] { return is_closed_ || !jobs_.empty(); });
@@ -136,9 +136,9 @@ void WorkerPool::run_jobs(Seat& seat, std::optional<WorkerProcess>& worker) {
 }
 
 std::optional<std::string> WorkerPool::run_job(const Line& line, const Seat& seat,
-                                               std::optional<WorkerProcess>& worker) const {
+                                               std::optional<Router>& worker) const {
     try {
-        if (!worker) worker.emplace(options_.setup, seat.cancellation.number());
+        if (!worker) worker.emplace(options_, seat.cancellation.number());
         JsonObject result;
         process_job(line, options_, *worker, result);
         return result.finish();
@@ -176,7 +176,8 @@ void WorkerPool::open_sessions() {
         std::unique_ptr<SessionProcess> process;
         std::string failure;
         try {
-            const SessionJob job = read_session_job(waiting.job, options_);
+            SessionJob job = read_session_job(waiting.job, options_);
+            job.request.job.handover = {};  // what its earlier runs did could not be taken back
             if (!worker) worker.emplace(setup);
             process = std::make_unique<SessionProcess>(
                 worker->open_session(job.request, job.settings, waiting.channel.number()), job);

@@ -8,6 +8,7 @@
 #include <mutex>
 #include <thread>
 
+#include "sandbox/cpython/router.h"
 #include "sandbox/judging/batch_job.h"
 
 namespace fathom {
@@ -74,8 +75,8 @@ private:
     };
 
     void add_seat(std::function<void(std::exception_ptr)> report_start);
-    void run_jobs(Seat& seat, std::optional<WorkerProcess>& worker);
-    std::optional<std::string> run_job(const Line& line, const Seat& seat, std::optional<WorkerProcess>& worker) const;
+    void run_jobs(Seat& seat, std::optional<Router>& worker);
+    std::optional<std::string> run_job(const Line& line, const Seat& seat, std::optional<Router>& worker) const;
     void open_sessions();
 
     const BatchOptions options_;

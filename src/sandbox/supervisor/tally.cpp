@@ -34,6 +34,10 @@ void Tally::add(const std::vector<Json::Member>& result) {
         } else if (key == "passed") {
             ++judged_;
             passed_ += value.is_true() ? 1 : 0;
+        } else if (key == "unsupported") {
+            ++unsupported_count_;
+        } else if (key == "engine") {
+            cpython_count_ += value.string() == "cpython" ? 1 : 0;
         } else if (key == "missing_module") {
             ++lacking_;
             missing_modules_.add(value.string());
@@ -45,12 +49,14 @@ std::string Tally::describe() const {
     std::string text = std::to_string(total_) + (total_ == 1 ? " job" : " jobs");
     if (total_ != 0) text += ": " + statuses_.describe();
     if (judged_ != 0) text += "; " + std::to_string(passed_) + " of " + std::to_string(judged_) + " passed";
+    if (cpython_count_ != 0) text += "; " + std::to_string(cpython_count_) + " on CPython";
     return text;
 }
 
-std::string Tally::describe_missing_modules() const {
+std::string Tally::describe_missing_modules(bool has_cpython) const {
     if (lacking_ == 0) return {};
-    return std::to_string(lacking_) + " needed a module that Fathom lacks: " + missing_modules_.describe();
+    return std::to_string(lacking_) + " needed a module that " + (has_cpython ? "is missing: " : "Fathom lacks: ") +
+           missing_modules_.describe();
 }
 
 }  // namespace fathom

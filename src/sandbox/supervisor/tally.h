@@ -29,13 +29,16 @@ public:
     // "12 jobs: ok (11), time_limit (1); 9 of 12 passed"
     std::string describe() const;
     // A sentence, or nothing.
-    std::string describe_missing_modules() const;
+    std::string describe_missing_modules(bool has_cpython) const;
+    size_t unsupported_count() const { return unsupported_count_; }
 
 private:
     size_t total_ = 0;
     size_t judged_ = 0;
     size_t passed_ = 0;
     size_t lacking_ = 0;
+    size_t unsupported_count_ = 0;
+    size_t cpython_count_ = 0;
     NameCounts statuses_;
     NameCounts missing_modules_;
 };

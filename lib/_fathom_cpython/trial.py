@@ -1,0 +1,129 @@
+"""The life of one child: set the stage, run the program and its plan, and shut down."""
+
+import builtins
+import linecache
+import signal
+import sys
+import threading
+from atexit import _run_exitfuncs as run_exit_functions
+from collections.abc import Callable
+from gc import collect
+from importlib import import_module
+from importlib.machinery import BuiltinImporter
+from importlib.util import decode_source
+from os import fsdecode
+from types import CodeType, FrameType, ModuleType
+from typing import Any, NamedTuple, NoReturn
+
+from . import failures, imports, kernel, packages, streams
+from .channel import Channel, Order
+
+EXIT_OUTPUT_LOST = 120
+
+join_threads = vars(threading)["_shutdown"]
+set_recursion_limit = sys.setrecursionlimit
+get_recursion_limit = sys.getrecursionlimit
+
+
+class Referee(NamedTuple):
+    """Of _fathom_trial."""
+
+    make_engine: Callable[..., object]
+    begin: Callable[..., Any]
+
+
+def compile_shown(source: bytes, filename: str) -> CodeType:
+    """Tracebacks and `inspect` find its lines, although it is no file."""
+    code = compile(source, filename, "exec", dont_inherit=True)
+    if filename not in ("<string>", "<stdin>"):
+        lines = [line + "\n" for line in decode_source(source).removesuffix("\n").split("\n")]
+        linecache.cache[filename] = (len(source), None, lines, filename)
+    return code
+
+
+class Trial:
+    def __init__(self, order: Order, channel: Channel, library_folders: list[str], visible_paths: list[str]) -> None:
+        self.order = order
+        self.channel = channel
+        self.library_folders = library_folders
+        channel.streams = streams.open_standard_streams()
+        if b"/dev/std" in order.source + order.prelude:
+            streams.provide_stream_files()
+        packages.seed_generators(order.seed)
+        imports.open_own_folder(order, visible_paths, channel)
+        sys.argv = order.arguments
+        signal.signal(signal.SIGXCPU, self.say_last_words)
+        if hasattr(sys, "set_int_max_str_digits"):
+            sys.set_int_max_str_digits(order.int_digits_limit and max(order.int_digits_limit, 640))
+
+    def run(self, referee: Referee | None) -> NoReturn:
+        exit_code = 0
+        try:
+            self.run_program(referee)
+        except BaseException as error:
+            set_recursion_limit(max(get_recursion_limit(), 1000))
+            exit_code = failures.handle_uncaught(error, self.channel, self.library_folders)
+        if not self.shut_down():
+            exit_code = EXIT_OUTPUT_LOST
+        try:
+            self.channel.ask("end", str(exit_code))
+        finally:
+            kernel.leave(exit_code)
+
+    def run_program(self, referee: Referee | None) -> None:
+        order = self.order
+        main = sys.modules["__main__"] = ModuleType("__main__")
+        names = vars(main)
+        names.update(__builtins__=builtins, __annotations__={}, __loader__=BuiltinImporter)
+        if order.form == "module":
+            set_recursion_limit(order.recursion_limit)
+            import_module("runpy")._run_module_as_main(fsdecode(order.source))
+            return
+        if order.form == "file":
+            names.update(__file__=order.filename, __cached__=None)
+        prelude = compile_shown(order.prelude, "<prelude>") if order.prelude else None
+        program = compile_shown(order.source, order.filename)
+        plan = None
+        if order.plan and referee is not None:
+            engine = referee.make_engine(self.channel, prelude, program, self.library_folders)
+            plan = referee.begin(order.plan, main, engine)
+            order.plan = []  # it has the test's source
+        set_recursion_limit(order.recursion_limit)
+        if prelude is not None:
+            exec(prelude, names)
+        if plan is None:
+            exec(program, names)
+            return
+        plan.before_program()
+        exec(program, names)
+        self.channel.tell("program")
+        plan.after_program()
+        if plan.run() is True:
+            self.channel.tell("passed")
+
+    def shut_down(self) -> bool:
+        """As far as a program could tell. The rest would only copy the server's pages. False if output is lost."""
+        for step in (join_threads, run_exit_functions):
+            try:
+                step()
+            except BaseException as error:
+                failures.trim(error)
+                failures.show(error)
+        is_whole = self.channel.flush_streams()
+        streams.flush_open_files()
+        sys.modules.pop("__main__", None)
+        collect()
+        self.channel.flush_streams()
+        return is_whole
+
+    def say_last_words(self, number: int, frame: FrameType | None) -> NoReturn:
+        """The supervisor has its verdict, and will kill the process in a moment if this does not."""
+        try:
+            while frame is not None and not failures.is_of_program(frame.f_code, self.library_folders):
+                frame = frame.f_back
+            if frame is not None:
+                code = frame.f_code
+                self.channel.tell("stopped", f" at line {frame.f_lineno} of {code.co_filename}, in {code.co_name}")
+            self.channel.flush_streams()
+        finally:
+            kernel.leave(128 + number)
