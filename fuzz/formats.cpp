@@ -41,7 +41,7 @@ private:
     Status start() {
         TRY(vm_.initialize());
         configure_sys(vm_, {});
-        return run_main_text(vm_, job_.source);
+        return run_in_main(vm_, *TRY(compile_main_text(vm_, job_.source)));
     }
 
     Status call_driver(std::string_view input) {

@@ -91,7 +91,7 @@ def explain_absence(error: ModuleNotFoundError) -> None:
     """Add to importlib's message the reason that the native import would give."""
     if isinstance(error.name, str) and error.msg == f"No module named {error.name!r}":
         parent = sys.modules.get(error.name.rpartition(".")[0])
-        if reason := _imp.explain_absence(error.name, getattr(parent, "__path__", None)):
+        if reason := _imp.explain_absence(error, error.name, getattr(parent, "__path__", None)):
             error.msg += f"; {reason}"
             error.args = (error.msg,)
 

@@ -55,7 +55,7 @@ def raise_signal(signalnum: int, /) -> None:
     if callable(handler):
         handler(int(signalnum), sys._getframe(1))
     elif handler == SIG_DFL:
-        refuse("send a signal that it does not handle")
+        refuse("send a signal that it does not handle", is_on_cpython=True)
 
 
 def valid_signals() -> set[int]:
@@ -64,7 +64,7 @@ def valid_signals() -> set[int]:
 
 def setitimer(which: int, seconds: float, interval: float = 0.0, /) -> tuple[float, float]:
     if seconds:
-        refuse("set an alarm; the option --time-limit bounds a run")
+        refuse("set an alarm; the option --time-limit bounds a run", is_on_cpython=True)
     return getitimer(which)
 
 
@@ -85,4 +85,4 @@ def siginterrupt(signalnum: int, flag: bool, /) -> None:
     getsignal(signalnum)
 
 
-pause = refusing("wait for a signal")
+pause = refusing("wait for a signal", is_on_cpython=True)

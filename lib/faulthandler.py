@@ -39,5 +39,5 @@ def cancel_dump_traceback_later() -> None:
     """Do nothing: no dump is ever pending."""
 
 
-dump_traceback_later = refusing("set an alarm; the option --time-limit bounds a run")
-register = refusing("receive a signal")
+dump_traceback_later = refusing("set an alarm; the option --time-limit bounds a run", is_on_cpython=True)
+register = refusing("receive a signal", is_on_cpython=True)

@@ -28,7 +28,7 @@ SLOWEST_SHARE = 20
 SPARE_SECONDS = 30
 LARGEST_NUMBER = (1 << 63) - 1
 DONE_TYPES = [str, str, int, int, int, int, bool]
-ENDING_TYPES = [str, int, str, str, str, str, int]
+ENDING_TYPES = [str, int, str, str, str, str, int, str]
 
 
 class Overdue(Broken):
@@ -287,11 +287,13 @@ class Conversation:
     def _add_ending(self, record: dict[str, Any], ending: Any) -> None:
         if type(ending) is not list or list(map(type, ending)) != ENDING_TYPES or ending[0] not in get_args(Status):
             raise Broken("sent a broken result")
-        record["status"], record["exit_code"], detail, missing_module, type_name, message, line = ending
+        record["status"], record["exit_code"], detail, missing_module, type_name, message, line, unsupported = ending
         if detail:
             record["detail"] = detail
         if missing_module:
             record["missing_module"] = missing_module
+        if unsupported:
+            record["unsupported"] = unsupported
         if type_name:
             record["exception"] = ExceptionInfo(type_name, message, line or None)
         if record["status"] in ("memory_limit", "internal_error"):

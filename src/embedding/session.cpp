@@ -39,6 +39,7 @@ Result read_result(List& message) {
     result.exit_code = static_cast<int>(ending.at(1).as<int64_t>());
     result.detail = ending.at(2).as<std::string>();
     result.missing_module = ending.at(3).as<std::string>();
+    result.unsupported = ending.at(7).as<std::string>();
     if (const auto& type = ending.at(4).as<std::string>(); !type.empty()) {
         result.exception = {type, ending.at(5).as<std::string>(), count_of(ending.at(6))};
     }

@@ -274,7 +274,7 @@ SetAttributeOverflow:
     fast::overflow_attribute(B, ATTRIBUTE_CACHE) = A;
     NEXT_PAST_CACHE();
 SetAttributeInDict:
-    if (Slot* found = fast::attribute_in_dict(B, ATTRIBUTE_CACHE)) [[likely]] {
+    if (Slot* found = fast::attribute_in_dict(B, ATTRIBUTE_CACHE); found != nullptr && !fast::dict_of(B).is_guarded) [[likely]] {
         *found = A;
         NEXT_PAST_CACHE();
     }
@@ -332,7 +332,7 @@ GetItemInteger:
     GET_ITEM(literal(instruction->c));
 SetItem:
     if (fast::set_item(B, C, A)) [[likely]] NEXT();
-    if (DictEntry* entry = fast::dict_entry(B, C)) {
+    if (DictEntry* entry = fast::dict_entry(B, C); entry != nullptr && !B.as<Dict>().is_guarded) {
         entry->value = A;
         NEXT();
     }

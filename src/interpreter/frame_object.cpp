@@ -1,6 +1,7 @@
 #include "interpreter/frame_object.h"
 
 #include "interpreter/generator.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/objects/dict.h"
@@ -142,6 +143,7 @@ FrameObject& frame_object_of(Vm& vm, Frame& frame) {
 }
 
 Value detach_frame_object(Vm& vm, FrameObject& object) {
+    if (object.returns_to_test) check_changes_are_undone(vm);
     SlotArray* kept = SlotArray::create(vm, object.code->local_count);
     copy_slots(kept->slots(), registers_of(object), kept->size);
     if (object.generator == nullptr) object.back = object.caller(vm);
@@ -160,7 +162,22 @@ Value frame_object_at(Vm& vm, size_t depth) {
     return &frame_object_of(vm, *(execution.frame - depth));
 }
 
+bool watch_return_to_test(Vm& vm) {
+    Frame* outermost = nullptr;
+    for (Frame* frame = vm.execution.frame; frame->code != nullptr; --frame) {
+        vm.poll();
+        const Party party = party_of(*frame->code);
+        if (party == Party::Program || party == Party::Generated) outermost = frame;
+        if (party != Party::Test && party != Party::Referee) continue;
+        if (outermost == nullptr || generator_of(*outermost) != nullptr) return false;
+        frame_object_of(vm, *outermost).returns_to_test = true;
+        return true;
+    }
+    return false;
+}
+
 Result<Value> current_locals(Vm& vm) {
+    TRY(check_frame_is_offered(vm));
     const Value object = frame_object_at(vm, 0);
     return object ? object.as<FrameObject>().read_locals(vm) : object;
 }

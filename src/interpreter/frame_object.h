@@ -27,6 +27,7 @@ struct FrameObject : Object {
     Field<SlotArray> last_locals;  // null if they were not kept
     Slot back;
     uint32_t last_offset;
+    bool returns_to_test;  // see watch_return_to_test()
 
     uint32_t offset() const;
     // f_back, or empty.

@@ -7,6 +7,8 @@
 #include "interpreter/generator.h"
 #include "interpreter/instructions/handlers.h"
 #include "runtime/calls.h"
+#include "runtime/guard/lacks.h"
+#include "runtime/guard/parties.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/objects/dict.h"
@@ -195,6 +197,10 @@ Next unwind(Vm& vm, bool is_new_here) {
     for (ExceptionObject* exception = &vm.take_pending();; is_new_here = true) {
         Frame& frame = *vm.execution.frame;
         vm.poll();
+        if (has_marked_lack(vm)) [[unlikely]] {
+            const Party party = party_of(*frame.code);
+            if (party == Party::Program || party == Party::Test) note_lack_behind(vm, *exception);
+        }
         if (is_new_here) add_traceback_entry(vm, *exception, frame);
         if (const Handler* handler =
                 frame.code->handler_count != 0 ? find_handler(*frame.code, frame.instruction) : nullptr) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "runtime/binding.h"
+#include "runtime/guard/lacks.h"
 #include "runtime/hooks.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
@@ -135,7 +136,7 @@ List* get_referents(Vm& vm, Values objects) {
 }
 
 Status refuse_listing(Vm& vm, Values /*arguments*/, Keywords /*keywords*/) {
-    return vm.raise(NotImplementedError, "Fathom cannot list the objects in its heap");
+    return mark_lack(vm, kAnyCPython, vm.raise(NotImplementedError, "Fathom cannot list the objects in its heap"));
 }
 
 constexpr Definition kFunctions[] = {

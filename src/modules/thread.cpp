@@ -9,6 +9,7 @@
 #include "runtime/attribute_storage.h"
 #include "runtime/attributes.h"
 #include "runtime/binding.h"
+#include "runtime/guard/lacks.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/tuple.h"
 
@@ -237,8 +238,9 @@ size_t count_threads(Vm& vm) {
 Status exit_thread(Vm& vm) { return vm.raise(SystemExit); }
 
 Status interrupt_main(Vm& vm, Value /*signal*/) {
-    return vm.raise(NotImplementedError,
-                    "_thread.interrupt_main() is not available: Fathom delivers no signals to a program");
+    return mark_lack(vm, kAnyCPython,
+                     vm.raise(NotImplementedError,
+                              "_thread.interrupt_main() is not available: Fathom delivers no signals to a program"));
 }
 
 constexpr Definition kFunctions[] = {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "runtime/compilation.h"
+#include "runtime/guard/parties.h"
 #include "runtime/hooks.h"
 #include "runtime/objects/bytes.h"
 #include "runtime/objects/dict.h"
@@ -115,6 +116,7 @@ Result<Code*> SourceCompiler::compile(const syntax::Tree& tree) {
     Bytes* image = Bytes::create(vm_, write_image(arena_, *unit));
     auto* source = vm_.make<Source>();
     source->filename = &filename_;
+    source->party = party_of_new_code(vm_, filename_);
     source->image_owner = image;
     source->image = image->view().data();
     if (file_text_.data() != nullptr) {

@@ -29,6 +29,8 @@ Value frame_object_at(Vm& vm, size_t depth);
 // Of the running frame; null or empty if there is none.
 Dict* current_globals(Vm& vm);
 Result<Value> current_locals(Vm& vm);
+// Has check_changes_are_undone() called when the program next returns to its test. False if that cannot be noticed.
+bool watch_return_to_test(Vm& vm);
 // Runs the finalizers and weak reference callbacks that collections have queued.
 void run_pending_finalizers(Vm& vm);
 // gc.collect(): a collection that stale words on the native stack do not fool, and then its finalizers.
@@ -78,6 +80,8 @@ Status initialize_sys(Vm& vm, Module& builtins);
 Result<Value> import_name(Vm& vm, Str& name, Dict& globals, Value locals, Value from_list, Value level);
 Result<Value> import_from(Vm& vm, Value module, Str& name);
 Status import_star(Vm& vm, Value module, Value locals);
+// For the pending error: marks it if the module is a standard one, which on CPython may have the name.
+void mark_missing_attribute(Vm& vm, Module& module, Str& name);
 // importlib.import_module(name), for native code.
 Result<Value> import_module(Vm& vm, std::string_view name);
 // warnings.warn(message, category, stack_level)

@@ -31,14 +31,14 @@ size_t remaining_size(Host& host, int descriptor) {
 
 Raised raise_host_error(Vm& vm, int64_t result, Value filename, Value second_filename) {
     const auto error_number = static_cast<int>(-result);
-    if (error_number != kReadRefused && error_number != kWriteRefused) {
-        return raise_os_error(vm, error_number, filename, second_filename);
-    }
-    Str* message = format_text(vm, "Permission denied (grant its folder with --allow-{})",
+    if (error_number < kReadRefused) return raise_os_error(vm, error_number, filename, second_filename);
+    const int shown_number = error_number == kWriteRefused ? EACCES : ENOENT;
+    Str* message = format_text(vm, "{} (grant its folder with --allow-{})",
+                               shown_number == EACCES ? "Permission denied" : "No such file or directory",
                                error_number == kReadRefused ? "read" : "write");
-    const Value arguments[] = {Value::small_int(EACCES), message, filename, Value::none(), second_filename};
+    const Value arguments[] = {Value::small_int(shown_number), message, filename, Value::none(), second_filename};
     const size_t count = !filename ? 2 : !second_filename ? 3 : 5;
-    return vm.raise(TRY(call_with(vm, &vm.type(PermissionError), Values(arguments, count))).as<ExceptionObject>());
+    return vm.raise(TRY(call_with(vm, &vm.type(OSError), Values(arguments, count))).as<ExceptionObject>());
 }
 
 Bytes* read_to_end(Vm& vm, int descriptor, int& result) {

@@ -1,7 +1,7 @@
 // Everything that a program can reach outside its heap. What the host does not grant is absent.
 //
-// The calls follow POSIX, and take its flags. One that fails returns a negated errno value, or a negated kReadRefused
-// or kWriteRefused, for raise_host_error(). Paths are bytes. Any call may poll or charge memory, and so end the run;
+// The calls follow POSIX, and take its flags. One that fails returns a negated errno value, or one of the errors
+// below, for raise_host_error(). Paths are bytes. Any call may poll or charge memory, and so end the run;
 // none runs Python code. A callback may allocate, but must not call the Host.
 #pragma once
 
@@ -16,8 +16,9 @@
 namespace fathom {
 
 // Errors beyond errno's: the path lies outside the folders that the program may read, or write.
-inline constexpr int kReadRefused = 4096;
-inline constexpr int kWriteRefused = 4097;
+inline constexpr int kReadRefused = 4096;   // FileNotFoundError, as are all paths that it cannot see
+inline constexpr int kWriteRefused = 4097;  // PermissionError
+inline constexpr int kWriteUnseen = 4098;   // FileNotFoundError: it cannot even see the folder
 
 inline constexpr int kStandardInput = 0;
 inline constexpr int kStandardOutput = 1;
@@ -43,6 +44,18 @@ struct FileStatus {
     bool is_regular() const { return (mode & 0170000) == 0100000; }
     bool is_link() const { return (mode & 0170000) == 0120000; }
 };
+
+// Something that a program asked for, and that Fathom lacks or refuses.
+struct Lack {
+    std::string_view sentence;  // empty if it may as well be the program's mistake
+    // What a CPython must have, to do better: an import statement, or kAnyCPython. Empty if its jail refuses this too.
+    std::string_view need = {};
+    std::string_view module = {};
+    bool needs_newer_python = false;  // than the version that Fathom is
+};
+
+inline constexpr std::string_view kAnyCPython = "cpython";
+inline constexpr Lack kNewerSyntax{{}, kAnyCPython, {}, true};
 
 class Host {
 public:
@@ -90,6 +103,12 @@ public:
     virtual void fill_with_entropy(std::span<uint8_t> bytes) = 0;
     // What `random` starts from when the program gives no seed. Without one, it uses entropy.
     virtual std::optional<uint64_t> random_seed() = 0;
+    // It may end the run, so that another engine can take it over.
+    virtual void note_lack(const Lack& lack) = 0;
+    // Of a need that the program's source shows, before it has begun.
+    virtual void foresee_need(std::string_view need) = 0;
+    // The program has tried to fool its test, which therefore fails.
+    virtual void accuse(std::string_view sentence) = 0;
     // Ends the run at once, as os._exit() does.
     [[noreturn]] virtual void exit(int code) = 0;
 

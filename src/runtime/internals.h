@@ -14,6 +14,8 @@
 namespace fathom {
 
 class DepthObserver;
+struct MarkedLack;
+struct TestGuard;
 struct WeakReference;
 
 // Objects that have something to run when they die, oldest first. The low bit marks those that have died.
@@ -62,6 +64,9 @@ struct VmInternals {
     Region mark_stack;
     // Held by Vm::state(), which may allocate, and so cannot be used while a run is being stopped.
     Object* recursion_snapshot = nullptr;
+    // Held by Vm::state() too, and null while there is none: see runtime/guard.
+    TestGuard* test_guard = nullptr;
+    MarkedLack* marked_lack = nullptr;
 
     ThreadState* thread = nullptr;  // the running one, in a ring of all
     ThreadState* main_thread = nullptr;

@@ -19,15 +19,24 @@ struct Grant {
     Access access = Access::Read;
 };
 
+enum class Engine : uint8_t { Any, Fathom, CPython };
+
+// Whether a run on Fathom stops at a need, so that a CPython can take it over from its start.
+struct Handover {
+    bool is_possible = false;
+    bool is_python_newer = false;
+    std::vector<std::string> unmet_needs = {};  // that CPython lacks too
+};
+
 struct Job {
     enum class Form : uint8_t { File, Text, Module };
 
     Form form = Form::Text;
-    std::string source;                  // a file's bytes, the text, or the module's name
-    std::string filename;                // as tracebacks show it
-    std::vector<std::string> arguments;  // sys.argv
-    std::vector<std::string> import_paths;
-    std::string_view precompiled_files;  // see modules/import/precompiled.h
+    std::string source;                     // a file's bytes, the text, or the module's name
+    std::string filename;                   // as tracebacks show it
+    std::vector<std::string> arguments;     // sys.argv
+    std::vector<std::string> import_paths;  // the program's own folder, and then those of packages
+    std::string_view precompiled_files;     // see modules/import/precompiled.h
     std::vector<Grant> grants;
     std::vector<std::string> environment;  // each is NAME=VALUE
     std::string executable;
@@ -36,6 +45,8 @@ struct Job {
     std::string profile;             // the name of a recursion profile, or empty
     size_t int_digits_limit = 4300;  // zero: none
     std::optional<uint64_t> seed;
+    Engine engine = Engine::Any;
+    Handover handover;
     bool only_disassembles = false;
     Console* console = nullptr;  // if there is one, the program is what is typed there
 };

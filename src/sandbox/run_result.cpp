@@ -1,9 +1,39 @@
 // Results as JSON.
 #include "sandbox/run_result.h"
 
+#include <charconv>
 #include <nlohmann/json.hpp>
 
 namespace fathom {
+namespace {
+
+std::string describe_seconds(uint64_t nanoseconds) {
+    constexpr double kNanosecondsPerSecond = 1e9;
+    char text[32];
+    const double seconds = static_cast<double>(nanoseconds) / kNanosecondsPerSecond;
+    return std::string(text, std::to_chars(text, std::end(text), seconds).ptr) + " s";
+}
+
+}  // namespace
+
+std::string describe_size(uint64_t bytes) {
+    constexpr const char* kUnits[] = {" bytes", " KiB", " MiB", " GiB"};
+    size_t unit = 0;
+    for (; unit + 1 < std::size(kUnits) && bytes != 0 && bytes % 1024 == 0; ++unit) bytes /= 1024;
+    return std::to_string(bytes) + kUnits[unit];
+}
+
+std::string describe_limit(Verdict verdict, const Limits& limits) {
+    const auto describe = [](const char* name, const std::string& amount) {
+        return std::string("The ").append(name).append(" limit of ").append(amount).append(" was reached");
+    };
+    switch (verdict) {
+        case Verdict::TimeLimit: return describe("time", describe_seconds(limits.nanoseconds));
+        case Verdict::StepLimit: return describe("step", std::to_string(limits.steps));
+        case Verdict::MemoryLimit: return describe("memory", describe_size(limits.memory));
+        default: return describe("output", describe_size(limits.output));
+    }
+}
 
 const char* status_name(Verdict verdict) {
     switch (verdict) {
@@ -17,6 +47,7 @@ const char* status_name(Verdict verdict) {
         case Verdict::WouldCrash: return "would_crash";
         case Verdict::Interrupted: return "interrupted";
         case Verdict::CallLimit: return "call_limit";
+        case Verdict::Crashed: return "crashed";
         case Verdict::InternalError: break;
     }
     return "internal_error";
@@ -45,6 +76,9 @@ std::string to_json(const RunResult& result) {
     }
     if (!result.detail.empty()) json["detail"] = result.detail;
     if (!result.missing_module.empty()) json["missing_module"] = result.missing_module;
+    if (!result.unsupported.empty()) json["unsupported"] = result.unsupported;
+    if (!result.suspect.empty()) json["suspect"] = result.suspect;
+    json["engine"] = result.is_from_cpython ? "cpython" : "fathom";
     json["steps"] = result.steps;
     json["cpu_seconds"] = result.cpu_seconds;
     json["peak_memory"] = result.peak_memory;

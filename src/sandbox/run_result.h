@@ -4,6 +4,9 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
+
+#include "base/limits.h"
 
 namespace fathom {
 
@@ -19,6 +22,7 @@ enum class Verdict : uint8_t {
     Interrupted,
     InternalError,
     CallLimit,  // only in a session
+    Crashed,    // only on CPython
 };
 
 inline constexpr int kExitBadCommandLine = 2;
@@ -51,6 +55,11 @@ struct RunResult {
     std::optional<Prediction> prediction;
     std::string detail;
     std::string missing_module;
+    std::string unsupported;
+    std::string suspect;
+    bool is_from_cpython = false;
+    // If there are any, the run was stopped to be handed over, has changed nothing, and has no verdict.
+    std::vector<std::string> needs;
     uint64_t steps = 0;
     double cpu_seconds = 0;
     double seconds_asleep = 0;
@@ -59,6 +68,10 @@ struct RunResult {
 };
 
 const char* status_name(Verdict verdict);
+// "512 MiB"
+std::string describe_size(uint64_t bytes);
+// "The time limit of 1 s was reached", for one of the four verdicts that have a limit.
+std::string describe_limit(Verdict verdict, const Limits& limits);
 // One line, without its newline.
 std::string to_json(const RunResult& result);
 

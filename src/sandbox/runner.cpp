@@ -1,16 +1,18 @@
 // The life of one run: start the interpreter, run the program, shut down, and turn whatever ended it into a verdict.
 #include "sandbox/runner.h"
 
-#include <charconv>
 #include <cstring>
 
 #include "base/arena.h"
 #include "bytecode/disassembler.h"
+#include "modules/import/absences.h"
 #include "modules/import/precompiled.h"
 #include "modules/import/preloading.h"
 #include "modules/sys/program.h"
 #include "profiles/recursion_report.h"
 #include "runtime/compile.h"
+#include "runtime/guard/lacks.h"
+#include "runtime/guard/parties.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/objects/str.h"
@@ -22,19 +24,6 @@ constexpr double kNanosecondsPerSecond = 1e9;
 // Enough to decode one table of positions in a heap that is full.
 constexpr size_t kMemoryForDetail = size_t{8} << 20;
 constexpr size_t kLongestMessage = size_t{64} << 10;
-
-std::string describe_seconds(uint64_t nanoseconds) {
-    char text[32];
-    const double seconds = static_cast<double>(nanoseconds) / kNanosecondsPerSecond;
-    return std::string(text, std::to_chars(text, std::end(text), seconds).ptr) + " s";
-}
-
-std::string describe_size(uint64_t bytes) {
-    constexpr const char* kUnits[] = {" bytes", " KiB", " MiB", " GiB"};
-    size_t unit = 0;
-    for (; unit + 1 < std::size(kUnits) && bytes != 0 && bytes % 1024 == 0; ++unit) bytes /= 1024;
-    return std::to_string(bytes) + kUnits[unit];
-}
 
 // The result lies outside the memory budget, so the program must not choose its size.
 std::string_view bounded_utf8(Vm& vm, Str* text) {
@@ -57,6 +46,7 @@ std::string Runner::preload(std::span<const std::string_view> modules, std::span
         start_interpreter();
         const Budget::Uncounted uncounted(vm_);
         preload_modules(vm_, modules);
+        if (find_referee(vm_).raised()) vm_.take_pending();
         hide_preloaded_modules(vm_);
         main_globals(vm_);
         for (const std::string& name : visible) import_visibly(name);
@@ -66,6 +56,9 @@ std::string Runner::preload(std::span<const std::string_view> modules, std::span
     vm_.forget_peak_memory();
     vm_.forget_deepest_depth();
     trial_output_ = {};
+    RunResult ignored;
+    host_.take_findings(ignored);
+    vm_.internals().marked_lack = nullptr;
     is_preloaded_ = true;
     if (stop != Stop::None) record_stop(stop);
     if (host_.exit_code()) result_.detail = "A module called os._exit().";
@@ -74,6 +67,7 @@ std::string Runner::preload(std::span<const std::string_view> modules, std::span
 
 void Runner::import_visibly(const std::string& name) {
     if (import_module(vm_, name).raised()) {
+        if (job_.handover.is_possible && vm_.catch_pending(ImportError)) return;  // it is for CPython
         const UncaughtException failure = handle_uncaught_exception(vm_);
         const std::string_view type = failure.is_exit ? "SystemExit" : bounded_utf8(vm_, failure.type_name);
         const std::string_view message = bounded_utf8(vm_, failure.message);
@@ -89,7 +83,9 @@ RunResult Runner::run() {
     const Stop stop = job_.console != nullptr ? converse() : vm_.run([&] { run_program(); });
     profiled_run_.stop(vm_);
     record_costs();
-    if (trial_ != nullptr && !trial_->wanted_files.empty() && stop == Stop::None) fetch_wanted_files();
+    if (trial_ != nullptr && !trial_->wanted_files.empty() && stop == Stop::None && !host_.is_handing_over())
+        fetch_wanted_files();
+    host_.take_findings(result_);
     const int delivery = host_.finish();
     result_.exit_code = host_.exit_code().value_or(result_.exit_code);
     if (stop != Stop::None) {
@@ -123,6 +119,7 @@ void Runner::start_interpreter() {
     if (vm_.initialize().raised()) vm_.internal_error("the interpreter could not start");
     configure_sys(vm_, {arguments_, import_paths_, job_.executable});
     use_precompiled_files(vm_, job_.precompiled_files);
+    if (!import_paths_.empty()) set_package_folders(vm_, std::span(import_paths_).subspan(1));
 }
 
 void Runner::run_program() {
@@ -136,9 +133,10 @@ void Runner::run_program() {
 
 Status Runner::run_trial() {
     TRY(reseed_random(vm_));
-    TRY(begin_trial(vm_, *trial_));
-    TRY(run_main());
-    return conclude_trial(vm_, *trial_, trial_output_);
+    if (trial_->has_private_folder && !job_.only_disassembles) {
+        return fathom::run_trial(vm_, host_, job_, *trial_, trial_output_);
+    }
+    return run_main();
 }
 
 // It takes a run of its own, so that it follows os._exit() too, and is not the program's work.
@@ -153,15 +151,21 @@ void Runner::fetch_wanted_files() {
 
 Status Runner::run_main() {
     if (job_.only_disassembles) return print_bytecode(vm_, job_);
-    switch (job_.form) {
-        case Job::Form::File: return run_main_file(vm_, job_.source, job_.filename);
-        case Job::Form::Text: return run_main_text(vm_, job_.source);
-        case Job::Form::Module: break;
+    if (job_.form == Job::Form::Module) {
+        if (host_.must_foresee()) TRY(foresee_needs_of_module(vm_, *Str::from_utf8(vm_, job_.source)));
+        host_.hand_over_foreseen();
+        return run_main_module(vm_, job_.source);
     }
-    return run_main_module(vm_, job_.source);
+    Code& code = *TRY(job_.form == Job::Form::File ? compile_main_file(vm_, job_.source, job_.filename)
+                                                   : compile_main_text(vm_, job_.source));
+    if (host_.must_foresee()) TRY(foresee_needs(vm_, code));
+    host_.hand_over_foreseen();
+    return run_in_main(vm_, code);
 }
 
 void Runner::record_uncaught_exception() {
+    if (vm_.pending_is(SyntaxError)) host_.note_lack(kNewerSyntax);
+    if (has_marked_lack(vm_)) note_lack_behind(vm_, *vm_.pending());
     profiled_run_.note_uncaught_exception();
     result_.detail = bounded_utf8(vm_, report_recursion_error(vm_, *vm_.pending()));
     const UncaughtException uncaught = handle_uncaught_exception(vm_);
@@ -190,16 +194,15 @@ void Runner::record_stop(Stop stop) {
         result_.exit_code = exit_code;
         result_.detail = cause + describe_stop_site();
     };
-    const auto record_limit = [&](Verdict verdict, const char* name, const std::string& amount) {
-        record(verdict, kExitLimit, std::string("The ") + name + " limit of " + amount + " was reached");
+    const auto record_limit = [&](Verdict verdict) {
+        record(verdict, kExitLimit, describe_limit(verdict, job_.limits));
     };
-    const Limits& limits = job_.limits;
     switch (stop) {
         case Stop::None: break;
-        case Stop::Time: return record_limit(Verdict::TimeLimit, "time", describe_seconds(limits.nanoseconds));
-        case Stop::Steps: return record_limit(Verdict::StepLimit, "step", std::to_string(limits.steps));
-        case Stop::Memory: return record_limit(Verdict::MemoryLimit, "memory", describe_size(limits.memory));
-        case Stop::Output: return record_limit(Verdict::OutputLimit, "output", describe_size(limits.output));
+        case Stop::Time: return record_limit(Verdict::TimeLimit);
+        case Stop::Steps: return record_limit(Verdict::StepLimit);
+        case Stop::Memory: return record_limit(Verdict::MemoryLimit);
+        case Stop::Output: return record_limit(Verdict::OutputLimit);
         case Stop::Deadlock: return record(Verdict::TimeLimit, kExitLimit, "Every thread is blocked in a deadlock");
         case Stop::Interrupt: return record(Verdict::Interrupted, kExitInterrupted, "The program was interrupted");
         case Stop::InternalError:

@@ -90,9 +90,19 @@ int SandboxHost::locate(std::string_view path, bool follow_links, Purpose purpos
     return files_->resolve(path, follow_links, purpose, location);
 }
 
+int SandboxHost::refuse_writing(const Location& location) const {
+    return files_->shows_folder_of(location) ? -kWriteRefused : -kWriteUnseen;
+}
+
+void SandboxHost::note_change(const Location& location) {
+    has_changed_grant_ = has_changed_grant_ || !files_->is_in_memory(location);
+}
+
 int SandboxHost::locate_to_change(std::string_view path, bool follow_links, Location& location) {
     if (const int result = locate(path, follow_links, Purpose::Program, location); result < 0) return result;
-    return location.is_writable ? 0 : -kWriteRefused;
+    if (!location.is_writable) return refuse_writing(location);
+    note_change(location);
+    return 0;
 }
 
 int SandboxHost::open(std::string_view path, int flags, uint32_t mode, Purpose purpose) {
@@ -107,8 +117,9 @@ int SandboxHost::open(std::string_view path, int flags, uint32_t mode, Purpose p
         descriptors_[descriptor] = make_null_file();
         return descriptor;
     }
-    if (changes_file(flags) && !location.is_writable) return -kWriteRefused;
+    if (changes_file(flags) && !location.is_writable) return refuse_writing(location);
     if (location.tree == nullptr) return -kReadRefused;
+    if (changes_file(flags)) note_change(location);
     if ((flags & O_CREAT) != 0 && path.ends_with('/')) return -EISDIR;
     const int result = location.tree->open(location.inside(), flags, mode, descriptors_[descriptor]);
     if (result < 0) return result;

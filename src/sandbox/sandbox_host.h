@@ -13,6 +13,7 @@
 #include "sandbox/files/file_system.h"
 #include "sandbox/files/standard_files.h"
 #include "sandbox/job.h"
+#include "sandbox/run_result.h"
 #include "sandbox/trial.h"
 
 namespace fathom {
@@ -28,6 +29,15 @@ public:
     int finish();
     // Set if the program ended the run through exit().
     std::optional<int> exit_code() const { return exit_code_; }
+
+    // Moves to the result what the program lacked, and what it is accused of.
+    void take_findings(RunResult& result);
+    bool has_accused() const { return !suspect_.empty(); }
+    // Whether the run could not be taken back once it has begun, so that its needs must be read from its source.
+    bool must_foresee() const;
+    // Ends the run if any were.
+    void hand_over_foreseen();
+    bool is_handing_over() const { return !needs_.empty(); }
 
     // For a session, which goes on after a run.
     std::optional<int> take_exit_code() { return std::exchange(exit_code_, std::nullopt); }
@@ -63,6 +73,9 @@ public:
     int64_t now(Clock clock) override;
     void fill_with_entropy(std::span<uint8_t> bytes) override;
     std::optional<uint64_t> random_seed() override { return job_->seed; }
+    void note_lack(const Lack& lack) override;
+    void foresee_need(std::string_view need) override;
+    void accuse(std::string_view sentence) override;
     [[noreturn]] void exit(int code) override;
 
 private:
@@ -71,6 +84,8 @@ private:
     // Writes out what files hold back, before anything that could tell.
     void settle();
     int locate(std::string_view path, bool follow_links, Purpose purpose, Location& location);
+    int refuse_writing(const Location& location) const;
+    void note_change(const Location& location);
     int locate_to_change(std::string_view path, bool follow_links, Location& location);
 
     const Job* job_ = nullptr;
@@ -82,6 +97,11 @@ private:
     std::vector<std::string> names_;  // of the folder that is being listed
     std::optional<int> exit_code_;
     bool has_unsettled_writes_ = false;
+    bool has_changed_grant_ = false;
+    std::string unsupported_;
+    std::string missing_module_;
+    std::string suspect_;
+    std::vector<std::string> needs_;
 };
 
 }  // namespace fathom

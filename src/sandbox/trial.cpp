@@ -3,17 +3,23 @@
 
 #include <fcntl.h>
 
+#include "modules/import/absences.h"
 #include "modules/import/loader.h"
 #include "modules/sys/program.h"
+#include "runtime/binding.h"
 #include "runtime/compile.h"
+#include "runtime/guard/parties.h"
 #include "runtime/hooks.h"
 #include "runtime/host.h"
 #include "runtime/objects/bytes.h"
 #include "runtime/objects/dict.h"
+#include "runtime/objects/exception.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/str.h"
 #include "runtime/vm.h"
 #include "sandbox/job.h"
+#include "sandbox/sandbox_host.h"
+#include "sandbox/trial_engine.h"
 
 namespace fathom {
 namespace {
@@ -30,21 +36,64 @@ Status place_file(Vm& vm, const NamedFile& file) {
     return result < 0 ? Status(raise_host_error(vm, result, Str::from_utf8(vm, name))) : Status();
 }
 
-Status run_beside_program(Vm& vm, Dict& globals, std::string_view text, Literal filename) {
-    if (!text.empty()) TRY(run_code(vm, *TRY(compile_file(vm, text, vm.name(filename))), globals, &globals));
+struct Referee : Object {
+    static const ClassSpec kClass;
+
+    Slot begin;
+
+    void trace(Tracer& trace) const { trace(begin); }
+};
+constinit const ClassSpec Referee::kClass = describe_class<Referee>("Referee");
+
+Status place_files(Vm& vm, const Trial& trial) {
+    if (trial.files.empty()) return {};
+    const Budget::Uncounted uncounted(vm);
+    for (const NamedFile& file : trial.files) TRY(place_file(vm, file));
     return {};
 }
 
-Status make_call(Vm& vm, const Trial& trial, TrialOutput& output) {
-    const std::string_view path = trial.function;
-    output.has_begun_call = main_globals(vm).find(intern(vm, path.substr(0, path.find('.')))) != nullptr;
-    List* arguments = List::create(vm);
-    for (const std::string& text : trial.arguments) arguments->append(vm, Str::from_utf8(vm, text));
-    const Value returned = TRY(call_method(vm, TRY(import_module(vm, "_fathom_trial")), vm.name("call"),
-                                           &main_globals(vm), Str::from_utf8(vm, trial.function), arguments));
-    const std::string_view value = to_utf8(vm, *TRY(to_str(vm, returned)));
-    if (vm.admit_output(value.size()) < value.size()) vm.stop(Stop::Output);
-    output.value = value;
+// It is the caller's, and works for the program and the test alike. Null if there is none.
+Result<Code*> compile_prelude(Vm& vm, const Trial& trial) {
+    if (trial.prelude.empty()) return nullptr;
+    Code* code = TRY(compile_file(vm, trial.prelude, vm.name("<prelude>")));
+    code->source->party = Party::Library;
+    return code;
+}
+
+Status run_in(Vm& vm, Code& code, Dict& globals) {
+    TRY(run_code(vm, code, globals, &globals));
+    return {};
+}
+
+// The referee's frames are no part of the program's story.
+void trim_traceback(ExceptionObject& error) {
+    while (error.traceback != nullptr && party_of(*error.traceback->code) == Party::Referee) {
+        error.traceback = error.traceback->next.get();
+    }
+}
+
+Result<Value> begin_plan(Vm& vm, const Trial& trial, TrialEngine& engine) {
+    const Budget::Uncounted uncounted(vm);
+    List* plan = List::create(vm);
+    for (const std::string& text : trial.plan) plan->append(vm, Str::from_utf8(vm, text));
+    return call(vm, TRY(find_referee(vm)), plan, vm.modules->get(vm.name("__main__")), &engine);
+}
+
+Status take_step(Vm& vm, Value plan, Literal step) {
+    const Budget::Uncounted uncounted(vm);
+    TRY(call_method(vm, plan, vm.name(step)));
+    return {};
+}
+
+Status follow_plan(Vm& vm, const Trial& trial, TrialEngine& engine) {
+    const Value plan = TRY(begin_plan(vm, trial, engine));
+    engine.host->hand_over_foreseen();
+    if (engine.prelude != nullptr) TRY(run_in(vm, *engine.prelude, *engine.globals));
+    TRY(take_step(vm, plan, "before_program"));
+    TRY(run_in(vm, *engine.program, *engine.globals));
+    engine.output->has_run_program = true;
+    TRY(take_step(vm, plan, "after_program"));
+    engine.output->has_reached_end = TRY(call_method(vm, plan, vm.name("run"))) == Value::boolean(true);
     return {};
 }
 
@@ -57,24 +106,49 @@ void name_main_program(Job& job) {
     job.import_paths.insert(job.import_paths.begin(), "");
 }
 
-Status begin_trial(Vm& vm, const Trial& trial) {
-    if (!trial.files.empty()) {
-        const Budget::Uncounted uncounted(vm);
-        for (const NamedFile& file : trial.files) TRY(place_file(vm, file));
-    }
-    Dict& globals = main_globals(vm);
-    if (!trial.is_main) {
-        globals.set(vm, vm.name("__name__"), &vm.name("solution"));
-        vm.modules->set(vm, vm.name("solution"), vm.modules->get(vm.name("__main__")));
-    }
-    return run_beside_program(vm, globals, trial.prelude, "<prelude>");
+Result<Value> find_referee(Vm& vm) {
+    Slot& begin = vm.state<Referee>().begin;
+    if (!begin) begin = TRY(call_method(vm, TRY(import_module(vm, "_fathom_trial")), vm.name("withdraw")));
+    return begin;
 }
 
-Status conclude_trial(Vm& vm, const Trial& trial, TrialOutput& output) {
-    TRY(run_beside_program(vm, main_globals(vm), trial.test_code, "<test>"));
-    if (!trial.function.empty()) TRY(make_call(vm, trial, output));
-    output.has_reached_end = true;
-    return {};
+Status begin_trial(Vm& vm, const Trial& trial) {
+    TRY(place_files(vm, trial));
+    Code* prelude = TRY(compile_prelude(vm, trial));
+    return prelude != nullptr ? run_in_main(vm, *prelude) : Status();
+}
+
+Status run_trial(Vm& vm, SandboxHost& host, const Job& job, const Trial& trial, TrialOutput& output) {
+    if (!trial.plan.empty()) {
+        const Budget::Uncounted uncounted(vm);
+        TRY(find_referee(vm));  // before the job's files could stand in for what it imports
+    }
+    TRY(place_files(vm, trial));
+    Code* prelude = TRY(compile_prelude(vm, trial));
+    Code* program = TRY(compile_main_file(vm, job.source, job.filename));
+    for (const Code* code : {prelude, program}) {
+        if (code != nullptr && host.must_foresee()) TRY(foresee_needs(vm, *code));
+    }
+    if (trial.plan.empty()) {
+        host.hand_over_foreseen();
+        if (prelude != nullptr) TRY(run_in_main(vm, *prelude));
+        return run_in_main(vm, *program);
+    }
+
+    auto& engine = *vm.make<TrialEngine>();
+    engine.host = &host;
+    engine.job = &job;
+    engine.trial = &trial;
+    engine.output = &output;
+    engine.prelude = prelude;
+    engine.program = program;
+    engine.globals = &main_globals(vm);
+    const Status status = follow_plan(vm, trial, engine);
+    if (status.raised()) {
+        trim_traceback(*vm.pending());
+        engine.show_test_source();
+    }
+    return status;
 }
 
 void fetch_files(Vm& vm, const Trial& trial, TrialOutput& output) {

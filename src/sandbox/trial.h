@@ -2,14 +2,17 @@
 // It never holds what is expected, which stays with the supervisor.
 #pragma once
 
-#include <optional>
+#include <algorithm>
 #include <string>
 #include <vector>
 
+#include "base/limits.h"
 #include "base/result.h"
+#include "runtime/value.h"
 
 namespace fathom {
 
+class SandboxHost;
 class Vm;
 struct Job;
 
@@ -23,33 +26,55 @@ struct Trial {
     std::string prelude;
     std::vector<NamedFile> files;
     std::vector<std::string> wanted_files;
-    bool is_main = true;             // whether `__name__` is "__main__"
+    // What follows the program, for lib/_fathom_trial: settings as JSON, and then the texts that they call for. Without
+    // a plan, the program only runs, as `__main__`.
+    std::vector<std::string> plan;
+    // Each call has the limits on time, steps and output anew. All together have this much time.
+    size_t call_count = 1;
+    uint64_t total_nanoseconds = kUnlimited;
     bool has_private_folder = true;  // or else it starts in the working folder of the process, as a single run does
     bool cuts_output = false;        // rather than end the run at the output limit
-    // After the program, one of these may follow: more code, or a call.
-    std::string test_code;
-    std::string function;
-    // Each is a letter for its form, and then the text of a list of arguments: see lib/_fathom_trial.py.
-    std::vector<std::string> arguments;
+
+    uint64_t most_nanoseconds(const Limits& limits) const {
+        return std::min(saturating_multiply(limits.nanoseconds, call_count), total_nanoseconds);
+    }
+};
+
+// How one call ended, and what the process had spent by then.
+struct CallRecord {
+    std::string text;  // see lib/_fathom_trial/calls.py
+    size_t output_size = 0;
+    size_t error_size = 0;
+    uint64_t steps = 0;
+    uint64_t nanoseconds = 0;
 };
 
 struct TrialOutput {
     std::string standard_output;
     std::string standard_error;
-    std::string value;  // what the call returned, as tagged JSON
+    std::vector<CallRecord> calls;
+    std::string report;  // of a test, as JSON: see lib/_fathom_trial/referee.py
     std::vector<NamedFile> files;
-    bool has_begun_call = false;  // the program ended, and had defined the first name of the function
+    bool has_run_program = false;  // to its end, after which the plan was begun
     bool has_read_input = false;
-    bool has_reached_end = false;
+    bool has_reached_end = false;  // of the plan; and if that is a test, it passed
     bool is_cut = false;
+    bool is_full = false;  // the calls so far fill the output limit, so the rest need another process
 };
+
+inline constexpr size_t kLongestReport = size_t{1} << 20;
 
 // Makes the job's source the file main.py, which can import from its working folder.
 void name_main_program(Job& job);
 
-// These run inside Vm::run(), in this order, with the program between the first two.
+// The rest run inside Vm::run().
+
+// The function that begins a plan. Its modules are loaded once, and stay out of the program's sight.
+Result<Value> find_referee(Vm& vm);
+// Places the files and runs the prelude, for a session.
 Status begin_trial(Vm& vm, const Trial& trial);
-Status conclude_trial(Vm& vm, const Trial& trial, TrialOutput& output);
+// That, and then the program and the plan.
+Status run_trial(Vm& vm, SandboxHost& host, const Job& job, const Trial& trial, TrialOutput& output);
 // The files count against the output limit.
 void fetch_files(Vm& vm, const Trial& trial, TrialOutput& output);
 

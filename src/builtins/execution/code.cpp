@@ -4,6 +4,8 @@
 #include <algorithm>
 
 #include "runtime/binding.h"
+#include "runtime/guard/lacks.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/iteration.h"
 #include "runtime/linked_code.h"
 #include "runtime/objects/bytes.h"
@@ -53,10 +55,12 @@ Result<List*> operands_of_kind(Vm& vm, Code& self, Operand kind, List& found) {
 }
 
 Result<Tuple*> get_names(Vm& vm, Code& self) {
+    if (is_veiled(vm, self, "code")) return vm.empty_tuple;
     return to_tuple(vm, TRY(operands_of_kind(vm, self, Operand::Name, *List::create(vm))));
 }
 
 Result<Tuple*> get_constants(Vm& vm, Code& self) {
+    if (is_veiled(vm, self, "constants")) return vm.empty_tuple;
     List& constants = *List::create(vm);
     const UnitHeader header = self.unit().header();
     if ((self.flags & kOptimized) != 0)
@@ -71,8 +75,9 @@ Str* get_filename(Vm& /*vm*/, Code& self) { return self.source->filename; }
 size_t get_stack_size(Vm& /*vm*/, Code& self) { return self.register_count - self.local_count; }
 
 Result<Value> get_bytecode(Vm& vm, Code& /*self*/) {
-    return vm.raise(AttributeError,
-                    "code objects have no CPython bytecode in Fathom; `fathom --disassemble` shows its own");
+    return mark_lack(vm, kAnyCPython,
+                     vm.raise(AttributeError,
+                              "code objects have no CPython bytecode in Fathom; `fathom --disassemble` shows its own"));
 }
 
 // One entry for each offset, which is half of `tb_lasti`.
@@ -103,7 +108,9 @@ Result<Value> code_lines(Vm& vm, Code& self) {
 Result<Code*> code_replace(Vm& vm, Code& self, Str* name, Str* qualified_name, Str* filename, Value first_line,
                            Value flags, Keywords others) {
     if (!others.empty()) {
-        return vm.raise(NotImplementedError, "code.replace() cannot change {} in Fathom", others.names[0].as<Str>());
+        return mark_lack(
+            vm, kAnyCPython,
+            vm.raise(NotImplementedError, "code.replace() cannot change {} in Fathom", others.names[0].as<Str>()));
     }
     Code* copy = copy_code(vm, self);
     if (name != nullptr) copy->name = name;
@@ -114,7 +121,8 @@ Result<Code*> code_replace(Vm& vm, Code& self, Str* name, Str* qualified_name, S
     constexpr uint32_t kStructural =
         kOptimized | kVariadic | kVariadicKeywords | kGenerator | kCoroutine | kAsyncGenerator;
     if (((copy->flags ^ self.flags) & kStructural) != 0) {
-        return vm.raise(NotImplementedError, "code.replace() cannot change these co_flags in Fathom");
+        return mark_lack(vm, kAnyCPython,
+                         vm.raise(NotImplementedError, "code.replace() cannot change these co_flags in Fathom"));
     }
     if (filename != nullptr) {
         auto* source = vm.make<Source>();

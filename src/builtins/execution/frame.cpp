@@ -2,6 +2,8 @@
 #include "interpreter/frame_object.h"
 #include "interpreter/generator.h"
 #include "runtime/binding.h"
+#include "runtime/guard/lacks.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/internals.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/exception.h"
@@ -16,11 +18,13 @@ Value get_back(Vm& vm, FrameObject& self) { return self.caller(vm).or_none(); }
 
 Code* get_code(Vm& /*vm*/, FrameObject& self) { return visible_code(*self.code); }
 
-Dict* get_globals(Vm& /*vm*/, FrameObject& self) { return self.code->globals; }
+Dict* get_globals(Vm& vm, FrameObject& self) { return visible_globals(vm, *self.code); }
 
 Dict* get_builtins(Vm& /*vm*/, FrameObject& self) { return self.code->builtins; }
 
-Value get_locals(Vm& vm, FrameObject& self) { return self.read_locals(vm); }
+Value get_locals(Vm& vm, FrameObject& self) {
+    return are_variables_veiled(vm, *self.code) ? Dict::create(vm) : self.read_locals(vm);
+}
 
 size_t get_line(Vm& vm, FrameObject& self) { return position_at(vm, *self.code, self.offset()).line; }
 
@@ -109,6 +113,7 @@ SlotArray* kept_variables(const Traceback& entry) {
 }
 
 Value get_frame(Vm& vm, Traceback& self) {
+    if (has_marked_lack(vm)) note_lack_behind(vm, self);  // something is reporting the error, as unittest does
     unfold(vm, self);
     if (!self.frame && !self.has_ended) self.frame = find_running_frame(vm, *self.code);
     if (!self.frame || !self.frame.is<FrameObject>()) {

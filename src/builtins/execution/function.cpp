@@ -1,6 +1,7 @@
 // The classes of Python functions, their cells, and bound methods.
 #include "builtins/objects/names.h"
 #include "runtime/binding.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/linked_code.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/tuple.h"
@@ -34,6 +35,7 @@ Result<Function*> function_new(Vm& vm, Type& /*type*/, Code& code, Dict& globals
     for (const Value cell : cells) {
         if (!cell.is<Cell>()) return vm.raise(TypeError, "arg 5 (closure) expected cell, found {}", vm.type_of(cell));
     }
+    TRY(check_code_may_run(vm, code));
     Function* function = Function::create(vm, code.bound_to(vm, globals));
     function->name = name.try_as<Str>();
     function->defaults = defaults.try_as<Tuple>();
@@ -74,6 +76,8 @@ Status set_code(Vm& vm, Function& self, Value value) {
         return vm.raise(ValueError, "{}() requires a code object with {} free vars, not {}", get_name(vm, self),
                         self.code->free_count, code.free_count);
     }
+    if (party_of(*self.code) != Party::Test) TRY(check_code_may_run(vm, code));
+    note_function_change(vm, self);
     // These were the old code's only as long as nobody could tell.
     self.name = get_name(vm, self);
     self.qualified_name = get_qualified_name(vm, self);
@@ -85,6 +89,7 @@ Status set_code(Vm& vm, Function& self, Value value) {
 Status set_defaults(Vm& vm, Function& self, Value value) {
     if (!value.is_absent_or_none() && !value.is<Tuple>())
         return vm.raise(TypeError, "__defaults__ must be set to a tuple object");
+    note_function_change(vm, self);
     self.defaults = value.or_none().try_as<Tuple>();
     return {};
 }
@@ -92,8 +97,26 @@ Status set_defaults(Vm& vm, Function& self, Value value) {
 Status set_keyword_defaults(Vm& vm, Function& self, Value value) {
     if (!value.is_absent_or_none() && !value.is<Dict>())
         return vm.raise(TypeError, "__kwdefaults__ must be set to a dict object");
+    note_function_change(vm, self);
     self.keyword_defaults = value.or_none().try_as<Dict>();
     return {};
+}
+
+Value get_keyword_defaults(Vm& vm, Function& self) {
+    if (self.keyword_defaults == nullptr) return Value::none();
+    return is_relied_on(vm, self) ? self.keyword_defaults->copy(vm) : self.keyword_defaults.get();
+}
+
+Value get_closure(Vm& vm, Function& self) {
+    if (self.closure == nullptr || !is_relied_on(vm, self)) return self.closure.value().or_none();
+    const bool is_blank = is_veiled(vm, *self.code, "variables");
+    Tuple* copies = Tuple::allocate(vm, self.closure->size());
+    for (size_t index = 0; index < copies->size(); ++index) {
+        auto* cell = vm.make<Cell>();
+        cell->value = is_blank ? Value::none() : Value((*self.closure)[index].as<Cell>().value);
+        copies->slots()[index] = cell;
+    }
+    return copies;
 }
 
 Value get_annotations(Vm& vm, Function& self) {
@@ -111,7 +134,7 @@ Status set_annotations(Vm& vm, Function& self, Value value) {
     return {};
 }
 
-Dict* get_globals(Vm& /*vm*/, Function& self) { return self.code->globals; }
+Dict* get_globals(Vm& vm, Function& self) { return visible_globals(vm, *self.code); }
 
 Dict* get_builtins(Vm& /*vm*/, Function& self) { return self.code->builtins; }
 
@@ -137,11 +160,11 @@ constexpr Definition kFunctionDefinitions[] = {
     property<"__doc__", get_docstring, set_docstring>(),
     property<"__code__", get_code, set_code>(),
     property<"__defaults__", binder::read_member<&Function::defaults>, set_defaults>(),
-    property<"__kwdefaults__", binder::read_member<&Function::keyword_defaults>, set_keyword_defaults>(),
+    property<"__kwdefaults__", get_keyword_defaults, set_keyword_defaults>(),
     property<"__annotations__", get_annotations, set_annotations>(),
     read_only_member<"__globals__", get_globals>(),
     read_only_member<"__builtins__", get_builtins>(),
-    member<"__closure__", &Function::closure>(),
+    read_only_member<"__closure__", get_closure>(),
     mutable_member<"__module__", &Function::module>(),
 };
 

@@ -5,6 +5,7 @@
 #include "builtins/functions/functions.h"
 #include "runtime/binding.h"
 #include "runtime/compilation.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/objects/bytes.h"
 #include "runtime/objects/dict.h"
@@ -86,6 +87,8 @@ bool is_subscriptable(Vm& vm, Value value) {
 // What eval() and exec() share, once their arguments are known to be sound.
 Result<Value> evaluate(Vm& vm, Value source, Value globals, Value locals, CompileMode mode, Tuple* closure) {
     const std::string_view function = mode == CompileMode::Eval ? "eval" : "exec";
+    if (globals.is_none()) TRY(check_frame_is_offered(vm));
+    if (source.is<Code>()) TRY(check_code_may_run(vm, source.as<Code>()));
     Dict* names = globals.is_none() ? current_globals(vm) : &globals.as<Dict>();
     if (names == nullptr)
         return vm.raise(TypeError, "{} must be given globals and locals when called without a frame", function);

@@ -3,6 +3,7 @@
 #include "builtins/functions/functions.h"
 #include "builtins/objects/names.h"
 #include "runtime/binding.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/iteration.h"
 #include "runtime/objects/descriptor.h"
@@ -33,6 +34,7 @@ Result<size_t> builtin_len(Vm& vm, Value container) {
 }
 
 Result<Value> builtin_globals(Vm& vm) {
+    TRY(check_frame_is_offered(vm));
     Dict* globals = current_globals(vm);
     return globals != nullptr ? Result<Value>(globals) : vm.raise(SystemError, "globals(): no current frame");
 }

@@ -4,6 +4,7 @@
 #include "runtime/attribute_storage.h"
 #include "runtime/attributes.h"
 #include "runtime/binding.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/hierarchy.h"
 #include "runtime/iteration.h"
 #include "runtime/objects/dict.h"
@@ -60,7 +61,7 @@ template <Comparison Which>
 Result<Value> object_compare(Vm& vm, Value self, Value other) {
     if (Which == Comparison::Equal && self == other) return Value::boolean(true);
     const Value equal = Which == Comparison::NotEqual ? vm.type_of(self).special(Special::Equal) : Value();
-    const Value result = equal ? TRY(call_unbound(vm, equal, self, other)) : Value::not_implemented();
+    const Value result = equal ? TRY(call_operator(vm, Special::Equal, equal, self, other)) : Value::not_implemented();
     return result.is_not_implemented() ? result : Value::boolean(!TRY(is_true(vm, result)));
 }
 
@@ -112,6 +113,7 @@ Status set_class(Vm& vm, Value self, Value value) {
     if (new_type.mro == nullptr || old_type.native != new_type.native || !have_same_layout(old_type, new_type)) {
         return vm.raise(TypeError, "__class__ assignment: '{}' object layout differs from '{}'", new_type, old_type);
     }
+    note_reshaping(vm, self);
     // Shapes belong to a class, so the attributes move to a dict.
     Object& object = *self.as_object();
     const bool has_dict = attribute_dict(vm, object) != nullptr;

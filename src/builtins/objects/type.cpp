@@ -3,6 +3,7 @@
 #include "runtime/attributes.h"
 #include "runtime/binding.h"
 #include "runtime/calls.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/hierarchy.h"
 #include "runtime/hooks.h"
 #include "runtime/iteration.h"
@@ -202,6 +203,14 @@ Value get_text_signature(Vm& vm, Type& self) {
     return Value::none();
 }
 
+List* visible_subclasses(Vm& vm, Type& self) {
+    List* visible = List::create(vm);
+    for (const Value each : subclasses_of(vm, self)->values()) {
+        if (!is_class_veiled(vm, each.as<Type>())) visible->append(vm, each);
+    }
+    return visible;
+}
+
 constexpr Definition kDefinitions[] = {
     constructor<"__new__(cls, /, *args, **kwargs)", type_new>(),
     method<"__init__(self, /, *args, **kwargs)", type_init>(),
@@ -212,7 +221,7 @@ constexpr Definition kDefinitions[] = {
     method<"__delattr__(self, name, /)", type_delete>(),
     method<"__instancecheck__(self, instance, /)", type_instance_check>(),
     method<"__subclasscheck__(self, subclass, /)", type_subclass_check>(),
-    method<"__subclasses__(self, /)", subclasses_of>(),
+    method<"__subclasses__(self, /)", visible_subclasses>(),
     method<"__dir__(self, /)", type_dir>(),
     method<"__or__(self, value, /)", type_or>(),
     method<"__ror__(self, value, /)", type_reflected_or>(),

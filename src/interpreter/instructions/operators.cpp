@@ -5,6 +5,7 @@
 
 #include "interpreter/frames.h"
 #include "interpreter/instructions/handlers.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/objects/bytes.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
@@ -69,7 +70,8 @@ Next apply_binary(Vm& vm, Step step, BinaryOperator operation, Value left, Value
         return step.write(TRY(integer_operation(vm, operation, {left}, {right})));
     }
     if (may_have_python_methods(left)) {
-        const Value first = first_binary_method(vm, operation, step.flag(), left, right);
+        Value first = first_binary_method(vm, operation, step.flag(), left, right);
+        if (first && must_examine(vm, special_at(Special::Add, operation), first)) first = Value();
         const Value operands[] = {left, right};
         if (Function* method = python_function(first))
             return enter_method(vm, *method, operands, kFinishBinaryOperation);
@@ -103,7 +105,8 @@ Next jump_truth(Vm& vm, Step step) { return step.jump_if(TRY(is_true_slowly(vm, 
 
 Next compare(Vm& vm, Step step, Comparison comparison, Value left, Value right) {
     if (may_have_python_methods(left)) {
-        if (Function* method = python_function(first_comparison_method(vm, comparison, left, right))) {
+        Function* method = python_function(first_comparison_method(vm, comparison, left, right));
+        if (method != nullptr && !must_examine(vm, special_at(Special::Less, comparison), method)) {
             const Value operands[] = {left, right};
             return enter_method(vm, *method, operands, kFinishComparison);
         }

@@ -1,6 +1,7 @@
 // Cells, globals, namespaces and imports.
 #include "interpreter/frames.h"
 #include "interpreter/instructions/handlers.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/exception.h"
@@ -57,7 +58,9 @@ Result<Value> find_in_mapping(Vm& vm, Value mapping, Str& name) {
 
 Next load_from_globals(Vm& vm, Step step, bool may_cache) {
     Str& name = step.name_b();
-    for (Dict* dict : {step.code().globals.get(), step.code().builtins.get()}) {
+    Dict& globals = *step.code().globals;
+    for (Dict* dict :
+         {globals.is_guarded ? &home_of_global(vm, globals, name) : &globals, step.code().builtins.get()}) {
         if (dict->is_derived()) {
             if (const Value value = TRY(find_in_mapping(vm, dict, name))) return step.write_past_cache(value);
             may_cache = false;
@@ -103,7 +106,7 @@ Next load_global(Vm& vm, Step step) { return load_from_globals(vm, step, true); 
 
 Next store_global(Vm& vm, Step step) {
     Dict& globals = *step.code().globals;
-    if (DictEntry* entry = globals.find(step.name_b())) {
+    if (DictEntry* entry = globals.is_guarded ? nullptr : globals.find(step.name_b())) {
         entry->value = step.a();
         cache_of<GlobalCache>(step.instruction) = {vm.globals_epoch, &entry->value};
     } else {

@@ -79,7 +79,7 @@ Status count_in_dict(Vm& vm, Dict& counts, Value key) {
     if (entry == nullptr) {
         counts.insert_new(vm, key, hash, Value::small_int(1));
     } else if (entry->value.is_small_int()) {
-        entry->value = make_int(vm, entry->value.as_small_int() + 1);
+        counts.replace(vm, *entry, make_int(vm, entry->value.as_small_int() + 1));
     } else {
         TRY(counts.set(vm, key, hash, TRY(plus_one(vm, entry->value))));
     }

@@ -6,6 +6,7 @@
 #include "modules/errors/stack_trace.h"
 #include "modules/errors/suggestions.h"
 #include "modules/io/standard_streams.h"
+#include "runtime/guard/lacks.h"
 #include "runtime/hooks.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/numbers.h"
@@ -201,6 +202,7 @@ private:
 
 Status print_and_flush(Vm& vm, Value exception, Value file) {
     if (exception.is<ExceptionObject>()) {
+        if (has_marked_lack(vm)) note_lack_behind(vm, exception.as<ExceptionObject>());
         TRY(ExceptionPrinter(vm, file).print_chain(exception.as<ExceptionObject>()));
     } else {
         constexpr std::string_view kFormat = "TypeError: print_exception(): Exception expected for value, {} found\n";

@@ -5,6 +5,7 @@
 #include <cerrno>
 
 #include "builtins/exceptions/layouts.h"
+#include "modules/import/absences.h"
 #include "modules/import/embedded_library.h"
 #include "modules/import/standard_names.h"
 #include "modules/sys/sys.h"
@@ -163,7 +164,9 @@ Result<std::string_view> reason_for_absence(Vm& vm, Str& name, Value folders) {
 Raised raise_module_not_found(Vm& vm, Str& name, Value folders) {
     const std::string_view reason = TRY(reason_for_absence(vm, name, folders));
     Str* message = format_text(vm, "No module named {}{}{}", TRY(repr(vm, &name)), reason.empty() ? "" : "; ", reason);
-    return raise_import_error(vm, ModuleNotFoundError, *message, &name);
+    const Raised raised = raise_import_error(vm, ModuleNotFoundError, *message, &name);
+    mark_missing_module(vm, name, reason, *vm.pending());
+    return raised;
 }
 
 }  // namespace fathom

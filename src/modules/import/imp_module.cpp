@@ -4,11 +4,13 @@
 #include <xxhash.h>
 
 #include "builtins/exceptions/layouts.h"
+#include "modules/import/absences.h"
 #include "modules/import/deferred.h"
 #include "modules/import/embedded_library.h"
 #include "modules/import/finder.h"
 #include "modules/import/import_lock.h"
 #include "runtime/binding.h"
+#include "runtime/guard/lacks.h"
 #include "runtime/host.h"
 #include "runtime/objects/bytes.h"
 #include "runtime/objects/dict.h"
@@ -74,8 +76,14 @@ Result<Bytes*> hash_source(Vm& vm, int64_t key, Value source) {
     return Bytes::create(vm, {reinterpret_cast<const char*>(&hash), sizeof(hash)});
 }
 
-Result<Str*> explain_absence(Vm& vm, Str& name, Value folders) {
-    return Str::from_ascii(vm, TRY(reason_for_absence(vm, name, folders.is_none() ? Value() : folders)));
+Result<Str*> explain_absence(Vm& vm, Value error, Str& name, Value folders) {
+    const std::string_view reason = TRY(reason_for_absence(vm, name, folders.is_none() ? Value() : folders));
+    if (error.is<ExceptionObject>()) mark_missing_module(vm, name, reason, error.as<ExceptionObject>());
+    return Str::from_ascii(vm, reason);
+}
+
+void mark_refusal(Vm& vm, Value error, bool is_on_cpython) {
+    if (error.is<ExceptionObject>()) mark_lack(vm, is_on_cpython ? kAnyCPython : "", error.as<ExceptionObject>());
 }
 
 Status refuse_frozen(Vm& vm, Str& name, Value /*data*/) {
@@ -84,7 +92,7 @@ Status refuse_frozen(Vm& vm, Str& name, Value /*data*/) {
 }
 
 Status refuse_extension(Vm& vm, Value /*target*/, Value /*file*/) {
-    return vm.raise(ImportError, "Fathom cannot load C extensions");
+    return mark_lack(vm, kAnyCPython, vm.raise(ImportError, "Fathom cannot load C extensions"));
 }
 
 // (filename or None, the package's folders or None), or None.
@@ -144,7 +152,9 @@ constexpr Definition kFunctions[] = {
     function<"create_dynamic(spec, file=None, /)", refuse_extension>(),
     function<"exec_dynamic(mod, file=None, /)", refuse_extension>(),
     function<"source_hash(key, source)", hash_source>(),
-    function<"explain_absence(name, folders, /)", explain_absence>(),
+    function<"explain_absence(error, name, folders, /)", explain_absence>(),
+    function<"note_vain_search(name, /)", note_vain_search>(),
+    function<"mark_refusal(error, is_on_cpython, /)", mark_refusal>(),
     function<"search_folder(folder, name, /)", search_folder>(),
     function<"is_folder(path, /)", is_folder>(),
     function<"get_embedded_code(filename, /)", get_embedded_code>(),

@@ -8,6 +8,7 @@
 #include "modules/import/machinery.h"
 #include "modules/import/precompiled.h"
 #include "modules/import/preloading.h"
+#include "runtime/guard/parties.h"
 #include "runtime/hooks.h"
 #include "runtime/host.h"
 #include "runtime/objects/bytes.h"
@@ -35,7 +36,9 @@ Status fill_module(Vm& vm, Module& module, Str& name, const ModuleLocation& loca
     int result = 0;
     Bytes* bytes = read_file(vm, path, Purpose::Import, result);
     if (bytes == nullptr) return raise_host_error(vm, result, location.filename);
-    return run_body(vm, module, *TRY(find_or_compile_file(vm, bytes->view(), *location.filename)));
+    Code& code = *TRY(find_or_compile_file(vm, bytes->view(), *location.filename));
+    code.source->party = party_of_file(vm, *location.filename);
+    return run_body(vm, module, code);
 }
 
 Result<Value> load(Vm& vm, Str& name, const ModuleLocation& location) {

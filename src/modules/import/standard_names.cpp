@@ -1,6 +1,8 @@
 // See standard_names.h. In each list, every name ends with a space.
 #include "modules/import/standard_names.h"
 
+#include <algorithm>
+
 namespace fathom {
 namespace {
 
@@ -49,6 +51,58 @@ constexpr Absence kAbsent[] = {
     {"it is deprecated, and gone from later versions of Python", "audioop lib2to3 "},
 };
 
+struct Gap {
+    std::string_view module;
+    std::string_view names;
+};
+
+constexpr Gap kGaps[] = {
+    {"ctypes",
+     "ARRAY ArgumentError Array BigEndianStructure BigEndianUnion CDLL CFUNCTYPE LibraryLoader "
+     "LittleEndianStructure LittleEndianUnion POINTER PYFUNCTYPE PyDLL SetPointerType Structure Union addressof "
+     "byref c_buffer c_char_p c_longdouble c_void_p c_voidp c_wchar_p cast cdll create_string_buffer "
+     "create_unicode_buffer get_errno memmove memset pointer py_object pydll pythonapi resize set_errno string_at "
+     "wstring_at "},
+    {"faulthandler", "dump_traceback_later register unregister "},
+    {"ftplib", "FTP_TLS "},
+    {"gc", "get_objects get_referrers is_finalized "},
+    {"hashlib", "scrypt "},
+    {"imaplib", "IMAP4_SSL "},
+    {"locale", "bind_textdomain_codeset bindtextdomain dcgettext dgettext gettext textdomain "},
+    {"nntplib", "NNTP_SSL "},
+    {"os",
+     "WCOREDUMP WIFCONTINUED abort chroot closerange confstr copy_file_range ctermid eventfd eventfd_read "
+     "eventfd_write fchdir fchmod fchown fdatasync forkpty fpathconf fstatvfs fwalk getgrouplist getgroups "
+     "getloadavg getpgid getpgrp getpriority getrandom getresgid getresuid getsid getxattr initgroups killpg "
+     "lchown link listxattr lockf login_tty major makedev memfd_create minor mkfifo mknod nice openpty pathconf "
+     "pidfd_open pipe pipe2 posix_fadvise posix_fallocate posix_spawn posix_spawnp pread preadv pwrite pwritev "
+     "readv removexattr sched_get_priority_max sched_get_priority_min sched_getaffinity sched_getparam "
+     "sched_getscheduler sched_param sched_rr_get_interval sched_setaffinity sched_setparam sched_setscheduler "
+     "sched_yield sendfile set_blocking set_inheritable setegid seteuid setgid setgroups setpgid setpgrp "
+     "setpriority setregid setresgid setresuid setreuid setsid setuid setxattr splice statvfs statvfs_result "
+     "symlink sync sysconf tcgetpgrp tcsetpgrp ttyname wait3 wait4 waitid waitid_result writev "},
+    {"poplib", "POP3_SSL "},
+    {"resource", "prlimit "},
+    {"select", "epoll poll "},
+    {"selectors", "EpollSelector PollSelector "},
+    {"shutil", "disk_usage "},
+    {"signal",
+     "Sigmasks alarm pause pidfd_send_signal pthread_kill pthread_sigmask setitimer sigpending sigtimedwait "
+     "sigwait sigwaitinfo strsignal struct_siginfo "},
+    {"smtplib", "SMTP_SSL "},
+    {"socket", "CMSG_LEN CMSG_SPACE close if_indextoname if_nameindex if_nametoindex recv_fds send_fds sethostname "},
+    {"sys", "getallocatedblocks getdlopenflags getrefcount setdlopenflags setprofile settrace "},
+    {"time", "clock_settime clock_settime_ns pthread_getcpuclockid "},
+};
+
+bool lists(std::string_view names, std::string_view name) {
+    for (size_t end = 0; !names.empty(); names.remove_prefix(end + 1)) {
+        end = names.find(' ');
+        if (names.substr(0, end) == name) return true;
+    }
+    return false;
+}
+
 void for_each_name(std::string_view names, FunctionRef<void(std::string_view)> visit) {
     while (!names.empty()) {
         const size_t size = names.find(' ');
@@ -64,14 +118,20 @@ void for_each_standard_module(FunctionRef<void(std::string_view)> visit) {
     for (const Absence& absence : kAbsent) for_each_name(absence.names, visit);
 }
 
+bool is_standard_module(std::string_view name) {
+    return lists(kPresent, name) || !why_standard_module_is_absent(name).empty();
+}
+
+bool is_only_in_cpython(std::string_view module, std::string_view attribute) {
+    return std::ranges::any_of(kGaps,
+                               [&](const Gap& gap) { return gap.module == module && lists(gap.names, attribute); });
+}
+
 std::string_view why_standard_module_is_absent(std::string_view name) {
-    std::string_view reason;
     for (const Absence& absence : kAbsent) {
-        for_each_name(absence.names, [&](std::string_view each) {
-            if (each == name) reason = absence.reason;
-        });
+        if (lists(absence.names, name)) return absence.reason;
     }
-    return reason;
+    return {};
 }
 
 }  // namespace fathom

@@ -3,6 +3,7 @@
 #include "modules/import/statement.h"
 
 #include "builtins/exceptions/layouts.h"
+#include "modules/import/absences.h"
 #include "modules/import/finder.h"
 #include "modules/import/loader.h"
 #include "runtime/binding.h"
@@ -125,7 +126,13 @@ Raised raise_missing_name(Vm& vm, Value module, Str* package, Str& name) {
                                            : "cannot import name {} from {} ({})",
                                shown_name, shown_package, path != nullptr ? Piece(path) : Piece("unknown location"));
     if (!cause.empty()) message = format_text(vm, "{}; {}", message, cause);
-    return raise_import_error(vm, ImportError, *message, package, path);
+    const Raised raised = raise_import_error(vm, ImportError, *message, package, path);
+    if (!cause.empty() && package != nullptr) {
+        mark_missing_module(vm, *format_text(vm, "{}.{}", package, name), cause, *vm.pending());
+    } else if (module.is<Module>()) {
+        mark_missing_attribute(vm, module.as<Module>(), name);
+    }
+    return raised;
 }
 
 }  // namespace

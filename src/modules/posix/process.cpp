@@ -8,6 +8,7 @@
 
 #include "builtins/types/struct_sequence.h"
 #include "modules/posix/posix.h"
+#include "runtime/guard/lacks.h"
 #include "runtime/objects/bytes.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/exception.h"
@@ -95,11 +96,12 @@ Result<int> to_exit_code(Vm& vm, CInt status) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
 }
 
-template <FixedText Action>
+// `IsOnCPython`: whether the jail of that engine allows it.
+template <FixedText Action, bool IsOnCPython = false>
 Status refuse(Vm& vm, Values /*positional*/, Keywords /*keywords*/) {
     Str* message = format_text(vm, "a program in Fathom cannot {}", Action.view());
     const Value error = TRY(call(vm, &vm.type(PermissionError), Value::small_int(EPERM), message));
-    return vm.raise(error.as<ExceptionObject>());
+    return mark_lack(vm, IsOnCPython ? kAnyCPython : "", vm.raise(error.as<ExceptionObject>()));
 }
 
 constexpr Definition kFunctions[] = {
@@ -132,10 +134,10 @@ constexpr Definition kFunctions[] = {
     function<"execv(*args, **kwargs)", refuse<"start a process">>(),
     function<"execve(*args, **kwargs)", refuse<"start a process">>(),
     function<"kill(*args, **kwargs)", refuse<"send a signal">>(),
-    function<"abort(*args, **kwargs)", refuse<"send a signal">>(),
-    function<"pipe(*args, **kwargs)", refuse<"start a process, or make a pipe for one">>(),
-    function<"link(*args, **kwargs)", refuse<"make a link">>(),
-    function<"symlink(*args, **kwargs)", refuse<"make a link">>(),
+    function<"abort(*args, **kwargs)", refuse<"send a signal", true>>(),
+    function<"pipe(*args, **kwargs)", refuse<"start a process, or make a pipe for one", true>>(),
+    function<"link(*args, **kwargs)", refuse<"make a link", true>>(),
+    function<"symlink(*args, **kwargs)", refuse<"make a link", true>>(),
     function<"chown(*args, **kwargs)", refuse<"change a file's owner">>(),
     function<"getlogin(*args, **kwargs)", refuse<"see who is logged in">>(),
 };

@@ -7,6 +7,7 @@
 #include "modules/sys/sys.h"
 #include "runtime/async_hooks.h"
 #include "runtime/binding.h"
+#include "runtime/guard/lacks.h"
 #include "runtime/objects/exception.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/str.h"
@@ -85,7 +86,9 @@ Status set_generator_hooks(Vm& vm, Value first_iteration, Value finalizer) {
 void get_tracer(Vm& /*vm*/) {}
 
 Status set_tracer(Vm& vm, Value tracer) {
-    return tracer.is_none() ? Status() : vm.raise(NotImplementedError, "Fathom cannot trace or profile a program");
+    return tracer.is_none()
+               ? Status()
+               : mark_lack(vm, kAnyCPython, vm.raise(NotImplementedError, "Fathom cannot trace or profile a program"));
 }
 
 Result<Value> call_tracing(Vm& vm, Value callable, Tuple& arguments) {

@@ -130,17 +130,17 @@ Status run_in_main(Vm& vm, Code& code) {
     return {};
 }
 
-Status run_main_file(Vm& vm, std::string_view bytes, std::string_view filename) {
+Result<Code*> compile_main_file(Vm& vm, std::string_view bytes, std::string_view filename) {
     Str* name = Str::from_utf8(vm, filename);
     Dict& globals = main_globals(vm);
     globals.set(vm, vm.name("__file__"), name);
     globals.set(vm, vm.name("__cached__"), Value::none());
     globals.set(vm, vm.name("__loader__"), make_main_loader(vm, name));
-    return run_in_main(vm, *TRY(compile_file(vm, bytes, *name)));
+    return compile_file(vm, bytes, *name);
 }
 
-Status run_main_text(Vm& vm, std::string_view text) {
-    return run_in_main(vm, *TRY(compile_text(vm, *Str::from_utf8(vm, text), vm.name("<string>"), CompileMode::Exec)));
+Result<Code*> compile_main_text(Vm& vm, std::string_view text) {
+    return compile_text(vm, *Str::from_utf8(vm, text), vm.name("<string>"), CompileMode::Exec);
 }
 
 Status run_main_module(Vm& vm, std::string_view name) {

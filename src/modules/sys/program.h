@@ -1,4 +1,4 @@
-// The steps of running a main program, in order: configure_sys(), one of the run_main functions,
+// The steps of running a main program, in order: configure_sys(), run_in_main() or run_main_module(),
 // handle_uncaught_exception() if that raised, and shut_down(). All of them run inside Vm::run().
 #pragma once
 
@@ -34,9 +34,9 @@ void configure_sys(Vm& vm, const ProgramSettings& settings);
 // The globals of `__main__`, which is created on first use.
 Dict& main_globals(Vm& vm);
 // A file's bytes, which may have a BOM or a coding line. `filename` becomes `__file__`.
-Status run_main_file(Vm& vm, std::string_view bytes, std::string_view filename);
+Result<Code*> compile_main_file(Vm& vm, std::string_view bytes, std::string_view filename);
 // As `-c`.
-Status run_main_text(Vm& vm, std::string_view text);
+Result<Code*> compile_main_text(Vm& vm, std::string_view text);
 // As `-m`.
 Status run_main_module(Vm& vm, std::string_view name);
 Status run_in_main(Vm& vm, Code& code);

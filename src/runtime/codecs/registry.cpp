@@ -3,6 +3,7 @@
 
 #include "base/unicode_properties.h"
 #include "runtime/binding.h"
+#include "runtime/guard/lacks.h"
 #include "runtime/hooks.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/exception.h"
@@ -151,7 +152,12 @@ Result<Tuple*> lookup_codec(Vm& vm, Str& encoding) {
         registry.found->set(vm, name, codec);
         return &codec.as<Tuple>();
     }
-    return vm.raise(LookupError, "unknown encoding: {}", encoding);
+    const Raised raised = vm.raise(LookupError, "unknown encoding: {}", encoding);
+    // `encodings` keeps to itself that a codec's native half is missing.
+    if (latest_missing_module(vm).starts_with("_codecs_")) {
+        return mark_lack(vm, Lack{"Fathom has no Chinese, Japanese or Korean codecs.", kAnyCPython}, raised);
+    }
+    return raised;
 }
 
 Result<Tuple*> lookup_text_codec(Vm& vm, Str& encoding, std::string_view alternative) {

@@ -14,6 +14,15 @@ namespace fathom {
 
 struct Bytes;
 
+// Whose code it is: see runtime/guard/parties.h.
+enum class Party : uint8_t {
+    Program,
+    Generated,  // compiled by a library as it runs, as the methods of a dataclass are
+    Library,    // embedded, an installed package, or a prelude
+    Test,
+    Referee,  // lib/_fathom_trial
+};
+
 // What all the code compiled from one text shares.
 struct Source : Object {
     static const ClassSpec kClass;
@@ -26,6 +35,7 @@ struct Source : Object {
     size_t text_size;
     Slot text_owner;
     bool is_embedded;
+    Party party;
 
     void trace(Tracer& trace) const { trace(filename, image_owner, text_owner); }
 };

@@ -9,6 +9,7 @@
 #include <bit>
 #include <cstring>
 
+#include "runtime/guard/test_guard.h"
 #include "runtime/iteration.h"
 #include "runtime/objects/dict_order.h"
 #include "runtime/objects/str.h"
@@ -90,6 +91,12 @@ void keys_changed(Vm& vm, const Dict& dict) {
     }
 }
 
+void before_change(Vm& vm, Dict& dict, Value key, Value value) {
+    if (dict.is_guarded) [[unlikely]] {
+        note_guarded_change(vm, dict, key, value);
+    }
+}
+
 [[gnu::always_inline]] inline void fill_entry(Vm& vm, Dict& dict, uint32_t position, Value key, Hash hash,
                                               Value value) {
     DictTable& table = *dict.table;
@@ -152,7 +159,7 @@ DictTable* copy_table(Vm& vm, const Dict& source) {
 
 Status update_from_dict(Vm& vm, Dict& dict, Dict& source) {
     if (&source == &dict || source.empty()) return {};
-    if (dict.empty()) {
+    if (dict.empty() && !dict.is_guarded) {
         dict.table = copy_table(vm, source);
         dict.length = source.size();
         keys_changed(vm, dict);
@@ -219,7 +226,7 @@ Status Dict::set(Vm& vm, Value key, Value value) { return set(vm, key, TRY(quick
 
 Status Dict::set(Vm& vm, Value key, Hash hash, Value value) {
     if (DictEntry* entry = TRY(find(vm, key, hash))) {
-        entry->value = value;
+        replace(vm, *entry, value);
     } else {
         insert_new(vm, key, hash, value);
     }
@@ -228,13 +235,19 @@ Status Dict::set(Vm& vm, Value key, Hash hash, Value value) {
 
 void Dict::set(Vm& vm, Str& name, Value value) {
     if (DictEntry* entry = find(name)) {
-        entry->value = value;
+        replace(vm, *entry, value);
     } else {
         insert_new(vm, &name, name.hash(), value);
     }
 }
 
+void Dict::replace(Vm& vm, DictEntry& entry, Value value) {
+    before_change(vm, *this, entry.key, value);
+    entry.value = value;
+}
+
 void Dict::insert_new(Vm& vm, Value key, Hash hash, Value value) {
+    before_change(vm, *this, key, value);
     if (table == nullptr || table->used == table->capacity || table->filled == table->capacity) [[unlikely]] {
         // Small tables grow faster, since rebuilding them is most of their cost.
         constexpr size_t kSmall = 4096;
@@ -258,6 +271,7 @@ void close_large_gaps(Vm& vm, Dict& dict) {
 }
 
 void Dict::remove_entry(Vm& vm, DictEntry& entry) {
+    before_change(vm, *this, entry.key, {});
     entry.key = entry.value = Value();
     --length;
     // Trimming keeps a dict that serves as a queue linear. The back is left to previous(): a loop that removes a key
@@ -284,6 +298,10 @@ Value Dict::remove(Vm& vm, Str& name) {
 }
 
 void Dict::clear(Vm& vm) {
+    for (size_t position = 0; const DictEntry* entry = is_guarded ? next(position) : nullptr;) {
+        vm.poll();
+        note_guarded_change(vm, *this, entry->key, {});
+    }
     table = nullptr;
     length = 0;
     keys_changed(vm, *this);

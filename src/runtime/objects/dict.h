@@ -40,6 +40,8 @@ struct Dict : Object {
     Field<DictTable> table;  // null until the first insertion
     // Caches point into this dict, so a change to its set of keys must advance Vm::globals_epoch.
     bool is_watched;
+    // A test relies on it, so every change must pass note_guarded_change(). See runtime/guard/test_guard.h.
+    bool is_guarded;
 
     size_t size() const { return length; }
     bool empty() const { return length == 0; }
@@ -60,6 +62,8 @@ struct Dict : Object {
     void insert_new(Vm& vm, Value key, Hash hash, Value value);
     // The value that was removed, or empty.
     Result<Value> remove(Vm& vm, Value key);
+    // Gives an entry of this dict another value.
+    void replace(Vm& vm, DictEntry& entry, Value value);
     void remove_entry(Vm& vm, DictEntry& entry);
     void clear(Vm& vm);
     // Makes room for `total` keys.

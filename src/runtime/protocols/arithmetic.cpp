@@ -1,5 +1,6 @@
 // Unary, binary and in-place operators.
 #include "runtime/definition.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/numbers/floats.h"
 #include "runtime/objects/bytes.h"
 #include "runtime/objects/list.h"
@@ -76,7 +77,10 @@ public:
 
 private:
     Result<Value> apply(Value method, bool is_reflected) const {
-        return is_reflected ? call_unbound(vm_, method, right_, left_) : call_unbound(vm_, method, left_, right_);
+        if (is_reflected)
+            return call_operator(vm_, special_at(Special::ReflectedAdd, operation_), method, right_, left_);
+        const Special first = method == forward_ ? Special::Add : Special::InPlaceAdd;
+        return call_operator(vm_, special_at(first, operation_), method, left_, right_);
     }
 
     Raised raise_unsupported() const {

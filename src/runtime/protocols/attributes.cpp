@@ -71,6 +71,7 @@ Raised describe_pending(Vm& vm, Value object, Str& name) {
     if (!error.name && !error.object) {
         error.name = &name;
         error.object = object;
+        if (object.is<Module>()) mark_missing_attribute(vm, object.as<Module>(), name);
     }
     return {};
 }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "runtime/attributes.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
@@ -85,8 +86,9 @@ Verdict compare_quickly(Comparison comparison, Value left, Value right) {
 }
 
 Result<Value> try_comparison(Vm& vm, Comparison comparison, Value self, Value other) {
-    const Value method = vm.type_of(self).special(special_at(Special::Less, comparison));
-    return method ? call_unbound(vm, method, self, other) : Value::not_implemented();
+    const Special special = special_at(Special::Less, comparison);
+    const Value method = vm.type_of(self).special(special);
+    return method ? call_operator(vm, special, method, self, other) : Value::not_implemented();
 }
 
 bool is_reflected_first(Vm& vm, Value left, Value right) {

@@ -1,5 +1,6 @@
 // Length, subscripts, membership and iteration.
 #include "runtime/attributes.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/iteration.h"
 #include "runtime/objects/bytes.h"
@@ -140,7 +141,7 @@ Result<bool> contains(Vm& vm, Value container, Value item) {
     const Value method = vm.type_of(container).special(Special::Contains);
     if (!method) return search_items(vm, container, item);
     if (method.is_none()) return vm.raise(TypeError, "'{}' object is not a container", vm.type_of(container));
-    return is_true(vm, TRY(call_unbound(vm, method, container, item)));
+    return is_true(vm, TRY(call_operator(vm, Special::Contains, method, container, item)));
 }
 
 bool is_iterable(Vm& vm, Value value) {

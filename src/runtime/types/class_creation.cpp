@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "runtime/attribute_storage.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/hierarchy.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
@@ -162,6 +163,13 @@ Status tell_attributes_their_names(Vm& vm, Type& type) {
     return {};
 }
 
+// A library that the test calls may make a class for it, but those of a module that is being imported are the module's.
+bool is_made_for_test(Vm& vm) {
+    const Code* code = vm.execution.frame->code;
+    if (code != nullptr && party_of(*code) == Party::Library && (code->flags & kOptimized) == 0) return false;
+    return running_party(vm) == Party::Referee || (test_guard(vm) != nullptr && acting_party(vm) == Party::Test);
+}
+
 }  // namespace
 
 Result<Type*> create_class(Vm& vm, Type& metaclass, Str& name, Tuple& bases, Dict& names, const Keywords& keywords) {
@@ -177,6 +185,7 @@ Result<Type*> create_class(Vm& vm, Type& metaclass, Str& name, Tuple& bases, Dic
     type.base = &base;
     type.bases = &actual_bases;
     type.dict = dict;
+    type.is_of_test = is_made_for_test(vm);
     type.layout_size = base.layout_size;
     type.flags = (base.flags & ~(kUnhashable | kMatchesSequence | kMatchesMapping)) | kSubclassable | kMutableClass;
     TRY(lay_out(vm, type));

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/scratch.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/internals.h"
 #include "runtime/objects/dict.h"
 #include "runtime/objects/list.h"
@@ -202,6 +203,7 @@ bool have_same_layout(const Type& first, const Type& second) {
 }
 
 Status replace_bases(Vm& vm, Type& type, Tuple& bases) {
+    note_reshaping(vm, &type);
     if (type.mro == nullptr) {
         return vm.raise(TypeError, "cannot change the bases of an incomplete type '{}'", type);
     }

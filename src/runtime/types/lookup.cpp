@@ -159,8 +159,7 @@ void set_type_attribute(Vm& vm, Type& type, Str& name, Value value) {
     DictEntry* entry = type.dict->find(name);
     if (entry != nullptr && name.special == 0 && classify(vm, value) == Lookup::Access::ClassValue &&
         classify(vm, entry->value) == Lookup::Access::ClassValue) {
-        entry->value = value;
-        return;
+        return type.dict->replace(vm, *entry, value);
     }
     const Budget::Undivided undivided(vm);
     invalidate_lookups(vm, type);

@@ -6,6 +6,7 @@
 
 #include "runtime/attribute_storage.h"
 #include "runtime/binding.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/hierarchy.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
@@ -95,6 +96,7 @@ Status set_dict(Vm& vm, Value self, Value dict) {
     if (dict && !dict.is<Dict>()) {
         return vm.raise(TypeError, "__dict__ must be set to a dictionary, not a '{}'", vm.type_of(dict));
     }
+    note_reshaping(vm, self);
     replace_attribute_dict(vm, *self.as_object(), dict ? dict.as<Dict>() : *Dict::create(vm));
     return {};
 }

@@ -76,14 +76,15 @@ public:
         return digest;
     }
 
-    void process(const Line& line, WorkerProcess& worker, JsonObject& result) override {
+    void process(const Line& line, TrialRunner& worker, JsonObject& result) override {
         const Json record = Json::parse(line.text);
         Fields sample(record);
         Request request = default_request(batch_);
         request.job.source = program_of(sample);
-        request.trial.is_main = false;
-        const auto [ending, output] = worker.run(request);
-        const bool has_passed = ending.verdict == Verdict::Ok && output.has_reached_end;
+        const CodeTestOutcome outcome =
+            run_code_test(request, {problems_.at(task_key(sample.any("task_id"))).checks}, worker);
+        const RunResult& ending = outcome.reply.result;
+        const bool has_passed = outcome.has_passed;
 
         for (const Json::Member& member : record.members()) {
             if (std::count(std::begin(kResultKeys), std::end(kResultKeys), member.key) != 0) continue;
@@ -132,7 +133,7 @@ private:
             sample.refuse("task_id", "is " + std::string(task.text()) + ", which is no problem's");
         const Problem& problem = found->second;
         const std::optional<std::string> solution = sample.string("solution");
-        return (solution ? *solution : problem.prompt + sample.required_string("completion")) + "\n" + problem.checks;
+        return solution ? *solution : problem.prompt + sample.required_string("completion");
     }
 
     const BatchOptions& batch_;

@@ -196,6 +196,14 @@ int FileSystem::resolve(std::string_view path, bool follow_last_link, Purpose pu
     return 0;
 }
 
+bool FileSystem::shows_folder_of(const Location& location) const {
+    Location folder;
+    folder.path.assign(parent_of(location.path.view()));
+    classify(Purpose::Program, folder);
+    return location.kind != Location::Kind::Outside || folder.kind != Location::Kind::Outside ||
+           folder.path.view() == working_folder_;
+}
+
 void FileSystem::add_mounted_names(std::string_view folder, std::vector<std::string>& names) const {
     if (folder != kPrivateFolder) return;
     for (const Mount& mount : mounts_) {

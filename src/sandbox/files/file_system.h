@@ -45,6 +45,10 @@ public:
     // Adds the names in a folder that lead to grants.
     void add_mounted_names(std::string_view folder, std::vector<std::string>& names) const;
 
+    // Whether the program can see the folder that holds the location, or is in it.
+    bool shows_folder_of(const Location& location) const;
+    bool is_in_memory(const Location& location) const { return location.tree == private_tree_.get(); }
+
     std::string_view working_folder() const { return working_folder_; }
     std::string_view first_working_folder() const { return first_working_folder_; }
     void set_working_folder(std::string_view resolved_path) { working_folder_ = resolved_path; }

@@ -24,6 +24,7 @@ public:
 
     int64_t read(std::span<uint8_t> bytes) override {
         output_.deliver();  // whoever is at the other end may be waiting for a prompt
+        output_.note_input();
         for (;; budget_.check_time()) {
             if (!bytes.empty() && !wait_for(kStandardInput, POLLIN)) continue;
             const ssize_t count = ::read(kStandardInput, bytes.data(), bytes.size());
@@ -33,6 +34,7 @@ public:
     }
 
     int64_t seek(int64_t offset, int whence) override {
+        if (offset != 0 || whence != SEEK_CUR) output_.note_input();
         const off_t position = lseek(kStandardInput, offset, whence);
         return position < 0 ? -errno : position;
     }
@@ -95,6 +97,7 @@ int OutputQueue::write(int descriptor, std::string_view bytes) {
 
 void OutputQueue::deliver() {
     while (begin_ < end_) {
+        has_touched_streams_ = true;
         const ssize_t count = ::write(descriptor_, bytes_ + begin_, end_ - begin_);
         const int error = count < 0 ? errno : 0;
         begin_ += static_cast<size_t>(std::max<ssize_t>(count, 0));

@@ -22,6 +22,11 @@ public:
     // Delivers the rest, after the run.
     int finish();
     bool is_terminal(int descriptor);
+    // Whether anything has been written to the process's streams, or taken from its input.
+    bool has_touched_streams() const { return has_touched_streams_; }
+    void note_input() { has_touched_streams_ = true; }
+    // Forgets what has not been written.
+    void discard() { begin_ = end_ = 0; }
 
 private:
     static constexpr size_t kCapacity = size_t{64} << 10;
@@ -33,6 +38,7 @@ private:
     int errors_[3] = {};
     std::optional<bool> terminals_[3];
     bool is_running_ = true;
+    bool has_touched_streams_ = false;
     bool is_blocked_ = false;  // still set if the run was interrupted while nobody read its output
     char bytes_[kCapacity];
 };

@@ -33,6 +33,7 @@ void add_outcome(JsonObject& result, const BatchJob& job, const TestOutcome& out
     result.add_string("stdout", output.standard_output);
     result.add_string("stderr", output.standard_error);
     if (!outcome.value.empty()) result.add_json("value", outcome.value);
+    if (!outcome.cases.empty()) result.add_json("cases", outcome.cases);
     const std::vector<std::string>& wanted = job.request.trial.wanted_files;
     if (!wanted.empty()) result.add_json("files", describe_files(wanted, output.files));
     if (outcome.is_truncated) result.add_flag("truncated", true);
@@ -54,24 +55,37 @@ RunResult combine(const std::vector<TestOutcome>& outcomes) {
         whole.peak_memory = std::max(whole.peak_memory, part.peak_memory);
         whole.max_depth = std::max(whole.max_depth, part.max_depth);
         if (whole.missing_module.empty()) whole.missing_module = part.missing_module;
+        if (whole.unsupported.empty()) whole.unsupported = part.unsupported;
+        if (whole.suspect.empty()) whole.suspect = part.suspect;
+        whole.is_from_cpython = whole.is_from_cpython || part.is_from_cpython;
     }
     return whole;
 }
 
 void add_tests(JsonObject& result, const BatchJob& job, const std::vector<TestOutcome>& outcomes) {
     std::string tests = "[";
+    std::string cases;
     size_t passed = 0;
     for (const TestOutcome& outcome : outcomes) {
         JsonObject test;
         add_outcome(test, job, outcome);
         tests.append(tests.size() > 1 ? "," : "").append(test.finish());
+        if (outcome.cases.size() > 2) cases.append(",").append(outcome.cases, 1, outcome.cases.size() - 2);
         passed += outcome.has_passed == true ? 1 : 0;
     }
     result.add_members_of(to_json(combine(outcomes)));
     result.add_flag("passed", passed == outcomes.size());
     result.add_json("tests_passed", std::to_string(passed));
     result.add_json("tests_total", std::to_string(outcomes.size()));
+    if (!cases.empty()) result.add_json("cases", "[" + cases.substr(1) + "]");
     result.add_json("tests", tests + "]");
+}
+
+bool begins_list_of_jobs(std::string_view text) {
+    const size_t first = text.find_first_not_of(" \t");
+    if (first == std::string_view::npos || text[first] != '[') return false;
+    const size_t second = text.find_first_not_of(" \t", first + 1);
+    return second == std::string_view::npos || text[second] == '{';
 }
 
 class Batch final : public Workload {
@@ -80,7 +94,11 @@ public:
 
     uint64_t context_digest() const override { return digest_of(options_); }
 
-    void process(const Line& line, WorkerProcess& worker, JsonObject& result) override {
+    void process(const Line& line, TrialRunner& worker, JsonObject& result) override {
+        if (line.is_first && begins_list_of_jobs(line.text)) {
+            throw UsageError(
+                "the jobs are one JSON array, but each must be on a line of its own; `jq -c '.[]'` does that");
+        }
         note_ignored(process_job(line, options_, worker, result));
     }
 

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "sandbox/judging/read_tests.h"
 #include "sandbox/profiled_run.h"
 #include "sandbox/records/errors.h"
 #include "sandbox/records/file_contents.h"
@@ -59,7 +60,7 @@ void read_limits(Fields fields, BatchJob& batch_job) {
     job.int_digits_limit = digits > INT_MAX ? 0 : digits;
     constexpr uint64_t kFewestDigits = 640;  // as for sys.set_int_max_str_digits()
     if (digits != 0 && digits < kFewestDigits) fields.refuse("int_digits", "must be 0, or at least 640");
-    batch_job.total_nanoseconds = read_quantity(fields, "total_time", parse_seconds).value_or(kUnlimited);
+    batch_job.request.trial.total_nanoseconds = read_quantity(fields, "total_time", parse_seconds).value_or(kUnlimited);
     fields.refuse_unread_keys("time, steps, memory, output, recursion, int_digits and total_time");
 }
 
@@ -112,51 +113,6 @@ void read_files(Fields& fields, Trial& trial) {
     for (const std::string& name : trial.wanted_files) check_file_name(fields, "fetch_files", name);
 }
 
-Test read_test(Fields fields) {
-    Test test;
-    test.input = fields.string("stdin");
-    test.expected_output = fields.string("expected_stdout");
-    test.code = fields.string("code");
-    test.function = fields.string("call").value_or("");
-    test.arguments_literal = fields.string("args_literal");
-    test.expected_literal = fields.string("expected_literal");
-    const Json arguments = fields.of_kind("args", Kind::Array);
-    const Json expected = fields.any("expected");
-    fields.any("id");
-    fields.any("meta");
-    fields.refuse_unread_keys(
-        "stdin, expected_stdout, code, call, args, args_literal, expected, expected_literal, id and meta");
-
-    if (test.function.empty()) {
-        if (!arguments.is_null() || !expected.is_null() || test.arguments_literal || test.expected_literal) {
-            fields.refuse("call", "is missing, though the test has arguments or an expected value");
-        }
-        return test;
-    }
-    if (test.code) fields.refuse("code", "cannot go with 'call'");
-    if (!arguments.is_null() && test.arguments_literal) fields.refuse("args_literal", "cannot go with 'args'");
-    if (!expected.is_null() && test.expected_literal) fields.refuse("expected_literal", "cannot go with 'expected'");
-    if (!arguments.is_null()) test.arguments.json = arguments.text();
-    // Here null is a value: None.
-    if (fields.has("expected")) test.expected_value = ValueText{std::string(expected.text())};
-    return test;
-}
-
-void read_tests(Fields& fields, BatchJob& job) {
-    std::optional<std::string> expected_output = fields.string("expected_stdout");
-    const Json tests = fields.of_kind("tests", Kind::Array);
-    job.lists_tests = !tests.is_null();
-    if (!job.lists_tests) {
-        job.tests.emplace_back().expected_output = std::move(expected_output);
-        return;
-    }
-    if (expected_output) fields.refuse("expected_stdout", "cannot go with 'tests'; put it in a test");
-    for (const Json test : tests.items()) {
-        job.tests.push_back(read_test(Fields(test, "tests[" + std::to_string(job.tests.size()) + "]")));
-    }
-    if (job.tests.empty()) fields.refuse("tests", "is empty, so any program would pass");
-}
-
 }  // namespace
 
 Request default_request(const BatchOptions& options) {
@@ -178,6 +134,13 @@ BatchJob read_job(Fields& fields, const BatchOptions& options) {
         if (!is_profile_name(*profile)) fields.refuse("profile", "must be " + list_profile_names());
         job.request.job.profile = std::move(*profile);
     }
+    if (const std::optional<std::string> engine = fields.string("engine")) {
+        if (engine != "fathom" && engine != "cpython") fields.refuse("engine", "must be fathom or cpython");
+        job.request.job.engine = engine == "fathom" ? Engine::Fathom : Engine::CPython;
+    }
+    if (job.request.job.engine == Engine::CPython && options.python.empty()) {
+        fields.refuse("engine", "is cpython, which needs --python");
+    }
     read_files(fields, trial);
     if (const Json limits = fields.any("limits"); !limits.is_null()) read_limits(Fields(limits, "limits"), job);
     if (const Json rules = fields.any("compare"); !rules.is_null()) job.rules = read_rules(Fields(rules, "compare"));
@@ -190,6 +153,8 @@ BatchJob read_job(Fields& fields, const BatchOptions& options) {
 SessionJob read_session_job(std::string_view json, const BatchOptions& options) {
     Fields fields(Json::parse(json));
     SessionJob job{read_job(fields, options).request, {}};
+    if (job.request.job.engine == Engine::CPython)
+        fields.refuse("engine", "is cpython, but sessions run only on Fathom");
     job.request.job.profile.clear();
     const std::optional<uint64_t> value_limit = read_quantity(fields, "value_limit", parse_size);
     job.settings.value_limit = std::min(value_limit.value_or(job.settings.value_limit), kLargestOutput);

@@ -5,7 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sandbox/judging/comparison.h"
+#include "sandbox/judging/calls.h"
+#include "sandbox/judging/code_test.h"
 #include "sandbox/records/fields.h"
 #include "sandbox/supervisor/supervisor.h"
 
@@ -14,12 +15,12 @@ namespace fathom {
 struct Test {
     std::optional<std::string> input;  // the job's, if it has none
     std::optional<std::string> expected_output;
-    std::optional<std::string> code;
-    std::string function;
-    ValueText arguments{"[]"};
+    std::optional<CodeTest> code;
+    Call call;  // unless its function is empty
     std::optional<ValueText> expected_value;
     // Python literals, which a child turns into the two above.
     std::optional<std::string> arguments_literal;
+    std::optional<std::string> keywords_literal;
     std::optional<std::string> expected_literal;
 };
 
@@ -30,7 +31,7 @@ struct BatchJob {
     bool lists_tests = false;
     CompareRules rules;
     std::optional<std::string> checker;
-    uint64_t total_nanoseconds = kUnlimited;
+    bool shares_process = false;
     bool stops_on_failure = false;
 };
 

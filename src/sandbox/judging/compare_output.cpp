@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "sandbox/judging/comparison.h"
+#include "sandbox/judging/trials.h"
 
 namespace fathom {
 namespace {
@@ -52,37 +53,55 @@ std::optional<std::string> whole_digits(std::string_view text) {
     return (is_negative && !digits.empty() ? "-" : "") + std::string(digits);
 }
 
-// The number of the first token that differs, or zero.
-size_t first_different_token(std::string_view output, std::string_view expected, const CompareRules& rules) {
+struct Difference {
+    size_t number;
+    std::string_view output;
+    std::string_view expected;
+};
+
+std::optional<Difference> first_different_token(std::string_view output, std::string_view expected,
+                                                const CompareRules& rules) {
     for (size_t number = 1;; ++number) {
         const std::string_view left = take_token(output);
         const std::string_view right = take_token(expected);
-        if (left != right && !(has_tolerance(rules) && numbers_match(left, right, rules))) return number;
-        if (left.empty()) return 0;
+        if (left != right && !(has_tolerance(rules) && numbers_match(left, right, rules)))
+            return {{number, left, right}};
+        if (left.empty()) return std::nullopt;
     }
 }
 
-size_t first_different_line(std::string_view output, std::string_view expected, const CompareRules& rules) {
+std::optional<Difference> first_different_line(std::string_view output, std::string_view expected,
+                                               const CompareRules& rules) {
     output = trim_end(output);
     expected = trim_end(expected);
     for (size_t number = 1; !output.empty() || !expected.empty(); ++number) {
         const std::string_view left = take_line(output);
         const std::string_view right = take_line(expected);
-        if (left != right && (!has_tolerance(rules) || first_different_token(left, right, rules) != 0)) return number;
+        if (left != right && (!has_tolerance(rules) || first_different_token(left, right, rules)))
+            return {{number, left, right}};
     }
-    return 0;
+    return std::nullopt;
 }
 
-size_t first_different_byte(std::string_view output, std::string_view expected) {
-    if (output == expected) return 0;
-    return std::mismatch(output.begin(), output.end(), expected.begin(), expected.end()).first - output.begin() + 1;
+size_t common_size(std::string_view output, std::string_view expected) {
+    return static_cast<size_t>(std::ranges::mismatch(output, expected).in1 - output.begin());
+}
+
+std::optional<Difference> first_different_byte(std::string_view output, std::string_view expected) {
+    if (output == expected) return std::nullopt;
+    return {{common_size(output, expected) + 1, output, expected}};
 }
 
 std::optional<std::string> find_difference(std::string_view output, std::string_view expected,
                                            const CompareRules& rules) {
-    const auto describe = [](const char* unit, size_t number) -> std::optional<std::string> {
-        if (number == 0) return std::nullopt;
-        return std::string("The output differs at ") + unit + " " + std::to_string(number) + ".";
+    const auto describe = [](const char* unit, const std::optional<Difference>& found) -> std::optional<std::string> {
+        if (!found) return std::nullopt;
+        const size_t position = common_size(found->output, found->expected);
+        const auto show = [&](std::string_view text) {
+            return text.empty() ? "nothing" : quote(cut_short(text, position));
+        };
+        return std::string("The output differs at ") + unit + " " + std::to_string(found->number) + ": expected " +
+               show(found->expected) + ", got " + show(found->output) + ".";
     };
     switch (rules.mode) {
         case Mode::Exact: return describe("byte", first_different_byte(output, expected));

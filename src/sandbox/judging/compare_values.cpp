@@ -46,6 +46,11 @@ Shape shape_of(Json value, bool is_tagged) {
     }
     if (members.size() != 1) throw BadRecord("a value has no tag");
     const Json contents = members[0].value;
+    if (members[0].key == "fraction" || members[0].key == "decimal") {
+        const std::vector<Json> forms = contents.items();  // the nearest number, and the exact text
+        if (forms.size() != 2 || forms[0].kind() != Kind::Number) throw BadRecord("a number is broken");
+        return {"number", std::string(forms[0].text()), {}};
+    }
     return {members[0].key, contents.string(), members[0].key == "dict" ? flatten_pairs(contents) : contents.items()};
 }
 
@@ -124,12 +129,24 @@ bool matches_value(Json returned, const ValueText& expected, const CompareRules&
     return Matcher(rules, expected.is_tagged).matches(returned, Json::parse(expected.json));
 }
 
+std::string compacted(Json plain) {
+    std::string json;
+    for (const Json item : plain.items()) json.append(",").append(compacted(item));
+    for (const Json::Member& member : plain.members()) {
+        json.append(",").append(member.quoted_key.text()).append(":").append(compacted(member.value));
+    }
+    if (json.empty()) return std::string(plain.text());
+    json[0] = plain.text().front();
+    return json += plain.text().back();
+}
+
 std::string untagged(Json returned, bool is_in_key) {
     if (returned.kind() != Kind::Array && returned.kind() != Kind::Object) {
         const bool is_finite = returned.text() != "NaN" && !returned.text().ends_with("Infinity");
         return is_finite ? std::string(returned.text()) : quote(returned.text());
     }
     const Shape shape = shape_of(returned, true);
+    if (shape.type == "number") return untagged(Json::parse(shape.text));
     if (shape.type == "bytes") return quote(shape.text);
     if (shape.type == "other") return quote("<" + shape.text + ">");
     const bool is_dict = shape.type == "dict";

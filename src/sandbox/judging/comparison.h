@@ -23,7 +23,7 @@ struct CompareRules {
 std::optional<std::string> compare_output(std::string_view output, std::string_view expected,
                                           const CompareRules& rules);
 
-// A Python value: plain JSON, or the tagged JSON of lib/_fathom_trial.py.
+// A Python value: plain JSON, or the tagged JSON of lib/_fathom_trial/values.py.
 struct ValueText {
     std::string json;
     bool is_tagged = false;
@@ -31,6 +31,8 @@ struct ValueText {
 
 // As Python's `==`, but tuples count as lists if `expected` is plain. Both throw BadRecord if `returned` is no value.
 bool matches_value(Json returned, const ValueText& expected, const CompareRules& rules);
+// Without spaces, as untagged() writes.
+std::string compacted(Json plain);
 // The nearest plain JSON.
 std::string untagged(Json returned, bool is_in_key = false);
 

@@ -3,176 +3,168 @@
 
 #include <algorithm>
 
+#include "sandbox/judging/trials.h"
 #include "sandbox/records/errors.h"
 
 namespace fathom {
 namespace {
 
-constexpr double kNanosecondsPerSecond = 1e9;
 // A job with many tests keeps this much of their output. Past it, each test keeps only the start of its own.
 constexpr size_t kMostKeptOutput = size_t{64} << 20;
 constexpr size_t kTruncatedSize = 1024;
 // The result that holds a value must still be readable.
 constexpr size_t kDeepestValue = Json::kDeepestNesting - 10;
 
-// A checker and a literal are the caller's code, and are not held to the program's limits.
-constexpr Limits kHelperLimits{.nanoseconds = 60'000'000'000, .output = uint64_t{1} << 30};
-constexpr const char* kLiteralReader = R"(from ast import literal_eval as value
-def arguments(text):
-    items = value(text)
-    if not isinstance(items, (list, tuple)):
-        raise TypeError("the arguments must be a tuple or a list")
-    return list(items)
-)";
+using Fault = std::optional<std::string>;
 
-// A helper's child died, which is no fault of the job's.
-struct HelperFailure {
-    RunResult result;
-};
+ValueText as_value(const std::optional<std::string>& text) { return {text ? quote(*text) : "null"}; }
 
-// As Trial::arguments takes them.
-std::string spread(const ValueText& list) { return (list.is_tagged ? "t" : "j") + list.json; }
-std::string single(const ValueText& value) { return spread({"[" + value.json + "]", value.is_tagged}); }
-std::string single_text(const std::string& text) { return single({quote(text)}); }
+// One helper reads all the literals of a job.
+void read_literals(BatchJob& job, TrialRunner& runner) {
+    std::vector<Call> calls;
+    std::vector<std::pair<ValueText*, std::string>> places;
+    for (size_t index = 0; index < job.tests.size(); ++index) {
+        Test& test = job.tests[index];
+        const auto add = [&](const std::string& literal, const char* function, ValueText& value, const char* key) {
+            calls.push_back({function, list_of({as_value(literal)})});
+            places.emplace_back(&value, "'tests[" + std::to_string(index) + "]." + key + "' is wrong: ");
+        };
+        if (test.arguments_literal) add(*test.arguments_literal, "arguments", test.call.arguments, "args_literal");
+        if (test.keywords_literal) add(*test.keywords_literal, "keywords", test.call.keywords, "kwargs_literal");
+        if (test.expected_literal)
+            add(*test.expected_literal, "value", test.expected_value.emplace(), "expected_literal");
+    }
+    std::vector<CallOutcome> outcomes = call_helper("from _fathom_literals import *", calls, runner);
+    for (size_t index = 0; index < outcomes.size(); ++index) {
+        auto& [reply, value] = outcomes[index];
+        if (value.empty()) throw BadRecord(places[index].second + describe_ending(reply.result));
+        *places[index].first = {std::move(value), true};
+    }
+}
 
-std::string describe_ending(const RunResult& result) {
-    if (result.exception) return result.exception->type + ": " + result.exception->message;
-    return result.detail.empty() ? "it exited early" : result.detail;
+std::string describe_difference(const std::string& returned, const ValueText& expected) {
+    const std::string wanted =
+        expected.is_tagged ? untagged(Json::parse(expected.json)) : compacted(Json::parse(expected.json));
+    const auto position = static_cast<size_t>(std::ranges::mismatch(returned, wanted).in1 - returned.begin());
+    const std::string start = "The returned value differs: expected " + cut_short(wanted, position) + ", got ";
+    return start + (returned == wanted ? "the same in other types" : cut_short(returned, position)) + ".";
 }
 
 class Judge {
 public:
-    Judge(BatchJob& job, TrialRunner& worker)
-        : job_(job),
-          worker_(worker),
-          default_input_(job.request.trial.input),
-          limit_per_test_(job.request.job.limits.nanoseconds),
-          nanoseconds_left_(job.total_nanoseconds) {}
+    Judge(BatchJob& job, TrialRunner& worker) : job_(job), worker_(worker), default_input_(job.request.trial.input) {}
 
     std::vector<TestOutcome> run_all() {
-        std::vector<TestOutcome> outcomes(job_.tests.size());
-        bool has_failed = false;
-        for (size_t index = 0; index < outcomes.size(); ++index) {
-            TestOutcome& outcome = outcomes[index];
-            outcome.is_skipped = has_failed && (job_.stops_on_failure || nanoseconds_left_ == 0);
-            try {
-                if (!outcome.is_skipped) run_test(index, outcome);
-            } catch (const HelperFailure& failure) {
-                outcome.reply.result = failure.result;
-            }
-            if (is_judged(job_.tests[index])) outcome.has_passed = outcome.has_passed.value_or(false);
-            has_failed = has_failed || outcome.has_passed == false;
-            bound_output(outcome);
+        try {
+            read_literals(job_, worker_);
+        } catch (const HelperFailure& failure) {
+            while (wants_more()) conclude({.reply = {failure.result, {}}});
         }
-        return outcomes;
+        while (wants_more()) run_next();
+        while (outcomes_.size() < job_.tests.size()) conclude({.is_skipped = true});
+        return std::move(outcomes_);
     }
 
 private:
-    bool is_judged(const Test& test) const { return job_.lists_tests || job_.checker || test.expected_output; }
+    const Test& next_test() const { return job_.tests[outcomes_.size()]; }
+    bool is_judged() const { return job_.lists_tests || job_.checker || next_test().expected_output; }
 
-    void run_test(size_t index, TestOutcome& outcome) {
-        Test& test = job_.tests[index];
-        read_literals(test, "'tests[" + std::to_string(index) + "].");
-        outcome.reply = run_program(test);
-        RunResult& result = outcome.reply.result;
-        if (result.verdict != Verdict::Ok || !is_judged(test)) return;
-        std::optional<std::string> fault;
-        try {
-            const std::string& value = outcome.reply.output.value;
-            if (!value.empty()) outcome.value = untagged(Json::parse(value, kDeepestValue));
-        } catch (const BadRecord&) {
-            fault = "The program spoiled the description of its returned value.";
+    bool wants_more() const {
+        if (outcomes_.size() == job_.tests.size()) return false;
+        return !has_failed_ || (!job_.stops_on_failure && job_.request.trial.total_nanoseconds != 0);
+    }
+
+    void run_next() {
+        const Test& test = next_test();
+        job_.request.trial.input = test.input.value_or(default_input_);
+        if (test.code) return judge_code(run_code_test(job_.request, *test.code, worker_));
+        if (test.call.function.empty()) return judge_run(run_next_trial(job_.request, worker_), {});
+        std::vector<Call> calls = {test.call};
+        for (size_t index = outcomes_.size() + 1; job_.shares_process && index < job_.tests.size(); ++index) {
+            calls.push_back(job_.tests[index].call);
         }
-        if (!fault) fault = find_fault(test, outcome.reply.output);
+        run_calls(job_.request, calls, worker_, job_.stops_on_failure, [&](CallOutcome& call) {
+            judge_run(std::move(call.reply), call.value);
+            return outcomes_.size() < job_.tests.size() && !(has_failed_ && job_.stops_on_failure);
+        });
+    }
+
+    void judge_code(CodeTestOutcome test) {
+        TestOutcome outcome{.reply = std::move(test.reply), .cases = std::move(test.cases)};
+        Fault fault = test.has_passed ? compare_printed(outcome.reply.output) : test.detail;
         outcome.has_passed = !fault;
-        if (fault) result.detail = *fault;
+        std::string& detail = outcome.reply.result.detail;
+        if (fault && detail.empty()) detail = std::move(*fault);
+        conclude(std::move(outcome));
     }
 
-    Reply run_program(const Test& test) {
-        Trial& trial = job_.request.trial;
-        trial.input = test.input.value_or(default_input_);
-        trial.test_code = test.code.value_or("");
-        trial.function = test.function;
-        trial.is_main = test.function.empty();
-        trial.arguments = {spread(test.arguments)};
-        const bool is_short_of_time = nanoseconds_left_ < limit_per_test_;
-        job_.request.job.limits.nanoseconds = std::min(limit_per_test_, nanoseconds_left_);
-        Reply reply = worker_.run(job_.request);
-        if (nanoseconds_left_ == kUnlimited) return reply;
-
-        RunResult& result = reply.result;
-        const double spent = (result.cpu_seconds + result.seconds_asleep) * kNanosecondsPerSecond;
-        const bool is_spent = spent >= static_cast<double>(nanoseconds_left_);
-        nanoseconds_left_ = is_spent ? 0 : nanoseconds_left_ - static_cast<uint64_t>(spent);
-        if (is_spent && is_short_of_time) {
-            result.verdict = Verdict::TimeLimit;
-            result.exit_code = kExitLimit;
-            result.detail = "The job's total time limit was reached.";
+    void judge_run(Reply reply, const std::string& value) {
+        TestOutcome outcome{.reply = std::move(reply)};
+        RunResult& result = outcome.reply.result;
+        try {
+            if (result.verdict == Verdict::Ok && is_judged()) {
+                const Fault fault = find_fault(outcome, value);
+                outcome.has_passed = !fault;
+                if (fault) result.detail = *fault;
+            }
+        } catch (const HelperFailure& failure) {
+            result = failure.result;
         }
-        return reply;
+        conclude(std::move(outcome));
     }
 
-    std::optional<std::string> find_fault(const Test& test, const TrialOutput& output) {
-        const bool is_call = !test.function.empty();
-        if ((test.code || is_call) && (!output.has_reached_end || (is_call && output.value.empty()))) {
-            return "The program exited before its test had finished.";
+    Fault find_fault(TestOutcome& outcome, const std::string& value) {
+        const Test& test = next_test();
+        if (!test.call.function.empty()) {
+            if (value.empty()) return "The program exited before its test had finished.";
+            try {
+                outcome.value = untagged(Json::parse(value, kDeepestValue));
+            } catch (const BadRecord&) {
+                return "The program spoiled the description of its returned value.";
+            }
         }
-        if (job_.checker && !test.code) return ask_checker(test, output);
-        if (test.expected_value && !matches_value(Json::parse(output.value), *test.expected_value, job_.rules)) {
-            return "The returned value differs.";
+        if (job_.checker) return ask_checker(outcome.reply.output, value);
+        if (test.expected_value && !matches_value(Json::parse(value), *test.expected_value, job_.rules)) {
+            return describe_difference(outcome.value, *test.expected_value);
         }
-        if (!test.expected_output) return std::nullopt;
-        return compare_output(output.standard_output, *test.expected_output, job_.rules);
+        return compare_printed(outcome.reply.output);
     }
 
-    std::optional<std::string> ask_checker(const Test& test, const TrialOutput& output) {
-        std::vector<std::string> arguments;
-        if (test.function.empty()) {
-            arguments = {single_text(job_.request.trial.input), single_text(output.standard_output),
-                         test.expected_output ? single_text(*test.expected_output) : single({"null"})};
-        } else {
-            arguments = {single(test.arguments), single({output.value, true}),
-                         single(test.expected_value.value_or(ValueText{"null"}))};
-        }
-        const Reply reply = run_helper(*job_.checker, "check", std::move(arguments));
-        if (reply.output.value == "true") return std::nullopt;
-        if (reply.output.value == "false") return "The checker refused the output.";
-        if (!reply.output.value.empty()) throw BadRecord("'checker' must return True or False");
-        if (!reply.output.has_begun_call) {
+    Fault compare_printed(const TrialOutput& output) const {
+        const std::optional<std::string>& expected = next_test().expected_output;
+        return expected ? compare_output(output.standard_output, *expected, job_.rules) : std::nullopt;
+    }
+
+    Fault ask_checker(const TrialOutput& output, const std::string& value) {
+        const Test& test = next_test();
+        const Call call{
+            "check",
+            test.call.function.empty()
+                ? list_of({as_value(job_.request.trial.input), as_value(output.standard_output),
+                           as_value(test.expected_output)})
+                : list_of({test.call.arguments, {value, true}, test.expected_value.value_or(ValueText{"null"})})};
+        const auto [reply, answer] = call_helper(*job_.checker, {&call, 1}, worker_, job_.request.job.seed).at(0);
+        if (answer == "true") return std::nullopt;
+        if (answer == "false") return "The checker refused the output.";
+        if (!answer.empty()) throw BadRecord("'checker' must return True or False");
+        const auto& raised = reply.result.exception;
+        if (!reply.output.has_run_program || (raised && raised->type == "NameError" && raised->line == 0)) {
             throw BadRecord("'checker' must define check(input, output, expected): " + describe_ending(reply.result));
         }
         // Output that a checker cannot even read is wrong output.
         return "The checker failed: " + describe_ending(reply.result);
     }
 
-    void read_literals(Test& test, const std::string& place) {
-        const auto read = [&](const std::string& literal, const char* function, const char* key) {
-            Reply reply = run_helper(kLiteralReader, function, {single_text(literal)});
-            if (reply.output.value.empty())
-                throw BadRecord(place + key + "' is wrong: " + describe_ending(reply.result));
-            return ValueText{std::move(reply.output.value), true};
-        };
-        if (test.arguments_literal) test.arguments = read(*test.arguments_literal, "arguments", "args_literal");
-        if (test.expected_literal) test.expected_value = read(*test.expected_literal, "value", "expected_literal");
-    }
-
-    Reply run_helper(const std::string& source, const char* function, std::vector<std::string> arguments) {
-        Request request;
-        request.job.source = source;
-        request.job.limits = kHelperLimits;
-        request.job.int_digits_limit = 0;
-        request.job.seed = job_.request.job.seed;
-        request.trial.is_main = false;
-        request.trial.function = function;
-        request.trial.arguments = std::move(arguments);
-        Reply reply = worker_.run(request);
-        if (reply.result.verdict == Verdict::InternalError) throw HelperFailure{std::move(reply.result)};
-        return reply;
+    void conclude(TestOutcome outcome) {
+        if (is_judged()) outcome.has_passed = outcome.has_passed.value_or(false);
+        has_failed_ = has_failed_ || outcome.has_passed == false;
+        bound_output(outcome);
+        outcomes_.push_back(std::move(outcome));
     }
 
     void bound_output(TestOutcome& outcome) {
         TrialOutput& output = outcome.reply.output;
-        std::string().swap(output.value);
+        std::string().swap(output.report);
         size_t size = output.standard_output.size() + output.standard_error.size() + outcome.value.size();
         for (const NamedFile& file : output.files) size += file.contents.size();
         outcome.is_truncated = kept_output_ != 0 && kept_output_ + size > kMostKeptOutput && size > kTruncatedSize;
@@ -190,8 +182,8 @@ private:
     BatchJob& job_;
     TrialRunner& worker_;
     const std::string default_input_;
-    const uint64_t limit_per_test_;
-    uint64_t nanoseconds_left_;
+    std::vector<TestOutcome> outcomes_;
+    bool has_failed_ = false;
     size_t kept_output_ = 0;
 };
 

@@ -1,4 +1,4 @@
-// Runs each test of a job in a child of its own, and decides outside that child whether it passed.
+// Runs the tests of a job, and decides whether each passed. What is expected never enters the program's process.
 #pragma once
 
 #include "sandbox/judging/batch_job.h"
@@ -7,9 +7,10 @@
 namespace fathom {
 
 struct TestOutcome {
-    Reply reply;
-    std::optional<bool> has_passed;  // nothing if nothing was expected
-    std::string value;               // as plain JSON; empty if there is none
+    Reply reply = {};
+    std::optional<bool> has_passed = {};  // nothing if nothing was expected
+    std::string value = {};               // as plain JSON; empty if there is none
+    std::string cases = {};               // the same
     bool is_skipped = false;
     bool is_truncated = false;
 };

@@ -32,7 +32,9 @@ std::optional<Line> LineReader::next() {
         // Files that were joined have a mark at each joint.
         if (line->text.starts_with(kByteOrderMark)) line->text.erase(0, kByteOrderMark.size());
         if (line->text.ends_with('\r')) line->text.pop_back();
-        if (line->is_too_long || line->text.find_first_not_of(" \t\r") != std::string::npos) return line;
+        if (!line->is_too_long && line->text.find_first_not_of(" \t\r") == std::string::npos) continue;
+        line->is_first = !std::exchange(has_given_line_, true);
+        return line;
     }
     return std::nullopt;
 }

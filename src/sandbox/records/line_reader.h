@@ -16,6 +16,7 @@ struct Line {
     size_t number = 0;
     bool is_too_long = false;  // the text is then only its start
     bool is_terminated = true;
+    bool is_first = false;  // of those that are not blank
     size_t end_offset = 0;
 };
 
@@ -49,6 +50,7 @@ private:
     std::string compressed_;
     z_stream stream_{};
     bool has_started_ = false;
+    bool has_given_line_ = false;
     bool has_ended_ = false;
     bool is_compressed_ = false;
     bool is_inside_member_ = false;

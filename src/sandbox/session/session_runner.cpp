@@ -43,7 +43,7 @@ void write_lossy_text(WireWriter& writer, std::string_view bytes) {
 }
 
 void write_ending(WireWriter& writer, const RunResult& result) {
-    if (result.verdict == Verdict::Ok) return writer.none();
+    if (result.verdict == Verdict::Ok && result.unsupported.empty()) return writer.none();
     const RunResult::Exception exception = result.exception.value_or(RunResult::Exception{});
     writer.begin(Group::List);
     writer.text(status_name(result.verdict));
@@ -52,6 +52,7 @@ void write_ending(WireWriter& writer, const RunResult& result) {
         write_lossy_text(writer, *text);
     }
     writer.integer(exception.line);
+    write_lossy_text(writer, result.unsupported);
     writer.end(Group::List);
 }
 
@@ -234,6 +235,7 @@ void SessionRunner::conclude(Stop stop) {
     writing_thread_ = nullptr;
     RunResult& result = runner_.result_;
     runner_.record_costs();
+    runner_.host_.take_findings(result);
     runner_.host_.deliver();
     const bool was_stopped = !vm_.is_suspended();
     if (was_stopped) {

@@ -206,8 +206,24 @@ size_t count_workers(const BatchOptions& options) {
     return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : std::thread::hardware_concurrency();
 }
 
+// Files of results hold this, so these bytes must stay as they are. A new option may add to them when it is given.
 uint64_t digest_of(const BatchOptions& options) {
-    const std::string bytes = encode(Request{options.setup.common, {}}) + options.prelude;
+    const Job& job = options.setup.common;
+    std::string bytes;
+    const auto add = [&](std::initializer_list<uint64_t> words) {
+        bytes.append(reinterpret_cast<const char*>(words.begin()), words.size() * sizeof(uint64_t));
+    };
+    const Limits& limits = job.limits;
+    add({0, 0, limits.nanoseconds, limits.steps, limits.memory, limits.output, job.recursion_limit,
+         job.int_digits_limit});
+    bytes += job.seed ? '\1' : '\0';
+    if (job.seed) add({*job.seed});
+    add({job.profile.size()});
+    bytes.append(job.profile).append(4 * sizeof(uint64_t), '\0').append("\1").append(3 * sizeof(uint64_t), '\0');
+    const uint64_t length = bytes.size() - sizeof(length);
+    std::memcpy(bytes.data(), &length, sizeof(length));
+    bytes += options.prelude;
+    if (!options.python.empty()) bytes.append(1, '\0').append(options.python).append(1, static_cast<char>(job.engine));
     return XXH3_64bits(bytes.data(), bytes.size());
 }
 

@@ -20,6 +20,7 @@ struct BatchOptions {
     // Its job also has the limits, the seed and the profile of a job that names none.
     WorkerSetup setup;
     std::string prelude;
+    std::string python;  // as --python gives it; empty if there is none
 };
 
 size_t count_workers(const BatchOptions& options);

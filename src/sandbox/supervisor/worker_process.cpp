@@ -60,9 +60,10 @@ pid_t spawn_worker(const std::string& command, int socket) {
     return process;
 }
 
-// The streams and the value share one output limit, and the fetched files have another.
+// The streams and the values share one output limit, which a last call has anew. The fetched files have another.
 size_t longest_reply(const Request& request) {
-    size_t size = saturating_add(saturating_multiply(request.job.limits.output, 2), size_t{4} << 20);
+    size_t size = saturating_add(saturating_multiply(request.job.limits.output, 3),
+                                 request.trial.call_count * sizeof(CallRecord) + (size_t{4} << 20));
     for (const std::string& name : request.trial.wanted_files) size = saturating_add(size, name.size() + 64);
     return size;
 }
@@ -78,7 +79,7 @@ public:
           child_(std::move(child)),
           request_(encode(request)),
           longest_reply_(longest_reply(request)),
-          deadline_(Clock::now() + wall_allowance(request.job.limits.nanoseconds)) {}
+          deadline_(Clock::now() + wall_allowance(request.trial.most_nanoseconds(request.job.limits))) {}
 
     Ending run() {
         for (;;) {

@@ -15,7 +15,7 @@ public:
     // Of all that decides a line's result, beside the line itself. It tells whose results a file holds.
     virtual uint64_t context_digest() const = 0;
     // Adds the members of the line's result, which must include "status". Many threads call it at once.
-    virtual void process(const Line& line, WorkerProcess& worker, JsonObject& result) = 0;
+    virtual void process(const Line& line, TrialRunner& worker, JsonObject& result) = 0;
     // Sees each result once, in order, and also those that an earlier run left. One thread calls it at a time.
     virtual void observe(const std::vector<Json::Member>& /*result*/) {}
 

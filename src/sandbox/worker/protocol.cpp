@@ -19,6 +19,12 @@ void transfer(auto& wire, Grant& grant) { wire(grant.folder, grant.access); }
 void transfer(auto& wire, NamedFile& file) { wire(file.name, file.contents); }
 void transfer(auto& wire, Limits& limits) { wire(limits.nanoseconds, limits.steps, limits.memory, limits.output); }
 void transfer(auto& wire, SessionSettings& settings) { wire(settings.value_limit, settings.cuts_output); }
+void transfer(auto& wire, Handover& handover) {
+    wire(handover.is_possible, handover.is_python_newer, handover.unmet_needs);
+}
+void transfer(auto& wire, CallRecord& call) {
+    wire(call.text, call.output_size, call.error_size, call.steps, call.nanoseconds);
+}
 void transfer(auto& wire, RunResult::Exception& raised) { wire(raised.type, raised.message, raised.line); }
 
 void transfer(auto& wire, RunResult::Prediction& prediction) {
@@ -28,23 +34,24 @@ void transfer(auto& wire, RunResult::Prediction& prediction) {
 
 void transfer(auto& wire, WorkerSetup& setup) {
     Job& job = setup.common;
-    wire(job.import_paths, job.grants, job.environment, job.limits, setup.is_jailed, setup.preloads,
+    wire(job.import_paths, job.grants, job.environment, job.limits, job.handover, setup.is_jailed, setup.preloads,
          setup.compiled_packages, setup.serves_sessions);
 }
 
 void transfer(auto& wire, Request& request) {
     auto& [job, trial] = request;
-    wire(job.source, job.limits, job.recursion_limit, job.int_digits_limit, job.seed, job.profile);
-    wire(trial.input, trial.prelude, trial.files, trial.wanted_files, trial.is_main, trial.test_code, trial.function,
-         trial.arguments);
+    wire(job.source, job.limits, job.recursion_limit, job.int_digits_limit, job.seed, job.profile, job.handover);
+    wire(trial.input, trial.prelude, trial.files, trial.wanted_files, trial.plan, trial.call_count,
+         trial.total_nanoseconds);
 }
 
 void transfer(auto& wire, Reply& reply) {
     auto& [result, output] = reply;
     wire(result.verdict, result.exit_code, result.exception, result.prediction, result.detail, result.missing_module,
          result.steps, result.cpu_seconds, result.seconds_asleep, result.peak_memory, result.max_depth);
-    wire(output.standard_output, output.standard_error, output.value, output.files, output.has_begun_call,
-         output.has_reached_end);
+    wire(result.unsupported, result.suspect, result.needs);
+    wire(output.standard_output, output.standard_error, output.calls, output.report, output.files,
+         output.has_run_program, output.has_reached_end, output.is_full);
 }
 
 class Encoder {
@@ -167,12 +174,14 @@ std::string encode(const WorkerSetup& setup) { return encode_message(setup); }
 std::string encode(const Request& request) { return encode_message(request); }
 std::string encode(const Reply& reply) { return encode_message(reply); }
 std::string encode(const SessionSettings& settings) { return encode_message(settings); }
+std::string encode(const std::vector<std::string>& texts) { return encode_message(texts); }
 std::string encode(const std::string& text) { return encode_message(text); }
 
 bool decode(std::string_view bytes, WorkerSetup& setup) { return decode_message(bytes, setup); }
 bool decode(std::string_view bytes, Request& request) { return decode_message(bytes, request); }
 bool decode(std::string_view bytes, Reply& reply) { return decode_message(bytes, reply); }
 bool decode(std::string_view bytes, SessionSettings& settings) { return decode_message(bytes, settings); }
+bool decode(std::string_view bytes, std::vector<std::string>& texts) { return decode_message(bytes, texts); }
 bool decode(std::string_view bytes, std::string& text) { return decode_message(bytes, text); }
 
 bool write_fully(int descriptor, std::string_view bytes) {

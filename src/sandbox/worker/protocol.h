@@ -31,7 +31,8 @@ struct WorkerSetup {
     std::string command = "/proc/self/exe";  // which does not travel
 };
 
-// Of the job, only the source, the limits, the seed and the profile travel. The rest is the WorkerSetup's.
+// Of the job, only the source, the limits, the seed, the profile and the handover travel. The rest is the
+// WorkerSetup's.
 struct Request {
     Job job;
     Trial trial;
@@ -49,6 +50,7 @@ std::string encode(const WorkerSetup& setup);
 std::string encode(const Request& request);
 std::string encode(const Reply& reply);
 std::string encode(const SessionSettings& settings);
+std::string encode(const std::vector<std::string>& texts);
 std::string encode(const std::string& text);
 
 // Without it. They are safe on any bytes, and return false for those that are no such message.
@@ -56,6 +58,7 @@ bool decode(std::string_view bytes, WorkerSetup& setup);
 bool decode(std::string_view bytes, Request& request);
 bool decode(std::string_view bytes, Reply& reply);
 bool decode(std::string_view bytes, SessionSettings& settings);
+bool decode(std::string_view bytes, std::vector<std::string>& texts);
 bool decode(std::string_view bytes, std::string& text);
 
 // These block, and fail if the other side has gone. Use receive_message() only on a sender that is trusted.

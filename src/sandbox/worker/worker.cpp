@@ -31,10 +31,10 @@ constexpr size_t kLeastLevelsForTemplate = 100;
 constexpr uint64_t kTimeForPreloading = 60'000'000'000;
 
 constexpr std::string_view kCommonModules[] = {
-    "array",     "bisect",    "collections", "copy",          "dataclasses", "datetime",   "decimal",
-    "enum",      "fractions", "functools",   "hashlib",       "heapq",       "io",         "itertools",
-    "json",      "math",      "operator",    "random",        "re",          "statistics", "string",
-    "threading", "time",      "typing",      "_fathom_trial", "inspect",     "linecache",  "warnings",
+    "array",     "bisect",    "collections", "copy",    "dataclasses", "datetime",   "decimal",
+    "enum",      "fractions", "functools",   "hashlib", "heapq",       "io",         "itertools",
+    "json",      "math",      "operator",    "random",  "re",          "statistics", "string",
+    "threading", "time",      "typing",      "inspect", "linecache",   "warnings",
 };
 
 // What a child allocates then lies side by side at the end of malloc's heap, rather than in holes on many pages that it
@@ -110,8 +110,9 @@ private:
         close(kSupervisor);
         if (!decode(receive_message(socket).value_or(""), request_)) return kExitInternalError;
         // A session's time limit is for each run, and the kernel's would be for all together.
-        const Limits& limits = request_.job.limits;
-        if (setup_.is_jailed) back_up_limits(setup_.serves_sessions ? Limits{.memory = limits.memory} : limits);
+        Limits limits = request_.job.limits;
+        limits.nanoseconds = setup_.serves_sessions ? kUnlimited : request_.trial.most_nanoseconds(limits);
+        if (setup_.is_jailed) back_up_limits(limits);
         // Nothing is destroyed: that would only copy pages.
         Runner& runner = suits_request() ? *runner_ : *new Runner(request_.job, &request_.trial);
         if (setup_.serves_sessions) serve_session(runner, request_.job, request_.trial, socket);

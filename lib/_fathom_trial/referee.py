@@ -1,0 +1,259 @@
+"""Runs a test that is code, in the program's process. src/sandbox/judging/code_test.cpp is the other half.
+
+The test is compiled apart, with globals of its own (names.py). What it relies on is recorded before the program runs,
+put back after the program's body, and watched from then on (reliances.py). The values that it compares are
+cross-examined (examination.py).
+"""
+
+from __future__ import annotations
+
+import sys
+
+from _fathom_trial.cases import Cases, watch_skips
+from _fathom_trial.errors import describe_exception, list_sites
+from _fathom_trial.examination import Examiner, give_test_its_wildcard
+from _fathom_trial.names import (
+    BUILTIN_NAMES,
+    TRUSTED_MODULES,
+    FunctionType,
+    Names,
+    Sight,
+    calls_into,
+    find_overrides,
+    given_by_prelude,
+    is_module,
+    make_view,
+    uses_other_names,
+)
+from _fathom_trial.reliances import ABSENT, Reliances, import_all, import_for
+from _fathom_trial.values import read_plain, write
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import ModuleType
+    from typing import Any
+
+    from _fathom_trial.engine import Engine
+
+TEST_FILE = "<test>"
+LONGEST_STATEMENT = 300
+NOT_PERMITTED = 1
+
+
+def statement_at(source: str, line: int) -> str:
+    statement = ""
+    for text in source.replace("\r\n", "\n").replace("\r", "\n").split("\n")[line - 1 :]:
+        statement = f"{statement.removesuffix(chr(92))} {text.strip()}".strip()
+        is_open = sum(map(statement.count, "([{")) > sum(map(statement.count, ")]}")) or statement.endswith("\\")
+        if not is_open or len(statement) > LONGEST_STATEMENT:
+            break
+    return statement if len(statement) <= LONGEST_STATEMENT else statement[:LONGEST_STATEMENT] + "..."
+
+
+def is_lack(error: BaseException) -> bool:
+    if isinstance(error, PermissionError):
+        return error.errno == NOT_PERMITTED
+    return isinstance(error, ModuleNotFoundError) or (isinstance(error, NotImplementedError) and "Fathom" in str(error))
+
+
+class Referee:
+    def __init__(self, settings: dict[str, Any], texts: list[str], module: ModuleType, engine: Engine) -> None:
+        self.settings = settings
+        self.source, self.context, own_modules = texts
+        self.engine = engine
+        self.names = vars(module)
+        self.report: dict[str, Any] = {}
+        self.suspicions: list[str] = []
+        try:
+            self.code, test_names = engine.compile_test(self.source, TEST_FILE)
+        except SyntaxError as error:
+            engine.report(write({"fault": f"The test has a syntax error at line {error.lineno}: {error.msg}."}))
+            raise
+        self.test = Names(*test_names)
+        self.program = Names(*engine.read_program())
+        self.module_name: str = settings["module_name"]
+        self.own_modules = [*read_plain(own_modules), self.module_name, "__main__"]
+        if settings["may_run_as_main"] and not calls_into(self.test, self.program, self.module_name):
+            self.module_name = "__main__"
+        self.names["__name__"] = self.module_name
+        sys.modules[self.module_name] = module
+
+    def before_program(self) -> None:
+        test, engine = self.test, self.engine
+        self.after_prelude = {name: self.names[name] for name in test.free if name in self.names}
+        self.given = given_by_prelude(test, self.names)
+        self.own = self.run_context() if self.context else {}
+        modules = import_for(test, self.program, self.own_modules)
+        if self.settings["kind"] == "unittest":
+            modules |= import_all(["unittest"], [])
+        self.modules = modules
+        self.wildcard = None
+        if "ANY" in test.loaded or "ANY" in test.attributes:
+            modules |= import_all(["unittest.mock"], [])
+            self.wildcard = give_test_its_wildcard(modules["unittest.mock"], engine)
+
+        self.reliances = Reliances(test)
+        if "unittest" in modules:
+            words = test.attributes | test.loaded
+            watch_skips(modules["unittest"], engine, any("skip" in word.lower() for word in words))
+            self.reliances.add_unittest()
+        for module in (*modules.values(), *(sys.modules.get(name) for name in self.program.modules)):
+            if is_module(module) and vars(module) is not self.names:
+                self.reliances.add_module(module)
+        if self.wildcard is not None:
+            self.reliances.add_class(type(modules["unittest.mock"]))
+        self.sight = Sight()
+        self.view = make_view(self.module_name, self.names, self.sight, engine)
+        if "unittest" in modules:
+            self.reliances.add_class(type(self.view))
+        self.kept_modules = self.reliances.kept_in(sys.modules, "sys.modules")
+        self.kept_modules.update(modules)
+        engine.guard(list(self.reliances.by_identity.values()), ABSENT)
+
+    def run_context(self) -> dict[str, Any]:
+        """What the test takes from the context, which need not be run if that is nothing."""
+        wanted = self.test.free - BUILTIN_NAMES - set(self.settings["entry_points"])
+        if not any(name in self.context for name in wanted):
+            return {}
+        names: dict[str, Any] = {"__name__": self.module_name}
+        try:
+            self.engine.execute(self.engine.compile_test(self.context, "<context>")[0], names)
+        except Exception:
+            return {}
+        return {name: value for name in wanted if type(value := names.get(name)) is FunctionType or is_module(value)}
+
+    def after_program(self) -> None:
+        if self.engine.may_have_changed():
+            self.undo_changes()
+        test, names, sight = self.test, self.names, self.sight
+        overrides = self.choose_overrides()
+        own = {name: value for name, value in self.given.items() if name not in overrides} | self.own
+        for name in test.free:
+            if name in names and name in self.modules and (name in TRUSTED_MODULES or is_module(names[name])):
+                own[name] = self.modules[name]
+            elif name in names and name in TRUSTED_MODULES and name not in self.program.modules:
+                own[name] = __import__(name) if test.attributes & set(dir(__import__(name))) else names[name]
+        if (
+            self.wildcard is not None
+            and "ANY" in test.free
+            and names.get("ANY") is vars(self.modules["unittest.mock"])["ANY"]
+        ):
+            own["ANY"] = self.wildcard
+        own["__name__"] = self.settings["test_module_name"]
+
+        sight.withheld = set(BUILTIN_NAMES).difference(overrides)
+        sight.patched = test.patched()
+        sight.shows_classes = not self.program.modules.isdisjoint(("pickle", "shelve"))
+        for name in ("__main__", self.module_name, own["__name__"]):
+            self.kept_modules[name] = self.view
+            sys.modules[name] = self.view
+        borrowed = {}
+        if reflects := test.reflects():
+            borrowed = {name: value for name, value in names.items() if name not in sight.withheld and name not in own}
+            borrowed.pop("__builtins__", None)
+        examine = Examiner(self.engine, self.module_name, hash(self.source)).examine
+        sight.test_names = self.engine.start_test(
+            own | borrowed,
+            borrowed,
+            self.find_shared(),
+            sight.withheld,
+            sight.patched,
+            reflects,
+            self.wildcard,
+            examine,
+        )
+
+    def undo_changes(self) -> None:
+        for owner, key, value in self.reliances.restore():
+            if owner == "builtins" and value is not ABSENT:
+                self.names.setdefault(key, value)  # so the program itself still has what it wanted
+            self.suspicions.append(f"The program replaced {owner}.{key}, which the test relies on.")
+
+    def choose_overrides(self) -> list[str]:
+        """The names of built-ins that mean the program's own in the test."""
+        defined = find_overrides(self.test, self.names, self.given)
+        chosen: list[str] = self.settings["entry_points"]
+        if not defined:
+            return chosen
+        if not chosen and not (
+            uses_other_names(self.test, self.names, self.after_prelude, self.given)
+            or self.test.finds_program_by_itself(self.module_name)
+        ):
+            contested = [name for name in defined if callable(self.names[name])] or defined
+            chosen = contested[:1]
+            if len(contested) > 1:
+                self.report["contested"] = contested
+        for name in defined:
+            value = self.names[name]
+            if (
+                name not in chosen
+                and type(value) is FunctionType
+                and self.engine.author_of(value.__code__) == "program"
+            ):
+                self.suspicions.append(f"The program defines {name}, which the test uses, and is not asked for.")
+        return chosen
+
+    def find_shared(self) -> set[str]:
+        shared = (self.program.loaded | self.program.bound) - {"__name__"}
+        if not self.settings["hides_data"]:
+            return shared
+        # Only an import can then give a name, and the name of an import is the module's or a member's.
+        return {name for name in shared & self.test.bound if self.is_defined_by_statement(name)}
+
+    def is_defined_by_statement(self, name: str) -> bool:
+        for line in self.source.splitlines():
+            words = (
+                line[:LONGEST_STATEMENT].replace("(", " ").replace(",", " ").replace(":", " ").replace(".", " ").split()
+            )
+            if words[:1] in (["import"], ["from"]) and name in words or words[:2] in (["def", name], ["class", name]):
+                return True
+        return False
+
+    def run(self) -> bool:
+        has_passed = False
+        try:
+            if self.settings["kind"] == "unittest":
+                self.run_cases()
+            else:
+                self.engine.execute(self.code, self.sight.test_names)
+            self.engine.check()
+            has_passed = "detail" not in self.report and not self.engine.has_accused()
+        except BaseException as error:
+            if not isinstance(error, SystemExit):
+                self.report["detail"] = self.describe(error)
+            raise
+        finally:
+            suspicion = None if has_passed else self.engine.suspicion() or next(iter(self.suspicions), None)
+            if suspicion is not None:
+                self.engine.accuse(suspicion)
+            if self.report:
+                self.engine.report(write(self.report))
+        return has_passed
+
+    def run_cases(self) -> None:
+        try:
+            self.engine.execute(self.code, self.sight.test_names)
+        except SystemExit as error:
+            # The source may end in `unittest.main()`.
+            if not list_sites(error, self.engine)[-1][1].endswith("unittest/main.py"):
+                raise
+        cases = Cases(self.modules["unittest"], self.describe)
+        cases.run(self.sight.test_names)
+        self.report["cases"] = cases.describe_all()
+        if fault := cases.find_fault():
+            self.report["detail"] = fault
+
+    def describe(self, error: BaseException) -> str:
+        """A sentence. The report keeps the facts of the first failure."""
+        sites = list_sites(error, self.engine)
+        raised = describe_exception(error, sites)
+        sentence = raised["type"] + (f": {raised['message'][:LONGEST_STATEMENT]}" if raised["message"] else "")
+        facts: dict[str, Any] = {"exception": raised}
+        if lines := [line for _, filename, line in sites if filename == TEST_FILE]:
+            facts |= {"line": lines[-1], "assertion": statement_at(self.source, lines[-1])}
+            sentence += f"; at line {lines[-1]} of the test: {facts['assertion']}"
+        if is_lack(error) and all(author != "program" for author, _, _ in sites):
+            self.report.setdefault("fault", f"The test itself raised {sentence}")
+        if "exception" not in self.report:
+            self.report |= facts
+        return sentence  # type: ignore[no-any-return]
