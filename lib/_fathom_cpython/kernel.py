@@ -1,7 +1,6 @@
 """What the server and its children ask of the kernel and the C library, and Python has no function for."""
 
 import ctypes
-import os
 import signal
 
 PR_SET_PDEATHSIG = 1
@@ -11,7 +10,6 @@ INSTRUCTION_SIZE = 8
 THREAD_STACK_SIZE = 32 << 20
 
 library = ctypes.CDLL(None, use_errno=True)
-leave = os._exit
 
 
 class FilterProgram(ctypes.Structure):

@@ -79,7 +79,7 @@ class Server:
         except BaseException:
             sys.__excepthook__(*sys.exc_info())  # type: ignore[arg-type]
         finally:
-            kernel.leave(EXIT_INTERNAL_ERROR)
+            os._exit(EXIT_INTERNAL_ERROR)
 
 
 def find_referee() -> Referee:

@@ -11,11 +11,11 @@ from gc import collect
 from importlib import import_module
 from importlib.machinery import BuiltinImporter
 from importlib.util import decode_source
-from os import fsdecode
+from os import _exit, fsdecode
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NamedTuple, NoReturn
 
-from . import failures, imports, kernel, packages, streams
+from . import failures, imports, packages, streams
 from .channel import Channel, Order
 
 EXIT_OUTPUT_LOST = 120
@@ -68,7 +68,7 @@ class Trial:
         try:
             self.channel.ask("end", str(exit_code))
         finally:
-            kernel.leave(exit_code)
+            _exit(exit_code)
 
     def run_program(self, referee: Referee | None) -> None:
         order = self.order
@@ -126,4 +126,4 @@ class Trial:
                 self.channel.tell("stopped", f" at line {frame.f_lineno} of {code.co_filename}, in {code.co_name}")
             self.channel.flush_streams()
         finally:
-            kernel.leave(128 + number)
+            _exit(128 + number)

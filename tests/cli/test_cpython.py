@@ -9,7 +9,7 @@ class RoutingTest(CPythonTest):
         programs = [
             "print('once'); import sqlite3",
             "print('once')\ntry: import lzma\nexcept ImportError: print('lost')",
-            "import threading; print('once'); threading.Thread(target=lambda: __import__('ctypes')).start()",
+            "import threading; print('once'); threading.Thread(target=lambda: __import__('lzma')).start()",
             "print('once')\ntry: import absent_in_both\nexcept ImportError: import sqlite3",
         ]
         for result in self.routed({"code": code} for code in programs):

@@ -10,11 +10,11 @@ import fathom
 class NativeTest(PackageTest):
     def test_jobs_are_routed_and_sessions_are_not(self) -> None:
         with fathom.Pool(1, python=sys.executable) as pool:
-            results = list(pool.map(["print(1)", "import ctypes; print(2)", {"code": "print(3)", "engine": "cpython"}]))
+            results = list(pool.map(["print(1)", "import sqlite3; print(2)", {"code": "print(3)", "engine": "cpython"}]))
             self.assertEqual([result.stdout for result in results], ["1\n", "2\n", "3\n"])
             self.assertEqual([result.engine for result in results], ["fathom", "cpython", "cpython"])
             with pool.session() as session:
-                self.assertEqual(session.run("import ctypes").missing_module, "ctypes")
+                self.assertEqual(session.run("import sqlite3").missing_module, "sqlite3")
 
     def test_engine_is_forced(self) -> None:
         with fathom.Pool(1, python=sys.executable, engine="cpython") as pool:

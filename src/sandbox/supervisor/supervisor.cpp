@@ -15,6 +15,7 @@
 #include <mutex>
 #include <thread>
 
+#include "sandbox/cpython/router.h"
 #include "sandbox/records/errors.h"
 #include "sandbox/supervisor/tally.h"
 
@@ -77,7 +78,7 @@ private:
 
     void work() {
         try {
-            WorkerProcess worker(options_.setup);
+            Router worker(options_);
             while (const std::optional<Assignment> assignment = take_line()) {
                 JsonObject result = begin_result(assignment->line, context_digest_);
                 workload_.process(assignment->line, worker, result);
@@ -158,7 +159,10 @@ private:
         if (shows_progress_) std::fputs(kEraseLine, stderr);
         const std::string resumed = resumed_count_ != 0 ? "; " + std::to_string(resumed_count_) + " resumed" : "";
         announce(tally_.describe() + resumed + "; " + describe_pace());
-        if (const std::string missing = tally_.describe_missing_modules(); !missing.empty()) announce(missing);
+        const bool has_cpython = !options_.python.empty();
+        if (const std::string missing = tally_.describe_missing_modules(has_cpython); !missing.empty()) announce(missing);
+        if (has_cpython || tally_.unsupported_count() == 0) return;
+        announce(std::to_string(tally_.unsupported_count()) + " asked for what Fathom lacks or refuses; --python PATH runs such jobs on a CPython, if it can");
     }
 
     [[noreturn]] void abandon(const std::string& reason, int exit_code) {

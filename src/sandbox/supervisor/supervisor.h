@@ -1,12 +1,15 @@
 // Runs a workload on all cores: lines in, results out, in order, in bounded memory.
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "sandbox/supervisor/results_file.h"
 #include "sandbox/supervisor/workload.h"
 
 namespace fathom {
+
+class CPython;
 
 // Of each test, unless the caller says otherwise.
 inline constexpr Limits kBatchLimits{.nanoseconds = 10'000'000'000, .output = size_t{16} << 20};
@@ -21,6 +24,7 @@ struct BatchOptions {
     WorkerSetup setup;
     std::string prelude;
     std::string python;  // as --python gives it; empty if there is none
+    std::shared_ptr<const CPython> cpython;  // what find_cpython() has made of it
 };
 
 size_t count_workers(const BatchOptions& options);

@@ -1,9 +1,7 @@
 // See worker_process.h.
 #include "sandbox/supervisor/worker_process.h"
 
-#include <fcntl.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
@@ -14,6 +12,7 @@
 #include <csignal>
 
 #include "sandbox/records/errors.h"
+#include "sandbox/supervisor/processes.h"
 
 namespace fathom {
 namespace {
@@ -21,44 +20,6 @@ namespace {
 using Clock = std::chrono::steady_clock;
 
 constexpr int kMostAttempts = 3;
-
-std::pair<Descriptor, Descriptor> make_socket_pair() {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        throw UsageError(with_reason("can't make a socket"));
-    return {Descriptor(ends[0]), Descriptor(ends[1])};
-}
-
-// In a session of its own, so that Ctrl-C reaches only the supervisor.
-pid_t spawn_worker(const std::string& command, int socket) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_adddup2(&actions, socket, STDIN_FILENO);
-    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    // A worker that inherited "ignore" could not wait for its children.
-    sigset_t restored = none;
-    sigaddset(&restored, SIGCHLD);
-    posix_spawnattr_setsigdefault(&attributes, &restored);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
-
-    std::string name = "fathom";
-    std::string option(kWorkerArgument);
-    char* const arguments[] = {name.data(), option.data(), nullptr};
-    char* const environment[] = {nullptr};
-    pid_t process = 0;
-    errno = posix_spawnp(&process, command.c_str(), &actions, &attributes, arguments, environment);
-    const std::string failure = errno != 0 ? with_reason("can't start a worker from " + command) : "";
-    posix_spawnattr_destroy(&attributes);
-    posix_spawn_file_actions_destroy(&actions);
-    if (!failure.empty()) throw UsageError(failure);
-    return process;
-}
 
 // The streams and the values share one output limit, which a last call has anew. The fetched files have another.
 size_t longest_reply(const Request& request) {
@@ -269,7 +230,8 @@ void WorkerProcess::start() {
 bool WorkerProcess::try_to_start() {
     stop();
     auto [ours, theirs] = make_socket_pair();
-    process_ = spawn_worker(setup_.command, theirs.number());
+    process_ = spawn({.command = setup_.command, .arguments = {"fathom", std::string(kWorkerArgument)}, .input = theirs.number()});
+    if (process_ == 0) throw UsageError(with_reason("can't start a worker from " + setup_.command));
     theirs.close();
     control_ = std::move(ours);
     std::string refusal;
@@ -288,9 +250,7 @@ void WorkerProcess::stop() {
     control_.close();
     waiting_child_.close();
     is_status_due_ = false;
-    if (process_ == 0) return;
-    kill(process_, SIGKILL);
-    waitpid(std::exchange(process_, 0), nullptr, 0);
+    if (process_ != 0) end_process(std::exchange(process_, 0));
 }
 
 }  // namespace fathom
