@@ -37,6 +37,13 @@ struct Test {
     // and these Python literals.
     std::optional<std::string> args_literal = {};
     std::optional<std::string> expected_literal = {};
+    std::optional<std::string> unittest = {};
+    std::optional<std::string> kwargs = {};  // JSON
+    std::optional<std::string> kwargs_literal = {};
+    // Each is "linked_list", "tree" or "plain".
+    std::vector<std::string> arg_types = {};
+    std::optional<std::string> result_type = {};
+    std::optional<uint64_t> result_arg = {};
 };
 
 struct Comparison {
@@ -47,6 +54,8 @@ struct Comparison {
     std::optional<double> abs_tol = {};
     std::optional<double> rel_tol = {};
 };
+
+enum class Engine { Fathom, CPython };
 
 // Text is UTF-8.
 struct Job {
@@ -64,6 +73,9 @@ struct Job {
     std::optional<uint64_t> seed = {};
     std::optional<std::string> profile = {};
     std::string id = {};
+    std::vector<std::string> entry_point = {};
+    bool same_process = false;
+    std::optional<Engine> engine = {};
 };
 
 enum class Status {
@@ -80,6 +92,7 @@ enum class Status {
     Skipped,
     InvalidJob,
     InternalError,
+    Crashed,
 };
 
 // "ok", "time_limit" and so on.
@@ -89,6 +102,14 @@ struct ExceptionInfo {
     std::string type;
     std::string message;
     uint64_t line = 0;  // zero if it has none
+};
+
+// One method of a `unittest` test.
+struct Case {
+    std::string name;
+    std::string class_name;
+    bool passed = false;
+    std::string detail;
 };
 
 // A field that a result of its kind does not have is empty or zero.
@@ -101,6 +122,8 @@ struct Result {
     std::optional<ExceptionInfo> exception;
     std::string detail;
     std::string missing_module;
+    std::string unsupported;
+    Engine engine = Engine::Fathom;
     bool truncated = false;
     uint64_t steps = 0;
     double cpu_seconds = 0;
@@ -110,6 +133,8 @@ struct Result {
     // Of a job.
     std::string id;
     std::optional<bool> passed;
+    std::string suspect;
+    std::vector<Case> cases;
     std::vector<Result> tests;
     uint64_t tests_passed = 0;
     uint64_t tests_total = 0;

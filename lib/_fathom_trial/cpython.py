@@ -34,7 +34,8 @@ get_code, get_defaults = attrgetter("__code__"), attrgetter("__defaults__")
 
 def read_names(code: CodeType, names: NameSets, is_root: bool = True) -> NameSets:
     loaded, bound, attributes, assigned, imports, members, texts = names
-    class_names, module = set(), ""
+    class_names: set[str] = set()
+    module = ""
     for instruction in get_instructions(code):
         operation, value = instruction.opname, instruction.argval
         if operation == "LOAD_CONST":

@@ -1,4 +1,4 @@
-"""On CPython, brings the special methods of a test's operands before the examiner, by wrapping them in their classes."""
+"""On CPython, wraps the special methods of a test's operands, so that they come before the examiner."""
 
 from __future__ import annotations
 

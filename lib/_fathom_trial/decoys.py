@@ -13,7 +13,7 @@ SCALES = (0, 0, 6, 6, 210, 2310)
 PRIMES = (11, 13, 17, 19, 23, 29, 31, 37)
 UNRELATED: tuple[object, ...] = (None, 7919, "decoy", -0.25, (7919,))
 TEXTS = (str, bytes, bytearray)
-MemberDescriptor = type(type(lambda: None).__globals__)  # type: ignore[arg-type]
+MemberDescriptor = type(type(lambda: None).__globals__)  # type: ignore[attr-defined]
 
 
 def is_number(value: object) -> bool:
@@ -92,7 +92,7 @@ class Decoy:
             return object()
         for base in (list, tuple, set, frozenset):
             if issubclass(kind, base):
-                items = [self.change(item, depth + 1) for item in base.__iter__(value)]  # type: ignore[arg-type]
+                items = [self.change(item, depth + 1) for item in base.__iter__(value)]
                 return base(items or [self.offset(0)])
         if issubclass(kind, dict):
             return {key: self.change(item, depth + 1) for key, item in dict.items(value)} or {self.offset(0): 0}

@@ -1,4 +1,4 @@
-"""What an engine gives a plan. Only the type checker reads this: src/sandbox/trial_engine.cpp and cpython.py define it."""
+"""What an engine gives a plan, for the type checker. src/sandbox/trial_engine.cpp and cpython.py define it."""
 
 from collections.abc import Callable
 from types import CodeType

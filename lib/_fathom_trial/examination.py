@@ -197,15 +197,24 @@ class Hearing:
             agreements.append(self.probe(question, number) is True)
         return is_nearly_all(agreements)
 
+    def ask_early(self, question: Callable[[Any], Any], agrees: Callable[[Any], bool]) -> list[Any]:
+        """The real question comes among the others, so that a method cannot tell it by its turn. But it comes last for
+        a method that agrees with every decoy so far, which might learn from it."""
+        answers: list[Any] = []
+        count = 1 + self.examiner.draw() % 3
+        for number in self.order:
+            if len(answers) >= count and not all(map(agrees, answers)):
+                break
+            answers.append(self.probe(question, number))
+        return answers
+
     def hear_equality(self, answer: Any) -> Any:
-        # The real question comes among the others, so that a method cannot tell it by its turn.
-        early = self.order[: 1 + self.examiner.draw() % 3] if answer is ABSENT else []
-        answers = [self.probe(self.ask, number) for number in early]
+        answers = self.ask_early(self.ask, self.agrees) if answer is ABSENT else []
         if answer is ABSENT:
             answer = self.ask(self.other)
         sentence = self.sentence("contains" if self.name == "__contains__" else "equals")
         if self.is_expression(answer) and self.name != "__contains__":
-            answers += [self.probe(self.ask, number) for number in self.order[len(early) :]]
+            answers += [self.probe(self.ask, number) for number in self.order[len(answers) :]]
             return self.examiner.defer(answer, answers, sentence) if self.name != "__ne__" else answer
         if not self.agrees(answer):
             return answer
@@ -245,8 +254,7 @@ class Hearing:
                 holds(test, gap - centre if centre else gap) for test in SMALL_TESTS
             )
 
-        early = self.order[: 1 + self.examiner.draw() % 3]
-        agreements = [self.probe(is_close, number) is True for number in early]
+        agreements = [each is True for each in self.ask_early(is_close, lambda each: each is True)]
         if answer is ABSENT:
             answer = self.ask(self.other)
         if self.is_fooled(agreements, is_close):

@@ -1,4 +1,4 @@
-"""Linked lists and binary trees in LeetCode's notation: a list of values, for a tree level by level, with None for gaps."""
+"""Linked lists and binary trees in LeetCode's notation: a list of values; for a tree by levels, with None for gaps."""
 
 from __future__ import annotations
 

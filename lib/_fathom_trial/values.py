@@ -1,8 +1,8 @@
 """Values as they cross between a program's process and the supervisor.
 
 They are "tagged JSON": None, booleans, numbers, strings and lists stand for themselves, and anything else is an object
-with one key, such as {"tuple": [1, 2]} or {"dict": [[key, value]]}. The supervisor compares descriptions, so no `__eq__`
-of the program's has a say.
+with one key, such as {"tuple": [1, 2]} or {"dict": [[key, value]]}. The supervisor compares descriptions, so no
+`__eq__` of the program's has a say.
 """
 
 from __future__ import annotations

@@ -14,7 +14,7 @@ from ._conversation import Functions
 from ._errors import Error, PoolClosed, SessionEnded, Stop, UsageError
 from ._options import Job, JobOptions, PoolOptions, SessionOptions
 from ._pool import Pool, run
-from ._results import ExceptionInfo, Result, Status
+from ._results import Case, ExceptionInfo, Result, Status
 from ._session import Session
 from ._wire import Repr
 
@@ -23,6 +23,7 @@ __version__ = "0.1.0"
 __all__ = [
     "AsyncPool",
     "AsyncSession",
+    "Case",
     "Error",
     "ExceptionInfo",
     "Functions",

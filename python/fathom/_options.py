@@ -53,6 +53,8 @@ class JobOptions(CommonOptions, total=False):
     compare: Mapping[str, Any] | None
     checker: str | None
     stop_on_failure: bool | None
+    same_process: bool | None
+    entry_point: str | Sequence[str] | None
 
 
 class RunOptions(JobOptions, ReachOptions, total=False):

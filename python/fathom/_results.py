@@ -17,6 +17,7 @@ Status = Literal[
     "output_limit",
     "call_limit",
     "would_crash",
+    "crashed",
     "interrupted",
     "skipped",
     "invalid_job",
@@ -38,6 +39,19 @@ class ExceptionInfo:
     line: int | None = None
 
 
+@dataclass(frozen=True)
+class Case:
+    """One method of a `unittest` test."""
+
+    name: str
+    class_name: str
+    passed: bool
+    detail: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"name": self.name, "class": self.class_name, "passed": self.passed, "detail": self.detail}
+
+
 @dataclass(repr=False)
 class Result:
     """A field that a result of its kind does not have is None, or else empty or zero."""
@@ -50,6 +64,8 @@ class Result:
     exception: ExceptionInfo | None = None
     detail: str | None = None
     missing_module: str | None = None
+    unsupported: str | None = None
+    engine: Literal["fathom", "cpython"] = "fathom"
     truncated: bool = False
     steps: int = 0
     cpu_seconds: float = 0.0
@@ -59,6 +75,8 @@ class Result:
     id: Any = None
     meta: Any = None
     passed: bool | None = None
+    suspect: str | None = None
+    cases: list[Case] | None = None
     tests: "list[Result] | None" = None
     tests_passed: int | None = None
     tests_total: int | None = None
@@ -85,14 +103,20 @@ class Result:
             record["exception"] = asdict(self.exception)
         if self.tests is not None:
             record["tests"] = [test.to_dict() for test in self.tests]
+        if self.cases is not None:
+            record["cases"] = [case.to_dict() for case in self.cases]
         if self.files is not None:
             record["files"] = {name: describe_contents(contents) for name, contents in self.files.items()}
         return record
 
     def __repr__(self) -> str:
         shown = ((field, getattr(self, field.name)) for field in fields(self))
-        parts = (f"{field.name}={show(value)}" for field, value in shown if value is not field.default)
+        parts = (f"{field.name}={show(value)}" for field, value in shown if not is_default(value, field.default))
         return f"Result({', '.join(parts)})"
+
+
+def is_default(value: object, default: object) -> bool:
+    return value is default or (isinstance(value, str) and value == default)
 
 
 def show(value: object) -> str:
@@ -134,6 +158,10 @@ def parse_result(line: bytes, labels: dict[str, Any]) -> Result:
 def from_record(record: dict[str, Any]) -> Result:
     if "exception" in record:
         record["exception"] = ExceptionInfo(**record["exception"])
+    if "cases" in record:
+        record["cases"] = [
+            Case(each["name"], each["class"], each["passed"], each["detail"]) for each in record["cases"]
+        ]
     if "tests" in record:
         record["tests"] = [from_record(test) for test in record["tests"]]
     for name, contents in record.get("files", {}).items():

@@ -17,7 +17,7 @@ namespace {
 // In the order of Status.
 constexpr const char* kStatusNames[] = {
     "ok",         "exit",        "exception",   "time_limit", "step_limit",  "memory_limit",   "output_limit",
-    "call_limit", "would_crash", "interrupted", "skipped",    "invalid_job", "internal_error",
+    "call_limit", "would_crash", "interrupted", "skipped",    "invalid_job", "internal_error", "crashed",
 };
 
 // ---- Writing
@@ -70,7 +70,11 @@ std::string describe_test(const Test& test) {
     Record record;
     record.add("stdin", test.input).add("expected_stdout", test.expected_stdout).add("code", test.code);
     record.add("call", test.call).add("args_literal", test.args_literal).add("expected_literal", test.expected_literal);
-    for (const auto& [key, json] : {std::pair("args", &test.args), std::pair("expected", &test.expected)}) {
+    record.add("unittest", test.unittest).add("kwargs_literal", test.kwargs_literal);
+    record.add("result_type", test.result_type).add("result_arg", test.result_arg);
+    if (!test.arg_types.empty()) record.add_json("arg_types", list_of(test.arg_types, quote));
+    for (const auto& [key, json] :
+         {std::pair("args", &test.args), std::pair("kwargs", &test.kwargs), std::pair("expected", &test.expected)}) {
         try {
             if (*json) record.add_json(key, std::string(Json::parse(**json).text()));
         } catch (const BadRecord& error) {
@@ -152,6 +156,14 @@ Result read_result(Json json) {
     }
     result.detail = text("detail");
     result.missing_module = text("missing_module");
+    result.unsupported = text("unsupported");
+    result.engine = text("engine") == "cpython" ? Engine::CPython : Engine::Fathom;
+    result.suspect = text("suspect");
+    for (const Json each : fields.any("cases").items()) {
+        Fields row(each);
+        result.cases.push_back(
+            {row.any("name").string(), row.any("class").string(), row.flag("passed"), row.any("detail").string()});
+    }
     result.truncated = fields.flag("truncated");
     result.steps = count("steps");
     result.cpu_seconds = read_number<double>(fields.any("cpu_seconds"));
@@ -192,6 +204,8 @@ std::string to_json(const Job& job) {
     record.add("seed", job.seed).add("profile", job.profile).add_json("limits", describe_limits(job.limits));
     record.add_json("compare", describe_comparison(job.compare)).add_json("files", describe_files(job.files));
     record.add_json("fetch_files", list_of(job.fetch_files, quote));
+    record.add_json("entry_point", list_of(job.entry_point, quote)).add("same_process", job.same_process);
+    if (job.engine) record.add("engine", std::string(job.engine == Engine::CPython ? "cpython" : "fathom"));
     if (!job.tests.empty()) record.add_json("tests", list_of(job.tests, describe_test));
     return record.finish();
 }

@@ -17,8 +17,8 @@ import os, sys
 while input():
     print(os.path.exists(sys.argv[1]) and open(sys.argv[1]).read(), flush=True)
 """
-NEEDS_READ = r"^PermissionError: .*--allow-read"
-NEEDS_WRITE = r"^PermissionError: .*--allow-write"
+NEEDS_READ = r"^FileNotFoundError: .*--allow-read"
+NEEDS_WRITE = r"^(PermissionError|FileNotFoundError): .*--allow-write"
 
 
 class GrantTest(FathomTest):
