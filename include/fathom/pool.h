@@ -21,7 +21,7 @@ struct PoolOptions {
     std::string command = FATHOM_COMMAND;
     // A CPython, for the jobs that need what Fathom lacks: a path, or a name to look for in PATH.
     std::string python = {};
-    std::string engine = {};  // "fathom" or "cpython", to run every job there
+    std::optional<Engine> engine = {};  // for every job that names none
 };
 
 // A job that has been submitted. Dropping it does not stop the job.

@@ -1,7 +1,8 @@
 """What the server and its children ask of the kernel and the C library, and Python has no function for."""
 
-import ctypes
 import signal
+import struct
+from importlib import import_module
 
 PR_SET_PDEATHSIG = 1
 PR_SET_SECCOMP = 22
@@ -9,11 +10,8 @@ SECCOMP_MODE_FILTER = 2
 INSTRUCTION_SIZE = 8
 THREAD_STACK_SIZE = 32 << 20
 
+ctypes = import_module("ctypes")  # the type checker would find Fathom's own, which has far less
 library = ctypes.CDLL(None, use_errno=True)
-
-
-class FilterProgram(ctypes.Structure):
-    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
 
 
 def control_process(*arguments: int) -> None:
@@ -26,7 +24,10 @@ def die_with_parent() -> None:
 
 
 def install_filter(instructions: bytes) -> None:
-    program = FilterProgram(len(instructions) // INSTRUCTION_SIZE, instructions)
+    held = ctypes.create_string_buffer(instructions)
+    program = ctypes.create_string_buffer(
+        struct.pack("HP", len(instructions) // INSTRUCTION_SIZE, ctypes.addressof(held))
+    )
     control_process(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, ctypes.addressof(program))
 
 

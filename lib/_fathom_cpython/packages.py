@@ -30,6 +30,15 @@ def preload(wanted: list[str]) -> str:
     return ""
 
 
+def do_without_proc() -> None:
+    """Under Landlock alone, /proc is there and cannot be read. scikit-learn's helper would fail on that."""
+    try:
+        open("/proc/self/maps").close()
+    except OSError:
+        with contextlib.suppress(Exception):
+            vars(importlib.import_module("threadpoolctl"))["_HAS_PROCFS"] = False
+
+
 def draw_first_figure() -> None:
     """It takes several times as long as any later one."""
     if pyplot := sys.modules.get("matplotlib.pyplot"):

@@ -37,6 +37,7 @@ class Server:
         sys.path[:] = self.library_folders
         preloads = receive_names(0)
         os.dup2(1, 0)  # which is /dev/null
+        packages.do_without_proc()
         self.failure = packages.preload(preloads) if is_warm else ""
         self.referee = find_referee() if is_warm else None
         for name in [name for name in sys.modules if name.startswith("_fathom_cpython")]:
@@ -77,7 +78,7 @@ class Server:
                 order = Order(CHANNEL)
                 Trial(order, Channel(CHANNEL, order.token), self.library_folders, self.visible_paths).run(self.referee)
         except BaseException:
-            sys.__excepthook__(*sys.exc_info())  # type: ignore[arg-type]
+            sys.__excepthook__(*sys.exc_info())
         finally:
             os._exit(EXIT_INTERNAL_ERROR)
 

@@ -28,7 +28,7 @@ def make_reader(build: Callable[[dict[str, Any]], Any] | None) -> Callable[[str]
     class Settings:
         strict = True
         object_hook = staticmethod(build) if build else None
-        object_pairs_hook = None
+        object_pairs_hook = array_hook = None
         parse_float = parse_constant = float
         parse_int = int
 

@@ -160,10 +160,8 @@ Pool::Pool(const PoolOptions& options) {
     setup.preloads = options.preload;
     setup.command = options.command;
     batch.python = options.python;
-    if (!options.engine.empty()) {
-        if (options.engine != "fathom" && options.engine != "cpython") throw Error("engine must be fathom or cpython");
-        setup.common.engine = options.engine == "fathom" ? Engine::Fathom : Engine::CPython;
-    }
+    if (options.engine)
+        setup.common.engine = options.engine == Engine::Fathom ? fathom::Engine::Fathom : fathom::Engine::CPython;
     try {
         find_cpython(batch);
         setup.compiled_packages = compile_packages(setup.common.import_paths);

@@ -1,5 +1,6 @@
 """--python in a batch: which engine gets a job, and how a job fares on CPython."""
 
+from batch_harness import Record
 from cpython_harness import LANDLOCK_CREATE_RULESET, PYTHON, UNSHARE, CPythonTest, refuse_calls
 from harness import FATHOM
 
@@ -108,7 +109,7 @@ class OptionTest(CPythonTest):
 
 class RunningTest(CPythonTest):
     def test_results_are_as_on_fathom(self) -> None:
-        jobs = [
+        jobs: list[Record] = [
             {"code": "import sys; print(sys.argv, __name__, __file__, repr(sys.path[0]), sys.getrecursionlimit())"},
             {"code": "def f():\n    raise KeyError('é')\nprint(1)\nf()"},
             {"code": "import json\njson.loads('{')"},
@@ -157,11 +158,13 @@ class RunningTest(CPythonTest):
         programs = [
             "blocks = []\nwhile True: blocks.append(b'x' * 10**6)",
             "bytearray(10**13)",
+            "import ctypes, threading; threading.Timer(0.1, lambda: b'x' * 10**9).start()\n"
+            "ctypes.CDLL(None).pthread_exit(0)",
             "for n in range(500): open(str(n), 'wb').write(b'x' * 10**6)",
         ]
         jobs = ({"code": code, "limits": {"memory": "64M"}} for code in [*programs, "block = b'x' * 30_000_000"])
         *over, under = self.routed(jobs, "--engine", "cpython")
-        self.assertEqual([result["status"] for result in (*over, under)], ["memory_limit"] * 3 + ["ok"])
+        self.assertEqual([result["status"] for result in (*over, under)], ["memory_limit"] * 4 + ["ok"])
 
     def test_output_limit(self) -> None:
         self.assert_has(self.forced("while True: print(end='x')", limits={"output": 9}), stdout="x" * 9)

@@ -110,6 +110,16 @@ class CPythonWallTest(WallTest):
             self.assertIn(result.get("exception", {}).get("type"), REFUSALS, attempt)
         self.assertIsNone(bystander.poll())
 
+    def test_grants_that_hold_or_lie_in_tmp(self) -> None:
+        link = self.folder.with_name(self.folder.name + "-link")
+        link.symlink_to(self.folder)
+        self.addCleanup(link.unlink)
+        code = f"open('own', 'w'); print(open({str(link / 'secret')!r}).read())"
+        removal = f"import os; os.remove({str(link)!r})"
+        for grant in (link, self.folder.parent, "/"):
+            results = self.batch(({"code": each} for each in (code, removal, code)), "-j1", "--allow-read", grant)
+            self.assertEqual([result["stdout"] for result in results], ["contents\n", "", "contents\n"], results)
+
     def test_awkward_folders_are_emptied(self) -> None:
         deep = "import os\nfor _ in range(3000): os.mkdir('0'); os.chdir('0')"
         closed = "import os; os.makedirs('a/b'); os.mkdir('a/c', 0); os.chmod('a', 0); os.chmod('.', 0)"

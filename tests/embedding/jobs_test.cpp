@@ -162,4 +162,13 @@ TEST(Interpreter, LeavesSignalsAlone) {
     EXPECT_EQ(handlers(), before);
 }
 
+TEST(Pool, TurnsToCPython) {
+    Pool pool({.workers = 1, .python = "/usr/bin/python3"});
+    EXPECT_EQ(pool.run({.code = "pass"}).engine, Engine::Fathom);
+    const Result result = pool.run({.code = "import sqlite3"});
+    EXPECT_TRUE(result.ok() && result.engine == Engine::CPython);
+    EXPECT_THROW(Pool({.python = "./absent"}), Error);
+    EXPECT_THROW(Pool({.engine = Engine::CPython}), Error);
+}
+
 }  // namespace

@@ -168,6 +168,7 @@ std::optional<ForkServer::Child> ForkServer::fork_child(const Request& request) 
 
 Reply ForkServer::run(const Request& request) {
     if (const std::string refusal = why_cpython_refuses(request.job); !refusal.empty()) throw BadRecord(refusal);
+    Reply reply;
     try {
         std::optional<Child> child = process_ != 0 ? fork_child(request) : std::nullopt;
         if (!child) {
@@ -175,11 +176,13 @@ Reply ForkServer::run(const Request& request) {
             child = fork_child(request);
         }
         if (!child) throw UsageError("the CPython of --python cannot fork");
-        return run_in(*child, request);
+        reply = run_in(*child, request);
     } catch (...) {
         stop();
         throw;
     }
+    if (reply.result.verdict == Verdict::Interrupted && use_ != Use::SingleRun) throw Cancelled{};
+    return reply;
 }
 
 Reply ForkServer::run_in(Child& child, const Request& request) {

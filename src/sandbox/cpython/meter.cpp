@@ -38,6 +38,26 @@ bool is_busy(const std::string& status) {
     return status.find("\nState:\tR") != std::string::npos || status.find("\nState:\tD") != std::string::npos;
 }
 
+std::vector<std::string> list_threads(const std::string& process_folder) {
+    std::vector<std::string> folders;
+    std::error_code error;
+    for (std::filesystem::directory_iterator thread(process_folder + "/task", error), end; thread != end;
+         thread.increment(error)) {
+        folders.push_back(thread->path());
+    }
+    return folders;
+}
+
+// The first thread may have ended alone, and then shows no memory.
+std::string read_status(const std::string& process_folder) {
+    const auto has_memory = [](const std::string& status) { return status.find("\nRssAnon:") != std::string::npos; };
+    if (std::string status = read_facts(process_folder + "/status"); has_memory(status)) return status;
+    for (const std::string& thread : list_threads(process_folder)) {
+        if (std::string status = read_facts(thread + "/status"); has_memory(status)) return status;
+    }
+    return {};
+}
+
 size_t growth(size_t now, size_t before) { return now - std::min(now, before); }
 
 }  // namespace
@@ -49,7 +69,7 @@ Meter::Meter(pid_t process, const ScratchFolder& folder, bool excuses_streams)
       excuses_streams_(excuses_streams),
       files_at_start_(folder.measure()) {
     clock_getcpuclockid(process, &cpu_clock_);
-    const std::string status = read_facts(facts_folder_ + "/status");
+    const std::string status = read_status(facts_folder_);
     mapped_at_start_ = number_after(status, "\nVmSize:") * kBytesPerKibibyte;
     memory_at_start_ = memory_in(status);
 }
@@ -75,7 +95,7 @@ void Meter::back_up(uint64_t nanoseconds, size_t memory, bool limits_files) cons
 void Meter::sample() {
     // If the supervisor itself was held up, one look says little about all that time.
     constexpr auto kLongestGap = 20 * kInterval;
-    const std::string status = read_facts(facts_folder_ + "/status");
+    const std::string status = read_status(facts_folder_);
     const Clock::time_point now = Clock::now();
     const auto gap = std::min<std::chrono::nanoseconds>(now - std::exchange(last_sample_, now), kLongestGap);
     if (is_asleep(status)) nanoseconds_asleep_ += static_cast<uint64_t>(gap.count());
@@ -84,7 +104,7 @@ void Meter::sample() {
 
 void Meter::sample_memory() {
     next_measuring_ = {};
-    note_memory(read_facts(facts_folder_ + "/status"));
+    note_memory(read_status(facts_folder_));
 }
 
 void Meter::note_memory(const std::string& status) {
@@ -100,12 +120,9 @@ void Meter::note_memory(const std::string& status) {
 bool Meter::is_asleep(const std::string& status) const {
     if (status.empty() || is_busy(status) || is_thread_excused(facts_folder_)) return false;
     if (number_after(status, "\nThreads:") <= 1) return true;
-    std::error_code error;
-    for (std::filesystem::directory_iterator thread(facts_folder_ + "/task", error), end; thread != end;
-         thread.increment(error)) {
-        if (is_busy(read_facts(thread->path() / "status")) || is_thread_excused(thread->path())) return false;
-    }
-    return true;
+    return std::ranges::none_of(list_threads(facts_folder_), [&](const std::string& thread) {
+        return is_busy(read_facts(thread + "/status")) || is_thread_excused(thread);
+    });
 }
 
 bool Meter::is_thread_excused(const std::string& folder) const {

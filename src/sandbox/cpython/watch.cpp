@@ -32,7 +32,7 @@ Watch::Watch(const Request& request, Ends ends, Meter& meter, bool is_single)
       ends_(std::move(ends)),
       meter_(meter),
       is_single_(is_single),
-      messages_(saturating_add(request.job.limits.output, 8 * kLongestReport)),
+      messages_(saturating_add(is_single ? 0 : request.job.limits.output, 8 * kLongestReport)),
       unsent_(messages_.describe(request, is_single)),
       time_limit_(std::min(request.job.limits.nanoseconds, request.trial.total_nanoseconds)),
       output_limit_(request.job.limits.output),
@@ -64,10 +64,7 @@ bool Watch::wait() {
     if (!unsent_.empty()) channel.events |= POLLOUT;
     const auto pause = std::chrono::ceil<std::chrono::milliseconds>(next_sample_ - Clock::now());
     poll(waits, std::size(waits), std::max(0, static_cast<int>(pause.count())));
-    if (cancellation.revents != 0) {
-        if (!is_single_) throw Cancelled{};
-        stop(Verdict::Interrupted);
-    }
+    if (cancellation.revents != 0) stop(Verdict::Interrupted);
     if (output.revents != 0 || error.revents != 0) read_streams();
     if (channel.revents != 0) read_messages();
     return process.revents == 0;

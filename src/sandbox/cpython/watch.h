@@ -18,10 +18,10 @@ public:
         int cancellation = -1;
     };
 
-    // A single run's output is passed on, and cancellation interrupts it.
+    // A single run's output is passed on. Cancellation gives the verdict Interrupted.
     Watch(const Request& request, Ends ends, Meter& meter, bool is_single);
 
-    // The child has gone when it returns. Throws Cancelled.
+    // The child has gone when it returns.
     Reply run();
     bool has_ended_by_itself() const { return !is_stopped_; }
 

@@ -70,7 +70,8 @@ int restrict_folders(const std::vector<Grant>& grants) {
 
 int restrict_to_view(const View& view, Wall wall) {
     std::vector<Rule> rules = {{view.scratch_folder, kWrite | LANDLOCK_ACCESS_FS_MAKE_SYM}, {"/dev/null", kWrite}};
-    if (wall == Wall::Namespaces) rules.push_back({"/", LANDLOCK_ACCESS_FS_READ_DIR});
+    if (wall == Wall::Namespaces)
+        rules.insert(rules.end(), {{"/", LANDLOCK_ACCESS_FS_READ_DIR}, {"/proc/self/maps", kRead}});
     for (const char* device : kDevices) rules.push_back({device, kRead});
     for (const std::string& path : view.readable) rules.push_back({path, kRead | LANDLOCK_ACCESS_FS_EXECUTE});
     for (const std::string& path : view.writable) rules.push_back({path, kWrite});

@@ -169,6 +169,8 @@ private:
         for (const auto& [path, shown] : shown_) {
             if (mknod(on_site(path).c_str(), S_IFREG | 0644, 0) != 0 && errno != EEXIST) return false;
         }
+        // Packages that find /proc/self look here for the libraries that are loaded.
+        if (mknod("./proc/self/maps", S_IFREG | 0444, 0) != 0 && errno != EEXIST) return false;
         return std::ranges::all_of(
             mounts, [](const std::string& path) { return set_attributes(AT_FDCWD, path.c_str(), 0, kReadOnly); });
     }

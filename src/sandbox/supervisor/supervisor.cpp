@@ -160,9 +160,11 @@ private:
         const std::string resumed = resumed_count_ != 0 ? "; " + std::to_string(resumed_count_) + " resumed" : "";
         announce(tally_.describe() + resumed + "; " + describe_pace());
         const bool has_cpython = !options_.python.empty();
-        if (const std::string missing = tally_.describe_missing_modules(has_cpython); !missing.empty()) announce(missing);
+        if (const std::string missing = tally_.describe_missing_modules(has_cpython); !missing.empty())
+            announce(missing);
         if (has_cpython || tally_.unsupported_count() == 0) return;
-        announce(std::to_string(tally_.unsupported_count()) + " asked for what Fathom lacks or refuses; --python PATH runs such jobs on a CPython, if it can");
+        announce(std::to_string(tally_.unsupported_count()) +
+                 " asked for what Fathom lacks or refuses; --python PATH runs such jobs on a CPython, if it can");
     }
 
     [[noreturn]] void abandon(const std::string& reason, int exit_code) {

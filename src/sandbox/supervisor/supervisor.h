@@ -23,7 +23,7 @@ struct BatchOptions {
     // Its job also has the limits, the seed and the profile of a job that names none.
     WorkerSetup setup;
     std::string prelude;
-    std::string python;  // as --python gives it; empty if there is none
+    std::string python;                      // as --python gives it; empty if there is none
     std::shared_ptr<const CPython> cpython;  // what find_cpython() has made of it
 };
 

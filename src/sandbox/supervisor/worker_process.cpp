@@ -230,7 +230,8 @@ void WorkerProcess::start() {
 bool WorkerProcess::try_to_start() {
     stop();
     auto [ours, theirs] = make_socket_pair();
-    process_ = spawn({.command = setup_.command, .arguments = {"fathom", std::string(kWorkerArgument)}, .input = theirs.number()});
+    process_ = spawn(
+        {.command = setup_.command, .arguments = {"fathom", std::string(kWorkerArgument)}, .input = theirs.number()});
     if (process_ == 0) throw UsageError(with_reason("can't start a worker from " + setup_.command));
     theirs.close();
     control_ = std::move(ours);
