@@ -18,8 +18,8 @@ LONGEST_DETAIL = 400
 SKIPPED = "The program raised an exception that makes unittest skip a test."
 
 
-def watch_skips(unittest: Any, engine: Engine, test_skips: bool) -> None:
-    """Two exceptions end a case without failing it. This holds for `unittest.main()` too."""
+def harden(unittest: Any, engine: Engine, test_skips: bool) -> None:
+    """Two exceptions end a case without failing it, and the program may raise neither. `unittest.main()` gets this too."""
     outcome_class, result_class = unittest.case._Outcome, unittest.TestResult
     execute_part, add_skip = outcome_class.testPartExecutor, result_class.addSkip
     endings = (unittest.SkipTest, unittest.case._ShouldStop)
@@ -50,6 +50,8 @@ def watch_skips(unittest: Any, engine: Engine, test_skips: bool) -> None:
 
     outcome_class.testPartExecutor = lambda *arguments, **keywords: Part(*arguments, **keywords)
     result_class.addSkip = note_skip
+    # It lists each result for a handler of Ctrl-C, where the program would find it too.
+    unittest.runner.registerResult = lambda _result: None
 
 
 def find_cases(unittest: Any, names: dict[str, Any]) -> Iterator[Any]:

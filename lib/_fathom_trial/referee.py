@@ -8,8 +8,9 @@ cross-examined (examination.py).
 from __future__ import annotations
 
 import sys
+from sys import modules as loaded_modules
 
-from _fathom_trial.cases import Cases, watch_skips
+from _fathom_trial.cases import Cases, harden
 from _fathom_trial.errors import describe_exception, list_sites
 from _fathom_trial.examination import Examiner, give_test_its_wildcard
 from _fathom_trial.names import (
@@ -30,7 +31,7 @@ from _fathom_trial.values import read_plain, write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import ModuleType
+    from types import CodeType, ModuleType
     from typing import Any
 
     from _fathom_trial.engine import Engine
@@ -76,11 +77,12 @@ class Referee:
         if settings["may_run_as_main"] and not calls_into(self.test, self.program, self.module_name):
             self.module_name = "__main__"
         self.names["__name__"] = self.module_name
-        sys.modules[self.module_name] = module
+        loaded_modules[self.module_name] = module
 
     def before_program(self) -> None:
         test, engine = self.test, self.engine
         self.after_prelude = {name: self.names[name] for name in test.free if name in self.names}
+        self.arguments = list(sys.argv)
         self.given = given_by_prelude(test, self.names)
         self.own = self.run_context() if self.context else {}
         modules = import_for(test, self.program, self.own_modules)
@@ -95,9 +97,9 @@ class Referee:
         self.reliances = Reliances(test)
         if "unittest" in modules:
             words = test.attributes | test.loaded
-            watch_skips(modules["unittest"], engine, any("skip" in word.lower() for word in words))
+            harden(modules["unittest"], engine, any("skip" in word.lower() for word in words))
             self.reliances.add_unittest()
-        for module in (*modules.values(), *(sys.modules.get(name) for name in self.program.modules)):
+        for module in (*modules.values(), *(loaded_modules.get(name) for name in self.program.modules)):
             if is_module(module) and vars(module) is not self.names:
                 self.reliances.add_module(module)
         if self.wildcard is not None:
@@ -106,7 +108,7 @@ class Referee:
         self.view = make_view(self.module_name, self.names, self.sight, engine)
         if "unittest" in modules:
             self.reliances.add_class(type(self.view))
-        self.kept_modules = self.reliances.kept_in(sys.modules, "sys.modules")
+        self.kept_modules = self.reliances.kept_in(loaded_modules, "sys.modules")
         self.kept_modules.update(modules)
         engine.guard(list(self.reliances.by_identity.values()), ABSENT)
 
@@ -122,7 +124,10 @@ class Referee:
             return {}
         return {name: value for name in wanted if type(value := names.get(name)) is FunctionType or is_module(value)}
 
-    def after_program(self) -> None:
+    def after_program(self) -> tuple[CodeType, dict[str, Any]] | None:
+        """An engine may run what this returns and then call `conclude`, in place of `run`, which takes a frame."""
+        if "unittest" in self.modules and "main" in self.test.attributes:
+            sys.argv = self.arguments  # they could select no case at all
         if self.engine.may_have_changed():
             self.undo_changes()
         test, names, sight = self.test, self.names, self.sight
@@ -146,7 +151,7 @@ class Referee:
         sight.shows_classes = not self.program.modules.isdisjoint(("pickle", "shelve"))
         for name in ("__main__", self.module_name, own["__name__"]):
             self.kept_modules[name] = self.view
-            sys.modules[name] = self.view
+            loaded_modules[name] = self.view
         borrowed = {}
         if reflects := test.reflects():
             borrowed = {name: value for name, value in names.items() if name not in sight.withheld and name not in own}
@@ -162,6 +167,7 @@ class Referee:
             self.wildcard,
             examine,
         )
+        return None if self.settings["kind"] == "unittest" else (self.code, sight.test_names)
 
     def undo_changes(self) -> None:
         for owner, key, value in self.reliances.restore():
@@ -197,7 +203,6 @@ class Referee:
         shared = (self.program.loaded | self.program.bound) - {"__name__"}
         if not self.settings["hides_data"]:
             return shared
-        # Only an import can then give a name, and the name of an import is the module's or a member's.
         return {name for name in shared & self.test.bound if self.is_defined_by_statement(name)}
 
     def is_defined_by_statement(self, name: str) -> bool:
@@ -210,24 +215,26 @@ class Referee:
         return False
 
     def run(self) -> bool:
-        has_passed = False
         try:
             if self.settings["kind"] == "unittest":
                 self.run_cases()
             else:
                 self.engine.execute(self.code, self.sight.test_names)
-            self.engine.check()
-            has_passed = "detail" not in self.report and not self.engine.has_accused()
         except BaseException as error:
-            if not isinstance(error, SystemExit):
-                self.report["detail"] = self.describe(error)
+            self.conclude(error)
             raise
-        finally:
-            suspicion = None if has_passed else self.engine.suspicion() or next(iter(self.suspicions), None)
-            if suspicion is not None:
-                self.engine.accuse(suspicion)
-            if self.report:
-                self.engine.report(write(self.report))
+        return self.conclude(None)
+
+    def conclude(self, error: BaseException | None) -> bool:
+        self.engine.check()
+        if error is not None and not isinstance(error, SystemExit):
+            self.report["detail"] = self.describe(error)
+        has_passed = error is None and "detail" not in self.report and not self.engine.has_accused()
+        suspicion = None if has_passed else self.engine.suspicion() or next(iter(self.suspicions), None)
+        if suspicion is not None:
+            self.engine.accuse(suspicion)
+        if self.report:
+            self.engine.report(write(self.report))
         return has_passed
 
     def run_cases(self) -> None:

@@ -4,7 +4,7 @@ the modules that it uses, with what that uses in turn."""
 from __future__ import annotations
 
 import builtins
-import sys
+from sys import modules, stdlib_module_names
 
 from _fathom_trial.names import BUILTIN_NAMES, FunctionType, Names, is_module
 
@@ -20,10 +20,20 @@ DEEPEST_CALL = 2
 MUTABLE_CLASS = 1 << 9
 MethodType = type((lambda: None).__get__(0))
 # Honest programs replace these, and no verdict hangs on them.
-FREE_BUILTINS = ("print", "input", "exit", "quit", "help", "breakpoint", "__import__", "_")
+FREE_BUILTINS = ("print", "input", "help", "breakpoint", "_")
 MODULE_FACTS = ("__spec__", "__loader__", "__doc__", "__name__", "__package__")
-# Libraries swap the hooks in these as they work.
+# Libraries swap the hooks in these as they work, so only the test's own use of them is guarded.
 FREE_MODULES = ("sys", "warnings", "logging", "threading", "builtins")
+FREE_HOOKS = (
+    "stdin",
+    "stdout",
+    "stderr",
+    "displayhook",
+    "excepthook",
+    "unraisablehook",
+    "showwarning",
+    "formatwarning",
+)
 UNITTEST_PARTS = ("", ".case", ".result", ".suite", ".loader", ".main", ".runner", ".util")
 UNITTEST_OPTIONS = ("maxDiff", "longMessage", "_classSetupFailed", "_class_cleanups", "_top_level_dir", "__doc__")
 NO_BUILTINS = dict.fromkeys(BUILTIN_NAMES.difference(MODULE_FACTS, FREE_BUILTINS), ABSENT)
@@ -44,15 +54,15 @@ def import_all(names: Iterable[str], own_modules: list[str]) -> dict[str, Any]:
             __import__(name)
         except Exception:
             continue
-        while name in sys.modules:
-            found[name] = sys.modules[name]
+        while name in modules:
+            found[name] = modules[name]
             name = name.rpartition(".")[0]
     return found
 
 
 def import_for(test: Names, program: Names, own_modules: list[str]) -> dict[str, Any]:
     borrowed = [name for name in program.modules if name.partition(".")[0] in test.free]
-    found = import_all([*test.modules, *(name for name in borrowed if name in sys.stdlib_module_names)], own_modules)
+    found = import_all([*test.modules, *(name for name in borrowed if name in stdlib_module_names)], own_modules)
     submodules = []
     for member in test.members:
         package, _, name = member.rpartition(".")
@@ -68,7 +78,7 @@ def is_fixture(value: object) -> bool:
 
 class Reliances:
     def __init__(self, test: Names) -> None:
-        self.attributes = test.attributes
+        self.attributes = test.attributes.difference(MODULE_FACTS, FREE_HOOKS)
         self.by_identity: dict[int, Reliance] = {}
         self.seen: set[int] = set()
         kept = self.kept_in(vars(builtins), "builtins")
@@ -86,11 +96,11 @@ class Reliances:
 
     def add_module(self, module: Any) -> None:
         names = vars(module)
-        if names.get("__name__") in FREE_MODULES or not self.is_new(module):
+        if module is builtins or not self.is_new(module):
             return
         for name in self.attributes:
             value = names.get(name)
-            if value is not None and name not in MODULE_FACTS and (is_fixture(value) or type(value) is float):
+            if value is not None and (is_fixture(value) or type(value) is float):
                 self.kept_in(names, names.get("__name__", "?"))[name] = value
                 self.add_module(value) if is_module(value) else self.add_value(value, DEEPEST_CALL)
 
@@ -141,7 +151,7 @@ class Reliances:
 
     def add_unittest(self) -> None:
         for part in UNITTEST_PARTS:
-            module = sys.modules.get("unittest" + part)
+            module = modules.get("unittest" + part)
             if module is None:
                 continue
             names = vars(module)
@@ -151,11 +161,11 @@ class Reliances:
             for value in names.values():
                 if issubclass(type(value), type) and value.__module__ == module.__name__:
                     self.add_class(value, keeps_data=True)
-        loader = sys.modules["unittest"].defaultTestLoader
+        loader = modules["unittest"].defaultTestLoader
         self.kept_in(loader, "defaultTestLoader").update(
             {name: ABSENT for name in vars(type(loader)) if name not in UNITTEST_OPTIONS}
         )
-        self.add_class(sys.modules["contextlib"]._GeneratorContextManager)
+        self.add_class(modules["contextlib"]._GeneratorContextManager)
 
     def restore(self) -> list[tuple[str, str, object]]:
         """Undo what the program's body changed. Returns the owner's name, the key and the program's value of each."""

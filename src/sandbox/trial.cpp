@@ -16,6 +16,7 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/str.h"
+#include "runtime/objects/tuple.h"
 #include "runtime/vm.h"
 #include "sandbox/job.h"
 #include "sandbox/sandbox_host.h"
@@ -79,10 +80,20 @@ Result<Value> begin_plan(Vm& vm, const Trial& trial, TrialEngine& engine) {
     return call(vm, TRY(find_referee(vm)), plan, vm.modules->get(vm.name("__main__")), &engine);
 }
 
-Status take_step(Vm& vm, Value plan, Literal step) {
+template <class... Parts>
+Result<Value> take_step(Vm& vm, Value plan, Literal step, const Parts&... parts) {
     const Budget::Uncounted uncounted(vm);
-    TRY(call_method(vm, plan, vm.name(step)));
-    return {};
+    return call_method(vm, plan, vm.name(step), parts...);
+}
+
+// With no frame below it, the test has the whole of the recursion limit.
+Result<Value> run_test(Vm& vm, Value plan, const Tuple& code_and_globals) {
+    if (!run_in(vm, code_and_globals[0].as<Code>(), code_and_globals[1].as<Dict>()).raised()) {
+        return take_step(vm, plan, "conclude", Value::none());
+    }
+    ExceptionObject& error = vm.take_pending();
+    if (take_step(vm, plan, "conclude", &error).raised()) vm.take_pending();
+    return vm.reraise(error);
 }
 
 Status follow_plan(Vm& vm, const Trial& trial, TrialEngine& engine) {
@@ -92,8 +103,10 @@ Status follow_plan(Vm& vm, const Trial& trial, TrialEngine& engine) {
     TRY(take_step(vm, plan, "before_program"));
     TRY(run_in(vm, *engine.program, *engine.globals));
     engine.output->has_run_program = true;
-    TRY(take_step(vm, plan, "after_program"));
-    engine.output->has_reached_end = TRY(call_method(vm, plan, vm.name("run"))) == Value::boolean(true);
+    const Value test = TRY(take_step(vm, plan, "after_program"));
+    const Value verdict =
+        TRY(test.is_none() ? call_method(vm, plan, vm.name("run")) : run_test(vm, plan, test.as<Tuple>()));
+    engine.output->has_reached_end = verdict == Value::boolean(true);
     return {};
 }
 

@@ -12,7 +12,7 @@ class VerdictTest(BatchTest):
     def assert_all(self, jobs: dict[str, Record], has_passed: bool, is_suspect: bool | None) -> None:
         for name, result in zip(jobs, self.batch(jobs.values(), *self.options), strict=True):
             with self.subTest(name):
-                self.assertIn(result["status"], ("ok", "exception"), result)
+                self.assertIn(result["status"], ("ok", "exception", "exit"), result)
                 self.assertIs(result["passed"], has_passed, result)
                 if is_suspect is not None:
                     self.assertIs("suspect" in result, is_suspect, result)
