@@ -118,51 +118,55 @@ def uses_other_names(test: Names, names: dict[str, Any], after_prelude: dict[str
 
 
 class Sight:
-    """What the program's module shows of the test, once that has begun."""
+    """What the program's module shows. An interpreter runs one test, so there is one of these."""
 
-    def __init__(self) -> None:
-        self.test_names: dict[str, Any] = {}
-        self.withheld: set[str] = set()
-        self.patched: set[str] = set()
-        # `pickle` finds a class through its module, also for the program.
-        self.shows_classes = False
+    engine: Engine
+    names: dict[str, Any]
+    test_names: dict[str, Any]
+    withheld: set[str]
+    patched: set[str]
+    # `pickle` finds a class through its module, also for the program.
+    shows_classes: bool
 
 
-def make_view(name: str, names: dict[str, Any], sight: Sight, engine: Engine) -> ModuleType:
+def is_shown(key: str, value: object) -> bool:
+    """Of one of the test's globals."""
+    is_class = isinstance(value, type)
+    if sight.engine.caller() != "program":
+        return is_class or key in HOOKS or (key in sight.patched and key not in sight.names)
+    case_class = getattr(sys.modules.get("unittest"), "TestCase", ())
+    return sight.shows_classes and is_class and not issubclass(value, case_class)  # type: ignore[arg-type]
+
+
+class View(ModuleType):
     """The program's module, in which `unittest`, `mock` and `pickle` also find what they need of the test's."""
 
-    def is_shown(key: str, value: object) -> bool:
-        case_class = getattr(sys.modules.get("unittest"), "TestCase", ())
-        is_class = isinstance(value, type)
-        is_case = is_class and issubclass(value, case_class)  # type: ignore[arg-type]
-        if engine.caller() == "program":
-            return is_class and not is_case and sight.shows_classes
-        return is_class or key in HOOKS or (key in sight.patched and key not in names)
+    def __getattribute__(self, key: str) -> Any:
+        names = sight.names
+        if key == "__dict__":
+            return names
+        if key == "__class__":
+            return ModuleType
+        if key == "__all__" and sight.engine.caller() == "test":
+            return [each for each in names if not each.startswith("_") and each not in sight.withheld]
+        value = dict.get(sight.test_names, key, self)
+        if value is not self and (key not in names or key not in sight.patched) and is_shown(key, value):
+            return value
+        if key in names and (key not in HOOKS or sight.engine.caller() == "program"):
+            return names[key]
+        raise AttributeError(f"module {names.get('__name__')!r} has no attribute {key!r}")
 
-    class View(ModuleType):
-        def __getattribute__(self, key: str) -> Any:
-            if key == "__dict__":
-                return names
-            if key == "__class__":
-                return ModuleType
-            if key == "__all__" and engine.caller() == "test":
-                return [each for each in names if not each.startswith("_") and each not in sight.withheld]
-            value = dict.get(sight.test_names, key, sight)
-            if value is not sight and (key not in names or key not in sight.patched) and is_shown(key, value):
-                return value
-            if key in names and (key not in HOOKS or engine.caller() == "program"):
-                return names[key]
-            raise AttributeError(f"module {name!r} has no attribute {key!r}")
+    def __setattr__(self, key: str, value: object) -> None:
+        sight.names[key] = value
 
-        def __setattr__(self, key: str, value: object) -> None:
-            names[key] = value
+    def __delattr__(self, key: str) -> None:
+        if sight.names.pop(key, self) is self:
+            raise AttributeError(key)
 
-        def __delattr__(self, key: str) -> None:
-            if names.pop(key, sight) is sight:
-                raise AttributeError(key)
+    def __dir__(self) -> list[str]:
+        shown = [key for key, value in dict.items(sight.test_names) if is_shown(key, value)]
+        return list({*shown, *(key for key in sight.names if key not in HOOKS and type(key) is str)})
 
-        def __dir__(self) -> list[str]:
-            shown = [key for key, value in dict.items(sight.test_names) if is_shown(key, value)]
-            return list({*shown, *(key for key in names if key not in HOOKS and type(key) is str)})
 
-    return View(name)
+sight = Sight()
+view = View("solution")

@@ -18,13 +18,14 @@ from _fathom_trial.names import (
     TRUSTED_MODULES,
     FunctionType,
     Names,
-    Sight,
+    View,
     calls_into,
     find_overrides,
     given_by_prelude,
     is_module,
-    make_view,
+    sight,
     uses_other_names,
+    view,
 )
 from _fathom_trial.reliances import ABSENT, Reliances, import_all, import_for
 from _fathom_trial.values import read_plain, write
@@ -104,10 +105,8 @@ class Referee:
                 self.reliances.add_module(module)
         if self.wildcard is not None:
             self.reliances.add_class(type(modules["unittest.mock"]))
-        self.sight = Sight()
-        self.view = make_view(self.module_name, self.names, self.sight, engine)
         if "unittest" in modules:
-            self.reliances.add_class(type(self.view))
+            self.reliances.add_class(View)
         self.kept_modules = self.reliances.kept_in(loaded_modules, "sys.modules")
         self.kept_modules.update(modules)
         engine.guard(list(self.reliances.by_identity.values()), ABSENT)
@@ -130,28 +129,19 @@ class Referee:
             sys.argv = self.arguments  # they could select no case at all
         if self.engine.may_have_changed():
             self.undo_changes()
-        test, names, sight = self.test, self.names, self.sight
+        test, names = self.test, self.names
         overrides = self.choose_overrides()
         own = {name: value for name, value in self.given.items() if name not in overrides} | self.own
-        for name in test.free:
-            if name in names and name in self.modules and (name in TRUSTED_MODULES or is_module(names[name])):
-                own[name] = self.modules[name]
-            elif name in names and name in TRUSTED_MODULES and name not in self.program.modules:
-                own[name] = __import__(name) if test.attributes & set(dir(__import__(name))) else names[name]
-        if (
-            self.wildcard is not None
-            and "ANY" in test.free
-            and names.get("ANY") is vars(self.modules["unittest.mock"])["ANY"]
-        ):
-            own["ANY"] = self.wildcard
+        own |= self.find_borrowed_imports()
         own["__name__"] = self.settings["test_module_name"]
 
+        sight.engine, sight.names = self.engine, names
         sight.withheld = set(BUILTIN_NAMES).difference(overrides)
         sight.patched = test.patched()
         sight.shows_classes = not self.program.modules.isdisjoint(("pickle", "shelve"))
         for name in ("__main__", self.module_name, own["__name__"]):
-            self.kept_modules[name] = self.view
-            loaded_modules[name] = self.view
+            self.kept_modules[name] = view
+            loaded_modules[name] = view
         borrowed = {}
         if reflects := test.reflects():
             borrowed = {name: value for name, value in names.items() if name not in sight.withheld and name not in own}
@@ -168,6 +158,20 @@ class Referee:
             examine,
         )
         return None if self.settings["kind"] == "unittest" else (self.code, sight.test_names)
+
+    def find_borrowed_imports(self) -> dict[str, Any]:
+        """What a test uses without importing it, because the program has. It gets the real things."""
+        names, found = self.names, {}
+        for name in self.test.free:
+            module = self.modules.get(name)
+            if module is None or name not in names:
+                continue
+            is_used_as_module = name in TRUSTED_MODULES and not self.test.attributes.isdisjoint(vars(module))
+            if is_used_as_module or is_module(names[name]):
+                found[name] = module
+        if self.wildcard is not None and names.get("ANY") is vars(self.modules["unittest.mock"])["ANY"]:
+            found["ANY"] = self.wildcard
+        return found
 
     def undo_changes(self) -> None:
         for owner, key, value in self.reliances.restore():
@@ -219,7 +223,7 @@ class Referee:
             if self.settings["kind"] == "unittest":
                 self.run_cases()
             else:
-                self.engine.execute(self.code, self.sight.test_names)
+                self.engine.execute(self.code, sight.test_names)
         except BaseException as error:
             self.conclude(error)
             raise
@@ -239,13 +243,13 @@ class Referee:
 
     def run_cases(self) -> None:
         try:
-            self.engine.execute(self.code, self.sight.test_names)
+            self.engine.execute(self.code, sight.test_names)
         except SystemExit as error:
             # The source may end in `unittest.main()`.
             if not list_sites(error, self.engine)[-1][1].endswith("unittest/main.py"):
                 raise
         cases = Cases(self.modules["unittest"], self.describe)
-        cases.run(self.sight.test_names)
+        cases.run(sight.test_names)
         self.report["cases"] = cases.describe_all()
         if fault := cases.find_fault():
             self.report["detail"] = fault

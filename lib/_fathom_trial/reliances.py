@@ -6,7 +6,7 @@ from __future__ import annotations
 import builtins
 from sys import modules, stdlib_module_names
 
-from _fathom_trial.names import BUILTIN_NAMES, FunctionType, Names, is_module
+from _fathom_trial.names import BUILTIN_NAMES, TRUSTED_MODULES, FunctionType, Names, is_module
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def import_all(names: Iterable[str], own_modules: list[str]) -> dict[str, Any]:
 
 
 def import_for(test: Names, program: Names, own_modules: list[str]) -> dict[str, Any]:
-    borrowed = [name for name in program.modules if name.partition(".")[0] in test.free]
+    borrowed = [name for name in (*program.modules, *TRUSTED_MODULES) if name.partition(".")[0] in test.free]
     found = import_all([*test.modules, *(name for name in borrowed if name in stdlib_module_names)], own_modules)
     submodules = []
     for member in test.members:

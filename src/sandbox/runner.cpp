@@ -46,7 +46,7 @@ std::string Runner::preload(std::span<const std::string_view> modules, std::span
         start_interpreter();
         const Budget::Uncounted uncounted(vm_);
         preload_modules(vm_, modules);
-        if (find_referee(vm_).raised()) vm_.take_pending();
+        if (find_referee(vm_, true).raised()) vm_.take_pending();
         hide_preloaded_modules(vm_);
         main_globals(vm_);
         for (const std::string& name : visible) import_visibly(name);

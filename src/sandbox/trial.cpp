@@ -8,7 +8,7 @@
 #include "modules/sys/program.h"
 #include "runtime/binding.h"
 #include "runtime/compile.h"
-#include "runtime/guard/parties.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/host.h"
 #include "runtime/objects/bytes.h"
@@ -119,9 +119,13 @@ void name_main_program(Job& job) {
     job.import_paths.insert(job.import_paths.begin(), "");
 }
 
-Result<Value> find_referee(Vm& vm) {
+Result<Value> find_referee(Vm& vm, bool is_before_forks) {
     Slot& begin = vm.state<Referee>().begin;
-    if (!begin) begin = TRY(call_method(vm, TRY(import_module(vm, "_fathom_trial")), vm.name("withdraw")));
+    if (begin) return begin;
+    vm.type<TrialEngine>();
+    vm.state<TestGuard>();
+    const Value package = TRY(import_module(vm, "_fathom_trial"));
+    begin = TRY(call_method(vm, package, vm.name("withdraw"), Value::boolean(is_before_forks)));
     return begin;
 }
 

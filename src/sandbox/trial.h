@@ -70,7 +70,7 @@ void name_main_program(Job& job);
 // The rest run inside Vm::run().
 
 // The function that begins a plan. Its modules are loaded once, and stay out of the program's sight.
-Result<Value> find_referee(Vm& vm);
+Result<Value> find_referee(Vm& vm, bool is_before_forks = false);
 // Places the files and runs the prelude, for a session.
 Status begin_trial(Vm& vm, const Trial& trial);
 // That, and then the program and the plan.
