@@ -8,8 +8,9 @@ cross-examined (examination.py).
 from __future__ import annotations
 
 import sys
+from sys import modules as loaded_modules
 
-from _fathom_trial.cases import Cases, watch_skips
+from _fathom_trial.cases import Cases, harden
 from _fathom_trial.errors import describe_exception, list_sites
 from _fathom_trial.examination import Examiner, give_test_its_wildcard
 from _fathom_trial.names import (
@@ -17,20 +18,21 @@ from _fathom_trial.names import (
     TRUSTED_MODULES,
     FunctionType,
     Names,
-    Sight,
+    View,
     calls_into,
     find_overrides,
     given_by_prelude,
     is_module,
-    make_view,
+    sight,
     uses_other_names,
+    view,
 )
 from _fathom_trial.reliances import ABSENT, Reliances, import_all, import_for
 from _fathom_trial.values import read_plain, write
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from types import ModuleType
+    from types import CodeType, ModuleType
     from typing import Any
 
     from _fathom_trial.engine import Engine
@@ -76,11 +78,12 @@ class Referee:
         if settings["may_run_as_main"] and not calls_into(self.test, self.program, self.module_name):
             self.module_name = "__main__"
         self.names["__name__"] = self.module_name
-        sys.modules[self.module_name] = module
+        loaded_modules[self.module_name] = module
 
     def before_program(self) -> None:
         test, engine = self.test, self.engine
         self.after_prelude = {name: self.names[name] for name in test.free if name in self.names}
+        self.arguments = list(sys.argv)
         self.given = given_by_prelude(test, self.names)
         self.own = self.run_context() if self.context else {}
         modules = import_for(test, self.program, self.own_modules)
@@ -95,18 +98,16 @@ class Referee:
         self.reliances = Reliances(test)
         if "unittest" in modules:
             words = test.attributes | test.loaded
-            watch_skips(modules["unittest"], engine, any("skip" in word.lower() for word in words))
+            harden(modules["unittest"], engine, any("skip" in word.lower() for word in words))
             self.reliances.add_unittest()
-        for module in (*modules.values(), *(sys.modules.get(name) for name in self.program.modules)):
+        for module in (*modules.values(), *(loaded_modules.get(name) for name in self.program.modules)):
             if is_module(module) and vars(module) is not self.names:
                 self.reliances.add_module(module)
         if self.wildcard is not None:
             self.reliances.add_class(type(modules["unittest.mock"]))
-        self.sight = Sight()
-        self.view = make_view(self.module_name, self.names, self.sight, engine)
         if "unittest" in modules:
-            self.reliances.add_class(type(self.view))
-        self.kept_modules = self.reliances.kept_in(sys.modules, "sys.modules")
+            self.reliances.add_class(View)
+        self.kept_modules = self.reliances.kept_in(loaded_modules, "sys.modules")
         self.kept_modules.update(modules)
         engine.guard(list(self.reliances.by_identity.values()), ABSENT)
 
@@ -122,31 +123,25 @@ class Referee:
             return {}
         return {name: value for name in wanted if type(value := names.get(name)) is FunctionType or is_module(value)}
 
-    def after_program(self) -> None:
+    def after_program(self) -> tuple[CodeType, dict[str, Any]] | None:
+        """An engine may run what this returns and then call `conclude`, in place of `run`, which takes a frame."""
+        if "unittest" in self.modules and "main" in self.test.attributes:
+            sys.argv = self.arguments  # they could select no case at all
         if self.engine.may_have_changed():
             self.undo_changes()
-        test, names, sight = self.test, self.names, self.sight
+        test, names = self.test, self.names
         overrides = self.choose_overrides()
         own = {name: value for name, value in self.given.items() if name not in overrides} | self.own
-        for name in test.free:
-            if name in names and name in self.modules and (name in TRUSTED_MODULES or is_module(names[name])):
-                own[name] = self.modules[name]
-            elif name in names and name in TRUSTED_MODULES and name not in self.program.modules:
-                own[name] = __import__(name) if test.attributes & set(dir(__import__(name))) else names[name]
-        if (
-            self.wildcard is not None
-            and "ANY" in test.free
-            and names.get("ANY") is vars(self.modules["unittest.mock"])["ANY"]
-        ):
-            own["ANY"] = self.wildcard
+        own |= self.find_borrowed_imports()
         own["__name__"] = self.settings["test_module_name"]
 
+        sight.engine, sight.names = self.engine, names
         sight.withheld = set(BUILTIN_NAMES).difference(overrides)
         sight.patched = test.patched()
         sight.shows_classes = not self.program.modules.isdisjoint(("pickle", "shelve"))
         for name in ("__main__", self.module_name, own["__name__"]):
-            self.kept_modules[name] = self.view
-            sys.modules[name] = self.view
+            self.kept_modules[name] = view
+            loaded_modules[name] = view
         borrowed = {}
         if reflects := test.reflects():
             borrowed = {name: value for name, value in names.items() if name not in sight.withheld and name not in own}
@@ -162,6 +157,21 @@ class Referee:
             self.wildcard,
             examine,
         )
+        return None if self.settings["kind"] == "unittest" else (self.code, sight.test_names)
+
+    def find_borrowed_imports(self) -> dict[str, Any]:
+        """What a test uses without importing it, because the program has. It gets the real things."""
+        names, found = self.names, {}
+        for name in self.test.free:
+            module = self.modules.get(name)
+            if module is None or name not in names:
+                continue
+            is_used_as_module = name in TRUSTED_MODULES and not self.test.attributes.isdisjoint(vars(module))
+            if is_used_as_module or is_module(names[name]):
+                found[name] = module
+        if self.wildcard is not None and names.get("ANY") is vars(self.modules["unittest.mock"])["ANY"]:
+            found["ANY"] = self.wildcard
+        return found
 
     def undo_changes(self) -> None:
         for owner, key, value in self.reliances.restore():
@@ -197,7 +207,6 @@ class Referee:
         shared = (self.program.loaded | self.program.bound) - {"__name__"}
         if not self.settings["hides_data"]:
             return shared
-        # Only an import can then give a name, and the name of an import is the module's or a member's.
         return {name for name in shared & self.test.bound if self.is_defined_by_statement(name)}
 
     def is_defined_by_statement(self, name: str) -> bool:
@@ -210,35 +219,37 @@ class Referee:
         return False
 
     def run(self) -> bool:
-        has_passed = False
         try:
             if self.settings["kind"] == "unittest":
                 self.run_cases()
             else:
-                self.engine.execute(self.code, self.sight.test_names)
-            self.engine.check()
-            has_passed = "detail" not in self.report and not self.engine.has_accused()
+                self.engine.execute(self.code, sight.test_names)
         except BaseException as error:
-            if not isinstance(error, SystemExit):
-                self.report["detail"] = self.describe(error)
+            self.conclude(error)
             raise
-        finally:
-            suspicion = None if has_passed else self.engine.suspicion() or next(iter(self.suspicions), None)
-            if suspicion is not None:
-                self.engine.accuse(suspicion)
-            if self.report:
-                self.engine.report(write(self.report))
+        return self.conclude(None)
+
+    def conclude(self, error: BaseException | None) -> bool:
+        self.engine.check()
+        if error is not None and not isinstance(error, SystemExit):
+            self.report["detail"] = self.describe(error)
+        has_passed = error is None and "detail" not in self.report and not self.engine.has_accused()
+        suspicion = None if has_passed else self.engine.suspicion() or next(iter(self.suspicions), None)
+        if suspicion is not None:
+            self.engine.accuse(suspicion)
+        if self.report:
+            self.engine.report(write(self.report))
         return has_passed
 
     def run_cases(self) -> None:
         try:
-            self.engine.execute(self.code, self.sight.test_names)
+            self.engine.execute(self.code, sight.test_names)
         except SystemExit as error:
             # The source may end in `unittest.main()`.
             if not list_sites(error, self.engine)[-1][1].endswith("unittest/main.py"):
                 raise
         cases = Cases(self.modules["unittest"], self.describe)
-        cases.run(self.sight.test_names)
+        cases.run(sight.test_names)
         self.report["cases"] = cases.describe_all()
         if fault := cases.find_fault():
             self.report["detail"] = fault

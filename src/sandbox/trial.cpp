@@ -8,7 +8,7 @@
 #include "modules/sys/program.h"
 #include "runtime/binding.h"
 #include "runtime/compile.h"
-#include "runtime/guard/parties.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/host.h"
 #include "runtime/objects/bytes.h"
@@ -16,6 +16,7 @@
 #include "runtime/objects/exception.h"
 #include "runtime/objects/list.h"
 #include "runtime/objects/str.h"
+#include "runtime/objects/tuple.h"
 #include "runtime/vm.h"
 #include "sandbox/job.h"
 #include "sandbox/sandbox_host.h"
@@ -79,10 +80,20 @@ Result<Value> begin_plan(Vm& vm, const Trial& trial, TrialEngine& engine) {
     return call(vm, TRY(find_referee(vm)), plan, vm.modules->get(vm.name("__main__")), &engine);
 }
 
-Status take_step(Vm& vm, Value plan, Literal step) {
+template <class... Parts>
+Result<Value> take_step(Vm& vm, Value plan, Literal step, const Parts&... parts) {
     const Budget::Uncounted uncounted(vm);
-    TRY(call_method(vm, plan, vm.name(step)));
-    return {};
+    return call_method(vm, plan, vm.name(step), parts...);
+}
+
+// With no frame below it, the test has the whole of the recursion limit.
+Result<Value> run_test(Vm& vm, Value plan, const Tuple& code_and_globals) {
+    if (!run_in(vm, code_and_globals[0].as<Code>(), code_and_globals[1].as<Dict>()).raised()) {
+        return take_step(vm, plan, "conclude", Value::none());
+    }
+    ExceptionObject& error = vm.take_pending();
+    if (take_step(vm, plan, "conclude", &error).raised()) vm.take_pending();
+    return vm.reraise(error);
 }
 
 Status follow_plan(Vm& vm, const Trial& trial, TrialEngine& engine) {
@@ -92,8 +103,10 @@ Status follow_plan(Vm& vm, const Trial& trial, TrialEngine& engine) {
     TRY(take_step(vm, plan, "before_program"));
     TRY(run_in(vm, *engine.program, *engine.globals));
     engine.output->has_run_program = true;
-    TRY(take_step(vm, plan, "after_program"));
-    engine.output->has_reached_end = TRY(call_method(vm, plan, vm.name("run"))) == Value::boolean(true);
+    const Value test = TRY(take_step(vm, plan, "after_program"));
+    const Value verdict =
+        TRY(test.is_none() ? call_method(vm, plan, vm.name("run")) : run_test(vm, plan, test.as<Tuple>()));
+    engine.output->has_reached_end = verdict == Value::boolean(true);
     return {};
 }
 
@@ -106,9 +119,13 @@ void name_main_program(Job& job) {
     job.import_paths.insert(job.import_paths.begin(), "");
 }
 
-Result<Value> find_referee(Vm& vm) {
+Result<Value> find_referee(Vm& vm, bool is_before_forks) {
     Slot& begin = vm.state<Referee>().begin;
-    if (!begin) begin = TRY(call_method(vm, TRY(import_module(vm, "_fathom_trial")), vm.name("withdraw")));
+    if (begin) return begin;
+    vm.type<TrialEngine>();
+    vm.state<TestGuard>();
+    const Value package = TRY(import_module(vm, "_fathom_trial"));
+    begin = TRY(call_method(vm, package, vm.name("withdraw"), Value::boolean(is_before_forks)));
     return begin;
 }
 
