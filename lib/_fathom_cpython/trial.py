@@ -15,14 +15,12 @@ from os import _exit, fsdecode
 from types import CodeType, FrameType, ModuleType
 from typing import Any, NamedTuple, NoReturn
 
-from . import failures, imports, packages, streams
+from . import failures, imports, packages, recursion, streams
 from .channel import Channel, Order
 
 EXIT_OUTPUT_LOST = 120
 
 join_threads = vars(threading)["_shutdown"]
-set_recursion_limit = sys.setrecursionlimit
-get_recursion_limit = sys.getrecursionlimit
 
 
 class Referee(NamedTuple):
@@ -61,7 +59,7 @@ class Trial:
         try:
             self.run_program(referee)
         except BaseException as error:
-            set_recursion_limit(max(get_recursion_limit(), 1000))
+            recursion.make_room_for_report()
             exit_code = failures.handle_uncaught(error, self.channel, self.library_folders)
         if not self.shut_down():
             exit_code = EXIT_OUTPUT_LOST
@@ -75,8 +73,9 @@ class Trial:
         main = sys.modules["__main__"] = ModuleType("__main__")
         names = vars(main)
         names.update(__builtins__=builtins, __annotations__={}, __loader__=BuiltinImporter)
+        recursion.discount_own_levels(bool(order.plan))
         if order.form == "module":
-            set_recursion_limit(order.recursion_limit)
+            sys.setrecursionlimit(order.recursion_limit)
             import_module("runpy")._run_module_as_main(fsdecode(order.source))
             return
         if order.form == "file":
@@ -88,7 +87,7 @@ class Trial:
             engine = referee.make_engine(self.channel, prelude, program, self.library_folders)
             plan = referee.begin(order.plan, main, engine)
             order.plan = []  # it has the test's source
-        set_recursion_limit(order.recursion_limit)
+        sys.setrecursionlimit(order.recursion_limit)
         if prelude is not None:
             exec(prelude, names)
         if plan is None:

@@ -128,6 +128,7 @@ class RunningTest(CPythonTest):
             {"code": "import random; print(random.random())", "seed": 5},
             {"code": "print(helper)", "prelude": "helper = 1"},
             {"code": "def f(n): return n and f(n - 1)\nprint(f(50_000))", "limits": {"recursion": 60_000}},
+            {"code": "def f(n): return n and f(n - 1)\nprint(f(998))\nf(1005)"},
             {"code": "import asyncio; print(asyncio.run(asyncio.sleep(0, 7)))"},
         ]
         keys = ("status", "exit_code", "stdout", "exception", "missing_module", "files")
