@@ -14,8 +14,6 @@ namespace {
 
 using Text = const std::string&;
 
-constexpr uint64_t kNanosecondsPerSecond = 1'000'000'000;
-
 size_t parse_positive(Text text, size_t most, const char* expected) {
     const uint64_t count =
         text.find_first_not_of("0123456789") == std::string::npos && !text.empty() ? parse_count(text) : 0;
@@ -29,7 +27,7 @@ void choose_existing(BatchOptions& batch, ExistingResults choice) {
 }
 
 void add_evaluation_options(CLI::App& app, EvaluationOptions& evaluation) {
-    add_option(app, "--problems", "FILE", "HumanEval or MBPP problems",
+    add_option(app, "--problems", "FILE", "HumanEval, MBPP, EvalPlus or BigCodeBench problems",
                [&](Text text) { evaluation.problems_path = text; });
     add_option(app, "-k", "K,...", "each k of pass@k (default: 1,10,100)", [&](Text text) {
         evaluation.draws.clear();
@@ -40,6 +38,10 @@ void add_evaluation_options(CLI::App& app, EvaluationOptions& evaluation) {
     app.add_flag_callback(
         "--ignore-incomplete", [&] { evaluation.allows_missing_tasks = true; },
         "score only the problems that have samples");
+    app.final_callback([&] {
+        evaluation.has_time_limit = app.count("--time-limit") != 0;
+        evaluation.has_memory_limit = app.count("--memory-limit") != 0;
+    });
 }
 
 }  // namespace
@@ -47,7 +49,6 @@ void add_evaluation_options(CLI::App& app, EvaluationOptions& evaluation) {
 void add_batch_options(CLI::App& app, Command& command) {
     const bool is_evaluation = command.action == Command::Action::Evaluate;
     command.job.limits = kBatchLimits;
-    if (is_evaluation) command.job.limits.nanoseconds = 3 * kNanosecondsPerSecond;
     BatchOptions& batch = command.batch;
     if (is_evaluation) add_evaluation_options(app, command.evaluation);
     add_option(app, "-o,--results", "FILE", "where the results go", [&](Text text) { batch.results_path = text; });
@@ -90,11 +91,16 @@ void complete_batch_command(const std::vector<std::string>& files, Command& comm
 
 const char* batch_usage(Command::Action action) {
     if (action == Command::Action::Evaluate) {
-        return R"(Scores samples as human-eval does, and writes SAMPLES_results.jsonl.
+        return R"(Scores samples as human-eval, EvalPlus or BigCodeBench does, and writes
+SAMPLES_results.jsonl. If the tests cannot run, it prints no score and exits with 2.
 
 Usage: fathom eval --problems PROBLEMS.jsonl[.gz] SAMPLES.jsonl[.gz] [options]
 
-Unless told otherwise, a sample has 3 seconds, 1G of memory and 16M of output.
+Unless told otherwise, a sample has 16M of output, and:
+  HumanEval, MBPP       3 seconds, 1G of memory
+  HumanEval+, MBPP+     for each call 1 second or 4 times the reference's time, 4G
+  their OriginFmt files 60 seconds, 4G; they need --python, for NumPy
+  BigCodeBench          240 seconds, 4G; most tasks need --python
 )";
     }
     return R"usage(Runs one job for each line of JSON, and prints one result for each, in order.

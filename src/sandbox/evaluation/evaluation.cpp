@@ -3,47 +3,86 @@
 
 #include <xxhash.h>
 
-#include <algorithm>
-#include <cstdio>
 #include <filesystem>
 
-#include "sandbox/evaluation/problems.h"
+#include "sandbox/evaluation/code_checks.h"
+#include "sandbox/evaluation/eval_plus.h"
+#include "sandbox/evaluation/requirements.h"
+#include "sandbox/evaluation/scores.h"
 #include "sandbox/judging/batch_job.h"
 #include "sandbox/records/errors.h"
 
 namespace fathom {
 namespace {
 
-// A sample that is an earlier result has these already.
-constexpr std::string_view kResultKeys[] = {"digest", "result", "passed", "status", "missing_module"};
-
-struct Score {
-    size_t samples = 0;
-    size_t passed = 0;
-};
-
-// The chance that at least one of `draws` samples passes, drawn without replacement: https://arxiv.org/abs/2107.03374
-double chance_of_passing(const Score& score, size_t draws) {
-    const size_t failed = score.samples - score.passed;
-    if (failed < draws) return 1;
-    double all_fail = 1;
-    for (size_t drawn = 0; drawn < draws; ++drawn) {
-        all_fail *= static_cast<double>(failed - drawn) / static_cast<double>(score.samples - drawn);
-    }
-    return 1 - all_fail;
-}
-
-std::string describe_failure(const RunResult& result) {
-    if (result.verdict == Verdict::TimeLimit) return "timed out";
-    if (result.exception) return "failed: " + result.exception->message;
-    return "failed: " + (result.detail.empty() ? "The program exited before its tests had finished." : result.detail);
+void adopt_limits(Harness harness, const EvaluationOptions& options, Limits& limits) {
+    constexpr uint64_t kNanosecondsPerSecond = 1'000'000'000;
+    constexpr size_t kLargeMemory = size_t{4} << 30;
+    // In the order of Harness. EvalPlus's own are for each call.
+    constexpr uint64_t kSeconds[] = {3, 60, 1, 240};
+    if (!options.has_time_limit) limits.nanoseconds = kSeconds[static_cast<size_t>(harness)] * kNanosecondsPerSecond;
+    if (!options.has_memory_limit && harness != Harness::HumanEval) limits.memory = kLargeMemory;
 }
 
 class Evaluation final : public Workload {
 public:
-    Evaluation(const BatchOptions& batch, const EvaluationOptions& options)
-        : batch_(batch), options_(options), problems_(read_problems(options.problems_path, batch.longest_line)) {}
+    Evaluation(const BatchOptions& batch, const EvaluationOptions& options, const Problems& problems)
+        : batch_(batch), options_(options), problems_(problems) {}
 
+    void prepare() {
+        check_samples();
+        std::vector<const Problem*> sampled;
+        for (const auto& [key, score] : scores_) {
+            const Problem& problem = problems_.at(key);
+            sampled.push_back(&problem);
+            if (problem.harness == Harness::EvalPlus) judges_.try_emplace(key, problem, batch_, options_.has_time_limit);
+        }
+        check_requirements(sampled, batch_);
+    }
+
+    // Files of results hold this, so for HumanEval and MBPP it must stay as it is.
+    uint64_t context_digest() const override {
+        uint64_t digest = digest_of(batch_);
+        const auto add = [&](std::initializer_list<std::string_view> texts) {
+            for (const std::string_view text : texts) digest = XXH3_64bits_withSeed(text.data(), text.size(), digest);
+        };
+        for (const auto& [key, problem] : problems_) {
+            add({key, problem.prompt, problem.checks});
+            if (problem.harness == Harness::BigCodeBench) add({problem.entry_point, problem.calibration});
+            if (problem.harness != Harness::EvalPlus) continue;
+            add({problem.entry_point, problem.reference, problem.inputs[0], problem.inputs[1], problem.tolerance,
+                 options_.has_time_limit ? "fixed" : "scaled"});
+        }
+        return digest;
+    }
+
+    void process(const Line& line, TrialRunner& runner, JsonObject& result) override {
+        const Json record = Json::parse(line.text);
+        Fields sample(record);
+        Request request = default_request(batch_);
+        request.job.source = program_of(sample);
+        const std::string key = task_key(sample.any("task_id"));
+        const SampleOutcome outcome = judges_.empty() ? run_checks(problems_.at(key), std::move(request), runner)
+                                                      : judges_.at(key).judge(request, runner);
+        write_result(record, outcome, result);
+    }
+
+    void observe(const std::vector<Json::Member>& result) override {
+        const auto value_of = [&](std::string_view key) {
+            Json value;
+            for (const Json::Member& member : result) {
+                if (member.key == key) value = member.value;
+            }
+            return value;
+        };
+        Score& score = scores_[task_key(value_of("task_id"))];
+        if (value_of("passed").is_true()) ++score.passed;
+        if (value_of("base_passed").is_true()) ++score.passed_base;
+    }
+
+    std::string describe() const { return describe_scores(scores_, options_.draws, !judges_.empty()); }
+
+private:
     void check_samples() {
         LineReader reader(batch_.input_path, batch_.longest_line);
         while (const std::optional<Line> line = reader.next()) {
@@ -66,79 +105,20 @@ public:
         }
     }
 
-    uint64_t context_digest() const override {
-        uint64_t digest = digest_of(batch_);
-        for (const auto& [key, problem] : problems_) {
-            for (const std::string* text : {&key, &problem.prompt, &problem.checks}) {
-                digest = XXH3_64bits_withSeed(text->data(), text->size(), digest);
-            }
-        }
-        return digest;
-    }
-
-    void process(const Line& line, WorkerProcess& worker, JsonObject& result) override {
-        const Json record = Json::parse(line.text);
-        Fields sample(record);
-        Request request = default_request(batch_);
-        request.job.source = program_of(sample);
-        request.trial.is_main = false;
-        const auto [ending, output] = worker.run(request);
-        const bool has_passed = ending.verdict == Verdict::Ok && output.has_reached_end;
-
-        for (const Json::Member& member : record.members()) {
-            if (std::count(std::begin(kResultKeys), std::end(kResultKeys), member.key) != 0) continue;
-            result.add_json(member.key, member.value.text());
-        }
-        result.add_string("result", has_passed ? "passed" : describe_failure(ending));
-        result.add_flag("passed", has_passed);
-        result.add_string("status", status_name(ending.verdict));
-        if (!ending.missing_module.empty()) result.add_string("missing_module", ending.missing_module);
-    }
-
-    void observe(const std::vector<Json::Member>& result) override {
-        Json task;
-        bool has_passed = false;
-        for (const Json::Member& member : result) {
-            if (member.key == "task_id") task = member.value;
-            if (member.key == "passed") has_passed = member.value.is_true();
-        }
-        if (has_passed) ++scores_[task_key(task)].passed;
-    }
-
-    std::string describe_scores() const {
-        size_t fewest = SIZE_MAX;
-        for (const auto& [key, score] : scores_) fewest = std::min(fewest, score.samples);
-        std::string text;
-        for (const size_t draws : options_.draws) {
-            if (draws > fewest) {
-                announce("pass@" + std::to_string(draws) + " is left out: a task has only " + std::to_string(fewest) +
-                         (fewest == 1 ? " sample" : " samples"));
-                continue;
-            }
-            double sum = 0;
-            for (const auto& [key, score] : scores_) sum += chance_of_passing(score, draws);
-            char line[64];
-            std::snprintf(line, sizeof(line), "pass@%zu: %.4f\n", draws, sum / static_cast<double>(scores_.size()));
-            text += line;
-        }
-        return text;
-    }
-
-private:
     std::string program_of(Fields& sample) const {
         const Json task = sample.any("task_id");
         const auto found = problems_.find(task_key(task));
         if (found == problems_.end())
             sample.refuse("task_id", "is " + std::string(task.text()) + ", which is no problem's");
-        const Problem& problem = found->second;
         const std::optional<std::string> solution = sample.string("solution");
-        return (solution ? *solution : problem.prompt + sample.required_string("completion")) + "\n" + problem.checks;
+        return solution ? *solution : found->second.prompt + sample.required_string("completion");
     }
 
     const BatchOptions& batch_;
     const EvaluationOptions& options_;
-    const Problems problems_;
-    std::map<std::string, Score> scores_;
+    const Problems& problems_;
+    Scores scores_;
+    std::map<std::string, EvalPlusJudge> judges_;  // empty unless the problems are EvalPlus's
 };
 
 }  // namespace
@@ -149,10 +129,12 @@ std::string evaluate(BatchOptions batch, const EvaluationOptions& options) {
         throw UsageError("the samples must be in a file, because they are read twice");
     }
     if (batch.results_path.empty()) batch.results_path = batch.input_path + "_results.jsonl";
-    Evaluation evaluation(batch, options);
-    evaluation.check_samples();
+    const Problems problems = read_problems(options.problems_path, batch.longest_line);
+    adopt_limits(problems.begin()->second.harness, options, batch.setup.common.limits);
+    Evaluation evaluation(batch, options, problems);
+    evaluation.prepare();
     supervise(batch, evaluation);
-    return evaluation.describe_scores();
+    return evaluation.describe();
 }
 
 }  // namespace fathom

@@ -3,6 +3,7 @@
 
 #include <strings.h>
 
+#include "sandbox/evaluation/outline.h"
 #include "sandbox/records/errors.h"
 #include "sandbox/records/line_reader.h"
 
@@ -15,24 +16,92 @@ std::string join_lines(const std::vector<std::string>& lines) {
     return text;
 }
 
+// Nothing else tells EvalPlus's OriginFmt files from the originals.
+Harness harness_of(const Outline& test) {
+    const bool is_generated = test.definitions.contains("assertion") && test.definitions.contains("is_floats");
+    return is_generated ? Harness::EvalPlusAsCode : Harness::HumanEval;
+}
+
+void read_human_eval(Fields& fields, Problem& problem) {
+    problem.prompt = fields.required_string("prompt");
+    problem.entry_point = fields.required_string("entry_point");
+    problem.checks = fields.required_string("test");
+    const Outline outline = outline_of(problem.checks);
+    problem.harness = harness_of(outline);
+    if (!outline.definitions.contains("check")) problem.flaw = "its 'test' does not define check(candidate)";
+    problem.checks += "\ncheck(" + problem.entry_point + ")";
+}
+
+void read_mbpp(Fields& fields, Problem& problem) {
+    problem.is_mbpp = true;
+    const std::optional<std::string> test = fields.string("test");
+    const std::string assertions = test ? *test : join_lines(fields.strings("test_list"));
+    const Outline outline = outline_of(assertions);
+    problem.harness = harness_of(outline);
+    if (outline.statement_count == 0) problem.flaw = test ? "its 'test' is empty" : "its 'test_list' is empty";
+    if (outline.definitions.contains("check") && !outline.calls.contains("check")) {
+        problem.flaw = "its 'test' defines check, but nothing calls that";
+    }
+    const std::string setup = fields.string("test_setup_code").value_or("");
+    problem.has_setup = !setup.empty();
+    problem.checks = join_lines(fields.strings("test_imports")) + setup + "\n" + assertions;
+}
+
+std::string read_inputs(Fields& fields, const std::string& key) {
+    // One published problem has an empty object for no inputs.
+    if (fields.any(key).text() == "{}") return "[]";
+    const Json inputs = fields.of_kind(key, Json::Kind::Array);
+    if (inputs.is_null()) fields.refuse(key, "is missing");
+    for (const Json arguments : inputs.items()) {
+        if (arguments.kind() != Json::Kind::Array) fields.refuse(key, "must hold lists of arguments");
+    }
+    return std::string(inputs.text());
+}
+
+void read_eval_plus(Fields& fields, Problem& problem) {
+    problem.harness = Harness::EvalPlus;
+    problem.is_mbpp = task_key(fields.any("task_id")) != problem.name;
+    problem.prompt = fields.required_string("prompt");
+    problem.entry_point = fields.required_string("entry_point");
+    problem.reference = problem.prompt + fields.required_string("canonical_solution");
+    for (size_t suite = 0; suite < kSuiteNames.size(); ++suite) {
+        problem.inputs[suite] = read_inputs(fields, std::string(kSuiteNames[suite]) + "_input");
+    }
+    if (Json::parse(problem.inputs[0]).items().empty()) problem.flaw = "its 'base_input' is empty";
+    const Json tolerance = fields.of_kind("atol", Json::Kind::Number);
+    problem.tolerance = tolerance.is_null() ? "0" : tolerance.text();
+}
+
+void read_big_code_bench(Fields& fields, Problem& problem) {
+    const bool is_as_published = fields.has("complete_prompt");
+    problem.harness = Harness::BigCodeBench;
+    problem.prompt = fields.required_string(is_as_published ? "complete_prompt" : "prompt");
+    problem.calibration = fields.required_string(is_as_published ? "code_prompt" : "prompt_wo_doc") + "\n    pass\n";
+    problem.entry_point = fields.required_string("entry_point");
+    problem.checks = fields.required_string("test");
+    if (!outline_of(problem.checks).definitions.contains("TestCases")) {
+        problem.flaw = "its 'test' does not define the class TestCases";
+    }
+}
+
 void add_problem(Problems& problems, Json record) {
     Fields fields(record);
-    if (fields.has("plus_input") || fields.has("base_input")) {
-        throw BadRecord(
-            "this is an EvalPlus problem file, whose tests need EvalPlus's own oracle; "
-            "give the original HumanEval or MBPP problems");
-    }
     const Json task = fields.any("task_id");
-    Problem problem{task.kind() == Json::Kind::String ? task.string() : std::string(task.text()), {}, {}};
-    if (fields.has("test_list")) {
-        const std::vector<std::string> assertions = fields.strings("test_list");
-        if (assertions.empty()) fields.refuse("test_list", "is empty");
-        problem.checks = join_lines(fields.strings("test_imports")) + fields.string("test_setup_code").value_or("") +
-                         "\n" + join_lines(assertions);
+    Problem problem;
+    problem.name = task.kind() == Json::Kind::String ? task.string() : std::string(task.text());
+    if (fields.has("plus_input") || fields.has("base_input")) {
+        read_eval_plus(fields, problem);
+    } else if (fields.has("complete_prompt") || fields.has("prompt_wo_doc")) {
+        read_big_code_bench(fields, problem);
+    } else if (fields.has("test_list")) {
+        read_mbpp(fields, problem);
+    } else if (fields.has("test")) {
+        read_human_eval(fields, problem);
     } else {
-        problem.prompt = fields.required_string("prompt");
-        problem.checks = fields.required_string("test");
-        problem.checks += "\ncheck(" + fields.required_string("entry_point") + ")";
+        throw BadRecord("it has no tests in the format of HumanEval, MBPP, EvalPlus or BigCodeBench");
+    }
+    if (!problems.empty() && problems.begin()->second.harness != problem.harness) {
+        throw BadRecord("its format is not that of the problems before it");
     }
     if (!problems.emplace(task_key(task), std::move(problem)).second) fields.refuse("task_id", "is there twice");
 }
