@@ -43,7 +43,8 @@ SampleOutcome run_checks(const Problem& problem, Request request, TrialRunner& r
     if (outcome.has_passed) return outcome;
     if (tested.exception) outcome.ending.exception = std::move(tested.exception);
     if (!tested.detail.empty()) outcome.ending.detail = std::move(tested.detail);
-    if (auto& raised = outcome.ending.exception) {
+    // The calibration shifts only the sample's lines.
+    if (auto& raised = outcome.ending.exception; raised && raised->line != tested.line) {
         const auto added_lines = static_cast<uint32_t>(std::ranges::count(problem.calibration, '\n'));
         raised->line -= std::min(raised->line, added_lines);
     }

@@ -87,7 +87,7 @@ private:
             fail(index, ending.verdict, std::move(ending.detail));
             kept.exception = std::move(ending.exception);
             kept.suspect = std::move(ending.suspect);
-        } else if (ending.cpu_seconds * kNanosecondsPerSecond > static_cast<double>(time_limit(index))) {
+        } else if (seconds_spent(ending) * kNanosecondsPerSecond > static_cast<double>(time_limit(index))) {
             run_out_of_time(index);
         } else if (call.value != expected_[index].value && !is_json(call.value)) {
             fail(index, Verdict::Ok, "The program spoiled the description of its returned value.");

@@ -3,6 +3,7 @@
 
 #include <xxhash.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "sandbox/evaluation/code_checks.h"
@@ -78,9 +79,16 @@ public:
         Score& score = scores_[task_key(value_of("task_id"))];
         if (value_of("passed").is_true()) ++score.passed;
         if (value_of("base_passed").is_true()) ++score.passed_base;
+        if (value_of("status").string() == status_name(Verdict::InternalError)) ++lost_count_;
     }
 
-    std::string describe() const { return describe_scores(scores_, options_.draws, !judges_.empty()); }
+    std::string describe() const {
+        if (lost_count_ != 0) {
+            announce("the score may be too low: samples with the status internal_error (" + std::to_string(lost_count_) +
+                     ") count as failed; run them again");
+        }
+        return describe_scores(scores_, options_.draws, !judges_.empty());
+    }
 
 private:
     void check_samples() {
@@ -118,6 +126,7 @@ private:
     const EvaluationOptions& options_;
     const Problems& problems_;
     Scores scores_;
+    size_t lost_count_ = 0;
     std::map<std::string, EvalPlusJudge> judges_;  // empty unless the problems are EvalPlus's
 };
 
@@ -130,7 +139,8 @@ std::string evaluate(BatchOptions batch, const EvaluationOptions& options) {
     }
     if (batch.results_path.empty()) batch.results_path = batch.input_path + "_results.jsonl";
     const Problems problems = read_problems(options.problems_path, batch.longest_line);
-    adopt_limits(problems.begin()->second.harness, options, batch.setup.common.limits);
+    const auto harness_of = [](const auto& entry) { return entry.second.harness; };
+    adopt_limits(harness_of(*std::ranges::max_element(problems, {}, harness_of)), options, batch.setup.common.limits);
     Evaluation evaluation(batch, options, problems);
     evaluation.prepare();
     supervise(batch, evaluation);

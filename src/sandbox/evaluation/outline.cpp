@@ -63,7 +63,9 @@ std::string take_name(std::string_view& text) {
 void add_statement(Outline& outline, std::string_view statement) {
     const std::string first = take_name(statement);
     if (first == "def" || first == "class") {
-        outline.definitions.insert(take_name(statement));
+        const std::string name = take_name(statement);
+        outline.definitions.insert(name);
+        if (first == "class") outline.classes.insert(name);
     } else if (first == "from") {
         outline.packages.insert(take_name(statement));
     } else if (first == "import") {

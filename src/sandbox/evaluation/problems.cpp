@@ -16,7 +16,7 @@ std::string join_lines(const std::vector<std::string>& lines) {
     return text;
 }
 
-// Nothing else tells EvalPlus's OriginFmt files from the originals.
+// Nothing else tells EvalPlus's OriginFmt files from the originals, and a few of their problems lack even this.
 Harness harness_of(const Outline& test) {
     const bool is_generated = test.definitions.contains("assertion") && test.definitions.contains("is_floats");
     return is_generated ? Harness::EvalPlusAsCode : Harness::HumanEval;
@@ -79,9 +79,16 @@ void read_big_code_bench(Fields& fields, Problem& problem) {
     problem.calibration = fields.required_string(is_as_published ? "code_prompt" : "prompt_wo_doc") + "\n    pass\n";
     problem.entry_point = fields.required_string("entry_point");
     problem.checks = fields.required_string("test");
-    if (!outline_of(problem.checks).definitions.contains("TestCases")) {
-        problem.flaw = "its 'test' does not define the class TestCases";
+    std::set<std::string> classes = outline_of(problem.checks).classes;
+    if (classes.erase("TestCases") == 0) problem.flaw = "its 'test' does not define the class TestCases";
+    // Its harness runs the cases of no other class.
+    for (const std::string& name : classes) {
+        problem.checks.append("\nif hasattr(").append(name).append(", 'failureException'): del ").append(name);
     }
+}
+
+Harness family_of(const Problem& problem) {
+    return problem.harness == Harness::EvalPlusAsCode ? Harness::HumanEval : problem.harness;
 }
 
 void add_problem(Problems& problems, Json record) {
@@ -100,7 +107,7 @@ void add_problem(Problems& problems, Json record) {
     } else {
         throw BadRecord("it has no tests in the format of HumanEval, MBPP, EvalPlus or BigCodeBench");
     }
-    if (!problems.empty() && problems.begin()->second.harness != problem.harness) {
+    if (!problems.empty() && family_of(problems.begin()->second) != family_of(problem)) {
         throw BadRecord("its format is not that of the problems before it");
     }
     if (!problems.emplace(task_key(task), std::move(problem)).second) fields.refuse("task_id", "is there twice");

@@ -39,7 +39,7 @@ struct Problem {
     std::string tolerance;                               // a JSON number
 };
 
-// By task_key(). All have the same harness.
+// By task_key(). All have the same harness, but that the first two may be mixed.
 using Problems = std::map<std::string, Problem>;
 
 // The same for 2, "2" and "Mbpp/2". Throws BadRecord.

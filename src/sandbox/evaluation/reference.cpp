@@ -81,7 +81,7 @@ void Reference::run_solution(TrialRunner& runner) {
         check_value(index, outcome);
         ReferenceCall& call = calls_[index++];
         call.value = std::move(outcome.value);
-        call.seconds = outcome.reply.result.cpu_seconds;
+        call.seconds = seconds_spent(outcome.reply.result);
         call.follows_floats = has_seen_floats = has_seen_floats || is_floats(call.value);
         return true;
     });
@@ -123,9 +123,10 @@ std::optional<WrongValue> Reference::find_wrong(std::span<const Difference> diff
     ValueText cases{"[", true};
     for (const auto& [index, actual] : differences) {
         const ReferenceCall& call = calls_[index];
-        const ValueText follows_floats{call.follows_floats ? "true" : "false"};
+        const ValueText expected{whole_value(index, runner), true};
+        const ValueText follows_floats{call.follows_floats || is_floats(expected.json) ? "true" : "false"};
         if (cases.json.size() > 1) cases.json += ',';
-        cases.json += list_of({call.arguments, {whole_value(index, runner), true}, {actual, true}, follows_floats}).json;
+        cases.json += list_of({call.arguments, expected, {actual, true}, follows_floats}).json;
     }
     cases.json += ']';
     const ValueText is_mbpp{problem_.is_mbpp ? "true" : "false"};

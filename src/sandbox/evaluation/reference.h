@@ -59,6 +59,7 @@ private:
     std::vector<ReferenceCall> calls_;
 };
 
+inline double seconds_spent(const RunResult& call) { return call.cpu_seconds + call.seconds_asleep; }
 inline bool is_digest(std::string_view value) { return value.starts_with(R"({"digest":)"); }
 // The arguments as JSON, cut short.
 std::string show_input(const ValueText& arguments);
