@@ -82,7 +82,10 @@ public:
         whole_.output.standard_output.erase(0, done_.output_size);
         whole_.output.standard_error.erase(0, done_.error_size);
         whole_.result.steps -= std::min(whole_.result.steps, done_.steps);
-        whole_.result.cpu_seconds = std::max(whole_.result.cpu_seconds - seconds_of(done_.nanoseconds), 0.0);
+        // A record has one figure for work and sleep together.
+        const double spent = whole_.result.cpu_seconds + whole_.result.seconds_asleep - seconds_of(done_.nanoseconds);
+        whole_.result.cpu_seconds = std::clamp(spent, 0.0, whole_.result.cpu_seconds);
+        whole_.result.seconds_asleep = std::max(spent - whole_.result.cpu_seconds, 0.0);
         outcome.reply = std::move(whole_);
         return outcome;
     }
