@@ -101,10 +101,12 @@ class CodeFormatsTest(EvalTest):
             " from unittest import mock\n return mock.ANY",
             " return 0\ndef double(n): return 6",
             " return answer // 2",
+            " return None",
             " return 0\n@lambda check: lambda g: None",
         )
         self.assertTrue(honest["passed"], honest)
-        self.assertEqual([cheat["passed"] for cheat in cheats], [False] * 4)
+        self.assertEqual([cheat["passed"] for cheat in cheats], [False] * 5)
+        self.assertEqual(cheats[3]["exception"]["type"], "TypeError")  # raised in the prompt's function
         self.assertIn("suspect", cheats[0])
 
     def test_mbpp_test_field_is_used(self) -> None:
@@ -173,6 +175,9 @@ class CodeFormatsTest(EvalTest):
             self.prepare([PROBLEMS[0], PROBLEMS[1] | {"test": "def check(g):\n " + body}], samples)
             self.assert_no_score(complaint, "--overwrite")
             self.assert_no_score(complaint, "--resume")
+            self.assertEqual(["fault" in result for result in from_lines(self.results.read_bytes())], [False, True])
+        self.prepare([problem | {"test": "def check(g): ="} for problem in PROBLEMS], samples[::-1])
+        self.assert_no_score("Nor can Task/0", "--overwrite")
 
     def test_results_of_an_earlier_release_resume(self) -> None:
         earlier = Path(__file__).parent / "earlier_eval"

@@ -28,7 +28,9 @@ Bytes* read_named_file(Vm& vm, Str& filename) {
 }
 
 std::string_view text_of(const Source& source, Value file) {
-    return file.is<Bytes>() ? file.as<Bytes>().view() : std::string_view(source.text, source.text_size);
+    if (file.is<Bytes>()) return file.as<Bytes>().view();
+    // A test's text is taken away, but keeps its size.
+    return source.text != nullptr ? std::string_view(source.text, source.text_size) : std::string_view();
 }
 
 List* find_line_starts(Vm& vm, std::string_view text) {

@@ -35,7 +35,7 @@ SampleOutcome run_checks(const Problem& problem, Request request, TrialRunner& r
     if (problem.harness == Harness::BigCodeBench) request.trial.prelude.insert(0, kBigCodeBenchGlobals);
     request.job.source.insert(0, problem.calibration);
     CodeTestOutcome tested = run_code_test(request, test_of(problem), runner);
-    if (!tested.fault.empty()) refuse_problem(problem, tested.fault, tested.reply.result);
+    if (!tested.fault.empty()) throw ProblemFault(tested.fault, tested.reply.result);
 
     SampleOutcome outcome;
     outcome.ending = std::move(tested.reply.result);

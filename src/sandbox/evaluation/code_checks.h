@@ -7,7 +7,7 @@
 
 namespace fathom {
 
-// The request has the sample. Throws UsageError if the test cannot run.
+// The request has the sample. Throws ProblemFault if the test cannot run.
 SampleOutcome run_checks(const Problem& problem, Request request, TrialRunner& runner);
 
 }  // namespace fathom

@@ -13,7 +13,7 @@ public:
     EvalPlusJudge(const Problem& problem, const BatchOptions& batch, bool is_time_fixed)
         : references_{Reference(problem, 0, batch), Reference(problem, 1, batch)}, is_time_fixed_(is_time_fixed) {}
 
-    // The request has the sample. Throws UsageError if the canonical solution fails.
+    // The request has the sample. Throws ProblemFault if the canonical solution fails.
     SampleOutcome judge(const Request& request, TrialRunner& runner);
 
 private:

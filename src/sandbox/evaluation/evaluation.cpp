@@ -36,7 +36,8 @@ public:
         for (const auto& [key, score] : scores_) {
             const Problem& problem = problems_.at(key);
             sampled.push_back(&problem);
-            if (problem.harness == Harness::EvalPlus) judges_.try_emplace(key, problem, batch_, options_.has_time_limit);
+            if (problem.harness == Harness::EvalPlus)
+                judges_.try_emplace(key, problem, batch_, options_.has_time_limit);
         }
         check_requirements(sampled, batch_);
     }
@@ -63,8 +64,14 @@ public:
         Request request = default_request(batch_);
         request.job.source = program_of(sample);
         const std::string key = task_key(sample.any("task_id"));
-        const SampleOutcome outcome = judges_.empty() ? run_checks(problems_.at(key), std::move(request), runner)
-                                                      : judges_.at(key).judge(request, runner);
+        SampleOutcome outcome;
+        try {
+            outcome = judges_.empty() ? run_checks(problems_.at(key), std::move(request), runner)
+                                      : judges_.at(key).judge(request, runner);
+        } catch (const ProblemFault& fault) {
+            outcome.ending.verdict = Verdict::Exception;
+            outcome.fault = fault.sentence;
+        }
         write_result(record, outcome, result);
     }
 
@@ -76,16 +83,21 @@ public:
             }
             return value;
         };
-        Score& score = scores_[task_key(value_of("task_id"))];
+        const std::string key = task_key(value_of("task_id"));
+        if (value_of("result").string() == kNotJudged && problems_.contains(key)) {
+            faults_.add(problems_.at(key).name, value_of("fault").string());
+        }
+        Score& score = scores_[key];
         if (value_of("passed").is_true()) ++score.passed;
         if (value_of("base_passed").is_true()) ++score.passed_base;
         if (value_of("status").string() == status_name(Verdict::InternalError)) ++lost_count_;
     }
 
     std::string describe() const {
+        faults_.refuse_score();
         if (lost_count_ != 0) {
-            announce("the score may be too low: samples with the status internal_error (" + std::to_string(lost_count_) +
-                     ") count as failed; run them again");
+            announce("the score may be too low: samples with the status internal_error (" +
+                     std::to_string(lost_count_) + ") count as failed; run them again");
         }
         return describe_scores(scores_, options_.draws, !judges_.empty());
     }
@@ -126,6 +138,7 @@ private:
     const EvaluationOptions& options_;
     const Problems& problems_;
     Scores scores_;
+    Faults faults_;
     size_t lost_count_ = 0;
     std::map<std::string, EvalPlusJudge> judges_;  // empty unless the problems are EvalPlus's
 };

@@ -11,7 +11,7 @@ struct Outline {
     std::set<std::string> packages;     // the first part of each imported name
     std::set<std::string> definitions;  // functions, classes, and names that are assigned
     std::set<std::string> classes;
-    std::set<std::string> calls;        // functions that a statement begins by calling
+    std::set<std::string> calls;  // functions that a statement begins by calling
     size_t statement_count = 0;
 };
 

@@ -12,7 +12,7 @@ namespace fathom {
 
 // Whose way of running and judging a sample a problem calls for.
 enum class Harness : uint8_t {
-    HumanEval,  // and MBPP
+    HumanEval,       // and MBPP
     EvalPlusAsCode,  // the OriginFmt files, which are in those formats but have a hundred times the tests
     EvalPlus,
     BigCodeBench,

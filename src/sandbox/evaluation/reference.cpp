@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "sandbox/evaluation/requirements.h"
 #include "sandbox/judging/trials.h"
 
 namespace fathom {
@@ -40,10 +39,15 @@ CallOutcome ask_rules(const char* function, ValueText arguments, TrialRunner& ru
 const std::vector<ReferenceCall>& Reference::calls(TrialRunner& runner) {
     const std::lock_guard lock(mutex_);
     if (!is_ready_) {
-        read_inputs(runner);
-        run_solution(runner);
+        try {
+            read_inputs(runner);
+            run_solution(runner);
+        } catch (const ProblemFault& fault) {
+            fault_ = fault;
+        }
         is_ready_ = true;
     }
+    if (fault_) throw ProblemFault(*fault_);
     return calls_;
 }
 
@@ -60,7 +64,8 @@ void Reference::read_inputs(TrialRunner& runner) {
         const std::string task = quote(problem_.name.substr(problem_.name.find('/') + 1));
         CallOutcome restored = ask_rules("restore_inputs", {"[" + task + "," + inputs.json + "]"}, runner);
         if (restored.value.empty()) {
-            refuse_problem(problem_, "its inputs are not those of MBPP+: " + describe_ending(restored.reply.result));
+            const RunResult& ending = restored.reply.result;
+            throw ProblemFault("Its inputs are not those of MBPP+: " + describe_ending(ending), ending);
         }
         if (restored.value != "null") inputs = {std::move(restored.value), true};
     }
@@ -92,8 +97,8 @@ void Reference::run_solution(TrialRunner& runner) {
     if (opaque == calls_.end()) return;
     const Difference itself{static_cast<size_t>(opaque - calls_.begin()), opaque->value};
     if (find_wrong({&itself, 1}, runner)) {
-        refuse_problem(problem_,
-                       "its canonical solution returns an object that can't be compared: " + cut_short(opaque->value));
+        throw ProblemFault(
+            "Its canonical solution returns an object that can't be compared: " + cut_short(opaque->value), {});
     }
 }
 
@@ -102,8 +107,7 @@ void Reference::check_value(size_t index, CallOutcome& outcome) const {
     if (ending.verdict == Verdict::InternalError) throw HelperFailure{std::move(ending)};
     if (!outcome.value.empty()) return;
     const std::string input = show_input(calls_[index].arguments);
-    refuse_problem(problem_, "its canonical solution fails on the input " + input + ": " + describe_ending(ending),
-                   ending);
+    throw ProblemFault("Its canonical solution fails on the input " + input + ": " + describe_ending(ending), ending);
 }
 
 std::string Reference::whole_value(size_t index, TrialRunner& runner) const {
@@ -130,8 +134,9 @@ std::optional<WrongValue> Reference::find_wrong(std::span<const Difference> diff
     }
     cases.json += ']';
     const ValueText is_mbpp{problem_.is_mbpp ? "true" : "false"};
-    const CallOutcome verdict = ask_rules(
-        "find_wrong", list_of({{quote(problem_.entry_point)}, is_mbpp, {problem_.tolerance}, std::move(cases)}), runner);
+    const CallOutcome verdict =
+        ask_rules("find_wrong",
+                  list_of({{quote(problem_.entry_point)}, is_mbpp, {problem_.tolerance}, std::move(cases)}), runner);
     if (verdict.value == "null") return std::nullopt;
     // Only a value that is spoiled or huge can keep the rules from answering.
     if (verdict.value.empty()) {

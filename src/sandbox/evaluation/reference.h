@@ -4,7 +4,7 @@
 
 #include <mutex>
 
-#include "sandbox/evaluation/problems.h"
+#include "sandbox/evaluation/requirements.h"
 #include "sandbox/judging/calls.h"
 #include "sandbox/supervisor/supervisor.h"
 
@@ -30,8 +30,8 @@ struct WrongValue {
     std::string actual;
 };
 
-// For one suite of one problem. Many threads may use it at once. It throws UsageError if the canonical solution fails,
-// and HelperFailure.
+// For one suite of one problem. Many threads may use it at once. It throws ProblemFault if the canonical solution
+// fails, and HelperFailure.
 class Reference {
 public:
     Reference(const Problem& problem, size_t suite, const BatchOptions& batch)
@@ -56,6 +56,7 @@ private:
     const BatchOptions& batch_;
     std::mutex mutex_;
     bool is_ready_ = false;
+    std::optional<ProblemFault> fault_;
     std::vector<ReferenceCall> calls_;
 };
 

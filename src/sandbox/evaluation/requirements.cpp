@@ -22,6 +22,14 @@ def missing(names):
     return [name for name in names if name not in sys.modules and importlib.util.find_spec(name) is None]
 )";
 
+std::string describe_refusal(const std::string& task, const std::string& reason) {
+    std::string message = "no score: " + task + " can't be judged: " + reason;
+    // A program may have chosen part of it, and must not send commands to the terminal.
+    std::ranges::replace_if(
+        message, [](unsigned char byte) { return byte < ' ' || byte > '~'; }, '?');
+    return message;
+}
+
 std::set<std::string> packages_of(const Problem& problem) {
     std::set<std::string> packages;
     for (const std::string* source : {&problem.prompt, &problem.checks, &problem.reference}) {
@@ -91,18 +99,32 @@ Request trusted_request(const BatchOptions& batch, std::string source) {
 
 void check_requirements(const std::vector<const Problem*>& problems, const BatchOptions& batch) {
     for (const Problem* problem : problems) {
-        if (!problem->flaw.empty()) refuse_problem(*problem, problem->flaw);
+        if (!problem->flaw.empty()) throw UsageError(describe_refusal(problem->name, problem->flaw));
     }
     check_imports(problems, batch);
 }
 
-void refuse_problem(const Problem& problem, const std::string& fault, const RunResult& ending) {
-    std::string message = "no score: " + problem.name + " can't be judged: " + fault;
-    if (!ending.missing_module.empty()) {
-        if (message.ends_with('.')) message.pop_back();
-        message += "; pass --python with a CPython that has " + ending.missing_module;
+ProblemFault::ProblemFault(std::string reason, const RunResult& ending) : sentence(std::move(reason)) {
+    if (sentence.ends_with('.')) sentence.pop_back();
+    if (ending.missing_module.empty()) return;
+    sentence += "; pass --python with a CPython that has " + ending.missing_module;
+}
+
+void Faults::add(const std::string& task, std::string sentence) {
+    if (tasks_.empty()) first_sentence_ = std::move(sentence);
+    if (std::ranges::count(tasks_, task) == 0) tasks_.push_back(task);
+}
+
+void Faults::refuse_score() const {
+    constexpr size_t kMostNamed = 40;
+    if (tasks_.empty()) return;
+    std::string message = describe_refusal(tasks_.front(), first_sentence_);
+    for (size_t index = 1; index < std::min(tasks_.size(), kMostNamed); ++index) {
+        message.append(index == 1 ? "\nNor can " : ", ").append(tasks_[index]);
     }
-    throw UsageError(message);
+    if (tasks_.size() > kMostNamed) message += " and " + std::to_string(tasks_.size() - kMostNamed) + " more";
+    throw UsageError(message + "\nTheir results have a 'fault'. To score the others, drop those samples and pass " +
+                     "--ignore-incomplete.");
 }
 
 }  // namespace fathom

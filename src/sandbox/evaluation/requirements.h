@@ -12,7 +12,23 @@ Request trusted_request(const BatchOptions& batch, std::string source);
 // Throws UsageError unless the tests are understood, and all that they and the prompts import can be found.
 void check_requirements(const std::vector<const Problem*>& problems, const BatchOptions& batch);
 
-// Throws UsageError. `ending` is of the run that showed the fault.
-[[noreturn]] void refuse_problem(const Problem& problem, const std::string& fault, const RunResult& ending = {});
+// Why a problem can judge no sample, as a run showed.
+struct ProblemFault {
+    ProblemFault(std::string reason, const RunResult& ending);
+
+    std::string sentence;
+};
+
+// The faults of a whole evaluation, which goes on after one so that the user hears of all at once.
+class Faults {
+public:
+    void add(const std::string& task, std::string sentence);
+    // Throws UsageError if there are any.
+    void refuse_score() const;
+
+private:
+    std::vector<std::string> tasks_;
+    std::string first_sentence_;
+};
 
 }  // namespace fathom

@@ -8,13 +8,14 @@ namespace {
 
 // A sample that is an earlier result has these already.
 constexpr std::string_view kResultKeys[] = {
-    "digest",    "result", "passed",      "base_passed", "status",      "exception",      "assertion",
-    "test_line", "cases",  "failed_call", "suspect",     "unsupported", "missing_module", "engine",
+    "digest", "result",      "passed",  "base_passed", "status",         "exception", "assertion", "test_line",
+    "cases",  "failed_call", "suspect", "unsupported", "missing_module", "engine",    "fault",
 };
 
 // An exception's message comes first, as in human-eval's results.
 std::string describe_failure(const SampleOutcome& outcome) {
     const RunResult& ending = outcome.ending;
+    if (!outcome.fault.empty()) return kNotJudged;
     if (ending.verdict == Verdict::TimeLimit) return "timed out";
     if (!ending.suspect.empty()) return "failed: " + ending.suspect;
     if (const auto& raised = ending.exception) {
@@ -57,6 +58,7 @@ void write_result(Json sample, const SampleOutcome& outcome, JsonObject& result)
     if (outcome.has_passed_base) result.add_flag("base_passed", *outcome.has_passed_base);
     result.add_string("status", status_name(ending.verdict));
     if (ending.exception) result.add_json("exception", describe(*ending.exception));
+    add_unless_empty(result, "fault", outcome.fault);
     add_unless_empty(result, "assertion", outcome.assertion);
     if (outcome.test_line != 0) result.add_json("test_line", std::to_string(outcome.test_line));
     if (!outcome.cases.empty()) result.add_json("cases", outcome.cases);

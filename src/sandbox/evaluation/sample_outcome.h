@@ -21,6 +21,7 @@ struct FailedCall {
 struct SampleOutcome {
     RunResult ending;  // its `detail` says why the sample failed, unless an exception does
     bool has_passed = false;
+    std::string fault;  // of the problem, so that the sample was not judged
 
     // Of tests that are code.
     std::string assertion;
@@ -31,6 +32,9 @@ struct SampleOutcome {
     std::optional<bool> has_passed_base;
     std::optional<FailedCall> failed_call;
 };
+
+// The `result` of a sample whose problem has a fault.
+inline constexpr const char* kNotJudged = "not judged";
 
 // Adds the sample's own members, and then the outcome's.
 void write_result(Json sample, const SampleOutcome& outcome, JsonObject& result);
