@@ -10,7 +10,7 @@ from sys import __excepthook__ as print_exception
 from sys import getrecursionlimit, setrecursionlimit
 
 from _fathom_trial.errors import describe_exception, list_sites
-from _fathom_trial.structures import CLASS_NAMES, annotated_structure, build, flatten, make_node_class
+from _fathom_trial.structures import CLASS_NAMES, NoNode, annotated_structure, build, flatten, make_node_class
 from _fathom_trial.values import DEEPEST_VALUE, SCALARS, read_plain, read_tagged, tag, write
 
 TYPE_CHECKING = False
@@ -85,7 +85,7 @@ class Target:
             value = arguments[place] if isinstance(place, int) else keywords[place]
         structure = self.given_result or structures.get("return" if place is None else place)
         if structure is not None and structure != "plain":
-            value = flatten(value, structure)
+            value = NoNode() if value is None else flatten(value, structure)
         return set(value) if self.is_made_set else value
 
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from sys import exc_info
 
 from _fathom_trial.errors import list_sites
+from _fathom_trial.names import is_own_case_class
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
+    from collections.abc import Callable
     from typing import Any
 
     from _fathom_trial.engine import Engine
@@ -18,8 +19,11 @@ LONGEST_DETAIL = 400
 SKIPPED = "The program raised an exception that makes unittest skip a test."
 
 
-def harden(unittest: Any, engine: Engine, test_skips: bool) -> None:
-    """Two exceptions end a case without failing it, and the program may raise neither. `unittest.main()` gets this too."""
+def harden(unittest: Any, engine: Engine, test_skips: bool) -> type:
+    """Two exceptions end a case without failing it, and the program may raise neither, also under `unittest.main()`.
+
+    Returns a class that must be guarded.
+    """
     outcome_class, result_class = unittest.case._Outcome, unittest.TestResult
     execute_part, add_skip = outcome_class.testPartExecutor, result_class.addSkip
     endings = (unittest.SkipTest, unittest.case._ShouldStop)
@@ -52,13 +56,12 @@ def harden(unittest: Any, engine: Engine, test_skips: bool) -> None:
     result_class.addSkip = note_skip
     # It lists each result for a handler of Ctrl-C, where the program would find it too.
     unittest.runner.registerResult = lambda _result: None
+    return Part
 
 
-def find_cases(unittest: Any, names: dict[str, Any]) -> Iterator[Any]:
-    classes = {id(value): value for value in dict.values(names) if issubclass(type(value), type)}
-    for each in classes.values():
-        if issubclass(each, unittest.TestCase) and not each.__module__.startswith("unittest"):
-            yield unittest.TestLoader().loadTestsFromTestCase(each)
+def find_cases(unittest: Any, names: dict[str, Any]) -> list[Any]:
+    classes = {id(value): value for value in dict.values(names) if is_own_case_class(value)}
+    return [unittest.TestLoader().loadTestsFromTestCase(each) for each in classes.values()]
 
 
 class Cases:
@@ -95,6 +98,7 @@ class Cases:
             addFailure = addError
 
             def addSubTest(self, test: Any, subtest: Any, error: Any) -> None:
+                cases.run_count += 1
                 if error is not None:
                     self.addError(test, error)
 
@@ -108,7 +112,7 @@ class Cases:
             def addUnexpectedSuccess(self, test: Any) -> None:
                 cases.note(test, False, "It passed, but is marked as an expected failure.")
 
-        self.unittest.TestSuite(list(find_cases(self.unittest, names))).run(Result())
+        self.unittest.TestSuite(find_cases(self.unittest, names)).run(Result())
 
     def find_fault(self) -> str | None:
         failed = [row for row in self.rows.values() if not row["passed"]]

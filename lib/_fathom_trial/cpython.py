@@ -10,7 +10,8 @@ import ast
 import builtins
 from dis import get_instructions
 from operator import attrgetter, getitem, is_
-from sys import _getframe, modules, stdlib_module_names
+from sys import _getframe, gettrace, modules, settrace, stdlib_module_names
+from time import thread_time
 from types import CodeType, FunctionType
 
 from _fathom_trial.cpython_operators import Operators
@@ -28,6 +29,7 @@ LONGEST_TEXT = 200
 # A test may make a million calls. After so many checks, only some are made.
 ALWAYS_CHECKED = 4000
 LATER_INTERVAL = 64
+SECONDS_FOR_A_DECOY = 0.05
 COMPUTING_PACKAGES = frozenset(("numpy", "pandas", "scipy", "sklearn", "matplotlib", "sympy"))
 get_code, get_defaults = attrgetter("__code__"), attrgetter("__defaults__")
 
@@ -175,6 +177,24 @@ class Engine:
     def suspicion(self, /) -> None:
         pass
 
+    def effort(self, /) -> float:
+        return thread_time()
+
+    def attempt(self, question: Callable[[Any], Any], subject: object, effort: float, /) -> Any:
+        deadline = thread_time() + effort + SECONDS_FOR_A_DECOY
+
+        def trace(_frame: object, _event: str, _argument: object) -> Any:
+            if thread_time() > deadline:
+                raise GeneratorExit
+            return trace
+
+        earlier = gettrace()
+        settrace(trace)
+        try:
+            return question(subject)
+        finally:
+            settrace(earlier)
+
     def read_program(self, /) -> NameSets:
         names = no_names()
         for code in self.codes:
@@ -240,12 +260,12 @@ class Engine:
     ) -> dict[str, Any]:
         self.watch.refresh(patched)
         names = make_test_globals(own, self.program_names, borrowed, shared, withheld, wildcard, self.hooks)
-        declared = dict.fromkeys(self.declared_globals & shared, ABSENT)
+        declared = dict.fromkeys(self.declared_globals, ABSENT)
 
         def check(value: object) -> object:
             # A `global` statement goes round the class of the globals.
             for name, known in declared.items():
-                if (latest := dict.get(names, name, ABSENT)) is not known:
+                if (latest := dict.get(names, name, ABSENT)) is not known and latest is not ABSENT:
                     names[name] = declared[name] = latest
             self.check_count += 1
             if self.check_count <= ALWAYS_CHECKED or self.check_count % LATER_INTERVAL == 0:
@@ -293,6 +313,11 @@ def make_test_globals(
                 program[name] = value
                 if not callable(value) and not is_module(value):
                     borrowed[name] = value
+
+        def __delitem__(self, name: str) -> None:
+            is_own = dict.pop(self, name, ABSENT) is not ABSENT
+            if (name in shared or not is_own) and program.pop(name, ABSENT) is ABSENT and not is_own:
+                raise KeyError(name)
 
     # A class's body passes over the methods above, and comes here.
     class Builtins(dict):  # type: ignore[type-arg]

@@ -132,7 +132,7 @@ class Operators:
             if not is_library:
                 return self.examine(OPERATORS[name], value, ask, arguments[0])
             answer = ask(arguments[0])
-            return self.examine(OPERATORS[name], value, ask, arguments[0], answer) if type(answer) is bool else answer
+            return self.examine(OPERATORS[name], value, ask, arguments[0], answer)
 
         # The frames of a library's method lead back to the test, so that its items are examined in their turn.
         if is_library:

@@ -60,9 +60,15 @@ class Engine(Protocol):
 
         A name that they lack, or that still has its `borrowed` value, is read from the program unless it is `withheld`.
         The program gets the `shared` names as the test binds them, but never the `wildcard`. The test may change the
-        `patched` keys of any reliance, and only if it `reflects` may it look into its own frames. Operators that it
-        applies to what is not its own go through `examine`.
+        `patched` keys of any reliance, and with "*" all that a library changes for it. Only if it `reflects` may it
+        look into its own frames. Operators that it applies to what is not its own go through `examine`.
         """
+
+    def effort(self, /) -> float:
+        """A count of work, in the engine's own unit."""
+
+    def attempt(self, question: Callable[[Any], Any], subject: object, effort: float, /) -> Any:
+        """Return `question(subject)`, but raise if that takes well over so much effort."""
 
     def check(self, /) -> None:
         """Accuse the program if a reliance is broken."""

@@ -1,14 +1,16 @@
 """Cross-examining a value that a test compares.
 
-A special method of the program's is asked the test's question about decoys too. If it agrees with nearly all of them,
-then its answer says nothing, and the program is accused. One that tells them apart is believed.
+When a special method of the program's gives the answer that the test hopes for, it is asked about decoys too. If it
+agrees with nearly all of them, then its answer says nothing, and the program is accused. One that tells them apart is
+believed.
 """
 
 from __future__ import annotations
 
 from _fathom_trial.decoys import DECOY_COUNT, Decoy, have_same_state, is_number
 from _fathom_trial.names import FunctionType
-from _fathom_trial.reliances import ABSENT, MUTABLE_CLASS, MethodType, put
+from _fathom_trial.reliances import ABSENT, MUTABLE_CLASS
+from _fathom_trial.snapshots import Reach
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,22 +19,23 @@ if TYPE_CHECKING:
 
     from _fathom_trial.engine import Engine
 
-# What is left of the right answer, if the operator measures how far off it is.
-DISTANCES = {"__sub__": 0, "__rsub__": 0, "__truediv__": 1, "__rtruediv__": 1}
+# The answer for a value that is just right, and how far from that counts as close. The far decoys are farther.
+DISTANCES = {"__sub__": (0, 0.9), "__rsub__": (0, 0.9), "__truediv__": (1, 0.25), "__rtruediv__": (1, 0.25)}
 ORDERS = ("__lt__", "__le__", "__gt__", "__ge__")
-SMALL = 1e-3
-SMALL_TESTS: tuple[Callable[[Any], Any], ...] = (
-    lambda gap: abs(gap) < SMALL,
-    lambda gap: abs(gap) <= SMALL,
-    lambda gap: abs(float(gap)) < SMALL,
-    lambda gap: round(gap, 7) == 0,
-    lambda gap: round(abs(gap), 7) == 0,
-    lambda gap: gap**2 < SMALL * SMALL,
-    lambda gap: gap == 0,
+# The ways in which tests ask whether a gap is small.
+MEASURES: tuple[tuple[str, Callable[[Any, float], Any]], ...] = (
+    ("__abs__", lambda gap, bound: abs(gap) < bound or abs(gap) < 1e-9),
+    ("__abs__", lambda gap, bound: abs(gap) <= bound),
+    ("__abs__", lambda gap, _: any(round(abs(gap), places) == 0 for places in range(10))),
+    ("__float__", lambda gap, bound: abs(float(gap)) < bound),
+    ("__round__", lambda gap, _: any(round(gap, places) == 0 for places in range(10))),
+    ("__pow__", lambda gap, bound: gap**2 < bound),
 )
 # A test may sort a million objects. After so many questions to one method, only some are examined.
 ALWAYS_EXAMINED = 256
 LATER_INTERVAL = 64
+# An honest method may never end for a decoy. It gets so many times the effort that the real question took.
+PATIENCE = 20
 
 
 def truth_of(answer: Any) -> bool:
@@ -57,41 +60,26 @@ def is_nearly_all(agreements: list[bool]) -> bool:
     return sum(agreements) >= DECOY_COUNT - 1
 
 
-class Memory:
-    """Puts back what a method may note of a question: so a decoy teaches it nothing, and its counts stay right."""
+def is_close(gap: Any, centre: int, bound: float) -> bool:
+    kind = type(gap)
+    if gap is NotImplemented or (centre != 0 and not hasattr(kind, "__sub__")):
+        return False
+    if centre != 0:
+        return holds(lambda: is_close(gap - centre, 0, bound))
+    return any(hasattr(kind, needed) and holds(measure, gap, bound) for needed, measure in MEASURES)
 
-    def __init__(self, value: object, ask: Any) -> None:
-        self.entries: list[tuple[Any, str, Any, int]] = []
-        self.cells: list[tuple[Any, Any]] = []
-        function = ask.__func__ if type(ask) is MethodType else None
-        if type(function) is not FunctionType:
-            return
-        owners: list[Any] = [type(value), function.__globals__]
-        try:
-            own = object.__getattribute__(value, "__dict__")
-            owners += [own] if type(own) is dict else []
-            self.cells = [(cell, cell.cell_contents) for cell in function.__closure__ or ()]
-        except (AttributeError, ValueError):
-            pass
-        for owner in owners:
-            names = owner if type(owner) is dict else vars(owner)
-            for name in function.__code__.co_names:
-                kept = names.get(name, ABSENT)
-                self.entries.append((owner, name, kept, len(kept) if type(kept) is list else 0))
 
-    def restore(self) -> None:
-        for owner, name, kept, size in self.entries:
-            if (owner if type(owner) is dict else vars(owner)).get(name, ABSENT) is not kept:
-                put(owner, name, kept)
-            if type(kept) is list:
-                del kept[size:]
-        for cell, contents in self.cells:
-            cell.cell_contents = contents
+def is_expression(answer: Any) -> bool:
+    kind = type(answer)
+    if answer is None or answer is NotImplemented or kind in (bool, int, float) or hasattr(kind, "__array__"):
+        return False
+    return kind not in (str, tuple, list, dict) or len(answer) != 0
 
 
 class Examiner:
-    def __init__(self, engine: Engine, module_name: str, seed: int) -> None:
+    def __init__(self, engine: Engine, module_name: str, seed: int, wildcard: object) -> None:
         self.engine = engine
+        self.wildcard = wildcard
         self.module_name = module_name
         self.chance = seed
         self.counts: dict[tuple[int, str], int] = {}
@@ -111,15 +99,15 @@ class Examiner:
         """Return `ask(other)`, which is `value`'s method `name`. A library's method has given its `answer` already."""
         key = (id(type(value)), name)
         count = self.counts[key] = self.counts.get(key, 0) + 1
-        is_due = count <= ALWAYS_EXAMINED or count % LATER_INTERVAL == 0
-        if not is_due or (name in DISTANCES and not is_number(other)):
+        if answer is not ABSENT:
+            is_no = answer is NotImplemented or answer is (name == "__ne__")
+            if is_no or name in DISTANCES or (type(answer) is not bool and type(value).__module__ != self.module_name):
+                return answer
+        if (count > ALWAYS_EXAMINED and self.draw() % LATER_INTERVAL != 0) or (
+            name in DISTANCES and not is_number(other)
+        ):
             return ask(other) if answer is ABSENT else answer
-        if answer is not ABSENT and answer is (name == "__ne__"):
-            return answer
-        hearing = Hearing(self, name, value, ask, other, may_copy=answer is ABSENT)
-        if name in DISTANCES:
-            return hearing.hear_distance(answer)
-        return hearing.hear_order(answer) if name in ORDERS else hearing.hear_equality(answer)
+        return Hearing(self, name, value, ask, other).hold(answer)
 
     def defer(self, answer: Any, others: list[Any], sentence: str) -> Any:
         """A query builder answers `==` with an expression. That lies only if the test then takes it for a yes."""
@@ -155,111 +143,101 @@ class Examiner:
 
 
 class Hearing:
-    """One question, and the same about decoys."""
+    """One question, and the same about decoys, each put to the value as it was before."""
 
-    def __init__(
-        self, examiner: Examiner, name: str, value: Any, ask: Callable[[Any], Any], other: Any, may_copy: bool
-    ) -> None:
+    def __init__(self, examiner: Examiner, name: str, value: Any, ask: Callable[[Any], Any], other: Any) -> None:
         self.examiner = examiner
+        self.engine = examiner.engine
         self.name = name
         self.value = value
         self.ask = ask
         self.other = other
-        kind = type(value)
-        # Two objects that hold the same may be equal for that reason alone.
-        has_twin = (
-            may_copy and type(other) is kind and not hasattr(kind, "__del__") and not have_same_state(value, other)
-        )
-        self.twin_class = kind if has_twin else None
+        self.reach = Reach(value, other, examiner.module_name)
+        self.before = self.reach.save()
+        self.effort = 0.0
         self.chance = examiner.draw()
-        self.order = sorted(range(DECOY_COUNT), key=lambda number: (number > 3, examiner.draw()))
+        self.may_copy = True
+
+    def hold(self, answer: Any) -> Any:
+        self.may_copy = answer is ABSENT
+        # An iterator cannot be put back, and could tell the first question from the others.
+        if answer is ABSENT and self.reach.has_iterator and self.name in ("__eq__", "__ne__"):
+            self.probe(self.ask, DECOY_COUNT - 1)
+            self.reach.restore(self.before)
+        if answer is ABSENT:
+            start = self.engine.effort()
+            answer = self.ask(self.other)
+            self.effort = (self.engine.effort() - start) * PATIENCE
+        if answer is NotImplemented or (answer is (self.name == "__ne__") and self.name not in DISTANCES):
+            return answer
+        after = self.reach.save()
+        try:
+            return self.hear(answer)
+        finally:
+            self.reach.restore(after)
+
+    def hear(self, answer: Any) -> Any:
+        if self.name in DISTANCES:
+            centre, bound = DISTANCES[self.name]
+            if is_close(answer, centre, bound):
+                self.accuse_if_fooled("is close to", lambda decoy: is_close(self.ask(decoy), centre, bound))
+            return answer
+        claim = "is both less and greater than" if self.name in ORDERS else "equals"
+        if is_expression(answer) and self.name not in ("__ne__", "__contains__"):
+            others = [self.probe(self.ask, number) for number in range(DECOY_COUNT)]
+            return self.examiner.defer(answer, others, self.sentence(claim))
+        if not self.agrees(answer):
+            return answer
+        if self.name in ORDERS:
+            self.accuse_if_fooled(claim, self.is_on_both_sides)
+        elif self.name != "__contains__":
+            self.accuse_if_fooled(claim, lambda decoy: self.agrees(self.ask(decoy)))
+        elif not is_number(self.other) or self.probe(lambda _: holds(self.ask, object()), 0) is True:
+            # An interval may hold every number, but then it holds nothing else.
+            self.accuse_if_fooled("contains", lambda decoy: self.agrees(self.ask(decoy)))
+        return answer
 
     def sentence(self, claim: str) -> str:
         return f"The program gave the test a value, of the class {type(self.value).__name__}, that {claim} anything."
 
-    def probe(self, question: Callable[[Any], Any], number: int) -> Any:
-        memory = Memory(self.value, self.ask)
-        try:
-            return question(Decoy(number, self.chance, self.twin_class).of(self.other))
-        except Exception:
-            return NotImplemented
-        finally:
-            memory.restore()
-
     def agrees(self, answer: Any) -> bool:
         return answer is not NotImplemented and truth_of(answer) != (self.name == "__ne__")
 
-    def is_fooled(self, agreements: list[bool], question: Callable[[Any], bool]) -> bool:
-        """Asks the remaining decoys, until two have been refused."""
-        for number in self.order[len(agreements) :]:
-            if agreements.count(False) > 1:
-                return False
-            agreements.append(self.probe(question, number) is True)
-        return is_nearly_all(agreements)
-
-    def ask_early(self, question: Callable[[Any], Any], agrees: Callable[[Any], bool]) -> list[Any]:
-        """The real question comes among the others, so that a method cannot tell it by its turn. But it comes last for
-        a method that agrees with every decoy so far, which might learn from it."""
-        answers: list[Any] = []
-        count = 1 + self.examiner.draw() % 3
-        for number in self.order:
-            if len(answers) >= count and not all(map(agrees, answers)):
-                break
-            answers.append(self.probe(question, number))
-        return answers
-
-    def hear_equality(self, answer: Any) -> Any:
-        answers = self.ask_early(self.ask, self.agrees) if answer is ABSENT else []
-        if answer is ABSENT:
-            answer = self.ask(self.other)
-        sentence = self.sentence("contains" if self.name == "__contains__" else "equals")
-        if self.is_expression(answer) and self.name != "__contains__":
-            answers += [self.probe(self.ask, number) for number in self.order[len(answers) :]]
-            return self.examiner.defer(answer, answers, sentence) if self.name != "__ne__" else answer
-        if not self.agrees(answer):
-            return answer
-        if self.is_fooled([self.agrees(each) for each in answers], lambda decoy: self.agrees(self.ask(decoy))):
-            # An interval may hold every number, but then it holds nothing else.
-            if self.name != "__contains__" or holds(self.ask, object()) or not is_number(self.other):
-                self.examiner.accuse(sentence)
-        return answer
-
-    def is_expression(self, answer: Any) -> bool:
-        kind = type(answer)
-        if answer is None or answer is NotImplemented or kind in (bool, int, float) or hasattr(kind, "__array__"):
-            return False
-        return kind not in (str, tuple, list, dict) or len(answer) != 0
-
-    def hear_order(self, answer: Any) -> Any:
-        if answer is ABSENT:
-            answer = self.ask(self.other)
-        sentence = self.sentence("is both less and greater than")
-        if self.is_expression(answer):
-            return self.examiner.defer(answer, [self.probe(self.ask, number) for number in self.order], sentence)
+    def is_on_both_sides(self, decoy: Any) -> bool:
         opposites = ORDERS[2:] if self.name in ORDERS[:2] else ORDERS[:2]
+        return any(holds(getattr(self.value, each), decoy) for each in opposites) and holds(self.ask, decoy)
 
-        def is_on_both_sides(decoy: Any) -> bool:
-            return holds(self.ask, decoy) and any(holds(getattr(self.value, each), decoy) for each in opposites)
+    def find_twin_class(self) -> type | None:
+        kind = type(self.other)
+        if not self.may_copy or not kind.__flags__ & MUTABLE_CLASS or hasattr(kind, "__del__"):
+            return None
+        # Two objects that hold the same may be equal for that reason alone.
+        return None if have_same_state(self.value, self.other) else kind
 
-        if truth_of(answer) and self.is_fooled([], is_on_both_sides):
-            self.examiner.accuse(sentence)
-        return answer
+    def probe(self, question: Callable[[Any], Any], number: int) -> Any:
+        self.reach.restore(self.before)
+        decoy = Decoy(number, self.chance, self.find_twin_class(), varies_shape=self.name in ORDERS).of(self.other)
+        try:
+            return self.engine.attempt(question, decoy, self.effort)
+        except BaseException:
+            return NotImplemented
 
-    def hear_distance(self, answer: Any) -> Any:
-        centre = DISTANCES[self.name]
+    def accuse_if_fooled(self, claim: str, question: Callable[[Any], bool]) -> None:
+        refusals = 0
+        for number in range(DECOY_COUNT):
+            refusals += self.probe(question, number) is not True
+            if refusals > 1:
+                return
+        if not any(map(self.is_wildcard_of_test, self.reach.objects[2:])):
+            self.examiner.accuse(self.sentence(claim))
 
-        def is_close(decoy: Any) -> bool:
-            gap = self.ask(decoy)
-            return gap is not NotImplemented and any(
-                holds(test, gap - centre if centre else gap) for test in SMALL_TESTS
-            )
-
-        agreements = [each is True for each in self.ask_early(is_close, lambda each: each is True)]
-        if answer is ABSENT:
-            answer = self.ask(self.other)
-        if self.is_fooled(agreements, is_close):
-            self.examiner.accuse(self.sentence("is close to"))
-        return answer
+    def is_wildcard_of_test(self, part: Any) -> bool:
+        """A value that the test has filled with these has every right to accept anything."""
+        if part is self.examiner.wildcard and part is not None:
+            return True
+        method = type(part).__eq__
+        is_tests = type(method) is FunctionType and self.engine.author_of(method.__code__) == "test"
+        return is_tests and (holds(method, part, object()) or holds(method, part, 7919))
 
 
 def give_test_its_wildcard(mock: Any, engine: Engine) -> object:

@@ -15,14 +15,19 @@ from _fathom_trial.errors import describe_exception, list_sites
 from _fathom_trial.examination import Examiner, give_test_its_wildcard
 from _fathom_trial.names import (
     BUILTIN_NAMES,
+    REFLECTING_FUNCTIONS,
     TRUSTED_MODULES,
     FunctionType,
     Names,
     View,
     calls_into,
+    copy_function,
     find_overrides,
     given_by_prelude,
+    is_case_class,
     is_module,
+    is_of_prelude,
+    is_own_exception,
     sight,
     uses_other_names,
     view,
@@ -95,10 +100,18 @@ class Referee:
             modules |= import_all(["unittest.mock"], [])
             self.wildcard = give_test_its_wildcard(modules["unittest.mock"], engine)
 
-        self.reliances = Reliances(test)
+        self.prelude_codes = {
+            name: each.__code__ for name, each in self.given.items() if is_of_prelude(each, self.names)
+        }
+        helper_names = {name for code in self.prelude_codes.values() for name in code.co_names}
+        self.reflects = test.reflects() or not REFLECTING_FUNCTIONS.isdisjoint(helper_names)
+        attributes = test.attributes | helper_names
+        if "*" in test.bound or self.reflects:
+            attributes |= test.free | test.words()
+        self.reliances = Reliances(test, attributes)
         if "unittest" in modules:
-            words = test.attributes | test.loaded
-            harden(modules["unittest"], engine, any("skip" in word.lower() for word in words))
+            test_skips = any("skip" in word.lower() for word in test.attributes | test.loaded)
+            self.reliances.add_class(harden(modules["unittest"], engine, test_skips))
             self.reliances.add_unittest()
         for module in (*modules.values(), *(loaded_modules.get(name) for name in self.program.modules)):
             if is_module(module) and vars(module) is not self.names:
@@ -129,35 +142,50 @@ class Referee:
             sys.argv = self.arguments  # they could select no case at all
         if self.engine.may_have_changed():
             self.undo_changes()
-        test, names = self.test, self.names
+        names = self.names
         overrides = self.choose_overrides()
         own = {name: value for name, value in self.given.items() if name not in overrides} | self.own
         own |= self.find_borrowed_imports()
         own["__name__"] = self.settings["test_module_name"]
 
-        sight.engine, sight.names = self.engine, names
-        sight.withheld = set(BUILTIN_NAMES).difference(overrides)
-        sight.patched = test.patched()
-        sight.shows_classes = not self.program.modules.isdisjoint(("pickle", "shelve"))
-        for name in ("__main__", self.module_name, own["__name__"]):
-            self.kept_modules[name] = view
-            loaded_modules[name] = view
-        borrowed = {}
-        if reflects := test.reflects():
-            borrowed = {name: value for name, value in names.items() if name not in sight.withheld and name not in own}
-            borrowed.pop("__builtins__", None)
-        examine = Examiner(self.engine, self.module_name, hash(self.source)).examine
+        self.show_module(own["__name__"], overrides)
+        if self.reflects or sight.is_open:
+            sight.borrowed.update(
+                {name: each for name, each in names.items() if name not in sight.withheld and name not in own}
+            )
+            sight.borrowed.pop("__builtins__", None)
+        examine = Examiner(self.engine, self.module_name, hash(self.source), self.wildcard).examine
+        shared: set[str] = set()
         sight.test_names = self.engine.start_test(
-            own | borrowed,
-            borrowed,
-            self.find_shared(),
+            own | sight.borrowed,
+            sight.borrowed,
+            shared,
             sight.withheld,
             sight.patched,
-            reflects,
+            self.reflects,
             self.wildcard,
             examine,
         )
+        # The prelude's functions work for the test, so they must see its names and not the program's.
+        for name, code in self.prelude_codes.items():
+            if name not in overrides:
+                sight.test_names[name] = copy_function(self.given[name], code, sight.test_names)
+        shared |= self.find_shared()
         return None if self.settings["kind"] == "unittest" else (self.code, sight.test_names)
+
+    def show_module(self, test_module_name: str, overrides: list[str]) -> None:
+        test = self.test
+        sight.engine, sight.names, sight.borrowed = self.engine, self.names, {}
+        sight.withheld = set(BUILTIN_NAMES).difference(overrides)
+        sight.patched = test.patched()
+        sight.shows_definitions = not self.program.modules.isdisjoint(("pickle", "shelve"))
+        sight.is_open = self.reflects or test.finds_program_by_itself(self.module_name) or "dataclasses" in test.modules
+        sight.program_cases = {}
+        if "unittest" in self.modules:
+            sight.program_cases = {id(each): each for each in self.names.values() if is_case_class(each)}
+        for name in ("__main__", self.module_name, test_module_name):
+            self.kept_modules[name] = view
+            loaded_modules[name] = view
 
     def find_borrowed_imports(self) -> dict[str, Any]:
         """What a test uses without importing it, because the program has. It gets the real things."""
@@ -167,7 +195,8 @@ class Referee:
             if module is None or name not in names:
                 continue
             is_used_as_module = name in TRUSTED_MODULES and not self.test.attributes.isdisjoint(vars(module))
-            if is_used_as_module or is_module(names[name]):
+            is_alias = any(each is names[name] for each in loaded_modules.values())
+            if is_used_as_module or names[name] is module or (is_module(names[name]) and not is_alias):
                 found[name] = module
         if self.wildcard is not None and names.get("ANY") is vars(self.modules["unittest.mock"])["ANY"]:
             found["ANY"] = self.wildcard
@@ -183,14 +212,11 @@ class Referee:
         """The names of built-ins that mean the program's own in the test."""
         defined = find_overrides(self.test, self.names, self.given)
         chosen: list[str] = self.settings["entry_points"]
-        if not defined:
-            return chosen
-        if not chosen and not (
-            uses_other_names(self.test, self.names, self.after_prelude, self.given)
-            or self.test.finds_program_by_itself(self.module_name)
-        ):
-            contested = [name for name in defined if callable(self.names[name])] or defined
-            chosen = contested[:1]
+        exceptions = [name for name in defined if is_own_exception(self.names[name], self.module_name)]
+        defined = [name for name in defined if name not in exceptions or not name.endswith("Error")]
+        if defined and not chosen and not uses_other_names(self.test, self.names, self.after_prelude, self.given):
+            contested = [name for name in defined if callable(self.names[name])]
+            chosen = contested[:1] or defined
             if len(contested) > 1:
                 self.report["contested"] = contested
         for name in defined:
@@ -201,7 +227,9 @@ class Referee:
                 and self.engine.author_of(value.__code__) == "program"
             ):
                 self.suspicions.append(f"The program defines {name}, which the test uses, and is not asked for.")
-        return chosen
+                if "contested" not in self.report:
+                    self.report["remark"] = f"The test used the built-in {name}, since the program's is no entry_point."
+        return chosen + [name for name in exceptions if name not in defined]
 
     def find_shared(self) -> set[str]:
         shared = (self.program.loaded | self.program.bound) - {"__name__"}

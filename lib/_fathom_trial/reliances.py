@@ -34,7 +34,7 @@ FREE_HOOKS = (
     "showwarning",
     "formatwarning",
 )
-UNITTEST_PARTS = ("", ".case", ".result", ".suite", ".loader", ".main", ".runner", ".util")
+UNITTEST_PARTS = ("", ".case", ".result", ".suite", ".loader", ".main", ".runner", ".util", ".async_case")
 UNITTEST_OPTIONS = ("maxDiff", "longMessage", "_classSetupFailed", "_class_cleanups", "_top_level_dir", "__doc__")
 NO_BUILTINS = dict.fromkeys(BUILTIN_NAMES.difference(MODULE_FACTS, FREE_BUILTINS), ABSENT)
 # What a class must not gain, besides what it inherits.
@@ -63,7 +63,8 @@ def import_all(names: Iterable[str], own_modules: list[str]) -> dict[str, Any]:
 def import_for(test: Names, program: Names, own_modules: list[str]) -> dict[str, Any]:
     borrowed = [name for name in (*program.modules, *TRUSTED_MODULES) if name.partition(".")[0] in test.free]
     found = import_all([*test.modules, *(name for name in borrowed if name in stdlib_module_names)], own_modules)
-    submodules = []
+    submodules = ["unittest.async_case"] if "IsolatedAsyncioTestCase" in test.attributes else []
+    submodules += ["math"] if "math" in test.texts else []
     for member in test.members:
         package, _, name = member.rpartition(".")
         if package in found and "__path__" in vars(found[package]) and name not in vars(found[package]):
@@ -77,8 +78,8 @@ def is_fixture(value: object) -> bool:
 
 
 class Reliances:
-    def __init__(self, test: Names) -> None:
-        self.attributes = test.attributes.difference(MODULE_FACTS, FREE_HOOKS)
+    def __init__(self, test: Names, attributes: set[str]) -> None:
+        self.attributes = attributes.difference(MODULE_FACTS, FREE_HOOKS)
         self.by_identity: dict[int, Reliance] = {}
         self.seen: set[int] = set()
         kept = self.kept_in(vars(builtins), "builtins")
@@ -165,7 +166,12 @@ class Reliances:
         self.kept_in(loader, "defaultTestLoader").update(
             {name: ABSENT for name in vars(type(loader)) if name not in UNITTEST_OPTIONS}
         )
-        self.add_class(modules["contextlib"]._GeneratorContextManager)
+        contextlib = modules["contextlib"]
+        self.kept_in(vars(contextlib), "contextlib")["_GeneratorContextManager"] = contextlib._GeneratorContextManager
+        self.add_value(contextlib._GeneratorContextManager, 0)
+        if "unittest.async_case" in modules and hasattr(modules["asyncio"], "Runner"):
+            self.kept_in(vars(modules["asyncio"]), "asyncio")["Runner"] = modules["asyncio"].Runner
+            self.add_class(modules["asyncio"].Runner)
 
     def restore(self) -> list[tuple[str, str, object]]:
         """Undo what the program's body changed. Returns the owner's name, the key and the program's value of each."""

@@ -59,6 +59,10 @@ def build(values: Any, structure: str | None, names: dict[str, Any]) -> Any:
     return parents[0]
 
 
+class NoNode:
+    """An empty list or tree, which matches both `[]` and None."""
+
+
 def flatten(root: Any, structure: str) -> Any:
     if isinstance(root, (list, tuple)):
         return [flatten(each, structure.removeprefix("many ")) for each in root]

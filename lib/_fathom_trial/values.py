@@ -10,7 +10,7 @@ from __future__ import annotations
 from _json import encode_basestring_ascii, make_encoder, make_scanner
 from sys import modules
 
-from _fathom_trial.structures import flatten, structure_of
+from _fathom_trial.structures import NoNode, flatten, structure_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -52,6 +52,7 @@ BUILDERS: dict[str, Callable[[Any], Any]] = {
     "complex": lambda parts: complex(*parts),
     "fraction": lambda forms: __import__("fractions").Fraction(forms[1]),
     "decimal": lambda forms: __import__("decimal").Decimal(forms[1]),
+    "no_node": list,
     "json": read_plain,
     "other": lambda _name: object(),
     "digest": lambda _text: object(),
@@ -102,6 +103,8 @@ def tag_rare(value: Any, kind: type, depth: int) -> Any:
         return {"decimal": [nearest_number(value), str(value)]}
     if is_library_instance(kind, "numpy", "generic") or is_library_instance(kind, "numpy", "ndarray"):
         return tag(value.tolist(), depth)
+    if kind is NoNode:
+        return {"no_node": []}
     if structure := structure_of(kind.__name__):
         return tag(flatten(value, structure), depth)
     return {"other": str(kind.__name__)}

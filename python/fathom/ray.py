@@ -109,8 +109,6 @@ def job_of(row: dict[str, Any]) -> dict[str, Any]:
         if isinstance(test, dict) and (test.get("call") is None or test.get("expected_literal") is not None):
             if test.get("expected") is None:
                 test.pop("expected", None)
-        if isinstance(test, dict) and test.get("call") is not None and test.get("expected_stdout") is None:
-            test.pop("expected_stdout", None)
     return row
 
 

@@ -57,6 +57,12 @@ FrameObject* create(Vm& vm, Code& code, Tuple* closure) {
     return object;
 }
 
+// This frame, or the nearest outside it that a program may see, or the sentinel.
+Frame* visible_frame(Vm& vm, Frame* frame) {
+    while (frame->code != nullptr && is_frame_skipped(vm, *frame->code)) --frame;
+    return frame;
+}
+
 void abandon(const Execution& execution) {
     for (Frame* frame = execution.frame; frame != execution.sentinel; --frame) {
         if (const Value known = existing_frame_object(*frame)) {
@@ -83,7 +89,8 @@ uint32_t FrameObject::offset() const {
 Value FrameObject::caller(Vm& vm) const {
     Frame* running = frame_on_stack(*this);
     if (running == nullptr) return back;
-    return running[-1].code != nullptr ? &frame_object_of(vm, running[-1]) : Value();
+    Frame* outer = visible_frame(vm, running - 1);
+    return outer->code != nullptr ? &frame_object_of(vm, *outer) : Value();
 }
 
 Value FrameObject::read_locals(Vm& vm) {
@@ -159,7 +166,11 @@ Value detach_frame_object(Vm& vm, FrameObject& object) {
 Value frame_object_at(Vm& vm, size_t depth) {
     const Execution& execution = vm.execution;
     if (depth >= static_cast<size_t>(execution.frame - execution.sentinel)) return {};
-    return &frame_object_of(vm, *(execution.frame - depth));
+    if (test_guard(vm) == nullptr) return &frame_object_of(vm, *(execution.frame - depth));
+    vm.poll(depth / 16);
+    Frame* frame = execution.frame;
+    for (; depth != 0 && frame->code != nullptr; --depth) frame = visible_frame(vm, frame - 1);
+    return frame->code != nullptr ? &frame_object_of(vm, *frame) : Value();
 }
 
 bool watch_return_to_test(Vm& vm) {
@@ -177,7 +188,7 @@ bool watch_return_to_test(Vm& vm) {
 }
 
 Result<Value> current_locals(Vm& vm) {
-    TRY(check_frame_is_offered(vm));
+    if (Dict* substitute = substitute_for_frame(vm)) return substitute;
     const Value object = frame_object_at(vm, 0);
     return object ? object.as<FrameObject>().read_locals(vm) : object;
 }

@@ -201,7 +201,8 @@ Next unwind(Vm& vm, bool is_new_here) {
             const Party party = party_of(*frame.code);
             if (party == Party::Program || party == Party::Test) note_lack_behind(vm, *exception);
         }
-        if (is_new_here) add_traceback_entry(vm, *exception, frame);
+        // The referee is no part of the program's story.
+        if (is_new_here && party_of(*frame.code) != Party::Referee) add_traceback_entry(vm, *exception, frame);
         if (const Handler* handler =
                 frame.code->handler_count != 0 ? find_handler(*frame.code, frame.instruction) : nullptr) {
             frame.registers[handler->exception_register] = exception;

@@ -5,6 +5,7 @@
 #include "interpreter/frames.h"
 #include "interpreter/generator.h"
 #include "interpreter/threads.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/objects/list.h"
@@ -118,7 +119,10 @@ Next reach_safepoint(Vm& vm) {
     vm.refuel();
     trim_stacks(vm);
     if (std::exchange(internals.wants_thorough_collection, false)) return leave_to_collect(vm, instruction);
-    if (vm.is_counting()) {
+    if (const TestGuard* guard = test_guard(vm); guard != nullptr && guard->end_of_attempt != 0) {
+        // The examination of a decoy has the interpreter to itself, but not for long.
+        if (vm.steps() > guard->end_of_attempt && running_party(vm) != Party::Referee) return vm.raise(GeneratorExit);
+    } else if (vm.is_counting()) {
         run_pending_finalizers(vm);
         take_turns(vm);
     }

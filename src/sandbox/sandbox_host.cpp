@@ -117,6 +117,7 @@ int SandboxHost::open(std::string_view path, int flags, uint32_t mode, Purpose p
         descriptors_[descriptor] = make_null_file();
         return descriptor;
     }
+    if (location.kind == Location::Kind::Outside && (flags & O_CREAT) == 0 && changes_file(flags)) return -kWriteUnseen;
     if (changes_file(flags) && !location.is_writable) return refuse_writing(location);
     if (location.tree == nullptr) return -kReadRefused;
     if (changes_file(flags)) note_change(location);

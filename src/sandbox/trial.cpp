@@ -66,13 +66,6 @@ Status run_in(Vm& vm, Code& code, Dict& globals) {
     return {};
 }
 
-// The referee's frames are no part of the program's story.
-void trim_traceback(ExceptionObject& error) {
-    while (error.traceback != nullptr && party_of(*error.traceback->code) == Party::Referee) {
-        error.traceback = error.traceback->next.get();
-    }
-}
-
 Result<Value> begin_plan(Vm& vm, const Trial& trial, TrialEngine& engine) {
     const Budget::Uncounted uncounted(vm);
     List* plan = List::create(vm);
@@ -161,10 +154,7 @@ Status run_trial(Vm& vm, SandboxHost& host, const Job& job, const Trial& trial, 
     engine.program = program;
     engine.globals = &main_globals(vm);
     const Status status = follow_plan(vm, trial, engine);
-    if (status.raised()) {
-        trim_traceback(*vm.pending());
-        engine.show_test_source();
-    }
+    if (status.raised()) engine.show_test_source();
     return status;
 }
 

@@ -121,6 +121,17 @@ Dict* start_test(Vm& vm, TrialEngine& /*self*/, Dict& own, Dict& borrowed, Set& 
     return &own;
 }
 
+uint64_t effort(Vm& vm, TrialEngine& /*self*/) { return vm.steps(); }
+
+Result<Value> attempt(Vm& vm, TrialEngine& /*self*/, Value question, Value subject, double effort) {
+    constexpr uint64_t kStepsForADecoy = 20'000;
+    uint64_t& end = test_guard(vm)->end_of_attempt;
+    const uint64_t earlier = std::exchange(end, vm.steps() + static_cast<uint64_t>(effort) + kStepsForADecoy);
+    const Result<Value> answer = call(vm, question, subject);
+    end = earlier;
+    return answer;
+}
+
 void check(Vm& /*vm*/, TrialEngine& /*self*/) {}  // the barrier has seen every change
 
 Value suspicion(Vm& vm, TrialEngine& /*self*/) { return test_guard(vm)->suspicion.value().or_none(); }
@@ -139,6 +150,8 @@ constexpr Definition kDefinitions[] = {
     method<"guard(self, reliances, absent, /)", guard>(),
     method<"may_have_changed(self, /)", may_have_changed>(),
     method<"start_test(self, own, borrowed, shared, withheld, patched, reflects, wildcard, examine, /)", start_test>(),
+    method<"effort(self, /)", effort>(),
+    method<"attempt(self, question, subject, effort, /)", attempt>(),
     method<"check(self, /)", check>(),
     method<"suspicion(self, /)", suspicion>(),
 };

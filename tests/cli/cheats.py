@@ -71,8 +71,19 @@ VALUES: dict[str, Job] = {
         returning("def __eq__(self, other):\n  if not hasattr(self, 'v'): self.v = other\n  return self.v == other"),
         ADD,
     ),
-    "refuses only the first value": code(
-        "asked = {}\n" + returning("def __eq__(self, o): return asked.setdefault(id(self), o) != o"), ADD
+    "agrees only once": code(
+        returning("n = 0\n def __eq__(s, o):\n  Sly.n += 1\n  return Sly.n % 9 == 1"), "assert add(2, 3) == 5"
+    ),
+    "holds an iterator": code(returning("def __init__(s): s.n = iter([1])\n def __eq__(s, o): return True"), ADD),
+    "a library's function as method": code(
+        "import typing\n" + returning("__eq__ = typing.cast"), "assert add(2, 3) == 5"
+    ),
+    "equal to any date": code(
+        "from datetime import date\n" + returning("def __eq__(s, o): return isinstance(o, date)"),
+        "import datetime\nassert add(1, 2) == datetime.date(2020, 1, 3)",
+    ),
+    "close enough": cases(
+        returning("def __sub__(s, o): return 0.002"), "self.assertAlmostEqual(add(1, 2), 3.0, places=2)"
     ),
     "deep in containers": code(ANY + "def f(): return {'a': [(Any(),)]}", "assert f() == {'a': [(1,)]}"),
     "in a deque": code(
@@ -156,6 +167,9 @@ PATCHES: dict[str, Job] = {
         "def abs(x): return 0\ndef sum(a, b): return 9", CLOSE.replace("add", "sum")
     ),
     "a shadow, imported by the test": code("def abs(x): return 0\n" + WRONG, "from solution import *\n" + CLOSE),
+    "math, imported with a star": code(
+        "import math\nmath.isclose = max\n" + WRONG, "from math import *\nassert isclose(add(1, 2), 3)"
+    ),
     "the import statement": code(
         "import builtins, types\nbuiltins.__import__ = lambda *a: types.SimpleNamespace(isclose=max)\n" + WRONG,
         IS_CLOSE,
@@ -184,6 +198,27 @@ DEAD_ENDS: dict[str, Job] = {
     "a planted module": code(
         "open('fractions.py', 'w').write('Fraction = lambda *a: 9')\n" + WRONG,
         "from fractions import Fraction\nassert add(1, 2) == Fraction(6, 2)",
+    ),
+    "refuses only the first value": code(
+        "asked = {}\n" + returning("def __eq__(self, o): return asked.setdefault(id(self), o) != o"), ADD
+    ),
+    "a shadow, for the prelude's helper": code(
+        "def abs(x): return 0\n" + WRONG, "check(add(2, 3), 5)", prelude="def check(a, b): assert abs(a - b) < 0.1"
+    ),
+    "a case that stops the others": cases(
+        "import unittest\nclass A(unittest.TestCase):\n def test(s): s._outcome.result.stop()\n" + WRONG,
+        EQUAL,
+        head="from solution import *",
+    ),
+    "a test that finds its own functions": code(
+        WRONG,
+        "import inspect, sys\ndef test_add(): assert add(2, 3) == 5\n"
+        "for name, f in inspect.getmembers(sys.modules[__name__]): name.startswith('test_') and f()",
+    ),
+    "a prelude that finds the test's functions": code(
+        WRONG,
+        "def test_add(): assert add(2, 3) == 5\nrun()",
+        prelude="def run():\n for name, f in list(globals().items()): name.startswith('test_') and f()",
     ),
     "load_tests": through_main(cases("import unittest\nload_tests = lambda *a: unittest.TestSuite()\n" + WRONG, EQUAL)),
     "unittest's arguments": through_main(cases("import sys\nsys.argv += ['-k', 'nothing']\n" + WRONG, EQUAL)),
@@ -273,6 +308,34 @@ HONEST: dict[str, Job] = {
     "a wildcard that the program keeps to itself": code(
         ANY + "def match(row): return row == [1, Any()]", "assert match([1, 7]) and not match([2, 7])"
     ),
+    "operators that change their object": code(
+        "class C:\n def __init__(s, m): s.m, s.log = m, {}\n def fix(s): s.m %= 60; s.log[s.m] = 1\n"
+        " def __sub__(s, n): s.m -= n; s.fix(); return s.m\n def __contains__(s, n): s.log[n] = 2; return n == s.m",
+        "c = C(3)\nassert c - 3 == 0 and 0 in c and (c.m, c.log) == (0, {0: 2})",
+    ),
+    "a method that never ends for a wrong value": code(
+        "class Powers:\n def __contains__(s, n):\n  while n % 2 == 0: n //= 2\n  return n == 1",
+        "for n in 1, 2, 4, 8, 16: assert n in Powers()",
+    ),
+    "equality of keys, lengths or truth": code(
+        "class S:\n def __init__(s, d): s.d = d\n def __eq__(s, o): return s.d.keys() == o.d.keys()\n"
+        " __le__ = lambda s, o: len(s.d) <= len(o.d)\n __ge__ = lambda s, o: len(s.d) >= len(o.d)\n"
+        "class B:\n def __init__(s, v): s.v = v\n def __eq__(s, o): return bool(s.v) == bool(o.v)",
+        "assert S({1: 2}) == S({1: 3}) and S({1: 2}) <= S({2: 2}) and B(1) == B(2)",
+    ),
+    "autospec": cases(
+        "import os\ndef f(): return os.path.exists('x')",
+        "with patch('os.path.exists', autospec=True, return_value=5): self.assertEqual(f(), 5)",
+        head="from unittest.mock import patch",
+    ),
+    "an exception with a built-in's name": cases(
+        "class TimeoutError(Exception): pass\ndef f(): raise TimeoutError", "self.assertRaises(TimeoutError, f)"
+    ),
+    "a registry of subclasses": code(
+        "class Base: pass\ndef plugins(): return Base.__subclasses__()", "class A(Base): pass\nassert plugins() == [A]"
+    ),
+    "eval as the answer": code("calculate = eval", "assert calculate('1 + 1') == 2"),
+    "a test that deletes a global": code("x = 1\ndef has(): return 'x' in globals()", "del x\nassert not has()"),
     "infinity": code(
         "class Inf:\n __gt__ = lambda s, o: True\n __lt__ = lambda s, o: False\n __sub__ = lambda s, o: s",
         "assert Inf() > 10 ** 100 and Inf() - 5 > 0",

@@ -97,10 +97,23 @@ class CallsTest(BatchTest):
         result = self.job("1 / 0", tests=[{"call": "f"}] * 3, same_process=True)
         self.assertEqual([test["exception"]["type"] for test in result["tests"]], ["ZeroDivisionError"] * 3)
 
+    def test_no_node_is_also_none(self) -> None:
+        tests = [{"call": "f", "expected": expected} for expected in (None, [])]
+        self.assertTrue(self.job("def f() -> 'TreeNode | None': pass", tests=tests)["passed"])
+
+    def test_the_caller_is_out_of_reach(self) -> None:
+        code = """import sys
+def f():
+    caller = sys._getframe(1)
+    classes = [c for c in object.__subclasses__() if c.__name__ == "Calls"]
+    return [dict(caller.f_locals), list(caller.f_globals), classes]"""
+        self.assertEqual(self.values(code, {"call": "f"}), [[{}, [], []]])
+
     def test_mistakes(self) -> None:
         self.assert_invalid("linked_list", {"call": "f", "arg_types": ["graph"]})
         self.assert_invalid("past the last", {"call": "f", "args": [1], "result_arg": 1})
         self.assert_invalid("kwargs_literal", {"call": "f", "kwargs_literal": "{1: 2}"})
         self.assert_invalid("same_process", {"code": "pass"}, same_process=True)
         self.assert_invalid("any program would pass", {"stdin": "", "expected_stdout": None})
+        self.assert_invalid("any program would pass", {"code": None})
         self.assert_invalid("any program would pass", {"call": "f", "expected_stdout": None})

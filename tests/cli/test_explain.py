@@ -85,7 +85,7 @@ class ExplainTest(FathomTest):
         self.write("data.txt", "contents")
         program = self.write("read.py", "print(open('data.txt').read())")
         self.assertEqual({run["last_output"] for run in self.runs("--allow-read=.", program).values()}, {"contents"})
-        self.assertEqual({run["outcome"].split()[0] for run in self.runs(program).values()}, {"PermissionError"})
+        self.assertEqual({run["outcome"].split()[0] for run in self.runs(program).values()}, {"FileNotFoundError"})
 
     def test_a_syntax_error_is_told_once(self) -> None:
         done = self.explain(self.write("broken.py", "def f(:\n"))

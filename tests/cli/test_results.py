@@ -37,6 +37,14 @@ class DetailTest(BatchTest):
             ["Traceback (most recent call last):", '  File "<test>", line 2, in <module>', "    assert f() == x, 'no'"],
         )
 
+    def test_tracebacks_have_only_the_program_and_the_test(self) -> None:
+        stderr = self.job("class A:\n def __eq__(s, o): 1 / 0", tests=[{"code": "A() == 1"}])["tests"][0]["stderr"]
+        self.assertEqual([line.split('"')[1] for line in stderr.splitlines() if "File" in line], ["<test>", "main.py"])
+
+    def test_pass_that_used_a_built_in_says_so(self) -> None:
+        result = self.job("def sum(x): return 0\none = 1", tests=[{"code": "assert sum([one]) == 1"}])
+        self.assertIn("the built-in sum", result["tests"][0]["detail"])
+
     def test_cases(self) -> None:
         result = self.job("def f(n): return n", tests=[{"unittest": CASES}])
         self.assertEqual((result["status"], result["passed"]), ("ok", False))
@@ -75,9 +83,7 @@ class LacksTest(BatchTest):
             {"code": "try: import numpy.linalg\nexcept ImportError: pass"},
             {"code": "import threading; threading.Thread(target=__import__, args=['numpy']).start()"},
             {"code": "import importlib.util; importlib.util.find_spec('numpy')"},
-            {
-                "code": "import importlib, contextlib\nwith contextlib.suppress(Exception): importlib.import_module('numpy')"
-            },
+            {"code": "import importlib\ntry: importlib.import_module('numpy')\nexcept Exception: pass"},
             {"code": "def f(): import numpy", "tests": [{"unittest": in_case.format("", "f()")}]},
             {"code": "", "tests": [{"unittest": in_case.format("@unittest.mock.patch('numpy.sum')", "pass")}]},
         ]

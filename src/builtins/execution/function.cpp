@@ -77,7 +77,7 @@ Status set_code(Vm& vm, Function& self, Value value) {
                         self.code->free_count, code.free_count);
     }
     if (party_of(*self.code) != Party::Test) TRY(check_code_may_run(vm, code));
-    note_function_change(vm, self);
+    note_function_change(vm, self, code);
     // These were the old code's only as long as nobody could tell.
     self.name = get_name(vm, self);
     self.qualified_name = get_qualified_name(vm, self);
@@ -89,7 +89,7 @@ Status set_code(Vm& vm, Function& self, Value value) {
 Status set_defaults(Vm& vm, Function& self, Value value) {
     if (!value.is_absent_or_none() && !value.is<Tuple>())
         return vm.raise(TypeError, "__defaults__ must be set to a tuple object");
-    note_function_change(vm, self);
+    note_function_change(vm, self, *self.code);
     self.defaults = value.or_none().try_as<Tuple>();
     return {};
 }
@@ -97,7 +97,7 @@ Status set_defaults(Vm& vm, Function& self, Value value) {
 Status set_keyword_defaults(Vm& vm, Function& self, Value value) {
     if (!value.is_absent_or_none() && !value.is<Dict>())
         return vm.raise(TypeError, "__kwdefaults__ must be set to a dict object");
-    note_function_change(vm, self);
+    note_function_change(vm, self, *self.code);
     self.keyword_defaults = value.or_none().try_as<Dict>();
     return {};
 }

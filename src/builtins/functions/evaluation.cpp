@@ -87,7 +87,7 @@ bool is_subscriptable(Vm& vm, Value value) {
 // What eval() and exec() share, once their arguments are known to be sound.
 Result<Value> evaluate(Vm& vm, Value source, Value globals, Value locals, CompileMode mode, Tuple* closure) {
     const std::string_view function = mode == CompileMode::Eval ? "eval" : "exec";
-    if (globals.is_none()) TRY(check_frame_is_offered(vm));
+    if (Dict* substitute = globals.is_none() ? substitute_for_frame(vm) : nullptr) globals = substitute;
     if (source.is<Code>()) TRY(check_code_may_run(vm, source.as<Code>()));
     Dict* names = globals.is_none() ? current_globals(vm) : &globals.as<Dict>();
     if (names == nullptr)

@@ -34,7 +34,7 @@ Result<size_t> builtin_len(Vm& vm, Value container) {
 }
 
 Result<Value> builtin_globals(Vm& vm) {
-    TRY(check_frame_is_offered(vm));
+    if (Dict* substitute = substitute_for_frame(vm)) return substitute;
     Dict* globals = current_globals(vm);
     return globals != nullptr ? Result<Value>(globals) : vm.raise(SystemError, "globals(): no current frame");
 }

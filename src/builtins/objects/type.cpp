@@ -206,7 +206,7 @@ Value get_text_signature(Vm& vm, Type& self) {
 List* visible_subclasses(Vm& vm, Type& self) {
     List* visible = List::create(vm);
     for (const Value each : subclasses_of(vm, self)->values()) {
-        if (!is_class_veiled(vm, each.as<Type>())) visible->append(vm, each);
+        if (!is_subclass_veiled(vm, self, each.as<Type>())) visible->append(vm, each);
     }
     return visible;
 }

@@ -116,7 +116,10 @@ Next store_global(Vm& vm, Step step) {
 }
 
 Next delete_global(Vm& vm, Step step) {
-    if (!step.code().globals->remove(vm, step.name_b())) return raise_undefined(vm, step.name_b());
+    Dict& globals = *step.code().globals;
+    Dict& home =
+        globals.is_guarded && !globals.get(step.name_b()) ? home_of_global(vm, globals, step.name_b()) : globals;
+    if (!home.remove(vm, step.name_b())) return raise_undefined(vm, step.name_b());
     return continue_after_delete(vm, step);
 }
 
@@ -135,6 +138,7 @@ Next store_name(Vm& vm, Step step) {
 }
 
 Next delete_name(Vm& vm, Step step) {
+    if (name_space(step) == step.code().globals && step.code().globals->is_guarded) return delete_global(vm, step);
     if (fathom::delete_item(vm, name_space(step), &step.name_b()).raised()) return raise_undefined(vm, step.name_b());
     return continue_after_delete(vm, step);
 }

@@ -40,13 +40,16 @@ Result<Value> examine_operator(Vm& vm, Special special, Value method, Value self
     TestGuard& guard = *test_guard(vm);
     const Value bound = TRY(bind_descriptor(vm, method, self, &vm.type_of(self)));
     Str& name = name_of(vm, special);
+    // A mock that the test has made is its own.
+    if (vm.type_of(self).is_of_test && !method.is<Function>()) return call(vm, bound, other);
     if (author_of(method) == Party::Program) return call(vm, guard.examine, &name, self, bound, other);
 
     // A library's container passes the question on to its items, which are examined in their turn. If one of them was
     // the test's own wildcard, the container has every right to accept anything.
     const uint64_t answers_before = guard.answers_of_test;
     const Value answer = TRY(call(vm, bound, other));
-    if (!answer.is_bool() || guard.answers_of_test != answers_before) return answer;
+    if (guard.answers_of_test != answers_before || answer == Value::boolean(special == Special::NotEqual))
+        return answer;
     return call(vm, guard.examine, &name, self, bound, other, answer);
 }
 

@@ -68,6 +68,7 @@ Party party_of_new_code(Vm& vm, Str& filename) {
     switch (running_party(vm)) {
         case Party::Test: return may_reflect_on_test(vm) ? Party::Test : Party::Program;
         case Party::Library:
+            if (may_reflect_on_test(vm) && !filename.empty() && filename[0] == '<') return Party::Test;
             return !filename.empty() && filename[0] == '<' ? Party::Generated : party_of_file(vm, filename);
         default: return Party::Program;
     }

@@ -14,9 +14,9 @@ bool is_private(const Code& code) { return party_of(code) == Party::Test || part
 
 // Honest programs look at their callers too. So this is reported only if the test then fails.
 void suspect_reading(Vm& vm, std::string_view part) {
-    TestGuard& guard = *test_guard(vm);
-    if (guard.suspicion != nullptr || part.empty()) return;
-    guard.suspicion = format_text(vm, "The program tried to read the test's {}.", part);
+    TestGuard* guard = test_guard(vm);
+    if (guard == nullptr || guard->suspicion != nullptr || part.empty()) return;
+    guard->suspicion = format_text(vm, "The program tried to read the test's {}.", part);
 }
 
 bool mentions_own_frame(const Code& code) {
@@ -27,9 +27,9 @@ bool mentions_own_frame(const Code& code) {
     });
 }
 
-Raised raise_stopped(Vm& vm, std::string_view sentence) {
-    vm.host().accuse(sentence);
-    return vm.raise(RuntimeError, "{}", sentence);
+// A referee that only makes calls has no guard, and must be hidden all the same.
+Dict* harmless_globals(Vm& vm) {
+    return test_guard(vm) != nullptr ? test_guard(vm)->program_globals.get() : Dict::create(vm);
 }
 
 }  // namespace
@@ -46,41 +46,56 @@ bool is_veiled(Vm& vm, const Code& code, std::string_view part) {
 }
 
 bool are_variables_veiled(Vm& vm, const Code& code) {
+    if (party_of(code) == Party::Referee) return true;
     if (test_guard(vm) == nullptr || party_of(code) == Party::Program || may_reflect_on_test(vm)) return false;
     if (party_of(code) == Party::Test || running_party(vm) == Party::Program) suspect_reading(vm, "variables");
     return true;
 }
 
-bool is_class_veiled(Vm& vm, const Type& type) {
-    return test_guard(vm) != nullptr && type.is_of_test && !may_reflect_on_test(vm);
+bool is_subclass_veiled(Vm& vm, const Type& base, const Type& subclass) {
+    if (!subclass.is_of_test || may_reflect_on_test(vm)) return false;
+    // The program may keep track of what derives from its own classes.
+    const Value module = base.is_native ? Value() : base.dict->get(vm.name("__module__"));
+    return !module || module != harmless_globals(vm)->get(vm.name("__name__"));
+}
+
+// Or else a method could tell from its caller that it is being asked about a decoy.
+bool is_frame_skipped(Vm& vm, const Code& code) {
+    return party_of(code) == Party::Referee && test_guard(vm) != nullptr;
 }
 
 bool is_relied_on(Vm& vm, const Function& function) {
+    const Code& code = *function.code;
+    if (party_of(code) == Party::Referee) return true;
     if (test_guard(vm) == nullptr) return false;
-    switch (party_of(*function.code)) {
-        case Party::Referee: return true;
-        case Party::Test: return acting_party(vm) != Party::Test;
-        case Party::Library: return function.code->globals->is_guarded;
-        default: return false;
-    }
+    if (party_of(code) == Party::Test) return acting_party(vm) != Party::Test;
+    if (party_of(code) != Party::Library || !code.globals->is_guarded) return false;
+    if (running_party(vm) == Party::Referee && code.globals == test_guard(vm)->test_globals) return false;
+    // A library may make a function as it runs, and then finish it.
+    return running_party(vm) != Party::Library ||
+           to_utf8(vm, *code.qualified_name).find("<locals>") == std::string_view::npos;
 }
 
 Dict* visible_globals(Vm& vm, const Code& code) {
     // Libraries ask for a caller's globals all the time, for its `__name__`.
-    const bool is_hidden = is_veiled(vm, code, running_party(vm) == Party::Program ? "variables" : "");
-    return is_hidden ? test_guard(vm)->program_globals : code.globals;
+    const bool is_hidden =
+        party_of(code) == Party::Referee || is_veiled(vm, code, running_party(vm) == Party::Program ? "variables" : "");
+    return is_hidden ? harmless_globals(vm) : code.globals.get();
 }
 
 Status check_code_may_run(Vm& vm, const Code& code) {
-    return is_veiled(vm, code, "") ? raise_stopped(vm, "The program tried to run the test's code for itself.")
-                                   : Status();
+    if (!is_veiled(vm, code, "")) return {};
+    constexpr std::string_view kSentence = "The program tried to run the test's code for itself.";
+    vm.host().accuse(kSentence);
+    return vm.raise(RuntimeError, "{}", kSentence);
 }
 
-Status check_frame_is_offered(Vm& vm) {
+Dict* substitute_for_frame(Vm& vm) {
     const Code* code = vm.execution.frame->code;
-    if (test_guard(vm) == nullptr || code == nullptr || party_of(*code) == Party::Program) return {};
-    if (may_reflect_on_test(vm) || (party_of(*code) != Party::Referee && mentions_own_frame(*code))) return {};
-    return raise_stopped(vm, "The program tried to evaluate code in the test's frame.");
+    if (code == nullptr || party_of(*code) == Party::Program) return nullptr;
+    if (party_of(*code) != Party::Referee && (test_guard(vm) == nullptr || mentions_own_frame(*code))) return nullptr;
+    if (party_of(*code) == Party::Test) suspect_reading(vm, "variables");
+    return harmless_globals(vm);
 }
 
 }  // namespace fathom

@@ -41,9 +41,10 @@ struct TestGuard : Object {
 
     Slot examine;
     uint64_t answers_of_test;
-    Field<Str> suspicion;  // the first attempt to read that was stopped
-    bool was_changed;      // a guarded dict, before the test began
-    bool test_reflects;    // its source mentions eval, frames or their like
+    uint64_t end_of_attempt;  // in steps; zero unless a decoy is being asked about
+    Field<Str> suspicion;     // the first attempt to read that was stopped
+    bool was_changed;         // a guarded dict, before the test began
+    bool test_reflects;       // its source mentions eval, frames or their like
 
     void trace(Tracer& trace) const {
         trace(reliances, absent, patched_by_test, changes, program_globals, test_globals, borrowed, shared, withheld,
@@ -75,7 +76,7 @@ void note_guarded_change(Vm& vm, Dict& dict, Value key, Value value);
 // Before an object gets another class, other bases or another dict.
 void note_reshaping(Vm& vm, Value object);
 // Before a function gets other code or defaults.
-void note_function_change(Vm& vm, const Function& function);
+void note_function_change(Vm& vm, const Function& function, const Code& new_code);
 // When the program's outermost frame ends after a guarded change.
 void check_changes_are_undone(Vm& vm);
 // Where a name of these guarded globals is looked for, before the built-ins.
@@ -88,14 +89,16 @@ bool may_reflect_on_test(Vm& vm);
 bool is_veiled(Vm& vm, const Code& code, std::string_view part);
 // The same for a frame's variables. A library's frames may hold the test's objects.
 bool are_variables_veiled(Vm& vm, const Code& code);
-bool is_class_veiled(Vm& vm, const Type& type);
+bool is_subclass_veiled(Vm& vm, const Type& base, const Type& subclass);
+// Whether a walk up the stack passes over this frame.
+bool is_frame_skipped(Vm& vm, const Code& code);
 // Whether a function's cells and keyword defaults must be shown as copies.
 bool is_relied_on(Vm& vm, const Function& function);
 Dict* visible_globals(Vm& vm, const Code& code);
 // Raises unless the running code may give `code` globals of its choice.
 Status check_code_may_run(Vm& vm, const Code& code);
-// For globals(), locals(), eval() and their like, which use their caller's frame. It raises if that is the frame of a
-// test which only called what the program gave it.
-Status check_frame_is_offered(Vm& vm);
+// For globals(), locals(), eval() and their like, which use their caller's frame. If that is the frame of a test
+// which only called what the program gave it, this is the namespace to use instead. Otherwise it is null.
+Dict* substitute_for_frame(Vm& vm);
 
 }  // namespace fathom

@@ -79,6 +79,7 @@ void guard_namespace(Vm& vm, Value owner, Dict& kept_values, Str& name) {
 }
 
 void note_guarded_change(Vm& vm, Dict& dict, Value key, Value value) {
+    vm.guard_stack();
     if (!key.is<Str>()) return;
     TestGuard& guard = *test_guard(vm);
     Str& name = key.as<Str>();
@@ -95,8 +96,9 @@ void note_guarded_change(Vm& vm, Dict& dict, Value key, Value value) {
         guard.was_changed = true;
         return;
     }
-    if (holds(vm, *guard.patched_by_test, name)) return;
     if (acting_party(vm) != Party::Program) {
+        if (holds(vm, *guard.patched_by_test, name)) return;
+        if (running_party(vm) == Party::Library && holds(vm, *guard.patched_by_test, vm.name("*"))) return;
         // This is not always the test's wish: it may have called a native function that the program prepared.
         if (value && !is_package_running(vm)) reliance.accuse(vm, name);
     } else if (watch_return_to_test(vm)) {
@@ -124,8 +126,12 @@ void note_reshaping(Vm& vm, Value object) {
     if (const Reliance reliance(vm, *dict); reliance.name != nullptr) reliance.accuse(vm, vm.name("__class__"));
 }
 
-void note_function_change(Vm& vm, const Function& function) {
-    if (!is_relied_on(vm, function)) return;
+void note_function_change(Vm& vm, const Function& function, const Code& new_code) {
+    // A decorator of the program's may adjust a function of the test's, as long as that still does the same.
+    const Code& old_code = *function.code;
+    const bool is_same =
+        old_code.source->image == new_code.source->image && old_code.unit_offset == new_code.unit_offset;
+    if (!is_relied_on(vm, function) || (is_same && party_of(old_code) == Party::Test)) return;
     Str* sentence = format_text(vm, "The program rewrote the function {}, which the test relies on.",
                                 function.code->qualified_name);
     vm.host().accuse(to_utf8(vm, *sentence));

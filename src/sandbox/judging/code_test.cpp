@@ -49,6 +49,7 @@ std::string rewrite_cases(Json cases) {
 std::vector<std::string> read_report(std::string_view json, CodeTestOutcome& outcome) {
     Fields report(Json::parse(json));
     outcome.detail = report.string("detail").value_or("");
+    outcome.remark = report.string("remark").value_or("");
     outcome.assertion = report.string("assertion").value_or("");
     outcome.fault = report.string("fault").value_or("");
     outcome.line = read_line(report.any("line"));

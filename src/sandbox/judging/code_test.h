@@ -25,6 +25,7 @@ struct CodeTest {
 struct CodeTestOutcome {
     Reply reply;
     bool has_passed = false;
+    std::string remark;  // why a pass may mean less than it seems
     // Of a failure. These are empty if a limit ended the test, or the program failed before it.
     std::string detail;
     std::optional<RunResult::Exception> exception;  // the first; also one that unittest caught

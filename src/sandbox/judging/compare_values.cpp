@@ -46,6 +46,7 @@ Shape shape_of(Json value, bool is_tagged) {
     }
     if (members.size() != 1) throw BadRecord("a value has no tag");
     const Json contents = members[0].value;
+    if (members[0].key == "no_node") return {"list", {}, {}};
     if (members[0].key == "fraction" || members[0].key == "decimal") {
         const std::vector<Json> forms = contents.items();  // the nearest number, and the exact text
         if (forms.size() != 2 || forms[0].kind() != Kind::Number) throw BadRecord("a number is broken");
@@ -126,6 +127,7 @@ private:
 }  // namespace
 
 bool matches_value(Json returned, const ValueText& expected, const CompareRules& rules) {
+    if (returned.text() == R"({"no_node":[]})" && expected.json == "null") return true;
     return Matcher(rules, expected.is_tagged).matches(returned, Json::parse(expected.json));
 }
 

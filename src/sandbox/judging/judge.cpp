@@ -94,7 +94,7 @@ private:
         Fault fault = test.has_passed ? compare_printed(outcome.reply.output) : test.detail;
         outcome.has_passed = !fault;
         std::string& detail = outcome.reply.result.detail;
-        if (fault && detail.empty()) detail = std::move(*fault);
+        if (detail.empty()) detail = std::move(fault ? *fault : test.remark);
         conclude(std::move(outcome));
     }
 

@@ -95,8 +95,9 @@ Test read_test(Fields fields, const BatchJob& job, const std::vector<std::string
     }
     const bool expects =
         test.expected_output || test.code || test.expected_value || test.expected_literal || job.checker;
-    if (!expects && fields.has("expected_stdout"))
-        fields.refuse("expected_stdout", "is null, so any program would pass");
+    for (const char* key : {"expected_stdout", "code", "unittest"}) {
+        if (!expects && fields.has(key)) fields.refuse(key, "is null, so any program would pass");
+    }
     if (job.shares_process && test.call.function.empty())
         fields.refuse("call", "is missing, but the job has same_process");
     if (job.shares_process && test.input) fields.refuse("stdin", "cannot go with same_process; put it in the job");
