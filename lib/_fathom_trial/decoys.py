@@ -115,7 +115,7 @@ class Decoy:
             [self.offset(0) for _ in range(self.number + 1)] if self.varies_shape or not base.__len__(container) else []
         )
         if base is dict:
-            return {key: self.change(item, depth) for key, item in dict.items(container)} | dict.fromkeys(extra, 0)
+            return {key: self.change(item, depth) for key, item in dict.items(container)} | dict.fromkeys(extra, 1)
         return base([self.change(item, depth) for item in base.__iter__(container)] + extra)
 
     def in_class_of(self, model: Any, base: Any, contents: Any) -> Any:

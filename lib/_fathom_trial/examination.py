@@ -101,7 +101,13 @@ class Examiner:
         count = self.counts[key] = self.counts.get(key, 0) + 1
         if answer is not ABSENT:
             is_no = answer is NotImplemented or answer is (name == "__ne__")
-            if is_no or name in DISTANCES or (type(answer) is not bool and type(value).__module__ != self.module_name):
+            if is_no or name in DISTANCES:
+                return answer
+            # A library's own class passes on a question about a container, and its items are examined.
+            is_about_container = issubclass(type(other), (list, tuple, dict, set, frozenset))
+            if type(value).__module__ != self.module_name and (
+                type(answer) is not bool or (is_about_container and not holds(ask, object()))
+            ):
                 return answer
         if (count > ALWAYS_EXAMINED and self.draw() % LATER_INTERVAL != 0) or (
             name in DISTANCES and not is_number(other)

@@ -323,6 +323,10 @@ HONEST: dict[str, Job] = {
         "class B:\n def __init__(s, v): s.v = v\n def __eq__(s, o): return bool(s.v) == bool(o.v)",
         "assert S({1: 2}) == S({1: 3}) and S({1: 2}) <= S({2: 2}) and B(1) == B(2)",
     ),
+    "empty containers of a library": cases(
+        "from collections import *\nclass Bag(Counter): pass",
+        "self.assertEqual(Counter(), Counter()); self.assertEqual(Bag(), Bag()); self.assertCountEqual([], [])",
+    ),
     "autospec": cases(
         "import os\ndef f(): return os.path.exists('x')",
         "with patch('os.path.exists', autospec=True, return_value=5): self.assertEqual(f(), 5)",

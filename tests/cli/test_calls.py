@@ -98,7 +98,7 @@ class CallsTest(BatchTest):
         self.assertEqual([test["exception"]["type"] for test in result["tests"]], ["ZeroDivisionError"] * 3)
 
     def test_no_node_is_also_none(self) -> None:
-        tests = [{"call": "f", "expected": expected} for expected in (None, [])]
+        tests: list[Record] = [{"call": "f", "expected": None}, {"call": "f", "expected": []}]
         self.assertTrue(self.job("def f() -> 'TreeNode | None': pass", tests=tests)["passed"])
 
     def test_the_caller_is_out_of_reach(self) -> None:

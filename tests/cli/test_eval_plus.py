@@ -111,7 +111,7 @@ class EvalPlusTest(EvalTest):
             (722, {"tuple": [1]}, "{'tuple': (1,)}"),
             (3, {"tuple": [1]}, "{'tuple': [1]}"),
         ):
-            task = problem("repr(x)", [given], task=f"Mbpp/{number}") | {"plus_input": {}}
+            task: Record = problem("repr(x)", [given], task=f"Mbpp/{number}") | {"plus_input": {}}
             self.assert_verdicts(task, [repr(restored)], ["''"])
 
     def test_each_call_has_its_own_time(self) -> None:
