@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "sandbox/cpython/router.h"
 #include "sandbox/evaluation/outline.h"
 #include "sandbox/judging/batch_job.h"
 #include "sandbox/judging/calls.h"
@@ -41,7 +42,7 @@ std::set<std::string> packages_of(const Problem& problem) {
 std::vector<std::string> find_missing(const std::vector<std::string>& names, const BatchOptions& batch) {
     Request request = trusted_request(batch, kFinder);
     const Call call{"missing", {"[" + quote_all(names) + "]"}};
-    WorkerProcess runner(batch.setup);
+    Router runner(batch);
     std::vector<std::string> missing;
     run_calls(request, {&call, 1}, runner, true, [&](CallOutcome& outcome) {
         if (outcome.value.empty()) {
