@@ -7,15 +7,16 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import FunctionType as FunctionType
     from types import ModuleType
     from typing import Any
 
     from _fathom_trial.engine import Engine
 else:
+    FunctionType = type(lambda: None)
     ModuleType = type(sys)
 
 BUILTIN_NAMES = frozenset(vars(builtins)) - {"__doc__"} | {"exit", "quit"}
-FunctionType = type(lambda: None)
 REFLECTING_FUNCTIONS = frozenset(("compile", "dir", "eval", "exec", "globals", "locals", "vars"))
 REFLECTING_ATTRIBUTES = frozenset(
     "__closure__ __globals__ __subclasses__ co_consts co_names f_globals f_locals get_type_hints getclosurevars "

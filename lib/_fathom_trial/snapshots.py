@@ -5,7 +5,7 @@ So an honest object is left as the test's own question leaves it, and a dishones
 
 from __future__ import annotations
 
-from _collections import deque
+from _collections import deque  # type: ignore[import-not-found]
 
 from _fathom_trial.decoys import slots_of
 from _fathom_trial.names import FunctionType, is_module
