@@ -1,25 +1,21 @@
 // Steps, time, output and memory. The stacks are in fiber.cpp.
 #include "base/budget.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <cstdlib>
 #include <ctime>
 
+#include "base/clock.h"
 #include "base/fiber.h"
 
 namespace fathom {
 namespace {
 
-constexpr uint64_t kNanosecondsPerSecond = 1'000'000'000;
 // Far more than any import takes. Uncounted work can call back into the program, which must still meet its limit.
 constexpr uint64_t kMostUncountedSteps = 100'000'000;
 constexpr uint64_t kLongestNap = 20'000'000;
-
-uint64_t read_clock(clockid_t clock) {
-    timespec now{};
-    clock_gettime(clock, &now);
-    return static_cast<uint64_t>(now.tv_sec) * kNanosecondsPerSecond + static_cast<uint64_t>(now.tv_nsec);
-}
 
 }  // namespace
 
@@ -37,6 +33,55 @@ void Budget::restart_counts() {
     delay_count_ = 0;
     steps_granted_ = nanoseconds_asleep_ = next_clock_check_ = output_written_ = 0;
     cpu_at_start_ = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    update_deadline();
+}
+
+void Budget::set_limits(const Limits& limits) {
+    limits_ = limits;
+    update_deadline();
+}
+
+void Budget::excuse_time(uint64_t nanoseconds) {
+    cpu_at_start_ += nanoseconds;
+    update_deadline();
+}
+
+void Budget::update_deadline() {
+    const uint64_t deadline = saturating_add(cpu_at_start_, limits_.nanoseconds);
+    __atomic_store_n(&cpu_deadline_, deadline - std::min(deadline, nanoseconds_asleep_), __ATOMIC_RELAXED);
+    // A ring for the old deadline would end a slice early, and so change where threads switch.
+    __atomic_store_n(&least_fuel_, 0, __ATOMIC_SEQ_CST);
+    overdue_ticks_ = 0;
+    if (__atomic_load_n(&interrupted_, __ATOMIC_SEQ_CST)) ring();
+}
+
+void Budget::ring() { __atomic_store_n(&least_fuel_, INT64_MAX, __ATOMIC_SEQ_CST); }
+
+void Budget::interrupt() {
+    __atomic_store_n(&interrupted_, true, __ATOMIC_SEQ_CST);
+    ring();
+}
+
+void Budget::forget_interrupt() {
+    __atomic_store_n(&interrupted_, false, __ATOMIC_SEQ_CST);
+    update_deadline();
+}
+
+void Budget::tick(uint64_t cpu_clock) {
+    if (cpu_clock >= __atomic_load_n(&cpu_deadline_, __ATOMIC_RELAXED)) ring();
+}
+
+bool Budget::should_cut() {
+    constexpr uint8_t kTicksOfPatience = 3;
+    if (least_fuel_ == 0 || stop_reason_ != Stop::None) return false;
+    overdue_ticks_ = std::min<uint8_t>(overdue_ticks_ + 1, kTicksOfPatience);
+    return overdue_ticks_ == kTicksOfPatience;
+}
+
+void Budget::cut() {
+    was_cut_ = true;
+    repairs_ = nullptr;
+    stop(interrupted_ ? Stop::Interrupt : Stop::Time);
 }
 
 Stop Budget::run(FunctionRef<void()> body) {
@@ -131,8 +176,13 @@ uint64_t Budget::cpu_nanoseconds() const {
 
 void Budget::check_time() {
     unchecked_steps_ = 0;
+    if (least_fuel_ != 0) {
+        __atomic_store_n(&least_fuel_, 0, __ATOMIC_SEQ_CST);
+        next_clock_check_ = 0;
+        overdue_ticks_ = 0;
+    }
     if (delayed_stop_ != Stop::None) return stop_soon(delayed_stop_);
-    if (__atomic_exchange_n(&interrupted_, false, __ATOMIC_RELAXED)) return stop_soon(Stop::Interrupt);
+    if (__atomic_exchange_n(&interrupted_, false, __ATOMIC_SEQ_CST)) return stop_soon(Stop::Interrupt);
     if (limits_.nanoseconds == kUnlimited) return;
     // The CPU clock costs a system call. It cannot run faster than the wall clock, which costs none.
     const uint64_t now = read_clock(CLOCK_MONOTONIC);
@@ -151,6 +201,7 @@ void Budget::sleep(uint64_t nanoseconds) {
         const uint64_t before = now;
         now = read_clock(CLOCK_MONOTONIC);
         nanoseconds_asleep_ += now - before;
+        update_deadline();
         check_time();
     }
 }
@@ -168,11 +219,29 @@ void Budget::charge(size_t bytes) {
     }
     memory_used_ += bytes;
     peak_memory_ = std::max(peak_memory_, memory_used_);
+    // The heap and the stacks cannot use what `malloc` keeps for later.
+    if (malloc_idle_ > limits_.memory / 32 && !has_room_for(malloc_idle_)) {
+        put_off_cut();
+        malloc_trim(0);
+        malloc_idle_ = 0;
+    }
+}
+
+void Budget::charge_for_malloc(size_t bytes) {
+    charge(bytes);
+    put_off_cut();
+}
+
+void Budget::refund_for_malloc(size_t bytes) {
+    put_off_cut();
+    refund(bytes);
+    malloc_idle_ += bytes;
 }
 
 void* Budget::allocate_scratch(size_t bytes) {
     const size_t size = saturating_add(bytes, sizeof(ScratchBlock));
-    charge(size);
+    poll(0);
+    charge_for_malloc(size);
     auto* block = static_cast<ScratchBlock*>(std::malloc(size));
     if (block == nullptr) {
         refund(size);
@@ -188,7 +257,7 @@ void Budget::release_scratch(void* memory) {
     ScratchBlock* block = static_cast<ScratchBlock*>(memory) - 1;
     (block == scratch_ ? scratch_ : block->previous->next) = block->next;
     if (block->next != nullptr) block->next->previous = block->previous;
-    refund(block->size);
+    refund_for_malloc(block->size);
     std::free(block);
 }
 

@@ -43,11 +43,11 @@ public:
     const char* internal_error_text() const { return internal_error_text_; }
     const Limits& limits() const { return limits_; }
     // Between runs only. The memory limit may not rise far: address space was reserved for the first one.
-    void set_limits(const Limits& limits) { limits_ = limits; }
+    void set_limits(const Limits& limits);
 
     // Counts steps. It never runs Python code, and never collects.
     void poll(size_t steps = 1) {
-        if ((fuel_ -= static_cast<int64_t>(steps)) < -kStepsPerSlice) [[unlikely]] {
+        if ((fuel_ -= static_cast<int64_t>(steps)) + kStepsPerSlice < least_fuel_) [[unlikely]] {
             check_limits();
         }
     }
@@ -55,7 +55,7 @@ public:
     void poll_bytes(size_t bytes) { poll(bytes / 64); }
     // The interpreter's poll, which has more to do at the end of a slice. Native code only overdraws and never
     // refuels, so the interpreter sees the end of every slice.
-    bool spend(size_t steps) { return (fuel_ -= static_cast<int64_t>(steps)) < 0; }
+    bool spend(size_t steps) { return (fuel_ -= static_cast<int64_t>(steps)) < least_fuel_; }
     void refuel();
     // Makes the interpreter's next poll take the slow path, without changing the count.
     void end_slice();
@@ -70,11 +70,22 @@ public:
     void sleep(uint64_t nanoseconds);
     uint64_t cpu_nanoseconds() const;
     // Takes CPU time that was not the program's off its count.
-    void excuse_time(uint64_t nanoseconds) { cpu_at_start_ += nanoseconds; }
+    void excuse_time(uint64_t nanoseconds);
     uint64_t nanoseconds_asleep() const { return nanoseconds_asleep_; }
-    // Stops the run at its next poll. Safe in a signal handler, and from another thread.
-    void interrupt() { __atomic_store_n(&interrupted_, true, __ATOMIC_RELAXED); }
-    void forget_interrupt() { __atomic_store_n(&interrupted_, false, __ATOMIC_RELAXED); }
+    // Stops the run at its next poll. This and tick() are safe in a signal handler, and from another thread.
+    void interrupt();
+    void forget_interrupt();
+    // For a timer, with the CPU clock of the thread that runs. If the time is up, the next poll stops the run, however
+    // few steps it counts. Until then nothing changes, so a timer cannot make two runs differ. See base/ticker.h.
+    void tick(uint64_t cpu_clock);
+
+    // The last resort, for native code that has not polled since a stop became due. A timer asks at each tick, and then
+    // has the interrupted code call cut(). The heap may be unsound afterwards: no program can run in it again.
+    bool should_cut();
+    [[noreturn]] void cut();
+    bool was_cut() const { return was_cut_; }
+    // For code that is about to use `malloc`, or anything else that must outlast the run. It cannot be cut for a while.
+    void put_off_cut() const { overdue_ticks_ = 0; }
 
     // Counts output, and says how many of the bytes fit. If fewer, the caller writes those and calls stop().
     size_t admit_output(size_t bytes);
@@ -85,12 +96,15 @@ public:
         }
     }
     Fiber& fiber() const { return *fiber_; }
+    bool is_on_stack(const void* address) const;
     // A further stack, which starts in `entry` when first switched to. `entry` must not return. Null if the address
     // space is used up.
     Fiber* create_fiber(void (*entry)(void*), void* argument);
     void destroy_fiber(Fiber* fiber);
     void switch_to(Fiber& target);
     void for_each_fiber(FunctionRef<void(const Fiber&)> visit) const;
+    // How much address space a new thread may set aside for each of its stacks.
+    size_t room_for_stack() const;
     // Gives back the part of the running stack that unwinding has left.
     void trim_stack();
 
@@ -105,6 +119,9 @@ public:
     // Charged memory outside the heap. What is left when a run ends is released.
     void* allocate_scratch(size_t bytes);
     void release_scratch(void* memory);
+    // As charge() and refund(), for memory that the caller takes from `malloc`.
+    void charge_for_malloc(size_t bytes);
+    void refund_for_malloc(size_t bytes);
 
 protected:
     // Called around each stretch of a run, on the thread that is about to carry it.
@@ -124,6 +141,8 @@ private:
     struct ScratchBlock;
 
     void check_limits();
+    void ring();
+    void update_deadline();
     void stop_soon(Stop reason);
     void grow_stack();
     void enter(Fiber& target, void** save_context_to);
@@ -133,6 +152,9 @@ private:
     Stop continue_on(Fiber& fiber);
 
     int64_t fuel_ = 0;
+    // Zero, or more than there ever is, to call for the next poll. A word of its own, so that no step is lost. Not
+    // std::atomic, which would keep the compiler from optimising around each poll.
+    volatile int64_t least_fuel_ = 0;
     const char* stack_floor_ = nullptr;
     Limits limits_;
     uint64_t steps_granted_ = 0;
@@ -141,9 +163,12 @@ private:
     uint64_t cpu_at_start_ = 0;
     uint64_t nanoseconds_asleep_ = 0;
     uint64_t next_clock_check_ = 0;
+    uint64_t cpu_deadline_ = kUnlimited;
     uint64_t output_written_ = 0;
     size_t memory_used_ = 0;
     size_t peak_memory_ = 0;
+    size_t malloc_idle_ = 0;  // freed since the last trim, and perhaps still resident
+    size_t fiber_count_ = 0;
     ScratchBlock* scratch_ = nullptr;
     Repair* repairs_ = nullptr;
     Fiber* fiber_ = nullptr;
@@ -158,6 +183,8 @@ private:
     uint8_t delay_count_ = 0;
     bool is_suspended_ = false;
     bool interrupted_ = false;
+    bool was_cut_ = false;
+    mutable volatile uint8_t overdue_ticks_ = 0;
 
     friend class Fiber;
 };

@@ -20,8 +20,13 @@ namespace {
 
 namespace context = boost::context::detail;
 
-constexpr size_t kFirstCommit = Fiber::kHeadroom + Region::kGranule;
+constexpr size_t kSmallestPage = Region::kSmallestPage;
+// The first stack seldom has to grow. A further one starts with what an idle thread needs.
+constexpr size_t kFirstCharge = size_t{64} << 10;
+constexpr size_t kFirstChargeForThread = 2 * kSmallestPage;
 constexpr size_t kLargestGrowth = size_t{4} << 20;
+// Past this many stacks, their headroom and their address space would add up to too much.
+constexpr size_t kFewFibers = 16;
 
 }  // namespace
 
@@ -55,20 +60,36 @@ struct Fiber::Switch {
     }
 };
 
+bool Fiber::commit() {
+    const size_t needed = round_up(charged_ + kHeadroom, Region::kGranule);
+    if (needed <= committed_) return true;
+    if (needed >= region_.size() || !region_.commit(region_.end() - needed, needed - committed_)) return false;
+    if (needed - committed_ >= kLargestGrowth) Region::prefer_huge_pages(region_.end() - needed, needed - committed_);
+    committed_ = needed;
+    return true;
+}
+
+size_t Budget::room_for_stack() const {
+    constexpr size_t kMostAmongMany = size_t{1} << 30;
+    const size_t usable = fiber_count_ < kFewFibers ? limits_.memory : std::min(limits_.memory, kMostAmongMany);
+    return saturating_add(usable, 2 * kLargestGrowth);
+}
+
 Fiber* Budget::create_fiber(void (*entry)(void*), void* argument) {
-    // The headroom is not charged: it is touched only briefly, and would make a thread cost five times as much.
-    constexpr size_t kCharged = kFirstCommit - Fiber::kHeadroom;
-    if (fiber_ == nullptr && !has_room_for(kCharged)) return nullptr;
-    charge(kCharged);
+    // The headroom is not charged: it is touched only briefly, and would make a thread cost many times as much.
+    const size_t charged = fiber_ == nullptr ? kFirstCharge : kFirstChargeForThread;
+    if (fiber_ == nullptr && !has_room_for(charged)) return nullptr;
+    charge(charged);
+    put_off_cut();
     auto* fiber = new Fiber;
+    fiber->charged_ = charged;
     Region& region = fiber->region_;
-    if (!region.reserve(saturating_add(limits_.memory, 2 * kFirstCommit), 2 * kFirstCommit) ||
-        !Region::commit(region.end() - kFirstCommit, kFirstCommit)) {
-        refund(kCharged);
+    if (!region.reserve(room_for_stack(), 4 * Fiber::kHeadroom) || !fiber->commit()) {
+        refund(charged);
         delete fiber;
         return nullptr;
     }
-    fiber->committed_ = kFirstCommit;
+    ++fiber_count_;
     fiber->entry_ = entry;
     fiber->argument_ = argument;
     fiber->context_ = context::make_fcontext(region.end(), region.size(), Fiber::Switch::start);
@@ -82,7 +103,9 @@ void Budget::destroy_fiber(Fiber* fiber) {
     (fiber == fibers_ ? fibers_ : fiber->previous_->next_) = fiber->next_;
     if (fiber->next_ != nullptr) fiber->next_->previous_ = fiber->previous_;
     unpoison(fiber->top() - fiber->committed_, fiber->committed_);
-    refund(fiber->committed_ - Fiber::kHeadroom);
+    refund(fiber->charged_);
+    --fiber_count_;
+    put_off_cut();
     delete fiber;
 }
 
@@ -92,7 +115,14 @@ void Budget::enter(Fiber& target, void** save_context_to) {
     Fiber::Switch::jump({this, save_context_to}, target.context_, target.region_.begin(), target.region_.size());
 }
 
-void Budget::switch_to(Fiber& target) { enter(target, &fiber_->context_); }
+void Budget::switch_to(Fiber& target) {
+    if (fiber_count_ > kFewFibers) {
+        const char* const in_use = static_cast<const char*>(__builtin_frame_address(0)) - kSmallestPage;
+        char* const bottom = fiber_->region_.end() - fiber_->committed_;
+        Region::discard(bottom, static_cast<size_t>(std::min(in_use, fiber_->floor()) - bottom));
+    }
+    enter(target, &fiber_->context_);
+}
 
 void Budget::switch_to_host() {
     Fiber::Switch::jump({this, &fiber_->context_}, host_context_, host_stack_, host_stack_size_);
@@ -103,19 +133,23 @@ void Budget::return_to_host() {
     __builtin_unreachable();
 }
 
+bool Budget::is_on_stack(const void* address) const {
+    return fiber_ != nullptr && address >= fiber_->region_.begin() && address < fiber_->top();
+}
+
 void Budget::for_each_fiber(FunctionRef<void(const Fiber&)> visit) const {
     for (const Fiber* fiber = fibers_; fiber != nullptr; fiber = fiber->next_) visit(*fiber);
 }
 
 void Budget::grow_stack() {
     Fiber& fiber = *fiber_;
-    const size_t growth = std::min(round_up(fiber.committed_ / 2, Region::kGranule), kLargestGrowth);
-    if (fiber.committed_ + growth >= fiber.region_.size()) stop(Stop::Memory);
+    const auto used = static_cast<size_t>(fiber.top() - static_cast<const char*>(__builtin_frame_address(0)));
+    const size_t usual_growth = std::min(fiber.charged_ / 2, kLargestGrowth);
+    const size_t growth = round_up(std::max(used - std::min(used, fiber.charged_), usual_growth), kSmallestPage);
     stack_floor_ = nullptr;  // charging may collect, and that must not come back here
     charge(growth);
-    fiber.committed_ += growth;
-    if (!Region::commit(fiber.region_.end() - fiber.committed_, growth)) stop(Stop::Memory);
-    if (growth == kLargestGrowth) Region::prefer_huge_pages(fiber.region_.end() - fiber.committed_, growth);
+    fiber.charged_ += growth;
+    if (!fiber.commit()) stop(Stop::Memory);
     stack_floor_ = fiber.floor();
 }
 
@@ -123,11 +157,11 @@ void Budget::trim_stack() {
     if (stack_floor_ == nullptr) return;
     Fiber& fiber = *fiber_;
     const auto used = static_cast<size_t>(fiber.top() - static_cast<const char*>(__builtin_frame_address(0)));
-    const size_t kept = round_up(used, Region::kGranule) + Fiber::kHeadroom + 2 * kLargestGrowth;
-    if (fiber.committed_ <= kept) return;
+    const size_t kept = round_up(used, Region::kGranule) + 2 * kLargestGrowth;
+    if (fiber.charged_ <= kept) return;
     Region::discard(fiber.region_.end() - fiber.committed_, fiber.committed_ - kept);
-    refund(fiber.committed_ - kept);
-    fiber.committed_ = kept;
+    refund(fiber.charged_ - kept);
+    fiber.charged_ = kept;
     stack_floor_ = fiber.floor();
 }
 

@@ -22,10 +22,12 @@ private:
     friend class Budget;
     struct Switch;
 
-    const char* floor() const { return region_.end() - committed_ + kHeadroom; }
+    const char* floor() const { return region_.end() - charged_; }
+    [[nodiscard]] bool commit();
 
     Region region_;
-    size_t committed_ = 0;
+    size_t charged_ = 0;
+    size_t committed_ = 0;  // that and the headroom, or more
     void* context_ = nullptr;
     void (*entry_)(void*) = nullptr;
     void* argument_ = nullptr;

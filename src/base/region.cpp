@@ -1,39 +1,119 @@
+// A region is usually one inaccessible mapping. But `ulimit -v` counts such mappings too, and a few threads' stacks
+// would use it up. Under that limit a region is a slot, in a part of the address space that so small a process never
+// fills. One mapped granule at its start claims it, and the rest is mapped as it is needed.
 #include "base/region.h"
 
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 
 #include "base/limits.h"
 #include "base/sanitizers.h"
 
 namespace fathom {
+namespace {
 
-bool Region::reserve(size_t wanted, size_t least) {
-    constexpr size_t kLargestReservation = size_t{1} << 40;
-    wanted = std::min(wanted, kLargestReservation);
-    // Under `ulimit -v` the first reservation must leave room for the others.
+constexpr size_t kTebibyte = size_t{1} << 40;
+constexpr size_t kLargestReservation = kTebibyte;
+constexpr size_t kSmallSlot = size_t{2} << 30;
+// Linux puts mappings of its own choice near 22, 43, 85 or 127 TiB, as the limit on the stack decides.
+constexpr uintptr_t kLargeSlots = 48 * kTebibyte;
+constexpr uintptr_t kSmallSlots = 64 * kTebibyte;
+constexpr uintptr_t kEndOfSlots = 84 * kTebibyte;
+constexpr size_t kMostAttempts = 64;
+
+void* map(void* hint, size_t size, int protection) {
+    return mmap(hint, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+}
+
+// A hint, since old kernels and gVisor do not know MAP_FIXED_NOREPLACE.
+bool map_exactly(void* address, size_t size, int protection) {
+    void* mapped = map(address, size, protection);
+    if (mapped != address && mapped != MAP_FAILED) munmap(mapped, size);
+    return mapped == address;
+}
+
+char* at(uintptr_t address) { return std::bit_cast<char*>(address); }
+
+}  // namespace
+
+struct Region::Zone {
+    uintptr_t begin;
+    uintptr_t end;
+    size_t slot_size;
+};
+
+bool Region::reserve(size_t wanted, size_t least, Placement placement) {
+    wanted = round_up(std::max(std::min(wanted, kLargestReservation), least), kGranule);
     rlimit address_space{};
-    if (getrlimit(RLIMIT_AS, &address_space) == 0) wanted = std::min<size_t>(wanted, address_space.rlim_cur / 3);
-    for (size_t size = std::max(wanted, least); size >= least; size /= 2) {
-        const size_t rounded = round_up(size, kGranule);
-        void* mapped = mmap(nullptr, rounded, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (mapped == MAP_FAILED) continue;
-        begin_ = static_cast<char*>(mapped);
-        size_ = rounded;
+    if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur < 4 * kTebibyte) {
+        const size_t ration = address_space.rlim_cur;
+        const Zone large{kLargeSlots, kSmallSlots, std::clamp(std::bit_ceil(ration), kSmallSlot, kLargestReservation)};
+        const Zone small{kSmallSlots, kEndOfSlots, kSmallSlot};
+        if ((wanted >= kSmallSlot && claim_slot(large, wanted, placement)) ||
+            (least < kSmallSlot && claim_slot(small, wanted, placement))) {
+            return true;
+        }
+        // The address space is too narrow to have slots, so this must leave room for other regions.
+        wanted = std::max(std::min(wanted, ration / 3), least);
+    } else if (placement == Placement::Repeatable) {
+        for (uintptr_t address = kLargeSlots; address != kSmallSlots; address += kLargestReservation) {
+            if (map_whole(at(address), wanted)) return true;
+        }
+    }
+    for (size_t size = wanted; size >= least; size /= 2) {
+        if (map_whole(nullptr, round_up(size, kGranule))) return true;
+    }
+    return false;
+}
+
+bool Region::map_whole(void* address, size_t size) {
+    if (address == nullptr) {
+        address = map(nullptr, size, PROT_NONE);
+        if (address == MAP_FAILED) return false;
+    } else if (!map_exactly(address, size, PROT_NONE)) {
+        return false;
+    }
+    mapped_begin_ = begin_ = static_cast<char*>(address);
+    size_ = size;
+    mapped_end_ = end();
+    return true;
+}
+
+bool Region::claim_slot(const Zone& zone, size_t wanted, Placement placement) {
+    constexpr uint64_t kScatter = 0x9E3779B97F4A7C15;
+    const size_t count = (zone.end - zone.begin) / zone.slot_size;
+    // This object's own address is as random as the kernel makes any.
+    const uint64_t seed = placement == Placement::Random ? std::bit_cast<uintptr_t>(this) : 0;
+    for (size_t attempt = 0; attempt < kMostAttempts; ++attempt) {
+        char* const slot = at(zone.begin + ((seed + attempt) * kScatter >> 32) % count * zone.slot_size);
+        if (!map_exactly(slot, kGranule, PROT_NONE)) continue;
+        is_in_slot_ = true;
+        mapped_begin_ = slot;
+        mapped_end_ = begin_ = slot + kGranule;
+        size_ = std::min(wanted, zone.slot_size - kGranule);
         return true;
     }
     return false;
 }
 
 void Region::release() {
-    if (begin_ != nullptr) munmap(begin_, size_);
+    if (begin_ != nullptr) munmap(mapped_begin_, static_cast<size_t>(mapped_end_ - mapped_begin_));
     begin_ = nullptr;
     size_ = 0;
+    is_in_slot_ = false;
 }
 
-bool Region::commit_lazily(char* begin, size_t size) { return mprotect(begin, size, PROT_READ | PROT_WRITE) == 0; }
+bool Region::commit_lazily(char* begin, size_t size) {
+    if (size == 0) return true;
+    if (!is_in_slot_) return mprotect(begin, size, PROT_READ | PROT_WRITE) == 0;
+    if (!map_exactly(begin, size, PROT_READ | PROT_WRITE)) return false;
+    mapped_end_ = std::max(mapped_end_, begin + size);
+    return true;
+}
 
 bool Region::commit(char* begin, size_t size) {
     if (!commit_lazily(begin, size)) return false;
@@ -41,7 +121,13 @@ bool Region::commit(char* begin, size_t size) {
     return true;
 }
 
-void Region::discard(char* begin, size_t size) { madvise(begin, size, MADV_DONTNEED); }
+size_t Region::page_size() { return static_cast<size_t>(getpagesize()); }
+
+void Region::discard(char* begin, size_t size) {
+    const uintptr_t first = round_up(std::bit_cast<uintptr_t>(begin), page_size());
+    const uintptr_t end = std::bit_cast<uintptr_t>(begin + size) / page_size() * page_size();
+    if (first < end) madvise(at(first), end - first, MADV_DONTNEED);
+}
 
 void Region::prefer_huge_pages(char* begin, size_t size) { madvise(begin, size, MADV_HUGEPAGE); }
 

@@ -1,7 +1,8 @@
-// A range of address space that is reserved at once and costs memory only where it is used.
+// A range of address space that is set aside at once and costs memory only where it is used.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 namespace fathom {
 
@@ -9,21 +10,30 @@ class Region {
 public:
     // A multiple of the page size of every supported kernel.
     static constexpr size_t kGranule = size_t{64} << 10;
+    static constexpr size_t kSmallestPage = size_t{4} << 10;
+    static constexpr size_t kHugePage = size_t{2} << 20;
+
+    enum class Placement : uint8_t {
+        Random,
+        Repeatable,  // at the same address in every process that has done the same so far, if the kernel allows
+    };
 
     Region() = default;
     Region(const Region&) = delete;
     Region& operator=(const Region&) = delete;
     ~Region() { release(); }
 
-    // Reserves `wanted` inaccessible bytes, or fewer when the address space is rationed, but at least `least`.
-    [[nodiscard]] bool reserve(size_t wanted, size_t least);
+    // Sets aside `wanted` inaccessible bytes, or fewer when address space is short, but at least `least`.
+    [[nodiscard]] bool reserve(size_t wanted, size_t least, Placement placement = Placement::Random);
     void release();
 
-    [[nodiscard]] static bool commit(char* begin, size_t size);
+    // Makes whole granules accessible. None may be so already.
+    [[nodiscard]] bool commit(char* begin, size_t size);
     // The same for a range so large that only a small part will ever be touched.
-    [[nodiscard]] static bool commit_lazily(char* begin, size_t size);
-    // Gives the pages back. They stay accessible, and read as zeros.
+    [[nodiscard]] bool commit_lazily(char* begin, size_t size);
+    // Gives back the whole pages in the range. They stay accessible, and read as zeros.
     static void discard(char* begin, size_t size);
+    static size_t page_size();
     static void prefer_huge_pages(char* begin, size_t size);
     static void avoid_huge_pages(char* begin, size_t size);
 
@@ -32,8 +42,17 @@ public:
     size_t size() const { return size_; }
 
 private:
+    struct Zone;
+
+    bool claim_slot(const Zone& zone, size_t wanted, Placement placement);
+    bool map_whole(void* address, size_t size);
+
     char* begin_ = nullptr;
     size_t size_ = 0;
+    // In a slot, only what has been committed is mapped, and it lies between these.
+    bool is_in_slot_ = false;
+    char* mapped_begin_ = nullptr;
+    char* mapped_end_ = nullptr;
 };
 
 }  // namespace fathom

@@ -85,6 +85,7 @@
     X(In,                 Write, Read, Read, Plain)       /* a = (b in c) == flag */                                   \
     X(Jump,               Unused, Unused, Target, Plain)  /* forward only, as are the conditional jumps */             \
     X(Loop,               Unused, Unused, Target, Plain)  /* count a step and jump backward */                         \
+    X(CountSteps,         Count, Unused, Unused, Plain)   /* count a steps, for a long run of instructions */          \
     FATHOM_BRANCH_OPCODES(X)                                                                                           \
     X(GetAttribute,       Write, Read, Name, Cached)      /* a = b.name */                                             \
     X(SetAttribute,       Read, Read, Name, Cached)       /* b.name = a */                                             \

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "base/ticker.h"
 #include "cli/about.h"
 #include "cli/command_line.h"
 #include "cli/explain_command.h"
@@ -58,8 +59,9 @@ int obey(Command command) {
 int main(int count, char** arguments) {
     using namespace fathom;
     keep_freed_memory();
-    if (count == 2 && arguments[1] == kWorkerArgument) return serve_as_worker();
     if (count == 2 && arguments[1] == kLauncherArgument) return launch_cpython();
+    SignalTicker::prepare();
+    if (count == 2 && arguments[1] == kWorkerArgument) return serve_as_worker();
     fill_closed_standard_streams();
     try {
         if (count > 1 && std::strcmp(arguments[1], "explain") == 0)

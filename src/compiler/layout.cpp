@@ -1,7 +1,17 @@
 #include "compiler/layout.h"
 
+#include <algorithm>
+
 namespace fathom::compiler {
 namespace {
+
+// Calls and turns of loops count a step each, which covers the few instructions between them. A longer run counts for
+// itself, so that unrolling a loop hides no work. Its first stretch counts less, for the sake of ordinary loops.
+constexpr uint8_t kStretch = 24;
+constexpr uint8_t kStepsForFirstStretch = 3;
+constexpr uint8_t kStepsForStretch = 8;
+
+constexpr bool is_call(Op op) { return op >= Op::Call && op <= Op::CallSpread; }
 
 constexpr bool is_invertible(Op op) { return op >= Op::JumpLess && op <= Op::JumpTruth; }
 
@@ -19,10 +29,11 @@ public:
         thread_jumps();
         mark_reached();
         drop_needless_jumps();
+        count_long_runs();
         int32_t position = 0;
         for (int32_t i = 0; i <= count_; ++i) {
             notes_[i].position = position;
-            if (notes_[i].is_kept) position += repeats_loop_test(i) ? 2 : 1;
+            if (notes_[i].is_kept) position += (repeats_loop_test(i) ? 2 : 1) + (notes_[i].steps != 0 ? 1 : 0);
         }
         write(unit, position);
         for (InlinedComprehension& comprehension : comprehensions) {
@@ -37,6 +48,9 @@ private:
         int32_t position = 0;
         bool is_kept = false;
         bool is_target = false;
+        uint8_t run = 0;       // the most instructions that can have run since a call or a turn, less whole stretches
+        uint8_t steps = 0;     // to count before this instruction
+        int32_t loop_end = 0;  // if Loop jumps here, what follows the last that does
     };
 
     Instruction& at(int32_t index) { return drafts_[index].instruction; }
@@ -110,6 +124,38 @@ private:
         }
     }
 
+    // Every jump backward counts a step, so one pass sees all paths. What comes before a loop is added to what comes
+    // after it, so that no turn pays for it.
+    void count_long_runs() {
+        for (int32_t i = 0; i < count_; ++i) {
+            if (notes_[i].is_kept && at(i).op == Op::Loop) notes_[at(i).c].loop_end = i + 1;
+        }
+        for (int32_t i = 0; i < count_; ++i) {
+            Note& note = notes_[i];
+            uint8_t run = note.run;
+            const auto pass_on = [&](int32_t next) { notes_[next].run = std::max(notes_[next].run, run); };
+            if (!note.is_kept) {
+                pass_on(i + 1);
+                continue;
+            }
+            const Instruction& instruction = at(i);
+            if (run == kStretch || run == 2 * kStretch + 1) {
+                note.steps = run == kStretch ? kStepsForFirstStretch : kStepsForStretch;
+                run = kStretch + 1;
+            }
+            run = is_call(instruction.op) ? 0 : run + 1;
+            if (note.loop_end != 0) {
+                pass_on(note.loop_end);
+                run = 1;
+            }
+            if (has_target(instruction.op) && instruction.c > i) {
+                const bool enters_loop = at(instruction.c).op == Op::ForNext && at(instruction.c).c > i;
+                if (!repeats_loop_test(i)) pass_on(instruction.c + (enters_loop ? 1 : 0));
+            }
+            if (falls_through(instruction.op)) pass_on(i + 1);
+        }
+    }
+
     // A jump to the test of a `for`, from inside its body, makes the test itself: one instruction less for each turn.
     bool repeats_loop_test(int32_t index) {
         return at(index).op == Op::Jump && at(at(index).c).op == Op::ForNext && at(at(index).c).c <= index;
@@ -118,6 +164,7 @@ private:
     void put(uint32_t position, const Draft& draft) {
         instructions_[position] = draft.instruction;
         if (has_target(draft.instruction.op)) instructions_[position].c = notes_[draft.instruction.c].position;
+        if (draft.instruction.op == Op::Loop && notes_[draft.instruction.c].steps != 0) ++instructions_[position].c;
         ranges_[position] = draft.range;
         if (draft.protection.exists()) protect(position, draft.protection);
     }
@@ -136,14 +183,20 @@ private:
         for (int32_t i = 0; i < count_; ++i) {
             if (!notes_[i].is_kept) continue;
             arena_.budget().poll();
+            uint32_t position = notes_[i].position;
+            if (notes_[i].steps != 0) {
+                Draft count = drafts_[i];
+                count.instruction = {Op::CountSteps, 0, count.instruction.live, notes_[i].steps, 0, 0};
+                put(position++, count);
+            }
             if (!repeats_loop_test(i)) {
-                put(notes_[i].position, drafts_[i]);
+                put(position, drafts_[i]);
                 continue;
             }
             Draft test = drafts_[at(i).c];
-            put(notes_[i].position, test);
+            put(position, test);
             test.instruction = {Op::Jump, 0, test.instruction.live, 0, 0, at(i).c + 1};
-            put(notes_[i].position + 1, test);
+            put(position + 1, test);
         }
         unit.body.instructions = {instructions_, size};
         unit.body.handlers = handlers_;

@@ -3,6 +3,8 @@
 
 #include <future>
 
+#include "base/clock.h"
+#include "base/ticker.h"
 #include "embedding/records.h"
 #include "embedding/session_state.h"
 #include "sandbox/judging/batch.h"
@@ -23,12 +25,6 @@ Request as_main_program(Request request, const BatchOptions& options) {
     return request;
 }
 
-uint64_t thread_cpu_nanoseconds() {
-    timespec now{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return static_cast<uint64_t>(to_nanoseconds(now));
-}
-
 class LocalTransport final : public Transport {
 public:
     LocalTransport(const SessionJob& job, const BatchOptions& options)
@@ -40,9 +36,10 @@ public:
     void begin_run(std::optional<uint64_t> /*time_limit*/) override { answered_at_.reset(); }
 
     std::string_view exchange(std::string_view message) override {
-        if (answered_at_) session_.excuse_time(thread_cpu_nanoseconds() - *answered_at_);
+        if (answered_at_) session_.excuse_time(read_clock(CLOCK_THREAD_CPUTIME_ID) - *answered_at_);
+        const ThreadTicker::Watch watch(ticker_, runner_.budget());
         const std::string_view answer = session_.answer(message);
-        answered_at_ = thread_cpu_nanoseconds();
+        answered_at_ = read_clock(CLOCK_THREAD_CPUTIME_ID);
         return answer;
     }
 
@@ -55,6 +52,7 @@ private:
     Runner runner_;
     SessionRunner session_;
     std::optional<uint64_t> answered_at_;
+    ThreadTicker ticker_;
 };
 
 class LocalTrials final : public TrialRunner {
@@ -64,12 +62,14 @@ public:
     Reply run(const Request& given) override {
         const Request request = as_main_program(given, options_);
         const auto runner = std::make_unique<Runner>(request.job, &request.trial);
+        const ThreadTicker::Watch watch(ticker_, runner->budget());
         RunResult result = runner->run();
         return {std::move(result), std::move(runner->trial_output())};
     }
 
 private:
     const BatchOptions& options_;
+    ThreadTicker ticker_;
 };
 
 std::unique_ptr<Session::State> open_session(const SessionOptions& options, const Environment& environment) {

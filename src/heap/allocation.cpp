@@ -1,4 +1,4 @@
-// The slow half of allocation: finding more free cells, a free block, or a span of blocks.
+// The slow half of allocation: finding more free cells, and making cells larger.
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -13,23 +13,6 @@
 namespace fathom {
 namespace {
 
-constexpr size_t kHugePage = size_t{2} << 20;
-// An empty program stays below this, and so does not pay for zeroing a huge page. The heap starts this far below one.
-constexpr size_t kHugePagesFrom = size_t{1} << 20;
-
-// How much of the heap is accessible while it has this size. Large steps, so that huge pages can fill them.
-size_t committed_for(size_t bytes) {
-    constexpr size_t kSkew = kHugePage - kHugePagesFrom;
-    return bytes == 0 ? 0 : round_up(bytes + kSkew, 4 * kHugePage) - kSkew;
-}
-
-// AddressSanitizer sees an overrun only if poisoned bytes follow each object. Then every cell comes the slow way.
-#ifdef FATHOM_ASAN
-constexpr size_t kRedZone = Heap::kCellAlignment;
-#else
-constexpr size_t kRedZone = 0;
-#endif
-
 // By size, in units of the alignment.
 constexpr auto kSizeClasses = [] {
     std::array<uint8_t, *std::rbegin(kCellSizes) / Heap::kCellAlignment + 1> classes{};
@@ -39,10 +22,13 @@ constexpr auto kSizeClasses = [] {
     return classes;
 }();
 
-void poison_slack(const char* cell, size_t bytes, size_t size) {
-    const size_t used = round_up(bytes, sizeof(uint64_t));
-    poison(cell + used, size - used);
+size_t size_class_for(size_t bytes) { return kSizeClasses[(bytes + Heap::kCellAlignment - 1) / Heap::kCellAlignment]; }
+
+const RunClass& run_class_for(size_t bytes) {
+    return *std::ranges::lower_bound(kRunClasses, bytes, {}, &RunClass::cell_size);
 }
+
+size_t blocks_for(size_t bytes) { return (bytes + Heap::kBlockSize - 1) / Heap::kBlockSize; }
 
 // For each size class, the mark bits at which its cells start.
 constexpr auto kCellStarts = [] {
@@ -70,42 +56,6 @@ constexpr auto kCellStarts = [] {
 
 }  // namespace
 
-void Heap::initialize() {
-    static_assert(std::size(kCellSizes) == kSizeClassCount);
-    // Address space is free, and plenty of it keeps a large cell from failing on fragmentation.
-    constexpr size_t kLeastReservation = (size_t{16} << 20) + kHugePage;
-    if (!cells_.reserve(saturating_multiply(budget_.limits().memory, 4), kLeastReservation)) budget_.stop(Stop::Memory);
-    base_ = cells_.begin() + -(reinterpret_cast<uintptr_t>(cells_.begin()) + kHugePagesFrom) % kHugePage;
-    block_capacity_ = static_cast<uint32_t>(static_cast<size_t>(cells_.end() - base_) / kBlockSize);
-    const size_t mark_bytes = block_capacity_ * kMarkWordsPerBlock * sizeof(uint64_t);
-    const size_t table_bytes = kCardCount + 2 * mark_bytes + block_capacity_ * sizeof(Block);
-    if (!tables_.reserve(table_bytes, table_bytes) || !Region::commit_lazily(tables_.begin(), tables_.size())) {
-        budget_.stop(Stop::Memory);
-    }
-    running_cards = cards_ = reinterpret_cast<uint8_t*>(tables_.begin());
-    marks_ = reinterpret_cast<uint64_t*>(cards_ + kCardCount);
-    previous_marks_ = reinterpret_cast<uint64_t*>(cards_ + kCardCount + mark_bytes);
-    blocks_ = reinterpret_cast<Block*>(cards_ + kCardCount + 2 * mark_bytes);
-    Region::prefer_huge_pages(base_ + kHugePagesFrom, block_capacity_ * kBlockSize - kHugePagesFrom);
-}
-
-void Heap::enter() { interrupted_cards_ = std::exchange(running_cards, cards_); }
-
-void Heap::leave() { running_cards = interrupted_cards_; }
-
-void Heap::seal() {
-    link_free_blocks(0);
-    for (uint32_t index = sealed_count_; index < block_count_; ++index) {
-        if (blocks_[index].state != Block::State::Free) budget_.refund(kBlockSize);
-    }
-    sealed_count_ = block_count_;
-    std::ranges::fill(size_classes_, SizeClass{});
-    first_free_span_ = kNoBlock;
-    free_cell_bytes_ = 0;
-    pacer_.restart();
-    Region::avoid_huge_pages(base_, round_up(block_count_ * kBlockSize, Region::kGranule) + kHugePage);
-}
-
 void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
     // Loading the library, which counts no steps, or a long test would take minutes at this pace.
     constexpr size_t kMostForcedCollections = 10'000;
@@ -114,8 +64,8 @@ void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
     } else if (pacer_.is_due()) {
         owner_.collect(pacer_.next_collection());
     }
-    if (bytes > kCellSizes[kSizeClassCount - 1] - kRedZone) return allocate_large(bytes, zeroed);
-    const size_t size_class = kSizeClasses[(bytes + kRedZone + kCellAlignment - 1) / kCellAlignment];
+    if (bytes > kCellSizes[kSizeClassCount - 1] - kRedZone) return allocate_in_run(bytes, zeroed);
+    const size_t size_class = size_class_for(bytes + kRedZone);
     while (free_cells_[size_class] == nullptr) refill(size_class);
     auto* cell = static_cast<char*>(pop(free_cells_[size_class]));
     if (zeroed && kCellSizes[size_class] > kLargestQuickSize) std::memset(cell, 0, kCellSizes[size_class]);
@@ -126,7 +76,7 @@ void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
 // It may have to be called again.
 void Heap::refill(size_t size_class) {
     uint32_t& first = size_classes_[size_class].first_block;
-    if (first == kNoBlock && !budget_.has_room_for(kBlockSize)) make_room(kBlockSize);
+    if (first == kNoBlock && !budget_.has_room_for(kBlockSize)) make_room();
     if (first == kNoBlock) {
         const uint32_t index = take_blocks(1);
         Block& block = blocks_[index];
@@ -182,82 +132,148 @@ void Heap::link_free_cells(uint32_t block_index) {
     pacer_.count_allocation(count * size);
 }
 
-void* Heap::allocate_large(size_t bytes, bool zeroed) {
-    if (bytes > budget_.limits().memory) budget_.stop(Stop::Memory);
-    const size_t count = (bytes + kBlockSize - 1) / kBlockSize;
-    if (!budget_.has_room_for(count * kBlockSize)) make_room(count * kBlockSize);
-    const uint32_t first = take_blocks(count);
-    unpoison(address_of(first), count * kBlockSize);
-    for (uint32_t index = 0; index < count; ++index) {
-        Block& block = blocks_[first + index];
-        block.state = index == 0 ? Block::State::LargeStart : Block::State::LargeRest;
-        block.span = index == 0 ? static_cast<uint32_t>(count) : index;
+void* Heap::allocate_in_run(size_t bytes, bool zeroed) {
+    if (bytes > kLargestSharedCell - kRedZone) return allocate_alone(bytes, zeroed);
+    const RunClass& shape = run_class_for(bytes + kRedZone);
+    if (shape.cell_count == 1) return allocate_alone(bytes, zeroed);
+    const auto size_class = static_cast<uint8_t>(&shape - kRunClasses.data());
+    uint32_t& first = run_classes_[size_class].first_block;
+    for (;;) {
+        if (first == kNoBlock && !budget_.has_room_for(shape.block_count * kBlockSize)) make_room();
+        if (first == kNoBlock) {
+            const uint32_t index = take_blocks(shape.block_count);
+            form_run(index, shape.block_count, size_class);
+            for (Block& block : std::span(blocks_ + index, shape.block_count)) block.is_dirty = true;
+            blocks_[index].next = std::exchange(first, index);
+        }
+        Block& run = blocks_[first];
+        char* const cell = address_of(first) + run.passed * size_t{shape.cell_size};
+        if (++run.passed == shape.cell_count) first = run.next;
+        if (is_marked(cell)) continue;
+        unpoison(cell, shape.cell_size);
+        std::memset(cell, 0, zeroed ? shape.cell_size : sizeof(FreeCell));
+        poison_slack(cell, bytes, shape.cell_size);
+        pacer_.count_run_allocation(shape.cell_size);
+        return cell;
     }
-    // The kernel takes up to a second to supply a gigabyte, and whoever fills the cell does not poll meanwhile. So the
-    // pages of a huge cell are fetched here, with an eye on the clock.
-    constexpr size_t kBlocksPerClockCheck = (size_t{4} << 20) / kBlockSize;
-    constexpr size_t kSmallestPage = 4096;
-    const bool is_huge = count > 4 * kBlocksPerClockCheck;
+}
+
+void* Heap::allocate_alone(size_t bytes, bool zeroed) {
+    if (bytes > budget_.limits().memory) budget_.stop(Stop::Memory);
+    const size_t count = blocks_for(bytes);
+    if (!budget_.has_room_for(count * kBlockSize)) {
+        make_room();
+        if (!budget_.has_room_for(count * kBlockSize)) budget_.stop(Stop::Memory);
+    }
+    const uint32_t first = take_blocks(count);
+    form_run(first, count, Block::kSingleCell);
+    unpoison(address_of(first), count * kBlockSize);
     *reinterpret_cast<uint64_t*>(address_of(first)) = 0;  // should the run end here, the cell reads as empty
+    prepare_blocks(first, count, zeroed);
+    poison_slack(address_of(first), bytes, count * kBlockSize);
+    return address_of(first);
+}
+
+void Heap::form_run(uint32_t first, size_t count, uint8_t size_class) {
+    for (uint32_t index = 1; index < count; ++index) {
+        blocks_[first + index].state = Block::State::RunRest;
+        blocks_[first + index].span = index;
+    }
+    Block& run = blocks_[first];
+    run.state = Block::State::RunStart;
+    run.size_class = size_class;
+    run.passed = size_class == Block::kSingleCell ? 1 : 0;
+    run.span = static_cast<uint32_t>(count);
+}
+
+// The kernel takes up to a second to supply a gigabyte, and whoever fills the cell does not poll meanwhile. So the
+// pages of a huge cell are fetched here, with an eye on the clock.
+void Heap::prepare_blocks(uint32_t first, size_t count, bool zeroed) {
+    constexpr size_t kBlocksPerClockCheck = (size_t{4} << 20) / kBlockSize;
+    const bool is_huge = count > 4 * kBlocksPerClockCheck;
+    pacer_.count_run_allocation(count * kBlockSize);
     for (uint32_t index = 0; index < count; ++index) {
         char* const memory = address_of(first + index);
         if (std::exchange(blocks_[first + index].is_dirty, true)) {
             if (zeroed) std::memset(memory, 0, kBlockSize);
         } else if (is_huge) {
-            for (size_t offset = 0; offset < kBlockSize; offset += kSmallestPage) memory[offset] = 0;
+            for (size_t offset = 0; offset < kBlockSize; offset += Region::kSmallestPage) memory[offset] = 0;
         }
-        if (is_huge && index % kBlocksPerClockCheck == 0) budget_.check_time();
+        if (is_huge) budget_.poll(0);
     }
-    poison_slack(address_of(first), bytes, count * kBlockSize);
-    pacer_.count_large_allocation(count * kBlockSize);
-    return address_of(first);
 }
 
-void Heap::make_room(size_t bytes) {
+size_t Heap::size_for_growth(size_t needed, size_t wanted) const {
+    constexpr size_t kLeastSpare = 32;
+    if (needed > budget_.limits().memory) return needed;
+    const bool is_scarce = saturating_add(budget_.memory_used(), wanted) > budget_.limits().memory / 4;
+    const size_t size = std::max(needed, is_scarce ? std::min(wanted, needed + needed / 12 + kLeastSpare) : wanted);
+    if (size <= kLargestQuickSize || kRedZone != 0) return size;
+    if (size <= *std::rbegin(kCellSizes)) return kCellSizes[size_class_for(size)];
+    return size <= kLargestSharedCell ? run_class_for(size).cell_size : blocks_for(size) * kBlockSize;
+}
+
+bool Heap::extend(void* cell, size_t bytes) {
+    const auto first = static_cast<uint32_t>(offset_of(cell) / kBlockSize);
+    const Block& run = blocks_[first];
+    if (run.state != Block::State::RunStart || run.size_class != Block::kSingleCell || first < sealed_count_ ||
+        bytes <= kLargestSharedCell || bytes > budget_.limits().memory) {
+        return false;
+    }
+    const size_t old_bytes = cell_size(cell);
+    const uint32_t end = first + run.span;
+    const size_t added = blocks_for(bytes) - std::min<size_t>(blocks_for(bytes), run.span);
+    if (!budget_.has_room_for(added * kBlockSize)) make_room();
+    if (!budget_.has_room_for(added * kBlockSize) || !take_blocks_at(end, added)) return false;
+    budget_.charge(added * kBlockSize);
+    form_run(first, run.span + added, Block::kSingleCell);
+    unpoison(cell, run.span * kBlockSize);
+    std::memset(address_of(first) + old_bytes, 0, (end - first) * kBlockSize - old_bytes);
+    prepare_blocks(end, added, true);
+    poison_slack(address_of(first), bytes, run.span * kBlockSize);
+    return true;
+}
+
+void* Heap::enlarge(void* cell, size_t bytes) {
+    if (bytes <= kLargestSharedCell || bytes > budget_.limits().memory) return nullptr;
+    if (extend(cell, bytes)) return cell;
+    const auto first = static_cast<uint32_t>(offset_of(cell) / kBlockSize);
+    const size_t old_bytes = cell_size(cell);
+    const size_t count = blocks_for(bytes);
+    if (old_bytes <= kLargestSharedCell || first < sealed_count_ || budget_.has_room_for(count * kBlockSize))
+        return nullptr;
+    make_room();
+    if (budget_.has_room_for(count * kBlockSize)) return nullptr;
+
+    const uint32_t old_count = blocks_[first].span;
+    const uint32_t target = take_blocks(count, old_count);
+    blocks_[first].is_hollow = true;
+    free_block_count_ += old_count;
+    form_run(target, count, Block::kSingleCell);
+    unpoison(cell, old_count * kBlockSize);
+    unpoison(address_of(target), count * kBlockSize);
+    constexpr size_t kPiece = Region::kHugePage;
+    for (size_t offset = 0; offset < old_bytes; offset += kPiece) {
+        std::memcpy(address_of(target) + offset, address_of(first) + offset, std::min(kPiece, old_bytes - offset));
+        Region::discard(address_of(first) + offset, std::min(kPiece, old_count * kBlockSize - offset));
+    }
+    for (Block& block : std::span(blocks_ + target, count)) block.is_dirty = true;
+    std::memset(address_of(target) + old_bytes, 0, count * kBlockSize - old_bytes);
+    poison_slack(address_of(target), bytes, count * kBlockSize);
+    pacer_.count_run_allocation(count * kBlockSize);
+    return address_of(target);
+}
+
+void Heap::make_room() {
     owner_.collect(Collection::Full);
     // With so little left, the program would do nothing but collect.
     const size_t least = budget_.limits().memory / 64;
     if (!budget_.has_room_for(least - std::min(least, free_cell_bytes_))) budget_.stop(Stop::Memory);
-    if (bytes > kBlockSize && !budget_.has_room_for(bytes)) budget_.stop(Stop::Memory);
-}
-
-uint32_t Heap::take_blocks(size_t count) {
-    budget_.charge(count * kBlockSize);
-    const uint32_t found = find_free_blocks(count);
-    if (found != kNoBlock) return found;
-    const size_t committed = committed_for(block_count_ * kBlockSize);
-    const size_t needed = committed_for((block_count_ + count) * kBlockSize);
-    if (needed > block_capacity_ * kBlockSize ||
-        (needed > committed && !Region::commit(base_ + committed, needed - committed))) {
-        budget_.refund(count * kBlockSize);
-        budget_.stop(Stop::Memory);
-    }
-    block_count_ += static_cast<uint32_t>(count);
-    return block_count_ - static_cast<uint32_t>(count);
-}
-
-uint32_t Heap::find_free_blocks(size_t count) {
-    if (count >= shortest_missing_span_) return kNoBlock;
-    for (uint32_t* link = &first_free_span_; *link != kNoBlock; link = &blocks_[*link].next) {
-        const uint32_t first = *link;
-        const Block span = blocks_[first];
-        if (span.span < count) continue;
-        if (span.span == count) {
-            *link = span.next;
-        } else {
-            *link = first + static_cast<uint32_t>(count);
-            blocks_[*link].span = span.span - static_cast<uint32_t>(count);
-            blocks_[*link].next = span.next;
-        }
-        return first;
-    }
-    shortest_missing_span_ = count;
-    return kNoBlock;
 }
 
 size_t Heap::cell_size(const void* cell) const {
-    const Block& block = blocks_[offset_of(cell) / kBlockSize];
-    const size_t size = block.state == Block::State::Small ? kCellSizes[block.size_class] : block.span * kBlockSize;
+    const Block& block = blocks_[start_of(static_cast<uint32_t>(offset_of(cell) / kBlockSize))];
+    const size_t size = block.state == Block::State::Small ? kCellSizes[block.size_class] : block.run_cell_size();
 #ifdef FATHOM_ASAN
     if (const void* slack = __asan_region_is_poisoned(const_cast<void*>(cell), size)) {
         return offset_of(slack) - offset_of(cell);

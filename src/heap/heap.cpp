@@ -56,17 +56,18 @@ void Heap::promote(const void* cell) {
 void* Heap::find_cell(uintptr_t address) const {
     const size_t offset = address - reinterpret_cast<uintptr_t>(base_);
     if (offset >= block_count_ * kBlockSize) return nullptr;
-    const auto index = static_cast<uint32_t>(offset / kBlockSize);
+    const uint32_t index = start_of(static_cast<uint32_t>(offset / kBlockSize));
     const Block& block = blocks_[index];
-    switch (block.state) {
-        case Block::State::Free: return nullptr;
-        case Block::State::LargeStart: return address_of(index);
-        case Block::State::LargeRest: return address_of(index - block.span);
-        case Block::State::Small: break;
+    if (block.state == Block::State::Free) return nullptr;
+    const uint64_t* old_marks = collection_ == Collection::Full ? previous_marks_ : marks_;
+    if (block.state == Block::State::RunStart) {
+        const size_t number = (offset - index * kBlockSize) / block.run_cell_size();
+        char* const cell = address_of(index) + number * block.run_cell_size();
+        if (number >= block.cell_count()) return nullptr;
+        return number < block.passed || test_bit(old_marks, offset_of(cell) / kCellAlignment) ? cell : nullptr;
     }
     const uint32_t size = kCellSizes[block.size_class];
     const size_t start = static_cast<uint32_t>(offset % kBlockSize) / size * size_t{size};
-    const uint64_t* old_marks = collection_ == Collection::Full ? previous_marks_ : marks_;
     // Past the last cell of a block there may be a little room that belongs to none.
     if (start + size > kBlockSize) return nullptr;
     const bool exists =
@@ -82,7 +83,7 @@ bool Heap::has_marked_cards(uint32_t block_index) const {
     return std::accumulate(std::begin(words), std::end(words), uint64_t{0}, std::bit_or()) != 0;
 }
 
-void Heap::for_each_changed_cell(FunctionRef<void(void*, const char*)> visit) const {
+void Heap::for_each_changed_cell(FunctionRef<void(void*, std::span<const uintptr_t>)> visit) const {
     for (uint32_t index = 0; index < block_count_; ++index) {
         const Block& block = blocks_[index];
         if (block.state == Block::State::Free || !has_marked_cards(index)) continue;
@@ -94,14 +95,23 @@ void Heap::for_each_changed_cell(FunctionRef<void(void*, const char*)> visit) co
                 const uint8_t* end = cards + (offset + size - 1) / kCardSize + 1;
                 const uint8_t* card = cards + offset / kCardSize;
                 while (card != end && *card == 0) ++card;
-                if (card != end) visit(memory + offset, nullptr);
+                if (card != end) visit(memory + offset, {});
             });
             continue;
         }
-        char* const cell = block.state == Block::State::LargeStart ? memory : address_of(index - block.span);
-        if (!is_marked(cell)) continue;
-        for (size_t card = 0; card < kCardsPerBlock; ++card) {
-            if (cards[card] != 0) visit(cell, memory + card * kCardSize);
+        const Block& run = blocks_[start_of(index)];
+        const size_t size = run.run_cell_size();
+        char* cell = address_of(start_of(index));
+        for (const char* end = cell + run.cell_count() * size; cell != end; cell += size) {
+            if (!is_marked(cell)) continue;
+            const char* const last = std::min(cell + size, memory + kBlockSize);
+            for (const char* part = std::max(cell, memory); part < last;) {
+                const size_t card = static_cast<size_t>(part - memory) / kCardSize;
+                const char* const next = std::min<const char*>(memory + (card + 1) * kCardSize, last);
+                if (cards[card] != 0)
+                    visit(cell, {reinterpret_cast<const uintptr_t*>(part), reinterpret_cast<const uintptr_t*>(next)});
+                part = next;
+            }
         }
     }
 }
@@ -112,27 +122,43 @@ void Heap::for_each_marked_cell(FunctionRef<void(void*)> visit) const {
     }
 }
 
-// Returns the bytes that are alive in the block, or in the large cell that it starts.
+// This and sweep_block() return the bytes that are alive.
+size_t Heap::sweep_run(uint32_t index) {
+    Block& run = blocks_[index];
+    const size_t size = run.run_cell_size();
+    size_t count = 0;
+    for (size_t number = 0; number < run.cell_count(); ++number) {
+        const char* const cell = address_of(index) + number * size;
+        if (is_marked(cell)) {
+            ++count;
+        } else {
+            poison(cell, size);
+        }
+    }
+    run.passed = 0;
+    if (count == 0) {
+        free_blocks(index, run.span);
+    } else if (count < run.cell_count()) {
+        run.next = std::exchange(run_classes_[run.size_class].first_block, index);
+        free_cell_bytes_ += (run.cell_count() - count) * size;
+    }
+    return run.is_hollow ? 0 : count * size;
+}
+
 size_t Heap::sweep_block(uint32_t index, Crowding most_crowding) {
     Block& block = blocks_[index];
     const uint64_t* marks = marks_ + index * kMarkWordsPerBlock;
     size_t count = block.survivors;
-    if (block.state == Block::State::LargeStart) {
-        count = marks[0];
-    } else if (block.passed != 0 || collection_ == Collection::Full) {
+    if (block.passed != 0 || collection_ == Collection::Full) {
         count = 0;
         for (const uint64_t bits : std::span(marks, kMarkWordsPerBlock)) {
             if (bits != 0) count += static_cast<size_t>(std::popcount(bits));
         }
     }
-    const size_t span = block.state == Block::State::Small ? 1 : block.span;
     if (count == 0) {
-        for (size_t part = 0; part < span; ++part) blocks_[index + part].state = Block::State::Free;
-        budget_.refund(span * kBlockSize);
-        poison(address_of(index), span * kBlockSize);
+        free_blocks(index, 1);
         return 0;
     }
-    if (block.state == Block::State::LargeStart) return span * kBlockSize;
 
     const size_t size = kCellSizes[block.size_class];
 #ifdef FATHOM_ASAN
@@ -164,8 +190,15 @@ size_t Heap::sweep_block(uint32_t index, Crowding most_crowding) {
     return count * size;
 }
 
-void Heap::end_collection(size_t root_bytes) {
+void Heap::forget_free_cells() {
+    std::ranges::fill(free_cells_, nullptr);
     std::ranges::fill(size_classes_, SizeClass{});
+    std::ranges::fill(run_classes_, SizeClass{});
+    first_free_span_ = kNoBlock;
+}
+
+void Heap::end_collection(size_t root_bytes) {
+    forget_free_cells();
     constexpr size_t kHarmlessWaste = size_t{2} << 20;
     const size_t most_waste = std::min(std::max(kHarmlessWaste, pacer_.live_bytes() / 8), budget_.limits().memory / 64);
     const size_t dense_waste = free_bytes_by_crowding_[kDense];
@@ -176,43 +209,14 @@ void Heap::end_collection(size_t root_bytes) {
     // Backward, so that each list starts at its lowest address.
     for (uint32_t index = block_count_; index-- > 0;) {
         if (has_marked_cards(index)) std::memset(cards_of(index), 0, kCardsPerBlock);
-        const Block::State state = blocks_[index].state;
-        if (index >= sealed_count_ && (state == Block::State::Small || state == Block::State::LargeStart)) {
-            live_bytes += sweep_block(index, most_crowding);
-        }
+        if (index < sealed_count_) continue;
+        if (blocks_[index].state == Block::State::Small) live_bytes += sweep_block(index, most_crowding);
+        if (blocks_[index].state == Block::State::RunStart) live_bytes += sweep_run(index);
     }
     ++collection_count_;
     pacer_.count_collection(collection_, live_bytes, root_bytes);
     // Free blocks are not charged, so only a fraction of the limit may stay resident.
     link_free_blocks(std::min(pacer_.useful_slack(), budget_.limits().memory / 8));
-}
-
-// Joins free blocks into spans, in order of address, and gives the pages past the first `kept_bytes` to the system.
-void Heap::link_free_blocks(size_t kept_bytes) {
-    constexpr uint32_t kBlocksPerGranule = Region::kGranule / kBlockSize;
-    size_t kept_blocks = kept_bytes / kBlockSize;
-    shortest_missing_span_ = SIZE_MAX;
-    uint32_t* link = &first_free_span_;
-    for (uint32_t first = sealed_count_; first < block_count_; ++first) {
-        uint32_t end = first;
-        while (end < block_count_ && blocks_[end].state == Block::State::Free) ++end;
-        if (end == first) continue;
-        blocks_[first].span = end - first;
-        *link = first;
-        link = &blocks_[first].next;
-
-        const size_t kept_here = std::min<size_t>(kept_blocks, end - first);
-        kept_blocks -= kept_here;
-        const auto discard_begin = static_cast<uint32_t>(round_up(first + kept_here, kBlocksPerGranule));
-        const uint32_t discard_end = end / kBlocksPerGranule * kBlocksPerGranule;
-        bool is_dirty = false;
-        for (uint32_t index = discard_begin; index < discard_end; ++index) {
-            is_dirty |= std::exchange(blocks_[index].is_dirty, false);
-        }
-        if (is_dirty) Region::discard(address_of(discard_begin), (discard_end - discard_begin) * kBlockSize);
-        first = end;
-    }
-    *link = kNoBlock;
 }
 
 }  // namespace fathom

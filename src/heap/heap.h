@@ -1,7 +1,8 @@
 // The heap: a non-moving allocator with size classes, and the memory side of a mark-and-sweep collector.
 //
-// One reservation is cut into blocks. A block holds cells of one size, or is part of one large cell. Mark bits lie on
-// the side, one for each 16 bytes, so marking writes to no object. There is no sweep over cells: the allocator reads a
+// One reservation is cut into blocks. A block holds small cells of one size, or is part of a run, which holds a few
+// larger cells of one size or a single one. No cell past 256 bytes wastes more than an eighth. Mark bits lie on the
+// side, one for each 16 bytes, so marking writes to no object. There is no sweep over cells: the allocator reads a
 // block's marks when it gets there, and zeroes and links the unmarked cells of one page at a time.
 //
 // Marks outlast a collection, so a marked cell is an old one. A young collection leaves them as they are, and starts
@@ -12,6 +13,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include "base/budget.h"
 #include "base/region.h"
@@ -23,6 +25,7 @@ class Heap {
 public:
     static constexpr size_t kCellAlignment = 16;
     static constexpr size_t kBlockSize = size_t{16} << 10;
+    static constexpr size_t kRunClassCount = 51;
 
     class Owner {
     public:
@@ -61,6 +64,15 @@ public:
         return cell != nullptr ? cell : allocate_slowly(bytes, false);
     }
 
+    // For storage that must grow to `needed` bytes, and would like `wanted`: how much to ask for. Room to spare is
+    // scarce when memory is.
+    size_t size_for_growth(size_t needed, size_t wanted) const;
+    // Makes a large cell larger where it lies, if the blocks after it are free. The new part is zeroed.
+    bool extend(void* cell, size_t bytes);
+    // The same; or else, if there is no room for a copy beside it, moves it and leaves zeros behind. So nothing may
+    // rely on the old cell's contents. Null means that the caller should allocate and copy. It may collect.
+    void* enlarge(void* cell, size_t bytes);
+
     size_t cell_size(const void* cell) const;
     // A number for the cell that is the same in every run.
     size_t offset_of(const void* cell) const { return static_cast<size_t>(static_cast<const char*>(cell) - base_); }
@@ -88,21 +100,23 @@ public:
         return offset % kCellAlignment == 0 && offset < block_count_ * kBlockSize &&
                !test_bit(marks_, offset / kCellAlignment);
     }
-    // Visits the old cells that may have been stored to since the last collection, some more than once. Of a large
-    // cell it gives one card at a time; of a small one, null.
-    void for_each_changed_cell(FunctionRef<void(void* cell, const char* card)> visit) const;
+    // Visits the old cells that may have been stored to since the last collection, some more than once. Of a cell in a
+    // run it gives the changed part, a card at a time; of a small one, nothing.
+    void for_each_changed_cell(FunctionRef<void(void* cell, std::span<const uintptr_t> part)> visit) const;
     void for_each_marked_cell(FunctionRef<void(void* cell)> visit) const;
 
     // For a heap that forked processes will share, straight after a collection. The blocks so far are never allocated
     // into or freed again, and are no longer charged.
     void seal();
+    // After a run was cut, perhaps inside the allocator: only blocks that have never been used are safe to hand out.
+    void forget_free_cells();
 
     size_t live_bytes() const { return pacer_.live_bytes(); }
     size_t collection_count() const { return collection_count_; }
 
 private:
     static constexpr size_t kLargestQuickSize = 256;
-    static constexpr size_t kSizeClassCount = 36;
+    static constexpr size_t kSizeClassCount = 39;
     static constexpr uint32_t kNoBlock = UINT32_MAX;
 
     struct Block;
@@ -130,17 +144,32 @@ private:
     static bool test_bit(const uint64_t* bits, size_t bit) { return (bits[bit / 64] >> (bit % 64) & 1) != 0; }
 
     void* allocate_slowly(size_t bytes, bool zeroed = true);
-    void* allocate_large(size_t bytes, bool zeroed);
+    void* allocate_in_run(size_t bytes, bool zeroed);
+    void* allocate_alone(size_t bytes, bool zeroed);
+    void form_run(uint32_t first, size_t count, uint8_t size_class);
+    void prepare_blocks(uint32_t first, size_t count, bool zeroed);
     void refill(size_t size_class);
     void link_free_cells(uint32_t block_index);
-    uint32_t take_blocks(size_t count);
-    uint32_t find_free_blocks(size_t count);
+    void make_room();
+
+    // In blocks.cpp.
+    uint32_t take_blocks(size_t count, size_t paid_count = 0);
+    bool take_blocks_at(uint32_t first, size_t count);
+    uint32_t find_blocks(size_t count);
+    void take_from_span(uint32_t& link, size_t count);
+    bool add_blocks(size_t count);
+    bool commit_tables(size_t block_count);
+    void free_blocks(uint32_t first, size_t count);
+    void link_free_blocks(size_t kept_bytes);
+    void mind_huge_pages();
+
     size_t sweep_block(uint32_t index, Crowding most_crowding);
+    size_t sweep_run(uint32_t index);
     uint8_t* cards_of(uint32_t block_index) const;
     bool has_marked_cards(uint32_t block_index) const;
-    void link_free_blocks(size_t kept_bytes);
-    void make_room(size_t bytes);
     char* address_of(uint32_t block_index) const;
+    // The first block of the run that this one lies in, or itself.
+    uint32_t start_of(uint32_t block_index) const;
 
     FreeCell* free_cells_[kSizeClassCount] = {};
     char* base_ = nullptr;
@@ -150,6 +179,10 @@ private:
     uint8_t* interrupted_cards_ = nullptr;
     Block* blocks_ = nullptr;
     SizeClass size_classes_[kSizeClassCount];
+    SizeClass run_classes_[kRunClassCount];
+    uint32_t described_count_ = 0;  // the tables are accessible for this many blocks
+    size_t free_block_count_ = 0;   // below block_count_, hollow ones included
+    bool has_huge_pages_ = true;
     uint32_t block_capacity_ = 0;
     uint32_t block_count_ = 0;  // blocks past this have never been used
     uint32_t sealed_count_ = 0;

@@ -22,9 +22,10 @@ constexpr size_t kLeastGrowth = size_t{4} << 20;
 
 // One of a loop's large temporaries is alive at each collection, and then stays until a full one. So they put the next
 // young collection off, though by a bounded amount.
-void Pacer::count_large_allocation(size_t bytes) {
+void Pacer::count_run_allocation(size_t bytes) {
+    constexpr size_t kLargestOrdinary = 8192;
     count_allocation(bytes);
-    if (allowance_ < kMostAllowanceForLarge)
+    if (bytes > kLargestOrdinary && allowance_ < kMostAllowanceForLarge)
         allowance_ = std::min(allowance_ + bytes - bytes / 8, kMostAllowanceForLarge);
 }
 

@@ -16,7 +16,7 @@ public:
     Pacer() { restart(); }
 
     void count_allocation(size_t bytes) { allocated_ += bytes; }
-    void count_large_allocation(size_t bytes);
+    void count_run_allocation(size_t bytes);
     bool is_due() const { return allocated_ >= allowance_; }
     Collection next_collection() const;
 

@@ -134,6 +134,11 @@ Jump:
     GO_TO(target_of(instruction));
 Loop:
     COUNT_STEP_AND_GO_TO(target_of(instruction));
+CountSteps:
+    // Not a safepoint: as in CPython, threads must not switch in the middle of `total += 1`.
+    frame->instruction = instruction;
+    vm.poll(static_cast<size_t>(instruction->a));
+    NEXT();
     BRANCHES(Less)
     BRANCHES(LessEqual)
     BRANCHES(Equal)

@@ -105,7 +105,7 @@ void revive_finalizables(Marker& marker) {
         }
         entries[finalizables.count++] = entry;
     }
-    marker.drain();
+    marker.finish();
 }
 
 void forget_dead_objects(Vm& vm, Collection collection) {
@@ -133,25 +133,11 @@ void forget_dead_objects(Vm& vm, Collection collection) {
     if (has_lost_names) std::ranges::fill(internals.lookups, Lookup{});
 }
 
-Marker create_marker(Vm& vm) {
-    Region& region = vm.internals().mark_stack;
-    if (region.size() == 0) {
-        // An object is at least two words, and is pushed once.
-        if (!region.reserve(vm.limits().memory, Region::kGranule) ||
-            !Region::commit_lazily(region.begin(), region.size())) {
-            vm.stop(Stop::Memory);
-        }
-    }
-    auto* objects = reinterpret_cast<Object**>(region.begin());
-    auto* arrays = reinterpret_cast<Values*>(region.end());
-    return {vm, objects, objects, arrays, arrays};
-}
-
 // The native stack below `stack_from` is the collector's own.
 [[gnu::noinline]] void collect_from(Vm& vm, Collection collection, const void* stack_from) {
     VmInternals& internals = vm.internals();
     if (!internals.can_collect) return;
-    Marker marker = create_marker(vm);
+    Marker marker(vm);
     internals.can_collect = false;
     internals.is_marking = true;
     vm.heap.begin_collection(collection);
@@ -159,7 +145,7 @@ Marker create_marker(Vm& vm) {
     Tracer tracer(marker);
     VmInternals::trace_roots(vm, tracer, collection);
     const size_t stack_bytes = mark_stacks(marker, stack_from);
-    marker.drain();
+    marker.finish();
     internals.is_marking = false;  // from here on, the collection cannot be abandoned
 
     clear_weak_references(vm);
@@ -167,10 +153,6 @@ Marker create_marker(Vm& vm) {
     forget_dead_objects(vm, collection);
     vm.heap.end_collection(stack_bytes + internals.weak_references.entries().size_bytes() +
                            internals.finalizables.entries().size_bytes());
-    constexpr size_t kKeptMarkStack = size_t{1} << 20;
-    if (marker.traced_count * sizeof(Value) > 8 * kKeptMarkStack && internals.mark_stack.size() > kKeptMarkStack) {
-        Region::discard(internals.mark_stack.begin() + kKeptMarkStack, internals.mark_stack.size() - kKeptMarkStack);
-    }
     internals.can_collect = true;
 }
 

@@ -62,6 +62,7 @@ struct VmInternals {
     bool can_collect = false;
     bool is_marking = false;
     Region mark_stack;
+    size_t mark_stack_size = 0;  // what is accessible
     // Held by Vm::state(), which may allocate, and so cannot be used while a run is being stopped.
     Object* recursion_snapshot = nullptr;
     // Held by Vm::state() too, and null while there is none: see runtime/guard.

@@ -72,6 +72,50 @@ FATHOM_UNSANITIZED inline void Marker::trace(Object& object) {
     }
 }
 
+Marker::Marker(Vm& owner) : vm(owner) {
+    Region& region = vm.internals().mark_stack;
+    // An object takes 16 bytes or more, so a worklist of this size overflows at most eight times.
+    if (region.size() == 0 && !region.reserve(vm.limits().memory / 16, 2 * Region::kGranule)) vm.stop(Stop::Memory);
+    if (vm.internals().mark_stack_size == 0) {
+        if (!region.commit(region.begin(), 2 * Region::kGranule)) vm.stop(Stop::Memory);
+        vm.internals().mark_stack_size = 2 * Region::kGranule;
+    }
+    // Side by side, so that a small collection touches one page.
+    arrays_begin = reinterpret_cast<Values*>(region.begin());
+    arrays = arrays_end = reinterpret_cast<Values*>(region.begin() + Region::kGranule - Region::kSmallestPage / 4);
+    objects = objects_begin = reinterpret_cast<Object**>(arrays_end);
+    objects_end = reinterpret_cast<Object**>(region.begin() + vm.internals().mark_stack_size);
+}
+
+Marker::~Marker() {
+    constexpr size_t kKept = size_t{1} << 20;
+    const size_t size = vm.internals().mark_stack_size;
+    if (size > kKept && traced_count * sizeof(Value) > kKept)
+        Region::discard(vm.internals().mark_stack.begin() + kKept, size - kKept);
+}
+
+void Marker::push_past_end(const Object* object) {
+    Region& region = vm.internals().mark_stack;
+    size_t& size = vm.internals().mark_stack_size;
+    const size_t growth = std::min(size, region.size() - size);
+    has_overflowed = has_overflowed || growth == 0 || !region.commit(region.begin() + size, growth);
+    if (has_overflowed) return;
+    size += growth;
+    objects_end = reinterpret_cast<Object**>(region.begin() + size);
+    *objects++ = const_cast<Object*>(object);
+}
+
+// What did not fit in the worklist is marked, so tracing all that is marked reaches it.
+void Marker::finish() {
+    drain();
+    while (std::exchange(has_overflowed, false)) {
+        vm.heap.for_each_marked_cell([&](void* cell) {
+            *objects++ = static_cast<Object*>(cell);
+            drain();
+        });
+    }
+}
+
 FATHOM_UNSANITIZED void Marker::drain() {
     // Objects wait in a short queue while the processor fetches them.
     constexpr size_t kQueueSize = 8;
@@ -99,23 +143,22 @@ FATHOM_UNSANITIZED void Marker::drain() {
 // Where a young collection finds the young objects that only old ones refer to.
 FATHOM_UNSANITIZED void Marker::trace_changed_objects() {
     const Object* last_traced = nullptr;
-    vm.heap.for_each_changed_cell([&](void* cell, const char* card) FATHOM_UNSANITIZED {
+    vm.heap.for_each_changed_cell([&](void* cell, std::span<const uintptr_t> part) FATHOM_UNSANITIZED {
         auto& object = *static_cast<Object*>(cell);
         const Kind kind = object.kind();
         const bool is_array =
             kind == Kind::SlotArray || kind == Kind::Tuple || kind == Kind::DictTable || kind == Kind::SetTable;
-        if (card == nullptr || !is_array) {
+        if (part.empty() || !is_array) {
             if (std::exchange(last_traced, &object) != &object) trace(object);
             return;
         }
         // One store to a long array must not cost its length. Not every word of it is a Value, nor in use.
         if (kind == Kind::Tuple) mark(object.shape());
-        const auto* words = reinterpret_cast<const uintptr_t*>(card);
-        for (const uintptr_t* word = words; word != words + kCardSize / sizeof(uintptr_t); ++word) {
+        for (const uintptr_t *word = part.data(), *end = word + part.size(); word != end; ++word) {
             if (vm.heap.may_be_unmarked_cell(*word)) mark_conservatively(word, word + 1);
         }
     });
-    drain();
+    finish();
 #ifdef FATHOM_ASAN
     vm.heap.for_each_marked_cell([&](void* cell) {
         trace(*static_cast<Object*>(cell));

@@ -15,26 +15,38 @@
 
 namespace fathom {
 
-// Objects to trace grow from the bottom of one region, and unfinished parts of long arrays from its top. Long arrays
-// are taken a piece at a time, so that the worklist stays short.
+// The worklist has objects to trace, and unfinished parts of long arrays, which are taken a piece at a time so that it
+// stays short. It is not charged, so its size is bounded: what does not fit is found again by finish().
 struct Marker {
     static constexpr size_t kPiece = 256;
+
+    explicit Marker(Vm& owner);
+    Marker(const Marker&) = delete;
+    Marker& operator=(const Marker&) = delete;
+    ~Marker();
 
     Vm& vm;
     Object** objects_begin;
     Object** objects;
-    Values* arrays_end;
+    Object** objects_end;
+    Values* arrays_begin;  // these grow downward
     Values* arrays;
+    Values* arrays_end;
     size_t traced_count = 0;
+    bool has_overflowed = false;
 
     FATHOM_UNSANITIZED void mark(const Object* object) {
-        if (object != nullptr && vm.heap.mark(object)) *objects++ = const_cast<Object*>(object);
+        if (object == nullptr || !vm.heap.mark(object)) return;
+        if (objects == objects_end) [[unlikely]] {
+            return push_past_end(object);
+        }
+        *objects++ = const_cast<Object*>(object);
     }
     FATHOM_UNSANITIZED void mark(Value value) {
         if (value.is_object()) mark(value.as_object());
     }
     FATHOM_UNSANITIZED void mark_all(const Value* values, size_t count) {
-        if (count > kPiece) {
+        if (count > kPiece && arrays != arrays_begin) {
             *--arrays = Values(values + kPiece, count - kPiece);
             count = kPiece;
         }
@@ -48,7 +60,10 @@ struct Marker {
 
     void trace(Object& object);
     void trace_changed_objects();
+    void push_past_end(const Object* object);
     void drain();
+    // Drains until everything that can be reached is marked.
+    void finish();
     void mark_frames(const Execution& execution);
 };
 

@@ -208,6 +208,9 @@ struct SlotArray : Object {
     Slot& operator[](size_t index) { return slots()[index]; }
 
     static SlotArray* create(Vm& vm, size_t size);
+    // These two are Heap::size_for_growth() and Heap::enlarge().
+    static size_t size_for_growth(Vm& vm, size_t needed, size_t wanted);
+    SlotArray* enlarge(Vm& vm, size_t new_size);
 };
 
 // A fixed number of raw bytes, zeroed and aligned to 16.
@@ -223,6 +226,10 @@ struct ByteBuffer : Object {
     }
 
     static ByteBuffer* create(Vm& vm, size_t size);
+    // These three are Heap::size_for_growth(), Heap::extend() and Heap::enlarge().
+    static size_t size_for_growth(Vm& vm, size_t needed, size_t wanted);
+    bool extend(Vm& vm, size_t new_size);
+    ByteBuffer* enlarge(Vm& vm, size_t new_size);
 };
 
 // The arguments of a call: the positional values, then one value for each keyword name.

@@ -15,27 +15,28 @@ constexpr size_t kLargestGrowth = size_t{4} << 20;
 
 }  // namespace
 
-bool GrowingStack::reserve(Budget& budget) {
-    return region_.reserve(saturating_add(budget.limits().memory, kLargestGrowth), Region::kGranule);
-}
+bool GrowingStack::reserve(Budget& budget) { return region_.reserve(budget.room_for_stack(), Region::kGranule); }
 
 void GrowingStack::extend(Budget& budget, size_t bytes) {
-    if (bytes <= committed_) return;
-    const size_t size = round_up(std::max(bytes, committed_ + std::min(committed_, kLargestGrowth)), Region::kGranule);
+    if (bytes <= charged_) return;
+    const size_t size = round_up(std::max(bytes, charged_ + std::min(charged_, kLargestGrowth)), Region::kSmallestPage);
     if (size > region_.size()) budget.stop(Stop::Memory);
-    const size_t growth = size - committed_;
-    budget.charge(growth);
-    committed_ = size;
-    if (!Region::commit(begin() + size - growth, growth)) budget.stop(Stop::Memory);
-    if (growth >= kLargestGrowth) Region::prefer_huge_pages(begin() + size - growth, growth);
+    if (size > committed_) {
+        const size_t growth = round_up(size, Region::kGranule) - committed_;
+        if (!region_.commit(begin() + committed_, growth)) budget.stop(Stop::Memory);
+        if (growth >= kLargestGrowth) Region::prefer_huge_pages(begin() + committed_, growth);
+        committed_ += growth;
+    }
+    budget.charge(size - charged_);
+    charged_ = size;
 }
 
 void GrowingStack::trim(Budget& budget, size_t bytes) {
     const size_t kept = round_up(bytes + bytes / 4, Region::kGranule) + 2 * kLargestGrowth;
-    if (committed_ <= kept) return;
+    if (charged_ <= kept) return;
     Region::discard(begin() + kept, committed_ - kept);
-    budget.refund(committed_ - kept);
-    committed_ = kept;
+    budget.refund(charged_ - kept);
+    charged_ = kept;
 }
 
 bool ThreadState::reserve_stacks(Budget& budget) {

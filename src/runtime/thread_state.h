@@ -23,10 +23,11 @@ public:
     void trim(Budget& budget, size_t bytes);
 
     char* begin() const { return region_.begin(); }
-    size_t size() const { return committed_; }
+    size_t size() const { return charged_; }
 
 private:
     Region region_;
+    size_t charged_ = 0;
     size_t committed_ = 0;
 };
 

@@ -24,6 +24,7 @@ Vm::~Vm() {
 
 ThreadState* create_thread_state(Vm& vm) {
     VmInternals& internals = vm.internals();
+    vm.put_off_cut();
     auto* thread = new ThreadState;
     // It joins the ring first, so that it is freed even if charging for its stacks ends the run.
     if (internals.thread == nullptr) internals.thread = thread;
@@ -41,6 +42,7 @@ void destroy_thread_state(Vm& vm, ThreadState* thread) {
     thread->next->previous = thread->previous;
     if (vm.internals().thread == thread) vm.internals().thread = thread->next == thread ? nullptr : thread->next;
     vm.refund(thread->frames.size() + thread->registers.size());
+    vm.put_off_cut();
     delete thread;
 }
 
@@ -65,12 +67,16 @@ Status Vm::initialize() {
 }
 
 void Vm::before_stop(Stop /*reason*/) {
+    if (was_cut()) {
+        heap.forget_free_cells();
+        internals_->is_marking = internals_->can_collect = false;
+    }
     if (std::exchange(internals_->is_marking, false)) {
         heap.abandon_collection();
         internals_->can_collect = true;
     }
     if (!internals_->is_initialized) return;
-    note_stopped_recursion(*this);
+    if (!was_cut()) note_stopped_recursion(*this);
     stop_site_ = {.depth = depth()};
     for (const Frame* frame = execution.frame; frame != execution.sentinel; --frame) {
         if (frame->code->source->is_embedded) continue;
@@ -84,7 +90,7 @@ void Vm::before_stop(Stop /*reason*/) {
 void Vm::after_run() {
     ThreadState* main = internals_->main_thread;
     if (main == nullptr) return;
-    if (internals_->is_initialized) abandon_frames(*this);
+    if (internals_->is_initialized && !was_cut()) abandon_frames(*this);
     while (main->next != main) destroy_thread_state(*this, main->next);
     internals_->thread = main;
     internals_->finished_thread = nullptr;
@@ -108,16 +114,16 @@ void VmInternals::publish_constants(Vm& vm) {
 void VmInternals::register_type(Vm& vm, const ClassSpec& spec, Type& type) { vm.add_constant(&spec, type); }
 
 Object* Vm::find_constant(const void* key) const {
-    AddressTable::Entry* entry = internals_->constants.find(key);
+    AddressTable::Entry* entry = internals_->constants.find(key_of(key), [](const Object&) { return true; });
     if (entry == nullptr) return nullptr;
     // The inline paths look only where the search starts, so what is in use moves there.
-    auto& first = reinterpret_cast<AddressTable::Entry&>(constant_entry(key));
+    auto& first = reinterpret_cast<AddressTable::Entry&>(constant_entry(key_of(key)));
     std::swap(first, *entry);
     return first.object;
 }
 
 Object& Vm::add_constant(const void* key, Object& object) {
-    internals_->constants.insert(*this, reinterpret_cast<uintptr_t>(key), object);
+    internals_->constants.insert(*this, key_of(key), object);
     VmInternals::publish_constants(*this);
     heap.promote(&object);
     return object;
@@ -126,18 +132,6 @@ Object& Vm::add_constant(const void* key, Object& object) {
 Str& Vm::find_name(const char* text) {
     Object* found = find_constant(text);
     return static_cast<Str&>(found != nullptr ? *found : add_constant(text, intern(*this, text)));
-}
-
-SlotArray* SlotArray::create(Vm& vm, size_t size) {
-    auto* array = vm.make<SlotArray>(std::min(saturating_multiply(size, sizeof(Slot)), SIZE_MAX / 2));
-    array->size = size;
-    return array;
-}
-
-ByteBuffer* ByteBuffer::create(Vm& vm, size_t size) {
-    auto* buffer = vm.make<ByteBuffer>(std::min(size, SIZE_MAX / 2));
-    buffer->size = size;
-    return buffer;
 }
 
 }  // namespace fathom

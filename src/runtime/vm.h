@@ -42,7 +42,10 @@ public:
     // Creates the built-in types and the `builtins` and `sys` modules. Call it once, first thing inside run().
     Status initialize();
 
-    Host& host() const { return host_; }
+    Host& host() const {
+        put_off_cut();
+        return host_;
+    }
 
     // ---- Allocation. Any of these may collect. None fails: a run that is out of memory ends.
 
@@ -84,8 +87,8 @@ public:
                                    : immediate_shapes_[value.word() % kImmediateShapeCount]);
     }
     Type& type(const ClassSpec& spec) {
-        const Constant& entry = constant_entry(&spec);
-        return entry.key == &spec ? *reinterpret_cast<Type*>(entry.object) : find_type(spec);
+        const Constant& entry = constant_entry(key_of(&spec));
+        return entry.key == key_of(&spec) ? *reinterpret_cast<Type*>(entry.object) : find_type(spec);
     }
     template <class T>
     Type& type() {
@@ -95,8 +98,8 @@ public:
 
     // The interned string for a literal: vm.name("write").
     Str& name(Literal literal) {
-        const Constant& entry = constant_entry(literal.text);
-        return entry.key == literal.text ? *reinterpret_cast<Str*>(entry.object) : find_name(literal.text);
+        const Constant& entry = constant_entry(key_of(literal.text));
+        return entry.key == key_of(literal.text) ? *reinterpret_cast<Str*>(entry.object) : find_name(literal.text);
     }
 
     // This interpreter's only T, zeroed at first: where a native module keeps its state.
@@ -163,9 +166,16 @@ private:
 
     // Types, names and states, keyed by the address of their constant description.
     struct Constant {
-        const void* key;
+        uintptr_t key;
         Object* object;
     };
+
+    // Relative, so that the same keys collide wherever the kernel has put the program, and every run takes the same
+    // paths.
+    static uintptr_t key_of(const void* description) {
+        static constexpr char kOrigin = 0;
+        return reinterpret_cast<uintptr_t>(description) - reinterpret_cast<uintptr_t>(&kOrigin);
+    }
 
     template <class T>
     static T* construct(void* memory, uint64_t header) {
@@ -175,9 +185,7 @@ private:
         return object;
     }
 
-    Constant& constant_entry(const void* key) const {
-        return constants_[reinterpret_cast<uintptr_t>(key) * 0x9E3779B97F4A7C15 >> constants_shift_];
-    }
+    Constant& constant_entry(uintptr_t key) const { return constants_[key * 0x9E3779B97F4A7C15 >> constants_shift_]; }
     Object* find_constant(const void* key) const;
     Object& add_constant(const void* key, Object& object);
     Type& find_type(const ClassSpec& spec);

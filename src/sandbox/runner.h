@@ -28,6 +28,7 @@ public:
     void interrupt() {
         if (job_.console == nullptr || !job_.console->is_asking()) vm_.interrupt();
     }
+    Budget& budget() { return vm_; }
     const ProfiledRun& profiled_run() const { return profiled_run_; }
 
 private:

@@ -82,8 +82,8 @@ TEST(Heap, ReportsTheOldCellsThatWereStoredTo) {
             record_store(address);
             bool is_found = false;
             size_t visits = 0;
-            model.heap.for_each_changed_cell([&](void* cell, const char* card) {
-                is_found |= cell == target.bytes && (card == nullptr || card_of(card) == card_of(address));
+            model.heap.for_each_changed_cell([&](void* cell, std::span<const uintptr_t> part) {
+                is_found |= cell == target.bytes && (part.empty() || card_of(part.data()) == card_of(address));
                 ++visits;
             });
             ASSERT_TRUE(is_found);

@@ -13,16 +13,9 @@
 namespace fathom {
 namespace {
 
-// `bytes` itself, or a copy if it lies in the array's own storage, where a change would disturb it.
-std::string_view apart_from(Vm& vm, const ByteArray& array, std::string_view bytes) {
-    if (array.storage == nullptr) return bytes;
-    const uintptr_t offset = std::bit_cast<uintptr_t>(bytes.data()) - std::bit_cast<uintptr_t>(array.storage->data());
-    return offset < array.storage->size ? Bytes::create(vm, bytes)->view() : bytes;
-}
-
 // self[begin:end] = replacement
 Status splice(Vm& vm, ByteArray& self, size_t begin, size_t end, std::string_view replacement) {
-    replacement = apart_from(vm, self, replacement);
+    replacement = self.apart_from(vm, replacement);
     const size_t tail = self.size() - end;
     const size_t new_size = begin + replacement.size() + tail;
     if (begin == 0 && new_size < self.size()) {
@@ -73,7 +66,7 @@ Status assign_slice(Vm& vm, ByteArray& self, const Slice& slice, Value value) {
         return vm.raise(ValueError, "attempt to assign bytes of size {} to extended slice of size {}", given.size(),
                         selection.count);
     }
-    const Units source = apart_from(vm, self, given);
+    const Units source = self.apart_from(vm, given);
     vm.poll(selection.count / 8);
     uint8_t* target = self.bytes;
     for (size_t index = 0; index < selection.count; ++index) target[selection[index]] = source.data[index];
@@ -114,7 +107,7 @@ Status bytearray_append(Vm& vm, ByteArray& self, Value item) {
 }
 
 Status bytearray_extend(Vm& vm, ByteArray& self, Value items) {
-    if (has_buffer(items)) return self.append(vm, apart_from(vm, self, TRY(buffer_of(vm, items)).view()));
+    if (has_buffer(items)) return self.append(vm, TRY(buffer_of(vm, items)).view());
     if (!is_iterable(vm, items)) return vm.raise(TypeError, "can't extend bytearray with {}", vm.type_of(items));
     return self.append(vm, TRY(collect_bytes(vm, Kind::ByteArray, items)));
 }

@@ -209,11 +209,7 @@ Status deque_insert(Vm& vm, Deque& self, int64_t index, Value item) {
 
 void deque_reverse(Vm& vm, Deque& self) {
     vm.poll(self.size() / 8);
-    const size_t mask = self.capacity() - 1;
-    Slot* const slots = self.size() != 0 ? self.ring->slots() : nullptr;
-    for (size_t low = self.head, high = low + self.size() - 1, left = self.size() / 2; left != 0; --left) {
-        std::swap(slots[low++ & mask], slots[high-- & mask]);
-    }
+    for (size_t low = 0, high = self.size(); low + 1 < high; ++low, --high) std::swap(self[low], self[high - 1]);
     ++self.version;
 }
 

@@ -1,4 +1,4 @@
-// A deque's items lie in a ring, whose size is a power of two. Slots outside the items are empty.
+// A deque's items lie in a ring. Slots outside the items are empty.
 #pragma once
 
 #include <array>
@@ -20,7 +20,9 @@ struct Deque : Object {
 
     size_t size() const { return length; }
     size_t capacity() const { return ring != nullptr ? ring->size : 0; }
-    Slot& operator[](size_t index) const { return (*ring)[(head + index) & (ring->size - 1)]; }
+    // Where an item lies in the ring. The index may be as large as the capacity.
+    size_t position_of(size_t index) const { return head + index - (head + index >= ring->size ? ring->size : 0); }
+    Slot& operator[](size_t index) const { return (*ring)[position_of(index)]; }
 
     // These two ignore the limit.
     void push_back(Vm& vm, Value item) {
@@ -29,7 +31,7 @@ struct Deque : Object {
     }
     void push_front(Vm& vm, Value item) {
         make_room(vm);
-        --head;
+        head = (head == 0 ? ring->size : head) - 1;
         ++length;
         (*this)[0] = item;
     }
@@ -37,7 +39,7 @@ struct Deque : Object {
     Value pop_back() { return take(--length); }
     Value pop_front() {
         const Value item = take(0);
-        ++head;
+        head = position_of(1);
         --length;
         return item;
     }
@@ -63,7 +65,7 @@ struct Deque : Object {
 private:
     void make_room(Vm& vm) {
         if (length == capacity()) [[unlikely]] {
-            relocate(vm, length == 0 ? 8 : length * 2);
+            grow(vm, length + 1);
         }
         ++version;
     }
@@ -74,6 +76,7 @@ private:
         ++version;
         return item;
     }
+    void grow(Vm& vm, size_t needed);
     void relocate(Vm& vm, size_t new_capacity);
 };
 

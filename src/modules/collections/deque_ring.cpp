@@ -1,7 +1,6 @@
 // Moving a deque's items about in its ring, and walking them.
 
 #include <algorithm>
-#include <bit>
 
 #include "modules/collections/deque.h"
 #include "runtime/binding.h"
@@ -12,21 +11,35 @@ namespace fathom {
 std::array<Values, 2> Deque::runs() const {
     if (length == 0) return {};
     const Value* slots = ring->slots();
-    const size_t begin = head & (capacity() - 1);
-    const size_t count = std::min(length, capacity() - begin);
-    return {Values(slots + begin, count), Values(slots, length - count)};
+    const size_t count = std::min(length, capacity() - head);
+    return {Values(slots + head, count), Values(slots, length - count)};
 }
 
 void Deque::append_all(Vm& vm, Values items) {
     if (items.empty()) return;
     vm.poll_bytes(items.size_bytes());
-    if (length + items.size() > capacity()) relocate(vm, std::bit_ceil(std::max<size_t>(length + items.size(), 8)));
-    const size_t begin = (head + length) & (capacity() - 1);
+    if (length + items.size() > capacity()) grow(vm, length + items.size());
+    const size_t begin = position_of(length);
     const size_t count = std::min(items.size(), capacity() - begin);
     copy_slots(ring->slots() + begin, items.data(), count);
     copy_slots(ring->slots(), items.data() + count, items.size() - count);
     length += items.size();
     ++version;
+}
+
+void Deque::grow(Vm& vm, size_t needed) {
+    constexpr size_t kLeastCapacity = 8;
+    const size_t old_capacity = capacity();
+    const size_t new_capacity = SlotArray::size_for_growth(vm, needed, std::max(2 * old_capacity, kLeastCapacity));
+    SlotArray* const larger = ring != nullptr ? ring->enlarge(vm, new_capacity) : nullptr;
+    if (larger == nullptr) return relocate(vm, new_capacity);
+    ring = larger;
+    if (head + length <= old_capacity) return;
+    // The items up to the old end move to the new end.
+    const size_t added = new_capacity - old_capacity;
+    copy_slots(larger->slots() + head + added, larger->slots() + head, old_capacity - head);
+    std::fill_n(larger->slots() + head, std::min(added, old_capacity - head), Value());
+    head += added;
 }
 
 void Deque::relocate(Vm& vm, size_t new_capacity) {
@@ -50,29 +63,33 @@ void Deque::rotate(Vm& vm, size_t count) {
     size_t remaining = std::min(count, length - count);
     const bool is_rightward = remaining == count;
     vm.poll(remaining / 4);
+    if (remaining == 0) return;
     Slot* const slots = ring->slots();
-    const size_t mask = capacity() - 1;
-    const size_t step = is_rightward ? -size_t{1} : 1;
-    size_t from = is_rightward ? head + length - 1 : head;
-    size_t to = is_rightward ? head - 1 : head + length;
-    head += remaining * step;
+    const size_t end = capacity();
+    const auto moved = [&](size_t position, size_t distance) {
+        const size_t sum = position + (is_rightward ? end - distance : distance);
+        return sum - (sum >= end ? end : 0);
+    };
+    size_t from = is_rightward ? position_of(length - 1) : head;
+    size_t to = is_rightward ? moved(head, 1) : position_of(length);
+    head = moved(head, remaining);
     // A run must fit the gap between the two ends, and may not go round the ring.
-    const size_t gap = capacity() - length;
-    const auto room_at = [&](size_t position) { return ((is_rightward ? position : ~position) & mask) + 1; };
+    const size_t gap = end - length;
+    const auto room_at = [&](size_t position) { return is_rightward ? position + 1 : end - position; };
     while (remaining >= kShortestRun && gap >= kShortestRun) {
         const size_t size = std::min({remaining, gap, room_at(from), room_at(to)});
         const size_t behind = is_rightward ? size - 1 : 0;
-        Slot* const source = slots + (from & mask) - behind;
-        copy_slots(slots + (to & mask) - behind, source, size);
+        Slot* const source = slots + from - behind;
+        copy_slots(slots + to - behind, source, size);
         std::fill_n(source, size, Value());
         remaining -= size;
-        from += size * step;
-        to += size * step;
+        from = moved(from, size);
+        to = moved(to, size);
     }
-    for (; remaining != 0; --remaining, from += step, to += step) {
-        const Value item = slots[from & mask];
-        slots[from & mask] = Value();
-        slots[to & mask] = item;
+    for (; remaining != 0; --remaining, from = moved(from, 1), to = moved(to, 1)) {
+        const Value item = slots[from];
+        slots[from] = Value();
+        slots[to] = item;
     }
 }
 

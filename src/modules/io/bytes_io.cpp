@@ -129,8 +129,9 @@ Result<size_t> bytes_write(Vm& vm, BytesIo& self, Value data) {
     if (self.position == contents.size()) {
         TRY(contents.append(vm, buffer.view()));
     } else {
+        const std::string_view bytes = contents.apart_from(vm, buffer.view());
         if (end > contents.size()) TRY(contents.resize(vm, end));
-        std::memmove(contents.data() + self.position, buffer.data, buffer.size);
+        std::memcpy(contents.data() + self.position, bytes.data(), bytes.size());
     }
     self.position = end;
     return buffer.size;

@@ -34,10 +34,16 @@ void share(StringIo& self, Str& text) {
     const uint8_t width = width_for(largest);
     if (size > self.capacity || width != width_for(self.largest)) {
         TRY(vm.check_size(saturating_multiply(size, width)));
-        const size_t capacity = std::max(size, self.length + self.length / 2 + kLeastCapacity);
-        vm.poll_bytes(capacity * width);
-        ByteBuffer* storage = ByteBuffer::create(vm, capacity * width);
-        UnitWriter(storage->data(), width).copy(self.units());
+        const size_t wanted = self.length + self.length / 2 + kLeastCapacity;
+        const size_t capacity =
+            ByteBuffer::size_for_growth(vm, std::max(size, self.length) * width, wanted * width) / width;
+        const bool only_grows = self.capacity != 0 && width == width_for(self.largest);
+        vm.poll_bytes((only_grows ? 0 : self.length) * width);
+        ByteBuffer* storage = only_grows ? self.storage.as<ByteBuffer>().enlarge(vm, capacity * width) : nullptr;
+        if (storage == nullptr) {
+            storage = ByteBuffer::create(vm, capacity * width);
+            UnitWriter(storage->data(), width).copy(self.units());
+        }
         self.storage = storage;
         self.characters = storage->data();
         self.capacity = capacity;

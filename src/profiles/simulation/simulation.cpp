@@ -169,6 +169,7 @@ Result<Instruction*> Simulation::charge(Instruction& instruction) {
     const Site site(instruction);
     const Step step{*vm_.execution.frame, &site.instruction()};
     if (site.has(Site::kLanding)) land(site);
+    if (step.instruction->op == Op::CountSteps) return step.instruction;
     catch_up();
     thread_->has_just_overflowed = false;
     Level& level = top();

@@ -2,6 +2,7 @@
 #include "runtime/objects/bytes.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "runtime/objects/bytes_builder.h"
 #include "runtime/objects/units.h"
@@ -26,7 +27,6 @@ size_t capacity_of(const ByteArray& array) {
 
 // Moves the first `kept` bytes into new storage, the rest of which is unfilled.
 void relocate(Vm& vm, ByteArray& array, size_t kept, size_t capacity) {
-    vm.poll_bytes(capacity);
     ByteBuffer* storage = create_unfilled_buffer(vm, capacity);
     copy_bytes(storage->data(), array.bytes, kept);
     array.storage = storage;
@@ -35,12 +35,28 @@ void relocate(Vm& vm, ByteArray& array, size_t kept, size_t capacity) {
 
 constexpr size_t kLeastSpare = 16;
 
-[[gnu::always_inline]] inline Status make_room(Vm& vm, ByteArray& array, size_t total) {
-    if (total <= capacity_of(array)) return {};
+// It counts no steps, which must not depend on how much memory is left. Adding the bytes pays for it.
+[[gnu::noinline]] Status grow(Vm& vm, ByteArray& array, size_t total) {
     TRY(vm.check_size(total));
     // One large step is usually the only one, so only gradual growth gets much room to spare.
-    relocate(vm, array, array.length, std::max(total, array.length + array.length / 2 + kLeastSpare));
+    const size_t capacity = ByteBuffer::size_for_growth(vm, total, array.length + array.length / 2 + kLeastSpare);
+    if (array.storage != nullptr && array.bytes != array.storage->data() && array.storage->size >= capacity) {
+        // A queue has walked to the end of its storage.
+        array.bytes = static_cast<uint8_t*>(std::memmove(array.storage->data(), array.bytes, array.length));
+        return {};
+    }
+    const size_t before = array.storage != nullptr ? static_cast<size_t>(array.bytes - array.storage->data()) : 0;
+    if (ByteBuffer* larger = array.storage != nullptr ? array.storage->enlarge(vm, before + capacity) : nullptr) {
+        array.storage = larger;
+        array.bytes = larger->data() + before;
+    } else {
+        relocate(vm, array, array.length, capacity);
+    }
     return {};
+}
+
+[[gnu::always_inline]] inline Status make_room(Vm& vm, ByteArray& array, size_t total) {
+    return total <= capacity_of(array) ? Status() : grow(vm, array, total);
 }
 
 }  // namespace
@@ -68,6 +84,7 @@ Bytes* Bytes::create(Vm& vm, std::string_view contents) {
 
 ByteArray* ByteArray::create(Vm& vm, std::string_view contents) {
     auto* array = vm.make<ByteArray>();
+    vm.poll_bytes(contents.size());
     relocate(vm, *array, 0, contents.size());
     UnitWriter(array->bytes, 1).copy(contents);
     array->length = contents.size();
@@ -86,7 +103,10 @@ Status ByteArray::resize(Vm& vm, size_t new_length) {
 }
 
 Status ByteArray::append(Vm& vm, std::string_view more) {
-    TRY(make_room(vm, *this, saturating_add(length, more.size())));
+    if (more.size() > capacity_of(*this) - length) [[unlikely]] {
+        more = apart_from(vm, more);
+        TRY(grow(vm, *this, saturating_add(length, more.size())));
+    }
     vm.poll_bytes(more.size());
     if (more.size() == 1) {
         bytes[length] = static_cast<uint8_t>(more[0]);
@@ -95,6 +115,12 @@ Status ByteArray::append(Vm& vm, std::string_view more) {
     }
     length += more.size();
     return {};
+}
+
+std::string_view ByteArray::apart_from(Vm& vm, std::string_view other) const {
+    if (storage == nullptr) return other;
+    const uintptr_t offset = std::bit_cast<uintptr_t>(other.data()) - std::bit_cast<uintptr_t>(storage->data());
+    return offset < storage->size ? Bytes::create(vm, other)->view() : other;
 }
 
 Result<uint8_t*> extend_unfilled(Vm& vm, ByteArray& array, size_t count) {

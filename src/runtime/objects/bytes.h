@@ -41,6 +41,8 @@ struct ByteArray : Object {
     // New bytes are zero. Growth is amortised.
     Status resize(Vm& vm, size_t new_length);
     Status append(Vm& vm, std::string_view more);
+    // `other` itself, or a copy if it lies in this array's storage, where a change would disturb it.
+    std::string_view apart_from(Vm& vm, std::string_view other) const;
 
     void trace(Tracer& trace) const { trace(storage); }
 
@@ -48,7 +50,7 @@ struct ByteArray : Object {
 };
 
 // An object's contiguous bytes. They lie in the heap, and a local that points at them keeps them alive, so using a
-// Buffer is safe even after Python code has resized its object. It is then merely out of date.
+// Buffer is safe even after Python code has resized its object. Its contents then mean nothing.
 struct Buffer {
     uint8_t* data = nullptr;
     size_t size = 0;

@@ -55,7 +55,8 @@ private:
     static constexpr size_t kInlineBytes = 128;
 
     [[gnu::noinline]] void grow(size_t count) {
-        capacity_ = size_ + std::max(count, size_ / 2 + kInlineBytes);
+        capacity_ = size_of_buffer(vm_, saturating_add(size_, count), size_ + size_ / 2 + kInlineBytes);
+        if (extend_buffer(vm_, storage_, data_, capacity_)) return;
         storage_ = allocate_unfilled_bytes(vm_, std::min(capacity_, SIZE_MAX / 2));
         copy_bytes(storage_->data(), data_, size_);
         data_ = storage_->data();

@@ -3,6 +3,7 @@
 #include "runtime/objects/list.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "runtime/iteration.h"
 #include "runtime/objects/dict.h"
@@ -15,6 +16,7 @@ namespace fathom {
 namespace {
 
 constexpr size_t kLongestDoubling = 4096;
+constexpr size_t kLongestWithoutThrift = 8;
 // A longer list gets room at its front when an item is inserted near there.
 constexpr size_t kShortestDoubleEnded = 64;
 
@@ -121,15 +123,22 @@ void List::relocate(Vm& vm, size_t room_before, size_t room_after) {
 void List::reserve(Vm& vm, size_t total) {
     if (total <= length + spare_after(*this)) return;
     const size_t before = spare_before(*this);
-    if (before >= total) {
+    const size_t wanted =
+        std::max(total, length + (length < kLongestDoubling ? std::max<size_t>(length, 4) : length / 2));
+    const size_t capacity = wanted <= kLongestWithoutThrift ? wanted : SlotArray::size_for_growth(vm, total, wanted);
+    if (before >= total || (before != 0 && storage->size >= capacity)) {
         // A queue has walked to the end of its storage.
         copy_slots(storage->slots(), items, length);
-        empty_slots(items, length);
+        const size_t vacated = std::min(before, length);
+        empty_slots(items + length - vacated, vacated);
         items = storage->slots();
-        return;
+    } else if (SlotArray* larger =
+                   length < kLongestDoubling ? nullptr : storage->enlarge(vm, saturating_add(before, capacity))) {
+        storage = larger;
+        items = larger->slots() + before;
+    } else {
+        relocate(vm, 0, capacity - length);
     }
-    const size_t growth = length < kLongestDoubling ? std::max<size_t>(length, 4) : length / 2;
-    relocate(vm, 0, std::max(total - length, growth));
 }
 
 void List::insert(Vm& vm, size_t index, Value item) {
@@ -186,10 +195,11 @@ void List::clear() {
 }
 
 void List::append_all(Vm& vm, Values more) {
-    const bool is_own = more.data() == items;
+    const size_t offset = (std::bit_cast<uintptr_t>(more.data()) - std::bit_cast<uintptr_t>(items)) / sizeof(Value);
+    const bool is_own = offset < length;
     vm.poll_bytes(more.size_bytes());
     reserve(vm, length + more.size());
-    copy_slots(items + length, is_own ? items : more.data(), more.size());
+    copy_slots(items + length, is_own ? items + offset : more.data(), more.size());
     length += more.size();
 }
 

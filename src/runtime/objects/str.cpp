@@ -79,13 +79,11 @@ Str* create_view(Vm& vm, Value owner, const uint8_t* data, size_t length, char32
 
 // Most results are never extended, so the first buffer has nothing to spare. The spare part then doubles with each
 // buffer that is outgrown, from a sixteenth of the contents up to a half.
-ByteBuffer* create_buffer(Vm& vm, size_t bytes, size_t growths) {
-    size_t spare = growths == 0 ? 0 : bytes >> (5 - std::min<size_t>(growths, 4));
-    if (!vm.has_room_for(bytes + spare)) spare /= 8;
-    vm.poll_bytes(bytes);
-    ByteBuffer* buffer = create_unfilled_buffer(vm, sizeof(SharedCharacters) + bytes + spare);
-    shared_characters(*buffer).growths = growths;
-    return buffer;
+size_t size_of_shared_buffer(Vm& vm, size_t bytes, size_t growths) {
+    const size_t needed = sizeof(SharedCharacters) + bytes;
+    return growths == 0
+               ? needed
+               : ByteBuffer::size_for_growth(vm, needed, needed + (bytes >> (5 - std::min<size_t>(growths, 4))));
 }
 
 [[gnu::noinline]] Result<Str*> concatenate_as_view(Vm& vm, Str& left, Str& right, char32_t largest) {
@@ -96,8 +94,15 @@ ByteBuffer* create_buffer(Vm& vm, size_t bytes, size_t growths) {
     vm.poll_bytes(right.byte_size());
     ByteBuffer* buffer = extensible_buffer(left);
     if (buffer == nullptr || width != left.width || sizeof(SharedCharacters) + bytes > buffer->size) {
-        buffer = create_buffer(vm, bytes, buffer == nullptr ? 0 : shared_characters(*buffer).growths + 1);
-        UnitWriter(shared_characters(*buffer).bytes(), width).copy(left);
+        const bool only_grows = buffer != nullptr && width == left.width;
+        const size_t growths = buffer == nullptr ? 0 : shared_characters(*buffer).growths + 1;
+        const size_t size = size_of_shared_buffer(vm, bytes, growths);
+        vm.poll_bytes(bytes);
+        if (!only_grows || !buffer->extend(vm, size)) {
+            buffer = create_unfilled_buffer(vm, size);
+            UnitWriter(shared_characters(*buffer).bytes(), width).copy(left);
+        }
+        shared_characters(*buffer).growths = growths;
     }
     SharedCharacters& shared = shared_characters(*buffer);
     UnitWriter(shared.bytes() + left.size() * width, width).copy(right);

@@ -34,9 +34,13 @@ void StrBuilder::grow(size_t count) {
         UnitWriter(inline_, width).copy({narrow, length_, width_});
         capacity_ = kInlineBytes / width;
     } else {
-        const size_t capacity = std::max({needed, capacity_, length_ + length_ / 2 + 4 * kInlineBytes});
-        const size_t bytes = saturating_multiply(capacity, width);
-        if (bytes > vm_.limits().memory) vm_.stop(Stop::Memory);
+        const size_t least = saturating_multiply(std::max(needed, capacity_), width);
+        if (least > vm_.limits().memory) vm_.stop(Stop::Memory);
+        const size_t capacity = size_of_buffer(vm_, least, (length_ + length_ / 2 + 4 * kInlineBytes) * width) / width;
+        if (width == width_ && extend_buffer(vm_, storage_, data_, capacity * width)) {
+            capacity_ = capacity;
+            return;
+        }
         Str* larger = Str::allocate(vm_, capacity, largest_);
         UnitWriter(*larger).copy({data_, length_, width_});
         storage_ = larger;

@@ -53,6 +53,19 @@ void UnitWriter::repeat(const Units& source, size_t count) {
     for (; done < count; done *= 2) copy(whole.part(0, std::min(done, count - done) * source.size));
 }
 
+size_t size_of_buffer(Vm& vm, size_t needed, size_t wanted) {
+    const size_t usual = std::max(needed, wanted);
+    return std::min(usual, vm.heap.size_for_growth(needed, usual));
+}
+
+bool extend_buffer(Vm& vm, Object* owner, const uint8_t* buffer, size_t size) {
+    if (owner == nullptr) return false;
+    const auto header_size = static_cast<size_t>(buffer - reinterpret_cast<const uint8_t*>(owner));
+    if (!vm.heap.extend(owner, saturating_add(header_size, size))) return false;
+    vm.poll_bytes(size);  // as a new buffer would count
+    return true;
+}
+
 ByteBuffer* create_unfilled_buffer(Vm& vm, size_t size) {
     auto* buffer = new (vm.heap.allocate_uninitialized(sizeof(ByteBuffer) + std::min(size, SIZE_MAX / 2))) ByteBuffer{};
     buffer->header = vm.core_header(Kind::ByteBuffer);

@@ -132,6 +132,9 @@ inline uint32_t counted_hash(Vm& vm, Str& text) {
     if (text.cached_hash == 0) vm.poll_bytes(text.byte_size());
     return text.hash();
 }
+// For a builder, whose buffer is the rest of a str or bytes object: its next size, and growing it where it lies.
+size_t size_of_buffer(Vm& vm, size_t needed, size_t wanted);
+bool extend_buffer(Vm& vm, Object* owner, const uint8_t* buffer, size_t size);
 // Like ByteBuffer::create() and Bytes::allocate(), but the bytes may be anything.
 ByteBuffer* create_unfilled_buffer(Vm& vm, size_t size);
 Bytes* allocate_unfilled_bytes(Vm& vm, size_t length);

@@ -10,6 +10,7 @@
 #include <cstdlib>
 #include <map>
 
+#include "sandbox/files/block_account.h"
 #include "sandbox/files/file_tree.h"
 
 namespace fathom {
@@ -30,7 +31,7 @@ int64_t current_time() {
 
 class Node {
 public:
-    Node(Budget& budget, uint32_t mode, uint64_t inode) : budget_(budget) {
+    Node(std::shared_ptr<BlockAccount> account, uint32_t mode, uint64_t inode) : account_(std::move(account)) {
         status.mode = mode;
         status.inode = inode;
         status.accessed = status.modified = status.changed = current_time();
@@ -44,11 +45,11 @@ public:
 
     // New bytes are zero.
     int resize(size_t new_size) {
-        if (new_size > budget_.limits().memory) return -ENOSPC;
+        if (new_size > account_->budget().limits().memory) return -ENOSPC;
         if (new_size == 0) release();
-        if (new_size > capacity_) reserve(std::max(new_size, capacity_ + capacity_ / 8));
+        if (new_size > capacity_) reserve(BlockAccount::rounded(new_size));
         if (new_size > size()) {
-            budget_.poll_bytes(new_size - size());
+            account_->budget().poll_bytes(new_size - size());
             std::memset(data_ + size(), 0, new_size - size());
         }
         status.size = static_cast<int64_t>(new_size);
@@ -59,23 +60,22 @@ public:
     FileStatus status;
 
 private:
-    // realloc() moves a large block by remapping it, so the old and the new never exist side by side.
     void reserve(size_t capacity) {
-        budget_.charge(capacity - capacity_);
+        account_->charge_for_growth(capacity_, capacity);
         void* larger = std::realloc(data_, capacity);
-        if (larger == nullptr) budget_.stop(Stop::Memory);
+        if (larger == nullptr) account_->budget().stop(Stop::Memory);
         data_ = static_cast<char*>(larger);
         capacity_ = capacity;
     }
 
     void release() {
+        account_->refund(capacity_);
         std::free(data_);
-        budget_.refund(capacity_);
         data_ = nullptr;
         capacity_ = 0;
     }
 
-    Budget& budget_;
+    std::shared_ptr<BlockAccount> account_;  // an open file may outlive its tree
     char* data_ = nullptr;
     size_t capacity_ = 0;
 };
@@ -144,8 +144,8 @@ struct PathOrder {
 
 class MemoryTree final : public FileTree {
 public:
-    explicit MemoryTree(Budget& budget) : budget_(budget) {
-        nodes_.emplace("", std::make_shared<Node>(budget, S_IFDIR | S_ISVTX | 0777, ++last_inode_));
+    explicit MemoryTree(Budget& budget) : budget_(budget), account_(std::make_shared<BlockAccount>(budget)) {
+        nodes_.emplace("", std::make_shared<Node>(account_, S_IFDIR | S_ISVTX | 0777, ++last_inode_));
     }
 
     int open(std::string_view path, int flags, uint32_t mode, std::shared_ptr<OpenFile>& file) override {
@@ -191,8 +191,8 @@ public:
         if (entry == nodes_.end()) return -ENOENT;
         if (entry->second->status.is_folder() != is_folder) return is_folder ? -ENOTDIR : -EISDIR;
         if (lies_within(std::next(entry), path)) return -ENOTEMPTY;
+        account_->refund(cost_of_entry(path.size()));
         nodes_.erase(entry);
-        budget_.refund(cost_of_entry(path.size()));
         return 0;
     }
 
@@ -208,8 +208,10 @@ public:
             if (entry->first.size() - from.size() + to.size() > Path::kLongest) return -ENAMETOOLONG;
         }
         if (const int result = remove(to, node->status.is_folder()); result < 0 && result != -ENOENT) return result;
-        budget_.charge(count * cost_of_entry(to.size()));
-        budget_.refund(count * cost_of_entry(from.size()));
+        for (auto entry = nodes_.find(from); lies_within(entry, from); ++entry) {
+            account_->charge(cost_of_entry(entry->first.size() - from.size() + to.size()));
+            account_->refund(cost_of_entry(entry->first.size()));
+        }
         for (; count > 0; --count) {
             auto moved = nodes_.extract(nodes_.lower_bound(from));
             moved.key().replace(0, from.size(), to);
@@ -260,13 +262,14 @@ private:
     int create(std::string_view path, uint32_t mode) {
         if (find(path) != nullptr) return -EEXIST;
         if (const int result = check_place(path); result < 0) return result;
-        budget_.charge(cost_of_entry(path.size()));
-        nodes_.emplace(path, std::make_shared<Node>(budget_, mode, ++last_inode_));
+        account_->charge(cost_of_entry(path.size()));
+        nodes_.emplace(path, std::make_shared<Node>(account_, mode, ++last_inode_));
         find(parent_of(path))->status.modified = current_time();
         return 0;
     }
 
     Budget& budget_;
+    std::shared_ptr<BlockAccount> account_;
     Nodes nodes_;
     uint64_t last_inode_ = 0;
 };

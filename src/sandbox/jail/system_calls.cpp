@@ -3,6 +3,7 @@
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/time.h>
 
 #include <algorithm>
 #include <csignal>
@@ -18,6 +19,7 @@ void allow_computing(AllowList& list) {
                 SCMP_SYS(madvise), SCMP_SYS(clock_gettime), SCMP_SYS(clock_nanosleep), SCMP_SYS(getrandom),
                 SCMP_SYS(rt_sigreturn), SCMP_SYS(restart_syscall), SCMP_SYS(exit_group)});
     list.allow_if(SCMP_SYS(mmap), {lacks(2, PROT_EXEC), lacks(3, MAP_SHARED)});
+    list.allow_if(SCMP_SYS(setitimer), {equals(0, ITIMER_PROF)});
     list.allow_if(SCMP_SYS(mprotect), {lacks(2, PROT_EXEC)});
     list.allow_if(SCMP_SYS(prlimit64), {equals(0, 0)});  // its own, which it has no capability to raise
 }

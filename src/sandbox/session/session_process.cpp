@@ -1,6 +1,7 @@
 // See session_process.h.
 #include "sandbox/session/session_process.h"
 
+#include "base/ticker.h"
 #include "sandbox/session/packet_channel.h"
 #include "sandbox/session/session_runner.h"
 #include "sandbox/worker/protocol.h"
@@ -34,6 +35,7 @@ void serve_session(Runner& runner, Job& job, Trial& trial, int socket) {
     PacketChannel channel{Descriptor(receive_descriptor(socket))};
     SessionRunner session(runner, job, trial, settings);
     interruptible_session = &session;
+    const SignalTicker ticker(runner.budget(), SignalTicker::LastResort::None);
     close(socket);  // which tells the supervisor that it is ready
     while (!session.has_ended() && channel.receive() && channel.send(session.answer(channel.message()))) {
         session.excuse_time(channel.spin());

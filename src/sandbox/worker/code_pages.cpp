@@ -9,11 +9,12 @@
 #include <span>
 
 #include "base/limits.h"
+#include "base/region.h"
 
 namespace fathom {
 namespace {
 
-constexpr size_t kHugePage = size_t{2} << 20;
+constexpr size_t kHugePage = Region::kHugePage;
 
 void replace_with_huge_copy(char* code, size_t size) {
     void* room = mmap(nullptr, size + kHugePage, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
