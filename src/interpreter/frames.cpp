@@ -1,6 +1,7 @@
 #include "interpreter/frames.h"
 
 #include <algorithm>
+#include <cstring>
 #include <utility>
 
 #include "interpreter/frame_object.h"
@@ -45,10 +46,10 @@ namespace {
     run_pending_finalizers(vm);
 }
 
-// The collector's own frames will lie where the loop's were, and their padding would keep its old values.
+// Later frames will lie where the loop's and its callees' were, and their padding would keep the old values.
 [[gnu::noinline]] void wipe_stack() {
-    volatile uint64_t words[128];
-    for (volatile uint64_t& word : words) word = 0;
+    char bytes[4096];
+    explicit_bzero(bytes, sizeof bytes);
 }
 
 // Only so many entries of a traceback, from the innermost, keep their variables. Deep unwinding pays for no more.
@@ -135,7 +136,7 @@ Result<Value> run_frames(Vm& vm, Next start) {
     Result<Value> result = dispatch(vm, start.instruction);
     while (!result.raised() && !result.value()) [[unlikely]] {
             wipe_stack();
-            collect_between_loops(vm);
+            if (vm.internals().collects_between_loops) collect_between_loops(vm);
             result = dispatch(vm, vm.execution.frame->instruction);
         }
     return result;

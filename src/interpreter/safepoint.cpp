@@ -74,9 +74,17 @@ bool may_collect_early(Vm& vm) {
     return true;
 }
 
-Next leave_to_collect(Vm& vm, Instruction* resume_at) {
+Next leave_loop(Vm& vm, Instruction* resume_at, bool collects) {
+    vm.internals().collects_between_loops = collects;
     vm.execution.frame->instruction = resume_at;
     return leave_with(vm, Value());
+}
+
+Next leave_to_collect(Vm& vm, Instruction* resume_at) { return leave_loop(vm, resume_at, true); }
+
+// A stale word on the native stack could keep a huge object alive, so when that would matter the stack is wiped.
+Next go_on_at(Vm& vm, Instruction* resume_at) {
+    return vm.memory_used() > vm.limits().memory / 4 ? leave_loop(vm, resume_at, false) : resume_at;
 }
 
 }  // namespace
@@ -126,13 +134,14 @@ Next reach_safepoint(Vm& vm) {
         run_pending_finalizers(vm);
         take_turns(vm);
     }
-    return instruction;
+    return go_on_at(vm, instruction);
 }
 
 Next continue_after_delete(Vm& vm, Step step) {
     const VmInternals& internals = vm.internals();
     const bool could_tell = internals.finalizables.count != 0 || internals.has_user_weak_references;
-    return could_tell && may_collect_early(vm) ? leave_to_collect(vm, step.instruction + 1) : step.next();
+    return could_tell && may_collect_early(vm) ? leave_to_collect(vm, step.instruction + 1)
+                                               : go_on_at(vm, step.instruction + 1);
 }
 
 bool could_show_lifetimes(Vm& vm) {

@@ -51,8 +51,9 @@ struct VmInternals {
     bool has_user_weak_references = false;
     bool has_user_finalizers = false;
     bool is_running_finalizers = false;
-    // What the dispatch loop returns at a Leave instruction: a result, a failure, or empty to ask for a collection.
+    // What the dispatch loop returns at a Leave instruction: a result, a failure, or empty to be started afresh.
     Result<Value> leaving_with = Value();
+    bool collects_between_loops = false;
     // The interpreter leaves its loop at the next poll, and collects with no stale words of its own on the stack.
     bool wants_thorough_collection = false;
     uint64_t next_early_collection = 0;  // in steps

@@ -44,10 +44,10 @@ struct Deque : Object {
         return item;
     }
 
-    // Moves to a smaller ring if most of the present one is unused.
+    // Moves to a smaller ring if most of the present one is unused, and there is room for both.
     void trim(Vm& vm) {
         if (capacity() > length * 8 + 256) [[unlikely]] {
-            relocate(vm, capacity() / 4);
+            if (vm.has_room_for(8 * length * sizeof(Value))) relocate(vm, std::max<size_t>(2 * length, 8));
         }
     }
     void clear();

@@ -6,6 +6,7 @@
 #include "builtins/text/memory_view.h"
 #include "modules/io/memory_streams.h"
 #include "runtime/iteration.h"
+#include "runtime/objects/bytes_builder.h"
 
 namespace fathom::io {
 namespace {
@@ -68,6 +69,9 @@ Status bytes_init(Vm& vm, BytesIo& self, Value initial) {
 
 Result<Bytes*> bytes_getvalue(Vm& vm, BytesIo& self) {
     TRY(check_open(vm, self));
+    if (self.snapshot == nullptr && !self.has_been_viewed) {
+        if (Bytes* taken = take_as_bytes(vm, *self.contents)) self.replace(taken);
+    }
     Bytes* bytes = self.snapshot != nullptr ? self.snapshot : Bytes::create(vm, self.view());
     if (!self.has_been_viewed) self.snapshot = bytes;
     return bytes;

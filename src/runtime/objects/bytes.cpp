@@ -95,7 +95,8 @@ Status ByteArray::resize(Vm& vm, size_t new_length) {
     if (new_length > length) {
         const size_t added = new_length - length;
         std::memset(TRY(extend_unfilled(vm, *this, added)), 0, added);
-    } else if (new_length < length && new_length + 4 * kLeastSpare < storage->size / 4) {
+    } else if (new_length < length && new_length + 4 * kLeastSpare < storage->size / 4 &&
+               vm.has_room_for(2 * new_length)) {
         relocate(vm, *this, new_length, new_length + kLeastSpare);
     }
     length = new_length;
@@ -136,6 +137,22 @@ Status repeat_in_place(Vm& vm, ByteArray& array, size_t count) {
     UnitWriter writer(TRY(extend_unfilled(vm, array, saturating_multiply(size, count - 1))), 1);
     writer.repeat({array.bytes, size, 1}, count - 1);
     return {};
+}
+
+Bytes* take_as_bytes(Vm& vm, ByteArray& array) {
+    static_assert(sizeof(Bytes) == sizeof(ByteBuffer));
+    constexpr size_t kShortestTaken = size_t{1} << 20;
+    if (array.length < kShortestTaken || array.bytes != array.storage->data() ||
+        !is_worth_keeping(array.length, array.storage->size)) {
+        return nullptr;
+    }
+    vm.poll_bytes(array.length);  // as the copy would count
+    auto* bytes = new (array.storage.get()) Bytes{};
+    bytes->header = vm.core_header(Kind::Bytes);
+    bytes->length = std::exchange(array.length, 0);
+    array.storage = nullptr;
+    array.bytes = nullptr;
+    return bytes;
 }
 
 bool has_buffer(Value value) { return value.is<Bytes>() || buffer_function(value) != nullptr; }

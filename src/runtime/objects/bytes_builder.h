@@ -15,6 +15,9 @@ namespace fathom {
 // them before it polls or allocates.
 Result<uint8_t*> extend_unfilled(Vm& vm, ByteArray& array, size_t count);
 Status repeat_in_place(Vm& vm, ByteArray& array, size_t count);
+// Empties a large array, and gives its storage as bytes without a copy. Null, with nothing changed, if that would not
+// pay.
+Bytes* take_as_bytes(Vm& vm, ByteArray& array);
 
 class BytesBuilder {
 public:

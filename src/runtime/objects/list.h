@@ -42,10 +42,10 @@ struct List : Object {
     // Removes the items [begin, end).
     void erase(Vm& vm, size_t begin, size_t end);
     void clear();
-    // Moves to smaller storage if most of the present one is unused.
+    // Moves to smaller storage if most of the present one is unused, and there is room for both.
     void trim(Vm& vm) {
         if (storage != nullptr && storage->size > length * 4 + 64) [[unlikely]] {
-            relocate(vm, 0, length / 2);
+            if (vm.has_room_for(4 * length * sizeof(Value))) relocate(vm, 0, length / 2);
         }
     }
     // Moves to new storage, with so many spare slots before and after the items.

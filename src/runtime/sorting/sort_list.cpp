@@ -11,6 +11,7 @@
 namespace fathom {
 namespace {
 
+using sorting::Columns;
 using sorting::Entries;
 using sorting::Entry;
 
@@ -41,14 +42,14 @@ Status sort_entries(Vm& vm, Entries entries, Values keys, const sorting::Ranking
     return {};
 }
 
-Result<Values> compute_keys(Vm& vm, Values items, Value key) {
+Result<Slot*> compute_keys(Vm& vm, Slot* items, size_t count, Value key) {
     if (key.is_absent_or_none()) return items;
-    SlotArray& keys = *SlotArray::create(vm, items.size());
-    for (size_t index = 0; index < items.size(); ++index) {
+    SlotArray& keys = *SlotArray::create(vm, count);
+    for (size_t index = 0; index < count; ++index) {
         vm.poll();
         keys[index] = TRY(call(vm, key, items[index]));
     }
-    return Values(static_cast<const Value*>(keys.slots()), items.size());
+    return keys.slots();
 }
 
 // Whether both are ASCII strings whose first eight characters show them to be in order.
@@ -79,9 +80,9 @@ bool is_plainly_ascending(Vm& vm, Values keys) {
     return true;
 }
 
-Status sort_items(Vm& vm, Slot* items, size_t count, Value key, bool reverse) {
-    const Values keys = TRY(compute_keys(vm, Values(static_cast<const Value*>(items), count), key));
-    if (count < 2 || (!reverse && is_plainly_ascending(vm, keys))) return {};
+// The keys stay as they are, unless they are the items or `moves_keys` is set.
+Status sort_by_entries(Vm& vm, Columns columns, size_t count, bool reverse, bool moves_keys) {
+    const Values keys(static_cast<const Value*>(columns.keys), count);
     Entry on_stack[kLongestOnStack];
     const Entries entries = count <= kLongestOnStack ? Entries(on_stack, count) : sorting::allocate_entries(vm, count);
     const sorting::Ranking ranking = sorting::rank_keys(vm, keys, entries);
@@ -91,10 +92,52 @@ Status sort_items(Vm& vm, Slot* items, size_t count, Value key, bool reverse) {
     const Status status = sort_entries(vm, entries, keys, ranking);
     if (reverse) std::reverse(entries.begin(), entries.end());
 
-    // The ranks hold the items for a moment, in which nothing can collect.
-    for (Entry& entry : entries) entry.rank = items[entry.position].word();
-    for (size_t index = 0; index < count; ++index) items[index] = Value::from_word(entries[index].rank);
+    // The ranks hold the values for a moment, in which nothing can collect.
+    const auto arrange = [&](Slot* column) {
+        for (Entry& entry : entries) entry.rank = column[entry.position].word();
+        for (size_t index = 0; index < count; ++index) column[index] = Value::from_word(entries[index].rank);
+    };
+    arrange(columns.items);
+    if (moves_keys && columns.keys != columns.items) arrange(columns.keys);
     return status;
+}
+
+// Entries take up to four times the room of the items. Where that is lacking, the list is sorted a part at a time.
+Status sort_in_parts(Vm& vm, Columns columns, size_t count, bool reverse) {
+    constexpr size_t kPartCount = 16;
+    const size_t length = count / kPartCount + 1;
+    if (reverse) {
+        std::reverse(columns.items, columns.items + count);
+        if (columns.keys != columns.items) std::reverse(columns.keys, columns.keys + count);
+    }
+    for (size_t begin = 0; begin < count; begin += length) {
+        TRY(sort_by_entries(vm, {columns.items + begin, columns.keys + begin}, std::min(length, count - begin), false,
+                            true));
+    }
+    for (size_t width = length; width < count; width *= 2) {
+        for (size_t begin = 0; begin + width < count; begin += 2 * width) {
+            TRY(sorting::merge_in_place(vm, columns, begin, begin + width, std::min(begin + 2 * width, count)));
+        }
+    }
+    if (reverse) std::reverse(columns.items, columns.items + count);
+    return {};
+}
+
+bool has_room_for_entries(Vm& vm, size_t count) {
+    constexpr size_t kNegligible = size_t{1} << 20;
+    const size_t bytes = 2 * count * sizeof(Entry);
+    const size_t margin = vm.limits().memory / 32;
+    if (bytes < kNegligible || vm.has_room_for(bytes + margin)) return true;
+    vm.collect();
+    return vm.has_room_for(bytes + margin);
+}
+
+Status sort_items(Vm& vm, Slot* items, size_t count, Value key, bool reverse) {
+    const Columns columns{items, TRY(compute_keys(vm, items, count, key))};
+    if (count < 2 || (!reverse && is_plainly_ascending(vm, {static_cast<const Value*>(columns.keys), count})))
+        return {};
+    return has_room_for_entries(vm, count) ? sort_by_entries(vm, columns, count, reverse, false)
+                                           : sort_in_parts(vm, columns, count, reverse);
 }
 
 }  // namespace

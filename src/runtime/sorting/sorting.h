@@ -38,6 +38,15 @@ Status merge_sort(Vm& vm, Entries entries, Values keys);
 // Stable, by rank alone.
 void radix_sort(Vm& vm, Entries entries, int bits);
 
+// Items, and their keys if those are not the items themselves.
+struct Columns {
+    Slot* items;
+    Slot* keys;
+};
+
+// Merges the sorted [begin, middle) and [middle, end), stably and with no memory to spare. No item is ever missing.
+Status merge_in_place(Vm& vm, Columns columns, size_t begin, size_t middle, size_t end);
+
 inline Entries allocate_entries(Vm& vm, size_t count) {
     return {create_unfilled_buffer(vm, count * sizeof(Entry))->data<Entry>(), count};
 }
