@@ -80,6 +80,7 @@ target_link_libraries(fathom_supervisor PUBLIC fathom::json fathom::nettle fatho
 
 # ---- The command
 
+include(cmake/Licences.cmake)
 file(READ LICENSE licence_text)
 file(READ NOTICES.md notices_text)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS LICENSE NOTICES.md)

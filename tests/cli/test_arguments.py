@@ -1,8 +1,25 @@
 """Naming the program, the options that are not limits or grants, and wrong command lines."""
 
+import re
+import shutil
+import unittest
+
 from harness import ROOT, FathomTest
 
 SHOW = "import sys; print(sys.argv, __name__)"
+
+LICENCES = {
+    **dict.fromkeys(["gmp", "nettle", "libunistring", "libseccomp", "glibc"], "common-licenses/LGPL"),
+    **dict.fromkeys(["bzip2", "cli11", "libedit", "xxhash"], "Redistribution and use in source and binary forms"),
+    **dict.fromkeys(["boost", "expat", "nlohmann-json"], "Permission is hereby granted, free of charge"),
+    "zlib": "Jean-loup Gailly",
+    "gcc": "GCC RUNTIME LIBRARY EXCEPTION",
+    "tzdata": "public",
+    "python": "PYTHON SOFTWARE FOUNDATION LICENSE",
+    "/usr/share/common-licenses/GPL-3": "GNU GENERAL PUBLIC LICENSE Version 3",
+    "/usr/share/common-licenses/LGPL-2.1": "GNU LESSER GENERAL PUBLIC LICENSE Version 2.1",
+    "/usr/share/common-licenses/LGPL-3": "GNU LESSER GENERAL PUBLIC LICENSE Version 3",
+}
 
 
 class ProgramTest(FathomTest):
@@ -52,6 +69,14 @@ class OptionTest(FathomTest):
         text = self.output("--licences")
         for part in "The Fathom authors", "GMP", "PYTHON SOFTWARE FOUNDATION LICENSE":
             self.assertIn(part, text)
+
+    @unittest.skipUnless(shutil.which("dpkg-query"), "other systems need not have the texts")
+    def test_licences_are_complete(self) -> None:
+        parts = re.split(r"\n={79}\n(\S+).*\n={79}\n", self.output("--licences"))
+        texts = {name: " ".join(text.split()) for name, text in zip(parts[1::2], parts[2::2], strict=True)}
+        for name, words in LICENCES.items():
+            self.assertIn(words, texts[name], name)
+        self.assertEqual([name for name, text in texts.items() if "was not found on the machine" in text], [])
 
     def test_disassemble_does_not_run(self) -> None:
         text = self.output("--disassemble", "-c", "def twice(x): return x + x\nraise SystemExit(3)")
