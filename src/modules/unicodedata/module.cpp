@@ -193,7 +193,7 @@ Status initialize_unicodedata(Vm& vm, Module& module) {
     module.add_functions(vm, kDefinitions<Database<UnicodeVersion::Current>, Role::Function>);
     module.add_class(vm, kLegacyClass);
     module.add(vm, "ucd_3_2_0", vm.make<Object>(vm.type(kLegacyClass)));
-    module.add(vm, "unidata_version", Str::from_ascii(vm, "14.0.0"));
+    module.add(vm, "unidata_version", unicode_version(vm));
     return {};
 }
 

@@ -15,6 +15,9 @@ struct NormalForm {
     UnicodeVersion version;
 };
 
+// Such as "14.0.0".
+Str* unicode_version(Vm& vm);
+
 Str* normalize(Vm& vm, Str& text, NormalForm form);
 
 // For an assigned character.
