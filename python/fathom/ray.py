@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import codecs
+import io
+import itertools
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import Future
 from typing import TYPE_CHECKING, Any
 
@@ -21,9 +24,10 @@ from ._results import Result, parse_result
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-__all__ = ["map_jobs"]
+__all__ = ["map_jobs", "read_jobs"]
 
 MOST_ATTEMPTS = 3
+LINES_IN_BLOCK = 4096
 JOB_KEYS = {"code", *JobOptions.__optional_keys__} - {*LABELS, *LIMIT_KEYS}
 COLUMNS = {
     "status": pyarrow.string(),
@@ -38,6 +42,23 @@ COLUMNS = {
     "suspect": pyarrow.string(),
     "engine": pyarrow.string(),
 }
+
+
+def read_jobs(paths: str | list[str], **options: Any) -> ray.data.Dataset:
+    """A row for each line of some JSON Lines files, in the column `text`. The options go to read_binary_files().
+
+    Ray's read_text() would also end a line at U+0085, U+2028 and U+2029, which JSON allows inside a string.
+    """
+    return ray.data.read_binary_files(paths, **options).map_batches(split_lines, batch_size=1, batch_format="pyarrow")
+
+
+def split_lines(files: pyarrow.Table) -> Iterator[pyarrow.Table]:
+    """As `fathom batch` does. Lines stay bytes, so that one that is not UTF-8 fails alone, as an invalid job."""
+    for contents in files["bytes"]:
+        lines = (line.removeprefix(codecs.BOM_UTF8).strip(b" \t\r\n") for line in io.BytesIO(contents.as_py()))
+        jobs = filter(None, lines)
+        while block := list(itertools.islice(jobs, LINES_IN_BLOCK)):
+            yield pyarrow.table({"text": pyarrow.array(block, pyarrow.large_binary())})
 
 
 def map_jobs(
@@ -74,7 +95,7 @@ class RunJobs:
         if is_text and "text" not in batch.column_names:
             raise UsageError(f"jobs need a column 'code', or their JSON in 'text'; there are {batch.column_names}")
         if is_text:
-            lines = self._run([(text or "").removeprefix("\ufeff").encode() for text in batch["text"].to_pylist()])
+            lines = self._run([line_of(text) for text in batch["text"].to_pylist()])
         else:
             keys = [name for name in batch.column_names if name in JOB_KEYS]
             lines = self._run([encode_job(job_of(row), {})[0] for row in batch.select(keys).to_pylist()])
@@ -101,6 +122,10 @@ class RunJobs:
                 (line,) = self._run([job], attempts - 1)
             lines.append(line)
         return lines
+
+
+def line_of(text: str | bytes | None) -> bytes:
+    return text if isinstance(text, bytes) else (text or "").removeprefix("\ufeff").encode()
 
 
 def job_of(row: dict[str, Any]) -> dict[str, Any]:
