@@ -49,17 +49,38 @@ is_built() {
         [ -z "$(cd "$root" && find src include lib training cmake CMakeLists.txt CMakePresets.json -newer build/built -print -quit)" ]
 }
 
+# show_progress LOG SECONDS: tells how far Ninja's log has come, until its input is closed. A terminal gets one line that
+# changes, and anything else a new line after so many seconds. It goes by the clock, since one step can take minutes.
+show_progress() {
+    seconds=0
+    until timeout 1 cat || [ $? != 124 ]; do
+        seconds=$((seconds + 1))
+        steps=$(sed -n 's|^\[\([0-9]*\)/\([0-9]*\)\] .*|, \1 of \2 steps done|p' "$1" | tail -n 1)
+        if [ -t 2 ]; then
+            printf '\rfathom: building for %d s%s\033[K' "$seconds" "$steps" >&2
+        elif [ $((seconds % $2)) = 0 ]; then
+            echo "fathom: building for $seconds s$steps" >&2
+        fi
+    done
+    [ ! -t 2 ] || [ "$seconds" = 0 ] || printf '\r\033[K' >&2
+}
+
 # build_release TARGET...: several callers may come at once, and then wait for the first.
 build_release() (
     cd "$root" && mkdir -p build || exit
     exec 9>build/lock </dev/null
-    flock 9
+    flock --nonblock 9 || { echo "fathom: waiting for another build, whose log is $PWD/build/log" >&2 && flock 9; }
     touch build/building
+    export NINJA_STATUS='[%f/%t] '
     [ -e build/fathom ] || echo "fathom: building, which takes a few minutes the first time" >&2
-    if { [ -e build/build.ninja ] || cmake --preset release; } >build/log 2>&1 &&
-        cmake --build build --parallel "$(nproc)" --target fathom fathom_embedding "$@" >>build/log 2>&1; then
-        mv build/building build/built
-    else
+    # The pipe stays open, as descriptor 3, for as long as the build lasts. Success shows in the stamp.
+    {
+        exec 3>&1 >build/log 2>&1
+        { [ -e build/build.ninja ] || cmake --preset release 3>&-; } &&
+            cmake --build build --parallel "$(nproc)" --target fathom fathom_embedding "$@" 3>&- &&
+            mv build/building build/built
+    } | show_progress build/log "${FATHOM_PROGRESS_SECONDS:-30}"
+    if [ -e build/building ]; then
         tail -n 40 build/log >&2
         fail "the build failed; its log is $root/build/log"
     fi
