@@ -182,7 +182,7 @@ Status check_constructed_class(Vm& vm, const NativeFunction& callee, Value recei
     if (!type.is_subtype_of(owner)) {
         return vm.raise(TypeError, "{}.__new__({}): {} is not a subtype of {}", owner, type, type, owner);
     }
-    if (type.mro == nullptr) return vm.raise(TypeError, "cannot create '{}' instances", type);
+    if (type.mro->empty()) return vm.raise(TypeError, "cannot create '{}' instances", type);
     if (type.native == owner.native) return {};
     const Type& native = type.is_native ? type : vm.type(*type.native);
     const Value proper = native.special(Special::New);

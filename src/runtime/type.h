@@ -32,7 +32,7 @@ struct Type : Object {
     uint32_t layout_size;  // the native struct and all __slots__
     Field<Type> base;      // the base whose layout this class extends; null for object
     Field<Tuple> bases;
-    Field<Tuple> mro;
+    Field<Tuple> mro;  // never null, but empty until mro() has returned, and for good if that failed
     Field<Dict> dict;  // read it freely; write through set_type_attribute()
     Field<Str> name;
     Field<Str> qualified_name;

@@ -24,6 +24,10 @@ class LibraryTest(FathomTest):
     def check(self, program: str, *lines: str) -> None:
         self.assertEqual(self.output("-c", textwrap.dedent(program)).splitlines(), list(lines))
 
+    def test_every_native_callable_takes_half_made_things(self) -> None:
+        program = ROOT / "tests/behaviour/objects/half_made.py"
+        self.assertEqual(self.output("--memory-limit", "1G", program, "1"), "True True")
+
     def test_each_module_imports_or_fails_as_documented(self) -> None:
         section = (ROOT / "docs/compatibility.md").read_text().split("## Missing modules")[1].split("\n## ")[0]
         documented = {

@@ -110,7 +110,7 @@ Status set_class(Vm& vm, Value self, Value value) {
     if (!are_modules && (old_type.is_native || new_type.is_native)) {
         return vm.raise(TypeError, "__class__ assignment only supported for mutable types or ModuleType subclasses");
     }
-    if (new_type.mro == nullptr || old_type.native != new_type.native || !have_same_layout(old_type, new_type)) {
+    if (new_type.mro->empty() || old_type.native != new_type.native || !have_same_layout(old_type, new_type)) {
         return vm.raise(TypeError, "__class__ assignment: '{}' object layout differs from '{}'", new_type, old_type);
     }
     note_reshaping(vm, self);

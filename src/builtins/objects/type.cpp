@@ -137,6 +137,8 @@ Result<Value> get_docstring(Vm& vm, Type& self) {
     return bind_descriptor(vm, docstring, {}, &self);
 }
 
+Value get_order(Vm& /*vm*/, Type& self) { return self.mro->empty() ? Value::none() : Value(self.mro.get()); }
+
 Value get_dict(Vm& vm, Type& self) { return make_mapping_proxy(vm, self.dict); }
 
 Result<Value> get_abstract_methods(Vm& vm, Type& self) {
@@ -243,7 +245,7 @@ constexpr Definition kDefinitions[] = {
     property<"__weakrefoffset__", get_weak_reference_offset>(),
     property<"__text_signature__", get_text_signature>(),
     member<"__base__", &Type::base>(),
-    member<"__mro__", &Type::mro>(),
+    property<"__mro__", get_order>(),
 };
 
 }  // namespace

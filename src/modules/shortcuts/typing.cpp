@@ -24,6 +24,7 @@ Result<Value> list_members(Vm& vm, Shortcut& self, const Arguments& arguments) {
     auto& excluded = (*self.data)[0].as<Dict>();
     Set* names = Set::create(vm);
     const Values classes = arguments.values[0].as<Type>().mro->values();
+    if (classes.empty()) return Value();
     for (const Value each : classes.first(classes.size() - 1)) {
         const auto& type = each.as<Type>();
         if (type.name->equals("Protocol") || type.name->equals("Generic")) continue;

@@ -50,7 +50,6 @@ Status Accessor::set(Vm& vm, Value instance, Value value) const {
 }
 
 Value find_after(const Type& type, const Type& start, Str& name) {
-    if (type.mro == nullptr) return {};
     bool is_past_start = false;
     for (const Value ancestor : *type.mro) {
         if (const Value found = is_past_start ? ancestor.as<Type>().dict->get(name) : Value()) return found;

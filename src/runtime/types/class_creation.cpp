@@ -184,6 +184,7 @@ Result<Type*> create_class(Vm& vm, Type& metaclass, Str& name, Tuple& bases, Dic
     type.name = type.qualified_name = &name;
     type.base = &base;
     type.bases = &actual_bases;
+    type.mro = vm.empty_tuple;
     type.dict = dict;
     type.is_of_test = is_made_for_test(vm);
     type.layout_size = base.layout_size;

@@ -74,10 +74,7 @@ Result<Tuple*> ask_for_mro(Vm& vm, Type& type) {
 // Caches point into the dicts of all the classes in an MRO. So a former base keeps one reference to the class for as
 // long as any MRO below still names it: while they are being replaced, and after an mro() that meddles or fails.
 void prune_references(Vm& vm, Type& ancestor, Type& type) {
-    const auto names_ancestor = [&](Value each) {
-        const Tuple* order = each.as<Type>().mro;
-        return order != nullptr && holds_value(order->values(), &ancestor);
-    };
+    const auto names_ancestor = [&](Value each) { return holds_value(each.as<Type>().mro->values(), &ancestor); };
     bool keeps_one = holds_value(type.bases->values(), &ancestor) ||
                      std::ranges::any_of(class_and_descendants(vm, type)->values(), names_ancestor);
     List& references = *ancestor.subclasses;
@@ -100,7 +97,7 @@ Status set_bases(Vm& vm, Type& type, Tuple& bases, Type& layout_base) {
 }  // namespace
 
 bool Type::has_ancestor(const Type& other) const {
-    return mro != nullptr ? holds_value(mro->values(), &other) : extends(*this, other);
+    return !mro->empty() ? holds_value(mro->values(), &other) : extends(*this, other);
 }
 
 void Type::trace(Tracer& trace) const {
@@ -138,7 +135,7 @@ Result<Type*> choose_layout_base(Vm& vm, Tuple& bases) {
         if (!each.is<Type>()) return vm.raise(TypeError, "bases must be types");
         auto& base = each.as<Type>();
         if (!base.has(kSubclassable)) return vm.raise(TypeError, "type '{}' is not an acceptable base type", base);
-        if (base.mro == nullptr) return vm.raise(TypeError, "Cannot extend an incomplete type '{}'", base);
+        if (base.mro->empty()) return vm.raise(TypeError, "Cannot extend an incomplete type '{}'", base);
         if (chosen != nullptr && extends(*chosen, layout_owner(base))) continue;
         if (chosen != nullptr && !extends(base, layout_owner(*chosen))) {
             return vm.raise(TypeError, "multiple bases have instance lay-out conflict");
@@ -204,7 +201,7 @@ bool have_same_layout(const Type& first, const Type& second) {
 
 Status replace_bases(Vm& vm, Type& type, Tuple& bases) {
     note_reshaping(vm, &type);
-    if (type.mro == nullptr) {
+    if (type.mro->empty()) {
         return vm.raise(TypeError, "cannot change the bases of an incomplete type '{}'", type);
     }
     for (const Value base : bases) {

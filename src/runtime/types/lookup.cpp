@@ -26,7 +26,7 @@ uint32_t next_stamp(Vm& vm) {
 
 // A class has a stamp only if all its ancestors do, so invalidation may stop at a class that has none.
 uint32_t stamp_of(Vm& vm, Type& type) {
-    if (type.stamp != 0 || type.mro == nullptr) return type.stamp;
+    if (type.stamp != 0) return type.stamp;
     const Values ancestors = type.mro->values();
     for (size_t index = ancestors.size(); index-- > 0;) {
         auto& ancestor = ancestors[index].as<Type>();
@@ -50,7 +50,6 @@ Lookup remember(Vm& vm, const Lookup& lookup) {
 }
 
 const Slot* search_mro(const Type& type, Str& name) {
-    if (type.mro == nullptr) return nullptr;
     for (const Value ancestor : *type.mro) {
         if (const DictEntry* entry = ancestor.as<Type>().dict->find(name)) return &entry->value;
     }
@@ -218,10 +217,8 @@ List* class_and_descendants(Vm& vm, Type& type) {
         }
     }
     // A subclass has a longer MRO than its bases, so this puts bases first.
-    std::sort(found.items + 1, found.items + found.size(), [](Value left, Value right) {
-        const auto depth = [](const Type& each) { return each.mro != nullptr ? each.mro->size() : 0; };
-        return depth(left.as<Type>()) < depth(right.as<Type>());
-    });
+    std::sort(found.items + 1, found.items + found.size(),
+              [](Value left, Value right) { return left.as<Type>().mro->size() < right.as<Type>().mro->size(); });
     return &found;
 }
 

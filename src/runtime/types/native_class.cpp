@@ -33,6 +33,7 @@ Type& declare(Vm& vm, const ClassSpec& spec, Type* base) {
     type.native = &spec;
     type.is_native = type.has_instances = true;
     type.base = base;
+    type.mro = vm.empty_tuple;
     type.flags = spec.flags | (base != nullptr ? base->flags & ~kUninheritedFlags : 0);
     if (spec.kind == Kind::Str || spec.kind == Kind::Tuple || spec.kind == Kind::BigInt || spec.kind == Kind::Bytes) {
         type.flags |= kVariableSize;
@@ -228,6 +229,7 @@ Status VmInternals::bootstrap(Vm& vm) {
     }
 
     vm.empty_tuple = vm.make<Tuple>();
+    for (Type* type : std::span(first_types, count)) type->mro = vm.empty_tuple;
     vm.empty_str = vm.make<Str>(sizeof(Slot));
     vm.empty_str->data = vm.empty_str + 1;
     vm.empty_str->width = 1;
