@@ -65,13 +65,11 @@ Frame* visible_frame(Vm& vm, Frame* frame) {
 
 void abandon(const Execution& execution) {
     for (Frame* frame = execution.frame; frame != execution.sentinel; --frame) {
-        if (const Value known = existing_frame_object(*frame)) {
-            auto& object = known.as<FrameObject>();
-            object.last_offset = object.offset();
-            object.frame = nullptr;
-            object.generator = nullptr;
+        if (Generator* generator = generator_of(*frame)) {
+            generator->abandon();
+        } else if (const Value known = existing_frame_object(*frame)) {
+            known.as<FrameObject>().cut_loose();
         }
-        if (Generator* generator = generator_of(*frame)) generator->finish();
     }
 }
 
@@ -84,6 +82,12 @@ void FrameObject::trace(Tracer& trace) const {
 uint32_t FrameObject::offset() const {
     if (const Frame* running = frame_on_stack(*this)) return static_cast<uint32_t>(running->instruction - code->entry);
     return generator != nullptr ? static_cast<uint32_t>(generator->instruction - code->entry) : last_offset;
+}
+
+void FrameObject::cut_loose() {
+    last_offset = offset();
+    frame = nullptr;
+    generator = nullptr;
 }
 
 Value FrameObject::caller(Vm& vm) const {
@@ -155,9 +159,7 @@ Value detach_frame_object(Vm& vm, FrameObject& object) {
     copy_slots(kept->slots(), registers_of(object), kept->size);
     if (object.generator == nullptr) object.back = object.caller(vm);
     object.last_locals = kept;
-    object.last_offset = object.offset();
-    object.frame = nullptr;
-    object.generator = nullptr;
+    object.cut_loose();
     const Value continuation = object.continuation;
     object.continuation = Value();
     return continuation;

@@ -34,6 +34,8 @@ struct FrameObject : Object {
     Value caller(Vm& vm) const;
     // f_locals
     Value read_locals(Vm& vm);
+    // Keeps only the position of a frame that is ending. It does not allocate.
+    void cut_loose();
 
     void trace(Tracer& trace) const;
 

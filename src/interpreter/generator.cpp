@@ -151,6 +151,9 @@ Result<Value> throw_or_close(Vm& vm, Generator& generator, ExceptionObject& exce
     vm.guard_stack();
     vm.poll();
     bool has_returned = false;
+    // It has no frame meanwhile, by which a stop would find it.
+    const auto abandon = [&generator] { generator.abandon(); };
+    const Budget::Repair repair(vm, abandon);
     generator.state = State::Running;
     Result<Value> outcome = Raised{};
     if (!closes_delegate) {
@@ -201,6 +204,12 @@ void Generator::finish() {
     sent = Value();
     saved_count = 0;
     is_handling = false;
+}
+
+void Generator::abandon() {
+    if (frame_object != nullptr) frame_object->cut_loose();
+    finish();
+    yielded_item = is_being_awaited = false;
 }
 
 bool is_finished_generator(const Object& object) {

@@ -56,6 +56,8 @@ struct Generator : Object {
     bool is_new_coroutine() const { return state == State::Created && flavor == Flavor::Coroutine; }
     std::string_view noun() const;
     void finish();
+    // Finishes it, because a stop has dropped the stack that was running it.
+    void abandon();
     bool offer(Vm& vm, Value item) const {
         if (taker == nullptr) return false;
         vm.poll();

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <utility>
 
+#include "runtime/binding.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/objects/dict.h"
@@ -82,12 +83,14 @@ void run_thread(void* argument) {
     Vm& vm = *static_cast<Vm*>(argument);
     free_finished_thread(vm);
     ThreadState& thread = *vm.internals().thread;
-    const Tuple& task = thread.task.as<Tuple>();
+    const Tuple& task = *thread.task.as<Errand>().call;
     if (call_with(vm, task[0], task[1].as<Tuple>().values(), task[2].try_as<Dict>()).raised() &&
         !vm.catch_pending(SystemExit)) {
         report_unraisable(vm, task[0], "Exception ignored in thread started by");
     }
-    if (thread.exit_lock && thread.exit_lock.as<Lock>().is_held) thread.exit_lock.as<Lock>().release(vm);
+    if (thread.exit_lock && thread.exit_lock.as<Lock>().is_held()) thread.exit_lock.as<Lock>().release(vm);
+    thread.task.as<Errand>().call = nullptr;
+    thread.task = Value();
     thread.is_waiting = true;
     thread.deadline = ThreadState::kNever;
     ThreadState& next = choose_thread(vm);
@@ -97,10 +100,28 @@ void run_thread(void* argument) {
 
 }  // namespace
 
+constinit const ClassSpec Errand::kClass = describe_class<Errand>("Errand");
+
+void keep_locks(Vm& vm) { vm.internals().main_thread->task = Value(); }
+
+void drop_errands(Vm& vm) {
+    ThreadState* thread = vm.internals().thread;
+    do {
+        if (thread->task) {
+            thread->task.as<Errand>().call = nullptr;
+            thread->task.as<Errand>().is_dropped = true;
+            thread->task = Value();
+        }
+        thread = thread->next;
+    } while (thread != vm.internals().thread);
+}
+
 Result<ThreadState*> start_thread(Vm& vm, Tuple& task) {
+    auto* errand = vm.make<Errand>();
+    errand->call = &task;
     ThreadState* thread = create_thread_state(vm);
     if (thread != nullptr) {
-        thread->task = &task;
+        thread->task = errand;
         thread->fiber = vm.create_fiber(run_thread, &vm);
         vm.internals().end_of_turn = std::min(vm.internals().end_of_turn, vm.steps() + kStepsPerTurn);
         if (thread->fiber != nullptr) return thread;
@@ -121,16 +142,18 @@ void sleep_thread(Vm& vm, uint64_t nanoseconds) {
 
 Slot& thread_context(Vm& vm) { return vm.internals().thread->context; }
 
-bool Lock::acquire(Vm& vm, uint64_t nanoseconds) {
-    if (!std::exchange(is_held, true)) return true;
-    if (nanoseconds == 0) return false;
+bool Lock::wait(Vm& vm, uint64_t nanoseconds) {
+    // A release hands the lock over by clearing `awaited`.
+    const auto stop_waiting = [this, &thread = *vm.internals().thread] {
+        if (std::exchange(thread.awaited, nullptr) != nullptr) --waiter_count;
+    };
+    const Budget::Repair repair(vm, stop_waiting);
     ++waiter_count;
     wait_until(vm, this,
                nanoseconds == ThreadState::kNever ? nanoseconds : saturating_add(monotonic_now(), nanoseconds));
-    // A release hands the lock over by clearing this.
-    if (std::exchange(vm.internals().thread->awaited, nullptr) == nullptr) return true;
-    --waiter_count;
-    return false;
+    const bool has_lock = vm.internals().thread->awaited == nullptr;
+    stop_waiting();
+    return has_lock;
 }
 
 void Lock::release(Vm& vm) {
@@ -140,9 +163,10 @@ void Lock::release(Vm& vm) {
         --waiter_count;
         thread->awaited = nullptr;
         thread->is_waiting = false;
+        taker = &thread->task.as<Errand>();
         return;
     }
-    is_held = false;
+    taker = nullptr;
 }
 
 }  // namespace fathom

@@ -4,8 +4,7 @@
 
 #include <cstdint>
 
-#include "runtime/thread_state.h"
-#include "runtime/vm.h"
+#include "runtime/internals.h"
 
 namespace fathom {
 
@@ -14,16 +13,58 @@ Result<ThreadState*> start_thread(Vm& vm, Tuple& task);
 // At a safepoint: lets the next thread run, if this one has had its turn.
 void take_turns(Vm& vm);
 
-// A lock, which any thread may release.
+// What a thread was started to do, which is its ThreadState::task. The main thread has a new one for each piece of code
+// that a session runs.
+struct Errand : Object {
+    static const ClassSpec kClass;
+
+    Field<Tuple> call;  // of a thread that has not ended
+    bool is_dropped;
+
+    void trace(Tracer& trace) const { trace(call); }
+};
+
+inline Errand& running_errand(Vm& vm) {
+    Slot& task = vm.internals().thread->task;
+    if (!task) [[unlikely]] {
+        task = vm.make<Errand>();
+    }
+    return task.as<Errand>();
+}
+// Ends the main thread's errand, so that no later stop releases the locks that it has taken.
+void keep_locks(Vm& vm);
+// For the end of a run: lets the locks of every errand that has not ended lapse. It does not allocate.
+void drop_errands(Vm& vm);
+
+// A lock, which any thread may release. No list of the held ones is kept: each finds out for itself that it has lapsed.
 struct Lock : Object {
     static const ClassSpec kClass;
 
-    bool is_held;
+    Field<Errand> taker;  // null unless it is held
     uint32_t waiter_count;
+    // What took it may live on, as a generator that is suspended in a `with` block, and must then be able to leave.
+    uint64_t excused_releases;
+
+    bool has_lapsed() const { return taker != nullptr && taker->is_dropped; }
+    bool is_held() {
+        if (has_lapsed()) [[unlikely]] {
+            taker = nullptr;
+            ++excused_releases;
+        }
+        return taker != nullptr;
+    }
 
     // False if `nanoseconds` pass first. Waiting for ever with no thread left to run ends the run as a deadlock.
-    bool acquire(Vm& vm, uint64_t nanoseconds);
+    bool acquire(Vm& vm, uint64_t nanoseconds) {
+        Errand& errand = running_errand(vm);
+        if (is_held()) return nanoseconds != 0 && wait(vm, nanoseconds);
+        taker = &errand;
+        return true;
+    }
+    bool wait(Vm& vm, uint64_t nanoseconds);
     void release(Vm& vm);
+
+    void trace(Tracer& trace) const { trace(taker); }
 };
 
 }  // namespace fathom

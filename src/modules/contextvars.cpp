@@ -85,12 +85,16 @@ Result<Value> run(Vm& vm, Context& self, Values arguments, Keywords keywords) {
     if (self.is_entered) {
         return vm.raise(RuntimeError, "cannot enter context: {} is already entered", TRY(repr(vm, &self)));
     }
-    const Value previous = thread_context(vm);
+    Slot& current = thread_context(vm);
+    const auto leave = [&self, &current, previous = Value(current)] {
+        current = previous;
+        self.is_entered = false;
+    };
+    const Budget::Repair repair(vm, leave);
     self.is_entered = true;
-    thread_context(vm) = &self;
+    current = &self;
     const Result<Value> result = call_with(vm, arguments[0], arguments.subspan(1), keywords);
-    thread_context(vm) = previous;
-    self.is_entered = false;
+    leave();
     return result;
 }
 

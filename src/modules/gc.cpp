@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/temporary_value.h"
 #include "runtime/binding.h"
 #include "runtime/guard/lacks.h"
 #include "runtime/hooks.h"
@@ -74,11 +75,10 @@ Result<size_t> collect(Vm& vm, int64_t generation) {
     if (static_cast<uint64_t>(generation) >= kGenerationCount) return vm.raise(ValueError, "invalid generation");
     auto& state = vm.state<GcState>();
     if (state.is_collecting) return size_t{0};
-    state.is_collecting = true;
+    const TemporaryValue collecting(vm, state.is_collecting, true);
     notify(vm, *state.callbacks, "start", generation);
     collect_thoroughly(vm);
     notify(vm, *state.callbacks, "stop", generation);
-    state.is_collecting = false;
     return size_t{0};
 }
 

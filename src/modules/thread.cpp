@@ -1,6 +1,7 @@
 // _thread: green threads, their locks and their local data.
 #include "runtime/objects/module.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -22,9 +23,8 @@ uint64_t thread_identity(Vm& vm) { return vm.internals().thread->identity; }
 
 // ---- lock
 
-Result<uint64_t> nanoseconds_to_wait(Vm& vm, bool is_blocking, double timeout) {
+Result<uint64_t> read_timeout(Vm& vm, bool is_blocking, double timeout) {
     if (std::isnan(timeout)) return vm.raise(ValueError, "Invalid value NaN (not a number)");
-    if (timeout == -1) return is_blocking ? SIZE_MAX >> 1 : 0;
     if (!is_blocking) return vm.raise(ValueError, "can't specify a timeout for a non-blocking call");
     if (timeout < 0) return vm.raise(ValueError, "timeout value must be positive");
     if (timeout > kLongestTimeout) return vm.raise(OverflowError, "timeout value is too large");
@@ -32,26 +32,34 @@ Result<uint64_t> nanoseconds_to_wait(Vm& vm, bool is_blocking, double timeout) {
 }
 
 Result<bool> lock_acquire(Vm& vm, Lock& self, bool is_blocking, double timeout) {
-    const uint64_t nanoseconds = TRY(nanoseconds_to_wait(vm, is_blocking, timeout));
-    return self.acquire(vm, is_blocking && timeout == -1 ? ThreadState::kNever : nanoseconds);
+    if (timeout != -1) return self.acquire(vm, TRY(read_timeout(vm, is_blocking, timeout)));
+    return self.acquire(vm, is_blocking ? ThreadState::kNever : 0);
+}
+
+Status refuse_release(Vm& vm, Lock& self, std::string_view message) {
+    if (self.excused_releases == 0) return vm.raise(RuntimeError, message);
+    --self.excused_releases;
+    return {};
 }
 
 Status lock_release(Vm& vm, Lock& self) {
-    if (!self.is_held) return vm.raise(RuntimeError, "release unlocked lock");
+    if (!self.is_held()) return refuse_release(vm, self, "release unlocked lock");
     self.release(vm);
     return {};
 }
 
 Status lock_exit(Vm& vm, Lock& self, Values /*exception*/) { return lock_release(vm, self); }
 
-bool lock_is_held(Vm& /*vm*/, Lock& self) { return self.is_held; }
+bool lock_is_held(Vm& /*vm*/, Lock& self) { return self.is_held(); }
 
 Str* lock_repr(Vm& vm, Lock& self) {
-    return format_text(vm, "<{} _thread.lock object at 0x{x}>", self.is_held ? "locked" : "unlocked",
+    return format_text(vm, "<{} _thread.lock object at 0x{x}>", self.is_held() ? "locked" : "unlocked",
                        identity_of(vm, &self));
 }
 
-void lock_reset(Vm& /*vm*/, Lock& self) { self.is_held = self.is_held && self.waiter_count != 0; }
+void lock_reset(Vm& /*vm*/, Lock& self) {
+    if (self.waiter_count == 0) self.taker = nullptr;
+}
 
 constexpr Definition kLockDefinitions[] = {
     method<"acquire(self, /, blocking=True, timeout=-1)", lock_acquire>(),
@@ -70,21 +78,43 @@ struct ReentrantLock : Lock {
 
     uint64_t owner;
     uint64_t count;
+    // How much of the count is from errands before the taker, which a stop leaves alone. `keeper` is the last of them.
+    uint64_t kept_count;
+    Field<Errand> keeper;
+
+    uint64_t levels() {
+        if (has_lapsed()) [[unlikely]] {
+            excused_releases += count - kept_count;
+            count = std::exchange(kept_count, 0);
+            taker = count != 0 ? keeper.get() : nullptr;
+            if (count == 0) owner = 0;
+        }
+        return count;
+    }
+
+    void trace(Tracer& trace) const { trace(taker, keeper); }
 };
 
-bool is_owned(Vm& vm, ReentrantLock& self) { return self.count != 0 && self.owner == thread_identity(vm); }
+bool is_owned(Vm& vm, ReentrantLock& self) { return self.levels() != 0 && self.owner == thread_identity(vm); }
 
 Result<bool> reentrant_acquire(Vm& vm, ReentrantLock& self, bool is_blocking, double timeout) {
-    TRY(nanoseconds_to_wait(vm, is_blocking, timeout));
-    if (!is_owned(vm, self) && !TRY(lock_acquire(vm, self, is_blocking, timeout))) return false;
+    if (timeout != -1) TRY(read_timeout(vm, is_blocking, timeout));
+    if (!is_owned(vm, self)) {
+        if (!TRY(lock_acquire(vm, self, is_blocking, timeout))) return false;
+    } else if (Errand& errand = running_errand(vm); self.taker != &errand) {
+        self.keeper = self.taker.get();
+        self.kept_count = self.count;
+        self.taker = &errand;
+    }
     self.owner = thread_identity(vm);
     ++self.count;
     return true;
 }
 
 Status reentrant_release(Vm& vm, ReentrantLock& self) {
-    if (!is_owned(vm, self)) return vm.raise(RuntimeError, "cannot release un-acquired lock");
-    if (--self.count != 0) return {};
+    if (!is_owned(vm, self)) return refuse_release(vm, self, "cannot release un-acquired lock");
+    self.kept_count = std::min(self.kept_count, --self.count);
+    if (self.count != 0) return {};
     self.owner = 0;
     self.release(vm);
     return {};
@@ -93,9 +123,9 @@ Status reentrant_release(Vm& vm, ReentrantLock& self) {
 Status reentrant_exit(Vm& vm, ReentrantLock& self, Values /*exception*/) { return reentrant_release(vm, self); }
 
 Result<Tuple*> release_and_save(Vm& vm, ReentrantLock& self) {
-    if (self.count == 0) return vm.raise(RuntimeError, "cannot release un-acquired lock");
+    if (self.levels() == 0) return vm.raise(RuntimeError, "cannot release un-acquired lock");
     Tuple* state = Tuple::of(vm, Value::small_int(self.count), Value::small_int(self.owner));
-    self.count = self.owner = 0;
+    self.count = self.kept_count = self.owner = 0;
     self.release(vm);
     return state;
 }
@@ -105,6 +135,7 @@ Status acquire_and_restore(Vm& vm, ReentrantLock& self, Tuple& state) {
         return vm.raise(TypeError, "_acquire_restore() argument 1 must be sequence of length 2, not {}", state.size());
     const int64_t count = TRY(to_int64(vm, state[0]));
     const int64_t owner = TRY(to_int64(vm, state[1]));
+    self.levels();
     self.acquire(vm, ThreadState::kNever);
     self.count = static_cast<uint64_t>(count);
     self.owner = static_cast<uint64_t>(owner);
@@ -112,8 +143,9 @@ Status acquire_and_restore(Vm& vm, ReentrantLock& self, Tuple& state) {
 }
 
 Str* reentrant_repr(Vm& vm, ReentrantLock& self) {
-    return format_text(vm, "<{} {} object owner={} count={} at 0x{x}>", self.count != 0 ? "locked" : "unlocked",
-                       self.type(), self.owner, self.count, identity_of(vm, &self));
+    const bool is_held = self.levels() != 0;
+    return format_text(vm, "<{} {} object owner={} count={} at 0x{x}>", is_held ? "locked" : "unlocked", self.type(),
+                       self.owner, self.count, identity_of(vm, &self));
 }
 
 constexpr Definition kReentrantDefinitions[] = {

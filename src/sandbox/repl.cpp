@@ -4,12 +4,13 @@
 // Statements therefore share one, unless there is a limit that must be counted afresh for each.
 #include <algorithm>
 
-#include "modules/import/import_lock.h"
+#include "interpreter/threads.h"
 #include "modules/sys/interactive.h"
 #include "modules/sys/program.h"
 #include "runtime/message.h"
 #include "runtime/objects/str.h"
 #include "sandbox/runner.h"
+#include "sandbox/session/recovery.h"
 
 namespace fathom {
 namespace {
@@ -55,8 +56,9 @@ Stop Runner::converse() {
         vm_.set_recursion_limit(job_.recursion_limit);
         if (start_interaction(vm_).raised()) record_uncaught_exception();
     });
+    Recovery recovery(vm_);
     for (Phase phase = Phase::Reading; stop == Stop::None && !result_.exception;) {
-        stop = vm_.run([&] {
+        stop = recovery.run([&] {
             do take_turn(phase);
             while (phase != Phase::Leaving && !counts_work(job_.limits));
             if (phase == Phase::Leaving && !shut_down(vm_)) result_.exit_code = kExitOutputLost;
@@ -64,7 +66,7 @@ Stop Runner::converse() {
         if (phase == Phase::Leaving || host_.exit_code() || stop == Stop::InternalError) break;
         // A limit that leaves no room to read a statement would only be reached again.
         if (phase == Phase::Reading && stop != Stop::None && stop != Stop::Interrupt) break;
-        stop = recover_from(stop);
+        stop = recover_from(stop, recovery);
     }
     return stop;
 }
@@ -81,6 +83,7 @@ void Runner::take_turn(Phase& phase) {
         record_uncaught_exception();
         if (!result_.exception) phase = Phase::Leaving;  // it was SystemExit
     }
+    keep_locks(vm_);
     if (phase != Phase::Leaving) conclude_turn();
 }
 
@@ -92,13 +95,12 @@ void Runner::conclude_turn() {
 }
 
 // Tidies up after a run, in a short one that only memory limits.
-Stop Runner::recover_from(Stop stop) {
+Stop Runner::recover_from(Stop stop, Recovery& recovery) {
     result_ = {};
     record_stop(stop);
     vm_.set_limits(for_reading({.memory = job_.limits.memory}));
     const Stop further = vm_.run([&] {
-        abandon_imports(vm_);
-        forget_other_threads(vm_);
+        recovery.tidy_up();
         conclude_turn();
     });
     return further == Stop::Interrupt ? Stop::None : further;

@@ -12,6 +12,8 @@
 
 namespace fathom {
 
+class Recovery;
+
 class Runner {
 public:
     // The job and the trial must outlive the runner. Without a trial, the program uses the process's standard streams.
@@ -50,7 +52,7 @@ private:
     Stop converse();
     void take_turn(Phase& phase);
     void conclude_turn();
-    Stop recover_from(Stop stop);
+    Stop recover_from(Stop stop, Recovery& recovery);
 
     const Job& job_;
     const Trial* trial_;

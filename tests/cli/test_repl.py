@@ -141,6 +141,15 @@ class ReplTest(FathomTest):
         self.assertEqual(self.enter("del hoard"), "")
         self.assertEqual(self.enter("len(bytes(8000000))"), "8000000")
 
+    def test_a_stop_releases_what_its_statement_held(self) -> None:
+        self.begin("--step-limit", "100000")
+        self.enter("from threading import *; kept, lock, other, permits = Lock(), Lock(), Lock(), Semaphore()")
+        self.enter("kept.acquire()")
+        self.assertIn("step limit", self.enter("with lock, permits:", " while True: pass", ""))
+        self.enter("Thread(target=lambda: other.acquire() and Event().wait()).start()")
+        states = self.enter("kept.locked(), lock.locked(), other.locked(), permits.acquire(False)")
+        self.assertEqual(states, "(True, False, False, True)")
+
     def test_threads_last_until_a_stop(self) -> None:
         self.begin()
         self.enter("import threading; go = threading.Event()")

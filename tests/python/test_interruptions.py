@@ -136,7 +136,7 @@ SUBJECTS = {
         """,
         """
         assert threading.enumerate() == [threading.main_thread()]
-        if lock.locked(): lock.release()
+        assert not lock.locked()
         def use():
             with lock: done.append(1)
         done = []; thread = threading.Thread(target=use)

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/temporary_value.h"
 #include "builtins/numbers/numerals.h"
 #include "builtins/text/format_spec.h"
 #include "modules/decimal/decimal.h"
@@ -13,12 +14,8 @@ namespace {
 // The limit on the digits of an int does not hold for a coefficient.
 template <class Convert>
 auto without_digit_limit(Vm& vm, const Convert& convert) {
-    const auto restore = [&vm, limit = vm.max_int_digits] { vm.max_int_digits = limit; };
-    const Budget::Repair repair(vm, restore);
-    vm.max_int_digits = 0;
-    const auto result = convert();
-    restore();
-    return result;
+    const TemporaryValue no_limit(vm, vm.max_int_digits, 0);
+    return convert();
 }
 
 // ---- Parsing

@@ -85,6 +85,8 @@ Status feed_piece(Vm& vm, Parser& self, std::string_view piece, bool is_final) {
     limit_entities(*self.root);
     self.input += piece.size();
     allocate_for(self);
+    const auto note_stop = [&self] { self.was_stopped = true; };
+    const Budget::Repair repair(vm, note_stop);
     self.is_running = true;
     const XML_Status status = XML_Parse(self.engine, piece.data(), static_cast<int>(piece.size()), is_final ? 1 : 0);
     self.is_running = false;
@@ -99,6 +101,8 @@ Status feed_piece(Vm& vm, Parser& self, std::string_view piece, bool is_final) {
 
 Status feed(Vm& vm, Parser& self, std::string_view data, bool is_final) {
     constexpr size_t kLargestPiece = size_t{1} << 29;
+    if (self.was_stopped)
+        return vm.raise(RuntimeError, "a parser cannot be fed after a stop in the middle of its input");
     if (self.is_running) return vm.raise(RuntimeError, "a parser cannot be fed while it is parsing");
     if (self.is_shut_out) {
         return vm.raise(RuntimeError, "the parser of a parameter entity can be fed only by the handler that made it");

@@ -64,7 +64,8 @@ struct Parser : Object {
     bool omits_default_attributes;
     bool shows_prefixes;
     bool is_running;
-    bool has_failed;  // an exception is pending
+    bool was_stopped;  // while it was running, which leaves Expat in no state to go on
+    bool has_failed;   // an exception is pending
 
     void trace(Tracer& trace) const {
         trace(root, blocks, borrower, names, text);

@@ -19,27 +19,9 @@
 namespace fathom {
 namespace {
 
-// importlib's global lock, held under a name that no module has.
-struct GlobalLock : Object {
-    static const ClassSpec kClass;
-
-    size_t depth;
-};
-constinit const ClassSpec GlobalLock::kClass = describe_class<GlobalLock>("GlobalLock");
-
-void acquire_lock(Vm& vm) {
-    hold_import(vm, *vm.empty_str);
-    ++vm.state<GlobalLock>().depth;
-}
-
 Status release_lock(Vm& vm) {
-    size_t& depth = vm.state<GlobalLock>().depth;
-    if (depth == 0) return vm.raise(RuntimeError, "not holding the import lock");
-    if (--depth == 0) release_import(vm, *vm.empty_str);
-    return {};
+    return release_all_imports(vm) ? Status() : vm.raise(RuntimeError, "not holding the import lock");
 }
-
-bool lock_held(Vm& vm) { return vm.state<GlobalLock>().depth != 0; }
 
 // -1 for a module that cannot be made again.
 int is_builtin(Vm& /*vm*/, Str& name) {
@@ -134,9 +116,9 @@ List* list_embedded_files(Vm& vm) {
 }
 
 constexpr Definition kFunctions[] = {
-    function<"acquire_lock()", acquire_lock>(),
+    function<"acquire_lock()", hold_all_imports>(),
     function<"release_lock()", release_lock>(),
-    function<"lock_held()", lock_held>(),
+    function<"lock_held()", are_all_imports_held>(),
     function<"is_builtin(name, /)", is_builtin>(),
     function<"create_builtin(spec, /)", create_builtin>(),
     function<"exec_builtin(mod, /)", exec_builtin>(),

@@ -17,6 +17,7 @@ struct LockTable : Object {
 
     Field<Dict> holders;  // from a module's name to a thread
     Field<Dict> waits;    // from a thread to a module's name
+    size_t global_depth;  // that lock is held under a name that no module has
 
     void trace(Tracer& trace) const { trace(holders, waits); }
 };
@@ -66,10 +67,24 @@ bool hold_import(Vm& vm, Str& name) {
 
 void release_import(Vm& vm, Str& name) { lock_table(vm).holders->remove(vm, name); }
 
-void abandon_imports(Vm& vm) {
+void hold_all_imports(Vm& vm) {
+    hold_import(vm, *vm.empty_str);
+    ++lock_table(vm).global_depth;
+}
+
+bool release_all_imports(Vm& vm) {
+    if (!are_all_imports_held(vm)) return false;
+    if (--lock_table(vm).global_depth == 0) release_import(vm, *vm.empty_str);
+    return true;
+}
+
+bool are_all_imports_held(Vm& vm) { return lock_table(vm).global_depth != 0; }
+
+List& abandon_imports(Vm& vm) {
     LockTable& table = lock_table(vm);
-    for (const Value name : to_list(vm, table.holders).value()->values()) vm.modules->remove(vm, name.as<Str>());
     table.waits = nullptr;
+    table.global_depth = 0;
+    return *to_list(vm, table.holders).value();
 }
 
 }  // namespace fathom

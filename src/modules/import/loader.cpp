@@ -2,6 +2,7 @@
 // https://docs.python.org/3.11/reference/import.html#loading
 #include "modules/import/loader.h"
 
+#include "base/temporary_value.h"
 #include "builtins/exceptions/layouts.h"
 #include "modules/import/embedded_library.h"
 #include "modules/import/import_lock.h"
@@ -49,9 +50,8 @@ Result<Value> load(Vm& vm, Str& name, const ModuleLocation& location) {
     Module& module = *Module::create(vm, name);
     SpecStandIn& spec = describe_module(vm, module, name, location);
     vm.modules->set(vm, name, &module);
-    spec.is_initializing = true;
+    const TemporaryValue initializing(vm, spec.is_initializing, true);
     const Status status = fill_module(vm, module, name, location);
-    spec.is_initializing = false;
     // The body may have put something else in its place. That goes last, after all that it imported.
     const Value loaded = vm.modules->remove(vm, name);
     TRY(status);

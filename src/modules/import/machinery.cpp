@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/temporary_value.h"
 #include "modules/sys/sys.h"
 #include "runtime/binding.h"
 #include "runtime/hooks.h"
@@ -173,11 +174,8 @@ Value make_main_loader(Vm& vm, Str* filename) {
 Status install_machinery(Vm& vm) {
     auto& state = vm.state<MachineryState>();
     if (state.module) return {};
-    const bool was_installing = state.is_installing;
-    state.is_installing = true;
-    const Status status = load_machinery(vm, state);
-    state.is_installing = was_installing;
-    return status;
+    const TemporaryValue installing(vm, state.is_installing, true);
+    return load_machinery(vm, state);
 }
 
 Result<bool> is_import_customised(Vm& vm) {

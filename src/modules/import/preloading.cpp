@@ -108,6 +108,7 @@ Result<Value> reveal_preloaded_module(Vm& vm, Str& name) {
     auto& state = vm.state<PreloadState>();
     if (state.waiting == nullptr || !state.waiting->get(name)) return Value();
     const Budget::Uncounted uncounted(vm);
+    const Budget::Undivided undivided(vm);
     if (reveal_with_imports(vm, state, name)) TRY(reseed_random(vm));
     return vm.modules->get(name);
 }

@@ -1,5 +1,6 @@
 // The iterators that divide one source among several: groupby and tee.
 
+#include "base/temporary_value.h"
 #include "builtins/containers/containers.h"
 #include "modules/itertools/itertools.h"
 #include "runtime/objects/list.h"
@@ -194,11 +195,8 @@ Result<Value> tee_next(Vm& vm, Tee& self) {
     const size_t position = self.position;
     if (position == block.size) {
         if (block.is_reading) return vm.raise(RuntimeError, "cannot re-enter the tee iterator");
-        const auto end_reading = [&] { block.is_reading = false; };
-        const Budget::Repair repair(vm, end_reading);
-        block.is_reading = true;
+        const TemporaryValue reading(vm, block.is_reading, true);
         const Result<Value> item = next_item(vm, block.source);
-        end_reading();
         if (item.raised() || !item.value()) return item;
         block.items[block.size++] = item.value();
     }

@@ -43,12 +43,8 @@ Str& interactive_prompt(Vm& vm, bool is_continuation) {
 
 Result<Code*> compile_statement(Vm& vm, Str& text) {
     const Budget::Uncounted uncounted(vm);
-    // The program's recursion limit may be too low even for the call that would raise it again.
-    constexpr size_t kLeastRecursionLimit = 100;
-    const size_t limit = vm.recursion_limit();
-    vm.set_recursion_limit(std::max(limit, kLeastRecursionLimit));
+    const RoomToRecurse room(vm);
     const Result<Value> code = call(vm, vm.state<Interaction>().compiler, &text, &vm.name("<stdin>"));
-    vm.set_recursion_limit(limit);
     if (!code.raised()) return code.value().try_as<Code>();
     vm.pending()->traceback = nullptr;
     return Raised{};
@@ -61,11 +57,9 @@ void remember_exception(Vm& vm) {
     vm.sys->add(vm, "last_traceback", exposed_traceback(vm, exception.traceback));
 }
 
-void forget_other_threads(Vm& vm) {
-    // To the library, this is no different from finding itself in the child of a fork.
-    const Value threading = vm.modules->get(vm.name("threading"));
-    if (!threading.is_absent_or_none() && call_method(vm, threading, vm.name("_after_fork")).raised())
-        vm.take_pending();
+RoomToRecurse::RoomToRecurse(Vm& vm) : restore_{vm, vm.recursion_limit()}, repair_(vm, restore_) {
+    constexpr size_t kLeastRecursionLimit = 100;
+    vm.set_recursion_limit(std::max(restore_.limit, kLeastRecursionLimit));
 }
 
 }  // namespace fathom

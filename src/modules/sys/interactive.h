@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime/objects/code.h"
+#include "runtime/vm.h"
 
 namespace fathom {
 
@@ -12,7 +13,25 @@ Str& interactive_prompt(Vm& vm, bool is_continuation);
 Result<Code*> compile_statement(Vm& vm, Str& text);
 // Puts the pending exception in sys.last_value and its like, and leaves it pending.
 void remember_exception(Vm& vm);
-// Tells `threading` that its threads ended with the previous run.
-void forget_other_threads(Vm& vm);
+
+// The program's recursion limit may be too low for Fathom's own calls between statements. This raises it meanwhile.
+class RoomToRecurse {
+public:
+    explicit RoomToRecurse(Vm& vm);
+    RoomToRecurse(const RoomToRecurse&) = delete;
+    RoomToRecurse& operator=(const RoomToRecurse&) = delete;
+    ~RoomToRecurse() { restore_(); }
+
+private:
+    struct Restore {
+        Vm& vm;
+        size_t limit;
+
+        void operator()() const { vm.set_recursion_limit(limit); }
+    };
+
+    Restore restore_;
+    Budget::Repair repair_;
+};
 
 }  // namespace fathom

@@ -1,6 +1,7 @@
 // Finds codecs by name, and calls them.
 #include "runtime/codecs/registry.h"
 
+#include "base/temporary_value.h"
 #include "base/unicode_properties.h"
 #include "runtime/binding.h"
 #include "runtime/guard/lacks.h"
@@ -35,10 +36,12 @@ CodecRegistry& bare_registry(Vm& vm) {
 Result<CodecRegistry*> filled_registry(Vm& vm) {
     CodecRegistry& registry = bare_registry(vm);
     if (!registry.has_standard_codecs) {
-        // The package registers its search function while it is imported, and so comes back here.
+        {
+            // The package registers its search function while it is imported, and so comes back here.
+            const TemporaryValue importing(vm, registry.has_standard_codecs, true);
+            TRY(import_module(vm, "encodings"));
+        }
         registry.has_standard_codecs = true;
-        registry.has_standard_codecs = !import_module(vm, "encodings").raised();
-        if (!registry.has_standard_codecs) return Raised{};
     }
     return &registry;
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/temporary_value.h"
 #include "runtime/depth_observer.h"
 #include "runtime/internals.h"
 #include "runtime/linked_code.h"
@@ -26,10 +27,8 @@ Str* load_string(Vm& vm, std::string_view text) {
 
 Result<Value> load_big_integer(Vm& vm, std::string_view text) {
     // The compiler has applied the limit on digits that held when it ran.
-    const size_t limit = std::exchange(vm.max_int_digits, 0);
-    const Result<Value> number = parse_integer(vm, text, 0);
-    vm.max_int_digits = limit;
-    return number;
+    const TemporaryValue no_limit(vm, vm.max_int_digits, 0);
+    return parse_integer(vm, text, 0);
 }
 
 Result<Value> load_constant(Vm& vm, const Constant& constant, SlotArray& earlier) {

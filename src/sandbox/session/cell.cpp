@@ -79,9 +79,4 @@ void replace_standard_input(Vm& vm) {
     vm.state<NotedStreams>().streams[kStandardInput] = stream;
 }
 
-void forget_event_loop(Vm& vm) {
-    const Value events = vm.modules->get(vm.name("asyncio.events"));
-    if (events && call_method(vm, events, vm.name("_set_running_loop"), Value::none()).raised()) vm.take_pending();
-}
-
 }  // namespace fathom

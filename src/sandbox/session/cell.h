@@ -13,7 +13,5 @@ void note_standard_streams(Vm& vm);
 void restore_standard_streams(Vm& vm);
 // For a new standard input: drops what sys.stdin has read ahead.
 void replace_standard_input(Vm& vm);
-// Tells `asyncio` that its loop runs no more.
-void forget_event_loop(Vm& vm);
 
 }  // namespace fathom

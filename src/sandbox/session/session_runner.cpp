@@ -3,10 +3,9 @@
 
 #include <unistr.h>
 
-#include "modules/import/import_lock.h"
+#include "interpreter/threads.h"
 #include "modules/import/preloading.h"
 #include "modules/io/standard_streams.h"
-#include "modules/sys/interactive.h"
 #include "modules/sys/program.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
@@ -105,7 +104,7 @@ void SessionRunner::proceed() {
     const auto serve = [this] {
         for (SessionRunner* const self = this;; self->vm_.suspend()) self->take_turn();
     };
-    const Stop stop = vm_.is_suspended() ? vm_.resume() : vm_.run(serve);
+    const Stop stop = vm_.is_suspended() ? vm_.resume() : recovery_.run(serve);
     if (!is_calling_) conclude(stop);
 }
 
@@ -118,6 +117,7 @@ void SessionRunner::take_turn() {
     }
     // Native code may have overdrawn the last slice.
     if (vm_.steps() > vm_.limits().steps) vm_.stop(Stop::Steps);
+    keep_locks(vm_);
 }
 
 Status SessionRunner::run_request() {
@@ -140,6 +140,7 @@ Status SessionRunner::run_request() {
     }
     start_counting(number, limits);
     if (is_first) TRY(begin_trial(vm_, trial_));
+    keep_locks(vm_);  // those of the prelude
     const Value value = TRY(run_cell(vm_, source, number));
     TRY(begin_message("done"));
     return write_value(value);
@@ -274,15 +275,11 @@ void SessionRunner::write_result() {
     writer_.end(Group::List);
 }
 
-// No `finally` has run, so this puts right what the library itself would have. The program can get in its way, and
-// then harms only itself.
 void SessionRunner::recover() {
     vm_.set_limits({.nanoseconds = kTimeForRecovery, .memory = usual_limits_.memory, .output = usual_limits_.output});
     vm_.run([&] {
-        abandon_imports(vm_);
+        recovery_.tidy_up();
         restore_standard_streams(vm_);
-        forget_event_loop(vm_);
-        forget_other_threads(vm_);
     });
     runner_.host_.take_exit_code();
 }

@@ -18,6 +18,7 @@
 #include <atomic>
 
 #include "sandbox/runner.h"
+#include "sandbox/session/recovery.h"
 #include "sandbox/session/session_settings.h"
 #include "sandbox/session/wire_format.h"
 
@@ -66,6 +67,7 @@ private:
     Trial& trial_;
     const Limits usual_limits_;
     const size_t value_limit_;
+    Recovery recovery_{vm_};
 
     std::string_view kind_;  // of the message that is being answered; the reader has the rest
     WireReader reader_;
