@@ -2,7 +2,8 @@
 """Run the programs in tests/stress, on a process stack of 256 KiB.
 
 A `deep_` program recurses very deeply and must finish; its first line gives the ending and the last line that it
-prints. A `wild_` program runs away; its first line gives the endings that are right.
+prints. A `wild_` program runs away; its first line gives the endings that are right. A `fits_` program needs
+most of the memory limit. For the last two, the real peak must stay within the bound that docs/guarantees.md gives.
 """
 
 import argparse
@@ -20,6 +21,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PROGRAMS = Path(__file__).resolve().parent / "stress"
+MEBIBYTE = 1 << 20
 
 
 @dataclass
@@ -40,6 +42,10 @@ def header(source: str, name: str) -> str | None:
 
 def allowed_endings(source: str) -> list[str]:
     return (header(source, "expect") or "").split(" | ")
+
+
+def memory_bound(limit: int) -> float:
+    return 1.25 * limit + 32 * MEBIBYTE
 
 
 def limit_stack() -> None:
@@ -79,6 +85,8 @@ def check(fathom: str, path: Path) -> str | None:
     seconds = "0.3" if "time_limit" in allowed else "120"
     options = ["--time-limit", seconds, "--memory-limit", "1G" if is_deep else "256M", "--output-limit", "16M"]
     outcome = run(fathom, source, options)
+    if not is_deep and outcome.peak_bytes > memory_bound(256 * MEBIBYTE):
+        return f"{path.name}: a peak of {outcome.peak_bytes // MEBIBYTE} MiB"
     seen = f"{outcome.ending} {outcome.last_line}" if is_deep else outcome.ending
     return None if seen in allowed else f"{path.name}: {seen}, expected {' or '.join(allowed)}"
 

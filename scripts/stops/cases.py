@@ -2,9 +2,15 @@
 
 from collections.abc import Iterator
 
+
+def entries_of(table: str) -> list[str]:
+    return table.strip().replace("\n", " ¦ ").replace("⏎", "\n").split(" ¦ ")
+
+
 IMPORTS = """
-import array, ast, bz2, collections, contextvars, copy, csv, datetime, decimal, fractions, functools, hashlib, io, itertools
-import json, operator, pickle, pyexpat, random, re, struct, threading, types, weakref, xml.etree.ElementTree, zlib
+import array, ast, bz2, collections, contextvars, copy, csv, datetime, decimal, fractions, functools, hashlib, io
+import itertools, json, operator, pickle, pyexpat, random, re, struct, threading, types, weakref, zlib
+import xml.etree.ElementTree
 """
 
 HUGE = {
@@ -43,51 +49,47 @@ HUGE = {
 }
 
 # Receivers for the methods of native classes.
-SAMPLES = (
-    r"""
+SAMPLES = entries_of(r"""
 'a' ¦ '%s{}' ¦ b'a' ¦ bytearray(b'a') ¦ memoryview(bytearray(8)) ¦ 7 ¦ 1.5 ¦ 1j ¦ True ¦ [1] ¦ (1,) ¦ {1: 2} ¦ {1}
-frozenset({1}) ¦ range(9) ¦ slice(1) ¦ {1: 2}.keys() ¦ {1: 2}.items() ¦ {1: 2}.values() ¦ object() ¦ type('T', (), {})
-type('T', (), {})() ¦ (lambda *a, **k: 0) ¦ (lambda: 0).__code__ ¦ (x for x in [1]) ¦ iter([1]) ¦ iter('a') ¦ iter(range(9))
-list[int] ¦ int | str ¦ property() ¦ types.ModuleType('m') ¦ types.SimpleNamespace() ¦ types.MappingProxyType({})
-Exception() ¦ OSError() ¦ ExceptionGroup('a', [KeyError()]) ¦ array.array('b', [1]) ¦ array.array('u', 'a')
-collections.deque([1]) ¦ collections.OrderedDict(a=1) ¦ collections.defaultdict(int) ¦ functools.partial(int)
-functools.lru_cache(2)(id) ¦ operator.itemgetter(0) ¦ itertools.chain() ¦ itertools.cycle([1]) ¦ itertools.product([1])
-re.compile('a') ¦ re.compile(b'a') ¦ re.compile(r'(\w)\s*$') ¦ re.match('(a)', 'a') ¦ struct.Struct('2s') ¦ io.BytesIO(b'a')
-io.StringIO('a') ¦ io.TextIOWrapper(io.BytesIO(), 'utf-16') ¦ io.BufferedRandom(io.BytesIO()) ¦ io.FileIO('/tmp/f', 'w+')
+frozenset({1}) ¦ range(9) ¦ slice(1) ¦ {1: 2}.keys() ¦ {1: 2}.items() ¦ {1: 2}.values() ¦ object()
+type('T', (), {}) ¦ type('T', (), {})() ¦ (lambda *a, **k: 0) ¦ (lambda: 0).__code__ ¦ (x for x in [1]) ¦ iter([1])
+iter('a') ¦ iter(range(9)) ¦ list[int] ¦ int | str ¦ property() ¦ types.ModuleType('m') ¦ types.SimpleNamespace()
+types.MappingProxyType({}) ¦ Exception() ¦ OSError() ¦ ExceptionGroup('a', [KeyError()]) ¦ array.array('b', [1])
+array.array('u', 'a') ¦ collections.deque([1]) ¦ collections.OrderedDict(a=1) ¦ collections.defaultdict(int)
+functools.partial(int) ¦ functools.lru_cache(2)(id) ¦ operator.itemgetter(0) ¦ itertools.chain()
+itertools.cycle([1]) ¦ itertools.product([1]) ¦ re.compile('a') ¦ re.compile(b'a') ¦ re.compile(r'(\w)\s*$')
+re.match('(a)', 'a') ¦ struct.Struct('2s') ¦ io.BytesIO(b'a') ¦ io.StringIO('a')
+io.TextIOWrapper(io.BytesIO(), 'utf-16') ¦ io.BufferedRandom(io.BytesIO()) ¦ io.FileIO('/tmp/f', 'w+')
 io.BufferedReader(io.BytesIO()) ¦ io.BufferedWriter(io.BytesIO()) ¦ io.IncrementalNewlineDecoder(None, True)
-pickle.Pickler(io.BytesIO()) ¦ pickle.Unpickler(io.BytesIO()) ¦ csv.writer(io.StringIO()) ¦ json.decoder.JSONDecoder().scan_once
-zlib.compressobj() ¦ zlib.decompressobj() ¦ bz2.BZ2Compressor() ¦ bz2.BZ2Decompressor() ¦ hashlib.md5() ¦ hashlib.sha3_512()
-hashlib.shake_128() ¦ hashlib.blake2s() ¦ random.Random(1) ¦ decimal.Decimal('1.5') ¦ decimal.Context() ¦ datetime.date.min
-datetime.datetime.min ¦ datetime.time() ¦ datetime.timedelta(1) ¦ datetime.timezone.utc ¦ pyexpat.ParserCreate()
-contextvars.Context() ¦ contextvars.ContextVar('v') ¦ weakref.ref(int) ¦ threading.Lock() ¦ threading.RLock()
+pickle.Pickler(io.BytesIO()) ¦ pickle.Unpickler(io.BytesIO()) ¦ csv.writer(io.StringIO())
+json.decoder.JSONDecoder().scan_once ¦ zlib.compressobj() ¦ zlib.decompressobj() ¦ bz2.BZ2Compressor()
+bz2.BZ2Decompressor() ¦ hashlib.md5() ¦ hashlib.sha3_512() ¦ hashlib.shake_128() ¦ hashlib.blake2s()
+random.Random(1) ¦ decimal.Decimal('1.5') ¦ decimal.Context() ¦ datetime.date.min ¦ datetime.datetime.min
+datetime.time() ¦ datetime.timedelta(1) ¦ datetime.timezone.utc ¦ pyexpat.ParserCreate() ¦ contextvars.Context()
+contextvars.ContextVar('v') ¦ weakref.ref(int) ¦ threading.Lock() ¦ threading.RLock()
 xml.etree.ElementTree.XMLParser() ¦ xml.etree.ElementTree.Element('a')
-""".strip()
-    .replace("\n", " ¦ ")
-    .split(" ¦ ")
-)
+""")
 
 SPREAD = {"classes": "*", "dict": "**"}
 SMALL = ("3", "'a'", "b'a'", "[1]", "abs")
 
 # What the interpreter does without a call, and library functions that have a shortcut.
-STATEMENTS = (
-    r"""
-result = [*huge] ¦ result = {*huge} ¦ result = {**huge} ¦ first, *result = huge ¦ first, second = huge ¦ (lambda *a: 0)(*huge)
-(lambda: 0)(*huge) ¦ (lambda **a: 0)(**huge) ¦ (lambda a=0: 0)(**huge) ¦ result = f'{huge}{huge!r}{huge!a}' ¦ f'{1:{huge}}'
-result = huge[::-1] ¦ result = huge[1:] ¦ huge[-1] ¦ huge[huge] ¦ [1][huge] ¦ {}[huge] ¦ 0 in huge ¦ huge in [1] ¦ huge in range(9)
-raise KeyError(huge) ¦ raise huge ¦ assert False, huge ¦ class Derived(*huge): pass ¦ type('T', (), huge)
-type('T', (), {'__slots__': huge}) ¦ getattr(1, huge) ¦ for result in huge: break ¦ result = huge + huge ¦ result = huge * 2
-try: 1 / 0⏎except huge: pass ¦ try: 1 / 0⏎except* huge: pass ¦ match huge:⏎ case [_, *result]: pass⏎ case {'a': 1, **result}: pass
-copy.copy(huge) ¦ copy.deepcopy(huge) ¦ json.dumps(huge) ¦ json.loads(huge) ¦ random.shuffle(huge) ¦ re.escape(huge)
-re.sub('(a)', huge, 'a') ¦ re.compile(b'a').sub(huge, 1) ¦ collections.Counter(huge) ¦ fractions.Fraction(huge, 7) ¦ huge + 1
-list(csv.reader([huge])) ¦ list(csv.reader(huge)) ¦ huge.encode('utf-7') ¦ huge.encode('utf-16') ¦ huge.encode('ascii', 'namereplace')
-huge.decode('utf-8', 'replace') ¦ huge.decode('unicode_escape') ¦ unicodedata.normalize('NFKC', huge) ¦ int(huge, 16)
-pyexpat.ParserCreate().Parse(f'<a b="{huge}"/>') ¦ pyexpat.ParserCreate().Parse(f'<a>{huge}</a>') ¦ pickle.loads(pickle.dumps(huge))
-""".strip()
-    .replace("\n", " ¦ ")
-    .replace("⏎", "\n")
-    .split(" ¦ ")
-)
+STATEMENTS = entries_of(r"""
+result = [*huge] ¦ result = {*huge} ¦ result = {**huge} ¦ first, *result = huge ¦ first, second = huge
+(lambda *a: 0)(*huge) ¦ (lambda: 0)(*huge) ¦ (lambda **a: 0)(**huge) ¦ (lambda a=0: 0)(**huge)
+result = f'{huge}{huge!r}{huge!a}' ¦ f'{1:{huge}}' ¦ result = huge[::-1] ¦ result = huge[1:] ¦ huge[-1] ¦ huge[huge]
+[1][huge] ¦ {}[huge] ¦ 0 in huge ¦ huge in [1] ¦ huge in range(9) ¦ raise KeyError(huge) ¦ raise huge
+assert False, huge ¦ class Derived(*huge): pass ¦ type('T', (), huge) ¦ type('T', (), {'__slots__': huge})
+getattr(1, huge) ¦ for result in huge: break ¦ result = huge + huge ¦ result = huge * 2
+try: 1 / 0⏎except huge: pass ¦ try: 1 / 0⏎except* huge: pass
+match huge:⏎ case [_, *result]: pass⏎ case {'a': 1, **result}: pass ¦ copy.copy(huge) ¦ copy.deepcopy(huge)
+json.dumps(huge) ¦ json.loads(huge) ¦ random.shuffle(huge) ¦ re.escape(huge) ¦ re.sub('(a)', huge, 'a')
+re.compile(b'a').sub(huge, 1) ¦ collections.Counter(huge) ¦ fractions.Fraction(huge, 7) ¦ huge + 1
+list(csv.reader([huge])) ¦ list(csv.reader(huge)) ¦ huge.encode('utf-7') ¦ huge.encode('utf-16')
+huge.encode('ascii', 'namereplace') ¦ huge.decode('utf-8', 'replace') ¦ huge.decode('unicode_escape')
+unicodedata.normalize('NFKC', huge) ¦ int(huge, 16) ¦ pyexpat.ParserCreate().Parse(f'<a b="{huge}"/>')
+pyexpat.ParserCreate().Parse(f'<a>{huge}</a>') ¦ pickle.loads(pickle.dumps(huge))
+""")
 
 
 def calls_with_huge(callee: str, value: str) -> Iterator[str]:

@@ -71,23 +71,26 @@ void Budget::tick(uint64_t cpu_clock) {
     if (cpu_clock >= __atomic_load_n(&cpu_deadline_, __ATOMIC_RELAXED)) ring();
 }
 
-bool Budget::should_cut() {
+bool Budget::should_cut(bool may_spoil_heap) {
     constexpr uint8_t kTicksOfPatience = 3;
     if (least_fuel_ == 0 || stop_reason_ != Stop::None) return false;
     overdue_ticks_ = std::min<uint8_t>(overdue_ticks_ + 1, kTicksOfPatience);
-    return overdue_ticks_ == kTicksOfPatience;
+    return overdue_ticks_ == kTicksOfPatience && (may_spoil_heap || is_in_library_);
 }
 
 void Budget::cut() {
-    was_cut_ = true;
-    repairs_ = nullptr;
-    stop(interrupted_ ? Stop::Interrupt : Stop::Time);
+    if (!is_in_library_) {
+        has_spoiled_heap_ = true;
+        repairs_ = nullptr;
+    }
+    stop(__atomic_exchange_n(&interrupted_, false, __ATOMIC_SEQ_CST) ? Stop::Interrupt : Stop::Time);
 }
 
 Stop Budget::run(FunctionRef<void()> body) {
     restart_counts();
     uncounted_depth_ = 0;
     is_undivided_ = false;
+    is_in_library_ = false;
     stop_reason_ = Stop::None;
 
     struct Start {

@@ -80,10 +80,13 @@ public:
     void tick(uint64_t cpu_clock);
 
     // The last resort, for native code that has not polled since a stop became due. A timer asks at each tick, and then
-    // has the interrupted code call cut(). The heap may be unsound afterwards: no program can run in it again.
-    bool should_cut();
+    // has the interrupted code call cut(). Unless that is a library's, the heap may be unsound afterwards, and no
+    // program can run in it again.
+    bool should_cut(bool may_spoil_heap);
     [[noreturn]] void cut();
-    bool was_cut() const { return was_cut_; }
+    bool has_spoiled_heap() const { return has_spoiled_heap_; }
+    // Says whether a library is running that changes only its own data, and so can be cut at any point.
+    class InLibrary;
     // For code that is about to use `malloc`, or anything else that must outlast the run. It cannot be cut for a while.
     void put_off_cut() const { overdue_ticks_ = 0; }
 
@@ -183,7 +186,8 @@ private:
     uint8_t delay_count_ = 0;
     bool is_suspended_ = false;
     bool interrupted_ = false;
-    bool was_cut_ = false;
+    bool has_spoiled_heap_ = false;
+    volatile bool is_in_library_ = false;
     mutable volatile uint8_t overdue_ticks_ = 0;
 
     friend class Fiber;
@@ -231,6 +235,25 @@ public:
 private:
     Budget& budget_;
     bool is_outermost_;
+};
+
+// With `false`, for the library's calls back.
+class Budget::InLibrary {
+public:
+    InLibrary(Budget& budget, bool is_in_library) : budget_(budget), was_in_library_(budget.is_in_library_) {
+        budget.is_in_library_ = is_in_library;
+        asm volatile("" ::: "memory");
+    }
+    InLibrary(const InLibrary&) = delete;
+    InLibrary& operator=(const InLibrary&) = delete;
+    ~InLibrary() {
+        asm volatile("" ::: "memory");
+        budget_.is_in_library_ = was_in_library_;
+    }
+
+private:
+    Budget& budget_;
+    bool was_in_library_;
 };
 
 // It puts the count back exactly, so even the ends of later slices fall where they would have without it.

@@ -24,7 +24,7 @@ constexpr std::chrono::microseconds kTick{10'000};
 
 // A signal handler has no other way to find these.
 std::atomic<Budget*> ticking_budget = nullptr;
-std::atomic<bool> may_cut = false;
+std::atomic<bool> may_spoil_heap = false;
 bool is_prepared = false;
 
 void set_interval(std::chrono::microseconds interval) {
@@ -57,7 +57,7 @@ void handle_tick(int /*signal*/, siginfo_t* /*details*/, void* context) {
     Budget* const budget = ticking_budget;
     if (budget == nullptr) return;
     budget->tick(read_clock(CLOCK_THREAD_CPUTIME_ID));
-    if (may_cut && budget->should_cut()) divert(*budget, static_cast<ucontext_t*>(context)->uc_mcontext);
+    if (budget->should_cut(may_spoil_heap)) divert(*budget, static_cast<ucontext_t*>(context)->uc_mcontext);
 }
 
 }  // namespace
@@ -76,9 +76,9 @@ void SignalTicker::prepare() {
     is_prepared = true;
 }
 
-SignalTicker::SignalTicker(Budget& budget, LastResort last_resort) {
+SignalTicker::SignalTicker(Budget& budget, Cutting cutting) {
     if (!is_prepared) return;
-    may_cut = last_resort == LastResort::Cut;
+    may_spoil_heap = cutting == Cutting::Anywhere;
     ticking_budget = &budget;
     set_interval(kTick);
 }

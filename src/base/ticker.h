@@ -10,13 +10,13 @@ class Budget;
 // For a process that Fathom owns, and that has one thread: a signal for every 10 ms of CPU time.
 class SignalTicker {
 public:
-    // Whether a run that does not poll may be cut. Only if no program will run in its heap again.
-    enum class LastResort : bool { None, Cut };
+    // Where a run that does not poll may be cut. Anywhere, only if no program will run in its heap again.
+    enum class Cutting : bool { InLibraries, Anywhere };
 
     // Once, before the jail. A forked child inherits this. In any other process, a ticker does nothing.
     static void prepare();
 
-    SignalTicker(Budget& budget, LastResort last_resort);
+    SignalTicker(Budget& budget, Cutting cutting);
     SignalTicker(const SignalTicker&) = delete;
     SignalTicker& operator=(const SignalTicker&) = delete;
     ~SignalTicker();

@@ -7,11 +7,11 @@ namespace {
 
 // Calls and turns of loops count a step each, which covers the few instructions between them. A longer run counts for
 // itself, so that unrolling a loop hides no work. Its first stretch counts less, for the sake of ordinary loops.
-constexpr uint8_t kStretch = 24;
-constexpr uint8_t kStepsForFirstStretch = 3;
-constexpr uint8_t kStepsForStretch = 8;
+constexpr uint8_t kStretch = 16;
+constexpr uint8_t kStepsForFirstStretch = 2;
+constexpr uint8_t kStepsForStretch = 6;
 
-constexpr bool is_call(Op op) { return op >= Op::Call && op <= Op::CallSpread; }
+constexpr bool is_call(Op op) { return (op >= Op::Call && op <= Op::CallSpread) || op == Op::ExitContext; }
 
 constexpr bool is_invertible(Op op) { return op >= Op::JumpLess && op <= Op::JumpTruth; }
 
@@ -139,7 +139,8 @@ private:
                 continue;
             }
             const Instruction& instruction = at(i);
-            if (run == kStretch || run == 2 * kStretch + 1) {
+            // A stop just before ExitContext would find the block neither running nor being left.
+            if ((run == kStretch || run == 2 * kStretch + 1) && instruction.op != Op::ExitContext) {
                 note.steps = run == kStretch ? kStepsForFirstStretch : kStepsForStretch;
                 run = kStretch + 1;
             }

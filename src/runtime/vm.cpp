@@ -67,7 +67,7 @@ Status Vm::initialize() {
 }
 
 void Vm::before_stop(Stop /*reason*/) {
-    if (was_cut()) {
+    if (has_spoiled_heap()) {
         heap.forget_free_cells();
         internals_->is_marking = internals_->can_collect = false;
     }
@@ -76,7 +76,7 @@ void Vm::before_stop(Stop /*reason*/) {
         internals_->can_collect = true;
     }
     if (!internals_->is_initialized) return;
-    if (!was_cut()) note_stopped_recursion(*this);
+    if (!has_spoiled_heap()) note_stopped_recursion(*this);
     stop_site_ = {.depth = depth()};
     for (const Frame* frame = execution.frame; frame != execution.sentinel; --frame) {
         if (frame->code->source->is_embedded) continue;
@@ -90,7 +90,7 @@ void Vm::before_stop(Stop /*reason*/) {
 void Vm::after_run() {
     ThreadState* main = internals_->main_thread;
     if (main == nullptr) return;
-    if (internals_->is_initialized && !was_cut()) abandon_frames(*this);
+    if (internals_->is_initialized && !has_spoiled_heap()) abandon_frames(*this);
     while (main->next != main) destroy_thread_state(*this, main->next);
     internals_->thread = main;
     internals_->finished_thread = nullptr;

@@ -81,8 +81,8 @@ void Runner::import_visibly(const std::string& name) {
 RunResult Runner::run() {
     start_host();
     vm_.set_limits(job_.limits);
-    const bool may_cut = job_.console == nullptr && job_.profile.empty();
-    const SignalTicker ticker(vm_, may_cut ? SignalTicker::LastResort::Cut : SignalTicker::LastResort::None);
+    const bool is_last_run = job_.console == nullptr && job_.profile.empty();
+    const SignalTicker ticker(vm_, is_last_run ? SignalTicker::Cutting::Anywhere : SignalTicker::Cutting::InLibraries);
     const Stop stop = job_.console != nullptr ? converse() : vm_.run([&] { run_program(); });
     profiled_run_.stop(vm_);
     record_costs();

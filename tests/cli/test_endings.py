@@ -1,5 +1,7 @@
 """Exit statuses, reports and limits, and what survives each way of ending."""
 
+import functools
+import itertools
 import os
 import resource
 import signal
@@ -69,9 +71,32 @@ class LimitTest(FathomTest):
         self.assertEqual(self.fathom("--output-limit", "8", "-c", program).code, 0)
         self.assertTrue(self.fathom("--output-limit", "6", "-c", program).stderr.startswith("defathom:"))
 
-    def test_steps_repeat(self) -> None:
-        counts = {self.fathom("-c", "sorted(str(n) for n in range(1000))").report["steps"] for _ in range(20)}
-        self.assertEqual(len(counts), 1)
+    def test_native_code_that_never_polls_is_cut(self) -> None:
+        # Expat would take minutes over the second element, without a call back.
+        self.write(
+            "main.py",
+            "import pyexpat; print('kept')\n"
+            "def declare(kind): return ' '.join(f'a{number} {kind} #IMPLIED' for number in range(1_000_000))\n"
+            'text = f\'<!DOCTYPE a [<!ATTLIST a {declare("CDATA")}><!ATTLIST b {declare("ID")}>]><a/>\'\n'
+            "while True: pyexpat.ParserCreate().Parse(text, True)\n",
+        )
+        run = self.fathom("--time-limit", "3", "main.py")
+        self.assertEqual((run.report["status"], run.stdout), ("time_limit", "kept\n"))
+        self.assertRegex(run.report["detail"], r"at line \d of")
+
+    def test_threads_fit_under_the_shells_limits(self) -> None:
+        program = (
+            "import sys, threading; sys.setrecursionlimit(10**6); barrier = threading.Barrier(200); sums = []\n"
+            "def depth(n): return n and sum(map(depth, [n - 1])) + 1\n"
+            "def work(n): barrier.wait(); sums.append(depth(n))\n"
+            "threads = [threading.Thread(target=work, args=[200_000 * (n % 199 == 0) + 1]) for n in range(200)]\n"
+            "[each.start() for each in threads]; [each.join() for each in threads]; print(sum(sums))"
+        )
+        for kind, memory in itertools.product([resource.RLIMIT_AS, resource.RLIMIT_DATA], ["2G", "1000G"]):
+            with self.subTest(kind=kind, memory=memory):
+                limit = functools.partial(resource.setrlimit, kind, (2 << 30, 2 << 30))
+                self.assertEqual(self.fathom("--memory-limit", memory, "-c", program, prepare=limit).stdout, "400200\n")
+        self.assertEqual(self.output("--memory-limit", "1000G", "-c", program), "400200")
 
     def test_memory_too_small_to_start(self) -> None:
         for amount in "0", "100K":

@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include "base/ticker.h"
+
 #include "base/arena.h"
 #include "base/scratch.h"
 
@@ -92,6 +94,32 @@ TEST(Budget, ARepairRunsOnlyIfItsStackIsDropped) {
     EXPECT_TRUE(budget.is_suspended() && repairs == 0);
     EXPECT_EQ(budget.resume(), Stop::Time);
     EXPECT_TRUE(!budget.is_suspended() && repairs == 1);
+}
+
+TEST(Budget, ATickerStopsWorkThatCountsNothing) {
+    Budget budget({.nanoseconds = 1'000'000});
+    ThreadTicker ticker;
+    const ThreadTicker::Watch watch(ticker, budget);
+    const auto spin = [&] {
+        for (;;) budget.poll(0);
+    };
+    EXPECT_EQ(budget.run(spin), Stop::Time);
+    EXPECT_EQ(budget.steps(), 0U);
+}
+
+TEST(Budget, CodeThatNeverPollsIsCut) {
+    SignalTicker::prepare();
+    for (const bool is_library : {true, false}) {
+        Budget budget({.nanoseconds = 1'000'000});
+        using enum SignalTicker::Cutting;
+        const SignalTicker ticker(budget, is_library ? InLibraries : Anywhere);
+        const auto spin = [&] {
+            const Budget::InLibrary in_library(budget, is_library);
+            for (;;) asm volatile("");
+        };
+        EXPECT_EQ(budget.run(spin), Stop::Time);
+        EXPECT_EQ(budget.has_spoiled_heap(), !is_library);
+    }
 }
 
 TEST(Budget, AnInterruptStopsALoop) {

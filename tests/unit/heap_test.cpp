@@ -93,6 +93,35 @@ TEST(Heap, ReportsTheOldCellsThatWereStoredTo) {
     EXPECT_EQ(model.budget.run(store_and_look), Stop::None);
 }
 
+TEST(Heap, EnlargesCellsThatFillMostOfTheLimit) {
+    Model model(size_t{32} << 20);
+    std::mt19937 random(3);
+    const auto grow = [&] {
+        model.heap.initialize();
+        for (unsigned char fill = 1; fill <= 3; ++fill) {
+            model.live.push_back({static_cast<unsigned char*>(model.heap.allocate(200'000)), 200'000, fill});
+            std::memset(model.live.back().bytes, fill, 200'000);
+        }
+        while (model.live[0].size + model.live[1].size + model.live[2].size < size_t{28} << 20) {
+            Allocation& cell = model.live[random() % 3];
+            const size_t size = cell.size + random() % (cell.size / 8);
+            void* larger = model.heap.enlarge(cell.bytes, size);
+            if (larger == nullptr) larger = std::memcpy(model.heap.allocate(size), cell.bytes, cell.size);
+            cell.bytes = static_cast<unsigned char*>(larger);
+            ASSERT_TRUE(cell.holds(cell.fill));
+            ASSERT_TRUE((Allocation{cell.bytes + cell.size, size - cell.size, 0}.holds(0)));
+            cell.size = size;
+            std::memset(cell.bytes, cell.fill, size);
+        }
+        const size_t used = model.budget.memory_used();
+        model.live.clear();
+        model.collect(Collection::Full);
+        EXPECT_GT(used, size_t{28} << 20);
+        EXPECT_LT(model.budget.memory_used(), size_t{1} << 20);
+    };
+    EXPECT_EQ(model.budget.run(grow), Stop::None);
+}
+
 TEST(Heap, EndsTheRunWhenNothingCanBeFreed) {
     Model model(size_t{4} << 20);
     const auto hoard = [&] {

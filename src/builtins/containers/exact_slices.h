@@ -1,6 +1,7 @@
 // Index arithmetic on ints of any size, for slice.indices() and for ranges, which may be longer than any sequence.
 #pragma once
 
+#include "runtime/numbers/integers.h"
 #include "runtime/objects/numbers.h"
 #include "runtime/objects/slice.h"
 
@@ -12,7 +13,9 @@ Result<Value> calculate(Vm& vm, Value left, Value right) {
     return integer_operation(vm, Operation, Integer{left}, Integer{right});
 }
 inline bool is_negative_int(Value number) { return sign_of(Integer{number}) < 0; }
-inline bool is_lower_int(Value left, Value right) { return compare_integers(Integer{left}, Integer{right}) < 0; }
+inline bool is_lower_int(Vm& vm, Value left, Value right) {
+    return integers::compare(vm, Integer{left}, Integer{right}) < 0;
+}
 
 struct ExactBounds {
     Value start;

@@ -20,7 +20,7 @@ constexpr auto subtract = calculate<BinaryOperator::Subtract>;
 constexpr auto multiply = calculate<BinaryOperator::Multiply>;
 constexpr auto floor_divide = calculate<BinaryOperator::FloorDivide>;
 
-bool are_equal(Value left, Value right) { return compare_integers(Integer{left}, Integer{right}) == 0; }
+bool are_equal(Vm& vm, Value left, Value right) { return integers::compare(vm, Integer{left}, Integer{right}) == 0; }
 
 Result<Value> count_large(Vm& vm, Value start, Value stop, Value step) {
     // The distance over the step, rounded up.
@@ -78,7 +78,7 @@ struct LongRangeIterator : Object {
     void trace(Tracer& trace) const { trace(range, position); }
 
     static Result<Value> next(Vm& vm, LongRangeIterator& self) {
-        if (!is_lower_int(self.position, self.range->length)) return Value();
+        if (!is_lower_int(vm, self.position, self.range->length)) return Value();
         const Value item = TRY(item_at(vm, *self.range, self.position));
         self.position = TRY(add(vm, self.position, kOne));
         return item;
@@ -89,9 +89,9 @@ struct LongRangeIterator : Object {
     static Result<Tuple*> reduce(Vm& vm, LongRangeIterator& self) {
         return Tuple::of(vm, TRY(builtin_named(vm, "iter")), Tuple::of(vm, self.range), self.position);
     }
-    static void set_state(Vm& /*vm*/, LongRangeIterator& self, Integer position) {
+    static void set_state(Vm& vm, LongRangeIterator& self, Integer position) {
         self.position = is_negative_int(position.value) ? kZero : position.value;
-        if (is_lower_int(self.range->length, self.position)) self.position = self.range->length;
+        if (is_lower_int(vm, self.range->length, self.position)) self.position = self.range->length;
     }
 };
 
@@ -175,7 +175,7 @@ Result<Value> range_compare(Vm& vm, Range& self, Value other) {
 bool range_bool(Vm& /*vm*/, Range& self) { return self.length != kZero; }
 
 Result<int64_t> range_length(Vm& vm, Range& self) {
-    if (!self.length.is_small_int() && is_lower_int(make_int(vm, INT64_MAX), self.length)) {
+    if (!self.length.is_small_int() && is_lower_int(vm, make_int(vm, INT64_MAX), self.length)) {
         return vm.raise(OverflowError, "Python int too large to convert to C ssize_t");
     }
     return to_int64(vm, self.length);
@@ -192,7 +192,7 @@ Result<Value> range_get_item(Vm& vm, Range& self, Value key) {
     }
     Value index = TRY(integer_argument(vm, key)).value;
     if (is_negative_int(index)) index = TRY(add(vm, index, self.length));
-    if (is_negative_int(index) || !is_lower_int(index, self.length)) {
+    if (is_negative_int(index) || !is_lower_int(vm, index, self.length)) {
         return vm.raise(IndexError, "range object index out of range");
     }
     return item_at(vm, self, index);
@@ -212,8 +212,8 @@ Result<Value> find_int(Vm& vm, const Range& range, Value needle) {
     }
     const Value number = exact_int(vm, needle).value;
     const Value index = TRY(floor_divide(vm, TRY(subtract(vm, number, range.start)), range.step));
-    if (is_negative_int(index) || !is_lower_int(index, range.length)) return Value();
-    return are_equal(TRY(item_at(vm, range, index)), number) ? index : Value();
+    if (is_negative_int(index) || !is_lower_int(vm, index, range.length)) return Value();
+    return are_equal(vm, TRY(item_at(vm, range, index)), number) ? index : Value();
 }
 
 Result<bool> range_contains(Vm& vm, Range& self, Value needle) {

@@ -67,8 +67,8 @@ Result<ExactBounds> exact_bounds(Vm& vm, const Slice& slice, Value length) {
         if (bound.is_none()) return if_none;
         Value number = TRY(exact_number(vm, bound));
         if (is_negative_int(number)) number = TRY(calculate<BinaryOperator::Add>(vm, number, length));
-        if (is_lower_int(number, lowest)) return lowest;
-        return is_lower_int(highest, number) ? highest : number;
+        if (is_lower_int(vm, number, lowest)) return lowest;
+        return is_lower_int(vm, highest, number) ? highest : number;
     };
     const Value start = TRY(place(slice.start, descends ? highest : lowest));
     const Value stop = TRY(place(slice.stop, descends ? lowest : highest));

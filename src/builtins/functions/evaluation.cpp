@@ -103,7 +103,9 @@ Result<Value> evaluate(Vm& vm, Value source, Value globals, Value locals, Compil
     if (code == nullptr) {
         SourceCompiler compiler(vm, vm.name("<string>"), {mode, inherited_futures(vm)});
         std::string_view text = TRY(source_text(vm, compiler, source, function, "code"));
-        if (mode == CompileMode::Eval) text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+        for (; mode == CompileMode::Eval && (text.starts_with(' ') || text.starts_with('\t')); text.remove_prefix(1)) {
+            if (text.size() % 64 == 0) vm.poll();
+        }
         code = TRY(compiler.compile(TRY(compiler.parse(text))));
     }
     return run_code(vm, *code, *names, locals, closure);

@@ -36,7 +36,11 @@ void restore_handled(Vm& vm, Step step) {
     vm.execution.handled = generator != nullptr ? generator->handled.or_none() : step.a();
 }
 
-Values classes_in(const Value& clause) { return clause.is<Tuple>() ? clause.as<Tuple>().values() : Values(&clause, 1); }
+Values classes_in(Vm& vm, const Value& clause) {
+    if (!clause.is<Tuple>()) return {&clause, 1};
+    vm.poll(clause.as<Tuple>().size() / 4);
+    return clause.as<Tuple>().values();
+}
 
 Raised raise_not_catchable(Vm& vm) {
     return vm.raise(TypeError, "catching classes that do not inherit from BaseException is not allowed");
@@ -94,7 +98,7 @@ Next leave_and_reraise(Vm& vm, Step step) {
 Next jump_unless_caught(Vm& vm, Step step) {
     const Type& type = step.a().as_object()->type();
     bool is_caught = false;
-    for (const Value each : classes_in(step.b())) {
+    for (const Value each : classes_in(vm, step.b())) {
         if (!is_exception_class(vm, each)) return raise_not_catchable(vm);
         is_caught = is_caught || type.is_subtype_of(each.as<Type>());
     }
@@ -102,7 +106,7 @@ Next jump_unless_caught(Vm& vm, Step step) {
 }
 
 Next split_group(Vm& vm, Step step) {
-    for (const Value each : classes_in(step.c())) {
+    for (const Value each : classes_in(vm, step.c())) {
         if (!is_exception_class(vm, each)) return raise_not_catchable(vm);
         if (each.as<Type>().is_subtype_of(vm.type(BaseExceptionGroup))) {
             return vm.raise(TypeError, "catching ExceptionGroups with except* is not allowed. Use except instead.");

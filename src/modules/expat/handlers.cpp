@@ -19,6 +19,7 @@ template <class Body>
 void respond(void* user, const Body& body) {
     auto& parser = *static_cast<Parser*>(user);
     if (parser.has_failed) return;
+    const Budget::InLibrary called_back(*parser.vm, false);
     parser.vm->guard_stack();
     parser.vm->poll();
     parser.has_failed = body(*parser.vm, parser).raised();

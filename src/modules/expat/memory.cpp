@@ -18,7 +18,9 @@ BlockHeader& header_of(void* memory) { return static_cast<BlockHeader*>(memory)[
 
 void* allocate(size_t size) {
     Parser& parser = *allocating_parser;
-    parser.vm->poll(1 + size / 64);
+    const Budget::InLibrary called_back(*parser.vm, false);
+    // Expat compares each declaration of an attribute with the earlier ones, and a new name is the only sign of that.
+    parser.vm->poll(1 + size / 64 + (parser.prolog_size == 0 ? parser.blocks->size() / 64 : 0));
     ByteBuffer* block = ByteBuffer::create(*parser.vm, saturating_add(size, sizeof(BlockHeader)));
     *block->data<BlockHeader>() = {parser.blocks, parser.blocks->size()};
     parser.blocks->append(*parser.vm, block);
@@ -27,6 +29,7 @@ void* allocate(size_t size) {
 
 void release(void* memory) {
     if (memory == nullptr) return;
+    const Budget::InLibrary called_back(*allocating_parser->vm, false);
     const auto [blocks, index] = header_of(memory);
     const Value last = blocks->pop();
     if (index == blocks->size()) return;

@@ -88,7 +88,10 @@ Status feed_piece(Vm& vm, Parser& self, std::string_view piece, bool is_final) {
     const auto note_stop = [&self] { self.was_stopped = true; };
     const Budget::Repair repair(vm, note_stop);
     self.is_running = true;
-    const XML_Status status = XML_Parse(self.engine, piece.data(), static_cast<int>(piece.size()), is_final ? 1 : 0);
+    const XML_Status status = [&] {
+        const Budget::InLibrary in_library(vm, true);
+        return XML_Parse(self.engine, piece.data(), static_cast<int>(piece.size()), is_final ? 1 : 0);
+    }();
     self.is_running = false;
     self.is_finished |= is_final && status != XML_STATUS_ERROR;
     if (self.root->has_entities) vm.check_time();  // what they add counts no steps

@@ -48,8 +48,8 @@ Result<std::string_view> Input::take_line() {
         TRY(show(TRY(call(vm_, read_line_))));
         end = window_.find('\n');
     }
+    vm_.poll_bytes(std::min(end, window_.size()) - position_);
     if (end == std::string_view::npos) return raise_truncated();
-    vm_.poll_bytes(end - position_);
     const size_t begin = std::exchange(position_, end + 1);
     return window_.substr(begin, end - begin);
 }

@@ -61,7 +61,10 @@ Result<bool> is_plain_text(Vm& vm, Value replacement) {
     if (const Str* text = replacement.try_as<Str>()) {
         return find_substring(vm, *text, *Str::from_character(vm, '\\'), 0, text->size()) < 0;
     }
-    return has_buffer(replacement) && TRY(buffer_of(vm, replacement)).view().find('\\') == std::string_view::npos;
+    if (!has_buffer(replacement)) return false;
+    const std::string_view bytes = TRY(buffer_of(vm, replacement)).view();
+    vm.poll_bytes(bytes.size());
+    return bytes.find('\\') == std::string_view::npos;
 }
 
 // re._subx() returns a function whose default argument is the parsed template: a list of (index, group), and a list of

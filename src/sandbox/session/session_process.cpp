@@ -35,7 +35,7 @@ void serve_session(Runner& runner, Job& job, Trial& trial, int socket) {
     PacketChannel channel{Descriptor(receive_descriptor(socket))};
     SessionRunner session(runner, job, trial, settings);
     interruptible_session = &session;
-    const SignalTicker ticker(runner.budget(), SignalTicker::LastResort::None);
+    const SignalTicker ticker(runner.budget(), SignalTicker::Cutting::InLibraries);
     close(socket);  // which tells the supervisor that it is ready
     while (!session.has_ended() && channel.receive() && channel.send(session.answer(channel.message()))) {
         session.excuse_time(channel.spin());
