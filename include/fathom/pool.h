@@ -13,7 +13,7 @@
 namespace fathom::v1 {
 
 struct PoolOptions {
-    size_t workers = 0;  // zero: one for each core
+    size_t workers = 0;  // zero: one for each core that is allowed
     Environment environment = {};
     std::vector<std::string> preload = {};
     bool jail = true;

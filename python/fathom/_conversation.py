@@ -18,7 +18,7 @@ from ._channel import Broken, Channel
 from ._errors import Error, SessionEnded, Stop, UsageError
 from ._jobs import Dispatcher
 from ._options import SessionOptions, encode_job, in_python_terms, job_defaults, plain_quantity, require_mapping
-from ._results import EXIT_INTERNAL_ERROR, EXIT_LIMIT, ExceptionInfo, Result, Status, make_result
+from ._results import EXIT_INTERNAL_ERROR, ExceptionInfo, Result, Status, make_result
 from ._wire import LARGEST_MESSAGE, Encoder, decode
 
 Functions = Mapping[str, Callable[..., Any]]
@@ -29,10 +29,6 @@ SPARE_SECONDS = 30
 LARGEST_NUMBER = (1 << 63) - 1
 DONE_TYPES = [str, str, int, int, int, int, bool]
 ENDING_TYPES = [str, int, str, str, str, str, int, str]
-
-
-class Overdue(Broken):
-    pass
 
 
 def check_name(name: object, role: str) -> None:
@@ -214,7 +210,7 @@ class Conversation:
 
     def check_deadline(self) -> None:
         if time.monotonic() > self.deadline:
-            raise Overdue("was stopped from outside, long after its time limit")
+            raise Broken("was stopped by the wall clock: the machine is overloaded, or the process was stuck")
 
     def accept_call(self, answer: Any) -> Callable[..., Any] | None:
         """The function that ["call", name, arguments, keywords] is for; None if the run has had its calls."""
@@ -303,13 +299,8 @@ class Conversation:
         """The process has died or misbehaved. That is a result, unless the caller brought it about."""
         self.channel()
         self.end(f"its process {cause}")
-        is_overdue = isinstance(cause, Overdue)
         return make_result(
-            {
-                "status": "time_limit" if is_overdue else "internal_error",
-                "exit_code": EXIT_LIMIT if is_overdue else EXIT_INTERNAL_ERROR,
-                "detail": f"The session's process {cause}.",
-            }
+            {"status": "internal_error", "exit_code": EXIT_INTERNAL_ERROR, "detail": f"The session's process {cause}."}
         )
 
 

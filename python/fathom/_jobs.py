@@ -4,37 +4,78 @@ import weakref
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from ._errors import Error, PoolClosed, UsageError
 from ._options import Job, encode_job, in_python_terms, job_defaults, make_command
 from ._results import Result, parse_result
-from ._server import Delivery, Launcher
+from ._server import Delivery, Launcher, Server
 
 Cancel = Callable[[], None]
 
 
+class Submission:
+    """One job, which passes to the next server if its own dies before beginning it."""
+
+    MOST_FRUITLESS_SERVERS = 3
+
+    def __init__(self, launcher: Launcher, body: bytes, line: int, delivery: Delivery) -> None:
+        self._launcher = launcher
+        self._body = body
+        self._line = line
+        self._delivery = delivery
+        self._place: tuple[Server, int] | None = None
+        self._fruitless_count = 0
+        self._is_cancelled = False
+
+    def send(self) -> None:
+        while self._fruitless_count < self.MOST_FRUITLESS_SERVERS:
+            server = self._launcher.server()
+            ticket = server.new_ticket()
+            self._place = server, ticket
+            try:
+                if server.ask(b"j", ticket, self._line, self._body, self._delivery, self._retry):
+                    if self._is_cancelled:  # while it was between two servers
+                        server.cancel(ticket)
+                    return
+            except BaseException:
+                self.cancel()
+                raise
+            self._fruitless_count += 1
+        raise Error("the pool's process dies as it starts")
+
+    def _retry(self) -> bool:
+        # A long queue may outlast any number of servers, so long as each gets on with it.
+        if self._place is not None and not self._place[0].has_begun_jobs:
+            self._fruitless_count += 1
+        try:
+            self.send()
+        except PoolClosed:
+            self._delivery(None)
+        except (Error, OSError, RuntimeError):  # there is no new process, or no thread for it
+            return False
+        return True
+
+    def cancel(self) -> None:
+        """It takes no lock, so the garbage collector may call it at any time."""
+        self._is_cancelled = True
+        if self._place is not None:
+            server, ticket = self._place
+            server.cancel(ticket)
+
+
 class Dispatcher:
     """The pool closes when nothing refers to this any more. Futures, streams and sessions all do."""
-
-    MOST_ATTEMPTS = 3
 
     def __init__(self, workers: int | None, options: Mapping[str, Any]) -> None:
         self.launcher = Launcher(make_command(workers, options))
         weakref.finalize(self, self.launcher.close)
 
     def start(self, body: bytes, line: int, delivery: Delivery) -> Cancel:
-        for _ in range(self.MOST_ATTEMPTS):
-            server = self.launcher.server()
-            ticket = server.new_ticket()
-            try:
-                if server.ask(b"j", ticket, line, body, delivery):
-                    return partial(server.cancel, ticket)
-            except BaseException:
-                server.cancel(ticket)
-                raise
-        raise Error("the pool's process dies as it starts")
+        submission = Submission(self.launcher, body, line, delivery)
+        submission.send()
+        return submission.cancel
 
     def submit(self, job: Job, options: Mapping[str, Any]) -> "Future[Result]":
         """The future never counts as running, so that it can be cancelled until it is done."""

@@ -25,7 +25,6 @@ Status = Literal[
 ]
 
 EXIT_INTERNAL_ERROR = 70
-EXIT_LIMIT = 124
 # Turning digits into an int takes more than linear time, and a program chooses how many there are.
 MOST_DIGITS = 100_000
 

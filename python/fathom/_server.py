@@ -12,6 +12,7 @@ import weakref
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import ExitStack, suppress
+from typing import TypeVar
 
 from ._binary import binary_path
 from ._channel import LARGEST_PACKET, WHOLE, Broken, Channel, packets_of
@@ -23,8 +24,12 @@ REQUEST = struct.Struct("=cQQ")
 REPLY = struct.Struct("=Q")
 SECONDS_TO_CLOSE = 5
 
+Received = TypeVar("Received")
+
 # It gets the reply, or None if the pool was closed first. It is called once at most, on any thread.
 Delivery = Callable[[bytes | None], object]
+# It is called in place of the delivery if the process died before it began the job. False if it gives up.
+Retry = Callable[[], bool]
 
 
 def start_process(command: Command, channel: socket.socket) -> "subprocess.Popen[bytes]":
@@ -50,6 +55,20 @@ def start_process(command: Command, channel: socket.socket) -> "subprocess.Popen
             raise Error(f"can't start the fathom command: {error}") from None
 
 
+def despite_reset(receive: Callable[..., Received], *arguments: object) -> Received:
+    """A process that dies with requests unread causes a reset, after which come the packets that it had sent."""
+    try:
+        return receive(*arguments)
+    except ConnectionResetError:
+        return receive(*arguments)
+
+
+def take_tickets(descriptor: int) -> set[int]:
+    """Those in the file of src/sandbox/pool/begun_jobs.h, which it closes."""
+    with open(descriptor, "rb") as file:
+        return {ticket for (ticket,) in REPLY.iter_unpack(file.read()) if ticket != 0}
+
+
 class Server:
     """One life of the process. A thread reads its replies, so Ctrl-C never falls in the middle of one."""
 
@@ -60,7 +79,8 @@ class Server:
         self.worker_count: Future[int] = Future()
         self.worker_count.set_running_or_notify_cancel()  # so that one who waits cannot cancel it for all
         self._tickets = itertools.count(1)
-        self._deliveries: dict[int, Delivery] = {}
+        self._deliveries: dict[int, tuple[Delivery, Retry | None]] = {}
+        self.has_begun_jobs = False  # known once it has gone
         self._sending = threading.Lock()
         self.is_closed = False
         self._is_gone = False
@@ -73,9 +93,11 @@ class Server:
     def new_ticket(self) -> int:
         return next(self._tickets)
 
-    def ask(self, letter: bytes, ticket: int, number: int, body: bytes, delivery: Delivery) -> bool:
+    def ask(
+        self, letter: bytes, ticket: int, number: int, body: bytes, delivery: Delivery, retry: Retry | None = None
+    ) -> bool:
         """False, with no delivery, if the process had gone."""
-        self._deliveries[ticket] = delivery
+        self._deliveries[ticket] = delivery, retry
         with suppress(OSError), self._sending:
             for packet in packets_of(REQUEST.pack(letter, ticket, number) + body):
                 self._channel.socket.send(packet)
@@ -115,34 +137,45 @@ class Server:
         self._reader.join(SECONDS_TO_CLOSE)
 
     def _read(self) -> None:
+        files: list[int] = []
         try:
             with suppress(Broken, OSError):
+                greeting, files, _, _ = despite_reset(socket.recv_fds, self._channel.socket, LARGEST_PACKET, 1)
+                for file in files:
+                    os.set_inheritable(file, False)
+                if greeting:
+                    self.worker_count.set_result(int(greeting))
                 while True:
                     self._receive()
         finally:
             self._is_gone = True
             self._channel.shut_down()
-            self._conclude(self._process.communicate()[1].decode(errors="replace"))
+            complaint = self._process.communicate()[1].decode(errors="replace")
+            begun = take_tickets(files[0]) if files else set()
+            # The kernel drops a file for which this process has no room, and then any job may have begun.
+            self._conclude(complaint, begun if files or not self.worker_count.done() else set(self._deliveries))
 
     def _receive(self) -> None:
-        message = self._channel.assemble(self._channel.socket.recv(LARGEST_PACKET))
+        message = self._channel.assemble(despite_reset(self._channel.socket.recv, LARGEST_PACKET))
         if message is None:
             return
         (ticket,) = REPLY.unpack_from(message)
-        body = bytes(message[REPLY.size :])
-        if ticket == 0:
-            self.worker_count.set_result(int(body))
-        elif delivery := self._deliveries.pop(ticket, None):
-            delivery(body)
+        if waiting := self._deliveries.pop(ticket, None):
+            waiting[0](bytes(message[REPLY.size :]))
 
-    def _conclude(self, complaint: str) -> None:
+    def _conclude(self, complaint: str, begun: set[int]) -> None:
         cause = in_python_terms(complaint) or f"its process ended with the status {self._process.returncode}"
         if not self.worker_count.done():
             self.worker_count.set_exception(PoolClosed("the pool is closed") if self.is_closed else UsageError(cause))
+        self.has_begun_jobs = bool(begun)
         failure = {"status": "internal_error", "exit_code": EXIT_INTERNAL_ERROR, "detail": f"The pool failed: {cause}."}
-        for ticket in list(self._deliveries):
-            if delivery := self._deliveries.pop(ticket, None):
-                delivery(None if self.is_closed else json.dumps(failure).encode())
+        for ticket in sorted(self._deliveries):
+            if waiting := self._deliveries.pop(ticket, None):
+                delivery, retry = waiting
+                if self.is_closed:
+                    delivery(None)
+                elif ticket in begun or retry is None or not retry():
+                    delivery(json.dumps(failure).encode())
 
 
 class Launcher:

@@ -4,9 +4,9 @@
 #include <CLI/App.hpp>
 #include <filesystem>
 
-#include "cli/machine.h"
 #include "cli/options.h"
 #include "sandbox/cpython/router.h"
+#include "sandbox/machine/machine.h"
 #include "sandbox/records/quantities.h"
 #include "sandbox/supervisor/compiled_packages.h"
 
@@ -53,10 +53,11 @@ void add_batch_options(CLI::App& app, Command& command) {
     BatchOptions& batch = command.batch;
     if (is_evaluation) add_evaluation_options(app, command.evaluation);
     add_option(app, "-o,--results", "FILE", "where the results go", [&](Text text) { batch.results_path = text; });
-    add_option(app, "-j,--workers", "N", "how many run at once (default: one for each core)", [&](Text text) {
-        constexpr size_t kMostWorkers = 4096;
-        batch.worker_count = parse_positive(text, kMostWorkers, "a number from 1 to 4096");
-    });
+    add_option(app, "-j,--workers", "N", "how many run at once (default: one for each core that is allowed)",
+               [&](Text text) {
+                   constexpr size_t kMostWorkers = 4096;
+                   batch.worker_count = parse_positive(text, kMostWorkers, "a number from 1 to 4096");
+               });
     app.add_flag_callback(
         "--resume", [&] { choose_existing(batch, ExistingResults::Resume); }, "continue a file of results");
     app.add_flag_callback(

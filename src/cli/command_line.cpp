@@ -10,8 +10,8 @@
 #include <cstdlib>
 
 #include "cli/batch_options.h"
-#include "cli/machine.h"
 #include "cli/options.h"
+#include "sandbox/machine/machine.h"
 #include "sandbox/pool/pool_server.h"
 #include "sandbox/profiled_run.h"
 #include "sandbox/records/quantities.h"

@@ -9,14 +9,15 @@
 #include <memory>
 
 #include "cli/command_line.h"
-#include "cli/machine.h"
+#include "sandbox/broker/file_broker.h"
 #include "sandbox/explain/explanation.h"
 #include "sandbox/jail/jail.h"
+#include "sandbox/machine/machine.h"
 
 namespace fathom {
 namespace {
 
-using Arguments = std::vector<std::string>;
+using Words = std::vector<std::string>;
 
 constexpr const char* kHelp = R"(Runs a program under Fathom's own rules and under each recursion profile, and says how
 it ends on each, and why.
@@ -40,9 +41,9 @@ struct ExplainCommand {
     std::string page_path;
 };
 
-ExplainCommand parse_request(const Arguments& arguments) {
+ExplainCommand parse_request(const Words& arguments) {
     ExplainCommand request;
-    Arguments common = {"--time-limit=2", "--memory-limit=1G", "--output-limit=16M"};
+    Words common = {"--time-limit=2", "--memory-limit=1G", "--output-limit=16M"};
     const auto end = std::find(arguments.begin(), arguments.end(), "--");
     for (auto argument = arguments.begin(); argument != end; ++argument) {
         if (*argument == "--json") {
@@ -60,7 +61,7 @@ ExplainCommand parse_request(const Arguments& arguments) {
     }
 
     // Options may follow the program too, since its own arguments come after `--`.
-    Arguments program = parse_command_line(common).program;
+    Words program = parse_command_line(common).program;
     common.resize(common.size() - program.size());
     const size_t words =
         std::min<size_t>(program.size(), !program.empty() && (program[0] == "-c" || program[0] == "-m") ? 2 : 1);
@@ -88,17 +89,18 @@ UsageError page_failure(const std::string& path) {
 }
 
 // All the runs share one jail.
-void confine(const Job& job, std::FILE* page) {
+void confine(Job& job, FileBroker& broker, std::FILE* page) {
+    job.broker = &broker;
     forget_inheritance(page != nullptr ? std::vector{fileno(page)} : std::vector<int>());
     Limits limits = job.limits;
     limits.nanoseconds = saturating_multiply(limits.nanoseconds, explain::most_runs());
     back_up_limits(limits);
-    if (const std::string refusal = enter_jail(job.grants); !refusal.empty()) throw UsageError(refusal);
+    if (const std::string refusal = enter_jail(job.grants, broker); !refusal.empty()) throw UsageError(refusal);
 }
 
 }  // namespace
 
-int run_explain_command(const Arguments& arguments) {
+int run_explain_command(const Words& arguments) {
     ExplainCommand request = parse_request(arguments);
     Command& command = request.command;
     if (command.action != Command::Action::Run) return write_all(kHelp, stdout) ? 0 : kExitOutputLost;
@@ -113,7 +115,8 @@ int run_explain_command(const Arguments& arguments) {
     const std::unique_ptr<std::FILE, decltype(close_file)> page(path.empty() ? nullptr
                                                                              : std::fopen(path.c_str(), "we"));
     if (!path.empty() && page == nullptr) throw page_failure(path);
-    if (command.is_jailed) confine(command.job, page.get());
+    FileBroker broker;
+    if (command.is_jailed) confine(command.job, broker, page.get());
 
     const explain::Explanation explanation = explain::explain_job(command.job, read_input);
     if (page != nullptr && !write_all(to_html(explanation), page.get())) throw page_failure(path);

@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "cli/command_line.h"
-#include "cli/machine.h"
 #include "sandbox/files/path.h"
+#include "sandbox/machine/machine.h"
 
 namespace fathom {
 namespace {
@@ -31,7 +31,8 @@ void load_file(Job& job, const std::string& path) {
     job.form = Job::Form::File;
     job.source = std::move(*source);
     job.filename = path.starts_with('/') ? path : real_path(".") + "/" + path;
-    import_first_from(job, std::string(parent_of(real_path(path))));
+    job.real_filename = real_path(path);
+    import_first_from(job, std::string(parent_of(job.real_filename)));
 }
 
 // For -c and -m, whose value is joined to the option or follows it.

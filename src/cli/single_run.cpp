@@ -12,10 +12,11 @@
 #include <filesystem>
 
 #include "cli/about.h"
-#include "cli/machine.h"
 #include "cli/terminal_console.h"
+#include "sandbox/broker/file_broker.h"
 #include "sandbox/cpython/fork_server.h"
 #include "sandbox/jail/jail.h"
+#include "sandbox/machine/machine.h"
 #include "sandbox/runner.h"
 #include "sandbox/supervisor/processes.h"
 
@@ -78,8 +79,10 @@ private:
 };
 
 // This process enters the jail for good, and keeps only these descriptors.
-RunResult run_on_fathom(const Command& command, std::vector<int> kept) {
-    const Job& job = command.job;
+RunResult run_on_fathom(Command& command, std::vector<int> kept) {
+    Job& job = command.job;
+    FileBroker broker;
+    job.broker = &broker;
     const auto runner = std::make_unique<Runner>(job);
     interruptible_runner = runner.get();
     // Without SA_RESTART, so that a blocked read or write returns.
@@ -91,10 +94,11 @@ RunResult run_on_fathom(const Command& command, std::vector<int> kept) {
         forget_inheritance(std::move(kept));
         // The REPL's time limit is for each statement, and the kernel's would be for all together.
         back_up_limits(job.console != nullptr ? Limits{.memory = job.limits.memory} : job.limits);
-        if (const std::string refusal = enter_jail(job.grants); !refusal.empty()) throw UsageError(refusal);
+        if (const std::string refusal = enter_jail(job.grants, broker); !refusal.empty()) throw UsageError(refusal);
     }
     RunResult result = runner->run();
     interruptible_runner = nullptr;
+    job.broker = nullptr;
     return result;
 }
 

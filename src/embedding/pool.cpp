@@ -37,7 +37,7 @@ public:
                 if (channel_.unfinished_size() > process_->longest_message)
                     throw Broken{"sent more than its limits allow"};
                 time_left_ = deadline - SteadyClock::now();
-                if (time_left_.count() < 0) throw Broken{"was stopped from outside, long after its time limit", true};
+                if (time_left_.count() < 0) throw Broken{kOverdue};
             }
         };
         repeat([&, rest = message]() mutable { return channel_.send_packet(rest, message.size()); });

@@ -98,8 +98,8 @@ Result Session::State::run(std::string_view code, const Inputs& inputs, const Ru
     try {
         result = converse();
     } catch (const Broken& broken) {
-        result.status = broken.is_overdue ? Status::TimeLimit : Status::InternalError;
-        result.exit_code = broken.is_overdue ? kExitLimit : kExitInternalError;
+        result.status = Status::InternalError;
+        result.exit_code = kExitInternalError;
         result.detail = std::string("The session's process ") + broken.what + ".";
         end(std::string("its process ") + broken.what);
         return result;

@@ -9,7 +9,6 @@ namespace fathom::v1 {
 // A session's process has died, or broken the protocol. The text completes "The session's process ...".
 struct Broken {
     const char* what;
-    bool is_overdue = false;
 };
 
 // Throws Error if the value is too deep, or adds more than `limit` to the writer's weight.

@@ -11,6 +11,8 @@
 
 namespace fathom {
 
+class FileBroker;
+
 // In rising order: each includes those before it.
 enum class Access : uint8_t { Import, Read, Write };
 
@@ -34,10 +36,12 @@ struct Job {
     Form form = Form::Text;
     std::string source;                     // a file's bytes, the text, or the module's name
     std::string filename;                   // as tracebacks show it
+    std::string real_filename;              // without links; empty unless the program is a file of the machine
     std::vector<std::string> arguments;     // sys.argv
     std::vector<std::string> import_paths;  // the program's own folder, and then those of packages
     std::string_view precompiled_files;     // see modules/import/precompiled.h
     std::vector<Grant> grants;
+    FileBroker* broker = nullptr;          // if it is running, the grants are reached through it
     std::vector<std::string> environment;  // each is NAME=VALUE
     std::string executable;
     Limits limits;

@@ -19,16 +19,13 @@ constexpr int kMostDescriptors = 1024;
 // About what a system call costs, in steps.
 constexpr size_t kStepsPerCall = 32;
 
-bool changes_file(int flags) { return (flags & O_ACCMODE) != O_RDONLY || (flags & (O_CREAT | O_TRUNC)) != 0; }
-
 }  // namespace
 
 void SandboxHost::start(const Job& job, Budget& budget) {
     job_ = &job;
     budget_ = &budget;
     output_ = std::make_unique<OutputQueue>(budget);
-    files_ = std::make_unique<FileSystem>(budget, job.grants, false);
-    if (job.form == Job::Form::File) files_->reveal_program(job.filename);
+    files_ = std::make_unique<FileSystem>(budget, job, false);
     descriptors_ = {make_standard_input(budget, *output_), make_standard_output(*output_, kStandardOutput),
                     make_standard_output(*output_, kStandardError)};
 }
@@ -36,8 +33,7 @@ void SandboxHost::start(const Job& job, Budget& budget) {
 void SandboxHost::start(const Job& job, Budget& budget, const Trial& trial, TrialOutput& output) {
     job_ = &job;
     budget_ = &budget;
-    files_ = std::make_unique<FileSystem>(budget, job.grants, trial.has_private_folder);
-    if (!trial.has_private_folder && job.form == Job::Form::File) files_->reveal_program(job.filename);
+    files_ = std::make_unique<FileSystem>(budget, job, trial.has_private_folder);
     bool* const is_cut = trial.cuts_output ? &output.is_cut : nullptr;
     input_ = make_given_input(trial.input, output.has_read_input);
     descriptors_ = {input_, make_captured_output(budget, output.standard_output, is_cut),

@@ -1,8 +1,9 @@
 """--python in a batch: which engine gets a job, and how a job fares on CPython."""
 
 from batch_harness import Record
-from cpython_harness import LANDLOCK_CREATE_RULESET, PYTHON, UNSHARE, CPythonTest, refuse_calls
+from cpython_harness import PYTHON, CPythonTest
 from harness import FATHOM
+from older_kernels import LANDLOCK_CREATE_RULESET, UNSHARE, refuse_calls
 
 
 class RoutingTest(CPythonTest):

@@ -179,6 +179,15 @@ class CodeFormatsTest(EvalTest):
         self.prepare([problem | {"test": "def check(g): ="} for problem in PROBLEMS], samples[::-1])
         self.assert_no_score("Nor can Task/0", "--overwrite")
 
+    def test_internal_errors_run_again(self) -> None:
+        self.score(MBPP, *["def f(n): return n + 1"] * 2)
+        whole = self.results.read_text()
+        failed = whole.replace('"passed":true,"status":"ok"', '"passed":false,"status":"internal_error"', 1)
+        self.results.write_text(failed)
+        done = self.command(*ARGUMENTS, "--resume")
+        self.assertEqual((done.stdout, self.results.read_text()), (b"pass@1: 1.0000\n", whole))
+        self.assertIn(b"1 resumed", done.stderr)
+
     def test_results_of_an_earlier_release_resume(self) -> None:
         earlier = Path(__file__).parent / "earlier_eval"
         shutil.copyfile(earlier / "results.jsonl", self.results)

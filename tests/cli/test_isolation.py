@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from batch_harness import BatchTest, from_lines, to_lines
-from cpython_harness import PYTHON, UNSHARE, refuse_calls
+from cpython_harness import PYTHON
 from harness import FATHOM
+from older_kernels import UNSHARE, refuse_calls
 
 NOBODY = 65534
 REFUSALS = ("PermissionError", "FileNotFoundError")

@@ -1,5 +1,6 @@
 """Order, streaming, workers that die, and runs that are resumed."""
 
+import json
 import os
 import resource
 import signal
@@ -8,6 +9,7 @@ import subprocess
 from batch_harness import BatchTest, Record, children_of, from_lines, has_ended, to_lines, wait_until
 
 JOBS: list[Record] = [{"id": number, "code": f"print({number})"} for number in range(20)]
+FAILED: Record = {"status": "internal_error"}
 
 
 class WorkerTest(BatchTest):
@@ -45,6 +47,16 @@ class WorkerTest(BatchTest):
         os.kill(worker, signal.SIGKILL)
         wait_until(lambda: has_ended(worker))
         self.assertEqual(conversation.ask(JOBS[1])["stdout"], "1\n")
+
+    def test_killing_a_child_that_waits_costs_nothing(self) -> None:
+        conversation = self.converse()
+        conversation.ask({"code": "import time; time.sleep(0.05)"})
+        (worker,) = children_of(conversation.process.pid)
+        wait_until(lambda: len(children_of(worker)) == 1)
+        (child,) = children_of(worker)
+        os.kill(child, signal.SIGKILL)
+        wait_until(lambda: has_ended(child))
+        self.assertEqual([conversation.ask(job)["stdout"] for job in JOBS[:3]], ["0\n", "1\n", "2\n"])
 
     def test_nothing_outlives_the_supervisor(self) -> None:
         for ending, code in ((signal.SIGKILL, -signal.SIGKILL), (signal.SIGINT, 130)):
@@ -91,6 +103,61 @@ class ResumeTest(BatchTest):
         self.write("jobs", to_lines(JOBS[:5] + [{"id": 5, "code": "other"}]))
         self.assert_refused("line 6", *self.arguments, "--resume")
         self.assertEqual(self.results.read_bytes(), whole)
+
+    def spoil(self, changes: dict[int, Record]) -> list[bytes]:
+        """The file's lines, after these have been changed."""
+        lines = self.results.read_bytes().splitlines(keepends=True)
+        for index, change in changes.items():
+            lines[index] = json.dumps(json.loads(lines[index]) | change, separators=(",", ":")).encode() + b"\n"
+        self.results.write_bytes(b"".join(lines))
+        return lines
+
+    def test_internal_errors_run_again(self) -> None:
+        self.assert_completes("--resume")
+        short, long = FAILED | {"stdout": ""}, FAILED | {"detail": "long" * 999}
+        failed = {0: long, 1: short, 7: {"status": "exception", "tests": [{"status": "exception"}, FAILED]}, 14: long}
+        lines = self.spoil(failed | {3: {"stdout": '"status":"internal_error"', "meta": FAILED}})
+        real = self.write("elsewhere/results", b"".join(lines[:15]) + lines[15][:40])
+        real.chmod(0o640)
+        self.results.unlink()
+        self.results.symlink_to(real)
+        done = self.command("batch", "-", "-j2", "-o", self.results, "--resume", stdin=to_lines(JOBS))
+        self.assertIn(b"20 jobs: ok (20); 11 resumed", done.stderr)
+        for index, (old, new) in enumerate(zip(lines, real.read_bytes().splitlines(keepends=True), strict=True)):
+            if index in failed or index >= 15:
+                self.assertEqual(json.loads(new)["stdout"], f"{index}\n")
+            else:
+                self.assertEqual(new, old)
+        self.assertEqual((real.stat().st_mode & 0o777, os.listdir(real.parent)), (0o640, ["results"]))
+
+    def test_nothing_is_lost_while_they_run_again(self) -> None:
+        flag = self.write("flag", "")
+        waiter = {"id": 5, "code": f"import os, time\nwhile not os.path.exists({str(flag)!r}): time.sleep(0.01)"}
+        self.write("jobs", to_lines([*JOBS[:5], waiter, *JOBS[6:]]))
+        arguments = (*self.arguments, "--resume", "--allow-read", ".", "--time-limit", "none")
+        self.command(*arguments)
+        for ending in (signal.SIGKILL, signal.SIGINT):
+            lines = self.spoil(dict.fromkeys([1, 2, 5, 9], FAILED))
+            flag.unlink()
+            with subprocess.Popen([self.binary, *arguments], cwd=self.folder, stderr=subprocess.DEVNULL) as process:
+                wait_until(lambda: self.results.read_bytes().count(b"internal_error") < 4)
+                self.assert_refused("another run is writing", *arguments)
+                process.send_signal(ending)
+            left = self.results.read_bytes().splitlines(keepends=True)
+            self.assertEqual((left[0], json.loads(left[1])["status"], left[3:]), (lines[0], "ok", lines[3:]))
+            flag.touch()
+            self.assertIn(b"20 jobs: ok (20)", self.command(*arguments).stderr)
+            self.assertEqual([result["id"] for result in from_lines(self.results.read_bytes())], list(range(20)))
+            self.assertEqual(sorted(os.listdir(self.folder)), ["flag", "jobs", "results"])
+
+    def test_nothing_is_lost_if_the_disk_fills_while_they_run_again(self) -> None:
+        self.assert_completes("--resume")
+        whole = b"".join(self.spoil({1: FAILED}))
+        done = self.command(
+            *self.arguments, "--resume", preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (999, 999))
+        )
+        self.assertEqual((done.returncode, self.results.read_bytes()), (120, whole))
+        self.assertEqual(sorted(os.listdir(self.folder)), ["jobs", "results"])
 
     def test_foreign_file(self) -> None:
         self.results.write_text("notes")

@@ -4,6 +4,9 @@
 #include <pthread.h>
 
 #include <csignal>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
 #include <thread>
 
 namespace {
@@ -40,6 +43,33 @@ void check_jobs(const std::function<Result(const Job&)>& run) {
 }
 
 Environment with_name() { return {.prelude = "import os; name = os.environ['NAME']", .variables = {{"NAME", "a"}}}; }
+
+std::vector<pid_t> children_of(const std::string& process) {
+    std::vector<pid_t> children;
+    for (const auto& entry : std::filesystem::directory_iterator("/proc")) {
+        std::string facts;
+        std::getline(std::ifstream(entry.path() / "stat"), facts);
+        std::istringstream fields(facts.substr(facts.rfind(')') + 1));
+        std::string state;
+        std::string parent;
+        if (fields >> state >> parent && parent == process) children.push_back(std::stoi(facts));
+    }
+    return children;
+}
+
+TEST(Pool, RunsTheWaitingJobsAfterItsWorkerIsKilled) {
+    Pool pool({.workers = 1});
+    Task running = pool.submit(endless_job());
+    Task waiting = pool.submit({.code = "print(1)"});
+    const std::vector<pid_t> workers = children_of(std::to_string(getpid()));
+    ASSERT_EQ(workers.size(), 1);
+    // The second child is for the next job.
+    while (children_of(std::to_string(workers[0])).size() < 2) std::this_thread::yield();
+    EXPECT_EQ(running.result.wait_for(std::chrono::milliseconds(100)), std::future_status::timeout);
+    kill(workers[0], SIGKILL);
+    EXPECT_EQ(running.result.get().status, Status::InternalError);
+    EXPECT_EQ(waiting.result.get().output, "1\n");
+}
 
 TEST(Pool, RunsJobs) {
     Pool pool({.environment = with_name()});

@@ -3,6 +3,7 @@
 import gc
 import os
 import signal
+from concurrent.futures import Future
 from pathlib import Path
 
 from package_harness import (
@@ -15,6 +16,7 @@ from package_harness import (
     is_busy,
     job_processes,
     server_of,
+    state_and_parent,
     wait_until,
 )
 
@@ -97,6 +99,45 @@ class Lifetimes(PackageTest):
             os.kill(server_of(pool) if is_server else children_of(server_of(pool))[0], signal.SIGKILL)
             self.assertEqual(future.result(TIMEOUT).status, "internal_error")
             self.assertEqual(pool.run("print(1)").stdout, "1\n")
+
+    def test_jobs_that_had_not_begun_pass_to_a_new_server(self) -> None:
+        folder = self.make_folder()
+        pool = self.make_pool(2, allow_write=[folder], time_limit="none")
+        deaths = range(5)
+
+        def submit(name: str, rest: str = "") -> "Future[fathom.Result]":
+            return pool.submit(f"with open({str(folder / name)!r}, 'a') as file: file.write('x')\n{rest}")
+
+        rounds = [(submit(f"short {n}"), [submit(f"{seat} {n}", ENDLESS) for seat in "ab"]) for n in deaths]
+        cancelled, last = submit("cancelled"), submit("last")
+        for number, (short, endless) in zip(deaths, rounds, strict=True):
+            wait_until(lambda n=number: sum(path.stat().st_size for path in folder.glob(f"? {n}")) == 2)  # type: ignore[misc]
+            if number == deaths[-1]:
+                cancelled.cancel()
+            os.kill(server_of(pool), signal.SIGKILL)
+            self.assertEqual(
+                [each.result(TIMEOUT).status for each in (short, *endless)], ["ok"] + ["internal_error"] * 2
+            )
+        self.assertTrue(last.result(TIMEOUT).ok)
+        self.assertEqual([path.read_text() for path in folder.iterdir()], ["x"] * (3 * len(deaths) + 1))
+
+    def test_an_idle_server_that_is_killed_costs_nothing(self) -> None:
+        pool = self.make_pool(1)
+        for _ in range(5):
+            server = server_of(pool)
+            os.kill(server, signal.SIGSTOP)
+            wait_until(lambda process=server: state_and_parent(process)[0] == "T")  # type: ignore[misc]
+            future = pool.submit("print(1)")
+            os.kill(server, signal.SIGKILL)
+            self.assertEqual(future.result(TIMEOUT).stdout, "1\n")
+
+    def test_servers_that_cannot_start_fail_the_waiting_jobs(self) -> None:
+        folder = self.make_folder()
+        pool = self.make_pool(1, allow_read=[folder], time_limit="none")
+        futures = [pool.submit(ENDLESS) for _ in range(3)]
+        folder.rmdir()
+        os.kill(server_of(pool), signal.SIGKILL)
+        self.assertEqual([each.result(TIMEOUT).status for each in futures], ["internal_error"] * 3)
 
     def test_a_killed_session(self) -> None:
         pool = self.make_pool(1)

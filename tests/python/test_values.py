@@ -168,4 +168,6 @@ class HostileProcess(SessionTest):
 
     def test_silence(self) -> None:
         with mock.patch.object(_conversation, "SPARE_SECONDS", 0):
-            self.assertEqual(self.result_after(time_limit=0.001).status, "time_limit")
+            result = self.result_after(time_limit=0.001)
+        self.assertEqual(result.status, "internal_error")
+        self.assertIn("wall clock", result.detail or "")

@@ -5,6 +5,8 @@
 #include <fcntl.h>
 #include <gtest/gtest.h>
 #include <netinet/in.h>
+#include <seccomp.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -19,6 +21,8 @@
 
 #include "base/function_ref.h"
 #include "base/sanitizers.h"
+#include "sandbox/broker/file_broker.h"
+#include "sandbox/jail/allow_list.h"
 
 namespace fathom {
 namespace {
@@ -30,6 +34,7 @@ constexpr int kBroken = 2;
 
 // Of the child that makes an attempt, which cannot ask once it is jailed.
 pid_t own_identity = 0;
+FileBroker* own_broker = nullptr;
 
 using Attempt = FunctionRef<bool()>;
 
@@ -46,14 +51,33 @@ bool can_fork() {
 }
 bool can_open(const std::string& path, int flags) { return open(path.c_str(), flags, 0600) >= 0; }
 
-// The parameter is whether the child is root.
-class JailTest : public testing::TestWithParam<bool> {
+// As a program does, whichever way the grant is reached.
+bool can_open_granted(const std::vector<Grant>& grants, size_t index, const FolderRequest& request,
+                      FolderAnswer& answer) {
+    Budget budget({});
+    const std::unique_ptr<GrantedFolder> folder =
+        own_broker->is_running() ? own_broker->reach(index, budget) : DirectFolder::open(grants[index].folder);
+    return folder->perform(request, answer) == 0;
+}
+
+bool hide_landlock() {
+    scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
+    return seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(landlock_create_ruleset), 0) == 0 &&
+           seccomp_load(filter) == 0;
+}
+
+struct Setting {
+    bool is_root;
+    bool hides_landlock;
+};
+
+class JailTest : public testing::TestWithParam<Setting> {
 protected:
     void SetUp() override {
 #ifdef FATHOM_ASAN
         GTEST_SKIP() << "this build has no kernel wall";
 #endif
-        if (GetParam() && geteuid() != 0) GTEST_SKIP() << "the tests do not run as root";
+        if (GetParam().is_root && geteuid() != 0) GTEST_SKIP() << "the tests do not run as root";
         root_ = "/tmp/fathom-jail-XXXXXX";
         ASSERT_NE(mkdtemp(root_.data()), nullptr);
         chmod(root_.c_str(), 0777);
@@ -77,8 +101,11 @@ protected:
     static int attempt_with(const std::vector<Grant>* grants, Attempt attempt, const ForkKey* key = nullptr) {
         const int status = wait_for(fork(), [&] {
             own_identity = getpid();
-            if (!GetParam() && geteuid() == 0 && (setgid(kNobody) != 0 || setuid(kNobody) != 0)) _exit(kBroken);
-            if (grants != nullptr && !enter_jail(*grants, key).empty()) _exit(kBroken);
+            if (!GetParam().is_root && geteuid() == 0 && (setgid(kNobody) != 0 || setuid(kNobody) != 0)) _exit(kBroken);
+            if (GetParam().hides_landlock && !hide_landlock()) _exit(kBroken);
+            FileBroker broker;
+            own_broker = &broker;
+            if (grants != nullptr && !enter_jail(*grants, broker, key).empty()) _exit(kBroken);
             return attempt();
         });
         return WIFEXITED(status) ? WEXITSTATUS(status) : kBroken;
@@ -112,8 +139,33 @@ TEST_P(JailTest, KeepsFilesOutOfReach) {
 }
 
 TEST_P(JailTest, LeavesGrantsUsable) {
-    EXPECT_EQ(attempt_with(&read_only_, [&] { return can_open(path("/readable/file"), O_RDONLY); }), kSucceeded);
-    EXPECT_EQ(attempt_with(&all_, [&] { return can_open(path("/writable/new"), O_WRONLY | O_CREAT); }), kSucceeded);
+    using enum FolderRequest::Action;
+    FolderAnswer answer;
+    const auto can_read = [&] { return can_open_granted(read_only_, 0, {Open, "file"}, answer); };
+    const auto can_create = [&] { return can_open_granted(all_, 1, {Open, "new", "", O_WRONLY | O_CREAT}, answer); };
+    EXPECT_EQ(attempt_with(&read_only_, can_read), kSucceeded);
+    EXPECT_EQ(attempt_with(&all_, can_create), kSucceeded);
+}
+
+TEST_P(JailTest, GivesNoWayOutFromAnOpenFolder) {
+    const auto can_climb = [&] {
+        FolderAnswer answer;
+        if (!can_open_granted(all_, 1, {FolderRequest::Action::Open, ""}, answer)) _exit(kBroken);
+        return openat(answer.file.number(), "../secret/file", O_RDONLY) >= 0;
+    };
+    EXPECT_EQ(attempt_with(&all_, can_climb), kRefused);
+    EXPECT_EQ(attempt_with(nullptr, can_climb), kSucceeded);
+}
+
+TEST_P(JailTest, LetsEachCLibraryAskForATerminal) {
+    const Descriptor file(open(path("/readable/file").c_str(), O_RDONLY));
+    const auto is_answered = [&](uint64_t request) {
+        char settings[256];
+        return attempt_with(&none_, [&] { return ioctl(file.number(), request, settings) != 0 && errno == ENOTTY; });
+    };
+    EXPECT_EQ(is_answered(TCGETS), kSucceeded);
+    EXPECT_EQ(is_answered(kGetWideTerminalSettings), kSucceeded);
+    EXPECT_EQ(is_answered(TIOCGWINSZ), kRefused);
 }
 
 TEST_P(JailTest, HidesEvenNamesWithoutGrants) {
@@ -185,6 +237,17 @@ TEST_P(JailTest, HoldsItsLimits) {
     EXPECT_EQ(attempt_with(&none_, can_allocate), kRefused);
 }
 
+TEST_P(JailTest, KeepsLimitsThatAreLowerAlready) {
+    const auto keeps = [](rlimit lower) {
+        rlimit after{};
+        if (setrlimit(RLIMIT_CPU, &lower) != 0) return false;
+        back_up_limits({.nanoseconds = 100'000'000'000});
+        return getrlimit(RLIMIT_CPU, &after) == 0 && after.rlim_cur == lower.rlim_cur &&
+               after.rlim_max <= lower.rlim_max;
+    };
+    EXPECT_EQ(attempt_with(&none_, [&] { return keeps({20, RLIM_INFINITY}) && keeps({10, 30}); }), kSucceeded);
+}
+
 TEST_P(JailTest, ForgetsWhatItInherited) {
     const auto is_forgotten = [&] {
         static char variable[] = "TOKEN=secret";
@@ -198,11 +261,17 @@ TEST_P(JailTest, ForgetsWhatItInherited) {
 
 TEST_P(JailTest, SaysSoWhereTheKernelRefuses) {
     // Inside one jail, the calls that build another are refused.
-    EXPECT_EQ(attempt_with(&none_, [] { return enter_jail({}).find("--no-jail") != std::string::npos; }), kSucceeded);
+    EXPECT_EQ(attempt_with(&none_, [] { return enter_jail({}, *own_broker).find("--no-jail") != std::string::npos; }),
+              kSucceeded);
 }
 
-INSTANTIATE_TEST_SUITE_P(AsEachUser, JailTest, testing::Bool(),
-                         [](const auto& each) { return each.param ? "Root" : "Ordinary"; });
+INSTANTIATE_TEST_SUITE_P(AsEachUser, JailTest,
+                         testing::Values(Setting{false, false}, Setting{true, false}, Setting{false, true},
+                                         Setting{true, true}),
+                         [](const auto& each) {
+                             return std::string(each.param.is_root ? "Root" : "Ordinary")
+                                 .append(each.param.hides_landlock ? "WithoutLandlock" : "");
+                         });
 
 }  // namespace
 }  // namespace fathom

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <random>
 
-#include "sandbox/files/file_tree.h"
+#include "sandbox/files/granted_folder.h"
 
 namespace fathom {
 namespace {
@@ -50,7 +50,7 @@ TEST(MemoryTree, BehavesLikeADisk) {
     std::string folder = testing::TempDir() + "/fathom-XXXXXX";
     ASSERT_NE(mkdtemp(folder.data()), nullptr);
     Budget budget({});
-    const std::unique_ptr<FileTree> disk = open_disk_tree(budget, folder);
+    const std::unique_ptr<FileTree> disk = make_disk_tree(budget, DirectFolder::open(folder));
     const std::unique_ptr<FileTree> memory = make_memory_tree(budget);
     std::mt19937 random(1);
     const Stop stop = budget.run([&] {

@@ -85,7 +85,7 @@ void CPython::choose_wall() {
         }
     }
     throw UsageError("--python needs namespaces or Landlock for its jail, and this kernel gives neither (" + reasons +
-                     ")");
+                     "). They take Linux 5.12 and 5.13, and gVisor has neither; Fathom's own engine does without");
 }
 
 // Fathom's workers pass over a module that they lack, since it may be meant for CPython.

@@ -5,7 +5,6 @@
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 
 #include "modules/import/embedded_library.h"
 #include "sandbox/cpython/watch.h"
@@ -159,8 +158,8 @@ std::optional<ForkServer::Child> ForkServer::fork_child(const Request& request) 
         return std::nullopt;
     }
     // The server does not reap it until it is told to, so the id cannot have become another's.
-    ends.process = Descriptor(static_cast<int>(syscall(SYS_pidfd_open, child.id, 0)));
-    if (!ends.process.is_open()) throw UsageError(with_reason("can't watch a CPython: pidfd_open"));
+    ends.process = ProcessHandle(child.id);
+    if (!ends.process.is_open()) throw UsageError(with_reason("can't watch a CPython"));
     ends.server = control_.number();
     ends.cancellation = cancellation_;
     return child;

@@ -2,13 +2,13 @@
 #include "sandbox/cpython/launcher.h"
 
 #include <fcntl.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <cstdio>
 
 #include "modules/import/embedded_library.h"
 #include "sandbox/jail/jail.h"
+#include "sandbox/machine/resource_limits.h"
 #include "sandbox/supervisor/processes.h"
 #include "sandbox/worker/protocol.h"
 
@@ -55,10 +55,7 @@ Texts make_environment(const Launch& launch) {
 // Programs raise the recursion limit, and expect the stack to follow. What they use of it counts as memory.
 void enlarge_stack() {
     constexpr rlim_t kStackSize = rlim_t{1} << 30;
-    rlimit limit{};
-    if (getrlimit(RLIMIT_STACK, &limit) != 0) return;
-    limit.rlim_cur = std::min(kStackSize, limit.rlim_max);
-    setrlimit(RLIMIT_STACK, &limit);
+    set_soft_limit(RLIMIT_STACK, kStackSize);
 }
 
 }  // namespace

@@ -2,11 +2,12 @@
 #include "sandbox/cpython/meter.h"
 
 #include <fcntl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 
 #include <algorithm>
 #include <filesystem>
+
+#include "sandbox/machine/resource_limits.h"
 
 namespace fathom {
 namespace {
@@ -28,8 +29,10 @@ size_t number_after(const std::string& status, std::string_view label) {
 // A thread is charged far more than the kernel spends on it, so that no trial uses up the machine's process ids.
 size_t memory_in(const std::string& status) {
     constexpr size_t kBytesPerThread = size_t{256} << 10;
+    // gVisor does not tell the pages of files from the others.
+    const char* resident = status.find("\nRssAnon:") != std::string::npos ? "\nRssAnon:" : "\nVmRSS:";
     const size_t kibibytes =
-        number_after(status, "\nRssAnon:") + number_after(status, "\nVmSwap:") + number_after(status, "\nVmPTE:");
+        number_after(status, resident) + number_after(status, "\nVmSwap:") + number_after(status, "\nVmPTE:");
     return kibibytes * kBytesPerKibibyte + number_after(status, "\nThreads:") * kBytesPerThread;
 }
 
@@ -50,7 +53,7 @@ std::vector<std::string> list_threads(const std::string& process_folder) {
 
 // The first thread may have ended alone, and then shows no memory.
 std::string read_status(const std::string& process_folder) {
-    const auto has_memory = [](const std::string& status) { return status.find("\nRssAnon:") != std::string::npos; };
+    const auto has_memory = [](const std::string& status) { return number_after(status, "\nVmRSS:") != 0; };
     if (std::string status = read_facts(process_folder + "/status"); has_memory(status)) return status;
     for (const std::string& thread : list_threads(process_folder)) {
         if (std::string status = read_facts(thread + "/status"); has_memory(status)) return status;
@@ -75,12 +78,7 @@ Meter::Meter(pid_t process, const ScratchFolder& folder, bool excuses_streams)
 }
 
 void Meter::back_up(uint64_t nanoseconds, size_t memory, bool limits_files) const {
-    const auto lower = [&](decltype(RLIMIT_CPU) resource, rlim_t most) {
-        rlimit limit{};
-        if (prlimit(process_, resource, nullptr, &limit) != 0 || limit.rlim_max <= most) return;
-        limit = {std::min(limit.rlim_cur, most), most};
-        prlimit(process_, resource, &limit, nullptr);
-    };
+    const auto lower = [&](Resource resource, rlim_t most) { lower_limit(resource, most, process_); };
     constexpr uint64_t kSpareSeconds = 5;
     if (nanoseconds != kUnlimited) lower(RLIMIT_CPU, nanoseconds / kNanosecondsPerSecond * 2 + kSpareSeconds);
     // The kernel counts what is mapped, which for threads and libraries is far more than what is touched.

@@ -1,13 +1,13 @@
 // See scratch_folder.h.
 #include "sandbox/cpython/scratch_folder.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <sys/vfs.h>
 
 #include <cstdio>
 
+#include "sandbox/machine/descriptors.h"
 #include "sandbox/records/errors.h"
 #include "sandbox/worker/protocol.h"
 
@@ -24,14 +24,7 @@ Descriptor open_folder(int parent, const std::string& name) {
 std::vector<std::string> list_names(const Descriptor& folder) {
     std::vector<std::string> names;
     lseek(folder.number(), 0, SEEK_SET);
-    alignas(dirent64) char block[8192];
-    for (ssize_t size = 0; (size = getdents64(folder.number(), block, sizeof(block))) > 0;) {
-        for (ssize_t offset = 0; offset < size;) {
-            const auto& entry = *reinterpret_cast<const dirent64*>(block + offset);
-            if (const std::string_view name = entry.d_name; name != "." && name != "..") names.emplace_back(name);
-            offset += entry.d_reclen;
-        }
-    }
+    list_open_folder(folder.number(), names);
     return names;
 }
 
@@ -61,7 +54,6 @@ bool remove_file(const Descriptor& folder, const std::string& name) {
 }  // namespace
 
 ScratchFolder::ScratchFolder(Descriptor mounted) : folder_(std::move(mounted)) {
-    fcntl(folder_.number(), F_SETFD, FD_CLOEXEC);
     // The server may have begun to write here already.
     for (const std::string& name : list_names(folder_)) {
         struct statx facts {};

@@ -3,7 +3,6 @@
 
 #include <poll.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <csignal>
@@ -41,7 +40,10 @@ Watch::Watch(const Request& request, Ends ends, Meter& meter, bool is_single)
 
 Reply Watch::run() {
     while (wait()) {
-        if (Clock::now() > deadline_) is_stopped_ ? send_signal(SIGKILL) : stop(Verdict::TimeLimit);
+        if (Clock::now() > deadline_) {
+            check_limits();
+            is_stopped_ ? send_signal(SIGKILL) : stop(Verdict::InternalError);
+        }
         if (Clock::now() < next_sample_) continue;
         meter_.sample();
         check_limits();
@@ -55,7 +57,7 @@ Reply Watch::run() {
 
 bool Watch::wait() {
     send_more();
-    pollfd waits[] = {{ends_.process.number(), POLLIN, 0},
+    pollfd waits[] = {{ends_.process.descriptor_to_poll(), POLLIN, 0},
                       {is_stopped_ ? -1 : ends_.cancellation, POLLIN, 0},
                       {ends_.channel.number(), POLLIN, 0},
                       {ends_.output.number(), POLLIN, 0},
@@ -67,7 +69,7 @@ bool Watch::wait() {
     if (cancellation.revents != 0) stop(Verdict::Interrupted);
     if (output.revents != 0 || error.revents != 0) read_streams();
     if (channel.revents != 0) read_messages();
-    return process.revents == 0;
+    return process.fd >= 0 ? process.revents == 0 : !ends_.process.has_ended();
 }
 
 void Watch::send_more() {
@@ -189,9 +191,7 @@ void Watch::stop(Verdict verdict) {
     deadline_ = Clock::now() + kTimeForLastWords;
 }
 
-void Watch::send_signal(int signal) const {
-    syscall(SYS_pidfd_send_signal, ends_.process.number(), signal, nullptr, 0);
-}
+void Watch::send_signal(int signal) const { ends_.process.send_signal(signal); }
 
 void Watch::conclude() {
     RunResult& result = reply_.result;
@@ -205,6 +205,9 @@ void Watch::conclude() {
         result.verdict = Verdict::InternalError;
         result.exit_code = kExitInternalError;
         result.detail = "The worker was killed while it ran this job.";
+    } else if (is_stopped_ && result.verdict == Verdict::InternalError) {
+        result.exit_code = kExitInternalError;
+        result.detail = std::string("The job's process ") + kOverdue + ".";
     } else if (is_stopped_) {
         const bool is_interrupted = result.verdict == Verdict::Interrupted;
         result.exit_code = is_interrupted ? kExitInterrupted : kExitLimit;

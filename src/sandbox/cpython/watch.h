@@ -3,13 +3,14 @@
 
 #include "sandbox/cpython/messages.h"
 #include "sandbox/cpython/meter.h"
+#include "sandbox/supervisor/process_handle.h"
 
 namespace fathom {
 
 class Watch {
 public:
     struct Ends {
-        Descriptor process;  // a pidfd
+        ProcessHandle process;
         Descriptor channel;
         // Closed if the child has the real ones.
         Descriptor output;

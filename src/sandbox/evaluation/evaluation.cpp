@@ -97,7 +97,7 @@ public:
         faults_.refuse_score();
         if (lost_count_ != 0) {
             announce("the score may be too low: samples with the status internal_error (" +
-                     std::to_string(lost_count_) + ") count as failed; run them again");
+                     std::to_string(lost_count_) + ") count as failed; --resume runs them again");
         }
         return describe_scores(scores_, options_.draws, !judges_.empty());
     }

@@ -4,7 +4,8 @@
 
 #include <algorithm>
 #include <climits>
-#include <cstdlib>
+
+#include "sandbox/broker/file_broker.h"
 
 namespace fathom {
 namespace {
@@ -13,12 +14,6 @@ constexpr std::string_view kPrivateFolder = "/tmp";
 constexpr std::string_view kNullDevice = "/dev/null";
 constexpr std::string_view kStandardDevices[] = {"/dev/stdin", "/dev/stdout", "/dev/stderr"};
 constexpr int kMostLinks = 40;
-
-// Empty if there is no such path.
-std::string real_path(const std::string& path) {
-    char resolved[PATH_MAX];
-    return realpath(path.c_str(), resolved) != nullptr ? resolved : "";
-}
 
 // Moves an absolute path by one component, by its spelling alone. False if it gets too long.
 bool step(Path& path, std::string_view name) {
@@ -40,7 +35,7 @@ std::string spelled_path(std::string_view working_folder, std::string_view path)
 
 }  // namespace
 
-FileSystem::FileSystem(Budget& budget, const std::vector<Grant>& grants, bool works_in_private)
+FileSystem::FileSystem(Budget& budget, const Job& job, bool works_in_private)
     : budget_(budget), private_tree_(make_memory_tree(budget)) {
     char folder[PATH_MAX];
     if (works_in_private) {
@@ -49,21 +44,21 @@ FileSystem::FileSystem(Budget& budget, const std::vector<Grant>& grants, bool wo
         working_folder_ = getcwd(folder, sizeof(folder)) != nullptr ? folder : "/";
     }
     first_working_folder_ = working_folder_;
-    for (const Grant& grant : grants) {
-        std::string root = real_path(grant.folder);
-        std::unique_ptr<FileTree> tree = open_disk_tree(budget, root);
-        if (tree == nullptr) continue;
-        mounts_.push_back(
-            {std::move(root), spelled_path(working_folder_, grant.folder), grant.access, std::move(tree)});
+    if (!works_in_private && !job.real_filename.empty()) reveal(job.real_filename);
+    for (size_t index = 0; index < job.grants.size(); ++index) {
+        const Grant& grant = job.grants[index];
+        std::unique_ptr<GrantedFolder> granted = job.broker != nullptr && job.broker->is_running()
+                                                     ? job.broker->reach(index, budget)
+                                                     : DirectFolder::open(grant.folder);
+        if (granted == nullptr) continue;
+        std::string root = granted->root();
+        mounts_.push_back({std::move(root), spelled_path(working_folder_, grant.folder), grant.access,
+                           make_disk_tree(budget, std::move(granted))});
     }
     // Where grants overlap, the first that fits decides: the most generous, and then the outermost.
     std::sort(mounts_.begin(), mounts_.end(), [](const Mount& left, const Mount& right) {
         return left.access != right.access ? left.access > right.access : left.root.size() < right.root.size();
     });
-}
-
-void FileSystem::reveal_program(const std::string& filename) {
-    if (filename.starts_with('/')) reveal(real_path(filename));
 }
 
 const FileSystem::Mount* FileSystem::find_mount(std::string_view path, Purpose purpose) const {

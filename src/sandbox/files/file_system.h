@@ -35,13 +35,12 @@ struct Location {
 class FileSystem {
 public:
     // The working folder is the process's, or else the private /tmp.
-    FileSystem(Budget& budget, const std::vector<Grant>& grants, bool works_in_private);
+    FileSystem(Budget& budget, const Job& job, bool works_in_private);
 
     // The last name of the path need not exist. Every use of a tree starts here.
     int resolve(std::string_view path, bool follow_last_link, Purpose purpose, Location& location) const;
     // Lets the program read a source file that lies in a folder for import, as tracebacks and `inspect` do.
     void reveal(std::string_view resolved_path) { revealed_.emplace(resolved_path); }
-    void reveal_program(const std::string& filename);
     // Adds the names in a folder that lead to grants.
     void add_mounted_names(std::string_view folder, std::vector<std::string>& names) const;
 

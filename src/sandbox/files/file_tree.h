@@ -1,6 +1,8 @@
 // The two interfaces behind the Host's files: an open file, and a tree of folders. Errors are negated errno values.
 #pragma once
 
+#include <fcntl.h>
+
 #include <cerrno>
 #include <ctime>
 #include <memory>
@@ -17,6 +19,15 @@ inline int64_t to_nanoseconds(const timespec& time) {
     return static_cast<int64_t>(static_cast<uint64_t>(time.tv_sec) * 1'000'000'000 +
                                 static_cast<uint64_t>(time.tv_nsec));
 }
+
+// The result of a system call, with its error in place of -1.
+template <class Number>
+Number checked(Number result) {
+    return result < 0 ? -errno : result;
+}
+
+// Whether open() needs the right to write, with these flags.
+inline bool changes_file(int flags) { return (flags & O_ACCMODE) != O_RDONLY || (flags & (O_CREAT | O_TRUNC)) != 0; }
 
 // The defaults are those of a pipe that is open for nothing.
 class OpenFile {
@@ -53,8 +64,9 @@ public:
     virtual int change_times(std::string_view path, int64_t accessed, int64_t modified) = 0;
 };
 
-// A folder of the machine. Null if it cannot be opened.
-std::unique_ptr<FileTree> open_disk_tree(Budget& budget, const std::string& folder);
+class GrantedFolder;
+
+std::unique_ptr<FileTree> make_disk_tree(Budget& budget, std::unique_ptr<GrantedFolder> folder);
 // An empty tree whose contents are charged to the budget.
 std::unique_ptr<FileTree> make_memory_tree(Budget& budget);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <seccomp.h>
+#include <sys/ioctl.h>
 
 #include <cerrno>
 #include <cstdint>
@@ -11,6 +12,8 @@ namespace fathom {
 
 // Newer than some systems' headers, and the same on every architecture.
 inline constexpr int kChangeModeWithFlags = 452;
+// TCGETS2, whose header clashes with the C library's. From glibc 2.42 on, isatty() uses it.
+inline constexpr uint64_t kGetWideTerminalSettings = 0x802C542A;
 
 inline scmp_arg_cmp equals(unsigned argument, uint64_t value) { return {argument, SCMP_CMP_EQ, value, 0}; }
 inline scmp_arg_cmp masks_to(unsigned argument, uint64_t bits, uint64_t value) {
@@ -31,6 +34,11 @@ public:
         for (const int call : calls) allow_if(call, {});
     }
     void allow_if(int call, std::initializer_list<scmp_arg_cmp> conditions) { add(SCMP_ACT_ALLOW, call, conditions); }
+    void allow_seeing_terminals() {
+        for (const uint64_t request : {uint64_t{TCGETS}, kGetWideTerminalSettings}) {
+            allow_if(SCMP_SYS(ioctl), {equals(1, request)});
+        }
+    }
     // They do nothing, and give this error. Zero looks like success.
     void answer(int error, std::initializer_list<int> calls) {
         for (const int call : calls) add(SCMP_ACT_ERRNO(error), call, {});

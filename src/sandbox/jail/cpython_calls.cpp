@@ -16,8 +16,6 @@ namespace {
 constexpr uint64_t kSetIdentityBits = 06000;
 constexpr uint64_t kNewNamespaces =
     CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID | CLONE_NEWNET;
-// TCGETS2, whose header clashes with the C library's.
-constexpr uint64_t kGetWideTerminalSettings = 0x802C542A;
 
 void allow_memory(AllowList& list) {
     list.allow({SCMP_SYS(brk), SCMP_SYS(munmap), SCMP_SYS(mremap), SCMP_SYS(mprotect), SCMP_SYS(madvise),
@@ -62,10 +60,10 @@ void allow_descriptors(AllowList& list) {
         list.allow_if(SCMP_SYS(fcntl), {equals(1, command)});
     }
     list.allow_if(SCMP_SYS(fcntl), {equals(1, F_SETFL), lacks(2, O_ASYNC)});  // which has a terminal send signals
-    for (const int request : {TCGETS, TIOCGWINSZ, FIONBIO, FIONREAD, FIOCLEX, FIONCLEX}) {
+    for (const int request : {TIOCGWINSZ, FIONBIO, FIONREAD, FIOCLEX, FIONCLEX}) {
         list.allow_if(SCMP_SYS(ioctl), {equals(1, request)});
     }
-    list.allow_if(SCMP_SYS(ioctl), {equals(1, kGetWideTerminalSettings)});
+    list.allow_seeing_terminals();
 }
 
 // Before Linux 6.2, Landlock lets a file that is opened for reading be emptied.

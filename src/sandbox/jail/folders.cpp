@@ -43,9 +43,11 @@ int add_rule(int rules, const Rule& rule, uint64_t known) {
     return error == EBADFD ? 0 : error;  // not a folder of any real file system
 }
 
-int restrict_to(const std::vector<Rule>& allowed) {
+// The first version of Landlock refuses every move from one folder to another.
+int restrict_to(const std::vector<Rule>& allowed, bool needs_moves) {
     const long version = syscall(SYS_landlock_create_ruleset, nullptr, 0, LANDLOCK_CREATE_RULESET_VERSION);
     if (version < 0) return errno;
+    if (needs_moves && (rights_known_to(version) & kMoveBetweenFolders) == 0) return EOPNOTSUPP;
     landlock_ruleset_attr handled{};
     handled.handled_access_fs = rights_known_to(version);
     const auto rules = static_cast<int>(syscall(SYS_landlock_create_ruleset, &handled, sizeof(handled), 0));
@@ -65,7 +67,7 @@ int restrict_folders(const std::vector<Grant>& grants) {
     std::vector<Rule> rules;
     rules.reserve(grants.size());
     for (const Grant& grant : grants) rules.push_back({grant.folder, grant.access == Access::Write ? kWrite : kRead});
-    return restrict_to(rules);
+    return restrict_to(rules, allows_writing(grants));
 }
 
 int restrict_to_view(const View& view, Wall wall) {
@@ -75,7 +77,8 @@ int restrict_to_view(const View& view, Wall wall) {
     for (const char* device : kDevices) rules.push_back({device, kRead});
     for (const std::string& path : view.readable) rules.push_back({path, kRead | LANDLOCK_ACCESS_FS_EXECUTE});
     for (const std::string& path : view.writable) rules.push_back({path, kWrite});
-    return restrict_to(rules);
+    // Namespaces can do without Landlock, which is better than a rename that fails.
+    return restrict_to(rules, wall == Wall::Namespaces);
 }
 
 }  // namespace fathom

@@ -69,19 +69,22 @@ ForkKey::~ForkKey() {
     if (page_ != nullptr) munmap(page_, sizeof(Page));
 }
 
-bool ForkKey::enforce() const {
-    if (page_ == nullptr || madvise(page_, sizeof(Page), MADV_WIPEONFORK) != 0) return false;
+const char* ForkKey::enforce() const {
+    if (page_ == nullptr) return "mmap";
+    // Unlike MADV_WIPEONFORK, gVisor has it too.
+    if (madvise(page_, sizeof(Page), MADV_DONTFORK) != 0) return "MADV_DONTFORK";
     std::ranges::copy(kFilter, page_->filter);
     for (const size_t half : {kFirstHalf, kSecondHalf}) {
-        if (getrandom(&page_->filter[half].k, sizeof(uint32_t), 0) != sizeof(uint32_t)) return false;
+        if (getrandom(&page_->filter[half].k, sizeof(uint32_t), 0) != sizeof(uint32_t)) return "getrandom";
     }
     const sock_fprog program{std::size(kFilter), page_->filter};
-    return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program, 0, 0) == 0;
+    return prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program, 0, 0) == 0 ? nullptr : "seccomp";
 }
 
 pid_t ForkKey::fork() const {
     if (page_ == nullptr) return ::fork();
     const long result = fork_with(page_->filter[kFirstHalf].k, page_->filter[kSecondHalf].k);
+    if (result == 0) page_ = nullptr;
     if (result >= 0) return static_cast<pid_t>(result);
     errno = static_cast<int>(-result);
     return -1;

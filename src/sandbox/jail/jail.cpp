@@ -3,16 +3,17 @@
 
 #include <linux/capability.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <cerrno>
 #include <cstring>
 
 #include "base/sanitizers.h"
+#include "sandbox/broker/file_broker.h"
 #include "sandbox/jail/walls.h"
+#include "sandbox/machine/descriptors.h"
+#include "sandbox/machine/resource_limits.h"
 
 namespace fathom {
 namespace {
@@ -23,13 +24,6 @@ constexpr bool kHasKernelWall = false;
 #else
 constexpr bool kHasKernelWall = true;
 #endif
-
-void lower_limit(decltype(RLIMIT_CORE) resource, rlim_t most) {
-    rlimit limit{};
-    if (getrlimit(resource, &limit) != 0 || limit.rlim_max <= most) return;
-    limit = {std::min(limit.rlim_cur, most), most};
-    setrlimit(resource, &limit);
-}
 
 std::string refusal(const char* feature, int error) {
     return std::string("this kernel cannot give the jail (") + feature + ": " + std::strerror(error) +
@@ -50,15 +44,20 @@ int drop_capabilities() {
     return syscall(SYS_capset, &header, sets) == 0 ? 0 : errno;
 }
 
-std::string enter_jail(const std::vector<Grant>& grants, const ForkKey* key) {
+std::string enter_jail(const std::vector<Grant>& grants, FileBroker& broker, const ForkKey* key) {
     if (!kHasKernelWall) return {};
     lower_limit(RLIMIT_CORE, 0);
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) return refusal("no_new_privs", errno);
     if (const int error = drop_capabilities()) return refusal("capabilities", error);
-    // Without grants, no call that takes a path is allowed at all.
-    if (const int error = grants.empty() ? 0 : restrict_folders(grants)) return refusal("Landlock", error);
-    if (key != nullptr && !key->enforce()) return refusal("seccomp", errno);
-    if (const int error = restrict_system_calls(grants, key != nullptr)) return refusal("seccomp", error);
+    // Only Landlock makes it safe to allow a call that takes a path.
+    if (!grants.empty() && restrict_folders(grants) != 0) {
+        if (const int error = broker.start(grants, key != nullptr)) {
+            return std::string("can't start the process that opens granted files: ") + std::strerror(error);
+        }
+    }
+    if (const char* feature = key != nullptr ? key->enforce() : nullptr) return refusal(feature, errno);
+    const int error = restrict_system_calls(grants, broker.is_running(), key != nullptr);
+    if (error != 0) return refusal("seccomp", error);
     return {};
 }
 
@@ -79,18 +78,7 @@ std::string enter_cpython_jail(Wall wall, View& view) {
 }
 
 void forget_inheritance(std::vector<int> kept) {
-    const auto close_all = [](int first, int last) {
-        if (first > last || syscall(SYS_close_range, first, last, 0) == 0) return;
-        const long end = std::min<long>(last, sysconf(_SC_OPEN_MAX));
-        for (int descriptor = first; descriptor <= end; ++descriptor) close(descriptor);
-    };
-    std::sort(kept.begin(), kept.end());
-    int first = STDERR_FILENO + 1;
-    for (const int descriptor : kept) {
-        close_all(first, descriptor - 1);
-        first = std::max(first, descriptor + 1);
-    }
-    close_all(first, INT32_MAX);
+    close_other_descriptors(std::move(kept));
     if (!kHasKernelWall) return;
     for (char** variable = environ; *variable != nullptr; ++variable) explicit_bzero(*variable, std::strlen(*variable));
     *environ = nullptr;

@@ -17,7 +17,7 @@ namespace fathom {
 //
 // Installing a filter in each child would cost as much as a small job. So children inherit their parent's, which allows
 // a fork only with a random key in an unused argument, and kills on a wrong one. The key lies in a page that the kernel
-// wipes in each child.
+// leaves out of each child.
 class ForkKey {
 public:
     ForkKey();
@@ -27,17 +27,18 @@ public:
 
     // As fork(), for a process with one thread.
     pid_t fork() const;
-    // Makes the kernel demand the key from now on. False, with errno, if it cannot.
-    bool enforce() const;
+    // Makes the kernel demand the key from now on. Returns the feature that it refused, with errno, or else null.
+    const char* enforce() const;
 
 private:
     struct Page;
-    Page* page_;
+    mutable Page* page_;  // null in a child
 };
 
 // Confines this process, which must have one thread, for good. It keeps its open descriptors, its memory, and the
-// granted folders. With a key, it may also start and await children. Returns why the kernel cannot, or else nothing.
-std::string enter_jail(const std::vector<Grant>& grants, const ForkKey* key = nullptr);
+// granted folders. It starts the broker if it can reach those only so. With a key, it may also start and await
+// children. Returns why the kernel cannot, or else nothing.
+std::string enter_jail(const std::vector<Grant>& grants, FileBroker& broker, const ForkKey* key = nullptr);
 
 // Closes all descriptors but the standard ones and `kept`, and overwrites the environment.
 void forget_inheritance(std::vector<int> kept = {});

@@ -1,10 +1,8 @@
 // The seccomp allow-list. Any other call fails with EPERM.
 #include <fcntl.h>
-#include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 
-#include <algorithm>
 #include <csignal>
 
 #include "sandbox/jail/allow_list.h"
@@ -24,7 +22,7 @@ void allow_computing(AllowList& list) {
 
 void allow_standard_streams(AllowList& list) {
     list.allow({SCMP_SYS(poll), SCMP_SYS(ppoll), SCMP_SYS(lseek), SCMP_SYS(fstat), SCMP_SYS(getcwd)});
-    list.allow_if(SCMP_SYS(ioctl), {equals(1, TCGETS)});
+    list.allow_seeing_terminals();
 }
 
 void allow_forking(AllowList& list) {
@@ -34,14 +32,18 @@ void allow_forking(AllowList& list) {
     list.allow_if(SCMP_SYS(prctl), {equals(0, PR_SET_THP_DISABLE)});
 }
 
-void allow_folders(AllowList& list, bool may_write) {
-    list.allow({SCMP_SYS(newfstatat), SCMP_SYS(readlink), SCMP_SYS(readlinkat), SCMP_SYS(getdents64),
-                SCMP_SYS(faccessat), SCMP_SYS(faccessat2)});
-    list.allow_if(SCMP_SYS(fcntl), {equals(1, F_GETFL)});
-    list.allow_if(SCMP_SYS(fcntl), {equals(1, F_SETFD)});
+void allow_open_files(AllowList& list, bool may_write) {
+    list.allow({SCMP_SYS(getdents64)});
+    if (may_write) list.allow({SCMP_SYS(ftruncate)});
+}
+
+void allow_broker(AllowList& list) { list.allow({SCMP_SYS(recvmsg), SCMP_SYS(wait4)}); }
+
+void allow_paths(AllowList& list, bool may_write) {
+    list.allow(
+        {SCMP_SYS(newfstatat), SCMP_SYS(readlink), SCMP_SYS(readlinkat), SCMP_SYS(faccessat), SCMP_SYS(faccessat2)});
     if (!may_write) return list.allow_if(SCMP_SYS(openat), {lacks(2, O_ACCMODE | O_CREAT | O_TRUNC)});
-    list.allow({SCMP_SYS(openat), SCMP_SYS(ftruncate), SCMP_SYS(mkdirat), SCMP_SYS(unlinkat), SCMP_SYS(renameat),
-                SCMP_SYS(utimensat)});
+    list.allow({SCMP_SYS(openat), SCMP_SYS(mkdirat), SCMP_SYS(unlinkat), SCMP_SYS(renameat), SCMP_SYS(utimensat)});
     constexpr uint64_t kSpecialBits = 07000;
     list.allow_if(SCMP_SYS(chmod), {lacks(1, kSpecialBits)});
     list.allow_if(SCMP_SYS(fchmodat), {lacks(2, kSpecialBits)});
@@ -50,14 +52,14 @@ void allow_folders(AllowList& list, bool may_write) {
 
 }  // namespace
 
-int restrict_system_calls(const std::vector<Grant>& grants, bool may_fork) {
+int restrict_system_calls(const std::vector<Grant>& grants, bool has_broker, bool may_fork) {
     AllowList list;
     allow_computing(list);
     if (may_fork) allow_forking(list);
     if (!may_fork || !grants.empty()) allow_standard_streams(list);
     if (!grants.empty()) {
-        allow_folders(list,
-                      std::ranges::any_of(grants, [](const Grant& each) { return each.access == Access::Write; }));
+        allow_open_files(list, allows_writing(grants));
+        has_broker ? allow_broker(list) : allow_paths(list, allows_writing(grants));
     }
     return list.install();
 }

@@ -1,15 +1,21 @@
 // The parts of the jail. Private to this folder. Each returns zero, or an errno value.
 #pragma once
 
+#include <algorithm>
+
 #include "sandbox/jail/cpython_jail.h"
 #include "sandbox/jail/jail.h"
 
 namespace fathom {
 
-// Landlock: nothing can be opened outside the granted folders.
+inline bool allows_writing(const std::vector<Grant>& grants) {
+    return std::ranges::any_of(grants, [](const Grant& each) { return each.access == Access::Write; });
+}
+
+// Landlock: nothing can be opened outside the granted folders. If it fails, it has restricted nothing.
 int restrict_folders(const std::vector<Grant>& grants);
 // seccomp: only the system calls that a run with these grants makes.
-int restrict_system_calls(const std::vector<Grant>& grants, bool may_fork);
+int restrict_system_calls(const std::vector<Grant>& grants, bool has_broker, bool may_fork);
 int drop_capabilities();
 
 // ---- For a CPython

@@ -2,12 +2,13 @@
 #include "sandbox/pool/pool_server.h"
 
 #include <sys/prctl.h>
-#include <sys/resource.h>
 
 #include <cstring>
 
+#include "sandbox/machine/descriptors.h"
 #include "sandbox/pool/worker_pool.h"
 #include "sandbox/session/packet_channel.h"
+#include "sandbox/supervisor/capacity.h"
 
 namespace fathom {
 namespace {
@@ -22,10 +23,10 @@ uint64_t take_word(std::string_view& bytes) {
 
 class PoolServer {
 public:
-    explicit PoolServer(const BatchOptions& options) : pool_(options) {}
+    explicit PoolServer(const BatchOptions& options) : pool_(options, &begun_) {}
 
     void serve() {
-        reply(0, std::to_string(pool_.size()));
+        send_with_descriptor(STDIN_FILENO, std::to_string(pool_.size()), begun_.descriptor());
         while (channel_.receive() && !channel_.message().empty()) obey(channel_.message());
     }
 
@@ -89,6 +90,7 @@ private:
     PacketChannel channel_{Descriptor(STDIN_FILENO)};
     std::mutex sessions_mutex_;
     std::map<Ticket, Session> sessions_;
+    BegunJobs begun_;
     WorkerPool pool_;  // last, since its threads use the rest
 };
 
@@ -96,11 +98,7 @@ private:
 
 void serve_pool(const BatchOptions& options) {
     prctl(PR_SET_NAME, "fathom-pool");
-    // Each session takes a descriptor, and each worker four.
-    if (rlimit limit{}; getrlimit(RLIMIT_NOFILE, &limit) == 0) {
-        limit.rlim_cur = limit.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &limit);
-    }
+    make_room_for_workers();
     PoolServer(options).serve();
 }
 

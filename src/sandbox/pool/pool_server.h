@@ -9,7 +9,8 @@
 //   'c'  cancels the job, or ends the session, that has this ticket.
 //   'i'  interrupts the session's run that has this number.
 //
-// The first reply has the ticket 0, and says how many workers there are.
+// Before all replies comes a packet that says how many workers there are, in digits, and carries the file of
+// begun_jobs.h.
 #pragma once
 
 #include "sandbox/supervisor/supervisor.h"

@@ -2,12 +2,12 @@
 #include "sandbox/pool/worker_pool.h"
 
 #include <sys/eventfd.h>
-#include <sys/syscall.h>
 
 #include <future>
 
 #include "sandbox/judging/batch.h"
 #include "sandbox/records/errors.h"
+#include "sandbox/supervisor/capacity.h"
 
 namespace fathom {
 namespace {
@@ -30,21 +30,15 @@ size_t longest_message_of(const SessionJob& job) {
 
 }  // namespace
 
-SessionProcess::SessionProcess(Descriptor process, const SessionJob& job)
+SessionProcess::SessionProcess(ProcessHandle process, const SessionJob& job)
     : time_limit(job.request.job.limits.nanoseconds),
       value_limit(job.settings.value_limit),
       longest_message(longest_message_of(job)),
       process_(std::move(process)) {}
 
-void SessionProcess::interrupt(uint64_t run_number) const {
-    siginfo_t details{};
-    details.si_signo = interrupt_signal();
-    details.si_code = SI_QUEUE;
-    details.si_value.sival_ptr = reinterpret_cast<void*>(run_number);
-    syscall(SYS_pidfd_send_signal, process_.number(), details.si_signo, &details, 0);
-}
+void SessionProcess::interrupt(uint64_t run_number) const { process_.send_signal(interrupt_signal(), run_number); }
 
-void SessionProcess::kill() const { syscall(SYS_pidfd_send_signal, process_.number(), SIGKILL, nullptr, 0); }
+void SessionProcess::kill() const { process_.send_signal(SIGKILL); }
 
 std::string describe_internal_error(const std::string& detail) {
     RunResult failure;
@@ -54,7 +48,8 @@ std::string describe_internal_error(const std::string& detail) {
     return to_json(failure);
 }
 
-WorkerPool::WorkerPool(BatchOptions options) : options_(std::move(options)), size_(count_workers(options_)) {
+WorkerPool::WorkerPool(BatchOptions options, const BegunJobs* begun)
+    : options_(std::move(options)), size_(count_workers(options_)), begun_(begun) {
     const auto started = std::make_shared<std::promise<void>>();
     std::future<void> outcome = started->get_future();
     add_seat([started](const std::exception_ptr& failure) {
@@ -71,6 +66,7 @@ WorkerPool::WorkerPool(BatchOptions options) : options_(std::move(options)), siz
 void WorkerPool::add_seat(std::function<void(std::exception_ptr)> report_start) {
     std::list<Seat> added(1);
     Seat& seat = added.front();
+    seat.number = seats_.size();
     seat.cancellation = Descriptor(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK));
     if (!seat.cancellation.is_open()) throw UsageError(with_reason("can't start a worker"));
     seat.thread = start_thread([this, &seat, report_start = std::move(report_start)] {
@@ -123,6 +119,7 @@ void WorkerPool::run_jobs(Seat& seat, std::optional<Router>& worker) {
         ++running_count_;
         lock.unlock();
 
+        if (begun_ != nullptr) begun_->note(seat.number, job.key());
         std::optional<std::string> result = run_job(job.mapped().line, seat, worker);
 
         lock.lock();

@@ -10,13 +10,14 @@
 
 #include "sandbox/cpython/router.h"
 #include "sandbox/judging/batch_job.h"
+#include "sandbox/pool/begun_jobs.h"
 
 namespace fathom {
 
 // A session's process, which dies with this object.
 class SessionProcess {
 public:
-    SessionProcess(Descriptor process, const SessionJob& job);
+    SessionProcess(ProcessHandle process, const SessionJob& job);
     SessionProcess(const SessionProcess&) = delete;
     SessionProcess& operator=(const SessionProcess&) = delete;
     ~SessionProcess() { kill(); }
@@ -30,7 +31,7 @@ public:
     const size_t longest_message;
 
 private:
-    Descriptor process_;
+    ProcessHandle process_;
 };
 
 class WorkerPool {
@@ -42,8 +43,8 @@ public:
     // It gets the process, or else null and the reason.
     using SessionDelivery = std::function<void(std::unique_ptr<SessionProcess>, const std::string&)>;
 
-    // Starts one worker, and others as they are needed. Throws UsageError if it cannot.
-    explicit WorkerPool(BatchOptions options);
+    // Starts one worker, and others as they are needed. Throws UsageError if it cannot. `begun` must outlive it.
+    explicit WorkerPool(BatchOptions options, const BegunJobs* begun = nullptr);
     WorkerPool(const WorkerPool&) = delete;
     WorkerPool& operator=(const WorkerPool&) = delete;
     ~WorkerPool() { close(); }
@@ -69,6 +70,7 @@ private:
     };
     // A worker dies with the thread that started it, so each has a thread for life.
     struct Seat {
+        size_t number = 0;
         std::thread thread;
         Descriptor cancellation;
         std::optional<Ticket> running;
@@ -81,6 +83,7 @@ private:
 
     const BatchOptions options_;
     const size_t size_;
+    const BegunJobs* const begun_;
 
     std::mutex closing_mutex_;
     std::mutex mutex_;

@@ -23,6 +23,9 @@ struct OutputError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
-inline std::string with_reason(const std::string& failure) { return failure + ": " + std::strerror(errno); }
+inline std::string with_reason(const std::string& failure) {
+    const char* advice = errno == EMFILE ? "; raise `ulimit -n`, or use fewer workers" : "";
+    return failure + ": " + std::strerror(errno) + advice;
+}
 
 }  // namespace fathom

@@ -6,7 +6,8 @@
 #include <algorithm>
 #include <cerrno>
 #include <chrono>
-#include <cstring>
+
+#include "sandbox/machine/descriptors.h"
 
 namespace fathom {
 namespace {
@@ -41,16 +42,8 @@ bool PacketChannel::send(std::string_view message) {
 
 PacketChannel::Outcome PacketChannel::receive_packet() {
     std::string().swap(joined_);
-    iovec piece{incoming_.get(), kLargestPacket};
-    alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))];
-    msghdr header{nullptr, 0, &piece, 1, control, CMSG_LEN(sizeof(int)), 0};
-    const ssize_t count = recvmsg(socket_.number(), &header, MSG_CMSG_CLOEXEC);
+    const ssize_t count = receive_with_descriptor(socket_.number(), {incoming_.get(), kLargestPacket}, descriptor_);
     if (count <= 0) return count < 0 ? outcome_of_failure() : Outcome::Closed;
-    if (const cmsghdr* part = CMSG_FIRSTHDR(&header)) {
-        int number = -1;
-        std::memcpy(&number, CMSG_DATA(part), sizeof(number));
-        descriptor_ = Descriptor(number);
-    }
 
     const char flags = incoming_[0];
     message_ = {&incoming_[1], static_cast<size_t>(count) - 1};

@@ -6,19 +6,34 @@
 #include <sys/stat.h>
 #include <xxhash.h>
 
+#include <algorithm>
 #include <cinttypes>
 #include <cstdio>
 
+#include "sandbox/machine/machine.h"
 #include "sandbox/records/errors.h"
 #include "sandbox/worker/protocol.h"
 
 namespace fathom {
 namespace {
 
-bool is_input(const struct stat& results, const std::string& input_path) {
-    struct stat input {};
-    const int failed = input_path == "-" ? fstat(STDIN_FILENO, &input) : stat(input_path.c_str(), &input);
-    return failed == 0 && input.st_dev == results.st_dev && input.st_ino == results.st_ino;
+bool is_at(const struct stat& file, const std::string& path) {
+    struct stat other {};
+    const int failed = path == "-" ? fstat(STDIN_FILENO, &other) : stat(path.c_str(), &other);
+    return failed == 0 && other.st_dev == file.st_dev && other.st_ino == file.st_ino;
+}
+
+// A job's status is that of its first test to fail, which may hide a later one's.
+bool has_internal_error(Json result, bool is_of_test = false) {
+    const std::string_view status = status_name(Verdict::InternalError);
+    if (result.kind() != Json::Kind::Object || result.text().find(status) == std::string_view::npos) return false;
+    const auto is_failed_test = [](Json test) { return has_internal_error(test, true); };
+    return std::ranges::any_of(result.members(), [&](const Json::Member& member) {
+        const Json value = member.value;
+        if (member.key == "status") return value.kind() == Json::Kind::String && value.string() == status;
+        return member.key == "tests" && !is_of_test && value.kind() == Json::Kind::Array &&
+               std::ranges::any_of(value.items(), is_failed_test);
+    });
 }
 
 bool belongs_to(const Line& result, const Line& job, uint64_t context_digest) {
@@ -42,8 +57,9 @@ ResultsFile::ResultsFile(const std::string& path, const std::string& input_path,
     : path_(path) {
     if (path.ends_with(".gz")) throw UsageError("results are not compressed; name a .jsonl file, or pipe them to gzip");
     const bool is_standard = path.empty() || path == "-" || path == "/dev/stdout";
+    const int access = existing == ExistingResults::Resume ? O_RDWR : O_WRONLY;
     file_ = Descriptor(is_standard ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
-                                   : open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+                                   : open(path.c_str(), access | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
     struct stat facts {};
     if (!file_.is_open() || fstat(file_.number(), &facts) != 0) {
         throw UsageError(with_reason("can't write to '" + path + "'"));
@@ -53,8 +69,10 @@ ResultsFile::ResultsFile(const std::string& path, const std::string& input_path,
         if (existing == ExistingResults::Resume) throw UsageError("--resume needs a file of results: name it with -o");
         return;
     }
-    if (is_input(facts, input_path)) throw UsageError("'" + path + "' is both the input and the results");
-    if (flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    if (is_at(facts, input_path)) throw UsageError("'" + path + "' is both the input and the results");
+    // A run that replaces the file lets go of the old one's lock.
+    if ((flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
+        (existing == ExistingResults::Resume && !is_at(facts, path))) {
         throw UsageError("another run is writing to '" + path + "'");
     }
     if (existing == ExistingResults::Refuse && facts.st_size != 0) {
@@ -65,7 +83,10 @@ ResultsFile::ResultsFile(const std::string& path, const std::string& input_path,
     }
 }
 
-std::optional<Line> ResultsFile::resume(LineReader& jobs, uint64_t context_digest, FunctionRef<void(Json)> keep) {
+void ResultsFile::resume(LineReader& jobs, uint64_t context_digest, FunctionRef<void(Json)> keep) {
+    real_path_ = real_path(path_);
+    const std::string draft_path = draft_path_of(real_path_);
+    unlink(draft_path.c_str());  // of a run that was killed
     LineReader results(path_, SIZE_MAX);
     size_t kept_size = 0;
     std::optional<Line> job;
@@ -78,7 +99,12 @@ std::optional<Line> ResultsFile::resume(LineReader& jobs, uint64_t context_diges
         }
         if (!result->is_terminated) break;
         try {
-            keep(Json::parse(result->text));
+            if (const Json parsed = Json::parse(result->text); has_internal_error(parsed)) {
+                failed_jobs_.push(std::move(*job), draft_path);
+                failed_results_.push_back({kept_size, result->end_offset});
+            } else {
+                keep(parsed);
+            }
         } catch (const BadRecord& error) {
             throw UsageError(place + "is " + error.what());
         }
@@ -88,12 +114,51 @@ std::optional<Line> ResultsFile::resume(LineReader& jobs, uint64_t context_diges
     if (ftruncate(file_.number(), static_cast<off_t>(kept_size)) != 0) {
         throw UsageError(with_reason("can't resume '" + path_ + "'"));
     }
-    return job;
+    cut_job_ = std::move(job);
 }
 
-void ResultsFile::write(std::string_view lines) {
-    if (write_fully(file_.number(), lines)) return;
+std::optional<Line> ResultsFile::take_unfinished_job() {
+    std::optional<Line> job = failed_jobs_.pop();
+    return job ? std::move(job) : std::exchange(cut_job_, std::nullopt);
+}
+
+void ResultsFile::write(std::string_view line) {
+    if (!failed_results_.empty()) return replace_next(line);
+    if (write_fully(file_.number(), line)) return;
     throw OutputError(with_reason("can't write the results") + (is_regular_ ? "; --resume continues from here" : ""));
+}
+
+void ResultsFile::replace_next(std::string_view line) {
+    const Span old = failed_results_.front();
+    failed_results_.pop_front();
+    try {
+        if (!draft_) draft_.emplace(real_path_, file_.number());
+        draft_->replace(old.begin + file_shift_, old.end + file_shift_, line);
+        draft_shift_ += line.size() - (old.end - old.begin);
+        if (failed_results_.empty() || Clock::now() >= next_commit_) commit_draft();
+    } catch (const OutputError&) {
+        draft_.reset();
+        throw;
+    }
+}
+
+// Each copies the whole file, so together they get a tenth of the time at most.
+void ResultsFile::commit_draft() {
+    constexpr int kShareOfTime = 10;
+    if (!draft_) return;
+    const Clock::time_point start = Clock::now();
+    file_ = draft_->commit();
+    draft_.reset();
+    file_shift_ = draft_shift_;
+    next_commit_ = start + (Clock::now() - start) * kShareOfTime;
+}
+
+void ResultsFile::save() {
+    try {
+        commit_draft();
+    } catch (const OutputError&) {
+        draft_.reset();
+    }
 }
 
 }  // namespace fathom

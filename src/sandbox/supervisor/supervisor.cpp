@@ -3,7 +3,6 @@
 #include "sandbox/supervisor/supervisor.h"
 
 #include <poll.h>
-#include <sched.h>
 #include <sys/eventfd.h>
 #include <sys/signalfd.h>
 #include <xxhash.h>
@@ -17,6 +16,7 @@
 
 #include "sandbox/cpython/router.h"
 #include "sandbox/records/errors.h"
+#include "sandbox/supervisor/capacity.h"
 #include "sandbox/supervisor/tally.h"
 
 namespace fathom {
@@ -54,10 +54,11 @@ public:
 
     void run() {
         if (options_.existing == ExistingResults::Resume) {
-            held_line_ = results_.resume(input_, context_digest_, [&](Json result) { count(result); });
+            results_.resume(input_, context_digest_, [&](Json result) { count(result); });
             resumed_count_ = tally_.total();
         }
         const Descriptor signals = take_over_signals();
+        make_room_for_workers();
         std::vector<std::thread> threads(count_workers(options_));
         try {
             for (std::thread& thread : threads) thread = std::thread([this] { work(); });
@@ -97,13 +98,16 @@ private:
     // Input that breaks off ends the batch, but only after the jobs before it.
     std::optional<Assignment> take_line() {
         const std::lock_guard lock(input_mutex_);
+        if (!input_failure_.empty()) return std::nullopt;
+        std::optional<Line> line;
         try {
-            if (!held_line_ && input_failure_.empty()) held_line_ = input_.next();
+            line = results_.take_unfinished_job();
+            if (!line) line = input_.next();
         } catch (const UsageError& error) {
             input_failure_ = error.what();
         }
-        if (!held_line_) return std::nullopt;
-        return Assignment{taken_count_++, *std::exchange(held_line_, std::nullopt)};
+        if (!line) return std::nullopt;
+        return Assignment{taken_count_++, std::move(*line)};
     }
 
     void hand_in(size_t turn, std::string result) {
@@ -168,6 +172,11 @@ private:
     }
 
     [[noreturn]] void abandon(const std::string& reason, int exit_code) {
+        // A pipe is not waited for, since its reader may never come back.
+        if (results_.can_resume()) {
+            output_mutex_.lock();  // for good
+            results_.save();
+        }
         const std::lock_guard lock(tally_mutex_);
         if (tally_.total() != 0) {
             summarise();
@@ -186,7 +195,6 @@ private:
 
     std::mutex input_mutex_;
     LineReader input_;
-    std::optional<Line> held_line_;
     std::string input_failure_;
     size_t taken_count_ = 0;
 
@@ -205,12 +213,6 @@ private:
 };
 
 }  // namespace
-
-size_t count_workers(const BatchOptions& options) {
-    if (options.worker_count != 0) return options.worker_count;
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof(cores), &cores) == 0 ? CPU_COUNT(&cores) : std::thread::hardware_concurrency();
-}
 
 // Files of results hold this, so these bytes must stay as they are. A new option may add to them when it is given.
 uint64_t digest_of(const BatchOptions& options) {

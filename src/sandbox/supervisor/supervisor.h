@@ -18,7 +18,7 @@ struct BatchOptions {
     std::string input_path = "-";
     std::string results_path;
     ExistingResults existing = ExistingResults::Refuse;
-    size_t worker_count = 0;  // zero: one for each core
+    size_t worker_count = 0;  // zero: see count_workers()
     size_t longest_line = size_t{256} << 20;
     // Its job also has the limits, the seed and the profile of a job that names none.
     WorkerSetup setup;
@@ -27,7 +27,6 @@ struct BatchOptions {
     std::shared_ptr<const CPython> cpython;  // what find_cpython() has made of it
 };
 
-size_t count_workers(const BatchOptions& options);
 // Of the options that can change a result.
 uint64_t digest_of(const BatchOptions& options);
 

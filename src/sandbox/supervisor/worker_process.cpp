@@ -3,7 +3,6 @@
 
 #include <poll.h>
 #include <sys/socket.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
 
 #include <algorithm>
@@ -66,15 +65,18 @@ public:
         return std::string_view(reply_).substr(std::min(reply_.size(), sizeof(MessageLength)));
     }
 
-    void send_more() {
-        if (sent_ == request_.size()) return;
+    // False if it finds that the child has gone.
+    bool send_more() {
+        if (sent_ == request_.size()) return true;
         const ssize_t count =
             send(child_.number(), request_.data() + sent_, request_.size() - sent_, MSG_DONTWAIT | MSG_NOSIGNAL);
         if (count >= 0) {
             sent_ += static_cast<size_t>(count);
         } else if (errno != EAGAIN) {
             sent_ = request_.size();
+            return false;
         }
+        return true;
     }
 
 private:
@@ -105,10 +107,10 @@ private:
     int status_ = -1;
 };
 
-Reply failure(Verdict verdict, std::string detail) {
+Reply failure(std::string detail) {
     Reply reply;
-    reply.result.verdict = verdict;
-    reply.result.exit_code = verdict == Verdict::TimeLimit ? kExitLimit : kExitInternalError;
+    reply.result.verdict = Verdict::InternalError;
+    reply.result.exit_code = kExitInternalError;
     reply.result.detail = std::move(detail);
     return reply;
 }
@@ -119,7 +121,7 @@ Reply read_reply(std::string_view bytes) {
     if (decode(bytes, reply) && is_duration(reply.result.cpu_seconds) && is_duration(reply.result.seconds_asleep)) {
         return reply;
     }
-    return failure(Verdict::InternalError, "The job's process sent a broken result.");
+    return failure("The job's process sent a broken result.");
 }
 
 std::string describe_death(int status) {
@@ -144,50 +146,52 @@ WorkerProcess::~WorkerProcess() {
 
 Reply WorkerProcess::run(const Request& request) {
     std::optional<Exchange> exchange;
-    do {
+    for (int attempt = 0;; ++attempt) {
         Descriptor child = start_child();
         exchange.emplace(control_.number(), cancellation_, std::move(child), request);
-        exchange->send_more();
-    } while (!await_previous_child());
+        const bool has_reached_child = exchange->send_more();
+        if (!await_previous_child()) continue;
+        if (has_reached_child || attempt >= kMostAttempts) break;
+        is_status_due_ = true;  // a child that died while it waited costs no job
+    }
 
     using enum Exchange::Ending;
     const Exchange::Ending ending = exchange->run();
     is_status_due_ = ending == Replied;
     if (ending == Replied) return read_reply(exchange->reply());
-    if (ending == ChildEnded) return failure(Verdict::InternalError, describe_death(exchange->status()));
+    if (ending == ChildEnded) return failure(describe_death(exchange->status()));
     stop();
     if (ending == Unwanted) throw Cancelled{};
-    if (ending == Overdue)
-        return failure(Verdict::TimeLimit, "The job was stopped from outside, long after its time limit.");
-    return failure(Verdict::InternalError, ending == Overlong ? "The job's process sent more than its limits allow."
-                                                              : "The worker was killed while it ran this job.");
+    if (ending == Overdue) return failure(std::string("The job's process ") + kOverdue + ".");
+    return failure(ending == Overlong ? "The job's process sent more than its limits allow."
+                                      : "The worker was killed while it ran this job.");
 }
 
-Descriptor WorkerProcess::open_session(const Request& request, const SessionSettings& settings, int channel) {
+ProcessHandle WorkerProcess::open_session(const Request& request, const SessionSettings& settings, int channel) {
     const std::string messages = encode(request) + encode(settings);
     for (int attempt = 0; attempt < kMostAttempts; ++attempt) {
-        if (Descriptor process = try_to_open_session(messages, channel); process.is_open()) return process;
+        if (ProcessHandle process = try_to_open_session(messages, channel); process.is_open()) return process;
         start();
     }
     throw UsageError("the sessions die as they start");
 }
 
 // Nothing if the worker or the child has died. No program has run in either, so they are trusted.
-Descriptor WorkerProcess::try_to_open_session(const std::string& messages, int channel) {
+ProcessHandle WorkerProcess::try_to_open_session(const std::string& messages, int channel) {
     auto [ours, theirs] = make_socket_pair();
     pid_t child = 0;
     if (!send_descriptor(control_.number(), theirs.number()) ||
         recv(control_.number(), &child, sizeof(child), MSG_WAITALL) != sizeof(child)) {
-        return Descriptor();
+        return {};
     }
     if (child < 0) throw UsageError("can't start a session: the worker could not fork");
     theirs.close();
-    Descriptor process(static_cast<int>(syscall(SYS_pidfd_open, child, 0)));
-    if (!process.is_open() && errno != ESRCH) throw UsageError(with_reason("can't start a session: pidfd_open"));
+    ProcessHandle process(child);
+    if (!process.is_open() && errno != ESRCH) throw UsageError(with_reason("can't watch a session's process"));
     char byte = 0;
     const bool is_ready = write_fully(ours.number(), messages) && send_descriptor(ours.number(), channel) &&
                           recv(ours.number(), &byte, 1, 0) == 0;
-    return is_ready ? std::move(process) : Descriptor();
+    return is_ready ? std::move(process) : ProcessHandle();
 }
 
 // Stops the worker if that child stays, or the worker has died. The next trial then starts again.

@@ -6,6 +6,7 @@
 #include <chrono>
 
 #include "sandbox/records/descriptor.h"
+#include "sandbox/supervisor/process_handle.h"
 #include "sandbox/worker/protocol.h"
 
 namespace fathom {
@@ -24,6 +25,10 @@ struct Cancelled {};
 
 // The time limit is in CPU time, so that a busy machine changes no verdict. This one only ends a child that is stuck.
 std::chrono::nanoseconds wall_allowance(uint64_t time_limit);
+// What then became of a process. A program that had spent its time would have been stopped for that, so this is never
+// its verdict.
+inline constexpr const char* kOverdue =
+    "was stopped by the wall clock: the machine is overloaded, or the process was stuck";
 
 // One thread must do everything with it: the kernel kills the worker when the thread that started it ends.
 class WorkerProcess final : public TrialRunner {
@@ -40,15 +45,15 @@ public:
 
     // Runs one trial in a new child. A child or a worker that dies gives a verdict too, and the worker is replaced.
     Reply run(const Request& request) override;
-    // For a worker that serves sessions: forks one that talks on `channel`, and returns its pidfd. Throws UsageError.
-    Descriptor open_session(const Request& request, const SessionSettings& settings, int channel);
+    // For a worker that serves sessions: forks one that talks on `channel`. Throws UsageError.
+    ProcessHandle open_session(const Request& request, const SessionSettings& settings, int channel);
 
 private:
     void start();
     bool try_to_start();
     void stop();
     Descriptor start_child();
-    Descriptor try_to_open_session(const std::string& messages, int channel);
+    ProcessHandle try_to_open_session(const std::string& messages, int channel);
     bool await_previous_child();
 
     const WorkerSetup& setup_;

@@ -16,7 +16,7 @@ public:
     virtual uint64_t context_digest() const = 0;
     // Adds the members of the line's result, which must include "status". Many threads call it at once.
     virtual void process(const Line& line, TrialRunner& worker, JsonObject& result) = 0;
-    // Sees each result once, in order, and also those that an earlier run left. One thread calls it at a time.
+    // Sees each result once, and first those that stand from an earlier run. One thread calls it at a time.
     virtual void observe(const std::vector<Json::Member>& /*result*/) {}
 
 protected:

@@ -2,12 +2,13 @@
 #include "sandbox/worker/protocol.h"
 
 #include <poll.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <cstring>
 #include <type_traits>
+
+#include "sandbox/machine/descriptors.h"
 
 namespace fathom {
 namespace {
@@ -160,14 +161,6 @@ bool read_fully(int descriptor, char* bytes, size_t size) {
     return true;
 }
 
-// One byte, with room for one descriptor.
-struct Envelope {
-    char byte = 0;
-    iovec piece{&byte, 1};
-    alignas(cmsghdr) char control[CMSG_SPACE(sizeof(int))] = {};
-    msghdr header{nullptr, 0, &piece, 1, control, sizeof(control), 0};
-};
-
 }  // namespace
 
 std::string encode(const WorkerSetup& setup) { return encode_message(setup); }
@@ -204,21 +197,14 @@ std::optional<std::string> receive_message(int socket) {
 }
 
 bool send_descriptor(int socket, int descriptor) {
-    Envelope envelope;
-    cmsghdr* part = CMSG_FIRSTHDR(&envelope.header);
-    part->cmsg_len = CMSG_LEN(sizeof(int));
-    part->cmsg_level = SOL_SOCKET;
-    part->cmsg_type = SCM_RIGHTS;
-    std::memcpy(CMSG_DATA(part), &descriptor, sizeof(int));
-    return sendmsg(socket, &envelope.header, MSG_NOSIGNAL) == 1;
+    return descriptor >= 0 && send_with_descriptor(socket, {"", 1}, descriptor) == 1;
 }
 
 int receive_descriptor(int socket) {
-    Envelope envelope;
-    int descriptor = -1;
-    if (recvmsg(socket, &envelope.header, 0) != 1) return -1;
-    if (const cmsghdr* part = CMSG_FIRSTHDR(&envelope.header)) std::memcpy(&descriptor, CMSG_DATA(part), sizeof(int));
-    return descriptor;
+    char byte = 0;
+    Descriptor descriptor;
+    receive_with_descriptor(socket, {&byte, 1}, descriptor);
+    return descriptor.release();
 }
 
 }  // namespace fathom

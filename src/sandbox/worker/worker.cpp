@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "base/sanitizers.h"
+#include "sandbox/broker/file_broker.h"
 #include "sandbox/jail/jail.h"
 #include "sandbox/runner.h"
 #include "sandbox/session/session_process.h"
@@ -56,6 +57,7 @@ public:
     explicit Template(const WorkerSetup& setup) : setup_(setup), request_{setup.common, {}} {
         Job& job = request_.job;
         name_main_program(job);
+        job.broker = &broker_;
         job.limits = {.nanoseconds = kTimeForPreloading,
                       .memory = std::max(job.limits.memory, kLeastMemoryForTemplate)};
         memory_reserved_ = job.limits.memory;
@@ -66,9 +68,8 @@ public:
     std::string prepare() {
         if (!setup_.serves_sessions) move_code_to_huge_pages();
         if (setup_.serves_sessions) prepare_for_sessions();
-        if (std::string refusal = setup_.is_jailed ? enter_jail(setup_.common.grants, &key_) : ""; !refusal.empty()) {
-            return refusal;
-        }
+        std::string refusal = setup_.is_jailed ? enter_jail(setup_.common.grants, broker_, &key_) : "";
+        if (!refusal.empty()) return refusal;
         // Each child would have to split a huge page before it could copy a small one.
         prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
         std::string failure = runner_->preload(kCommonModules, setup_.preloads);
@@ -81,8 +82,11 @@ public:
         // Each child is forked while the one before it runs, and waits for its trial.
         std::optional<pid_t> previous;
         for (int socket = 0; (socket = receive_descriptor(kSupervisor)) >= 0;) {
+            Descriptor files = broker_.is_running() ? broker_.open_channel() : Descriptor();
+            if (broker_.is_running() && !files.is_open()) return;  // the next worker will have a new broker
             const pid_t child = key_.fork();
-            if (child == 0) _exit(run_child(socket));
+            if (child == 0) _exit(run_child(socket, std::move(files)));
+            files.close();
             close(socket);
             if (setup_.serves_sessions) {
                 if (!report(child)) return;
@@ -104,10 +108,11 @@ private:
         return report(status);
     }
 
-    int run_child(int socket) {
+    int run_child(int socket, Descriptor files) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         if (getppid() != identity_) return kExitInternalError;
         close(kSupervisor);
+        broker_.adopt(std::move(files));
         if (!decode(receive_message(socket).value_or(""), request_)) return kExitInternalError;
         // A session's time limit is for each run, and the kernel's would be for all together.
         Limits limits = request_.job.limits;
@@ -133,6 +138,7 @@ private:
     const WorkerSetup& setup_;
     const pid_t identity_ = getpid();
     ForkKey key_;
+    FileBroker broker_;
     Request request_;
     Reply reply_;
     size_t memory_reserved_ = 0;

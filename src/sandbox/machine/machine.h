@@ -1,4 +1,4 @@
-// What the command line needs to know about the machine that it runs on.
+// What Fathom needs to know about the machine that it runs on.
 #pragma once
 
 #include <cstddef>
