@@ -11,7 +11,7 @@ from pathlib import Path
 
 import test_grants
 import test_isolation
-from batch_harness import BatchTest, children_of, from_lines, has_ended, to_lines, wait_until
+from batch_harness import BatchTest, Record, children_of, from_lines, has_ended, to_lines, wait_until
 from cpython_harness import PYTHON
 from harness import TIMEOUT
 from older_kernels import FAIL, MADV_DONTFORK, MADVISE, UNSHARE, BareKernel, FirstLandlock, filter_call, refuse_calls
@@ -81,7 +81,7 @@ class EverydayTest(PoolTest):
         self.assertEqual([each["stdout"] for each in others], ["package\n"] * 10)
 
     def test_limits(self) -> None:
-        jobs = [
+        jobs: list[Record] = [
             {"code": "while True: pass", "limits": {"time": 0.1}},
             {"code": "held = []\nwhile True: held.append(bytes(9999))", "limits": {"memory": "40M"}},
             {"code": "held = bytearray(300 << 20)"},

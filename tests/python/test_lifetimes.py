@@ -13,7 +13,6 @@ from package_harness import (
     children_of,
     family_of,
     is_alive,
-    is_busy,
     job_processes,
     server_of,
     state_and_parent,
@@ -92,10 +91,12 @@ class Lifetimes(PackageTest):
         self.assertEqual(self.output_of_python(program), "")
 
     def test_a_killed_worker_or_server_costs_one_job(self) -> None:
-        pool = self.make_pool(1)
+        folder = self.make_folder()
+        pool = self.make_pool(1, allow_write=[folder])
         for is_server in (False, True):
-            future = pool.submit(ENDLESS, time_limit="none")
-            wait_until(lambda: is_busy(pool))
+            begun = folder / str(is_server)
+            future = pool.submit(f"open({str(begun)!r}, 'w')\n{ENDLESS}", time_limit="none")
+            wait_until(begun.exists)
             os.kill(server_of(pool) if is_server else children_of(server_of(pool))[0], signal.SIGKILL)
             self.assertEqual(future.result(TIMEOUT).status, "internal_error")
             self.assertEqual(pool.run("print(1)").stdout, "1\n")

@@ -53,7 +53,7 @@ protected:
     }
 
     int send_packet(const std::string& packet) {
-        answer_ = {};
+        answer_ = FolderAnswer();
         std::string reply(kLongestBrokerPacket, '\0');
         if (send_with_descriptor(channel_.number(), packet, -1) < 0) return kGone;
         reply.resize(std::max<ssize_t>(receive_with_descriptor(channel_.number(), reply, answer_.file), 0));
