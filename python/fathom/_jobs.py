@@ -4,7 +4,7 @@ import weakref
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from ._errors import Error, PoolClosed, UsageError
@@ -13,6 +13,19 @@ from ._results import Result, parse_result
 from ._server import Delivery, Launcher, Server
 
 Cancel = Callable[[], None]
+
+
+class Whereabouts:
+    """Of a job. It is apart from the Submission, so that a future which is done keeps neither its job nor its pool."""
+
+    def __init__(self) -> None:
+        self.cancel_there: Cancel = lambda: None
+        self.is_cancelled = False
+
+    def cancel(self) -> None:
+        """It takes no lock, so the garbage collector may call it at any time."""
+        self.is_cancelled = True
+        self.cancel_there()
 
 
 class Submission:
@@ -25,29 +38,29 @@ class Submission:
         self._body = body
         self._line = line
         self._delivery = delivery
-        self._place: tuple[Server, int] | None = None
+        self._server: Server | None = None
         self._fruitless_count = 0
-        self._is_cancelled = False
+        self.whereabouts = Whereabouts()
 
     def send(self) -> None:
         while self._fruitless_count < self.MOST_FRUITLESS_SERVERS:
-            server = self._launcher.server()
+            server = self._server = self._launcher.server()
             ticket = server.new_ticket()
-            self._place = server, ticket
+            self.whereabouts.cancel_there = partial(server.cancel, ticket)
             try:
                 if server.ask(b"j", ticket, self._line, self._body, self._delivery, self._retry):
-                    if self._is_cancelled:  # while it was between two servers
+                    if self.whereabouts.is_cancelled:  # while it was between two servers
                         server.cancel(ticket)
                     return
             except BaseException:
-                self.cancel()
+                server.cancel(ticket)
                 raise
             self._fruitless_count += 1
         raise Error("the pool's process dies as it starts")
 
     def _retry(self) -> bool:
         # A long queue may outlast any number of servers, so long as each gets on with it.
-        if self._place is not None and not self._place[0].has_begun_jobs:
+        if self._server is not None and not self._server.has_begun_jobs:
             self._fruitless_count += 1
         try:
             self.send()
@@ -56,13 +69,6 @@ class Submission:
         except (Error, OSError, RuntimeError):  # there is no new process, or no thread for it
             return False
         return True
-
-    def cancel(self) -> None:
-        """It takes no lock, so the garbage collector may call it at any time."""
-        self._is_cancelled = True
-        if self._place is not None:
-            server, ticket = self._place
-            server.cancel(ticket)
 
 
 class Dispatcher:
@@ -75,7 +81,7 @@ class Dispatcher:
     def start(self, body: bytes, line: int, delivery: Delivery) -> Cancel:
         submission = Submission(self.launcher, body, line, delivery)
         submission.send()
-        return submission.cancel
+        return submission.whereabouts.cancel
 
     def submit(self, job: Job, options: Mapping[str, Any]) -> "Future[Result]":
         """The future never counts as running, so that it can be cancelled until it is done."""

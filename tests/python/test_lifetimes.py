@@ -62,9 +62,10 @@ class Lifetimes(PackageTest):
         del pool
         gc.collect()
         self.assertTrue(future.result(TIMEOUT).ok and session.run("").ok)
-        del session, future
+        del session
         gc.collect()
         self.assert_gone(processes)
+        self.assertTrue(future.done())
 
     def test_a_dropped_session_ends(self) -> None:
         pool = self.make_pool()

@@ -33,7 +33,7 @@ protected:
         const std::vector<Grant> grants = {
             {root_ + "/readable", Access::Read}, {root_ + "/writable", Access::Write}, {root_ + "/absent"}};
         ASSERT_EQ(broker_.start(grants, true), 0);
-        channel_ = broker_.open_channel();
+        channel_ = broker_.open_channel().value_or(Descriptor());
         protected_files_ = describe_protected_files();
     }
     void TearDown() override {
@@ -140,7 +140,7 @@ TEST_F(BrokerTest, OutlastsNonsense) {
 }
 
 TEST_F(BrokerTest, DoesNotWaitForOneWhoTakesNoAnswers) {
-    const Descriptor deaf = broker_.open_channel();
+    const Descriptor deaf = broker_.open_channel().value_or(Descriptor());
     const std::string packet = packet_of(kReadable, {Describe, "file"});
     while (send_with_descriptor(deaf.number(), packet, -1) > 0) {
     }

@@ -74,10 +74,10 @@ int FileBroker::start(const std::vector<Grant>& grants, bool serves_children) {
     return process_ < 0 ? errno : 0;
 }
 
-Descriptor FileBroker::open_channel() {
+std::optional<Descriptor> FileBroker::open_channel() {
     BrokerReceipt receipt;
     FolderAnswer answer;
-    ask(kNewChannel, {}, receipt, answer);
+    if (!ask(kNewChannel, {}, receipt, answer)) return std::nullopt;
     return std::move(answer.file);
 }
 

@@ -23,8 +23,9 @@ public:
     int start(const std::vector<Grant>& grants, bool serves_children);
     bool is_running() const { return process_ > 0; }
 
-    // For a child that is about to be forked, so that it sees no other's answers. Closed if the broker has gone.
-    Descriptor open_channel();
+    // For a child that is about to be forked, so that it sees no other's answers. It is closed if the broker has no
+    // room for it, and absent if that has gone.
+    std::optional<Descriptor> open_channel();
     // In that child, which gives up its parent's channel.
     void adopt(Descriptor channel);
 

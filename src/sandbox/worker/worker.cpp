@@ -82,11 +82,11 @@ public:
         // Each child is forked while the one before it runs, and waits for its trial.
         std::optional<pid_t> previous;
         for (int socket = 0; (socket = receive_descriptor(kSupervisor)) >= 0;) {
-            Descriptor files = broker_.is_running() ? broker_.open_channel() : Descriptor();
-            if (broker_.is_running() && !files.is_open()) return;  // the next worker will have a new broker
-            const pid_t child = key_.fork();
-            if (child == 0) _exit(run_child(socket, std::move(files)));
-            files.close();
+            std::optional<Descriptor> files = broker_.is_running() ? broker_.open_channel() : Descriptor();
+            if (!files) return;  // the next worker will have a new broker
+            const pid_t child = broker_.is_running() && !files->is_open() ? -1 : key_.fork();
+            if (child == 0) _exit(run_child(socket, std::move(*files)));
+            files.reset();
             close(socket);
             if (setup_.serves_sessions) {
                 if (!report(child)) return;
