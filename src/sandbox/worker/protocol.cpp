@@ -197,7 +197,8 @@ std::optional<std::string> receive_message(int socket) {
 }
 
 bool send_descriptor(int socket, int descriptor) {
-    return descriptor >= 0 && send_with_descriptor(socket, {"", 1}, descriptor) == 1;
+    const char byte = 0;
+    return descriptor >= 0 && send_with_descriptor(socket, {&byte, 1}, descriptor) == 1;
 }
 
 int receive_descriptor(int socket) {
