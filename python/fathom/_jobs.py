@@ -10,31 +10,78 @@ from typing import Any
 from ._errors import Error, PoolClosed, UsageError
 from ._options import Job, encode_job, in_python_terms, job_defaults, make_command
 from ._results import Result, parse_result
-from ._server import Delivery, Launcher
+from ._server import Delivery, Launcher, Server
 
 Cancel = Callable[[], None]
 
 
+class Whereabouts:
+    """Of a job. It is apart from the Submission, so that a future which is done keeps neither its job nor its pool."""
+
+    def __init__(self) -> None:
+        self.cancel_there: Cancel = lambda: None
+        self.is_cancelled = False
+
+    def cancel(self) -> None:
+        """It takes no lock, so the garbage collector may call it at any time."""
+        self.is_cancelled = True
+        self.cancel_there()
+
+
+class Submission:
+    """One job, which passes to the next server if its own dies before beginning it."""
+
+    MOST_FRUITLESS_SERVERS = 3
+
+    def __init__(self, launcher: Launcher, body: bytes, line: int, delivery: Delivery) -> None:
+        self._launcher = launcher
+        self._body = body
+        self._line = line
+        self._delivery = delivery
+        self._server: Server | None = None
+        self._fruitless_count = 0
+        self.whereabouts = Whereabouts()
+
+    def send(self) -> None:
+        while self._fruitless_count < self.MOST_FRUITLESS_SERVERS:
+            server = self._server = self._launcher.server()
+            ticket = server.new_ticket()
+            self.whereabouts.cancel_there = partial(server.cancel, ticket)
+            try:
+                if server.ask(b"j", ticket, self._line, self._body, self._delivery, self._retry):
+                    if self.whereabouts.is_cancelled:  # while it was between two servers
+                        server.cancel(ticket)
+                    return
+            except BaseException:
+                server.cancel(ticket)
+                raise
+            self._fruitless_count += 1
+        raise Error("the pool's process dies as it starts")
+
+    def _retry(self) -> bool:
+        # A long queue may outlast any number of servers, so long as each gets on with it.
+        if self._server is not None and not self._server.has_begun_jobs:
+            self._fruitless_count += 1
+        try:
+            self.send()
+        except PoolClosed:
+            self._delivery(None)
+        except (Error, OSError, RuntimeError):  # there is no new process, or no thread for it
+            return False
+        return True
+
+
 class Dispatcher:
     """The pool closes when nothing refers to this any more. Futures, streams and sessions all do."""
-
-    MOST_ATTEMPTS = 3
 
     def __init__(self, workers: int | None, options: Mapping[str, Any]) -> None:
         self.launcher = Launcher(make_command(workers, options))
         weakref.finalize(self, self.launcher.close)
 
     def start(self, body: bytes, line: int, delivery: Delivery) -> Cancel:
-        for _ in range(self.MOST_ATTEMPTS):
-            server = self.launcher.server()
-            ticket = server.new_ticket()
-            try:
-                if server.ask(b"j", ticket, line, body, delivery):
-                    return partial(server.cancel, ticket)
-            except BaseException:
-                server.cancel(ticket)
-                raise
-        raise Error("the pool's process dies as it starts")
+        submission = Submission(self.launcher, body, line, delivery)
+        submission.send()
+        return submission.whereabouts.cancel
 
     def submit(self, job: Job, options: Mapping[str, Any]) -> "Future[Result]":
         """The future never counts as running, so that it can be cancelled until it is done."""
