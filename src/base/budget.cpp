@@ -203,7 +203,8 @@ void Budget::sleep(uint64_t nanoseconds) {
         nanosleep(&nap, nullptr);
         const uint64_t before = now;
         now = read_clock(CLOCK_MONOTONIC);
-        nanoseconds_asleep_ += now - before;
+        // Any more was a busy machine's doing.
+        nanoseconds_asleep_ += std::min(now - before, static_cast<uint64_t>(nap.tv_nsec));
         update_deadline();
         check_time();
     }
@@ -230,6 +231,11 @@ void Budget::charge(size_t bytes) {
     }
 }
 
+void Budget::stop_for_refused_memory() {
+    was_refused_memory_ = true;
+    stop(Stop::Memory);
+}
+
 void Budget::charge_for_malloc(size_t bytes) {
     charge(bytes);
     put_off_cut();
@@ -248,7 +254,7 @@ void* Budget::allocate_scratch(size_t bytes) {
     auto* block = static_cast<ScratchBlock*>(std::malloc(size));
     if (block == nullptr) {
         refund(size);
-        stop(Stop::Memory);
+        stop_for_refused_memory();
     }
     *block = {nullptr, scratch_, size};
     if (scratch_ != nullptr) scratch_->previous = block;

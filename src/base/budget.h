@@ -114,6 +114,9 @@ public:
     // Takes `bytes` from the memory budget, collecting first if it must. It ends the run rather than fail.
     void charge(size_t bytes);
     void refund(size_t bytes) { memory_used_ -= bytes; }
+    // For memory that the limit allows, but the machine does not give.
+    [[noreturn]] void stop_for_refused_memory();
+    bool was_refused_memory() const { return was_refused_memory_; }
     bool has_room_for(size_t bytes) const { return saturating_add(memory_used_, bytes) <= limits_.memory; }
     size_t memory_used() const { return memory_used_; }
     size_t peak_memory() const { return peak_memory_; }
@@ -186,6 +189,7 @@ private:
     uint8_t delay_count_ = 0;
     bool is_suspended_ = false;
     bool interrupted_ = false;
+    bool was_refused_memory_ = false;
     bool has_spoiled_heap_ = false;
     volatile bool is_in_library_ = false;
     mutable volatile uint8_t overdue_ticks_ = 0;

@@ -149,7 +149,7 @@ void Budget::grow_stack() {
     stack_floor_ = nullptr;  // charging may collect, and that must not come back here
     charge(growth);
     fiber.charged_ += growth;
-    if (!fiber.commit()) stop(Stop::Memory);
+    if (!fiber.commit()) stop_for_refused_memory();
     stack_floor_ = fiber.floor();
 }
 

@@ -180,7 +180,7 @@ Command parse_command_line(const Arguments& arguments) {
     if (!arguments.empty() && arguments[0] == kPoolArgument)
         return parse_batch_command(Command::Action::ServePool, arguments);
     Command command;
-    command.job.limits.memory = available_memory() / 2;
+    command.job.limits.memory = default_memory_limit();
     CLI::App app;
     app.set_help_flag();
     add_options(app, command);

@@ -187,10 +187,10 @@ void Heap::form_run(uint32_t first, size_t count, uint8_t size_class) {
 }
 
 // The kernel takes up to a second to supply a gigabyte, and whoever fills the cell does not poll meanwhile. So the
-// pages of a huge cell are fetched here, with an eye on the clock.
+// pages of a huge cell are fetched here, and counted.
 void Heap::prepare_blocks(uint32_t first, size_t count, bool zeroed) {
-    constexpr size_t kBlocksPerClockCheck = (size_t{4} << 20) / kBlockSize;
-    const bool is_huge = count > 4 * kBlocksPerClockCheck;
+    constexpr size_t kStepsPerBlock = 16;
+    const bool is_huge = count * kBlockSize > size_t{16} << 20;
     pacer_.count_run_allocation(count * kBlockSize);
     for (uint32_t index = 0; index < count; ++index) {
         char* const memory = address_of(first + index);
@@ -199,7 +199,7 @@ void Heap::prepare_blocks(uint32_t first, size_t count, bool zeroed) {
         } else if (is_huge) {
             for (size_t offset = 0; offset < kBlockSize; offset += Region::kSmallestPage) memory[offset] = 0;
         }
-        if (is_huge) budget_.poll(0);
+        if (is_huge) budget_.poll(kStepsPerBlock);
     }
 }
 

@@ -32,7 +32,7 @@ void Heap::initialize() {
     constexpr size_t kLeastReservation = (size_t{16} << 20) + kHugePage;
     if (!cells_.reserve(saturating_multiply(budget_.limits().memory, 4), kLeastReservation,
                         Region::Placement::Repeatable)) {
-        budget_.stop(Stop::Memory);
+        budget_.stop_for_refused_memory();
     }
     base_ = cells_.begin() + -(reinterpret_cast<uintptr_t>(cells_.begin()) + kHugePagesFrom) % kHugePage;
     block_capacity_ = static_cast<uint32_t>(static_cast<size_t>(cells_.end() - base_) / kBlockSize);
@@ -40,7 +40,7 @@ void Heap::initialize() {
     const size_t mark_bytes = entry_count * kMarkBytesPerBlock;
     const size_t table_bytes = kCardCount + 2 * mark_bytes + entry_count * sizeof(Block);
     if (!tables_.reserve(table_bytes, table_bytes) || !tables_.commit_lazily(tables_.begin(), kCardCount)) {
-        budget_.stop(Stop::Memory);
+        budget_.stop_for_refused_memory();
     }
     running_cards = cards_ = reinterpret_cast<uint8_t*>(tables_.begin());
     marks_ = reinterpret_cast<uint64_t*>(cards_ + kCardCount);
@@ -75,7 +75,7 @@ uint32_t Heap::take_blocks(size_t count, size_t paid_count) {
     }
     if (first != kNoBlock) return first;
     budget_.refund((count - paid_count) * kBlockSize);
-    budget_.stop(Stop::Memory);
+    budget_.stop_for_refused_memory();
 }
 
 uint32_t Heap::find_blocks(size_t count) {

@@ -75,9 +75,10 @@ FATHOM_UNSANITIZED inline void Marker::trace(Object& object) {
 Marker::Marker(Vm& owner) : vm(owner) {
     Region& region = vm.internals().mark_stack;
     // An object takes 16 bytes or more, so a worklist of this size overflows at most eight times.
-    if (region.size() == 0 && !region.reserve(vm.limits().memory / 16, 2 * Region::kGranule)) vm.stop(Stop::Memory);
+    if (region.size() == 0 && !region.reserve(vm.limits().memory / 16, 2 * Region::kGranule))
+        vm.stop_for_refused_memory();
     if (vm.internals().mark_stack_size == 0) {
-        if (!region.commit(region.begin(), 2 * Region::kGranule)) vm.stop(Stop::Memory);
+        if (!region.commit(region.begin(), 2 * Region::kGranule)) vm.stop_for_refused_memory();
         vm.internals().mark_stack_size = 2 * Region::kGranule;
     }
     // Side by side, so that a small collection touches one page.

@@ -20,10 +20,11 @@ bool GrowingStack::reserve(Budget& budget) { return region_.reserve(budget.room_
 void GrowingStack::extend(Budget& budget, size_t bytes) {
     if (bytes <= charged_) return;
     const size_t size = round_up(std::max(bytes, charged_ + std::min(charged_, kLargestGrowth)), Region::kSmallestPage);
-    if (size > region_.size()) budget.stop(Stop::Memory);
+    if (size > budget.limits().memory) budget.stop(Stop::Memory);
+    if (size > region_.size()) budget.stop_for_refused_memory();
     if (size > committed_) {
         const size_t growth = round_up(size, Region::kGranule) - committed_;
-        if (!region_.commit(begin() + committed_, growth)) budget.stop(Stop::Memory);
+        if (!region_.commit(begin() + committed_, growth)) budget.stop_for_refused_memory();
         if (growth >= kLargestGrowth) Region::prefer_huge_pages(begin() + committed_, growth);
         committed_ += growth;
     }

@@ -50,7 +50,7 @@ Status Vm::initialize() {
     const Uncounted uncounted(*this);
     heap.initialize();
     internals_->main_thread = create_thread_state(*this);
-    if (internals_->main_thread == nullptr) stop(Stop::Memory);
+    if (internals_->main_thread == nullptr) stop_for_refused_memory();
     execution = internals_->main_thread->execution;
     refresh_stack_bounds(*this);
     TRY(VmInternals::bootstrap(*this));

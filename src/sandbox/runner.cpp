@@ -204,7 +204,11 @@ void Runner::record_stop(Stop stop) {
         case Stop::None: break;
         case Stop::Time: return record_limit(Verdict::TimeLimit);
         case Stop::Steps: return record_limit(Verdict::StepLimit);
-        case Stop::Memory: return record_limit(Verdict::MemoryLimit);
+        case Stop::Memory:
+            if (!vm_.was_refused_memory()) return record_limit(Verdict::MemoryLimit);
+            return record(Verdict::MemoryLimit, kExitLimit,
+                          "The machine refused more memory (see `ulimit -d` and `ulimit -v`), below the limit of " +
+                              describe_size(job_.limits.memory) + ",");
         case Stop::Output: return record_limit(Verdict::OutputLimit);
         case Stop::Deadlock: return record(Verdict::TimeLimit, kExitLimit, "Every thread is blocked in a deadlock");
         case Stop::Interrupt: return record(Verdict::Interrupted, kExitInterrupted, "The program was interrupted");

@@ -98,6 +98,15 @@ class LimitTest(FathomTest):
                 self.assertEqual(self.fathom("--memory-limit", memory, "-c", program, prepare=limit).stdout, "400200\n")
         self.assertEqual(self.output("--memory-limit", "1000G", "-c", program), "400200")
 
+    def test_the_shells_limit_is_not_called_fathoms(self) -> None:
+        for kind in resource.RLIMIT_AS, resource.RLIMIT_DATA:
+            limit = functools.partial(resource.setrlimit, kind, (1 << 29, 1 << 29))
+            hoard = ["-c", "hoard = []\nwhile True: hoard.append(bytes(100_000))"]
+            self.assertIn("The memory limit of 384 MiB", self.fathom(*hoard, prepare=limit).report["detail"])
+            report = self.fathom("--memory-limit", "4G", *hoard, prepare=limit).report
+            self.assertEqual(report["status"], "memory_limit")
+            self.assertIn("The machine refused", report["detail"])
+
     def test_memory_too_small_to_start(self) -> None:
         for amount in "0", "100K":
             self.assertEqual(

@@ -30,6 +30,7 @@ ByteBuffer* take_block(Vm& vm, size_t size) {
 }  // namespace
 
 void* allocate_stream_block(Vm& vm, List& blocks, size_t size) {
+    vm.poll(size / 1024);
     ByteBuffer* block = take_block(vm, size);
     blocks.append(vm, block);
     return block->data();

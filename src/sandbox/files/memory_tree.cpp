@@ -63,7 +63,7 @@ private:
     void reserve(size_t capacity) {
         account_->charge_for_growth(capacity_, capacity);
         void* larger = std::realloc(data_, capacity);
-        if (larger == nullptr) account_->budget().stop(Stop::Memory);
+        if (larger == nullptr) account_->budget().stop_for_refused_memory();
         data_ = static_cast<char*>(larger);
         capacity_ = capacity;
     }

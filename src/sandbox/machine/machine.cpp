@@ -10,13 +10,16 @@
 #include <cstdlib>
 
 #include "sandbox/machine/control_groups.h"
+#include "sandbox/machine/resource_limits.h"
 
 namespace fathom {
 
-size_t available_memory() {
+size_t default_memory_limit() {
     struct sysinfo machine {};
     sysinfo(&machine);
-    return std::min<size_t>(machine.totalram * machine.mem_unit, ControlGroups().memory());
+    const size_t shared = std::min<size_t>(machine.totalram * machine.mem_unit, ControlGroups().memory());
+    const size_t own = std::min(current_limit(RLIMIT_AS), current_limit(RLIMIT_DATA));
+    return std::min(shared / 2, own - own / 4);
 }
 
 std::optional<std::string> read_descriptor(int descriptor) {

@@ -7,8 +7,8 @@
 
 namespace fathom {
 
-// The machine's memory, or the limit of this process's control group if that is less.
-size_t available_memory();
+// For a single run: a share of what the machine, its control group and `ulimit` allow.
+size_t default_memory_limit();
 
 // These return nothing on failure, and leave the reason in errno.
 std::optional<std::string> read_descriptor(int descriptor);
