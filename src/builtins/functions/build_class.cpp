@@ -18,6 +18,7 @@ Result<Tuple*> resolve_bases(Vm& vm, Tuple& written) {
     List& resolved = *List::create(vm);
     bool has_changed = false;
     for (const Value base : written) {
+        vm.poll();
         const Value method = base.is<Type>() ? Value() : TRY(find_attribute(vm, base, vm.name("__mro_entries__")));
         if (!method) {
             resolved.append(vm, base);
