@@ -50,10 +50,11 @@ set_target_properties(fathom_library PROPERTIES CXX_COMPILER_LAUNCHER "")
 
 # ---- The runtime
 
-fathom_sources(runtime_sources heap runtime interpreter builtins modules profiles sandbox)
-fathom_sources(supervisor_sources sandbox/records sandbox/supervisor sandbox/judging sandbox/evaluation
-               sandbox/pool sandbox/cpython)
-list(REMOVE_ITEM runtime_sources ${embedded_source} ${supervisor_sources})
+fathom_sources(runtime_sources heap runtime interpreter builtins modules profiles machine sandbox jail sessions
+               workers/child)
+fathom_sources(supervisor_sources records workers judging pools)
+list(REMOVE_ITEM supervisor_sources ${runtime_sources})
+list(REMOVE_ITEM runtime_sources ${embedded_source})
 fathom_hot_library(fathom_runtime SOURCES ${runtime_sources}
                    LIBRARIES fathom::bz2 fathom::expat fathom::gmp fathom::nettle fathom::seccomp fathom::xxhash
                              fathom::z fathom::json)

@@ -6,8 +6,8 @@
 
 #include "modules/sys/program.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/protocols.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/bytes.h"
 #include "sandbox/sandbox_host.h"
 #include "targets.h"
 

@@ -96,7 +96,7 @@ def main() -> int:
     parser.add_argument("--fathom", type=os.path.abspath, default="build/fathom", help="the binary to test")
     fathom = parser.parse_args().fathom
     limit_stack()
-    paths = sorted(PROGRAMS.glob("*.py"))
+    paths = sorted(PROGRAMS.rglob("*.py"))
     with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
         faults = [fault for fault in pool.map(lambda path: check(fathom, path), paths) if fault]
     print(*faults, f"{len(paths) - len(faults)} of {len(paths)} stress programs end as they must", sep="\n")

@@ -1,6 +1,6 @@
 """A stand-in for pyperf, which runs one benchmark of a script a fixed number of times, in this process.
 
-It measures nothing: scripts/benchmark_pyperformance takes the CPU time of the whole process.
+It measures nothing: scripts/speed/benchmark_pyperformance takes the CPU time of the whole process.
 """
 
 import argparse

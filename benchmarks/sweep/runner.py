@@ -1,4 +1,4 @@
-"""The half of scripts/sweep that runs inside each runtime. It reads request.json and writes answer.json."""
+"""The half of scripts/speed/sweep that runs inside each runtime. It reads request.json and writes answer.json."""
 
 import ast
 import json

@@ -1,4 +1,4 @@
-"""Messages of any size over a SOCK_SEQPACKET socket, as src/sandbox/session/packet_channel.h describes them."""
+"""Messages of any size over a SOCK_SEQPACKET socket, as src/sessions/packet_channel.h describes them."""
 
 import os
 import select

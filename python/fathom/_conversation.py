@@ -1,6 +1,6 @@
 """What Session and AsyncSession share: all that is said to a session's process, but not the waiting.
 
-src/sandbox/session/session_runner.h lists the messages. Nothing that the process sends is trusted.
+src/sessions/session_runner.h lists the messages. Nothing that the process sends is trusted.
 """
 
 import builtins

@@ -1,4 +1,4 @@
-"""The process that runs a pool's jobs. src/sandbox/pool/pool_server.h describes what is said to it."""
+"""The process that runs a pool's jobs. src/pools/pool_server.h describes what is said to it."""
 
 import itertools
 import json
@@ -64,7 +64,7 @@ def despite_reset(receive: Callable[..., Received], *arguments: object) -> Recei
 
 
 def take_tickets(descriptor: int) -> set[int]:
-    """Those in the file of src/sandbox/pool/begun_jobs.h, which it closes."""
+    """Those in the file of src/pools/begun_jobs.h, which it closes."""
     with open(descriptor, "rb") as file:
         return {ticket for (ticket,) in REPLY.iter_unpack(file.read()) if ticket != 0}
 

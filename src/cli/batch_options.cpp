@@ -5,10 +5,10 @@
 #include <filesystem>
 
 #include "cli/options.h"
-#include "sandbox/cpython/router.h"
-#include "sandbox/machine/machine.h"
-#include "sandbox/records/quantities.h"
-#include "sandbox/supervisor/compiled_packages.h"
+#include "machine/machine.h"
+#include "records/quantities.h"
+#include "workers/compiled_packages.h"
+#include "workers/cpython/router.h"
 
 namespace fathom {
 namespace {

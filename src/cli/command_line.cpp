@@ -11,10 +11,10 @@
 
 #include "cli/batch_options.h"
 #include "cli/options.h"
-#include "sandbox/machine/machine.h"
-#include "sandbox/pool/pool_server.h"
+#include "machine/machine.h"
+#include "pools/pool_server.h"
+#include "records/quantities.h"
 #include "sandbox/profiled_run.h"
-#include "sandbox/records/quantities.h"
 
 namespace fathom {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "sandbox/evaluation/evaluation.h"
+#include "judging/evaluation/evaluation.h"
+#include "machine/errors.h"
 #include "sandbox/job.h"
-#include "sandbox/records/errors.h"
 
 namespace fathom {
 
@@ -26,6 +26,7 @@ struct Command {
 
 // Both throw UsageError.
 Command parse_command_line(const std::vector<std::string>& arguments);
-void load_program(const std::vector<std::string>& program, Job& job);
+// For the REPL there is none, and only its surroundings are set.
+void load_program(const std::vector<std::string>& program, Job& job, bool is_for_repl = false);
 
 }  // namespace fathom

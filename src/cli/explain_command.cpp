@@ -9,10 +9,10 @@
 #include <memory>
 
 #include "cli/command_line.h"
+#include "jail/jail.h"
+#include "machine/machine.h"
+#include "profiles/explain/explanation.h"
 #include "sandbox/broker/file_broker.h"
-#include "sandbox/explain/explanation.h"
-#include "sandbox/jail/jail.h"
-#include "sandbox/machine/machine.h"
 
 namespace fathom {
 namespace {

@@ -5,8 +5,8 @@
 #include <cstring>
 
 #include "cli/command_line.h"
+#include "machine/machine.h"
 #include "sandbox/files/path.h"
-#include "sandbox/machine/machine.h"
 
 namespace fathom {
 namespace {
@@ -57,12 +57,12 @@ void load_option_value(Job& job) {
 
 }  // namespace
 
-void load_program(const std::vector<std::string>& program, Job& job) {
+void load_program(const std::vector<std::string>& program, Job& job, bool is_for_repl) {
     const bool follows_separator = !program.empty() && program[0] == "--";
     job.arguments.assign(program.begin() + (follows_separator ? 1 : 0), program.end());
     if (job.arguments.empty()) {
         job.arguments = {""};
-        if (job.console == nullptr) return load_standard_input(job);
+        if (!is_for_repl) return load_standard_input(job);
         import_first_from(job, "");
         job.grants.push_back({real_path("."), Access::Import});
     } else if (job.arguments[0] == "-") {

@@ -11,11 +11,11 @@
 #include "cli/command_line.h"
 #include "cli/explain_command.h"
 #include "cli/single_run.h"
+#include "judging/batch.h"
 #include "modules/import/embedded_library.h"
-#include "sandbox/cpython/launcher.h"
-#include "sandbox/judging/batch.h"
-#include "sandbox/pool/pool_server.h"
-#include "sandbox/worker/worker.h"
+#include "pools/pool_server.h"
+#include "workers/child/worker.h"
+#include "workers/cpython/launcher.h"
 
 namespace fathom {
 namespace {

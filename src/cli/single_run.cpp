@@ -12,21 +12,24 @@
 #include <filesystem>
 
 #include "cli/about.h"
+#include "cli/repl.h"
 #include "cli/terminal_console.h"
+#include "jail/jail.h"
+#include "machine/machine.h"
 #include "sandbox/broker/file_broker.h"
-#include "sandbox/cpython/fork_server.h"
-#include "sandbox/jail/jail.h"
-#include "sandbox/machine/machine.h"
 #include "sandbox/runner.h"
-#include "sandbox/supervisor/processes.h"
+#include "workers/cpython/fork_server.h"
+#include "workers/processes.h"
 
 namespace fathom {
 namespace {
 
-// The one mutable global: a signal handler has no other way to find the run.
+// A signal handler has no other way to find these.
 std::atomic<Runner*> interruptible_runner = nullptr;
+std::atomic<const Console*> repl_console = nullptr;
 
 void handle_interrupt(int /*signal*/) {
+    if (const Console* console = repl_console; console != nullptr && console->is_asking()) return;
     if (Runner* runner = interruptible_runner) runner->interrupt();
 }
 
@@ -79,12 +82,13 @@ private:
 };
 
 // This process enters the jail for good, and keeps only these descriptors.
-RunResult run_on_fathom(Command& command, std::vector<int> kept) {
+RunResult run_on_fathom(Command& command, std::vector<int> kept, Console* console = nullptr) {
     Job& job = command.job;
     FileBroker broker;
     job.broker = &broker;
     const auto runner = std::make_unique<Runner>(job);
     interruptible_runner = runner.get();
+    repl_console = console;
     // Without SA_RESTART, so that a blocked read or write returns.
     struct sigaction action {};
     action.sa_handler = handle_interrupt;
@@ -93,10 +97,11 @@ RunResult run_on_fathom(Command& command, std::vector<int> kept) {
     if (command.is_jailed) {
         forget_inheritance(std::move(kept));
         // The REPL's time limit is for each statement, and the kernel's would be for all together.
-        back_up_limits(job.console != nullptr ? Limits{.memory = job.limits.memory} : job.limits);
+        back_up_limits(console != nullptr ? Limits{.memory = job.limits.memory} : job.limits);
         if (const std::string refusal = enter_jail(job.grants, broker); !refusal.empty()) throw UsageError(refusal);
     }
-    RunResult result = runner->run();
+    RunResult result = console != nullptr ? run_repl(*runner, *console) : runner->run();
+    repl_console = nullptr;
     interruptible_runner = nullptr;
     job.broker = nullptr;
     return result;
@@ -222,14 +227,15 @@ int run_program(Command& command) {
     if (command.program.empty() && !job.only_disassembles && isatty(STDIN_FILENO) != 0) {
         if (!job.profile.empty()) throw UsageError("--profile needs a program, and not the REPL");
         if (is_for_cpython) throw UsageError("--engine cpython needs a program: the REPL runs only on Fathom");
-        job.console = &console.emplace();
+        console.emplace();
         std::fprintf(stderr, "%sCtrl-C stops a statement, and Ctrl-D leaves.\n", std::string(kVersion).c_str());
     }
-    load_program(command.program, job);
+    load_program(command.program, job, console.has_value());
     const Report report(command.report_path);
     ignore_signals_of_writes();
     if (command.batch.python.empty() || job.engine == Engine::Fathom || console || job.only_disassembles) {
-        return report.conclude(run_on_fathom(command, {report.descriptor(), console ? console->channel() : -1}));
+        return report.conclude(run_on_fathom(command, {report.descriptor(), console ? console->channel() : -1},
+                                             console ? &*console : nullptr));
     }
     const CPython cpython = find_cpython(command);
     return Chooser(command, cpython, report).run();

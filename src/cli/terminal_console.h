@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "sandbox/console.h"
+#include "cli/console.h"
 
 namespace fathom {
 

@@ -1,9 +1,9 @@
 #include "compiler/compiler.h"
 
+#include "compiler/emitter/emitter.h"
 #include "compiler/folding.h"
 #include "compiler/futures.h"
-#include "compiler/generator/generator.h"
-#include "syntax/parser.h"
+#include "syntax/parser/parser.h"
 
 namespace fathom {
 
@@ -20,7 +20,7 @@ Result<const Unit*> compile_tree(Arena& arena, const syntax::Tree& tree, const C
     syntax::ScopeTable scopes(arena);
     TRY(scopes.analyze(arena, tree, futures.postpones_annotations(), diagnostics));
     compiler::Compilation compilation{arena, options, futures, scopes, *tree.identifiers, diagnostics};
-    const Unit* unit = compiler::Generator(compilation, scopes.of(*tree.root), nullptr).generate();
+    const Unit* unit = compiler::Emitter(compilation, scopes.of(*tree.root), nullptr).generate();
     if (compilation.has_failed) return Raised{};
     return unit;
 }

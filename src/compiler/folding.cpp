@@ -4,7 +4,7 @@
 
 #include "compiler/evaluation.h"
 #include "syntax/children.h"
-#include "syntax/parser.h"
+#include "syntax/parser/parser.h"
 #include "syntax/reflection.h"
 
 namespace fathom::compiler {

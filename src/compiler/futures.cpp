@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "syntax/parser.h"
+#include "syntax/parser/parser.h"
 #include "syntax/text.h"
 
 namespace fathom::compiler {

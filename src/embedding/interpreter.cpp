@@ -7,10 +7,10 @@
 #include "base/ticker.h"
 #include "embedding/records.h"
 #include "embedding/session_state.h"
-#include "sandbox/judging/batch.h"
-#include "sandbox/judging/batch_job.h"
-#include "sandbox/records/errors.h"
-#include "sandbox/session/session_runner.h"
+#include "judging/batch.h"
+#include "judging/batch_job.h"
+#include "machine/errors.h"
+#include "sessions/session_runner.h"
 
 namespace fathom::v1 {
 namespace {

@@ -8,10 +8,10 @@
 
 #include "embedding/records.h"
 #include "embedding/session_state.h"
-#include "sandbox/pool/worker_pool.h"
-#include "sandbox/records/errors.h"
-#include "sandbox/session/packet_channel.h"
-#include "sandbox/supervisor/compiled_packages.h"
+#include "machine/errors.h"
+#include "pools/worker_pool.h"
+#include "sessions/packet_channel.h"
+#include "workers/compiled_packages.h"
 
 namespace fathom::v1 {
 namespace {

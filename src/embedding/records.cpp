@@ -7,9 +7,9 @@
 #include <cmath>
 #include <filesystem>
 
-#include "sandbox/judging/batch_job.h"
-#include "sandbox/records/errors.h"
-#include "sandbox/records/file_contents.h"
+#include "judging/batch_job.h"
+#include "machine/errors.h"
+#include "records/file_contents.h"
 
 namespace fathom::v1 {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fathom/session.h"
-#include "sandbox/supervisor/supervisor.h"
+#include "workers/supervisor/supervisor.h"
 
 namespace fathom::v1 {
 

@@ -1,5 +1,5 @@
 // The caller's half of a session, whether the other half is in this process or in a jailed one.
-// sandbox/session/session_runner.h lists the messages.
+// sessions/session_runner.h lists the messages.
 #pragma once
 
 #include <mutex>

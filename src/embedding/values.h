@@ -2,7 +2,7 @@
 #pragma once
 
 #include "fathom/value.h"
-#include "sandbox/session/wire_format.h"
+#include "sessions/wire_format.h"
 
 namespace fathom::v1 {
 

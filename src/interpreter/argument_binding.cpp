@@ -2,10 +2,10 @@
 #include <algorithm>
 
 #include "interpreter/frames.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str_builder.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 namespace {

@@ -12,7 +12,7 @@
 #include "interpreter/generator_switch.h"
 #include "interpreter/instructions/handlers.h"
 #include "runtime/internals.h"
-#include "runtime/objects/descriptor.h"
+#include "runtime/types/descriptor.h"
 // Last, since its names are short.
 #include "interpreter/dispatch_macros.h"
 

@@ -4,8 +4,8 @@
 
 #include "interpreter/fast_paths.h"
 #include "interpreter/frames.h"
-#include "runtime/attributes.h"
-#include "runtime/objects/descriptor.h"
+#include "runtime/protocols/attributes.h"
+#include "runtime/types/descriptor.h"
 
 namespace fathom::fast {
 

@@ -4,17 +4,17 @@
 #include <cstdint>
 #include <utility>
 
-#include "runtime/attribute_storage.h"
+#include "runtime/code/linked_code.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/slice.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/internals.h"
-#include "runtime/linked_code.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/slice.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/quick_compare.h"
-#include "runtime/type.h"
+#include "runtime/protocols/quick_compare.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
+#include "runtime/types/attribute_storage.h"
+#include "runtime/types/type.h"
 
 #define FATHOM_INLINE [[gnu::always_inline]] inline
 

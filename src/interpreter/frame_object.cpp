@@ -1,13 +1,13 @@
 #include "interpreter/frame_object.h"
 
 #include "interpreter/generator.h"
+#include "runtime/code/function.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/function.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

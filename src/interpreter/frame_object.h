@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "runtime/frame.h"
+#include "runtime/execution/frame.h"
 #include "runtime/object.h"
 
 namespace fathom {

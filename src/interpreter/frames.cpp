@@ -7,13 +7,13 @@
 #include "interpreter/frame_object.h"
 #include "interpreter/generator.h"
 #include "interpreter/instructions/handlers.h"
-#include "runtime/calls.h"
+#include "runtime/containers/dict.h"
+#include "runtime/errors/exception.h"
 #include "runtime/guard/lacks.h"
 #include "runtime/guard/parties.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/exception.h"
+#include "runtime/protocols/calls.h"
 
 namespace fathom {
 namespace {
@@ -107,9 +107,9 @@ void close_traceback_entry(Vm& vm, const ExceptionObject& exception, const Frame
     return vm.deepen(registers + code.register_count, "");
 }
 
-Next handlers::charge(Vm& vm, Step step) {
+Next handlers::charge(Vm& vm, InstructionView current) {
     DepthObserver* observer = vm.internals().depth_observer;
-    return observer != nullptr ? Next(TRY(observer->charge(*step.instruction))) : step.next();
+    return observer != nullptr ? Next(TRY(observer->charge(*current.instruction))) : current.next();
 }
 
 Status enter_function(Vm& vm, Function& function, const Arguments& arguments, Value* registers, Value continuation) {
@@ -184,14 +184,14 @@ Next return_from_frame(Vm& vm, Value result) {
     if (Generator* generator = generator_of(*vm.execution.frame)) return return_from_generator(vm, *generator, result);
     const Value continuation = pop_frame(vm);
     if (continuation == kReturnToNative) return leave_with(vm, result);
-    const Step step{*vm.execution.frame, vm.execution.frame->instruction};
-    if (!continuation) return step.write(result);
-    if (continuation == kFinishBinaryOperation) return handlers::resume_binary_operation(vm, step, result);
-    if (continuation == kFinishComparison) return handlers::resume_comparison(vm, step, result);
-    if (continuation == kReturnPastCache) return step.write_past_cache(result);
-    if (continuation == kDiscardResult) return following(step.instruction);
+    const InstructionView current{*vm.execution.frame, vm.execution.frame->instruction};
+    if (!continuation) return current.write(result);
+    if (continuation == kFinishBinaryOperation) return handlers::resume_binary_operation(vm, current, result);
+    if (continuation == kFinishComparison) return handlers::resume_comparison(vm, current, result);
+    if (continuation == kReturnPastCache) return current.write_past_cache(result);
+    if (continuation == kDiscardResult) return following(current.instruction);
     if (!result.is_none()) return vm.raise(TypeError, "__init__() should return None, not '{}'", vm.type_of(result));
-    return step.write(continuation);
+    return current.write(continuation);
 }
 
 Next unwind(Vm& vm, bool is_new_here) {

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "interpreter/continuation.h"
-#include "interpreter/step.h"
-#include "runtime/depth_observer.h"
-#include "runtime/objects/function.h"
-#include "runtime/objects/tuple.h"
+#include "interpreter/instruction_view.h"
+#include "runtime/code/function.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/execution/depth_observer.h"
 
 namespace fathom {
 
@@ -86,13 +86,13 @@ Next leave_with(Vm& vm, Result<Value> result);
 
 // What happens when a slice of steps ends, before the innermost frame's instruction runs.
 Next reach_safepoint(Vm& vm);
-inline Next count_step(Vm& vm, Step step, Instruction* next) {
+inline Next count_step(Vm& vm, InstructionView current, Instruction* next) {
     if (!vm.spend(1)) return next;
-    step.frame.instruction = next;
+    current.frame.instruction = next;
     return reach_safepoint(vm);
 }
 // After a `del`: collects, if the program could tell and it has not done so too often.
-Next continue_after_delete(Vm& vm, Step step);
+Next continue_after_delete(Vm& vm, InstructionView current);
 // A program with finalizers or weak references of its own collects in the same way whenever it looks up `print`, so
 // that what it prints is what it would print with reference counts.
 bool could_show_lifetimes(Vm& vm);

@@ -6,13 +6,13 @@
 #include "interpreter/frames.h"
 #include "interpreter/generator_switch.h"
 #include "interpreter/instructions/handlers.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/protocols.h"
-#include "runtime/type.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/str.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 namespace {
@@ -165,7 +165,7 @@ Result<Value> throw_or_close(Vm& vm, Generator& generator, ExceptionObject& exce
     if (outcome.raised()) return raise_inside(vm, generator, vm.take_pending());
     if (!has_returned) return outcome;
     Frame& frame = *TRY(push_generator(vm, generator));
-    return run_frames(vm, Step{frame, frame.instruction}.write(outcome.value()));
+    return run_frames(vm, InstructionView{frame, frame.instruction}.write(outcome.value()));
 }
 
 bool is_coroutine(Value value) {
@@ -219,8 +219,8 @@ bool is_finished_generator(const Object& object) {
 Next return_from_generator(Vm& vm, Generator& generator, Value result) {
     end_frame(vm, generator);
     if (generator.has_native_caller) return leave_with(vm, result);
-    const Step step{*vm.execution.frame, vm.execution.frame->instruction};
-    return step.instruction->op == Op::ForNext ? step.next() : step.write(result);
+    const InstructionView current{*vm.execution.frame, vm.execution.frame->instruction};
+    return current.instruction->op == Op::ForNext ? current.next() : current.write(result);
 }
 
 ExceptionObject& fail_generator(Vm& vm, Generator& generator, ExceptionObject& exception) {
@@ -314,21 +314,21 @@ Generator* create_generator(Vm& vm, const Frame& frame) {
     return generator;
 }
 
-Next handlers::for_next_in_generator(Vm& vm, Step step) {
-    auto& generator = step.b().as<Generator>();
-    if (generator.state > State::Suspended) return for_next(vm, step);
+Next handlers::for_next_in_generator(Vm& vm, InstructionView current) {
+    auto& generator = current.b().as<Generator>();
+    if (generator.state > State::Suspended) return for_next(vm, current);
     vm.poll();
     return resume(vm, &generator, Value::none(), false, nullptr);
 }
 
-Next handlers::yield(Vm& vm, Step step) {
-    if (step.flag()) step.frame.continuation.as<Generator>().yielded_item = true;
-    return suspend(vm, step.b());
+Next handlers::yield(Vm& vm, InstructionView current) {
+    if (current.flag()) current.frame.continuation.as<Generator>().yielded_item = true;
+    return suspend(vm, current.b());
 }
 
-Next handlers::delegate(Vm& vm, Step step) {
-    const Value iterator = step.b();
-    auto& outer = step.frame.continuation.as<Generator>();
+Next handlers::delegate(Vm& vm, InstructionView current) {
+    const Value iterator = current.b();
+    auto& outer = current.frame.continuation.as<Generator>();
     const Value sent = outer.sent.or_none();
     outer.sent = Value();
     vm.poll();
@@ -337,7 +337,7 @@ Next handlers::delegate(Vm& vm, Step step) {
         if (inner.state == State::Suspended || (inner.state == State::Created && sent.is_none())) {
             return resume(vm, &inner, sent, false, outer.taker);
         }
-        return step.write(TRY(send_to_generator(vm, inner, sent)));
+        return current.write(TRY(send_to_generator(vm, inner, sent)));
     }
     const Type& type = vm.type_of(iterator);
     Result<Value> item = Value();
@@ -347,24 +347,24 @@ Next handlers::delegate(Vm& vm, Step step) {
         item = type.next != nullptr ? type.next(vm, *iterator.as_object())
                                     : call_unbound(vm, type.special(Special::Next), iterator);
     }
-    if (item.raised()) return step.write(TRY(take_return_value(vm)));
-    if (!item.value()) return step.write(Value::none());
-    return outer.offer(vm, item.value()) ? step.instruction : suspend(vm, item.value());
+    if (item.raised()) return current.write(TRY(take_return_value(vm)));
+    if (!item.value()) return current.write(Value::none());
+    return outer.offer(vm, item.value()) ? current.instruction : suspend(vm, item.value());
 }
 
-Next handlers::get_yield_from(Vm& vm, Step step) {
-    const Value source = step.b();
-    if (!is_native_delegate(source)) return step.write(TRY(fathom::get_iterator(vm, source)));
+Next handlers::get_yield_from(Vm& vm, InstructionView current) {
+    const Value source = current.b();
+    if (!is_native_delegate(source)) return current.write(TRY(fathom::get_iterator(vm, source)));
     if (source.as<Generator>().flavor == Flavor::Coroutine &&
-        (step.code().flags & (kCoroutine | kIterableCoroutine)) == 0) {
+        (current.code().flags & (kCoroutine | kIterableCoroutine)) == 0) {
         return vm.raise(TypeError, "cannot 'yield from' a coroutine object in a non-coroutine generator");
     }
-    return step.write(source);
+    return current.write(source);
 }
 
-Next handlers::get_awaitable(Vm& vm, Step step) {
-    const Value source = step.b();
-    const auto site = static_cast<AwaitSite>(step.instruction->flag);
+Next handlers::get_awaitable(Vm& vm, InstructionView current) {
+    const Value source = current.b();
+    const auto site = static_cast<AwaitSite>(current.instruction->flag);
     if (site != AwaitSite::Await && !is_coroutine(source) &&
         !find_in_type(vm, vm.type_of(source), vm.name("__await__"))) {
         return vm.raise(TypeError, "'async with' received an object from {} that does not implement __await__: {}",
@@ -375,28 +375,28 @@ Next handlers::get_awaitable(Vm& vm, Step step) {
         awaitable.as<Generator>().delegate()) {
         return vm.raise(RuntimeError, "coroutine is being awaited already");
     }
-    return step.write(awaitable);
+    return current.write(awaitable);
 }
 
-Next handlers::get_async_iterator(Vm& vm, Step step) {
-    const Value method = TRY(find_special(vm, step.b(), vm.name("__aiter__")));
+Next handlers::get_async_iterator(Vm& vm, InstructionView current) {
+    const Value method = TRY(find_special(vm, current.b(), vm.name("__aiter__")));
     if (!method)
         return vm.raise(TypeError, "'async for' requires an object with __aiter__ method, got {}",
-                        vm.type_of(step.b()));
+                        vm.type_of(current.b()));
     const Value iterator = TRY(fathom::call(vm, method));
-    if (find_in_type(vm, vm.type_of(iterator), vm.name("__anext__"))) return step.write(iterator);
+    if (find_in_type(vm, vm.type_of(iterator), vm.name("__anext__"))) return current.write(iterator);
     return vm.raise(TypeError, "'async for' received an object from __aiter__ that does not implement __anext__: {}",
                     vm.type_of(iterator));
 }
 
-Next handlers::get_async_next(Vm& vm, Step step) {
-    const Value method = find_in_type(vm, vm.type_of(step.b()), vm.name("__anext__"));
+Next handlers::get_async_next(Vm& vm, InstructionView current) {
+    const Value method = find_in_type(vm, vm.type_of(current.b()), vm.name("__anext__"));
     if (!method)
         return vm.raise(TypeError, "'async for' requires an iterator with __anext__ method, got {}",
-                        vm.type_of(step.b()));
-    const Value returned = TRY(call_unbound(vm, method, step.b()));
+                        vm.type_of(current.b()));
+    const Value returned = TRY(call_unbound(vm, method, current.b()));
     const Result<Value> awaitable = fathom::get_awaitable(vm, returned);
-    if (!awaitable.raised()) return step.write(awaitable.value());
+    if (!awaitable.raised()) return current.write(awaitable.value());
     ExceptionObject& cause = vm.take_pending();
     return raise_from(
         vm, cause,

@@ -7,7 +7,7 @@
 
 #include <cstdint>
 
-#include "interpreter/step.h"
+#include "interpreter/instruction_view.h"
 
 namespace fathom {
 

@@ -5,13 +5,13 @@
 #include "interpreter/frames.h"
 #include "interpreter/generator.h"
 #include "interpreter/threads.h"
+#include "runtime/collector/weak.h"
+#include "runtime/containers/list.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/weak.h"
-#include "runtime/protocols.h"
-#include "runtime/type.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 namespace {
@@ -137,11 +137,11 @@ Next reach_safepoint(Vm& vm) {
     return go_on_at(vm, instruction);
 }
 
-Next continue_after_delete(Vm& vm, Step step) {
+Next continue_after_delete(Vm& vm, InstructionView current) {
     const VmInternals& internals = vm.internals();
     const bool could_tell = internals.finalizables.count != 0 || internals.has_user_weak_references;
-    return could_tell && may_collect_early(vm) ? leave_to_collect(vm, step.instruction + 1)
-                                               : go_on_at(vm, step.instruction + 1);
+    return could_tell && may_collect_early(vm) ? leave_to_collect(vm, current.instruction + 1)
+                                               : go_on_at(vm, current.instruction + 1);
 }
 
 bool could_show_lifetimes(Vm& vm) {

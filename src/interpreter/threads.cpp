@@ -4,12 +4,12 @@
 #include <chrono>
 #include <utility>
 
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/protocols.h"
+#include "runtime/protocols/protocols.h"
 
 namespace fathom {
 namespace {

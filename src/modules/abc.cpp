@@ -1,14 +1,14 @@
 // The `_abc` module: the registry and the caches behind abc.ABCMeta. None of them keeps a class alive.
 // https://peps.python.org/pep-3119/
-#include "runtime/binding.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/set.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/objects/weak.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/collector/weak.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/set.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

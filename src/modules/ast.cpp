@@ -1,9 +1,9 @@
 // The `_ast` module: the classes of syntax trees, and the flags of compile().
 #include "builtins/ast/node_classes.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/str.h"
-#include "runtime/type.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/list.h"
+#include "runtime/text/str.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 

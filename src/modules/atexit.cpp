@@ -2,12 +2,12 @@
 // https://docs.python.org/3.11/library/atexit.html
 #include "modules/atexit.h"
 
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/tuple.h"
 
 namespace fathom {
 namespace {

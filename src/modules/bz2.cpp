@@ -6,10 +6,10 @@
 
 #include "modules/support/pieces.h"
 #include "modules/support/stream_memory.h"
-#include "runtime/binding.h"
-#include "runtime/objects/bytes_builder.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/module.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/list.h"
+#include "runtime/text/bytes_builder.h"
 
 namespace fathom {
 namespace {

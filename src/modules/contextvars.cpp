@@ -1,10 +1,10 @@
 // The `_contextvars` module. Copies of a context share one dict of variables until one of them changes it.
 // https://peps.python.org/pep-0567/
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/dict.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

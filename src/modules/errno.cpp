@@ -2,9 +2,9 @@
 #include <cerrno>
 #include <cstring>
 
-#include "runtime/objects/dict.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/dict.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 

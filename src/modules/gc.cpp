@@ -6,15 +6,15 @@
 #include <algorithm>
 
 #include "base/temporary_value.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/set.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/guard/lacks.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/set.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 

@@ -5,10 +5,10 @@
 
 #include <utility>
 
-#include "runtime/binding.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/ordering.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/list.h"
+#include "runtime/sorting/ordering.h"
 
 namespace fathom {
 namespace {

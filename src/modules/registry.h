@@ -4,7 +4,7 @@
 #include <span>
 #include <string_view>
 
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 namespace fathom {
 

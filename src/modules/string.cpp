@@ -1,8 +1,8 @@
 // The `_string` module: the readers behind str.format(), as iterators, for string.Formatter.
-#include "builtins/text/format_template.h"
-#include "runtime/binding.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/tuple.h"
+#include "builtins/formatting/format_template.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/tuple.h"
 
 namespace fathom {
 namespace {

@@ -1,5 +1,5 @@
 // _thread: green threads, their locks and their local data.
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 #include <algorithm>
 #include <cmath>
@@ -7,12 +7,12 @@
 
 #include "builtins/objects/names.h"
 #include "interpreter/threads.h"
-#include "runtime/attribute_storage.h"
-#include "runtime/attributes.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/guard/lacks.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/protocols/attributes.h"
+#include "runtime/types/attribute_storage.h"
 
 namespace fathom {
 namespace {

@@ -1,13 +1,13 @@
 // The `_tokenize` module: the compiler's own tokens, in the form that the library's `tokenize` module reads.
 #include <algorithm>
 
-#include "runtime/binding.h"
-#include "runtime/compilation.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/code/source_compiler.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/text/str.h"
 #include "syntax/tokenizer.h"
 
 namespace fathom {

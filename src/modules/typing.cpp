@@ -1,6 +1,6 @@
 // The `_typing` module: the function that makes calling a NewType cheap.
-#include "runtime/binding.h"
-#include "runtime/objects/module.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
 
 namespace fathom {
 namespace {

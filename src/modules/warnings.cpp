@@ -1,11 +1,11 @@
 // Warnings from native code, and the `_warnings` module. The library's `warnings` module does the filtering and the
 // showing; it is imported only for a warning that the default filters would not ignore.
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/code/code.h"
+#include "runtime/containers/dict.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/code.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

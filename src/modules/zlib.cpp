@@ -7,10 +7,10 @@
 #include "modules/support/checksums.h"
 #include "modules/support/module_error.h"
 #include "modules/support/stream_memory.h"
-#include "runtime/objects/bytes_builder.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/list.h"
+#include "runtime/text/bytes_builder.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -4,13 +4,13 @@
 #include <optional>
 
 #include "profiles/recursion_snapshot.h"
-#include "runtime/objects/code.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/str_builder.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/protocols.h"
-#include "runtime/type.h"
+#include "runtime/code/code.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/str_builder.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 namespace {

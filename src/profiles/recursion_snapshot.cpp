@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/code/linked_code.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/set.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
-#include "runtime/linked_code.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/set.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom {
 namespace {

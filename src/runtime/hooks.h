@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/function_ref.h"
-#include "runtime/exception_ids.h"
+#include "runtime/errors/exception_ids.h"
 #include "runtime/object.h"
 
 namespace fathom {

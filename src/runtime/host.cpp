@@ -8,11 +8,11 @@
 #include <cerrno>
 #include <cstring>
 
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/str.h"
-#include "runtime/protocols.h"
-#include "runtime/type.h"
+#include "runtime/errors/exception.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 namespace {

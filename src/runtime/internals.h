@@ -6,9 +6,9 @@
 
 #include "base/region.h"
 #include "runtime/address_table.h"
-#include "runtime/lookup.h"
-#include "runtime/specials.h"
-#include "runtime/thread_state.h"
+#include "runtime/execution/thread_state.h"
+#include "runtime/types/lookup.h"
+#include "runtime/types/specials.h"
 #include "runtime/vm.h"
 
 namespace fathom {

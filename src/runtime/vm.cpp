@@ -3,14 +3,14 @@
 
 #include <utility>
 
+#include "runtime/binding/module.h"
+#include "runtime/code/code.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
-#include "runtime/objects/code.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/str.h"
-#include "runtime/type.h"
+#include "runtime/text/str.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 

@@ -8,9 +8,9 @@
 
 #include "base/budget.h"
 #include "heap/heap.h"
-#include "runtime/exception_ids.h"
-#include "runtime/frame.h"
-#include "runtime/message.h"
+#include "runtime/errors/exception_ids.h"
+#include "runtime/errors/message.h"
+#include "runtime/execution/frame.h"
 #include "runtime/object.h"
 
 namespace fathom {

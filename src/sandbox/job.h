@@ -7,8 +7,6 @@
 #include <vector>
 
 #include "base/limits.h"
-#include "sandbox/console.h"
-
 namespace fathom {
 
 class FileBroker;
@@ -52,7 +50,6 @@ struct Job {
     Engine engine = Engine::Any;
     Handover handover;
     bool only_disassembles = false;
-    Console* console = nullptr;  // if there is one, the program is what is typed there
 };
 
 }  // namespace fathom

@@ -4,19 +4,18 @@
 #include <cstring>
 
 #include "base/arena.h"
-#include "base/ticker.h"
 #include "bytecode/disassembler.h"
 #include "modules/import/absences.h"
 #include "modules/import/precompiled.h"
 #include "modules/import/preloading.h"
 #include "modules/sys/program.h"
 #include "profiles/recursion_report.h"
-#include "runtime/compile.h"
+#include "runtime/code/compile.h"
 #include "runtime/guard/lacks.h"
 #include "runtime/guard/parties.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {
@@ -79,11 +78,16 @@ void Runner::import_visibly(const std::string& name) {
 }
 
 RunResult Runner::run() {
+    // A profile's record is read after the run.
+    using enum SignalTicker::Cutting;
+    return run([this] { return vm_.run([this] { run_program(); }); }, job_.profile.empty() ? Anywhere : InLibraries);
+}
+
+RunResult Runner::run(FunctionRef<Stop()> work, SignalTicker::Cutting cutting) {
     start_host();
     vm_.set_limits(job_.limits);
-    const bool is_last_run = job_.console == nullptr && job_.profile.empty();
-    const SignalTicker ticker(vm_, is_last_run ? SignalTicker::Cutting::Anywhere : SignalTicker::Cutting::InLibraries);
-    const Stop stop = job_.console != nullptr ? converse() : vm_.run([&] { run_program(); });
+    const SignalTicker ticker(vm_, cutting);
+    const Stop stop = work();
     profiled_run_.stop(vm_);
     record_costs();
     if (trial_ != nullptr && !trial_->wanted_files.empty() && stop == Stop::None && !host_.is_handing_over())

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/ticker.h"
 #include "runtime/vm.h"
 #include "sandbox/job.h"
 #include "sandbox/profiled_run.h"
@@ -11,8 +12,6 @@
 #include "sandbox/sandbox_host.h"
 
 namespace fathom {
-
-class Recovery;
 
 class Runner {
 public:
@@ -27,15 +26,16 @@ public:
     RunResult run();
     TrialOutput& trial_output() { return trial_output_; }
     // Safe in a signal handler.
-    void interrupt() {
-        if (job_.console == nullptr || !job_.console->is_asking()) vm_.interrupt();
-    }
+    void interrupt() { vm_.interrupt(); }
     Budget& budget() { return vm_; }
     const ProfiledRun& profiled_run() const { return profiled_run_; }
 
 private:
+    // These run many pieces of code in one interpreter.
+    friend class Repl;
     friend class SessionRunner;
 
+    RunResult run(FunctionRef<Stop()> work, SignalTicker::Cutting cutting);
     void start_host();
     void start_interpreter();
     void import_visibly(const std::string& name);
@@ -47,13 +47,6 @@ private:
     void record_uncaught_exception();
     void record_stop(Stop stop);
     std::string describe_stop_site();
-
-    // In repl.cpp.
-    enum class Phase : uint8_t { Reading, Running, Leaving };
-    Stop converse();
-    void take_turn(Phase& phase);
-    void conclude_turn();
-    Stop recover_from(Stop stop, Recovery& recovery);
 
     const Job& job_;
     const Trial* trial_;

@@ -26,8 +26,8 @@ struct Trial {
     std::string prelude;
     std::vector<NamedFile> files;
     std::vector<std::string> wanted_files;
-    // What follows the program, for lib/_fathom_trial: settings as JSON, and then the texts that they call for. Without
-    // a plan, the program only runs, as `__main__`.
+    // What follows the program, for lib/internal/_fathom_trial: settings as JSON, and then the texts that they call
+    // for. Without a plan, the program only runs, as `__main__`.
     std::vector<std::string> plan;
     // Each call has the limits on time, steps and output anew. All together have this much time.
     size_t call_count = 1;
@@ -42,7 +42,7 @@ struct Trial {
 
 // How one call ended, and what the process had spent by then.
 struct CallRecord {
-    std::string text;  // see lib/_fathom_trial/calls.py
+    std::string text;  // see lib/internal/_fathom_trial/calls.py
     size_t output_size = 0;
     size_t error_size = 0;
     uint64_t steps = 0;
@@ -53,7 +53,7 @@ struct TrialOutput {
     std::string standard_output;
     std::string standard_error;
     std::vector<CallRecord> calls;
-    std::string report;  // of a test, as JSON: see lib/_fathom_trial/referee.py
+    std::string report;  // of a test, as JSON: see lib/internal/_fathom_trial/referee.py
     std::vector<NamedFile> files;
     bool has_run_program = false;  // to its end, after which the plan was begun
     bool has_read_input = false;

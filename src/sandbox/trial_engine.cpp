@@ -1,14 +1,14 @@
 #include "sandbox/trial_engine.h"
 
 #include "modules/import/absences.h"
-#include "runtime/binding.h"
-#include "runtime/compile.h"
+#include "runtime/binding/binding.h"
+#include "runtime/code/compile.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/guard/code_names.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 #include "sandbox/value_digest.h"
 
 namespace fathom {

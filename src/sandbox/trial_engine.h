@@ -1,8 +1,8 @@
-// The `engine` that lib/_fathom_trial gets on Fathom. engine.py there describes each method, and cpython.py is its
-// twin.
+// The `engine` that lib/internal/_fathom_trial gets on Fathom. engine.py there describes each method, and cpython.py is
+// its twin.
 #pragma once
 
-#include "runtime/objects/code.h"
+#include "runtime/code/code.h"
 #include "sandbox/sandbox_host.h"
 
 namespace fathom {

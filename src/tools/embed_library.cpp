@@ -223,7 +223,8 @@ int main(int count, char** arguments) {
     Modules modules;
     std::string licence;
     if (!select_modules(arguments[kManifest], arguments[kCPythonLibrary], modules)) return 1;
-    add_directory(arguments[kFathomLibrary], arguments[kFathomLibrary], modules);
+    for (const files::path& part : files::directory_iterator(arguments[kFathomLibrary]))
+        add_directory(part, part, modules);
     const bool is_done = read_file(arguments[kLicence], licence) && read_sources(modules) &&
                          add_time_zones(arguments[kTimeZones], modules) && compile_modules(modules) &&
                          write_output(arguments[kOutput], modules, licence) &&

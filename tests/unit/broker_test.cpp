@@ -6,8 +6,8 @@
 #include <fstream>
 #include <random>
 
+#include "machine/descriptors.h"
 #include "sandbox/broker/file_broker.h"
-#include "sandbox/machine/descriptors.h"
 
 namespace fathom {
 namespace {

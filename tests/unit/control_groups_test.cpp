@@ -1,5 +1,5 @@
 // The limits of control groups, in made-up hierarchies.
-#include "sandbox/machine/control_groups.h"
+#include "machine/control_groups.h"
 
 #include <gtest/gtest.h>
 

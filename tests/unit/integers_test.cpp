@@ -7,7 +7,7 @@
 #include <string>
 
 #include "runtime/numbers/gmp_integer.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 #include "sandbox/sandbox_host.h"
 
 namespace fathom::integers {

@@ -1,6 +1,6 @@
 // The kernel's wall by itself: native code in a jailed child, against files and a listener that the test sets up. Each
 // attempt is also made without the jail, where it must succeed.
-#include "sandbox/jail/jail.h"
+#include "jail/jail.h"
 
 #include <fcntl.h>
 #include <gtest/gtest.h>
@@ -21,8 +21,8 @@
 
 #include "base/function_ref.h"
 #include "base/sanitizers.h"
+#include "jail/allow_list.h"
 #include "sandbox/broker/file_broker.h"
-#include "sandbox/jail/allow_list.h"
 
 namespace fathom {
 namespace {

@@ -1,5 +1,5 @@
 // The width-independent operations on code units, and UTF-8, against plain models.
-#include "runtime/objects/units.h"
+#include "runtime/text/units.h"
 
 #include <gtest/gtest.h>
 

@@ -1,11 +1,11 @@
 #include "builtins/ast/node_classes.h"
 
-#include "runtime/binding.h"
-#include "runtime/hierarchy.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/text/str.h"
+#include "runtime/types/hierarchy.h"
 #include "syntax/text.h"
 
 namespace fathom {

@@ -1,11 +1,11 @@
 // A syntax tree as objects of the `ast` module.
 #include "builtins/ast/conversion.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/protocols.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -3,10 +3,10 @@
 
 #include <string_view>
 
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/type.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 

@@ -4,9 +4,9 @@
 #include "builtins/containers/dict_views.h"
 #include "builtins/containers/reprs.h"
 #include "builtins/containers/sequence.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/dict_order.h"
-#include "runtime/objects/set.h"
+#include "runtime/containers/dict_order.h"
+#include "runtime/containers/set.h"
+#include "runtime/protocols/iteration.h"
 
 namespace fathom {
 

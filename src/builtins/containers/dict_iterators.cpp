@@ -2,7 +2,7 @@
 
 #include "builtins/containers/containers.h"
 #include "builtins/containers/dict_views.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
 
 namespace fathom {
 namespace {

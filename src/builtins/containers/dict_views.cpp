@@ -6,9 +6,9 @@
 
 #include "builtins/containers/containers.h"
 #include "builtins/containers/sequence.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/set_algebra.h"
-#include "runtime/objects/str.h"
+#include "runtime/containers/set_algebra.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "runtime/objects/iterators.h"
+#include "runtime/containers/iterators.h"
 
 namespace fathom {
 

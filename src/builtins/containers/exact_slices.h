@@ -1,9 +1,9 @@
 // Index arithmetic on ints of any size, for slice.indices() and for ranges, which may be longer than any sequence.
 #pragma once
 
+#include "runtime/containers/slice.h"
 #include "runtime/numbers/integers.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/slice.h"
+#include "runtime/numbers/numbers.h"
 
 namespace fathom {
 

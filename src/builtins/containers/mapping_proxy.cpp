@@ -1,8 +1,8 @@
 // A read-only view of a mapping: https://docs.python.org/3.11/library/types.html#types.MappingProxyType
 
 #include "builtins/containers/containers.h"
-#include "runtime/binding.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/binding.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -6,8 +6,8 @@
 #include "builtins/containers/exact_slices.h"
 #include "builtins/containers/reprs.h"
 #include "builtins/containers/sequence.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/iterators.h"
+#include "runtime/containers/iterators.h"
+#include "runtime/protocols/iteration.h"
 
 namespace fathom {
 namespace {

@@ -1,10 +1,10 @@
 #include "builtins/containers/reprs.h"
 
-#include "builtins/text/quoting.h"
+#include "builtins/formatting/quoting.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/numbers/float_repr.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/tuple.h"
 
 namespace fathom {
 namespace {

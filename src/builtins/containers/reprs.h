@@ -2,7 +2,7 @@
 // with the square of their depth.
 #pragma once
 
-#include "runtime/objects/str_builder.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 

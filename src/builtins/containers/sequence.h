@@ -7,10 +7,10 @@
 #include <algorithm>
 #include <string_view>
 
-#include "runtime/binding.h"
-#include "runtime/objects/ordering.h"
-#include "runtime/objects/slice.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/slice.h"
+#include "runtime/sorting/ordering.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "builtins/containers/containers.h"
-#include "runtime/binding.h"
-#include "runtime/objects/iterators.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/iterators.h"
 
 namespace fathom {
 namespace {

@@ -3,7 +3,7 @@
 #include "builtins/containers/containers.h"
 #include "builtins/containers/reprs.h"
 #include "builtins/containers/sequence.h"
-#include "runtime/objects/set_algebra.h"
+#include "runtime/containers/set_algebra.h"
 
 namespace fathom {
 namespace {

@@ -1,10 +1,10 @@
 // The table of built-in exception classes: which layout each has, and which of them add methods.
 #include "builtins/exceptions/methods.h"
 #include "builtins/functions/functions.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

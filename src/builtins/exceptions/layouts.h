@@ -2,8 +2,8 @@
 // fields to anything, so each is a Slot that may be empty, and is checked where it is used.
 #pragma once
 
-#include "runtime/objects/exception.h"
-#include "runtime/type.h"
+#include "runtime/errors/exception.h"
+#include "runtime/types/type.h"
 #include "runtime/vm.h"
 
 namespace fathom {

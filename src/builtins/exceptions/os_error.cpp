@@ -4,9 +4,9 @@
 #include <cstring>
 
 #include "builtins/exceptions/methods.h"
-#include "runtime/binding.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -3,10 +3,10 @@
 #include <initializer_list>
 
 #include "builtins/exceptions/methods.h"
-#include "runtime/binding.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -1,9 +1,9 @@
 // UnicodeEncodeError, UnicodeDecodeError and UnicodeTranslateError.
 // https://docs.python.org/3.11/library/exceptions.html#UnicodeError
 #include "builtins/exceptions/methods.h"
-#include "runtime/binding.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/str_builder.h"
+#include "runtime/binding/binding.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 namespace {

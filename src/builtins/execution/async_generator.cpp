@@ -1,9 +1,9 @@
 // Asynchronous generators, and the awaitables that step them.
 // https://peps.python.org/pep-0525/
 #include "builtins/execution/generator_methods.h"
-#include "runtime/async_hooks.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
+#include "runtime/execution/async_hooks.h"
 
 namespace fathom {
 namespace {

@@ -1,16 +1,16 @@
 // The class `code`. It describes a function, but shows no bytecode, and a program cannot make one.
-#include "runtime/objects/code.h"
+#include "runtime/code/code.h"
 
 #include <algorithm>
 
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/code/linked_code.h"
+#include "runtime/containers/dict.h"
 #include "runtime/guard/lacks.h"
 #include "runtime/guard/test_guard.h"
-#include "runtime/iteration.h"
-#include "runtime/linked_code.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/str.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

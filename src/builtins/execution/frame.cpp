@@ -1,13 +1,13 @@
 // The classes `frame` and `traceback`.
 #include "interpreter/frame_object.h"
 #include "interpreter/generator.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/errors/exception.h"
 #include "runtime/guard/lacks.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/internals.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -1,10 +1,10 @@
 // The classes of Python functions, their cells, and bound methods.
 #include "builtins/objects/names.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/code/linked_code.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/guard/test_guard.h"
-#include "runtime/linked_code.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/tuple.h"
 
 namespace fathom {
 namespace {

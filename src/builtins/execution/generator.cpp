@@ -1,9 +1,9 @@
 // The classes `generator` and `coroutine`.
 #include "builtins/execution/generator_methods.h"
 #include "interpreter/frame_object.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/tuple.h"
 
 namespace fathom {
 

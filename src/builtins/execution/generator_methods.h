@@ -3,7 +3,7 @@
 
 #include "builtins/objects/names.h"
 #include "interpreter/generator.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
 
 namespace fathom::generator_methods {
 

@@ -2,10 +2,10 @@
 //
 // `len` and `[].append` are both of the class builtin_function_or_method, so its methods take either layout.
 #include "builtins/objects/names.h"
-#include "runtime/binding.h"
-#include "runtime/objects/descriptor.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/module.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/dict.h"
+#include "runtime/types/descriptor.h"
 
 namespace fathom {
 namespace {

@@ -1,14 +1,14 @@
 // https://docs.python.org/3.11/reference/datamodel.html#customizing-class-creation
 #include "builtins/functions/build_class.h"
 
-#include "runtime/hierarchy.h"
+#include "runtime/code/code.h"
+#include "runtime/code/function.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/code.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/function.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/text/str.h"
+#include "runtime/types/hierarchy.h"
 
 namespace fathom {
 namespace {

@@ -2,14 +2,14 @@
 
 #include "builtins/functions/functions.h"
 #include "builtins/iterators/iterators.h"
-#include "runtime/binding.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/ordering.h"
-#include "runtime/objects/set.h"
-#include "runtime/objects/slice.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/set.h"
+#include "runtime/containers/slice.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/sorting/ordering.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

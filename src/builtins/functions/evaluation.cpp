@@ -3,14 +3,14 @@
 
 #include "builtins/ast/conversion.h"
 #include "builtins/functions/functions.h"
-#include "runtime/binding.h"
-#include "runtime/compilation.h"
+#include "runtime/binding/binding.h"
+#include "runtime/code/source_compiler.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -1,7 +1,7 @@
 // The parts of the `builtins` module. Each adds its own functions and classes.
 #pragma once
 
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 namespace fathom {
 

@@ -2,12 +2,12 @@
 #include "builtins/functions/build_class.h"
 #include "builtins/functions/functions.h"
 #include "builtins/objects/names.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/descriptor.h"
-#include "runtime/objects/dict.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/types/descriptor.h"
 
 namespace fathom {
 namespace {
@@ -67,7 +67,7 @@ Result<Value> builtin_aiter(Vm& vm, Value iterable) {
     return vm.raise(TypeError, "aiter() returned not an async iterator of type '{}'", vm.type_of(iterator));
 }
 
-// The rarely used built-ins are in lib/_interactive.py.
+// The rarely used built-ins are in lib/internal/_interactive.py.
 Result<Value> from_library(Vm& vm, Str& name) {
     return get_attribute(vm, TRY(import_module(vm, "_interactive")), name);
 }

@@ -2,8 +2,8 @@
 
 #include "builtins/containers/containers.h"
 #include "builtins/iterators/iterators.h"
-#include "runtime/binding.h"
-#include "runtime/calls.h"
+#include "runtime/binding/binding.h"
+#include "runtime/protocols/calls.h"
 
 namespace fathom {
 

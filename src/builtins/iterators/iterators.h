@@ -3,9 +3,9 @@
 // A constructor does all that can fail before it makes its object, which a subclass's `__del__` would get to see.
 #pragma once
 
-#include "runtime/objects/tuple.h"
-#include "runtime/protocols.h"
-#include "runtime/type.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 

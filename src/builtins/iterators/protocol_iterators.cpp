@@ -4,8 +4,8 @@
 
 #include "builtins/containers/containers.h"
 #include "builtins/iterators/iterators.h"
-#include "runtime/binding.h"
-#include "runtime/iteration.h"
+#include "runtime/binding/binding.h"
+#include "runtime/protocols/iteration.h"
 
 namespace fathom {
 namespace {

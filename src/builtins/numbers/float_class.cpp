@@ -4,17 +4,17 @@
 #include <charconv>
 #include <cmath>
 
+#include "builtins/formatting/format_spec.h"
 #include "builtins/numbers/number_classes.h"
 #include "builtins/numbers/number_format.h"
 #include "builtins/numbers/numerals.h"
-#include "builtins/text/format_spec.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/numbers/conversions.h"
 #include "runtime/numbers/floats.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
 #include "runtime/numbers/scanning.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom {
 namespace {

@@ -1,7 +1,7 @@
 // What the classes of numbers share with each other and with the built-in functions.
 #pragma once
 
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
 
 namespace fathom {
 

@@ -8,7 +8,7 @@
 #include <cmath>
 
 #include "base/unicode_properties.h"
-#include "builtins/text/format_spec.h"
+#include "builtins/formatting/format_spec.h"
 #include "runtime/numbers/float_text.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"

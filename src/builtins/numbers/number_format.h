@@ -4,8 +4,8 @@
 
 #include <cstddef>
 
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/str_builder.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 

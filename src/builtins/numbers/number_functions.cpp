@@ -2,10 +2,10 @@
 // https://docs.python.org/3.11/library/functions.html
 #include <cmath>
 
+#include "builtins/formatting/format_spec.h"
 #include "builtins/functions/functions.h"
 #include "builtins/numbers/number_classes.h"
 #include "builtins/numbers/number_format.h"
-#include "builtins/text/format_spec.h"
 #include "runtime/numbers/integers.h"
 
 namespace fathom {

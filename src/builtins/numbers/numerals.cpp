@@ -8,7 +8,7 @@
 #include "base/unicode_properties.h"
 #include "runtime/numbers/floats.h"
 #include "runtime/numbers/scanning.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "runtime/objects/numbers.h"
+#include "runtime/numbers/numbers.h"
 
 namespace fathom {
 

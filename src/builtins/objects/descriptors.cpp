@@ -2,11 +2,11 @@
 #include <algorithm>
 
 #include "builtins/objects/names.h"
-#include "runtime/attributes.h"
-#include "runtime/binding.h"
-#include "runtime/objects/code.h"
-#include "runtime/objects/descriptor.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/binding/binding.h"
+#include "runtime/code/code.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/protocols/attributes.h"
+#include "runtime/types/descriptor.h"
 
 namespace fathom {
 namespace {

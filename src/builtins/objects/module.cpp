@@ -1,10 +1,10 @@
 // The class `module`.
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
-#include "runtime/binding.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

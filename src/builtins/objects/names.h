@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "runtime/objects/str.h"
-#include "runtime/type.h"
+#include "runtime/text/str.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 

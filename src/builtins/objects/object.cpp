@@ -1,14 +1,14 @@
 // The class `object`, and the classes of None, NotImplemented and Ellipsis.
 #include "builtins/objects/names.h"
 #include "builtins/objects/pickling.h"
-#include "runtime/attribute_storage.h"
-#include "runtime/attributes.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/dict.h"
 #include "runtime/guard/test_guard.h"
-#include "runtime/hierarchy.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/module.h"
+#include "runtime/protocols/attributes.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/types/attribute_storage.h"
+#include "runtime/types/hierarchy.h"
 
 namespace fathom {
 namespace {

@@ -1,11 +1,11 @@
 // https://docs.python.org/3.11/library/pickle.html#pickling-class-instances
 #include "builtins/objects/pickling.h"
 
-#include "runtime/attributes.h"
+#include "runtime/containers/dict.h"
 #include "runtime/hooks.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/str.h"
+#include "runtime/protocols/attributes.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -1,13 +1,13 @@
 // The class `type`.
 #include "builtins/objects/names.h"
-#include "runtime/attributes.h"
-#include "runtime/binding.h"
-#include "runtime/calls.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
 #include "runtime/guard/test_guard.h"
-#include "runtime/hierarchy.h"
 #include "runtime/hooks.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/dict.h"
+#include "runtime/protocols/attributes.h"
+#include "runtime/protocols/calls.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/types/hierarchy.h"
 
 namespace fathom {
 namespace {

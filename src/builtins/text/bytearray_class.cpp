@@ -4,11 +4,11 @@
 // looks at the size.
 #include <algorithm>
 
+#include "builtins/formatting/quoting.h"
 #include "builtins/text/bytes_methods.h"
 #include "builtins/text/memory_view.h"
-#include "builtins/text/quoting.h"
-#include "runtime/objects/bytes_builder.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/text/bytes_builder.h"
 
 namespace fathom {
 namespace {

@@ -1,7 +1,7 @@
 // The class `bytes`. Most of its methods are those of bytes_methods.h and text.h.
+#include "builtins/formatting/quoting.h"
 #include "builtins/text/bytes_methods.h"
-#include "builtins/text/quoting.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/tuple.h"
 
 namespace fathom {
 namespace {

@@ -1,12 +1,12 @@
 // The construction, concatenation and hexadecimal form of bytes and bytearray.
 #include "builtins/text/bytes_methods.h"
 
-#include "builtins/text/formatting.h"
+#include "builtins/formatting/formatting.h"
 #include "builtins/text/memory_view.h"
 #include "builtins/text/translation.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/bytes_builder.h"
-#include "runtime/objects/hex_digits.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/text/bytes_builder.h"
+#include "runtime/text/hex_digits.h"
 
 namespace fathom {
 namespace {

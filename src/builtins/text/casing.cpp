@@ -1,7 +1,7 @@
 // The methods that classify characters, and those that change their case.
 #include "builtins/text/text.h"
-#include "runtime/objects/lanes.h"
-#include "runtime/objects/str_builder.h"
+#include "runtime/text/lanes.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 namespace {

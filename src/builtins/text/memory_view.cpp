@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/units.h"
-#include "runtime/protocols.h"
-#include "runtime/type.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/units.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 namespace {

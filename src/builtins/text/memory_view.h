@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "runtime/objects/bytes.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom {
 

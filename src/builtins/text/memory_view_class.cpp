@@ -2,8 +2,8 @@
 // and only then asks where the bytes are.
 #include "builtins/text/bytes_methods.h"
 #include "builtins/text/memory_view.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
 
 namespace fathom {
 namespace {

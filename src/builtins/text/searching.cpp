@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "builtins/text/text.h"
-#include "runtime/objects/lanes.h"
-#include "runtime/objects/search.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/text/lanes.h"
+#include "runtime/text/search.h"
 
 namespace fathom {
 namespace {

@@ -1,11 +1,11 @@
 // The class `str`. The methods that it shares with bytes are added through text.h.
-#include "builtins/text/format_spec.h"
-#include "builtins/text/formatting.h"
-#include "builtins/text/quoting.h"
+#include "builtins/formatting/format_spec.h"
+#include "builtins/formatting/formatting.h"
+#include "builtins/formatting/quoting.h"
 #include "builtins/text/text.h"
 #include "builtins/text/translation.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
 
 namespace fathom {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "builtins/text/text_iterator.h"
-#include "runtime/objects/bytes_builder.h"
+#include "runtime/text/bytes_builder.h"
 
 namespace fathom {
 namespace {

@@ -5,10 +5,10 @@
 #pragma once
 
 #include "base/unicode_properties.h"
-#include "runtime/binding.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/slice.h"
-#include "runtime/objects/units.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/slice.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/units.h"
 
 namespace fathom {
 

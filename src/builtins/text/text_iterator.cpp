@@ -4,8 +4,8 @@
 #include <algorithm>
 
 #include "builtins/text/text.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
 
 namespace fathom {
 namespace {

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "runtime/objects/bytes_builder.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/str_builder.h"
+#include "runtime/containers/dict.h"
+#include "runtime/text/bytes_builder.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 namespace {

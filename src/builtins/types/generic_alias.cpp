@@ -1,10 +1,10 @@
 // types.GenericAlias: what `list[int]` is.
 // https://docs.python.org/3.11/library/stdtypes.html#types-genericalias
 #include "builtins/types/type_arguments.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
 
 namespace fathom {
 namespace {

@@ -2,10 +2,10 @@
 // https://docs.python.org/3.11/library/types.html#types.SimpleNamespace
 #include "builtins/types/simple_namespace.h"
 
-#include "runtime/binding.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/str_builder.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 namespace {

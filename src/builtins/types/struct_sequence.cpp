@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
-#include "runtime/binding.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str_builder.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 namespace {

@@ -12,7 +12,7 @@
 #include <span>
 #include <string_view>
 
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/tuple.h"
 
 namespace fathom {
 

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "runtime/objects/list.h"
-#include "runtime/protocols.h"
-#include "runtime/type.h"
+#include "runtime/containers/list.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 namespace {

@@ -3,8 +3,8 @@
 // Type variables are written in Python, in the `typing` module, and are known here by their `__typing_*__` attributes.
 #pragma once
 
-#include "runtime/objects/str_builder.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 

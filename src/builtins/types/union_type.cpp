@@ -1,10 +1,10 @@
 // types.UnionType: what `int | None` is.
 // https://docs.python.org/3.11/library/stdtypes.html#types-union
 #include "builtins/types/type_arguments.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/set.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/set.h"
 
 namespace fathom {
 namespace {

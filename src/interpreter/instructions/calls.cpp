@@ -1,14 +1,14 @@
 // Calls of every kind, and making functions.
-#include "runtime/calls.h"
+#include "runtime/protocols/calls.h"
 
 #include "interpreter/fast_calls.h"
 #include "interpreter/frames.h"
 #include "interpreter/instructions/handlers.h"
-#include "runtime/attributes.h"
-#include "runtime/definition.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/definition.h"
+#include "runtime/containers/dict.h"
+#include "runtime/protocols/attributes.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/text/str.h"
 
 namespace fathom::handlers {
 namespace {
@@ -19,27 +19,27 @@ Next enter(Vm& vm, Function& function, const Arguments& arguments, Value* regist
 }
 
 // A native call is a step, and may have asked for the end of the slice.
-Next finish_native_call(Vm& vm, Step step, Value result) {
-    step.a() = result;
-    return count_step(vm, step, step.instruction + 1);
+Next finish_native_call(Vm& vm, InstructionView current, Value result) {
+    current.a() = result;
+    return count_step(vm, current, current.instruction + 1);
 }
 
 // `for x in range(...)` needs no object, if the loop's registers can hold its ends: see fast::start_loop().
-bool start_counting_loop(Step step, Values arguments) {
-    const Instruction& following = step.instruction[1];
-    if (following.op != Op::GetIterator || following.b != step.instruction->a || following.a != following.b ||
+bool start_counting_loop(InstructionView current, Values arguments) {
+    const Instruction& following = current.instruction[1];
+    if (following.op != Op::GetIterator || following.b != current.instruction->a || following.a != following.b ||
         arguments.empty() || arguments.size() > 2 || !fast::is_modest(arguments.front()) ||
         !fast::is_modest(arguments.back())) {
         return false;
     }
     const Value start = arguments.size() == 2 ? arguments.front() : Value::small_int(0);
-    step.a() = arguments.back();
-    step.from_a()[1] = start;
+    current.a() = arguments.back();
+    current.from_a()[1] = start;
     return true;
 }
 
 // A class whose `__new__` only allocates has its `__init__` run in the loop, if that is written in Python.
-Next call_class(Vm& vm, Step step, Value* block, const Arguments& with_class) {
+Next call_class(Vm& vm, InstructionView current, Value* block, const Arguments& with_class) {
     auto& type = block[0].as<Type>();
     if (Function* initializer = fast::plain_initializer(vm, type)) {
         block[0] = vm.make<Instance>(type);
@@ -52,62 +52,68 @@ Next call_class(Vm& vm, Step step, Value* block, const Arguments& with_class) {
         block[0] = TRY(call_with(vm, constructor, with_class));
         return enter(vm, initializer.as<Function>(), with_class, block, block[0]);
     }
-    return finish_native_call(vm, step,
+    return finish_native_call(vm, current,
                               TRY(instantiate(vm, block, with_class.positional_count, with_class.keyword_names)));
 }
 
-[[gnu::always_inline]] inline Next call_native_class(Vm& vm, Step step, Value* block, const Arguments& with_class) {
+[[gnu::always_inline]] inline Next call_native_class(Vm& vm, InstructionView current, Value* block,
+                                                     const Arguments& with_class) {
     auto& type = block[0].as<Type>();
     const size_t count = with_class.positional_count;
     if (with_class.keyword_names == nullptr) {
-        if (&type == vm.internals().type_type && count == 2) return finish_native_call(vm, step, &vm.type_of(block[1]));
-        if (type.native == &Range::kClass && start_counting_loop(step, {block + 1, count - 1})) {
-            return count_step(vm, step, step.instruction + 2);
+        if (&type == vm.internals().type_type && count == 2)
+            return finish_native_call(vm, current, &vm.type_of(block[1]));
+        if (type.native == &Range::kClass && start_counting_loop(current, {block + 1, count - 1})) {
+            return count_step(vm, current, current.instruction + 2);
         }
     }
     const Value constructor = type.special(Special::New);
     if (!constructor || !constructor.is<NativeFunction>() || !has_default(vm, type, Special::Init) ||
         type.special(Special::Finalize)) {
-        return finish_native_call(vm, step, TRY(instantiate(vm, block, count, with_class.keyword_names)));
+        return finish_native_call(vm, current, TRY(instantiate(vm, block, count, with_class.keyword_names)));
     }
     auto& function = constructor.as<NativeFunction>();
     const Value made = TRY(function.definition->entry(vm, function, block, count, with_class.keyword_names));
-    if (has_default(vm, vm.type_of(made), Special::Init)) return finish_native_call(vm, step, made);
-    return finish_native_call(vm, step, TRY(initialize_instance(vm, made, block, count, with_class.keyword_names)));
+    if (has_default(vm, vm.type_of(made), Special::Init)) return finish_native_call(vm, current, made);
+    return finish_native_call(vm, current, TRY(initialize_instance(vm, made, block, count, with_class.keyword_names)));
 }
 
 // `block` is the callee and then its arguments. The callee's register is free to take a first argument.
-[[gnu::always_inline]] inline Next call_block(Vm& vm, Step step, Value* block, size_t count, Tuple* keyword_names) {
+[[gnu::always_inline]] inline Next call_block(Vm& vm, InstructionView current, Value* block, size_t count,
+                                              Tuple* keyword_names) {
     const Value callee = block[0];
     const Arguments arguments{block + 1, count, keyword_names};
     const Arguments with_first{block, count + 1, keyword_names};
-    if (callee.is_exactly<Type>() && callee.as<Type>().is_native) return call_native_class(vm, step, block, with_first);
+    if (callee.is_exactly<Type>() && callee.as<Type>().is_native)
+        return call_native_class(vm, current, block, with_first);
     if (callee.is<Function>()) return enter(vm, callee.as<Function>(), arguments, block + 1);
     if (const BoundMethod* method = callee.try_as<BoundMethod>()) {
         const Value function = method->function;
         block[0] = method->self;
         if (function.is<Function>()) return enter(vm, function.as<Function>(), with_first, block);
-        return finish_native_call(vm, step, TRY(call_with(vm, function, with_first)));
+        return finish_native_call(vm, current, TRY(call_with(vm, function, with_first)));
     }
     const Type& type = vm.type_of(callee);
-    if (callee.is<Type>() && has_type_default(vm, type, Special::Call)) return call_class(vm, step, block, with_first);
+    if (callee.is<Type>() && has_type_default(vm, type, Special::Call))
+        return call_class(vm, current, block, with_first);
     const Value method = callee.is<NativeFunction>() ? Value() : type.special(Special::Call);
     if (method && method.is<Function>()) return enter(vm, method.as<Function>(), with_first, block);
     if (method && is_plain_method(method))
-        return finish_native_call(vm, step, TRY(call_unbound_with(vm, method, with_first)));
-    return finish_native_call(vm, step, TRY(call_with(vm, callee, arguments)));
+        return finish_native_call(vm, current, TRY(call_unbound_with(vm, method, with_first)));
+    return finish_native_call(vm, current, TRY(call_with(vm, callee, arguments)));
 }
 
 // After GetMethod, the second register holds a first argument, or nothing.
-[[gnu::always_inline]] inline Next call_from(Vm& vm, Step step, bool is_method, size_t count, Tuple* keyword_names) {
-    Value* block = step.from_b();
+[[gnu::always_inline]] inline Next call_from(Vm& vm, InstructionView current, bool is_method, size_t count,
+                                             Tuple* keyword_names) {
+    Value* block = current.from_b();
     if (is_method && block[1]) {
         ++count;
     } else if (is_method) {
         block[1] = block[0];
         ++block;
     }
-    return call_block(vm, step, block, count, keyword_names);
+    return call_block(vm, current, block, count, keyword_names);
 }
 
 Raised raise_repeated_keyword(Vm& vm, Value callee, Value keyword) {
@@ -140,22 +146,22 @@ Result<Dict*> to_keywords(Vm& vm, Value mapping, Value callee) {
 
 }  // namespace
 
-Next call(Vm& vm, Step step) {
-    return call_from(vm, step, step.instruction->op == Op::CallMethod, step.count(), nullptr);
+Next call(Vm& vm, InstructionView current) {
+    return call_from(vm, current, current.instruction->op == Op::CallMethod, current.count(), nullptr);
 }
 
-Next call_keywords(Vm& vm, Step step) {
-    auto& names = step.from_b()[step.count() + (step.flag() ? 2 : 1)].as<Tuple>();
+Next call_keywords(Vm& vm, InstructionView current) {
+    auto& names = current.from_b()[current.count() + (current.flag() ? 2 : 1)].as<Tuple>();
     for (size_t index = 0; index < names.size(); ++index) {
         if (!names[index].as<Str>().is_interned) names.slots()[index] = &intern(vm, names[index].as<Str>());
     }
-    return call_from(vm, step, step.flag(), step.count() - names.size(), &names);
+    return call_from(vm, current, current.flag(), current.count() - names.size(), &names);
 }
 
-Next call_spread(Vm& vm, Step step) {
-    Value* block = step.from_b();
+Next call_spread(Vm& vm, InstructionView current) {
+    Value* block = current.from_b();
     const Value callee = block[0];
-    Dict* keywords = step.flag() ? TRY(to_keywords(vm, block[2], callee)) : nullptr;
+    Dict* keywords = current.flag() ? TRY(to_keywords(vm, block[2], callee)) : nullptr;
     if (!block[1].is_exactly<Tuple>()) {
         // Iterating may run code that changes the mapping.
         if (keywords != nullptr && !block[1].is_exactly<List>()) keywords = keywords->copy(vm);
@@ -169,32 +175,32 @@ Next call_spread(Vm& vm, Step step) {
     vm.poll_bytes(positional.size_bytes());
     const Arguments arguments = TRY(flatten_arguments(vm, positional, keywords));
     if (callee.is<Function>()) return enter(vm, callee.as<Function>(), arguments, block + 1);
-    return finish_native_call(vm, step, TRY(call_with(vm, callee, arguments)));
+    return finish_native_call(vm, current, TRY(call_with(vm, callee, arguments)));
 }
 
-Next merge_keywords(Vm& vm, Step step) {
-    auto& merged = step.a().as<Dict>();
-    const Dict* added = TRY(to_keywords(vm, step.b(), step.c()));
+Next merge_keywords(Vm& vm, InstructionView current) {
+    auto& merged = current.a().as<Dict>();
+    const Dict* added = TRY(to_keywords(vm, current.b(), current.c()));
     for (size_t position = 0; const DictEntry* found = added->next(position);) {
         vm.poll();
         const DictEntry entry = *found;
         if (TRY(merged.find(vm, entry.key, entry.hash)) != nullptr)
-            return raise_repeated_keyword(vm, step.c(), entry.key);
+            return raise_repeated_keyword(vm, current.c(), entry.key);
         merged.insert_new(vm, entry.key, entry.hash, entry.value);
     }
-    return step.next();
+    return current.next();
 }
 
-Next make_function(Vm& vm, Step step) {
-    Code& code = step.code().child(vm, static_cast<size_t>(step.instruction->b));
+Next make_function(Vm& vm, InstructionView current) {
+    Code& code = current.code().child(vm, static_cast<size_t>(current.instruction->b));
     Function* function = Function::create(vm, code);
-    const Value* part = &step.c();
-    const uint8_t parts = step.instruction->flag;
+    const Value* part = &current.c();
+    const uint8_t parts = current.instruction->flag;
     if ((parts & kHasDefaults) != 0) function->defaults = &part++->as<Tuple>();
     if ((parts & kHasKeywordDefaults) != 0) function->keyword_defaults = &part++->as<Dict>();
     if ((parts & kHasAnnotations) != 0) function->annotations = *part++;
     if (code.free_count != 0) function->closure = Tuple::create(vm, {part, code.free_count});
-    return step.write(function);
+    return current.write(function);
 }
 
 }  // namespace fathom::handlers

@@ -2,13 +2,13 @@
 #include "interpreter/frames.h"
 #include "interpreter/generator.h"
 #include "interpreter/instructions/handlers.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/protocols.h"
-#include "runtime/type.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/str.h"
+#include "runtime/types/type.h"
 
 namespace fathom::handlers {
 namespace {
@@ -30,10 +30,10 @@ Next pass_on(Vm& vm, Value exception) {
 
 // A generator may be resumed by another caller, so it must not remember what its present caller is handling. None
 // stands for that.
-void restore_handled(Vm& vm, Step step) {
-    Generator* generator = step.a().is_none() ? generator_of(step.frame) : nullptr;
+void restore_handled(Vm& vm, InstructionView current) {
+    Generator* generator = current.a().is_none() ? generator_of(current.frame) : nullptr;
     if (generator != nullptr) generator->is_handling = false;
-    vm.execution.handled = generator != nullptr ? generator->handled.or_none() : step.a();
+    vm.execution.handled = generator != nullptr ? generator->handled.or_none() : current.a();
 }
 
 Values classes_in(Vm& vm, const Value& clause) {
@@ -48,12 +48,12 @@ Raised raise_not_catchable(Vm& vm) {
 
 }  // namespace
 
-Next raise(Vm& vm, Step step) {
-    ExceptionObject* exception = TRY(to_exception(vm, step.a()));
+Next raise(Vm& vm, InstructionView current) {
+    ExceptionObject* exception = TRY(to_exception(vm, current.a()));
     if (exception == nullptr) return vm.raise(TypeError, "exceptions must derive from BaseException");
-    if (step.instruction->op == Op::RaiseFrom) {
-        ExceptionObject* cause = TRY(to_exception(vm, step.b()));
-        if (cause == nullptr && !step.b().is_none())
+    if (current.instruction->op == Op::RaiseFrom) {
+        ExceptionObject* cause = TRY(to_exception(vm, current.b()));
+        if (cause == nullptr && !current.b().is_none())
             return vm.raise(TypeError, "exception causes must derive from BaseException");
         exception->cause = cause;
         exception->suppresses_context = true;
@@ -61,52 +61,53 @@ Next raise(Vm& vm, Step step) {
     return vm.raise(*exception);
 }
 
-Next raise_current(Vm& vm, Step /*step*/) {
+Next raise_current(Vm& vm, InstructionView /*current*/) {
     if (vm.execution.handled.is_none()) return vm.raise(RuntimeError, "No active exception to reraise");
     return pass_on(vm, vm.execution.handled);
 }
 
-Next raise_assertion(Vm& vm, Step step) {
-    return step.flag() ? vm.raise_with(AssertionError, step.a()) : vm.raise(AssertionError);
+Next raise_assertion(Vm& vm, InstructionView current) {
+    return current.flag() ? vm.raise_with(AssertionError, current.a()) : vm.raise(AssertionError);
 }
 
-Next reraise(Vm& vm, Step step) { return pass_on(vm, step.a()); }
+Next reraise(Vm& vm, InstructionView current) { return pass_on(vm, current.a()); }
 
-Next end_async_for(Vm& vm, Step step) {
-    return vm.type_of(step.a()).is_subtype_of(vm.type(StopAsyncIteration)) ? step.next() : pass_on(vm, step.a());
+Next end_async_for(Vm& vm, InstructionView current) {
+    return vm.type_of(current.a()).is_subtype_of(vm.type(StopAsyncIteration)) ? current.next()
+                                                                              : pass_on(vm, current.a());
 }
 
-Next enter_handler(Vm& vm, Step step) {
+Next enter_handler(Vm& vm, InstructionView current) {
     const Value previous = vm.execution.handled;
-    Generator* generator = generator_of(step.frame);
-    vm.execution.handled = step.b();
-    if (generator == nullptr || generator->is_handling) return step.write(previous);
+    Generator* generator = generator_of(current.frame);
+    vm.execution.handled = current.b();
+    if (generator == nullptr || generator->is_handling) return current.write(previous);
     generator->is_handling = true;
-    return step.write(Value::none());
+    return current.write(Value::none());
 }
 
-Next leave_handler(Vm& vm, Step step) {
-    restore_handled(vm, step);
-    return step.next();
+Next leave_handler(Vm& vm, InstructionView current) {
+    restore_handled(vm, current);
+    return current.next();
 }
 
-Next leave_and_reraise(Vm& vm, Step step) {
-    restore_handled(vm, step);
-    return pass_on(vm, step.b());
+Next leave_and_reraise(Vm& vm, InstructionView current) {
+    restore_handled(vm, current);
+    return pass_on(vm, current.b());
 }
 
-Next jump_unless_caught(Vm& vm, Step step) {
-    const Type& type = step.a().as_object()->type();
+Next jump_unless_caught(Vm& vm, InstructionView current) {
+    const Type& type = current.a().as_object()->type();
     bool is_caught = false;
-    for (const Value each : classes_in(vm, step.b())) {
+    for (const Value each : classes_in(vm, current.b())) {
         if (!is_exception_class(vm, each)) return raise_not_catchable(vm);
         is_caught = is_caught || type.is_subtype_of(each.as<Type>());
     }
-    return step.jump_if(!is_caught);
+    return current.jump_if(!is_caught);
 }
 
-Next split_group(Vm& vm, Step step) {
-    for (const Value each : classes_in(vm, step.c())) {
+Next split_group(Vm& vm, InstructionView current) {
+    for (const Value each : classes_in(vm, current.c())) {
         if (!is_exception_class(vm, each)) return raise_not_catchable(vm);
         if (each.as<Type>().is_subtype_of(vm.type(BaseExceptionGroup))) {
             return vm.raise(TypeError, "catching ExceptionGroups with except* is not allowed. Use except instead.");
@@ -114,19 +115,21 @@ Next split_group(Vm& vm, Step step) {
     }
     Value matched = Value::none();
     Value rest = Value::none();
-    if (!step.b().is_none()) TRY(split_exception(vm, step.b(), step.c(), matched, rest));
+    if (!current.b().is_none()) TRY(split_exception(vm, current.b(), current.c(), matched, rest));
     if (matched.is<ExceptionObject>()) {
-        step.b() = rest;
+        current.b() = rest;
         vm.execution.handled = matched;
     }
-    return step.write(matched);
+    return current.write(matched);
 }
 
-Next merge_groups(Vm& vm, Step step) { return step.write(TRY(merge_exceptions(vm, step.b(), step.c().as<List>()))); }
+Next merge_groups(Vm& vm, InstructionView current) {
+    return current.write(TRY(merge_exceptions(vm, current.b(), current.c().as<List>())));
+}
 
-Next enter_context(Vm& vm, Step step) {
-    const Value manager = step.b();
-    const bool is_async = step.flag();
+Next enter_context(Vm& vm, InstructionView current) {
+    const Value manager = current.b();
+    const bool is_async = current.flag();
     const Value enter = TRY(find_special(vm, manager, is_async ? vm.name("__aenter__") : vm.name("__enter__")));
     const Value exit =
         enter ? TRY(find_special(vm, manager, is_async ? vm.name("__aexit__") : vm.name("__exit__"))) : Value();
@@ -135,20 +138,20 @@ Next enter_context(Vm& vm, Step step) {
         return vm.raise(TypeError, "'{}' object does not support the {}context manager protocol{}", vm.type_of(manager),
                         is_async ? "asynchronous " : "", detail);
     }
-    step.from_a()[1] = enter;
-    return step.write(exit);
+    current.from_a()[1] = enter;
+    return current.write(exit);
 }
 
-Next exit_context(Vm& vm, Step step) {
+Next exit_context(Vm& vm, InstructionView current) {
     Value operands[] = {Value(), Value::none(), Value::none(), Value::none()};
-    if (auto* exception = step.c().try_as<ExceptionObject>()) {
+    if (auto* exception = current.c().try_as<ExceptionObject>()) {
         operands[1] = &exception->type();
         operands[2] = exception;
         operands[3] = exposed_traceback(vm, exception->traceback);
     }
-    const BoundMethod* method = step.b().try_as<BoundMethod>();
+    const BoundMethod* method = current.b().try_as<BoundMethod>();
     if (method == nullptr || !method->function.is<Function>()) {
-        return step.write(TRY(call_with(vm, step.b(), Values(operands).subspan(1))));
+        return current.write(TRY(call_with(vm, current.b(), Values(operands).subspan(1))));
     }
     operands[0] = method->self;
     return enter_method(vm, method->function.as<Function>(), operands, {});

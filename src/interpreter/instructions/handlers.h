@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bytecode/operators.h"
-#include "interpreter/step.h"
+#include "interpreter/instruction_view.h"
 
 // The instructions that the loop always leaves to their handler.
 // clang-format off
@@ -34,42 +34,42 @@
 namespace fathom::handlers {
 
 // NOLINTBEGIN(readability-redundant-declaration): some serve several instructions
-#define FATHOM_AS_DECLARATION(op, handler) Next handler(Vm& vm, Step step);
+#define FATHOM_AS_DECLARATION(op, handler) Next handler(Vm& vm, InstructionView current);
 FATHOM_OUT_OF_LINE_INSTRUCTIONS(FATHOM_AS_DECLARATION)
 #undef FATHOM_AS_DECLARATION
 // NOLINTEND(readability-redundant-declaration)
 
-Next raise_unbound_local(Vm& vm, Step step);
-Next raise_unbound_cell(Vm& vm, Step step);
-Next raise_unbound_free(Vm& vm, Step step);
-Next load_global(Vm& vm, Step step);
-Next store_global(Vm& vm, Step step);
-Next load_name(Vm& vm, Step step);
-Next store_name(Vm& vm, Step step);
-Next logical_not(Vm& vm, Step step);
-Next jump_truth(Vm& vm, Step step);
-Next apply_binary(Vm& vm, Step step, BinaryOperator operation, Value left, Value right);
+Next raise_unbound_local(Vm& vm, InstructionView current);
+Next raise_unbound_cell(Vm& vm, InstructionView current);
+Next raise_unbound_free(Vm& vm, InstructionView current);
+Next load_global(Vm& vm, InstructionView current);
+Next store_global(Vm& vm, InstructionView current);
+Next load_name(Vm& vm, InstructionView current);
+Next store_name(Vm& vm, InstructionView current);
+Next logical_not(Vm& vm, InstructionView current);
+Next jump_truth(Vm& vm, InstructionView current);
+Next apply_binary(Vm& vm, InstructionView current, BinaryOperator operation, Value left, Value right);
 // Compare, and the comparisons that branch
-Next compare(Vm& vm, Step step, Comparison comparison, Value left, Value right);
-Next get_property(Vm& vm, Step step);
-Next get_super_method(Vm& vm, Step step);
-Next jump_in(Vm& vm, Step step);
-Next get_item(Vm& vm, Step step, Value container, Value key);
-Next set_item(Vm& vm, Step step);
-Next build_tuple(Vm& vm, Step step);
-Next list_append(Vm& vm, Step step);
-Next unpack(Vm& vm, Step step);
-Next unpack_pair(Vm& vm, Step step);
-Next get_iterator(Vm& vm, Step step);
-Next for_next(Vm& vm, Step step);
-Next end_loop_on_stop(Vm& vm, Step step);
-Next for_next_in_generator(Vm& vm, Step step);
-Next get_awaitable(Vm& vm, Step step);
-Next yield(Vm& vm, Step step);
-Next call(Vm& vm, Step step);  // Call and CallMethod
+Next compare(Vm& vm, InstructionView current, Comparison comparison, Value left, Value right);
+Next get_property(Vm& vm, InstructionView current);
+Next get_super_method(Vm& vm, InstructionView current);
+Next jump_in(Vm& vm, InstructionView current);
+Next get_item(Vm& vm, InstructionView current, Value container, Value key);
+Next set_item(Vm& vm, InstructionView current);
+Next build_tuple(Vm& vm, InstructionView current);
+Next list_append(Vm& vm, InstructionView current);
+Next unpack(Vm& vm, InstructionView current);
+Next unpack_pair(Vm& vm, InstructionView current);
+Next get_iterator(Vm& vm, InstructionView current);
+Next for_next(Vm& vm, InstructionView current);
+Next end_loop_on_stop(Vm& vm, InstructionView current);
+Next for_next_in_generator(Vm& vm, InstructionView current);
+Next get_awaitable(Vm& vm, InstructionView current);
+Next yield(Vm& vm, InstructionView current);
+Next call(Vm& vm, InstructionView current);  // Call and CallMethod
 
 // A special method that ran in the loop has returned `result`.
-Next resume_binary_operation(Vm& vm, Step step, Value result);
-Next resume_comparison(Vm& vm, Step step, Value result);
+Next resume_binary_operation(Vm& vm, InstructionView current, Value result);
+Next resume_comparison(Vm& vm, InstructionView current, Value result);
 
 }  // namespace fathom::handlers

@@ -1,31 +1,31 @@
 // Operators, comparisons and subscripts. A special method written in Python runs without leaving the dispatch loop.
-#include "runtime/operators.h"
+#include "runtime/protocols/operators.h"
 
 #include <algorithm>
 
 #include "interpreter/frames.h"
 #include "interpreter/instructions/handlers.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/set.h"
+#include "runtime/containers/slice.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/guard/test_guard.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/set.h"
-#include "runtime/objects/slice.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/protocols.h"
-#include "runtime/type.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
+#include "runtime/types/type.h"
 
 namespace fathom::handlers {
 namespace {
 
 int distance(Op first, Op op) { return static_cast<int>(op) - static_cast<int>(first); }
 
-[[gnu::always_inline]] inline Value operand(Step step, size_t index) {
-    const int32_t operands[] = {step.instruction->a, step.instruction->b, step.instruction->c};
-    const bool is_literal = info_of(step.instruction->op).operands[index] == Operand::Integer;
-    return is_literal ? integer_operand(operands[index]) : register_at(step.frame.registers, operands[index]);
+[[gnu::always_inline]] inline Value operand(InstructionView current, size_t index) {
+    const int32_t operands[] = {current.instruction->a, current.instruction->b, current.instruction->c};
+    const bool is_literal = info_of(current.instruction->op).operands[index] == Operand::Integer;
+    return is_literal ? integer_operand(operands[index]) : register_at(current.frame.registers, operands[index]);
 }
 
 BinaryOperator binary_operator_of(Op op) {
@@ -61,49 +61,54 @@ Function* python_method(Value self, Special special) {
 
 }  // namespace
 
-Next matrix_multiply(Vm& vm, Step step) {
-    return apply_binary(vm, step, BinaryOperator::MatrixMultiply, step.b(), step.c());
+Next matrix_multiply(Vm& vm, InstructionView current) {
+    return apply_binary(vm, current, BinaryOperator::MatrixMultiply, current.b(), current.c());
 }
 
-Next apply_binary(Vm& vm, Step step, BinaryOperator operation, Value left, Value right) {
+Next apply_binary(Vm& vm, InstructionView current, BinaryOperator operation, Value left, Value right) {
     if (is_exact_int(left) && is_exact_int(right) && operation != BinaryOperator::MatrixMultiply) {
-        return step.write(TRY(integer_operation(vm, operation, {left}, {right})));
+        return current.write(TRY(integer_operation(vm, operation, {left}, {right})));
     }
     if (may_have_python_methods(left)) {
-        Value first = first_binary_method(vm, operation, step.flag(), left, right);
+        Value first = first_binary_method(vm, operation, current.flag(), left, right);
         if (first && must_examine(vm, special_at(Special::Add, operation), first)) first = Value();
         const Value operands[] = {left, right};
         if (Function* method = python_function(first))
             return enter_method(vm, *method, operands, kFinishBinaryOperation);
         if (NativeFunction* method = native_method(first)) {
             const Value result = TRY(method->entry(vm, *method, operands, 2, nullptr));
-            if (!result.is_not_implemented()) return step.write(result);
-            return step.write(TRY(finish_binary_operation(vm, operation, step.flag(), left, right)));
+            if (!result.is_not_implemented()) return current.write(result);
+            return current.write(TRY(finish_binary_operation(vm, operation, current.flag(), left, right)));
         }
     }
-    return step.write(TRY(step.flag() ? in_place_operation(vm, operation, left, right)
-                                      : binary_operation(vm, operation, left, right)));
+    return current.write(TRY(current.flag() ? in_place_operation(vm, operation, left, right)
+                                            : binary_operation(vm, operation, left, right)));
 }
 
-Next resume_binary_operation(Vm& vm, Step step, Value result) {
-    if (!result.is_not_implemented()) return step.write(result);
-    const BinaryOperator operation = binary_operator_of(step.instruction->op);
-    return step.write(TRY(finish_binary_operation(vm, operation, step.flag(), operand(step, 1), operand(step, 2))));
+Next resume_binary_operation(Vm& vm, InstructionView current, Value result) {
+    if (!result.is_not_implemented()) return current.write(result);
+    const BinaryOperator operation = binary_operator_of(current.instruction->op);
+    return current.write(
+        TRY(finish_binary_operation(vm, operation, current.flag(), operand(current, 1), operand(current, 2))));
 }
 
-Next unary(Vm& vm, Step step) {
-    const auto operation = static_cast<UnaryOperator>(distance(Op::Negate, step.instruction->op));
-    if (Function* method = python_method(step.b(), special_at(Special::Negate, operation))) {
-        return enter_method(vm, *method, {step.from_b(), 1}, {});
+Next unary(Vm& vm, InstructionView current) {
+    const auto operation = static_cast<UnaryOperator>(distance(Op::Negate, current.instruction->op));
+    if (Function* method = python_method(current.b(), special_at(Special::Negate, operation))) {
+        return enter_method(vm, *method, {current.from_b(), 1}, {});
     }
-    return step.write(TRY(unary_operation(vm, operation, step.b())));
+    return current.write(TRY(unary_operation(vm, operation, current.b())));
 }
 
-Next logical_not(Vm& vm, Step step) { return step.write(Value::boolean(!TRY(is_true(vm, step.b())))); }
+Next logical_not(Vm& vm, InstructionView current) {
+    return current.write(Value::boolean(!TRY(is_true(vm, current.b()))));
+}
 
-Next jump_truth(Vm& vm, Step step) { return step.jump_if(TRY(is_true_slowly(vm, step.a())) == step.flag()); }
+Next jump_truth(Vm& vm, InstructionView current) {
+    return current.jump_if(TRY(is_true_slowly(vm, current.a())) == current.flag());
+}
 
-Next compare(Vm& vm, Step step, Comparison comparison, Value left, Value right) {
+Next compare(Vm& vm, InstructionView current, Comparison comparison, Value left, Value right) {
     if (may_have_python_methods(left)) {
         Function* method = python_function(first_comparison_method(vm, comparison, left, right));
         if (method != nullptr && !must_examine(vm, special_at(Special::Less, comparison), method)) {
@@ -111,68 +116,74 @@ Next compare(Vm& vm, Step step, Comparison comparison, Value left, Value right) 
             return enter_method(vm, *method, operands, kFinishComparison);
         }
     }
-    if (step.instruction->op == Op::Compare) return step.write(TRY(fathom::compare(vm, comparison, left, right)));
-    return step.jump_if(TRY(comparison_holds(vm, comparison, left, right)) == step.flag());
+    if (current.instruction->op == Op::Compare) return current.write(TRY(fathom::compare(vm, comparison, left, right)));
+    return current.jump_if(TRY(comparison_holds(vm, comparison, left, right)) == current.flag());
 }
 
-Next resume_comparison(Vm& vm, Step step, Value result) {
+Next resume_comparison(Vm& vm, InstructionView current, Value result) {
     constexpr int kComparisonCount = 6;
-    const Op op = step.instruction->op;
+    const Op op = current.instruction->op;
     if (result.is_not_implemented()) {
         const int comparison =
-            op == Op::Compare ? step.instruction->flag : distance(Op::JumpLess, op) % kComparisonCount;
+            op == Op::Compare ? current.instruction->flag : distance(Op::JumpLess, op) % kComparisonCount;
         const size_t first = op == Op::Compare ? 1 : 0;
-        result = TRY(
-            finish_comparison(vm, static_cast<Comparison>(comparison), operand(step, first), operand(step, first + 1)));
+        result = TRY(finish_comparison(vm, static_cast<Comparison>(comparison), operand(current, first),
+                                       operand(current, first + 1)));
     }
-    return op == Op::Compare ? step.write(result) : step.jump_if(TRY(is_true(vm, result)) == step.flag());
+    return op == Op::Compare ? current.write(result) : current.jump_if(TRY(is_true(vm, result)) == current.flag());
 }
 
-Next in(Vm& vm, Step step) { return step.write(Value::boolean(TRY(contains(vm, step.c(), step.b())) == step.flag())); }
+Next in(Vm& vm, InstructionView current) {
+    return current.write(Value::boolean(TRY(contains(vm, current.c(), current.b())) == current.flag()));
+}
 
-Next jump_in(Vm& vm, Step step) { return step.jump_if(TRY(contains(vm, step.b(), step.a())) == step.flag()); }
+Next jump_in(Vm& vm, InstructionView current) {
+    return current.jump_if(TRY(contains(vm, current.b(), current.a())) == current.flag());
+}
 
-Next get_item(Vm& vm, Step step, Value container, Value key) {
+Next get_item(Vm& vm, InstructionView current, Value container, Value key) {
     const Value operands[] = {container, key};
     if (Function* method = python_method(container, Special::GetItem)) return enter_method(vm, *method, operands, {});
     if (NativeFunction* method =
             container.is<Dict>() ? nullptr : native_method(vm.type_of(container).special(Special::GetItem))) {
-        return step.write(TRY(method->entry(vm, *method, operands, 2, nullptr)));
+        return current.write(TRY(method->entry(vm, *method, operands, 2, nullptr)));
     }
-    return step.write(TRY(fathom::get_item(vm, container, key)));
+    return current.write(TRY(fathom::get_item(vm, container, key)));
 }
 
-Next set_item(Vm& vm, Step step) {
-    if (Function* method = python_method(step.b(), Special::SetItem)) {
-        const Value operands[] = {step.b(), step.c(), step.a()};
+Next set_item(Vm& vm, InstructionView current) {
+    if (Function* method = python_method(current.b(), Special::SetItem)) {
+        const Value operands[] = {current.b(), current.c(), current.a()};
         return enter_method(vm, *method, operands, kDiscardResult);
     }
-    TRY(fathom::set_item(vm, step.b(), step.c(), step.a()));
-    return step.next();
+    TRY(fathom::set_item(vm, current.b(), current.c(), current.a()));
+    return current.next();
 }
 
-Next delete_item(Vm& vm, Step step) {
-    TRY(fathom::delete_item(vm, step.b(), step.c()));
-    return step.next();
+Next delete_item(Vm& vm, InstructionView current) {
+    TRY(fathom::delete_item(vm, current.b(), current.c()));
+    return current.next();
 }
 
-Next get_slice(Vm& vm, Step step) {
-    const Value container = step.b();
-    const Value start = step.c();
-    const Value stop = (&step.c())[1];
+Next get_slice(Vm& vm, InstructionView current) {
+    const Value container = current.b();
+    const Value start = current.c();
+    const Value stop = (&current.c())[1];
     const auto is_simple = [](Value bound) { return bound.is_small_int() || bound.is_none(); };
     const size_t* size = container.is<Dict>() || container.is<Set>() ? nullptr : plain_length(container);
     if (size == nullptr || !is_simple(start) || !is_simple(stop)) {
-        return step.write(TRY(fathom::get_item(vm, container, Slice::create(vm, start, stop, Value::none()))));
+        return current.write(TRY(fathom::get_item(vm, container, Slice::create(vm, start, stop, Value::none()))));
     }
     const size_t begin = start.is_none() ? 0 : clamp_index(start.as_small_int(), *size);
     const size_t count = std::max(begin, stop.is_none() ? *size : clamp_index(stop.as_small_int(), *size)) - begin;
-    if (container.is<List>()) return step.write(List::create(vm, container.as<List>().values().subspan(begin, count)));
-    if (count == *size) return step.write(container);
+    if (container.is<List>())
+        return current.write(List::create(vm, container.as<List>().values().subspan(begin, count)));
+    if (count == *size) return current.write(container);
     vm.poll_bytes(count * (container.is<Tuple>() ? sizeof(Value) : 1));
-    if (container.is<Str>()) return step.write(substring(vm, container.as<Str>(), begin, begin + count));
-    if (container.is<Bytes>()) return step.write(Bytes::create(vm, container.as<Bytes>().view().substr(begin, count)));
-    return step.write(Tuple::create(vm, container.as<Tuple>().values().subspan(begin, count)));
+    if (container.is<Str>()) return current.write(substring(vm, container.as<Str>(), begin, begin + count));
+    if (container.is<Bytes>())
+        return current.write(Bytes::create(vm, container.as<Bytes>().view().substr(begin, count)));
+    return current.write(Tuple::create(vm, container.as<Tuple>().values().subspan(begin, count)));
 }
 
 }  // namespace fathom::handlers

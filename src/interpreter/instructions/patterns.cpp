@@ -1,12 +1,12 @@
 // The parts of `match` that are not ordinary comparisons and unpacking.
 #include "interpreter/instructions/handlers.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/set.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/protocols.h"
-#include "runtime/type.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/set.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/str.h"
+#include "runtime/types/type.h"
 
 namespace fathom::handlers {
 namespace {
@@ -33,35 +33,41 @@ Result<List*> positional_attributes(Vm& vm, Type& type, size_t count) {
 
 }  // namespace
 
-Next get_length(Vm& vm, Step step) { return step.write(make_unsigned_int(vm, TRY(length_of(vm, step.b())))); }
+Next get_length(Vm& vm, InstructionView current) {
+    return current.write(make_unsigned_int(vm, TRY(length_of(vm, current.b()))));
+}
 
-Next jump_unless_sequence(Vm& vm, Step step) { return step.jump_if(!vm.type_of(step.a()).has(kMatchesSequence)); }
+Next jump_unless_sequence(Vm& vm, InstructionView current) {
+    return current.jump_if(!vm.type_of(current.a()).has(kMatchesSequence));
+}
 
-Next jump_unless_mapping(Vm& vm, Step step) { return step.jump_if(!vm.type_of(step.a()).has(kMatchesMapping)); }
+Next jump_unless_mapping(Vm& vm, InstructionView current) {
+    return current.jump_if(!vm.type_of(current.a()).has(kMatchesMapping));
+}
 
-Next match_keys(Vm& vm, Step step) {
+Next match_keys(Vm& vm, InstructionView current) {
     Set& seen = *Set::create(vm);
     List& values = *List::create(vm);
     const Value missing = vm.make<Instance>();
-    for (const Value key : step.c().as<Tuple>()) {
+    for (const Value key : current.c().as<Tuple>()) {
         if (TRY(seen.contains(vm, key)))
             return vm.raise(ValueError, "mapping pattern checks duplicate key ({})", TRY(repr(vm, key)));
         TRY(seen.add(vm, key));
         // get(), unlike a subscript, does not add keys to a defaultdict.
-        const Value value = TRY(call_method(vm, step.b(), vm.name("get"), key, missing));
-        if (value == missing) return step.write(Value::none());
+        const Value value = TRY(call_method(vm, current.b(), vm.name("get"), key, missing));
+        if (value == missing) return current.write(Value::none());
         values.append(vm, value);
     }
-    return step.write(Tuple::create(vm, values.values()));
+    return current.write(Tuple::create(vm, values.values()));
 }
 
-Next match_class(Vm& vm, Step step) {
-    const Value subject = step.b();
-    if (!step.from_b()[1].is<Type>()) return vm.raise(TypeError, "called match pattern must be a type");
-    auto& type = step.from_b()[1].as<Type>();
-    if (!TRY(is_instance(vm, subject, &type))) return step.write(Value::none());
-    List& names = *TRY(positional_attributes(vm, type, step.count()));
-    TRY(names.extend(vm, step.from_b()[2]));
+Next match_class(Vm& vm, InstructionView current) {
+    const Value subject = current.b();
+    if (!current.from_b()[1].is<Type>()) return vm.raise(TypeError, "called match pattern must be a type");
+    auto& type = current.from_b()[1].as<Type>();
+    if (!TRY(is_instance(vm, subject, &type))) return current.write(Value::none());
+    List& names = *TRY(positional_attributes(vm, type, current.count()));
+    TRY(names.extend(vm, current.from_b()[2]));
     List& values = *List::create(vm);
     for (size_t index = 0; index < names.size(); ++index) {
         Value value = subject;
@@ -74,10 +80,10 @@ Next match_class(Vm& vm, Step step) {
             }
             value = TRY(find_attribute(vm, subject, name));
         }
-        if (!value) return step.write(Value::none());
+        if (!value) return current.write(Value::none());
         values.append(vm, value);
     }
-    return step.write(Tuple::create(vm, values.values()));
+    return current.write(Tuple::create(vm, values.values()));
 }
 
 }  // namespace fathom::handlers

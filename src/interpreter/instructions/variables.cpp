@@ -1,13 +1,13 @@
 // Cells, globals, namespaces and imports.
 #include "interpreter/frames.h"
 #include "interpreter/instructions/handlers.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/text/str.h"
 
 namespace fathom::handlers {
 namespace {
@@ -28,13 +28,13 @@ Raised raise_unbound_outside(Vm& vm, Str& name) {
                  "cannot access free variable '{}' where it is not associated with a value in enclosing scope", name));
 }
 
-Raised raise_unbound(Vm& vm, Step step, int32_t operand) {
-    Code& code = step.code();
+Raised raise_unbound(Vm& vm, InstructionView current, int32_t operand) {
+    Code& code = current.code();
     const size_t local = static_cast<size_t>(operand) / sizeof(Value);
     auto& name = (*code.local_names)[local].as<Str>();
     // To an inlined comprehension, the function's variables are free ones.
     size_t scope_count = 0;
-    const auto offset = static_cast<uint32_t>(step.instruction - code.entry);
+    const auto offset = static_cast<uint32_t>(current.instruction - code.entry);
     for_each_apparent_frame(vm, code, offset, [&](Str& /*name*/, SourceRange /*position*/) { ++scope_count; });
     if (scope_count > 1 && code.local_kinds()[local] < LocalKind::Hidden) return raise_unbound_outside(vm, name);
     return vm.raise(UnboundLocalError, "cannot access local variable '{}' where it is not associated with a value",
@@ -45,9 +45,11 @@ Raised raise_unbound_in_closure(Vm& vm, const Code& code, int32_t index) {
     return raise_unbound_outside(vm, (*code.free_names)[static_cast<size_t>(index)].as<Str>());
 }
 
-Cell& closure_cell(Step step, int32_t index) { return (*step.frame.closure)[static_cast<size_t>(index)].as<Cell>(); }
+Cell& closure_cell(InstructionView current, int32_t index) {
+    return (*current.frame.closure)[static_cast<size_t>(index)].as<Cell>();
+}
 
-Value name_space(Step step) { return step.frame.registers[0]; }
+Value name_space(InstructionView current) { return current.frame.registers[0]; }
 
 // The value, or empty.
 Result<Value> find_in_mapping(Vm& vm, Value mapping, Str& name) {
@@ -56,19 +58,19 @@ Result<Value> find_in_mapping(Vm& vm, Value mapping, Str& name) {
     return found.raised() && vm.catch_pending(KeyError) ? Value() : found;
 }
 
-Next load_from_globals(Vm& vm, Step step, bool may_cache) {
-    Str& name = step.name_b();
-    Dict& globals = *step.code().globals;
+Next load_from_globals(Vm& vm, InstructionView current, bool may_cache) {
+    Str& name = current.name_b();
+    Dict& globals = *current.code().globals;
     for (Dict* dict :
-         {globals.is_guarded ? &home_of_global(vm, globals, name) : &globals, step.code().builtins.get()}) {
+         {globals.is_guarded ? &home_of_global(vm, globals, name) : &globals, current.code().builtins.get()}) {
         if (dict->is_derived()) {
-            if (const Value value = TRY(find_in_mapping(vm, dict, name))) return step.write_past_cache(value);
+            if (const Value value = TRY(find_in_mapping(vm, dict, name))) return current.write_past_cache(value);
             may_cache = false;
         } else if (DictEntry* entry = dict->find(name)) {
             if (could_show_lifetimes(vm) && &name == &vm.name("print"))
-                return continue_before_printing(vm, step.write_past_cache(entry->value));
-            if (may_cache) cache_of<GlobalCache>(step.instruction) = {vm.globals_epoch, &entry->value};
-            return step.write_past_cache(entry->value);
+                return continue_before_printing(vm, current.write_past_cache(entry->value));
+            if (may_cache) cache_of<GlobalCache>(current.instruction) = {vm.globals_epoch, &entry->value};
+            return current.write_past_cache(entry->value);
         }
     }
     return raise_undefined(vm, name);
@@ -76,108 +78,116 @@ Next load_from_globals(Vm& vm, Step step, bool may_cache) {
 
 }  // namespace
 
-Next raise_unbound_local(Vm& vm, Step step) { return raise_unbound(vm, step, step.instruction->a); }
+Next raise_unbound_local(Vm& vm, InstructionView current) { return raise_unbound(vm, current, current.instruction->a); }
 
-Next raise_unbound_cell(Vm& vm, Step step) { return raise_unbound(vm, step, step.instruction->b); }
+Next raise_unbound_cell(Vm& vm, InstructionView current) { return raise_unbound(vm, current, current.instruction->b); }
 
-Next raise_unbound_free(Vm& vm, Step step) { return raise_unbound_in_closure(vm, step.code(), step.instruction->b); }
+Next raise_unbound_free(Vm& vm, InstructionView current) {
+    return raise_unbound_in_closure(vm, current.code(), current.instruction->b);
+}
 
-Next make_cell(Vm& vm, Step step) {
+Next make_cell(Vm& vm, InstructionView current) {
     auto* cell = vm.make<Cell>();
-    cell->value = step.a();
-    return step.write(cell);
+    cell->value = current.a();
+    return current.write(cell);
 }
 
-Next delete_cell(Vm& vm, Step step) {
-    auto& cell = step.a().as<Cell>();
-    if (!cell.value) return raise_unbound_local(vm, step);
+Next delete_cell(Vm& vm, InstructionView current) {
+    auto& cell = current.a().as<Cell>();
+    if (!cell.value) return raise_unbound_local(vm, current);
     cell.value = Value();
-    return continue_after_delete(vm, step);
+    return continue_after_delete(vm, current);
 }
 
-Next delete_free(Vm& vm, Step step) {
-    Cell& cell = closure_cell(step, step.instruction->a);
-    if (!cell.value) return raise_unbound_in_closure(vm, step.code(), step.instruction->a);
+Next delete_free(Vm& vm, InstructionView current) {
+    Cell& cell = closure_cell(current, current.instruction->a);
+    if (!cell.value) return raise_unbound_in_closure(vm, current.code(), current.instruction->a);
     cell.value = Value();
-    return continue_after_delete(vm, step);
+    return continue_after_delete(vm, current);
 }
 
-Next load_global(Vm& vm, Step step) { return load_from_globals(vm, step, true); }
+Next load_global(Vm& vm, InstructionView current) { return load_from_globals(vm, current, true); }
 
-Next store_global(Vm& vm, Step step) {
-    Dict& globals = *step.code().globals;
-    if (DictEntry* entry = globals.is_guarded ? nullptr : globals.find(step.name_b())) {
-        entry->value = step.a();
-        cache_of<GlobalCache>(step.instruction) = {vm.globals_epoch, &entry->value};
+Next store_global(Vm& vm, InstructionView current) {
+    Dict& globals = *current.code().globals;
+    if (DictEntry* entry = globals.is_guarded ? nullptr : globals.find(current.name_b())) {
+        entry->value = current.a();
+        cache_of<GlobalCache>(current.instruction) = {vm.globals_epoch, &entry->value};
     } else {
-        globals.set(vm, step.name_b(), step.a());
+        globals.set(vm, current.name_b(), current.a());
     }
-    return step.next_past_cache();
+    return current.next_past_cache();
 }
 
-Next delete_global(Vm& vm, Step step) {
-    Dict& globals = *step.code().globals;
+Next delete_global(Vm& vm, InstructionView current) {
+    Dict& globals = *current.code().globals;
     Dict& home =
-        globals.is_guarded && !globals.get(step.name_b()) ? home_of_global(vm, globals, step.name_b()) : globals;
-    if (!home.remove(vm, step.name_b())) return raise_undefined(vm, step.name_b());
-    return continue_after_delete(vm, step);
+        globals.is_guarded && !globals.get(current.name_b()) ? home_of_global(vm, globals, current.name_b()) : globals;
+    if (!home.remove(vm, current.name_b())) return raise_undefined(vm, current.name_b());
+    return continue_after_delete(vm, current);
 }
 
-Next load_name(Vm& vm, Step step) {
-    if (name_space(step) == step.code().globals) return load_global(vm, step);
-    if (const Value value = TRY(find_in_mapping(vm, name_space(step), step.name_b())))
-        return step.write_past_cache(value);
-    return load_from_globals(vm, step, false);
+Next load_name(Vm& vm, InstructionView current) {
+    if (name_space(current) == current.code().globals) return load_global(vm, current);
+    if (const Value value = TRY(find_in_mapping(vm, name_space(current), current.name_b())))
+        return current.write_past_cache(value);
+    return load_from_globals(vm, current, false);
 }
 
-Next store_name(Vm& vm, Step step) {
-    const Value names = name_space(step);
-    if (names == step.code().globals && names.is_exactly<Dict>()) return store_global(vm, step);
-    TRY(fathom::set_item(vm, names, &step.name_b(), step.a()));
-    return step.next_past_cache();
+Next store_name(Vm& vm, InstructionView current) {
+    const Value names = name_space(current);
+    if (names == current.code().globals && names.is_exactly<Dict>()) return store_global(vm, current);
+    TRY(fathom::set_item(vm, names, &current.name_b(), current.a()));
+    return current.next_past_cache();
 }
 
-Next delete_name(Vm& vm, Step step) {
-    if (name_space(step) == step.code().globals && step.code().globals->is_guarded) return delete_global(vm, step);
-    if (fathom::delete_item(vm, name_space(step), &step.name_b()).raised()) return raise_undefined(vm, step.name_b());
-    return continue_after_delete(vm, step);
+Next delete_name(Vm& vm, InstructionView current) {
+    if (name_space(current) == current.code().globals && current.code().globals->is_guarded)
+        return delete_global(vm, current);
+    if (fathom::delete_item(vm, name_space(current), &current.name_b()).raised())
+        return raise_undefined(vm, current.name_b());
+    return continue_after_delete(vm, current);
 }
 
-Next load_name_or_free(Vm& vm, Step step) {
-    if (const Value value = TRY(find_in_mapping(vm, name_space(step), step.name_b()))) return step.write(value);
-    if (const Value value = closure_cell(step, step.instruction->c).value) return step.write(value);
-    return raise_unbound_in_closure(vm, step.code(), step.instruction->c);
+Next load_name_or_free(Vm& vm, InstructionView current) {
+    if (const Value value = TRY(find_in_mapping(vm, name_space(current), current.name_b())))
+        return current.write(value);
+    if (const Value value = closure_cell(current, current.instruction->c).value) return current.write(value);
+    return raise_unbound_in_closure(vm, current.code(), current.instruction->c);
 }
 
-Next setup_annotations(Vm& vm, Step step) {
+Next setup_annotations(Vm& vm, InstructionView current) {
     Str& name = vm.name("__annotations__");
-    if (!TRY(find_in_mapping(vm, name_space(step), name)))
-        TRY(fathom::set_item(vm, name_space(step), &name, Dict::create(vm)));
-    return step.next();
+    if (!TRY(find_in_mapping(vm, name_space(current), name)))
+        TRY(fathom::set_item(vm, name_space(current), &name, Dict::create(vm)));
+    return current.next();
 }
 
-Next load_build_class(Vm& vm, Step step) {
-    const Value function = TRY(find_in_mapping(vm, step.code().builtins, vm.name("__build_class__")));
-    return function ? step.write(function) : vm.raise(NameError, "__build_class__ not found");
+Next load_build_class(Vm& vm, InstructionView current) {
+    const Value function = TRY(find_in_mapping(vm, current.code().builtins, vm.name("__build_class__")));
+    return function ? current.write(function) : vm.raise(NameError, "__build_class__ not found");
 }
 
-Next import_module(Vm& vm, Step step) {
-    const Value locals = (step.code().flags & kOptimized) != 0 ? Value::none() : name_space(step);
-    return step.write(TRY(import_name(vm, step.name_c(), *step.code().globals, locals, step.from_b()[1], step.b())));
+Next import_module(Vm& vm, InstructionView current) {
+    const Value locals = (current.code().flags & kOptimized) != 0 ? Value::none() : name_space(current);
+    return current.write(
+        TRY(import_name(vm, current.name_c(), *current.code().globals, locals, current.from_b()[1], current.b())));
 }
 
-Next import_from(Vm& vm, Step step) { return step.write(TRY(fathom::import_from(vm, step.b(), step.name_c()))); }
-
-Next import_star(Vm& vm, Step step) {
-    TRY(fathom::import_star(vm, step.a(), name_space(step)));
-    return step.next();
+Next import_from(Vm& vm, InstructionView current) {
+    return current.write(TRY(fathom::import_from(vm, current.b(), current.name_c())));
 }
 
-Next print_expression(Vm& vm, Step step) {
+Next import_star(Vm& vm, InstructionView current) {
+    TRY(fathom::import_star(vm, current.a(), name_space(current)));
+    return current.next();
+}
+
+Next print_expression(Vm& vm, InstructionView current) {
     const Value hook = vm.sys->dict().get(vm.name("displayhook"));
     if (!hook) return vm.raise(RuntimeError, "lost sys.displayhook");
-    TRY(fathom::call(vm, hook, step.a()));
-    return step.next();
+    TRY(fathom::call(vm, hook, current.a()));
+    return current.next();
 }
 
 }  // namespace fathom::handlers

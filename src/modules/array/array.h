@@ -8,9 +8,9 @@
 #include <string_view>
 
 #include "modules/support/machine_numbers.h"
-#include "runtime/definition.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/list.h"
+#include "runtime/binding/definition.h"
+#include "runtime/containers/list.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom::arrays {
 

@@ -1,8 +1,8 @@
 // The types that an array's items can have, and how a value becomes such an item.
 #include "base/unicode_properties.h"
 #include "modules/array/array.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/str.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/text/str.h"
 
 namespace fathom::arrays {
 namespace {

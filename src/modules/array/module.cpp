@@ -1,17 +1,17 @@
 // The `array` module, and the ways in which an array is made from, or into, something else: bytes, lists, text, files
 // and pickles.
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 #include <algorithm>
 
 #include "base/unicode_properties.h"
 #include "modules/array/array.h"
 #include "modules/support/pieces.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/lanes.h"
-#include "runtime/objects/str_builder.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/text/lanes.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 namespace arrays {

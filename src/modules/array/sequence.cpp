@@ -3,9 +3,9 @@
 
 #include "builtins/containers/sequence.h"
 #include "modules/array/array.h"
-#include "runtime/objects/bytes_builder.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/text/bytes_builder.h"
 
 namespace fathom::arrays {
 namespace {

@@ -2,11 +2,11 @@
 // https://docs.python.org/3.11/library/asyncio-future.html
 #pragma once
 
-#include "runtime/binding.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/errors/exception.h"
+#include "runtime/text/str.h"
 
 namespace fathom::asyncio {
 

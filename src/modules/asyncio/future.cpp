@@ -3,8 +3,8 @@
 
 #include "interpreter/generator.h"
 #include "modules/asyncio/asyncio.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/tuple.h"
 
 namespace fathom {
 

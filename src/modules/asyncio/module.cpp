@@ -1,11 +1,11 @@
 // The `_asyncio` module: which loop is running, which task it is running, and which tasks there are.
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 #include "modules/asyncio/asyncio.h"
+#include "runtime/collector/weak.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/objects/weak.h"
 
 namespace fathom {
 namespace asyncio {

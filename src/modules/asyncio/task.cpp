@@ -3,7 +3,7 @@
 
 #include "interpreter/generator.h"
 #include "modules/asyncio/asyncio.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/tuple.h"
 
 namespace fathom::asyncio {
 namespace {

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "modules/support/module_error.h"
-#include "runtime/objects/bytes.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom::binascii {
 

@@ -1,5 +1,5 @@
 // The `binascii` module: Base64, uuencoding, hexadecimal and checksums.
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 #include <algorithm>
 
@@ -7,8 +7,8 @@
 #include "modules/support/alphabet.h"
 #include "modules/support/checksums.h"
 #include "modules/support/digits.h"
-#include "runtime/objects/bytes_builder.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/bytes_builder.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace binascii {

@@ -1,7 +1,7 @@
 // The quoted-printable encoding of RFC 2045, and its variant for headers, in which an underscore is a space.
 #include "modules/binascii/binascii.h"
 #include "modules/support/digits.h"
-#include "runtime/objects/bytes_builder.h"
+#include "runtime/text/bytes_builder.h"
 
 namespace fathom::binascii {
 namespace {

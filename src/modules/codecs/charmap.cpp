@@ -3,10 +3,10 @@
 
 #include "base/unicode_properties.h"
 #include "modules/codecs/codecs.h"
-#include "runtime/binding.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/lanes.h"
-#include "runtime/objects/numbers.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/text/lanes.h"
 
 namespace fathom {
 namespace {

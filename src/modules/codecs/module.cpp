@@ -1,11 +1,11 @@
 // The `_codecs` module: the registry, and each native codec as a function that also says how much input it used.
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 #include "builtins/text/text.h"
 #include "modules/codecs/codecs.h"
 #include "runtime/codecs/registry.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
 
 namespace fathom {
 namespace {

@@ -2,7 +2,7 @@
 #include "base/unicode_properties.h"
 #include "modules/codecs/codecs.h"
 #include "modules/support/alphabet.h"
-#include "runtime/objects/lanes.h"
+#include "runtime/text/lanes.h"
 
 namespace fathom {
 namespace {

@@ -3,13 +3,13 @@
 #include "modules/collections/collections.h"
 
 #include "modules/collections/deque.h"
-#include "runtime/binding.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/descriptor.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/str.h"
-#include "runtime/quick_compare.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/dict.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/protocols/quick_compare.h"
+#include "runtime/text/str.h"
+#include "runtime/types/descriptor.h"
 
 namespace fathom {
 namespace {

@@ -3,9 +3,9 @@
 #include "builtins/containers/containers.h"
 #include "builtins/containers/reprs.h"
 #include "modules/collections/collections.h"
-#include "runtime/binding.h"
-#include "runtime/objects/set.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/set.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "builtins/containers/containers.h"
 #include "builtins/containers/sequence.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/str.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "modules/collections/deque.h"
-#include "runtime/binding.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/tuple.h"
 
 namespace fathom {
 

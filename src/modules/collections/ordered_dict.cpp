@@ -7,11 +7,11 @@
 #include "builtins/containers/dict_views.h"
 #include "builtins/iterators/iterators.h"
 #include "modules/collections/collections.h"
-#include "runtime/binding.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/dict_order.h"
-#include "runtime/objects/ordering.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict_order.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/sorting/ordering.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

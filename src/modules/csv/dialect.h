@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "modules/support/module_error.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/str.h"
+#include "runtime/containers/dict.h"
+#include "runtime/text/str.h"
 
 namespace fathom::csv {
 

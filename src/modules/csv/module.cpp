@@ -1,11 +1,11 @@
 // The `_csv` module, and its dialects.
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "modules/csv/dialect.h"
-#include "runtime/objects/list.h"
+#include "runtime/containers/list.h"
 
 namespace fathom {
 namespace csv {

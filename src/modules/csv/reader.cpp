@@ -1,7 +1,7 @@
 // csv.reader: turns lines into records. A quoted or escaped line break carries a field on into the next line.
 #include "modules/csv/dialect.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str_builder.h"
+#include "runtime/containers/list.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom::csv {
 namespace {

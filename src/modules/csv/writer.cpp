@@ -1,7 +1,7 @@
 // csv.writer: turns records into lines.
 #include "modules/csv/dialect.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/str_builder.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom::csv {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstdint>
 
 #include "modules/support/civil_calendar.h"
-#include "runtime/binding.h"
-#include "runtime/objects/str_builder.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom::datetime {
 

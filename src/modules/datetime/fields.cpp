@@ -4,7 +4,7 @@
 
 #include "modules/datetime/datetime.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/bytes.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom::datetime {
 namespace {

@@ -1,5 +1,5 @@
 // The `_datetime` module, and the constants of its classes.
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 #include "modules/datetime/datetime.h"
 
 namespace fathom {

@@ -19,7 +19,7 @@ struct Number {
 
 enum class Rounding : uint8_t { Up, Down, Ceiling, Floor, HalfUp, HalfDown, HalfEven, ZeroOrFiveUp };
 
-// The bits that lib/_fathom_decimal.py gives the same conditions.
+// The bits that lib/internal/_fathom_decimal.py gives the same conditions.
 using Conditions = uint32_t;
 inline constexpr Conditions kInvalidOperation = 1 << 0;
 inline constexpr Conditions kConversionSyntax = 1 << 1;

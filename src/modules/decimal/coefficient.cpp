@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
 

@@ -1,6 +1,6 @@
 // Contexts: their settings, and which one is current.
 #include "modules/decimal/decimal.h"
-#include "runtime/objects/exception.h"
+#include "runtime/errors/exception.h"
 
 namespace fathom::decimal {
 namespace {

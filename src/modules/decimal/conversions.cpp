@@ -2,11 +2,11 @@
 #include <cmath>
 
 #include "modules/decimal/decimal.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/tuple.h"
 
 namespace fathom::decimal {
 namespace {

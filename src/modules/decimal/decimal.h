@@ -1,15 +1,16 @@
 // The objects of the `_decimal` module.
 //
 // What programs do often is native. An operation that arithmetic.h declines, or does not have, goes through
-// lib/_fathom_decimal.py to the library's `_pydecimal`, so the rules for unusual numbers are written only there.
+// lib/internal/_fathom_decimal.py to the library's `_pydecimal`, so the rules for unusual numbers are written only
+// there.
 #pragma once
 
 #include <string_view>
 
 #include "modules/decimal/arithmetic.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom::decimal {
 
@@ -81,7 +82,7 @@ inline constexpr std::string_view kRoundingNames[] = {"ROUND_UP",        "ROUND_
     return make_decimal(vm, vm.type<Decimal>(), number, form);
 }
 
-// Calls a function of lib/_fathom_decimal.py.
+// Calls a function of lib/internal/_fathom_decimal.py.
 template <class... Parts>
 Result<Value> call_support(Vm& vm, Literal name, const Parts&... parts) {
     return call_method(vm, vm.state<State>().support, vm.name(name), parts...);

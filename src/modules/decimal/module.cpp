@@ -1,8 +1,8 @@
 // The `_decimal` module, and the methods of Decimal that need no context.
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 #include "modules/decimal/decimal.h"
-#include "runtime/objects/dict.h"
+#include "runtime/containers/dict.h"
 
 namespace fathom {
 namespace decimal {

@@ -3,9 +3,9 @@
 
 #include "modules/decimal/decimal.h"
 #include "modules/decimal/rare_operations.h"
-#include "runtime/iteration.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
+#include "runtime/protocols/iteration.h"
 
 namespace fathom::decimal {
 namespace {

@@ -3,8 +3,8 @@
 #include <charconv>
 
 #include "base/temporary_value.h"
+#include "builtins/formatting/format_spec.h"
 #include "builtins/numbers/numerals.h"
-#include "builtins/text/format_spec.h"
 #include "modules/decimal/decimal.h"
 #include "runtime/numbers/scanning.h"
 

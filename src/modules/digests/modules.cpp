@@ -8,11 +8,11 @@
 #include "modules/digests/algorithms.h"
 #include "modules/support/digits.h"
 #include "modules/support/pieces.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
 #include "runtime/numbers/integers.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace digests {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "runtime/vm.h"
-#include "syntax/parser.h"
+#include "syntax/parser/parser.h"
 
 namespace fathom {
 

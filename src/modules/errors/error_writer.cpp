@@ -2,8 +2,8 @@
 #include "modules/errors/error_writer.h"
 
 #include "modules/io/standard_streams.h"
-#include "runtime/objects/str_builder.h"
-#include "runtime/protocols.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 

@@ -3,8 +3,8 @@
 
 #include <string_view>
 
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
+#include "runtime/containers/list.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 

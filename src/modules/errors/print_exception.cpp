@@ -6,12 +6,12 @@
 #include "modules/errors/stack_trace.h"
 #include "modules/errors/suggestions.h"
 #include "modules/io/standard_streams.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/set.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/guard/lacks.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/set.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/numbers/numbers.h"
 
 namespace fathom {
 namespace {

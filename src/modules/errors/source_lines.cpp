@@ -4,12 +4,12 @@
 #include <algorithm>
 
 #include "modules/errors/anchors.h"
+#include "runtime/code/code.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/host.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/code.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom {
 namespace {

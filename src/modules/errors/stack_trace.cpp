@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "modules/sys/sys.h"
-#include "runtime/objects/code.h"
-#include "runtime/objects/numbers.h"
+#include "runtime/code/code.h"
+#include "runtime/numbers/numbers.h"
 
 namespace fathom {
 namespace {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "modules/errors/source_lines.h"
-#include "runtime/objects/exception.h"
+#include "runtime/errors/exception.h"
 
 namespace fathom {
 

@@ -1,7 +1,7 @@
 // "Did you mean": the known name that is nearest to a misspelt one.
 #pragma once
 
-#include "runtime/objects/exception.h"
+#include "runtime/errors/exception.h"
 
 namespace fathom {
 

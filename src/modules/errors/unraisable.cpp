@@ -7,8 +7,8 @@
 #include "modules/io/standard_streams.h"
 #include "modules/sys/sys.h"
 #include "runtime/hooks.h"
-#include "runtime/protocols.h"
-#include "runtime/type.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 namespace {

@@ -6,7 +6,7 @@
 #include <numeric>
 
 #include "modules/expat/parser.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/tuple.h"
 
 namespace fathom::expat {
 namespace {

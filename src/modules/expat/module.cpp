@@ -1,11 +1,11 @@
-// The `_fathom_expat` module: parsers, and feeding them. lib/pyexpat.py adds the constants.
-#include "runtime/objects/module.h"
+// The `_fathom_expat` module: parsers, and feeding them. lib/stand_ins/pyexpat.py adds the constants.
+#include "runtime/binding/module.h"
 
 #include <algorithm>
 
 #include "modules/expat/parser.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
 
 namespace fathom {
 namespace expat {

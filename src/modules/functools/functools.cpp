@@ -2,9 +2,9 @@
 
 #include "modules/functools/functools.h"
 
-#include "runtime/binding.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/module.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/protocols/iteration.h"
 
 namespace fathom {
 namespace {

@@ -6,11 +6,11 @@
 #include <algorithm>
 
 #include "modules/functools/functools.h"
-#include "runtime/binding.h"
-#include "runtime/calls.h"
-#include "runtime/objects/ordering.h"
-#include "runtime/objects/str.h"
-#include "runtime/quick_compare.h"
+#include "runtime/binding/binding.h"
+#include "runtime/protocols/calls.h"
+#include "runtime/protocols/quick_compare.h"
+#include "runtime/sorting/ordering.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

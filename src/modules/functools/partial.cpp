@@ -3,8 +3,8 @@
 #include "builtins/containers/containers.h"
 #include "builtins/containers/reprs.h"
 #include "modules/functools/functools.h"
-#include "runtime/binding.h"
-#include "runtime/calls.h"
+#include "runtime/binding/binding.h"
+#include "runtime/protocols/calls.h"
 
 namespace fathom {
 namespace {

@@ -6,14 +6,14 @@
 #include "modules/import/embedded_library.h"
 #include "modules/import/finder.h"
 #include "modules/import/standard_names.h"
-#include "runtime/compile.h"
+#include "runtime/binding/module.h"
+#include "runtime/code/compile.h"
+#include "runtime/containers/dict.h"
 #include "runtime/guard/code_names.h"
 #include "runtime/guard/lacks.h"
 #include "runtime/guard/parties.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/module.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom {
 namespace {

@@ -1,7 +1,7 @@
 // What import cannot find, as the Host must hear of it. See runtime/guard/lacks.h.
 #pragma once
 
-#include "runtime/objects/code.h"
+#include "runtime/code/code.h"
 
 namespace fathom {
 

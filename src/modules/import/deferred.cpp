@@ -1,9 +1,9 @@
 #include "modules/import/deferred.h"
 
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 asm(".pushsection .rodata\n"
     ".balign 16\n"

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "bytecode/archive.h"
-#include "runtime/objects/code.h"
+#include "runtime/code/code.h"
 
 namespace fathom {
 

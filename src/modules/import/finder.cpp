@@ -10,7 +10,7 @@
 #include "modules/import/standard_names.h"
 #include "modules/sys/sys.h"
 #include "runtime/host.h"
-#include "runtime/iteration.h"
+#include "runtime/protocols/iteration.h"
 
 namespace fathom {
 namespace {

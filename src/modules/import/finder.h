@@ -4,8 +4,8 @@
 #include <string_view>
 
 #include "modules/registry.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
+#include "runtime/containers/list.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 

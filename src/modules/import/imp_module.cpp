@@ -1,5 +1,5 @@
-// The `_imp` module: what importlib and lib/_fathom_import.py need from the interpreter. Fathom has no frozen modules
-// and loads no extensions.
+// The `_imp` module: what importlib and lib/internal/_fathom_import.py need from the interpreter. Fathom has no frozen
+// modules and loads no extensions.
 #include <fcntl.h>
 #include <xxhash.h>
 
@@ -9,12 +9,12 @@
 #include "modules/import/embedded_library.h"
 #include "modules/import/finder.h"
 #include "modules/import/import_lock.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/guard/lacks.h"
 #include "runtime/host.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom {
 namespace {

@@ -1,10 +1,10 @@
 // See import_lock.h. Contention is rare, so a waiting thread just sleeps and looks again.
 #include "modules/import/import_lock.h"
 
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
 #include "runtime/hooks.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/dict.h"
+#include "runtime/protocols/iteration.h"
 
 namespace fathom {
 namespace {

@@ -1,7 +1,7 @@
 // Keeps a thread from seeing a module that another thread is still running.
 #pragma once
 
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 

@@ -9,11 +9,11 @@
 #include "modules/import/machinery.h"
 #include "modules/import/precompiled.h"
 #include "modules/import/preloading.h"
+#include "runtime/containers/dict.h"
 #include "runtime/guard/parties.h"
 #include "runtime/hooks.h"
 #include "runtime/host.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/dict.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom {
 namespace {

@@ -1,8 +1,8 @@
 // Imports a module by its absolute name.
 #pragma once
 
-#include "runtime/objects/module.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/module.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 

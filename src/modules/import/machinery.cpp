@@ -5,10 +5,10 @@
 
 #include "base/temporary_value.h"
 #include "modules/sys/sys.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/tuple.h"
 
 namespace fathom {
 namespace {

@@ -1,8 +1,9 @@
 // The bridge between native import and importlib's machinery, which is loaded only when a program asks for it.
 //
 // Until then `sys` has no meta_path, path_hooks or path_importer_cache, and each module's `__spec__` and `__loader__`
-// are stand-ins. Reading one of the former, or asking a stand-in for more than it knows, loads lib/_fathom_import.py,
-// which sets up the real things. Even after that, import stays native for as long as the program leaves them be.
+// are stand-ins. Reading one of the former, or asking a stand-in for more than it knows, loads
+// lib/internal/_fathom_import.py, which sets up the real things. Even after that, import stays native for as long as
+// the program leaves them be.
 #pragma once
 
 #include "modules/import/finder.h"

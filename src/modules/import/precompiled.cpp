@@ -2,9 +2,9 @@
 #include "modules/import/precompiled.h"
 
 #include "bytecode/archive.h"
-#include "runtime/binding.h"
-#include "runtime/compile.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/binding.h"
+#include "runtime/code/compile.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

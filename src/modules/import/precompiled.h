@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "runtime/objects/code.h"
+#include "runtime/code/code.h"
 
 namespace fathom {
 

@@ -3,10 +3,10 @@
 
 #include "modules/import/finder.h"
 #include "modules/import/loader.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/dict.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/module.h"
 
 namespace fathom {
 namespace {

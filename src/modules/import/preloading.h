@@ -7,7 +7,7 @@
 #include <span>
 #include <string_view>
 
-#include "runtime/objects/list.h"
+#include "runtime/containers/list.h"
 
 namespace fathom {
 

@@ -6,11 +6,11 @@
 #include "modules/import/absences.h"
 #include "modules/import/finder.h"
 #include "modules/import/loader.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/code/code.h"
+#include "runtime/containers/dict.h"
 #include "runtime/hooks.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/code.h"
-#include "runtime/objects/dict.h"
+#include "runtime/protocols/iteration.h"
 
 namespace fathom {
 namespace {

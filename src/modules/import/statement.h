@@ -1,7 +1,7 @@
 // The `import` statement in all its forms, and the function `__import__` that it calls.
 #pragma once
 
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 namespace fathom {
 

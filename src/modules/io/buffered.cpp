@@ -7,8 +7,8 @@
 
 #include "builtins/text/memory_view.h"
 #include "modules/io/memory_streams.h"
-#include "runtime/objects/bytes_builder.h"
-#include "runtime/objects/exception.h"
+#include "runtime/errors/exception.h"
+#include "runtime/text/bytes_builder.h"
 
 namespace fathom::io {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "builtins/text/memory_view.h"
 #include "modules/io/memory_streams.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/bytes_builder.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/text/bytes_builder.h"
 
 namespace fathom::io {
 namespace {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "modules/support/host_calls.h"
-#include "runtime/objects/exception.h"
+#include "runtime/errors/exception.h"
 
 namespace fathom::io {
 namespace {

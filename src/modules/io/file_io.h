@@ -2,8 +2,8 @@
 #pragma once
 
 #include "modules/io/io_base.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom::io {
 

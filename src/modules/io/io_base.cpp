@@ -2,10 +2,10 @@
 // defines. https://docs.python.org/3.11/library/io.html#i-o-base-classes
 #include "modules/io/io_base.h"
 
-#include "runtime/iteration.h"
-#include "runtime/objects/bytes_builder.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/exception.h"
+#include "runtime/containers/dict.h"
+#include "runtime/errors/exception.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/text/bytes_builder.h"
 
 namespace fathom::io {
 namespace {

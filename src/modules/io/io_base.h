@@ -7,9 +7,9 @@
 
 #include <cstdint>
 
-#include "runtime/binding.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/binding.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom::io {
 

@@ -5,8 +5,8 @@
 #include "modules/io/memory_streams.h"
 #include "modules/io/text_wrapper.h"
 #include "modules/support/host_calls.h"
+#include "runtime/binding/module.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/module.h"
 
 namespace fathom {
 namespace io {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "runtime/objects/lanes.h"
-#include "runtime/objects/str_builder.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/text/lanes.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom::io {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "modules/io/io_base.h"
-#include "runtime/objects/units.h"
+#include "runtime/text/units.h"
 
 namespace fathom::io {
 

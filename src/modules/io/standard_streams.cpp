@@ -6,8 +6,8 @@
 #include "modules/io/io_module.h"
 #include "modules/io/memory_streams.h"
 #include "modules/io/text_wrapper.h"
+#include "runtime/containers/dict.h"
 #include "runtime/host.h"
-#include "runtime/objects/dict.h"
 
 namespace fathom {
 namespace {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "modules/io/memory_streams.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/tuple.h"
 
 namespace fathom::io {
 namespace {

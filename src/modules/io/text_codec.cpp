@@ -1,7 +1,7 @@
 #include "modules/io/text_codec.h"
 
 #include "runtime/codecs/transcoding.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/tuple.h"
 
 namespace fathom::io {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "modules/io/buffered.h"
 #include "runtime/host.h"
-#include "runtime/objects/bytes_builder.h"
-#include "runtime/objects/str_builder.h"
+#include "runtime/text/bytes_builder.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom::io {
 namespace {

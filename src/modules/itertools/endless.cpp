@@ -4,8 +4,8 @@
 
 #include "builtins/containers/containers.h"
 #include "modules/itertools/itertools.h"
-#include "runtime/objects/ordering.h"
-#include "runtime/objects/str.h"
+#include "runtime/sorting/ordering.h"
+#include "runtime/text/str.h"
 
 namespace fathom::itertools {
 namespace {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "builtins/iterators/iterators.h"
-#include "runtime/binding.h"
-#include "runtime/objects/module.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
 
 namespace fathom::itertools {
 

@@ -1,7 +1,7 @@
 // The iterators that pass on some of their source's items: compress, dropwhile, filterfalse, islice and takewhile.
 
 #include "modules/itertools/itertools.h"
-#include "runtime/objects/list.h"
+#include "runtime/containers/list.h"
 
 namespace fathom::itertools {
 namespace {

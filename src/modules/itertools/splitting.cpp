@@ -3,8 +3,8 @@
 #include "base/temporary_value.h"
 #include "builtins/containers/containers.h"
 #include "modules/itertools/itertools.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/ordering.h"
+#include "runtime/containers/list.h"
+#include "runtime/sorting/ordering.h"
 
 namespace fathom::itertools {
 namespace {

@@ -3,12 +3,12 @@
 
 #include "modules/json/json.h"
 #include "modules/support/digits.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
 #include "runtime/numbers/float_repr.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/lanes.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str_builder.h"
+#include "runtime/text/lanes.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom::json {
 namespace {

@@ -1,9 +1,9 @@
 // The parts of the `_json` module.
 #pragma once
 
-#include "runtime/definition.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/binding/definition.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/text/str.h"
 
 namespace fathom::json {
 

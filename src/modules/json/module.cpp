@@ -1,8 +1,8 @@
 // The `_json` module: the scanner and the encoder that the library's `json` package prefers to its own.
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 #include "modules/json/json.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
 
 namespace fathom {
 

@@ -5,7 +5,7 @@
 
 #include "base/scratch.h"
 #include "modules/math/math_module.h"
-#include "runtime/iteration.h"
+#include "runtime/protocols/iteration.h"
 
 namespace fathom::math {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "modules/math/complex_functions.h"
 #include "modules/math/math_module.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/numbers/conversions.h"
-#include "runtime/objects/tuple.h"
 
 namespace fathom {
 namespace cmath {

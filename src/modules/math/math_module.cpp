@@ -8,8 +8,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "runtime/containers/tuple.h"
 #include "runtime/numbers/integers.h"
-#include "runtime/objects/tuple.h"
 
 namespace fathom {
 namespace math {

@@ -1,8 +1,8 @@
 // The parts of the `math` module, and what it shares with `cmath`.
 #pragma once
 
-#include "runtime/binding.h"
-#include "runtime/objects/module.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
 
 namespace fathom::math {
 

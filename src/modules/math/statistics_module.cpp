@@ -2,8 +2,8 @@
 // 37, 1988).
 #include <cmath>
 
-#include "runtime/binding.h"
-#include "runtime/objects/module.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
 
 namespace fathom {
 namespace {

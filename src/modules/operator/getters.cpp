@@ -4,7 +4,7 @@
 
 #include "builtins/containers/containers.h"
 #include "builtins/containers/reprs.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
 #include "runtime/hooks.h"
 
 namespace fathom {

@@ -2,10 +2,10 @@
 
 #include "builtins/containers/sequence.h"
 #include "modules/operator/getters.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/dict.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "runtime/objects/bytes.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom::pickle {
 

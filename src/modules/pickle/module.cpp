@@ -1,9 +1,9 @@
 // The `_pickle` module: its classes and functions, and the checks on their arguments.
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 #include "modules/pickle/pickle.h"
-#include "runtime/binding.h"
-#include "runtime/objects/bytes.h"
+#include "runtime/binding/binding.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom {
 namespace pickle {

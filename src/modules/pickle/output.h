@@ -2,7 +2,7 @@
 #pragma once
 
 #include "modules/pickle/pickle.h"
-#include "runtime/objects/bytes_builder.h"
+#include "runtime/text/bytes_builder.h"
 
 namespace fathom::pickle {
 

@@ -7,10 +7,10 @@
 #include "builtins/text/memory_view.h"
 #include "modules/pickle/memo.h"
 #include "modules/support/machine_numbers.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/text/str.h"
 
 namespace fathom::pickle {
 

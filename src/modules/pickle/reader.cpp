@@ -5,9 +5,9 @@
 #include "base/scratch.h"
 #include "modules/pickle/input.h"
 #include "runtime/codecs/transcoding.h"
+#include "runtime/containers/set.h"
 #include "runtime/numbers/integers.h"
-#include "runtime/objects/set.h"
-#include "runtime/type.h"
+#include "runtime/types/type.h"
 
 namespace fathom::pickle {
 namespace {

@@ -1,7 +1,7 @@
 // Pickles classes and functions by name, and all other objects through `__reduce_ex__` and its like.
 #include "modules/pickle/writer.h"
-#include "runtime/objects/function.h"
-#include "runtime/type.h"
+#include "runtime/code/function.h"
+#include "runtime/types/type.h"
 
 namespace fathom::pickle {
 namespace {

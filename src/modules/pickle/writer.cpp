@@ -2,9 +2,9 @@
 #include "modules/pickle/writer.h"
 
 #include "modules/support/digits.h"
+#include "runtime/containers/set.h"
 #include "runtime/numbers/integers.h"
-#include "runtime/objects/set.h"
-#include "runtime/type.h"
+#include "runtime/types/type.h"
 
 namespace fathom::pickle {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "builtins/types/struct_sequence.h"
 #include "modules/posix/posix.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom::posix {
 namespace {

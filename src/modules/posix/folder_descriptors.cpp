@@ -6,8 +6,8 @@
 #include <cerrno>
 
 #include "modules/posix/posix.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/dict.h"
+#include "runtime/containers/dict.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom::posix {
 namespace {

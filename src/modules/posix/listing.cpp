@@ -2,9 +2,9 @@
 #include <cerrno>
 
 #include "modules/posix/posix.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
+#include "runtime/containers/list.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom::posix {
 namespace {

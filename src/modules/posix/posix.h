@@ -2,9 +2,9 @@
 #pragma once
 
 #include "modules/support/host_calls.h"
-#include "runtime/binding.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/tuple.h"
 
 namespace fathom::posix {
 

@@ -8,12 +8,12 @@
 
 #include "builtins/types/struct_sequence.h"
 #include "modules/posix/posix.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/errors/exception.h"
 #include "runtime/guard/lacks.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace posix {

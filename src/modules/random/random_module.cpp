@@ -3,12 +3,12 @@
 #include <climits>
 
 #include "modules/random/random.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/host.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/tuple.h"
 
 namespace fathom {
 namespace {

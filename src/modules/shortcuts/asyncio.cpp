@@ -2,7 +2,7 @@
 #include "modules/asyncio/asyncio.h"
 
 #include "modules/shortcuts/shortcut.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom::shortcuts {
 namespace {

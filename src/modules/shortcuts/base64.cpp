@@ -3,9 +3,9 @@
 
 #include "modules/shortcuts/shortcut.h"
 #include "modules/support/alphabet.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
+#include "runtime/containers/list.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom::shortcuts {
 namespace {

@@ -3,12 +3,12 @@
 // The memo is the library's own dict, so native and Python code can take turns within one copy. Each object takes as
 // many levels of recursion as the library's functions would.
 #include "modules/shortcuts/shortcut.h"
-#include "runtime/attributes.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/set.h"
-#include "runtime/objects/str.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/set.h"
+#include "runtime/protocols/attributes.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom::shortcuts {
 namespace {

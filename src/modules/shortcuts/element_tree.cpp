@@ -1,9 +1,9 @@
 // Shortcuts for `xml.etree.ElementTree`: adding a plain Element to a tree, by hand or from the parser, and writing a
 // leaf.
 #include "modules/shortcuts/shortcut.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str_builder.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom::shortcuts {
 namespace {

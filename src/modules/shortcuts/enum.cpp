@@ -1,7 +1,7 @@
 // Shortcuts for `enum`: a member's name, value and hash, and finding a member by its value.
 #include "modules/shortcuts/shortcut.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/str.h"
+#include "runtime/containers/dict.h"
+#include "runtime/text/str.h"
 
 namespace fathom::shortcuts {
 namespace {

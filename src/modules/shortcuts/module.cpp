@@ -1,11 +1,11 @@
 // The `_fathom_shortcuts` module, which makes shortcuts for the library's amendments.
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 #include "modules/shortcuts/shortcut.h"
-#include "runtime/attributes.h"
+#include "runtime/containers/dict.h"
 #include "runtime/internals.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/str.h"
+#include "runtime/protocols/attributes.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace shortcuts {

@@ -5,8 +5,8 @@
 #include <bit>
 
 #include "modules/shortcuts/shortcut.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
+#include "runtime/containers/list.h"
+#include "runtime/text/str.h"
 
 namespace fathom::shortcuts {
 namespace {

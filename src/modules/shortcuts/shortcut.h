@@ -1,14 +1,14 @@
 // A shortcut takes the place of a hot function of the pure-Python library. It serves the usual calls natively, and
 // passes every other call to the function, so errors and rare cases are written only there. To a program it looks like
-// the function, whose attributes it shows. The modules of lib/_amendments put shortcuts in place.
+// the function, whose attributes it shows. The modules of lib/internal/_amendments put shortcuts in place.
 #pragma once
 
 #include <span>
 #include <string_view>
 
-#include "runtime/attribute_storage.h"
-#include "runtime/binding.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/types/attribute_storage.h"
 
 namespace fathom::shortcuts {
 

@@ -1,8 +1,8 @@
 // A shortcut for `typing`, which lists a protocol's members anew for each isinstance().
 #include "modules/shortcuts/shortcut.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/set.h"
-#include "runtime/objects/str.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/set.h"
+#include "runtime/text/str.h"
 
 namespace fathom::shortcuts {
 namespace {

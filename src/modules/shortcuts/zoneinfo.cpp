@@ -1,7 +1,7 @@
 // Shortcuts for `zoneinfo.ZoneInfo`, at the moments that its table of transitions covers.
 #include "modules/datetime/datetime.h"
 #include "modules/shortcuts/shortcut.h"
-#include "runtime/objects/list.h"
+#include "runtime/containers/list.h"
 
 namespace fathom::shortcuts {
 namespace {

@@ -1,8 +1,8 @@
 // The methods of re.Match.
 #include "modules/sre/objects.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom::regex {
 namespace {

@@ -1,11 +1,11 @@
 // The `_sre` module: what the library's `re` package compiles its patterns for.
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 #include "modules/sre/objects.h"
-#include "runtime/binding.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/list.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace regex {

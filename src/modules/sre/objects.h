@@ -4,8 +4,8 @@
 #include <cstdint>
 
 #include "modules/sre/matcher.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
 
 namespace fathom::regex {
 

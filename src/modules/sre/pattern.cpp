@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "modules/sre/objects.h"
-#include "runtime/binding.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str_builder.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/list.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom::regex {
 namespace {

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "modules/sre/objects.h"
-#include "runtime/binding.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/binding.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom::regex {
 namespace {

@@ -1,10 +1,10 @@
 // Pattern.sub(), subn() and Match.expand(). The library parses a template; expanding it for each match is done here.
 #include "modules/sre/objects.h"
+#include "runtime/containers/list.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/bytes_builder.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/str_builder.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/text/bytes_builder.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom::regex {
 namespace {

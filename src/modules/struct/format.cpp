@@ -6,7 +6,7 @@
 #include "base/scratch.h"
 #include "modules/support/machine_numbers.h"
 #include "runtime/codecs/transcoding.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom::structs {
 namespace {

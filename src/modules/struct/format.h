@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "modules/support/module_error.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/tuple.h"
 
 namespace fathom::structs {
 

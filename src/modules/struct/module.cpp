@@ -1,12 +1,12 @@
 // The `_struct` module. Each operation is both a method of Struct and a function that takes a format first.
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 #include <algorithm>
 
 #include "modules/struct/format.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/str.h"
+#include "runtime/containers/dict.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace structs {

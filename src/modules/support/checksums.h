@@ -4,8 +4,8 @@
 #include <zlib.h>
 
 #include "modules/support/pieces.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/numbers.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "modules/support/pieces.h"
-#include "runtime/objects/hex_digits.h"
+#include "runtime/text/hex_digits.h"
 
 namespace fathom {
 

@@ -6,10 +6,10 @@
 #include <utility>
 
 #include "modules/io/file_io.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
 #include "runtime/codecs/transcoding.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/units.h"
+#include "runtime/text/units.h"
 
 namespace fathom {
 namespace {

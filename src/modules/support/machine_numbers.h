@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <cstring>
 
-#include "runtime/objects/numbers.h"
+#include "runtime/numbers/numbers.h"
 
 namespace fathom {
 

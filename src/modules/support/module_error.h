@@ -1,7 +1,7 @@
 // The exception class of a native module, such as `struct.error`: one for each interpreter, made on first use.
 #pragma once
 
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
 
 namespace fathom {
 

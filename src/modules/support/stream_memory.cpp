@@ -1,8 +1,8 @@
 // Hands the blocks of the last finished stream on to the next.
 #include "modules/support/stream_memory.h"
 
-#include "runtime/binding.h"
-#include "runtime/objects/units.h"
+#include "runtime/binding/binding.h"
+#include "runtime/text/units.h"
 
 namespace fathom {
 namespace {

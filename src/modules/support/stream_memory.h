@@ -4,7 +4,7 @@
 
 #include <cstddef>
 
-#include "runtime/objects/list.h"
+#include "runtime/containers/list.h"
 
 namespace fathom {
 

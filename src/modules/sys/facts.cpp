@@ -5,9 +5,9 @@
 #include "builtins/types/struct_sequence.h"
 #include "modules/import/embedded_library.h"
 #include "modules/sys/sys.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/str.h"
+#include "runtime/containers/list.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -5,12 +5,12 @@
 #include "modules/errors/unraisable.h"
 #include "modules/io/standard_streams.h"
 #include "modules/sys/sys.h"
-#include "runtime/async_hooks.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/list.h"
+#include "runtime/errors/exception.h"
+#include "runtime/execution/async_hooks.h"
 #include "runtime/guard/lacks.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

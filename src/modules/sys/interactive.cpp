@@ -4,9 +4,9 @@
 #include "builtins/exceptions/layouts.h"
 #include "modules/sys/program.h"
 #include "modules/sys/sys.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -1,7 +1,7 @@
 // The steps of a REPL, between configure_sys() and shut_down() of program.h. All of them run inside Vm::run().
 #pragma once
 
-#include "runtime/objects/code.h"
+#include "runtime/code/code.h"
 #include "runtime/vm.h"
 
 namespace fathom {

@@ -8,10 +8,10 @@
 #include "modules/import/machinery.h"
 #include "modules/io/standard_streams.h"
 #include "modules/sys/sys.h"
-#include "runtime/compile.h"
+#include "runtime/code/compile.h"
+#include "runtime/code/function.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/function.h"
-#include "runtime/objects/numbers.h"
+#include "runtime/numbers/numbers.h"
 
 namespace fathom {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "runtime/objects/code.h"
+#include "runtime/code/code.h"
 
 namespace fathom {
 

@@ -12,13 +12,13 @@
 #include "modules/import/standard_names.h"
 #include "modules/import/statement.h"
 #include "modules/io/standard_streams.h"
-#include "runtime/binding.h"
-#include "runtime/depth_observer.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/set.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
+#include "runtime/execution/depth_observer.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/set.h"
-#include "runtime/objects/tuple.h"
 
 namespace fathom {
 
@@ -74,6 +74,7 @@ Status exit_program(Vm& vm, Value status) {
     if (is_exception(vm, status, SystemExit)) return vm.raise(status.as<ExceptionObject>());
     const Values arguments =
         status.is<Tuple>() ? status.as<Tuple>().values() : Values(&status, status.is_none() ? 0 : 1);
+    vm.poll_bytes(arguments.size_bytes());
     return vm.raise(TRY(call_with(vm, &vm.type(SystemExit), arguments)).as<ExceptionObject>());
 }
 

@@ -1,8 +1,8 @@
 // What other native code needs from the `sys` module.
 #pragma once
 
-#include "runtime/objects/dict.h"
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/dict.h"
 
 namespace fathom {
 

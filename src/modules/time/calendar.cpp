@@ -10,10 +10,10 @@
 #include "builtins/types/struct_sequence.h"
 #include "modules/support/civil_calendar.h"
 #include "modules/support/host_calls.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/str_builder.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 namespace {
@@ -62,7 +62,8 @@ Result<int64_t> whole_seconds(Vm& vm, Value timestamp) {
     return vm.raise(OverflowError, "timestamp out of range for platform time_t");
 }
 
-// The local zone is UTC until tzset() has been called. The rules of any other are in lib/_fathom_local_zone.py.
+// The local zone is UTC until tzset() has been called. The rules of any other are in
+// lib/internal/_fathom_local_zone.py.
 struct LocalZone : Object {
     static const ClassSpec kClass;
 

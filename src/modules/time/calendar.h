@@ -3,7 +3,7 @@
 
 #include <ctime>
 
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 namespace fathom {
 

@@ -4,11 +4,11 @@
 #include <ctime>
 
 #include "modules/time/calendar.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
 #include "runtime/host.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -1,5 +1,5 @@
 // The `unicodedata` module, on libunistring's tables.
-#include "runtime/objects/module.h"
+#include "runtime/binding/module.h"
 
 #include <unictype.h>
 #include <uninorm.h>
@@ -10,9 +10,9 @@
 #include "base/character_names.h"
 #include "base/unicode_properties.h"
 #include "modules/unicodedata/unicodedata.h"
-#include "runtime/binding.h"
-#include "runtime/objects/function.h"
-#include "runtime/objects/str_builder.h"
+#include "runtime/binding/binding.h"
+#include "runtime/code/function.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 

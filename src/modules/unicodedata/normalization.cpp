@@ -8,7 +8,7 @@
 
 #include "base/scratch.h"
 #include "modules/unicodedata/unicodedata.h"
-#include "runtime/objects/lanes.h"
+#include "runtime/text/lanes.h"
 
 namespace fathom {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 

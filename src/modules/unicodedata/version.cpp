@@ -3,7 +3,7 @@
 #include <unistring/version.h>
 
 #include "modules/unicodedata/unicodedata.h"
-#include "runtime/message.h"
+#include "runtime/errors/message.h"
 
 namespace fathom {
 

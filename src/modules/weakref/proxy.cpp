@@ -1,10 +1,10 @@
 // See proxy.h. Each method finds the referent, and hands it to the ordinary protocol.
 #include "modules/weakref/proxy.h"
 
-#include "runtime/binding.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/errors/exception.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -1,7 +1,7 @@
 // weakref.proxy: a weak reference that stands in for its referent.
 #pragma once
 
-#include "runtime/objects/weak.h"
+#include "runtime/collector/weak.h"
 
 namespace fathom {
 

@@ -1,11 +1,11 @@
 // weakref.ref, and the `_weakref` module.
 // https://docs.python.org/3.11/library/weakref.html
 #include "modules/weakref/proxy.h"
-#include "runtime/binding.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/str.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

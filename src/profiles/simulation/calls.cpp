@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "profiles/simulation/operation.h"
-#include "runtime/definition.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/binding/definition.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
 
 namespace fathom::profiles {
 namespace {
@@ -192,14 +192,14 @@ uint8_t levels_to_call_class(const Profile& profile, std::string_view name) {
     return is_among(name, profile.hidden_calls.direct_classes) ? 0 : 1;
 }
 
-std::optional<CallSite> call_site_of(Step step) {
-    const Op op = step.instruction->op;
+std::optional<CallSite> call_site_of(InstructionView current) {
+    const Op op = current.instruction->op;
     if (op < Op::Call || op > Op::CallSpread) return std::nullopt;
-    const Value* block = step.from_b();
+    const Value* block = current.from_b();
     if (op == Op::CallSpread) return CallSite{block[0], {}, true};
-    const bool is_method = op == Op::CallMethod || (op == Op::CallKeywords && step.flag());
+    const bool is_method = op == Op::CallMethod || (op == Op::CallKeywords && current.flag());
     const Value* first = block + (is_method && !block[1] ? 2 : 1);
-    const Value* end = block + (is_method ? 2 : 1) + step.count();
+    const Value* end = block + (is_method ? 2 : 1) + current.count();
     Tuple* names = op == Op::CallKeywords ? &end->as<Tuple>() : nullptr;
     return CallSite{block[0],
                     {first, static_cast<size_t>(end - first) - (names != nullptr ? names->size() : 0), names}};

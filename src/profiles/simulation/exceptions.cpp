@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "profiles/simulation/simulation.h"
-#include "runtime/objects/exception.h"
+#include "runtime/errors/exception.h"
 
 namespace fathom::profiles {
 namespace {

@@ -4,12 +4,12 @@
 #include <algorithm>
 
 #include "profiles/simulation/operation.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/set.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/quick_compare.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/set.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/protocols/quick_compare.h"
 
 namespace fathom::profiles {
 namespace {

@@ -3,10 +3,10 @@
 
 #include "bytecode/operators.h"
 #include "interpreter/generator.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/set.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/set.h"
+#include "runtime/errors/exception.h"
+#include "runtime/numbers/numbers.h"
 
 namespace fathom::profiles {
 namespace {
@@ -37,13 +37,13 @@ Operation describe_comparison(const Situation& situation, Comparison comparison,
 }
 
 Operation describe_branch(const Situation& situation) {
-    const Step step = situation.step;
-    const Op op = step.instruction->op;
+    const InstructionView current = situation.current;
+    const Op op = current.instruction->op;
     const bool has_literal = op >= Op::JumpLessInteger;
     const auto comparison = static_cast<Comparison>(static_cast<int>(op) -
                                                     static_cast<int>(has_literal ? Op::JumpLessInteger : Op::JumpLess));
-    return describe_comparison(situation, comparison, step.a(),
-                               has_literal ? integer_operand(step.instruction->b) : step.b(), true);
+    return describe_comparison(situation, comparison, current.a(),
+                               has_literal ? integer_operand(current.instruction->b) : current.b(), true);
 }
 
 bool is_hashed(Value container) { return container.is<Dict>() || container.is<Set>(); }
@@ -55,12 +55,12 @@ Operation describe_search(Vm& vm, Value container, Value item) {
     return operation;
 }
 
-Operation describe_format(Step step) {
+Operation describe_format(InstructionView current) {
     Operation operation{.culprit = {"an f-string"}};
-    const Value value = step.b();
-    const bool has_spec = step.instruction->op == Op::FormatWithSpec;
-    if (step.flag()) {
-        add_conversion(operation, step.instruction->flag == 's' ? Hidden::Str : Hidden::Repr, value);
+    const Value value = current.b();
+    const bool has_spec = current.instruction->op == Op::FormatWithSpec;
+    if (current.flag()) {
+        add_conversion(operation, current.instruction->flag == 's' ? Hidden::Str : Hidden::Repr, value);
     } else if (!has_spec && (value.is_exactly<Str>() || is_exact_int(value))) {
         add_conversion(operation, Hidden::Str, value);
     } else {
@@ -86,47 +86,47 @@ Route when_warm(const Situation& situation, Route route) {
 
 Operation describe_operation(const Situation& situation) {
     Vm& vm = situation.vm;
-    const Step step = situation.step;
-    const Op op = step.instruction->op;
-    if (const std::optional<CallSite> call = call_site_of(step)) return describe_call(situation, *call);
+    const InstructionView current = situation.current;
+    const Op op = current.instruction->op;
+    if (const std::optional<CallSite> call = call_site_of(current)) return describe_call(situation, *call);
     if (is_between(op, Op::JumpLess, Op::JumpGreaterEqualInteger)) return describe_branch(situation);
     if (op == Op::GetAttribute || is_between(op, Op::GetAttributeInline, Op::GetNativeProperty)) {
         return {.culprit = {"a property or `__getattr__`"}, .route = when_warm(situation, &RouteBytes::property)};
     }
     switch (op) {
         case Op::Compare:
-            return describe_comparison(situation, static_cast<Comparison>(step.instruction->flag), step.b(), step.c(),
-                                       false);
+            return describe_comparison(situation, static_cast<Comparison>(current.instruction->flag), current.b(),
+                                       current.c(), false);
         case Op::In:
         case Op::JumpIn: {
-            const Value container = op == Op::In ? step.c() : step.b();
+            const Value container = op == Op::In ? current.c() : current.b();
             if (!is_hashed(container) && !items_of(container)) return {.culprit = {"an `in` test"}};
-            return describe_search(vm, container, op == Op::In ? step.b() : step.a());
+            return describe_search(vm, container, op == Op::In ? current.b() : current.a());
         }
         case Op::GetItem:
         case Op::SetItem:
-            if (step.b().is_exactly<Dict>()) return describe_search(vm, step.b(), step.c());
+            if (current.b().is_exactly<Dict>()) return describe_search(vm, current.b(), current.c());
             if (op == Op::SetItem) return {.culprit = {"a subscript"}};
             [[fallthrough]];
         case Op::GetItemInteger:
             return {.culprit = {"a subscript"}, .route = when_warm(situation, &RouteBytes::get_item)};
         case Op::FormatValue:
-        case Op::FormatWithSpec: return describe_format(step);
+        case Op::FormatWithSpec: return describe_format(current);
         case Op::Raise:
-        case Op::RaiseFrom: return describe_raise(is_exception_class(vm, step.a()));
+        case Op::RaiseFrom: return describe_raise(is_exception_class(vm, current.a()));
         case Op::RaiseAssertion: return describe_raise(true);
         case Op::GetSuperMethod:
             return {.culprit = {"the call of ", "super"}, .brief = levels_to_call_class(situation.profile, "super")};
         case Op::ForNext:
-            return {.culprit = {"a step of a `for` loop"},
-                    .route = step.b().is<Generator>() ? when_warm(situation, &RouteBytes::generator_loop)
-                                                      : &RouteBytes::operator_method};
+            return {.culprit = {"a current of a `for` loop"},
+                    .route = current.b().is<Generator>() ? when_warm(situation, &RouteBytes::generator_loop)
+                                                         : &RouteBytes::operator_method};
         case Op::Delegate:
             return {.culprit = {"a `yield from` or `await`"},
-                    .route = step.b().is<Generator>() ? &RouteBytes::yield_from : &RouteBytes::operator_method};
+                    .route = current.b().is<Generator>() ? &RouteBytes::yield_from : &RouteBytes::operator_method};
         case Op::ExitContext:
             return {.culprit = {"the call of ", "__exit__"},
-                    .route = step.c().is_none() ? &RouteBytes::call : &RouteBytes::operator_method};
+                    .route = current.c().is_none() ? &RouteBytes::call : &RouteBytes::operator_method};
         default: return {.culprit = {"a special method"}};
     }
 }

@@ -8,7 +8,7 @@
 #include <optional>
 #include <string_view>
 
-#include "interpreter/step.h"
+#include "interpreter/instruction_view.h"
 #include "profiles/simulation/record.h"
 
 namespace fathom::profiles {
@@ -48,7 +48,7 @@ struct Operation {
 struct Situation {
     Vm& vm;
     const Profile& profile;
-    Step step;
+    InstructionView current;
     Op previous;  // what ran last in this frame
     bool is_warm;
 };
@@ -64,7 +64,7 @@ struct CallSite {
 };
 
 // Empty if the instruction is not a call.
-std::optional<CallSite> call_site_of(Step step);
+std::optional<CallSite> call_site_of(InstructionView current);
 Operation describe_call(const Situation& situation, const CallSite& call);
 // The call of a built-in class, as far as it goes for any class of that name.
 uint8_t levels_to_call_class(const Profile& profile, std::string_view name);

@@ -67,10 +67,10 @@ void Simulation::note_crash(Crash::Kind kind, const Load& load, Culprit culprit)
                      thread_->kept.throws, thread_->kept.frames};
 }
 
-bool Simulation::look_ahead(Step step) {
+bool Simulation::look_ahead(InstructionView current) {
     const bool has_turned_back = top().load.stack_bytes <= profile_.stack.surely_fits;
     if (has_turned_back || (record_.crash && time_ - record_.crash->moment.time > kLongestLookAhead)) end_run();
-    const std::optional<CallSite> call = call_site_of(step);
+    const std::optional<CallSite> call = call_site_of(current);
     const Effect effect = call ? effect_of(vm_, *call) : Effect::None;
     if (effect == Effect::Other) end_run();
     return effect == Effect::Output;

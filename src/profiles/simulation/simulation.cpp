@@ -5,7 +5,7 @@
 #include <new>
 
 #include "runtime/internals.h"
-#include "runtime/protocols.h"
+#include "runtime/protocols/protocols.h"
 
 namespace fathom::profiles {
 
@@ -167,26 +167,26 @@ void Simulation::warm_up(Site site) {
 
 Result<Instruction*> Simulation::charge(Instruction& instruction) {
     const Site site(instruction);
-    const Step step{*vm_.execution.frame, &site.instruction()};
+    const InstructionView current{*vm_.execution.frame, &site.instruction()};
     if (site.has(Site::kLanding)) land(site);
-    if (step.instruction->op == Op::CountSteps) return step.instruction;
+    if (current.instruction->op == Op::CountSteps) return current.instruction;
     catch_up();
     thread_->has_just_overflowed = false;
     Level& level = top();
     follow_handlers(site);
     if (site.line() != 0) level.line = site.line();
-    level.previous_op = std::exchange(level.op, step.instruction->op);
-    level.instruction = step.instruction;
+    level.previous_op = std::exchange(level.op, current.instruction->op);
+    level.instruction = current.instruction;
     level.operation = {};
     TRY(follow_comprehensions(site));
     settle(level.load);
     warm_up(site);
-    if (record_.crash && look_ahead(step)) return step.write(Value::small_int(0)).instruction;
-    return perform(describe_operation({vm_, profile_, step, level.previous_op, site.is_warm(profile_.hidden_calls)}),
-                   step);
+    if (record_.crash && look_ahead(current)) return current.write(Value::small_int(0)).instruction;
+    return perform(describe_operation({vm_, profile_, current, level.previous_op, site.is_warm(profile_.hidden_calls)}),
+                   current);
 }
 
-Result<Instruction*> Simulation::perform(const Operation& operation, Step step) {
+Result<Instruction*> Simulation::perform(const Operation& operation, InstructionView current) {
     const Culprit culprit = operation.culprit;
     Load held = top().load;
     TRY(take_levels(held, operation.held, operation.held_kind, culprit));
@@ -201,15 +201,15 @@ Result<Instruction*> Simulation::perform(const Operation& operation, Step step) 
         note_load(load, {.phrase = "the hash of nested tuples", .ignores_limit = true});
     }
     has_unflushed_output_ = has_unflushed_output_ || operation.writes_output;
-    const std::optional<CallSite> call = operation.flush_levels != 0 ? call_site_of(step) : std::nullopt;
-    if (!call || call->is_spread) return step.instruction;
+    const std::optional<CallSite> call = operation.flush_levels != 0 ? call_site_of(current) : std::nullopt;
+    if (!call || call->is_spread) return current.instruction;
 
     // The text has been written by the time that the flush can fail, so the call comes first.
     const Value result = TRY(call_with(vm_, call->callee, call->arguments));
     catch_up();
     TRY(take_levels(held, operation.flush_levels + (has_unflushed_output_ ? 1 : 0), Hidden::Call, culprit));
     has_unflushed_output_ = false;
-    return step.write(result).instruction;
+    return current.write(result).instruction;
 }
 
 }  // namespace fathom::profiles

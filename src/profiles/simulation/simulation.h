@@ -10,7 +10,7 @@
 #include "base/scratch.h"
 #include "profiles/simulation/operation.h"
 #include "profiles/simulation/site.h"
-#include "runtime/depth_observer.h"
+#include "runtime/execution/depth_observer.h"
 
 namespace fathom::profiles {
 
@@ -85,7 +85,7 @@ private:
     void push(const Load& load, bool is_frame, const Operation& operation);
     Status follow_comprehensions(Site site);
     void warm_up(Site site);
-    Result<Instruction*> perform(const Operation& operation, Step step);
+    Result<Instruction*> perform(const Operation& operation, InstructionView current);
 
     // ---- exceptions.cpp
     void land(Site site);
@@ -102,7 +102,7 @@ private:
     Raised overflow(const Load& load, Culprit culprit, std::string_view where, Ruling ruling);
     void note_crash(Crash::Kind kind, const Load& load, Culprit culprit);
     // True if the instruction is to be skipped.
-    bool look_ahead(Step step);
+    bool look_ahead(InstructionView current);
     [[noreturn]] void end_run() { vm_.stop(Stop::None); }
 
     Vm& vm_;

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "profiles/rules/profile.h"
-#include "runtime/linked_code.h"
+#include "runtime/code/linked_code.h"
 
 namespace fathom::profiles {
 

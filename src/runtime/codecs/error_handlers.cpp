@@ -6,12 +6,12 @@
 #include "base/character_names.h"
 #include "base/unicode_properties.h"
 #include "base/utf8_sequences.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
 #include "runtime/codecs/registry.h"
-#include "runtime/objects/bytes_builder.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
+#include "runtime/text/bytes_builder.h"
 
 namespace fathom {
 namespace {

@@ -4,9 +4,9 @@
 #include <cstdint>
 #include <string_view>
 
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/hex_digits.h"
-#include "runtime/objects/str_builder.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/hex_digits.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 

@@ -3,13 +3,13 @@
 
 #include "base/temporary_value.h"
 #include "base/unicode_properties.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
 #include "runtime/guard/lacks.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/tuple.h"
 
 namespace fathom {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 

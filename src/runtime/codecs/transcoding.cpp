@@ -7,8 +7,8 @@
 #include "base/utf8_sequences.h"
 #include "runtime/codecs/registry.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/lanes.h"
-#include "runtime/objects/utf8.h"
+#include "runtime/text/lanes.h"
+#include "runtime/text/utf8.h"
 
 namespace fathom {
 namespace {

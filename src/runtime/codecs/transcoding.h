@@ -5,7 +5,7 @@
 
 #include "base/function_ref.h"
 #include "runtime/codecs/error_handlers.h"
-#include "runtime/objects/bytes_builder.h"
+#include "runtime/text/bytes_builder.h"
 
 namespace fathom {
 

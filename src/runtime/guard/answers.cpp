@@ -1,9 +1,9 @@
-// Deciding which operators are cross-examined. lib/_fathom_trial/examination.py does the examining.
-#include "runtime/definition.h"
+// Deciding which operators are cross-examined. lib/internal/_fathom_trial/examination.py does the examining.
+#include "runtime/binding/definition.h"
+#include "runtime/code/function.h"
 #include "runtime/guard/test_guard.h"
-#include "runtime/objects/function.h"
-#include "runtime/objects/str.h"
-#include "runtime/type.h"
+#include "runtime/text/str.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 namespace {

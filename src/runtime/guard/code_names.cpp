@@ -1,7 +1,7 @@
 #include "runtime/guard/code_names.h"
 
 #include "base/arena.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -1,8 +1,8 @@
 // The names that a piece of code mentions, read from its stored form without running it.
 #pragma once
 
-#include "runtime/objects/code.h"
-#include "runtime/objects/set.h"
+#include "runtime/code/code.h"
+#include "runtime/containers/set.h"
 
 namespace fathom {
 

@@ -1,10 +1,10 @@
 #include "runtime/guard/lacks.h"
 
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
 #include "runtime/guard/parties.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 

@@ -1,9 +1,9 @@
 #include "runtime/guard/parties.h"
 
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/list.h"
 #include "runtime/guard/test_guard.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -1,11 +1,11 @@
 // What reflection shows of a test.
 #include <algorithm>
 
+#include "runtime/code/function.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/host.h"
-#include "runtime/objects/function.h"
-#include "runtime/objects/str.h"
-#include "runtime/type.h"
+#include "runtime/text/str.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 namespace {

@@ -1,7 +1,7 @@
 // What keeps a program from fooling a test that shares its interpreter.
 //
 // All code belongs to a party (parties.h). The interpreter notices where the program's party meets the test's, in
-// three ways, and lib/_fathom_trial decides the rest:
+// three ways, and lib/internal/_fathom_trial decides the rest:
 //
 //   answers   An operator that the test applies, and that is not the test's or native, is cross-examined.
 //   writes    A namespace that the test relies on has a barrier. The test's own globals have one too, which passes on
@@ -11,11 +11,11 @@
 // With no guard, each of these costs one comparison, off the fast paths.
 #pragma once
 
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/set.h"
 #include "runtime/guard/parties.h"
 #include "runtime/internals.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/set.h"
 
 namespace fathom {
 

@@ -1,12 +1,12 @@
 // The barrier on the namespaces that a test relies on, and on its own globals.
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/code/function.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/host.h"
-#include "runtime/objects/function.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
-#include "runtime/protocols.h"
+#include "runtime/protocols/protocols.h"
 
 namespace fathom {
 

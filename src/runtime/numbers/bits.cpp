@@ -6,8 +6,8 @@
 
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
-#include "runtime/objects/lanes.h"
-#include "runtime/objects/units.h"
+#include "runtime/text/lanes.h"
+#include "runtime/text/units.h"
 
 namespace fathom::integers {
 namespace {

@@ -8,8 +8,8 @@
 #include "runtime/numbers/floats.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
-#include "runtime/protocols.h"
-#include "runtime/type.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 namespace {

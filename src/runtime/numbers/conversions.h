@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "runtime/numbers/floats.h"
-#include "runtime/objects/numbers.h"
+#include "runtime/numbers/numbers.h"
 
 namespace fathom {
 

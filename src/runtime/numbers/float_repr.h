@@ -1,7 +1,7 @@
 // repr() of a float, without an object for the result.
 #pragma once
 
-#include "runtime/objects/str_builder.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 

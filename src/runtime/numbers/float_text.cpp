@@ -10,9 +10,9 @@
 #include <optional>
 
 #include "runtime/numbers/float_repr.h"
+#include "runtime/numbers/numbers.h"
 #include "runtime/numbers/scanning.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/str.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -7,11 +7,11 @@
 #include <cmath>
 #include <limits>
 
-#include "runtime/objects/exception.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/protocols.h"
-#include "runtime/type.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/str.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 namespace {

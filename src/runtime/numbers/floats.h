@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "runtime/objects/numbers.h"
+#include "runtime/numbers/numbers.h"
 
 namespace fathom {
 

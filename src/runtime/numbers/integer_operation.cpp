@@ -2,9 +2,9 @@
 // costs one small allocation at most, and never reaches the general code.
 #include <bit>
 
+#include "runtime/containers/tuple.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
-#include "runtime/objects/tuple.h"
 
 namespace fathom {
 namespace {

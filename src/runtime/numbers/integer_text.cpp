@@ -4,14 +4,14 @@
 #include <bit>
 #include <charconv>
 
+#include "runtime/code/code.h"
+#include "runtime/containers/dict.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
 #include "runtime/numbers/scanning.h"
-#include "runtime/objects/code.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/lanes.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/units.h"
+#include "runtime/text/lanes.h"
+#include "runtime/text/str.h"
+#include "runtime/text/units.h"
 
 namespace fathom {
 namespace {

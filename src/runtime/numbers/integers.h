@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "runtime/objects/numbers.h"
+#include "runtime/numbers/numbers.h"
 
 namespace fathom::integers {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "runtime/numbers/limbs.h"
-#include "runtime/objects/numbers.h"
+#include "runtime/numbers/numbers.h"
 
 namespace fathom {
 

@@ -1,15 +1,15 @@
 // Unary, binary and in-place operators.
-#include "runtime/definition.h"
+#include "runtime/binding/definition.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/numbers/floats.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/operators.h"
-#include "runtime/protocols.h"
-#include "runtime/type.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/protocols/operators.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 namespace {

@@ -1,16 +1,16 @@
 // Getting and setting attributes, descriptors, isinstance and issubclass.
-#include "runtime/attributes.h"
+#include "runtime/protocols/attributes.h"
 
-#include "runtime/attribute_storage.h"
-#include "runtime/definition.h"
+#include "runtime/binding/definition.h"
+#include "runtime/binding/module.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/descriptor.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/module.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/protocols.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/str.h"
+#include "runtime/types/attribute_storage.h"
+#include "runtime/types/descriptor.h"
 
 namespace fathom {
 namespace {

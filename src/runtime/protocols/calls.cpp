@@ -1,15 +1,15 @@
 // Calling any value from native code.
-#include "runtime/calls.h"
+#include "runtime/protocols/calls.h"
 
 #include <algorithm>
 
-#include "runtime/attributes.h"
-#include "runtime/binding.h"
+#include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
 #include "runtime/hooks.h"
-#include "runtime/objects/descriptor.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/str.h"
-#include "runtime/protocols.h"
+#include "runtime/protocols/attributes.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/str.h"
+#include "runtime/types/descriptor.h"
 
 namespace fathom {
 namespace {
@@ -86,6 +86,7 @@ Result<Arguments> flatten_arguments(Vm& vm, Values positional, Dict* keywords) {
     copy_slots(values, positional.data(), positional.size());
     size_t index = 0;
     for (size_t position = 0; const DictEntry* entry = keywords->next(position); ++index) {
+        if (index % 8 == 7) vm.poll(8);
         if (!entry->key.is<Str>()) return vm.raise(TypeError, "keywords must be strings");
         values[positional.size() + index] = entry->value;
         names->slots()[index] = &intern(vm, entry->key.as<Str>());

@@ -2,17 +2,17 @@
 #include <algorithm>
 #include <cmath>
 
-#include "runtime/attributes.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/set.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/numbers/integers.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/set.h"
-#include "runtime/objects/units.h"
-#include "runtime/operators.h"
-#include "runtime/protocols.h"
-#include "runtime/quick_compare.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/protocols/attributes.h"
+#include "runtime/protocols/operators.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/protocols/quick_compare.h"
+#include "runtime/text/units.h"
 
 namespace fathom {
 namespace {

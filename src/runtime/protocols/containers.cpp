@@ -1,16 +1,16 @@
 // Length, subscripts, membership and iteration.
-#include "runtime/attributes.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/iterators.h"
+#include "runtime/containers/set.h"
+#include "runtime/containers/slice.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
-#include "runtime/iteration.h"
-#include "runtime/objects/bytes.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/iterators.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/set.h"
-#include "runtime/objects/slice.h"
-#include "runtime/objects/str.h"
-#include "runtime/operators.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/protocols/attributes.h"
+#include "runtime/protocols/iteration.h"
+#include "runtime/protocols/operators.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

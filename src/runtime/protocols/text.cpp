@@ -1,9 +1,9 @@
 // repr, str, ascii and format.
 #include "runtime/internals.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/str_builder.h"
-#include "runtime/protocols.h"
-#include "runtime/type.h"
+#include "runtime/numbers/numbers.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/str_builder.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 namespace {

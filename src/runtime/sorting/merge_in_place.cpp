@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "runtime/objects/ordering.h"
+#include "runtime/sorting/ordering.h"
 #include "runtime/sorting/sorting.h"
 
 namespace fathom::sorting {

@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "runtime/objects/ordering.h"
+#include "runtime/sorting/ordering.h"
 #include "runtime/sorting/sorting.h"
 
 namespace fathom::sorting {

@@ -6,11 +6,11 @@
 #include <bit>
 #include <cmath>
 
-#include "runtime/objects/list.h"
-#include "runtime/objects/numbers.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/numbers/numbers.h"
 #include "runtime/sorting/sorting.h"
+#include "runtime/text/str.h"
 
 namespace fathom::sorting {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "runtime/objects/list.h"
-#include "runtime/objects/ordering.h"
-#include "runtime/objects/units.h"
-#include "runtime/protocols.h"
+#include "runtime/containers/list.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/sorting/ordering.h"
 #include "runtime/sorting/sorting.h"
+#include "runtime/text/units.h"
 
 namespace fathom {
 namespace {

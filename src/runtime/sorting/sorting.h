@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <span>
 
-#include "runtime/objects/units.h"
+#include "runtime/text/units.h"
 #include "runtime/vm.h"
 
 namespace fathom::sorting {

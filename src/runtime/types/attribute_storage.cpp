@@ -1,13 +1,13 @@
-#include "runtime/attribute_storage.h"
+#include "runtime/types/attribute_storage.h"
 
 #include <algorithm>
 
+#include "runtime/code/function.h"
+#include "runtime/code/linked_code.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/internals.h"
-#include "runtime/linked_code.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/function.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {

@@ -2,18 +2,18 @@
 #include <algorithm>
 #include <utility>
 
-#include "runtime/attribute_storage.h"
+#include "runtime/code/function.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
 #include "runtime/guard/test_guard.h"
-#include "runtime/hierarchy.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
-#include "runtime/objects/descriptor.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/exception.h"
-#include "runtime/objects/function.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
+#include "runtime/text/str.h"
+#include "runtime/types/attribute_storage.h"
+#include "runtime/types/descriptor.h"
+#include "runtime/types/hierarchy.h"
 
 namespace fathom {
 namespace {

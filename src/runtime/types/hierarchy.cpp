@@ -1,18 +1,18 @@
 // Method resolution order, and which layouts go together.
-#include "runtime/hierarchy.h"
+#include "runtime/types/hierarchy.h"
 
 #include <algorithm>
 #include <utility>
 
 #include "base/scratch.h"
+#include "runtime/collector/weak.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/internals.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str_builder.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/objects/weak.h"
-#include "runtime/protocols.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 namespace {

@@ -1,20 +1,20 @@
 // Finding names in classes, and keeping what was found true when classes change.
-#include "runtime/lookup.h"
+#include "runtime/types/lookup.h"
 
 #include <algorithm>
 #include <utility>
 
-#include "runtime/attribute_storage.h"
-#include "runtime/attributes.h"
-#include "runtime/definition.h"
-#include "runtime/hierarchy.h"
+#include "runtime/binding/definition.h"
+#include "runtime/collector/weak.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/internals.h"
-#include "runtime/objects/descriptor.h"
-#include "runtime/objects/dict.h"
-#include "runtime/objects/list.h"
-#include "runtime/objects/str.h"
-#include "runtime/objects/tuple.h"
-#include "runtime/objects/weak.h"
+#include "runtime/protocols/attributes.h"
+#include "runtime/text/str.h"
+#include "runtime/types/attribute_storage.h"
+#include "runtime/types/descriptor.h"
+#include "runtime/types/hierarchy.h"
 
 namespace fathom {
 namespace {

@@ -10,9 +10,9 @@
 #include <algorithm>
 #include <csignal>
 
+#include "machine/descriptors.h"
+#include "machine/resource_limits.h"
 #include "sandbox/broker/broker_messages.h"
-#include "sandbox/machine/descriptors.h"
-#include "sandbox/machine/resource_limits.h"
 
 namespace fathom {
 namespace {

@@ -4,8 +4,8 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
+#include "machine/descriptors.h"
 #include "sandbox/broker/broker_process.h"
-#include "sandbox/machine/descriptors.h"
 
 namespace fathom {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <utility>
 
+#include "machine/descriptors.h"
 #include "sandbox/files/granted_folder.h"
-#include "sandbox/machine/descriptors.h"
 
 namespace fathom {
 namespace {

@@ -10,8 +10,8 @@
 #include <string>
 #include <string_view>
 
+#include "machine/descriptor.h"
 #include "sandbox/files/folder_trail.h"
-#include "sandbox/records/descriptor.h"
 
 namespace fathom {
 

@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "base/function_ref.h"
-#include "syntax/parser.h"
+#include "syntax/parser/parser.h"
 #include "syntax/text.h"
 #include "syntax/tokenizer.h"
 

@@ -1,0 +1,1 @@
+"""What scripts/checks/check_stops calls, and with what."""

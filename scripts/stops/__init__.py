@@ -1,1 +1,0 @@
-"""What scripts/check_stops calls, and with what."""

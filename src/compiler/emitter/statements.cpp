@@ -1,0 +1,194 @@
+// Statements in general, conditionals, loops and imports.
+#include <algorithm>
+
+#include "compiler/emitter/emitter.h"
+
+namespace fathom::compiler {
+
+void Emitter::generate(Statements statements) {
+    for (const Statement* statement : statements) {
+        arena_.budget().guard_stack();
+        arena_.budget().poll();
+        const Register mark = top();
+        locate(statement->range);
+        generate(*statement);
+        code_.set_top(mark);
+    }
+}
+
+void Emitter::generate(const Statement& statement) {
+    switch (statement.node_tag) {
+        case Tag::FunctionDef:
+        case Tag::AsyncFunctionDef: return generate_function(statement.as<FunctionDef>());
+        case Tag::ClassDef: return generate_class(statement.as<ClassDef>());
+        case Tag::Return: return generate_return(statement.as<Return>());
+        case Tag::Assign: return generate_assignment(statement.as<Assign>().targets, *statement.as<Assign>().value);
+        case Tag::AugAssign: return generate_augmented(statement.as<AugAssign>());
+        case Tag::AnnAssign: return generate_annotated(statement.as<AnnAssign>());
+        case Tag::For:
+        case Tag::AsyncFor: return generate_for(statement.as<For>());
+        case Tag::While: return generate_while(statement.as<While>());
+        case Tag::If: return generate_if(statement.as<If>());
+        case Tag::With:
+        case Tag::AsyncWith: return generate_with(statement.as<With>(), 0);
+        case Tag::Match: return generate_match(statement.as<Match>());
+        case Tag::Try:
+        case Tag::TryStar: return generate_try(statement.as<Try>());
+        case Tag::Raise: return generate_raise(statement.as<Raise>());
+        case Tag::Assert: return generate_assert(statement.as<Assert>());
+        case Tag::Import: return generate_import(statement.as<Import>());
+        case Tag::ImportFrom: return generate_import_from(statement.as<ImportFrom>());
+        case Tag::Break:
+        case Tag::Continue: return generate_loop_exit(statement);
+        case Tag::Delete:
+            for (const Expression* target : statement.as<Delete>().targets) generate_deletion(*target);
+            return;
+        case Tag::ExpressionStatement: {
+            const Expression& value = *statement.as<ExpressionStatement>().value;
+            if (unit_scope_.node->is(Tag::InteractiveRoot)) return code_.emit(Op::PrintExpression, evaluate(value));
+            if (!value.is(Tag::Literal)) evaluate(value);
+            return;
+        }
+        default: return;  // `pass` and the declarations
+    }
+}
+
+void Emitter::generate_if(const If& statement) {
+    const Label otherwise = code_.new_label();
+    branch(*statement.test, false, otherwise);
+    generate(statement.body);
+    if (statement.orelse.empty()) return code_.bind(otherwise);
+    const Label done = code_.new_label();
+    code_.jump(done);
+    code_.bind(otherwise);
+    generate(statement.orelse);
+    code_.bind(done);
+}
+
+void Emitter::generate_while(const While& statement) {
+    const Block loop{.kind = Block::Kind::Loop, .on_break = code_.new_label(), .on_continue = code_.new_label()};
+    const Label otherwise = code_.new_label();
+    const Label head = code_.begin_loop();
+    within(loop, code_.protection, [&] {
+        branch(*statement.test, false, otherwise);
+        generate(statement.body);
+    });
+    code_.bind(loop.on_continue);
+    locate(statement.range);
+    code_.branch(Op::Loop, 0, 0, head);
+    code_.bind(otherwise);
+    generate(statement.orelse);
+    code_.bind(loop.on_break);
+}
+
+// Pushes the state of a loop: an asynchronous iterator, or the two registers of ForNext.
+Register Emitter::start_loop(const Expression& iterable, bool is_async) {
+    const Register state = top();
+    code_.emit(is_async ? Op::GetAsyncIterator : Op::GetIterator, state, evaluate(iterable));
+    code_.set_top(state + (is_async ? 1 : 2));
+    return state;
+}
+
+// Falls through when the items run out, with the state popped.
+void Emitter::run_loop(Register state, bool is_async, const Expression& target, FunctionRef<void(Label next)> body) {
+    const Register mark = top();
+    const Register item = local_of(target).value_or(mark);
+    const Label next = code_.new_label();
+    const SourceRange place = code_.range;
+    const Label head = is_async ? code_.begin_loop() : code_.begin_loop_at(next);
+    const Protection exhausted = new_protection();
+    if (is_async) {
+        const Protection outer = std::exchange(code_.protection, exhausted);
+        produce(mark, Op::Delegate, item, push_result(Op::GetAsyncNext, state));
+        code_.protection = outer;
+    } else {
+        code_.assume_bound(item);
+        code_.set_top(std::max(mark, item + 1));
+    }
+    assign(target, item);
+    code_.set_top(mark);
+    body(next);
+    code_.bind(next);
+    code_.range = place;
+    if (is_async) {
+        code_.branch(Op::Loop, 0, 0, head);
+        land(exhausted);
+        code_.emit(Op::EndAsyncFor, exhausted.exception);
+    } else {
+        code_.branch(Op::ForNext, item, state, head);
+    }
+    code_.set_top(state);
+}
+
+void Emitter::generate_for(const For& statement) {
+    const bool is_async = statement.is(Tag::AsyncFor);
+    if (is_async && !can_await()) fail({"'async for' outside async function"});
+    const Label done = code_.new_label();
+    run_loop(start_loop(*statement.iter, is_async), is_async, *statement.target, [&](Label next) {
+        const Block loop{.kind = Block::Kind::Loop, .on_break = done, .on_continue = next};
+        within(loop, code_.protection, [&] { generate(statement.body); });
+    });
+    generate(statement.orelse);
+    code_.bind(done);
+}
+
+void Emitter::generate_raise(const Raise& statement) {
+    if (statement.exc == nullptr) return code_.emit(Op::RaiseCurrent);
+    if (statement.cause == nullptr) return code_.emit(Op::Raise, evaluate(*statement.exc));
+    const Register exception = hold(*statement.exc, statement.cause);
+    code_.emit(Op::RaiseFrom, exception, evaluate(*statement.cause));
+}
+
+void Emitter::generate_assert(const Assert& statement) {
+    warn_about_assertion(statement);
+    if (compilation_.options.optimize > 0) return;
+    const Label holds = code_.new_label();
+    last_comparison_ = statement.range;
+    branch(*statement.test, true, holds);
+    locate(last_comparison_);
+    const bool has_message = statement.msg != nullptr;
+    code_.emit(Op::RaiseAssertion, has_message ? evaluate(*statement.msg) : 0, 0, 0, has_message ? 1 : 0);
+    code_.bind(holds);
+}
+
+Register Emitter::push_module(int32_t name, int32_t level, int32_t from_list) {
+    const Register module = push_constant(constants_.add_integer(level));
+    push_constant(from_list);
+    produce(module, Op::Import, module, module, name);
+    return module;
+}
+
+void Emitter::generate_import(const Import& statement) {
+    for (const Alias* alias : statement.names) {
+        const Register module = push_module(name_constant(alias->name), 0, constants_.add_none());
+        const std::string_view path = alias->name->text;
+        size_t dot = path.find('.');
+        const Identifier package = compilation_.identifiers.intern(path.substr(0, dot));
+        // The import gives the outermost package, but `as` binds the innermost module.
+        while (alias->asname != nullptr && dot != std::string_view::npos) {
+            const size_t start = dot + 1;
+            dot = path.find('.', start);
+            code_.emit(Op::ImportFrom, module, module, constants_.add_string(path.substr(start, dot - start)));
+        }
+        store(alias->asname != nullptr ? alias->asname : package, module);
+        code_.set_top(module);
+    }
+}
+
+void Emitter::generate_import_from(const ImportFrom& statement) {
+    if (is_future_statement(statement) && !compilation_.futures.includes(statement)) {
+        fail({"from __future__ imports must occur at the beginning of the file"});
+    }
+    ArenaVector<Identifier> names(arena_);
+    for (const Alias* alias : statement.names) names.push_back(alias->name);
+    const int32_t name = statement.module != nullptr ? name_constant(statement.module) : constants_.add_string("");
+    const Register module = push_module(name, statement.level, constants_.add_names(names));
+    if (names[0]->text == "*") return code_.emit(Op::ImportStar, module);
+    for (const Alias* alias : statement.names) {
+        store(alias->asname != nullptr ? alias->asname : alias->name,
+              push_result(Op::ImportFrom, module, name_constant(alias->name)));
+        code_.set_top(module + 1);
+    }
+}
+
+}  // namespace fathom::compiler

@@ -1,0 +1,141 @@
+#include "runtime/code/compile.h"
+
+#include <algorithm>
+
+#include "runtime/code/source_compiler.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
+#include "runtime/guard/parties.h"
+#include "runtime/hooks.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
+#include "runtime/types/type.h"
+#include "syntax/parser/parser.h"
+#include "syntax/tokenizer.h"
+
+namespace fathom {
+namespace {
+
+Status refuse_null_bytes(Vm& vm, std::string_view text) {
+    if (text.find('\0') == std::string_view::npos) return {};
+    return vm.raise(ValueError, "source code string cannot contain null bytes");
+}
+
+}  // namespace
+
+SourceCompiler::SourceCompiler(Vm& vm, Str& filename, const CompileOptions& options)
+    : vm_(vm), filename_(filename), options_(options), arena_(vm), diagnostics_(arena_) {
+    constexpr size_t kTreeLevelsPerFrame = 3;
+    const size_t levels_left = vm.recursion_limit() - std::min(vm.depth(), vm.recursion_limit());
+    options_.max_depth = saturating_multiply(levels_left, kTreeLevelsPerFrame);
+    options_.max_int_digits = vm.max_int_digits;
+}
+
+Raised SourceCompiler::raise(const Diagnostic& error) {
+    using enum Diagnostic::Kind;
+    if (error.kind == Recursion) return vm_.raise(RecursionError, "{}", error.message);
+    const bool is_incomplete = detects_incomplete_input_ && error.is_incomplete_input;
+    const ExceptionId id = is_incomplete               ? SyntaxError
+                           : error.kind == Indentation ? IndentationError
+                           : error.kind == Tab         ? TabError
+                                                       : SyntaxError;
+    const Value message = Str::from_utf8(vm_, is_incomplete ? "incomplete input" : error.message);
+
+    std::string_view line = error.text;
+    if (line.data() == nullptr && file_text_.data() != nullptr) {
+        line = syntax::prepare_script(arena_, file_text_, CompileMode::Exec).line(error.line);
+    }
+    const auto number = [](int32_t value) {
+        return value == Diagnostic::kAbsent ? Value::none() : Value::small_int(value);
+    };
+    const Value text = line.data() != nullptr ? Value(Str::from_utf8(vm_, line)) : Value::none();
+    const Value place = Tuple::of(vm_, &filename_, number(error.line), number(error.offset), text,
+                                  number(error.end_line), number(error.end_offset));
+    const bool has_place = error.line != 0 || error.offset != 0 || error.end_line != Diagnostic::kAbsent;
+    const Value exception =
+        TRY(has_place ? call(vm_, &vm_.type(id), message, place) : call(vm_, &vm_.type(id), message));
+    return vm_.raise(exception.as<ExceptionObject>());
+}
+
+// A warning that the filters turn into an exception becomes a SyntaxError, which shows its place.
+Status SourceCompiler::issue(const Diagnostic& warning) {
+    const ExceptionId category = warning.kind == Diagnostic::Kind::SyntaxWarning ? SyntaxWarning : DeprecationWarning;
+    if (category == DeprecationWarning && !vm_.modules->get(vm_.name("warnings"))) return {};  // ignored by default
+    const Result<Value> issued = call_method(vm_, TRY(import_module(vm_, "warnings")), vm_.name("warn_explicit"),
+                                             Str::from_utf8(vm_, warning.message), &vm_.type(category), &filename_,
+                                             Value::small_int(warning.line));
+    if (!issued.raised()) return {};
+    return vm_.catch_pending(category) ? raise(warning) : Raised{};
+}
+
+template <class T>
+Result<T> SourceCompiler::conclude(Result<T> outcome) {
+    for (const Diagnostic& warning : diagnostics_.warnings) TRY(issue(warning));
+    diagnostics_.warnings.clear();
+    return outcome.raised() ? raise(diagnostics_.error) : outcome;
+}
+
+Result<std::string_view> SourceCompiler::encode(Str& text) {
+    return text.is_ascii ? text.latin1() : TRY(encode_text(vm_, text, nullptr, nullptr))->view();
+}
+
+Result<std::string_view> SourceCompiler::decode(std::string_view bytes, bool is_file) {
+    const SourceText source =
+        TRY(conclude(decode_source(arena_, bytes, is_file ? to_utf8(vm_, filename_) : "", diagnostics_)));
+    std::string_view text = source.text;
+    if (!source.encoding.empty()) {
+        const Result<Str*> decoded = decode_text(vm_, source.text, Str::from_utf8(vm_, source.encoding), nullptr);
+        if (decoded.raised()) {
+            if (!vm_.pending_is(LookupError) && !vm_.pending_is(ValueError)) return Raised{};
+            const Str* reason = TRY(to_str(vm_, &vm_.take_pending()));
+            return is_file ? vm_.raise(SyntaxError, "encoding problem: {}", source.encoding)
+                           : vm_.raise(SyntaxError, "{}", reason);
+        }
+        text = TRY(encode(*decoded.value()));
+    }
+    if (is_file) file_text_ = text;
+    return text;
+}
+
+Result<std::string_view> SourceCompiler::tokenize(std::string_view utf8, syntax::TokenList& list) {
+    TRY(refuse_null_bytes(vm_, utf8));
+    const syntax::Script script = syntax::prepare_script(arena_, utf8, options_.mode);
+    syntax::tokenize(arena_, script, options_, diagnostics_, list);
+    if (list.tokens.back().kind == syntax::TokenKind::Error) return raise(list.error);
+    return conclude(Result<std::string_view>(script.text));
+}
+
+Result<syntax::Tree> SourceCompiler::parse(std::string_view utf8) {
+    TRY(refuse_null_bytes(vm_, utf8));
+    return conclude(syntax::parse(arena_, utf8, options_, diagnostics_));
+}
+
+Result<Code*> SourceCompiler::compile(const syntax::Tree& tree) {
+    const Unit* unit = TRY(conclude(compile_tree(arena_, tree, options_, diagnostics_)));
+    Bytes* image = Bytes::create(vm_, write_image(arena_, *unit));
+    auto* source = vm_.make<Source>();
+    source->filename = &filename_;
+    source->party = party_of_new_code(vm_, filename_);
+    source->image_owner = image;
+    source->image = image->view().data();
+    if (file_text_.data() != nullptr) {
+        Bytes* text = Bytes::create(vm_, file_text_);
+        source->text_owner = text;
+        source->text = text->view().data();
+        source->text_size = text->size();
+    }
+    return Code::create(vm_, *source, StoredUnit::root_of(image->view()));
+}
+
+Result<Code*> compile_text(Vm& vm, Str& text, Str& filename, CompileMode mode) {
+    SourceCompiler compiler(vm, filename, {mode});
+    return compiler.compile(TRY(compiler.parse(TRY(compiler.encode(text)))));
+}
+
+Result<Code*> compile_file(Vm& vm, std::string_view bytes, Str& filename, CompileMode mode) {
+    SourceCompiler compiler(vm, filename, {mode});
+    return compiler.compile(TRY(compiler.parse(TRY(compiler.decode(bytes, true)))));
+}
+
+}  // namespace fathom

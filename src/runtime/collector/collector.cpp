@@ -1,0 +1,195 @@
+// A collection, from the roots to the weak tables. When you edit this file, keep two things true:
+//  1. Every reference that C++ code keeps outside the heap and the native stacks is reported by trace_roots().
+//  2. A collection runs no Python code and allocates no objects. Finalizers are queued for later.
+#include <algorithm>
+#include <utility>
+
+#include "base/fiber.h"
+#include "runtime/binding/module.h"
+#include "runtime/code/code.h"
+#include "runtime/collector/marker.h"
+#include "runtime/collector/weak.h"
+#include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
+#include "runtime/hooks.h"
+#include "runtime/internals.h"
+#include "runtime/text/str.h"
+#include "runtime/types/type.h"
+
+namespace fathom {
+
+void VmInternals::trace_roots(Vm& vm, Tracer& trace, Collection collection) {
+    const VmInternals& internals = vm.internals();
+    trace.visit_roots(vm.builtins, vm.sys, vm.modules, vm.empty_tuple, vm.empty_str, vm.pending_, vm.stop_site_.code,
+                      internals.bound_native_shape, internals.length_function);
+    for (const Str* character : vm.latin1_characters) trace.visit_roots(character);
+    for (const Type* type : vm.exception_types_) trace.visit_roots(type);
+    for (const Str* name : internals.special_names) trace.visit_roots(name);
+    for (const AddressTable* table :
+         {&internals.constants, &internals.sealed_interned, &internals.containers_in_repr}) {
+        trace.visit_roots(table->storage());
+        // What enters the first two is promoted.
+        if (collection == Collection::Young && table != &internals.containers_in_repr) continue;
+        for (const AddressTable::Entry& entry : table->entries()) trace.visit_roots(entry.object);
+    }
+    trace.visit_roots(internals.interned.storage(), internals.weak_references.storage(),
+                      internals.finalizables.storage);
+    for (const WeakReference* reference = internals.due_callbacks; reference != nullptr; reference = reference->next) {
+        trace.visit_roots(reference);
+    }
+    if (internals.finalizables.due_count == 0) return;
+    for (const uintptr_t entry : internals.finalizables.entries()) {
+        if ((entry & 1) != 0) trace.visit_roots(Value::from_word(entry - 1));
+    }
+}
+
+namespace {
+
+// Returns how many bytes of stack it read.
+size_t mark_stacks(Marker& marker, const void* stack_from) {
+    Vm& vm = marker.vm;
+    size_t bytes = 0;
+    vm.for_each_fiber([&](const Fiber& fiber) {
+        const char* begin = &fiber == &vm.fiber() ? static_cast<const char*>(stack_from) : fiber.suspended_at();
+        bytes += static_cast<size_t>(fiber.top() - begin);
+        constexpr ptrdiff_t kStretch = 1 << 16;
+        for (; begin < fiber.top(); begin += kStretch) {
+            marker.mark_conservatively(begin, begin + std::min(kStretch, fiber.top() - begin));
+            marker.drain();
+        }
+    });
+    const ThreadState* running = vm.internals().thread;
+    const ThreadState* thread = running;
+    do {
+        const Execution& execution = thread == running ? vm.execution : thread->execution;
+        marker.mark_frames(execution);
+        Tracer trace(marker);
+        trace.visit_roots(thread->context, thread->event_loop, thread->task, thread->exit_lock, thread->awaited);
+        bytes += static_cast<size_t>(execution.frame - execution.sentinel) * 2 * sizeof(Frame);
+        thread = thread->next;
+    } while (thread != running);
+    return bytes;
+}
+
+// As in CPython, references are cleared before any finalizer can revive their object.
+void clear_weak_references(Vm& vm) {
+    VmInternals& internals = vm.internals();
+    internals.weak_references.retain([&](const AddressTable::Entry& entry) {
+        auto* reference = static_cast<WeakReference*>(entry.object);
+        if (vm.heap.is_marked(reference->referent)) return true;
+        WeakReference* const earlier = internals.due_callbacks;
+        WeakReference** link = &internals.due_callbacks;
+        while (reference != nullptr) {
+            WeakReference& cleared = *std::exchange(reference, reference->next);
+            cleared.referent = nullptr;
+            cleared.next = nullptr;
+            if (cleared.callback && vm.heap.is_marked(&cleared)) link = &(*link = &cleared)->next;
+        }
+        *link = earlier;
+        return false;
+    });
+}
+
+void revive_finalizables(Marker& marker) {
+    Finalizables& finalizables = marker.vm.internals().finalizables;
+    const std::span entries = finalizables.entries();
+    finalizables.count = 0;
+    for (uintptr_t entry : entries) {
+        const Object* object = Value::from_word(entry & ~uintptr_t{1}).as_object();
+        if (!marker.vm.heap.is_marked(object)) {
+            if (is_finished_generator(*object) || is_settled_future(*object)) continue;
+            entry |= 1;
+            ++finalizables.due_count;
+            marker.mark(object);
+        }
+        entries[finalizables.count++] = entry;
+    }
+    marker.finish();
+}
+
+void forget_dead_objects(Vm& vm, Collection collection) {
+    VmInternals& internals = vm.internals();
+    internals.weak_references.retain([&](AddressTable::Entry& entry) {
+        auto* first = static_cast<WeakReference*>(entry.object);
+        for (WeakReference** link = &first; *link != nullptr;) {
+            if (vm.heap.is_marked(*link)) {
+                link = &(*link)->next;
+            } else {
+                *link = (*link)->next;
+            }
+        }
+        if (first != nullptr) entry.object = first;
+        return first != nullptr;
+    });
+    if (collection == Collection::Young) return;
+    bool has_lost_names = false;
+    internals.interned.retain([&](const AddressTable::Entry& entry) {
+        const bool is_alive = vm.heap.is_marked(entry.object);
+        has_lost_names |= !is_alive;
+        return is_alive;
+    });
+    // Another name may come to have a dead one's address.
+    if (has_lost_names) std::ranges::fill(internals.lookups, Lookup{});
+}
+
+// The native stack below `stack_from` is the collector's own.
+[[gnu::noinline]] void collect_from(Vm& vm, Collection collection, const void* stack_from) {
+    VmInternals& internals = vm.internals();
+    if (!internals.can_collect) return;
+    Marker marker(vm);
+    internals.can_collect = false;
+    internals.is_marking = true;
+    vm.heap.begin_collection(collection);
+    if (collection == Collection::Young) marker.trace_changed_objects();
+    Tracer tracer(marker);
+    VmInternals::trace_roots(vm, tracer, collection);
+    const size_t stack_bytes = mark_stacks(marker, stack_from);
+    marker.finish();
+    internals.is_marking = false;  // from here on, the collection cannot be abandoned
+
+    clear_weak_references(vm);
+    revive_finalizables(marker);
+    forget_dead_objects(vm, collection);
+    vm.heap.end_collection(stack_bytes + internals.weak_references.entries().size_bytes() +
+                           internals.finalizables.entries().size_bytes());
+    internals.can_collect = true;
+}
+
+[[gnu::noinline]] void collect_from_here(Vm& vm, Collection collection) {
+    collect_from(vm, collection, __builtin_frame_address(0));
+    asm volatile("");  // a tail call would put the collector's own frame in the stretch that is scanned
+}
+
+}  // namespace
+
+[[gnu::noinline]] void Vm::collect(Collection collection) {
+    __builtin_unwind_init();  // spills the registers in which callers may hold their only reference
+    collect_from_here(*this, collection);
+    asm volatile("");  // a tail call would restore them first
+}
+
+void Vm::reclaim() { collect(); }
+
+void seal_heap(Vm& vm) {
+    vm.collect();
+    vm.heap.seal();
+    // Each new name would otherwise cost a copy of one page of the table.
+    vm.internals().sealed_interned = std::exchange(vm.internals().interned, {});
+}
+
+void watch_for_death(Vm& vm, Object& object) {
+    // What the library makes as it loads has nothing to clean up, and would cost steps even where it is only preloaded.
+    const Code* code = vm.execution.frame->code;
+    if (!vm.is_counting() && code != nullptr && code->source->is_embedded) return;
+    Finalizables& finalizables = vm.internals().finalizables;
+    if (finalizables.storage == nullptr || finalizables.count == finalizables.storage->size / sizeof(uintptr_t)) {
+        ByteBuffer* larger = ByteBuffer::create(vm, (2 * finalizables.count + 16) * sizeof(uintptr_t));
+        std::ranges::copy(finalizables.entries(), larger->data<uintptr_t>());
+        finalizables.storage = larger;
+    }
+    ++finalizables.added_count;
+    finalizables.storage->data<uintptr_t>()[finalizables.count++] = Value(&object).word();
+}
+
+}  // namespace fathom

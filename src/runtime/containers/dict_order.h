@@ -1,0 +1,14 @@
+// Changes to where a dict's entries lie, for the Python classes that remove and move keys.
+#pragma once
+
+#include "runtime/containers/dict.h"
+
+namespace fathom {
+
+// As Dict::insert_new(), but before all other entries. It takes amortised constant time.
+void insert_first(Vm& vm, Dict& dict, DictEntry entry);
+
+// Closes the gaps between the entries if they have become most of a large table, since walks skip them without polling.
+void close_large_gaps(Vm& vm, Dict& dict);
+
+}  // namespace fathom

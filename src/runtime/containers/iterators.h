@@ -1,0 +1,56 @@
+// The layouts of the commonest iterators, which next_item() advances without a call, and of a dict's views.
+#pragma once
+
+#include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
+
+namespace fathom {
+
+extern const ClassSpec kListIteratorClass;
+extern const ClassSpec kTupleIteratorClass;
+
+// One that has run out lets go of its sequence, and stays that way.
+template <class Sequence>
+struct SequenceWalk : Object {
+    Field<Sequence> sequence;
+    size_t position;
+
+    Value advance() {
+        if (sequence != nullptr && position < sequence->size()) return (*sequence)[position++];
+        sequence = nullptr;
+        return {};
+    }
+
+    void trace(Tracer& trace) const { trace(sequence); }
+};
+
+// Over a range whose items are small ints.
+struct RangeWalk : Object {
+    int64_t start;
+    int64_t step;
+    int64_t length;
+    int64_t position;
+
+    Value advance() { return position < length ? Value::small_int(start + position++ * step) : Value(); }
+};
+
+extern const ClassSpec kRangeIteratorClass;
+
+struct DictView : Object {
+    Field<Dict> dict;
+
+    void trace(Tracer& trace) const { trace(dict); }
+
+    static DictView* create(Vm& vm, const ClassSpec& spec, Dict& dict) {
+        auto* view = vm.make<DictView>(vm.type(spec));
+        view->dict = &dict;
+        return view;
+    }
+};
+
+extern const ClassSpec kDictKeysClass;
+extern const ClassSpec kDictValuesClass;
+extern const ClassSpec kDictItemsClass;
+
+}  // namespace fathom

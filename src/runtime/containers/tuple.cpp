@@ -1,0 +1,109 @@
+// Making tuples from iterables, and hashing them.
+
+#include "runtime/containers/tuple.h"
+
+#include <bit>
+#include <cstdlib>
+
+#include "runtime/containers/list.h"
+#include "runtime/protocols/protocols.h"
+#include "runtime/protocols/quick_compare.h"
+#include "runtime/types/type.h"
+
+namespace fathom {
+
+Result<Tuple*> to_tuple(Vm& vm, Value iterable) {
+    if (iterable.is_exactly<Tuple>()) return &iterable.as<Tuple>();
+    const List* items = iterable.is_exactly<List>() ? &iterable.as<List>() : TRY(to_list(vm, iterable));
+    vm.poll_bytes(items->values().size_bytes());
+    return Tuple::create(vm, items->values());
+}
+
+namespace {
+
+Result<Hash> hash_with_memory(Vm& vm, Tuple& tuple, bool& is_lasting);
+
+bool is_hashed_by_contents(Value item) {
+    const Kind kind = item.as_object()->kind();
+    const bool is_data =
+        kind == Kind::Str || kind == Kind::Bytes || kind == Kind::BigInt || kind == Kind::Float || kind == Kind::Set;
+    return is_data && (!item.as_object()->is_derived() || item.as_object()->type().is_native);
+}
+
+// Coordinates are often negative, and such an int is its own hash too.
+bool is_own_hash(Value item) {
+    return item.is_small_int() && item.as_small_int() != -1 && std::abs(item.as_small_int()) < kHashModulus;
+}
+
+// Clears `is_lasting` unless asking again would give the same, and run no Python code.
+[[gnu::always_inline]] inline Result<Hash> hash_item(Vm& vm, Value item, bool& is_lasting) {
+    if (is_own_hash(item)) return item.as_small_int();
+    if (item.is<Tuple>() && hashes_like_tuple(vm, item.as<Tuple>()))
+        return hash_with_memory(vm, item.as<Tuple>(), is_lasting);
+    if (item.is_object() && !is_hashed_by_contents(item)) is_lasting = false;
+    return quick_hash(vm, item);
+}
+
+// One lane of xxHash. The order of a set of tuples depends on every bit.
+class HashLane {
+public:
+    void add(Hash item) { state_ = std::rotl(state_ + static_cast<uint64_t>(item) * kPrime2, 31) * kPrime1; }
+    Hash finish(size_t count) const {
+        const auto hash = static_cast<Hash>(state_ + (count ^ kLengthSalt));
+        return hash == -1 ? kInsteadOfMinusOne : hash;
+    }
+
+private:
+    static constexpr uint64_t kPrime1 = 11400714785074694791U;
+    static constexpr uint64_t kPrime2 = 14029467366897019727U;
+    static constexpr uint64_t kPrime5 = 2870177450012600261U;
+    static constexpr uint64_t kLengthSalt = kPrime5 ^ 3527539;
+    static constexpr Hash kInsteadOfMinusOne = 1546275796;
+
+    uint64_t state_ = kPrime5;
+};
+
+[[gnu::always_inline]] inline Result<Hash> combine_hashes(Vm& vm, Values items, bool& is_lasting) {
+    vm.guard_stack();
+    vm.poll(items.size());
+    HashLane lane;
+    for (const Value item : items) lane.add(TRY(hash_item(vm, item, is_lasting)));
+    return lane.finish(items.size());
+}
+
+Result<Hash> hash_with_memory(Vm& vm, Tuple& tuple, bool& is_lasting) {
+    // A struct sequence has further fields there.
+    const bool has_room = Tuple::keeps_hash(tuple.size()) && tuple.shape()->native == &Tuple::kClass;
+    auto* kept = reinterpret_cast<Hash*>(tuple.slots() + tuple.size());
+    if (has_room && *kept != 0) return *kept;
+    bool are_items_lasting = true;
+    const Hash hash = TRY(combine_hashes(vm, tuple.values(), are_items_lasting));
+    if (has_room && are_items_lasting) *kept = hash;
+    is_lasting &= are_items_lasting;
+    return hash;
+}
+
+}  // namespace
+
+bool hashes_like_tuple(Vm& vm, const Tuple& tuple) {
+    return !tuple.is_derived() || tuple.type().special(Special::Hash) == vm.empty_tuple->type().special(Special::Hash);
+}
+
+Result<Hash> hash_items(Vm& vm, Values items) {
+    bool is_lasting = true;
+    return combine_hashes(vm, items, is_lasting);
+}
+
+Result<Hash> hash_tuple(Vm& vm, Tuple& tuple) {
+    // The commonest key of all has no room to keep its hash.
+    if (tuple.size() == 2 && is_own_hash(tuple[0]) && is_own_hash(tuple[1])) {
+        HashLane lane;
+        lane.add(tuple[0].as_small_int());
+        lane.add(tuple[1].as_small_int());
+        return lane.finish(2);
+    }
+    bool is_lasting = true;
+    return hash_with_memory(vm, tuple, is_lasting);
+}
+
+}  // namespace fathom

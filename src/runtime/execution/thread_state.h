@@ -1,0 +1,62 @@
+// A Python thread: its two reserved stacks, and where it stands while another runs. Threads are green, so only one
+// runs at a time, and they switch only where the interpreter polls or a thread blocks.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "base/region.h"
+#include "runtime/execution/frame.h"
+
+namespace fathom {
+
+class Budget;
+class Fiber;
+
+// Memory that grows upward, and is charged as it does.
+class GrowingStack {
+public:
+    [[nodiscard]] bool reserve(Budget& budget);
+    // Makes the first `bytes` usable.
+    void extend(Budget& budget, size_t bytes);
+    // Gives back what lies well past the first `bytes`.
+    void trim(Budget& budget, size_t bytes);
+
+    char* begin() const { return region_.begin(); }
+    size_t size() const { return charged_; }
+
+private:
+    Region region_;
+    size_t charged_ = 0;
+    size_t committed_ = 0;
+};
+
+struct ThreadState {
+    static constexpr uint64_t kNever = UINT64_MAX;
+
+    Execution execution;  // current only while the thread is not running
+    GrowingStack frames;
+    GrowingStack registers;
+    Fiber* fiber = nullptr;
+    uint64_t identity = 0;
+    // While it waits: for what, if not just for time to pass, and until when on the monotonic clock.
+    bool is_waiting = false;
+    const Object* awaited = nullptr;
+    uint64_t deadline = kNever;
+    Slot context;
+    Slot event_loop;  // the one that it is running, if any
+    Slot task;        // what it was started to do
+    Slot exit_lock;   // released when it ends
+    ThreadState* next = this;
+    ThreadState* previous = this;
+
+    // False if the address space is used up.
+    [[nodiscard]] bool reserve_stacks(Budget& budget);
+};
+
+// Recomputes Execution::last_frame and registers_end for the running thread.
+void refresh_stack_bounds(Vm& vm);
+// Gives back the stack memory that the running thread has unwound from.
+void trim_stacks(Vm& vm);
+
+}  // namespace fathom

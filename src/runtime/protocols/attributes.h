@@ -1,0 +1,34 @@
+// The parts of the attribute protocol that the interpreter and the classes `object` and `type` share.
+#pragma once
+
+#include "runtime/internals.h"
+#include "runtime/types/type.h"
+
+namespace fathom {
+
+// Whether the class inherits this special method from `object`.
+inline bool has_default(Vm& vm, const Type& type, Special special) {
+    return type.special(special) == vm.internals().object_type->special(special);
+}
+
+// Whether the metaclass inherits it from `type`.
+inline bool has_type_default(Vm& vm, const Type& metaclass, Special special) {
+    return metaclass.special(special) == vm.internals().type_type->special(special);
+}
+
+// type.__getattribute__ and type.__setattr__
+Result<Value> type_get_attribute(Vm& vm, Type& type, Str& name);
+Status type_set_attribute(Vm& vm, Type& type, Str& name, Value value);
+
+// type.__instancecheck__ and type.__subclasscheck__
+Result<bool> default_is_instance(Vm& vm, Value object, Value base);
+Result<bool> default_is_subclass(Vm& vm, Value derived, Value base);
+
+// object.name, for a call. If `needs_self` is set, the result is a function that wants the object as its first
+// argument.
+Result<Value> get_method(Vm& vm, Value object, Str& name, bool& needs_self);
+
+// Raises "'list' object has no attribute 'push'".
+Raised raise_missing_attribute(Vm& vm, Value object, Str& name);
+
+}  // namespace fathom

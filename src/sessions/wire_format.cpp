@@ -1,0 +1,203 @@
+// See wire_format.h. The writer ends every value with a comma, and takes the last one back.
+#include "sessions/wire_format.h"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+
+namespace fathom {
+namespace {
+
+using Kind = WireToken::Kind;
+using TextSize = uint32_t;
+
+constexpr size_t kLongestInlineText = 255;
+constexpr size_t kLargestKeptBuffer = size_t{1} << 20;
+// In the order of Group.
+constexpr std::string_view kOpenings[] = {
+    "[", "{", R"({"$tuple":[)", R"({"$set":[)", R"({"$frozenset":[)", R"({"$dict":[)", R"({"$int":[)", R"({"$repr":[)",
+};
+
+bool fits_inline(std::string_view text) {
+    return text.size() <= kLongestInlineText &&
+           std::ranges::none_of(text, [](char byte) { return byte == '"' || byte == '\\'; });
+}
+
+template <class Number>
+std::string_view append_number(std::string& text, Number number) {
+    char digits[32];
+    const auto size = static_cast<size_t>(std::to_chars(digits, std::end(digits), number).ptr - digits);
+    return std::string_view(text.append(digits, size)).substr(text.size() - size);
+}
+
+}  // namespace
+
+bool is_record_key(std::string_view text) { return fits_inline(text) && !text.starts_with('$'); }
+
+void WireWriter::clear() {
+    for (std::string* buffer : {&text_, &attachments_}) {
+        if (buffer->capacity() > kLargestKeptBuffer) std::string().swap(*buffer);
+    }
+    text_.clear();
+    attachments_.clear();
+    group_count_ = 0;
+}
+
+void WireWriter::integer(int64_t number) {
+    append_number(text_, number);
+    text_ += ',';
+}
+
+void WireWriter::real(double number) {
+    if (!std::isfinite(number)) {
+        text_ += std::isnan(number) ? "NaN," : number > 0 ? "Infinity," : "-Infinity,";
+        return;
+    }
+    const bool looks_whole = append_number(text_, number).find_first_of(".e") == std::string_view::npos;
+    text_ += looks_whole ? ".0," : ",";
+}
+
+void WireWriter::text(std::string_view utf8) {
+    if (fits_inline(utf8)) {
+        ((text_ += '"') += utf8) += "\",";
+    } else {
+        announce("text", utf8.size());
+        attachments_ += utf8;
+    }
+}
+
+void WireWriter::bytes(std::string_view contents) {
+    announce("bytes", contents.size());
+    attachments_ += contents;
+}
+
+char* WireWriter::numbers(size_t count, bool are_floats) {
+    const size_t size = count * sizeof(int64_t);
+    announce(are_floats ? "floats" : "ints", size);
+    attachments_.resize(attachments_.size() + size);
+    return attachments_.data() + attachments_.size() - size;
+}
+
+void WireWriter::announce(std::string_view tag, size_t size) {
+    // With room for a short text after it, one large attachment is never copied again.
+    constexpr size_t kRoomForText = 4096;
+    if (attachments_.empty()) attachments_.reserve(size + kRoomForText);
+    ((text_ += "{\"$") += tag) += "\":";
+    append_number(text_, size);
+    text_ += "},";
+}
+
+void WireWriter::begin(Group group) {
+    text_ += kOpenings[static_cast<size_t>(group)];
+    ++group_count_;
+}
+
+void WireWriter::key(std::string_view utf8) { ((text_ += '"') += utf8) += "\":"; }
+
+void WireWriter::end(Group group) {
+    if (text_.back() == ',') text_.pop_back();
+    text_ += group == Group::List ? "]," : group == Group::Record ? "}," : "]},";
+}
+
+std::string_view WireWriter::finish() {
+    text_.pop_back();
+    const auto size = static_cast<TextSize>(text_.size());
+    text_.append(reinterpret_cast<const char*>(&size), sizeof(size));
+    return attachments_.empty() ? text_ : attachments_ += text_;
+}
+
+WireReader::WireReader(std::string_view message) {
+    TextSize size = 0;
+    if (message.size() < sizeof(size)) return;
+    std::memcpy(&size, message.end() - sizeof(size), sizeof(size));
+    message.remove_suffix(sizeof(size));
+    if (size > message.size()) return;
+    attachments_ = message.substr(0, message.size() - size);
+    text_ = message.substr(attachments_.size());
+}
+
+WireToken WireReader::next() {
+    if (packed_kind_ != Kind::Broken) return next_packed();
+    const WireToken token = read_token();
+    if (token.kind == Kind::Broken) text_ = {};
+    return token;
+}
+
+WireToken WireReader::read_token() {
+    if (text_.starts_with(',') || text_.starts_with(':')) text_.remove_prefix(1);
+    if (skip("\"")) {
+        const size_t end = text_.find('"');
+        if (end == std::string_view::npos) return {};
+        const WireToken token{.kind = Kind::Text, .text = text_.substr(0, end)};
+        text_.remove_prefix(end + 1);
+        return token;
+    }
+    if (skip("[")) return begin(Group::List, false);
+    if (text_.starts_with("{\"$")) return read_tagged();
+    if (skip("{")) return begin(Group::Dict, false);
+    if (skip("]") || skip("}")) {
+        return depth_ != 0 && (!is_tagged_[--depth_] || skip("}")) ? WireToken{Kind::End} : WireToken{};
+    }
+    if (skip("null")) return {Kind::None};
+    if (skip("true")) return {.kind = Kind::Boolean, .integer = 1};
+    if (skip("false")) return {.kind = Kind::Boolean, .integer = 0};
+    return read_number();
+}
+
+WireToken WireReader::read_tagged() {
+    for (auto index = static_cast<size_t>(Group::Tuple); index < std::size(kOpenings); ++index) {
+        if (skip(kOpenings[index])) return begin(static_cast<Group>(index), true);
+    }
+    const Kind kind = skip(R"({"$text":)")     ? Kind::Text
+                      : skip(R"({"$bytes":)")  ? Kind::Bytes
+                      : skip(R"({"$ints":)")   ? Kind::Integer
+                      : skip(R"({"$floats":)") ? Kind::Float
+                                               : Kind::Broken;
+    const WireToken size = read_number();
+    if (size.kind != Kind::Integer || static_cast<size_t>(size.integer) > attachments_.size() || !skip("}")) return {};
+    const std::string_view attached = attachments_.substr(0, static_cast<size_t>(size.integer));
+    attachments_.remove_prefix(attached.size());
+    if (kind != Kind::Integer && kind != Kind::Float) return {.kind = kind, .text = attached};
+    packed_ = attached;
+    packed_kind_ = kind;
+    return {Kind::Begin, Group::List};
+}
+
+WireToken WireReader::read_number() {
+    const std::string_view digits = text_.substr(0, text_.find_first_of(",]}"));
+    text_.remove_prefix(digits.size());
+    const auto parse = [&](auto& number) {
+        const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+        return error == std::errc() && end == digits.end();
+    };
+    WireToken token;
+    token.kind = parse(token.integer) ? Kind::Integer : parse(token.real) ? Kind::Float : Kind::Broken;
+    return token;
+}
+
+WireToken WireReader::next_packed() {
+    WireToken token{packed_kind_};
+    if (packed_.size() < sizeof(token.integer)) {
+        packed_kind_ = Kind::Broken;
+        return {Kind::End};
+    }
+    packed_.remove_prefix(packed_.copy(reinterpret_cast<char*>(&token.integer), sizeof(token.integer)));
+    token.real = std::bit_cast<double>(token.integer);
+    return token;
+}
+
+WireToken WireReader::begin(Group group, bool is_tagged) {
+    if (depth_ == is_tagged_.size()) return {};
+    is_tagged_[depth_++] = is_tagged;
+    return {Kind::Begin, group};
+}
+
+bool WireReader::skip(std::string_view word) {
+    if (!text_.starts_with(word)) return false;
+    text_.remove_prefix(word.size());
+    return true;
+}
+
+}  // namespace fathom
