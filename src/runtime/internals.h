@@ -70,6 +70,9 @@ struct VmInternals {
     TestGuard* test_guard = nullptr;
     MarkedLack* marked_lack = nullptr;
 
+    // Roots: what the stacks of the last run held, until a session has tidied up after it.
+    Values leftovers;
+
     ThreadState* thread = nullptr;  // the running one, in a ring of all
     ThreadState* main_thread = nullptr;
     ThreadState* finished_thread = nullptr;  // it cannot free the stack that it runs on

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 
-#include "base/temporary_value.h"
 #include "interpreter/frame_object.h"
 #include "interpreter/threads.h"
 #include "modules/import/embedded_library.h"
@@ -55,7 +54,7 @@ Status call_library(Vm& vm, List& leftovers, List& half_imported) {
 }  // namespace
 
 Stop Recovery::run(FunctionRef<void()> body) {
-    leftovers_.clear();
+    forget();
     return vm_.run([this, body] {
         // A run that is suspended outlives this closure.
         const auto note = [self = this] { self->note_threads(); };
@@ -82,6 +81,12 @@ void Recovery::note_threads() {
         }
         thread = thread->next;
     } while (thread != running);
+    vm_.internals().leftovers = leftovers_;
+}
+
+void Recovery::forget() {
+    vm_.internals().leftovers = {};
+    leftovers_ = std::vector<Value>();
 }
 
 void Recovery::note_frame(const Frame& frame) {
@@ -111,9 +116,6 @@ void Recovery::note_block(Value exit, bool is_leaving) {
 
 // Frame objects, and a pair for each block.
 List& Recovery::take_leftovers() {
-    const auto forget = [this] { leftovers_ = std::vector<Value>(); };
-    const Budget::Repair repair(vm_, forget);
-    const TemporaryValue no_collection(vm_, vm_.internals().can_collect, false);
     List& taken = *List::create(vm_);
     for (Values rest = leftovers_; !rest.empty();) {
         auto* code = rest[0].try_as<Code>();

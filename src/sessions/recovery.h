@@ -4,8 +4,7 @@
 //  - native code undoes its own marks, with Budget::Repair and TemporaryValue;
 //  - a lock lapses with the errand that took it (interpreter/threads.h);
 //  - the library's Python code is tidied up by lib/internal/_fathom_recovery.py, which gets the frames and the `with`
-//  blocks
-//    that were dropped. This class carries those from the end of one run to the next.
+//    blocks that were dropped. This class carries those from the end of one run to the next.
 #pragma once
 
 #include <vector>
@@ -17,6 +16,9 @@ namespace fathom {
 class Recovery {
 public:
     explicit Recovery(Vm& vm) : vm_(vm) {}
+    Recovery(const Recovery&) = delete;
+    Recovery& operator=(const Recovery&) = delete;
+    ~Recovery() { forget(); }
 
     // Vm::run(), noting what is dropped with it: after a stop everything, and otherwise the threads that still live.
     Stop run(FunctionRef<void()> body);
@@ -28,10 +30,11 @@ private:
     void note_frame(const Frame& frame);
     void note_block(Value exit, bool is_leaving);
     List& take_leftovers();
+    void forget();
 
     Vm& vm_;
     // Innermost first. A frame is its code, its variables and its closure; a block is its bound exit method, and
-    // whether that was being called. These are no roots, so nothing may collect until they are back in the heap.
+    // whether that was being called. The collector sees them through VmInternals::leftovers.
     std::vector<Value> leftovers_;
 };
 

@@ -284,6 +284,15 @@ class Interruptions(SessionTest):
             with self.subTest(name):
                 self.interrupt_often(random.Random(name), *map(textwrap.dedent, parts))
 
+    def test_a_collection_just_after_a_stop(self) -> None:
+        # Finding the line of a stop allocates, and with so much litter some of these will collect there.
+        self.session = self.make_session()
+        self.value_of("import contextlib, io, sys")
+        for size in range(20_000, 1_500_000, 20_000):
+            work = f"with contextlib.redirect_stdout(io.StringIO()):\n litter = bytes({size * 8})\n while True: pass"
+            self.assertEqual(self.session.run(work, step_limit=size // 4).status, "step_limit")
+            self.value_of("assert sys.stdout is sys.__stdout__")
+
     def test_every_poll_of_native_code(self) -> None:
         for name, (set_up, check) in NATIVE_SUBJECTS.items():
             with self.subTest(name):

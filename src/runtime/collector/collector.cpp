@@ -23,6 +23,7 @@ void VmInternals::trace_roots(Vm& vm, Tracer& trace, Collection collection) {
     const VmInternals& internals = vm.internals();
     trace.visit_roots(vm.builtins, vm.sys, vm.modules, vm.empty_tuple, vm.empty_str, vm.pending_, vm.stop_site_.code,
                       internals.bound_native_shape, internals.length_function);
+    for (const Value leftover : internals.leftovers) trace.visit_roots(leftover);
     for (const Str* character : vm.latin1_characters) trace.visit_roots(character);
     for (const Type* type : vm.exception_types_) trace.visit_roots(type);
     for (const Str* name : internals.special_names) trace.visit_roots(name);
