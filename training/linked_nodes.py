@@ -1,82 +1,82 @@
-"""Many small objects: a balanced tree, linked lists and their traversals."""
+"""Many small objects: a leftist heap, a rope of text, and polynomials as chains of terms."""
 
 
-class Tree:
-    __slots__ = ("key", "left", "right", "height")
+class Heap:
+    __slots__ = ("priority", "heavy", "light", "rank")
 
-    def __init__(self, key):
-        self.key = key
-        self.left = self.right = None
-        self.height = 1
-
-
-class Link:
-    def __init__(self, value=0, following=None):
-        self.value = value
-        self.following = following
+    def __init__(self, priority):
+        self.priority = priority
+        self.heavy = self.light = None
+        self.rank = 1
 
 
-def height(tree):
-    return tree.height if tree else 0
+class Rope:
+    def __init__(self, text="", parts=()):
+        self.text = text
+        self.parts = parts
 
 
-def measured(tree):
-    tree.height = 1 + max(height(tree.left), height(tree.right))
-    return tree
+class Term:
+    def __init__(self, power=0, factor=0, lower=None):
+        self.power = power
+        self.factor = factor
+        self.lower = lower
 
 
-def insert(tree, key):
-    if tree is None:
-        return Tree(key)
-    if key < tree.key:
-        tree.left = insert(tree.left, key)
-    elif key > tree.key:
-        tree.right = insert(tree.right, key)
-    balance = height(tree.left) - height(tree.right)
-    if balance > 1:
-        top = tree.left
-        tree.left = top.right
-        top.right = measured(tree)
-        return measured(top)
-    if balance < -1:
-        top = tree.right
-        tree.right = top.left
-        top.left = measured(tree)
-        return measured(top)
-    return measured(tree)
+def rank(heap):
+    return heap.rank if heap else 0
 
 
-def keys(tree):
-    if tree is not None:
-        yield from keys(tree.left)
-        yield tree.key
-        yield from keys(tree.right)
+def meld(first, second):
+    if first is None or second is None:
+        return first or second
+    if second.priority < first.priority:
+        first, second = second, first
+    first.light = meld(first.light, second)
+    if rank(first.heavy) < rank(first.light):
+        first.heavy, first.light = first.light, first.heavy
+    first.rank = 1 + min(rank(first.heavy), rank(first.light))
+    return first
 
 
-def merge(a, b):
-    head = tail = Link()
+def pieces(rope):
+    if rope.text:
+        yield rope.text
+    for part in rope.parts:
+        yield from pieces(part)
+
+
+def add(a, b):
+    head = tail = Term()
     while a and b:
-        if a.value <= b.value:
-            tail.following, a = a, a.following
+        if a.power == b.power:
+            tail.lower, a, b = Term(a.power, (a.factor + b.factor) % 1009), a.lower, b.lower
+        elif a.power > b.power:
+            tail.lower, a = Term(a.power, a.factor), a.lower
         else:
-            tail.following, b = b, b.following
-        tail = tail.following
-    tail.following = a or b
-    return head.following
+            tail.lower, b = Term(b.power, b.factor), b.lower
+        tail = tail.lower
+    tail.lower = a or b
+    return head.lower
 
 
-def chain(values):
-    head = None
-    for value in reversed(values):
-        head = Link(value, following=head)
-    return head
+def polynomial(powers):
+    highest = None
+    for power in reversed(powers):
+        highest = Term(power, power % 7 + 1, lower=highest)
+    return highest
 
 
-root = None
-for n in range(40000):
-    root = insert(root, n * 7919 % 100003)
+heap = None
+for n in range(60000):
+    heap = meld(heap, Heap(n * 7919 % 100003))
+    if n % 3 == 0:
+        heap = meld(heap.heavy, heap.light)
+ropes = [Rope(str(n)) for n in range(20000)]
+while len(ropes) > 1:
+    ropes = [Rope(parts=ropes[start : start + 3]) for start in range(0, len(ropes), 3)]
 kept = []
 for turn in range(12):
-    values = list(keys(root))
-    kept = [*kept[-4:], merge(chain(values[::2]), chain(values[1::2]))]
-print(root.height, len(values), kept[-1].following.value)
+    powers = [int(text) for text in pieces(ropes[0])][::-1]
+    kept = [*kept[-4:], add(polynomial(powers[::2]), polynomial(powers[turn::3]))]
+print(heap.priority, heap.rank, len(powers), kept[-1].lower.factor)

@@ -1,57 +1,62 @@
-"""Integer loops: a sieve, factors, digits, bits and modular arithmetic."""
+"""Integer loops: divisor sums, continued fractions, calendars, bits and modular arithmetic."""
 import math
 
 MODULUS = 1_000_003
 
 
-def smallest_factors(limit):
-    factors = list(range(limit + 1))
-    for p in range(2, math.isqrt(limit) + 1):
-        if factors[p] == p:
-            for multiple in range(p * p, limit + 1, p):
-                if factors[multiple] == multiple:
-                    factors[multiple] = p
-    return factors
+def divisor_sums(limit):
+    sums = [1] * (limit + 1)
+    for divisor in range(2, limit // 2 + 1):
+        for multiple in range(divisor + divisor, limit + 1, divisor):
+            sums[multiple] += divisor
+    return sums
 
 
-def totient(n, factors):
-    result = n
-    while n > 1:
-        p = factors[n]
-        result -= result // p
-        while n % p == 0:
-            n //= p
-    return result
+def period_of_root(n):
+    root = math.isqrt(n)
+    offset, scale, term, length = 0, 1, root, 0
+    while root * root != n and term != 2 * root:
+        offset = scale * term - offset
+        scale = (n - offset * offset) // scale
+        term = (root + offset) // scale
+        length += 1
+    return length
 
 
-def hailstone(n):
-    steps = 0
-    while n != 1:
-        n = 3 * n + 1 if n & 1 else n >> 1
-        steps += 1
-    return steps
+def jacobi(top, bottom):
+    sign = 1
+    while top:
+        while not top & 1:
+            top >>= 1
+            if bottom % 8 in (3, 5):
+                sign = -sign
+        if top % 4 == 3 and bottom % 4 == 3:
+            sign = -sign
+        top, bottom = bottom % top, top
+    return sign if bottom == 1 else 0
 
 
-def reverse_digits(n):
-    result = 0
-    while n:
-        n, digit = divmod(n, 10)
-        result = result * 10 + digit
-    return result
+def check_digit(number):
+    total, doubles = 0, True
+    while number > 0:
+        number, digit = divmod(number, 10)
+        total += (digit * 2 - 9 if digit > 4 else digit * 2) if doubles else digit
+        doubles = not doubles
+    return -total % 10
 
 
-def scramble(x):
-    x ^= x << 13 & 0xFFFFFFFF
-    x ^= x >> 17
-    return (x ^ x << 5) & 0xFFFFFFFF
+def next_with_same_bits(mask):
+    lowest = mask & -mask
+    raised = mask + lowest
+    return raised | ((mask ^ raised) >> 2) // lowest
 
 
-factors = smallest_factors(300000)
-print(sum(totient(n, factors) for n in range(1, 150000)), max(range(1, 25000), key=hailstone))
-print(sum(1 for n in range(100000) if abs(n - reverse_digits(n)) % 7 == 0 and not n % 3))
-state, bits, total = 1, 0, 0
+sums = divisor_sums(100000)
+print(sum(n for n in range(2, 100000) if n < sums[n] <= 100000 and sums[sums[n]] == n), max(range(2, 20000), key=period_of_root))
+print(sum(jacobi(n, 99991) for n in range(60000)), sum(1 for n in range(80000) if abs(check_digit(n) - 5) < 2 and not n % 3))
+mask, bits, total = 0b111111, 0, 0
 for n in range(1, 150000):
-    state = scramble(state)
-    bits += state.bit_count() - (~state | n).bit_length()
+    mask = next_with_same_bits(mask)
+    bits += mask.bit_count() - (~mask | n << 1).bit_length()
     total = (total + math.gcd(n, 360) * pow(n, 5, MODULUS) + n**2 - min(n, -bits)) % MODULUS
 print(bits, total, sum(bin(n).count("1") + sum(map(int, str(n))) for n in range(40000)))
