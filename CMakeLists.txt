@@ -50,14 +50,14 @@ set_target_properties(fathom_library PROPERTIES CXX_COMPILER_LAUNCHER "")
 
 # ---- The runtime
 
-fathom_sources(runtime_sources heap runtime interpreter builtins modules profiles machine sandbox jail sessions
-               workers/child)
+fathom_sources(runtime_sources heap runtime interpreter builtins modules profiles machine json sandbox jail
+               sessions workers/child)
 fathom_sources(supervisor_sources records workers judging pools)
 list(REMOVE_ITEM supervisor_sources ${runtime_sources})
 list(REMOVE_ITEM runtime_sources ${embedded_source})
 fathom_hot_library(fathom_runtime SOURCES ${runtime_sources}
                    LIBRARIES fathom::bz2 fathom::expat fathom::gmp fathom::nettle fathom::seccomp fathom::xxhash
-                             fathom::z fathom::json)
+                             fathom::z)
 target_sources(fathom_runtime PRIVATE $<TARGET_OBJECTS:fathom_library>)
 target_link_libraries(fathom_runtime PUBLIC fathom_compiler)
 
@@ -77,7 +77,7 @@ find_package(Threads REQUIRED)
 add_library(fathom_supervisor STATIC ${supervisor_sources})
 # GCC 12 wrongly warns of overlap where a literal is put before a string.
 target_compile_options(fathom_supervisor PRIVATE -fexceptions $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
-target_link_libraries(fathom_supervisor PUBLIC fathom::json fathom::nettle fathom::z Threads::Threads)
+target_link_libraries(fathom_supervisor PUBLIC fathom::nettle fathom::z Threads::Threads)
 
 # ---- The command
 
@@ -91,7 +91,7 @@ fathom_sources(cli_sources cli)
 add_library(fathom_command OBJECT ${cli_sources})
 target_include_directories(fathom_command PRIVATE ${PROJECT_BINARY_DIR}/generated)
 target_compile_options(fathom_command PRIVATE -fexceptions)
-target_link_libraries(fathom_command PUBLIC fathom::cli11 fathom::edit fathom::json)
+target_link_libraries(fathom_command PUBLIC fathom::cli11 fathom::edit)
 if(FATHOM_STATIC)
     target_link_options(fathom_command INTERFACE -static-pie)
 endif()

@@ -59,7 +59,6 @@ if(FATHOM_STATIC AND TARGET fathom::edit)
     endforeach()
 endif()
 fathom_find(cli11 HEADER CLI/App.hpp DEBIAN libcli11-dev)
-fathom_find(json HEADER nlohmann/json.hpp DEBIAN nlohmann-json3-dev PROJECT nlohmann-json)
 
 if(missing_libraries)
     if(FATHOM_STATIC)

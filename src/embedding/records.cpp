@@ -47,12 +47,6 @@ private:
     JsonObject object_;
 };
 
-std::string list_of(const auto& items, auto describe) {
-    std::string json = "[";
-    for (const auto& item : items) json.append(json.size() > 1 ? "," : "").append(describe(item));
-    return json + "]";
-}
-
 std::string describe_limits(const Limits& limits) {
     Record record;
     record.add("time", limits.seconds).add("steps", limits.steps).add("memory", limits.memory);
@@ -72,7 +66,7 @@ std::string describe_test(const Test& test) {
     record.add("call", test.call).add("args_literal", test.args_literal).add("expected_literal", test.expected_literal);
     record.add("unittest", test.unittest).add("kwargs_literal", test.kwargs_literal);
     record.add("result_type", test.result_type).add("result_arg", test.result_arg);
-    if (!test.arg_types.empty()) record.add_json("arg_types", list_of(test.arg_types, quote));
+    if (!test.arg_types.empty()) record.add_json("arg_types", json_array(test.arg_types, quote));
     for (const auto& [key, json] :
          {std::pair("args", &test.args), std::pair("kwargs", &test.kwargs), std::pair("expected", &test.expected)}) {
         try {
@@ -203,10 +197,10 @@ std::string to_json(const Job& job) {
     record.add("checker", job.checker).add("stop_on_failure", job.stop_on_failure).add("prelude", job.prelude);
     record.add("seed", job.seed).add("profile", job.profile).add_json("limits", describe_limits(job.limits));
     record.add_json("compare", describe_comparison(job.compare)).add_json("files", describe_files(job.files));
-    record.add_json("fetch_files", list_of(job.fetch_files, quote));
-    record.add_json("entry_point", list_of(job.entry_point, quote)).add("same_process", job.same_process);
+    record.add_json("fetch_files", json_array(job.fetch_files, quote));
+    record.add_json("entry_point", json_array(job.entry_point, quote)).add("same_process", job.same_process);
     if (job.engine) record.add("engine", std::string(job.engine == Engine::CPython ? "cpython" : "fathom"));
-    if (!job.tests.empty()) record.add_json("tests", list_of(job.tests, describe_test));
+    if (!job.tests.empty()) record.add_json("tests", json_array(job.tests, describe_test));
     return record.finish();
 }
 

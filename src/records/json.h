@@ -1,7 +1,4 @@
-// JSON as Python writes it: with lone surrogates, integers of any length, NaN and Infinity. The usual libraries refuse
-// or round these, and a verdict may hang on them.
-//
-// A Json is a view of text that has been checked. There is no tree, so a part can be passed on exactly as it was given.
+// A view of JSON that json/reader.h has checked. There is no tree, so a part can be passed on exactly as it was given.
 #pragma once
 
 #include <cstdint>
@@ -9,13 +6,16 @@
 #include <string_view>
 #include <vector>
 
+#include "json/reader.h"
+#include "json/writer.h"
+
 namespace fathom {
 
 class Json {
 public:
     enum class Kind : uint8_t { Null, Boolean, Number, String, Array, Object };
     struct Member;
-    static constexpr size_t kDeepestNesting = 500;
+    static constexpr size_t kDeepestNesting = JsonReader::kDeepestNesting;
 
     Json() = default;  // null
     // Throws BadRecord. The text must outlive the result.
@@ -48,20 +48,5 @@ struct Json::Member {
 };
 
 bool is_utf8(std::string_view bytes);
-// A JSON string. Bytes that are not UTF-8 become U+FFFD.
-std::string quote(std::string_view bytes);
-
-// Builds an object on one line.
-class JsonObject {
-public:
-    void add_json(std::string_view key, std::string_view json);
-    void add_string(std::string_view key, std::string_view bytes) { add_json(key, quote(bytes)); }
-    void add_flag(std::string_view key, bool flag) { add_json(key, flag ? "true" : "false"); }
-    void add_members_of(std::string_view object);
-    std::string finish() { return std::move(text_ += '}'); }
-
-private:
-    std::string text_ = "{";
-};
 
 }  // namespace fathom

@@ -2,7 +2,8 @@
 #include "sandbox/run_result.h"
 
 #include <charconv>
-#include <nlohmann/json.hpp>
+
+#include "json/writer.h"
 
 namespace fathom {
 namespace {
@@ -13,6 +14,8 @@ std::string describe_seconds(uint64_t nanoseconds) {
     const double seconds = static_cast<double>(nanoseconds) / kNanosecondsPerSecond;
     return std::string(text, std::to_chars(text, std::end(text), seconds).ptr) + " s";
 }
+
+std::string describe_line(uint32_t line) { return line != 0 ? std::to_string(line) : "null"; }
 
 }  // namespace
 
@@ -54,37 +57,36 @@ const char* status_name(Verdict verdict) {
 }
 
 std::string to_json(const RunResult& result) {
-    using Json = nlohmann::ordered_json;
-    Json json;
-    json["status"] = status_name(result.verdict);
-    json["exit_code"] = result.exit_code;
+    JsonObject json(quote_for_report);
+    json.add_string("status", status_name(result.verdict));
+    json.add_integer("exit_code", result.exit_code);
     if (result.exception) {
-        Json& exception = json["exception"];
-        exception["type"] = result.exception->type;
-        exception["message"] = result.exception->message;
-        exception["line"] = result.exception->line != 0 ? Json(result.exception->line) : Json();
+        JsonObject exception(quote_for_report);
+        exception.add_string("type", result.exception->type);
+        exception.add_string("message", result.exception->message);
+        exception.add_json("line", describe_line(result.exception->line));
+        json.add_json("exception", exception.finish());
     }
     if (const auto& prediction = result.prediction) {
-        json["profile"] = prediction->profile;
+        json.add_string("profile", prediction->profile);
         if (!prediction->crash.empty()) {
-            json["crash"] = prediction->crash;
-            json["line"] = prediction->line != 0 ? Json(prediction->line) : Json();
-            json["cause"] = prediction->cause;
+            json.add_string("crash", prediction->crash);
+            json.add_json("line", describe_line(prediction->line));
+            json.add_string("cause", prediction->cause);
         }
-        if (prediction->is_uncertain) json["uncertain"] = true;
-        if (prediction->is_from_model) json["model"] = true;
+        if (prediction->is_uncertain) json.add_flag("uncertain", true);
+        if (prediction->is_from_model) json.add_flag("model", true);
     }
-    if (!result.detail.empty()) json["detail"] = result.detail;
-    if (!result.missing_module.empty()) json["missing_module"] = result.missing_module;
-    if (!result.unsupported.empty()) json["unsupported"] = result.unsupported;
-    if (!result.suspect.empty()) json["suspect"] = result.suspect;
-    json["engine"] = result.is_from_cpython ? "cpython" : "fathom";
-    json["steps"] = result.steps;
-    json["cpu_seconds"] = result.cpu_seconds;
-    json["peak_memory"] = result.peak_memory;
-    json["max_depth"] = result.max_depth;
-    // A lone surrogate in a message becomes U+FFFD, so that every JSON reader accepts the line.
-    return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+    if (!result.detail.empty()) json.add_string("detail", result.detail);
+    if (!result.missing_module.empty()) json.add_string("missing_module", result.missing_module);
+    if (!result.unsupported.empty()) json.add_string("unsupported", result.unsupported);
+    if (!result.suspect.empty()) json.add_string("suspect", result.suspect);
+    json.add_string("engine", result.is_from_cpython ? "cpython" : "fathom");
+    json.add_integer("steps", result.steps);
+    json.add_real("cpu_seconds", result.cpu_seconds);
+    json.add_integer("peak_memory", result.peak_memory);
+    json.add_integer("max_depth", result.max_depth);
+    return json.finish();
 }
 
 }  // namespace fathom

@@ -11,6 +11,7 @@ namespace fathom {
 namespace {
 
 using Kind = WireToken::Kind;
+using JsonKind = JsonToken::Kind;
 using TextSize = uint32_t;
 
 constexpr size_t kLongestInlineText = 255;
@@ -30,6 +31,16 @@ std::string_view append_number(std::string& text, Number number) {
     char digits[32];
     const auto size = static_cast<size_t>(std::to_chars(digits, std::end(digits), number).ptr - digits);
     return std::string_view(text.append(digits, size)).substr(text.size() - size);
+}
+
+WireToken read_number(std::string_view digits) {
+    const auto parse = [&](auto& number) {
+        const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
+        return error == std::errc() && end == digits.end();
+    };
+    WireToken token;
+    token.kind = parse(token.integer) ? Kind::Integer : parse(token.real) ? Kind::Float : Kind::Broken;
+    return token;
 }
 
 }  // namespace
@@ -115,66 +126,56 @@ WireReader::WireReader(std::string_view message) {
     message.remove_suffix(sizeof(size));
     if (size > message.size()) return;
     attachments_ = message.substr(0, message.size() - size);
-    text_ = message.substr(attachments_.size());
+    json_ = JsonReader(message.substr(attachments_.size()), JsonReader::Strings::Raw);
 }
 
 WireToken WireReader::next() {
     if (packed_kind_ != Kind::Broken) return next_packed();
     const WireToken token = read_token();
-    if (token.kind == Kind::Broken) text_ = {};
+    if (token.kind == Kind::Broken) json_ = JsonReader();
     return token;
 }
 
 WireToken WireReader::read_token() {
-    if (text_.starts_with(',') || text_.starts_with(':')) text_.remove_prefix(1);
-    if (skip("\"")) {
-        const size_t end = text_.find('"');
-        if (end == std::string_view::npos) return {};
-        const WireToken token{.kind = Kind::Text, .text = text_.substr(0, end)};
-        text_.remove_prefix(end + 1);
-        return token;
+    const auto [kind, text] = json_.next();
+    switch (kind) {
+        case JsonKind::Null: return {Kind::None};
+        case JsonKind::Boolean: return {.kind = Kind::Boolean, .integer = text == "true" ? 1 : 0};
+        case JsonKind::Number: return read_number(text);
+        case JsonKind::String:
+        case JsonKind::Key: return {.kind = Kind::Text, .text = text.substr(1, text.size() - 2)};
+        case JsonKind::BeginArray: return begin(Group::List, false);
+        case JsonKind::BeginObject: return json_.rest().starts_with("\"$") ? read_tagged() : begin(Group::Dict, false);
+        case JsonKind::End: return end();
+        case JsonKind::Broken: break;
     }
-    if (skip("[")) return begin(Group::List, false);
-    if (text_.starts_with("{\"$")) return read_tagged();
-    if (skip("{")) return begin(Group::Dict, false);
-    if (skip("]") || skip("}")) {
-        return depth_ != 0 && (!is_tagged_[--depth_] || skip("}")) ? WireToken{Kind::End} : WireToken{};
-    }
-    if (skip("null")) return {Kind::None};
-    if (skip("true")) return {.kind = Kind::Boolean, .integer = 1};
-    if (skip("false")) return {.kind = Kind::Boolean, .integer = 0};
-    return read_number();
+    return {};
 }
 
 WireToken WireReader::read_tagged() {
+    const std::string_view quoted_tag = json_.next().text;
     for (auto index = static_cast<size_t>(Group::Tuple); index < std::size(kOpenings); ++index) {
-        if (skip(kOpenings[index])) return begin(static_cast<Group>(index), true);
+        if (kOpenings[index].substr(1, kOpenings[index].size() - 3) != quoted_tag) continue;
+        return json_.next().kind == JsonKind::BeginArray ? begin(static_cast<Group>(index), true) : WireToken{};
     }
-    const Kind kind = skip(R"({"$text":)")     ? Kind::Text
-                      : skip(R"({"$bytes":)")  ? Kind::Bytes
-                      : skip(R"({"$ints":)")   ? Kind::Integer
-                      : skip(R"({"$floats":)") ? Kind::Float
-                                               : Kind::Broken;
-    const WireToken size = read_number();
-    if (size.kind != Kind::Integer || static_cast<size_t>(size.integer) > attachments_.size() || !skip("}")) return {};
+    return read_attached(quoted_tag);
+}
+
+WireToken WireReader::read_attached(std::string_view quoted_tag) {
+    const Kind kind = quoted_tag == R"("$text")"     ? Kind::Text
+                      : quoted_tag == R"("$bytes")"  ? Kind::Bytes
+                      : quoted_tag == R"("$ints")"   ? Kind::Integer
+                      : quoted_tag == R"("$floats")" ? Kind::Float
+                                                     : Kind::Broken;
+    const WireToken size = read_number(json_.next().text);
+    if (size.kind != Kind::Integer || static_cast<size_t>(size.integer) > attachments_.size()) return {};
+    if (json_.next().kind != JsonKind::End) return {};
     const std::string_view attached = attachments_.substr(0, static_cast<size_t>(size.integer));
     attachments_.remove_prefix(attached.size());
     if (kind != Kind::Integer && kind != Kind::Float) return {.kind = kind, .text = attached};
     packed_ = attached;
     packed_kind_ = kind;
     return {Kind::Begin, Group::List};
-}
-
-WireToken WireReader::read_number() {
-    const std::string_view digits = text_.substr(0, text_.find_first_of(",]}"));
-    text_.remove_prefix(digits.size());
-    const auto parse = [&](auto& number) {
-        const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-        return error == std::errc() && end == digits.end();
-    };
-    WireToken token;
-    token.kind = parse(token.integer) ? Kind::Integer : parse(token.real) ? Kind::Float : Kind::Broken;
-    return token;
 }
 
 WireToken WireReader::next_packed() {
@@ -194,10 +195,8 @@ WireToken WireReader::begin(Group group, bool is_tagged) {
     return {Kind::Begin, group};
 }
 
-bool WireReader::skip(std::string_view word) {
-    if (!text_.starts_with(word)) return false;
-    text_.remove_prefix(word.size());
-    return true;
+WireToken WireReader::end() {
+    return !is_tagged_[--depth_] || json_.next().kind == JsonKind::End ? WireToken{Kind::End} : WireToken{};
 }
 
 }  // namespace fathom

@@ -16,6 +16,8 @@
 #include <string>
 #include <string_view>
 
+#include "json/reader.h"
+
 namespace fathom {
 
 // How many containers may lie within each other.
@@ -76,12 +78,12 @@ public:
 private:
     WireToken read_token();
     WireToken read_tagged();
-    WireToken read_number();
+    WireToken read_attached(std::string_view quoted_tag);
+    WireToken end();
     WireToken next_packed();
     WireToken begin(Group group, bool is_tagged);
-    bool skip(std::string_view word);
 
-    std::string_view text_;
+    JsonReader json_;
     std::string_view attachments_;
     std::string_view packed_;
     WireToken::Kind packed_kind_ = WireToken::Kind::Broken;  // unless a packed list is being read

@@ -1,47 +1,50 @@
 // An explanation as data. docs/recursion-profiles.md describes the fields.
-#include <nlohmann/json.hpp>
-
+#include "json/writer.h"
 #include "profiles/explain/explanation.h"
 
 namespace fathom::explain {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-Json describe(const profiles::Overflow& overflow) {
+std::string describe_overflow(const profiles::Overflow& overflow) {
     const profiles::Moment& raised = overflow.raised;
-    return {{"line", raised.line},
-            {"frames", raised.load.frames},
-            {"by", raised.culprit.phrase + std::string(raised.culprit.name)},
-            {"hidden_call", overflow.is_hidden_call},
-            {"native_limit", overflow.is_at_native_limit},
-            {"in_try", overflow.is_caught_in_place()},
-            {"caught_at_line", overflow.caught ? Json(overflow.caught->line) : Json()}};
+    JsonObject json(quote_for_report);
+    json.add_integer("line", raised.line);
+    json.add_integer("frames", raised.load.frames);
+    json.add_string("by", raised.culprit.phrase + std::string(raised.culprit.name));
+    json.add_flag("hidden_call", overflow.is_hidden_call);
+    json.add_flag("native_limit", overflow.is_at_native_limit);
+    json.add_flag("in_try", overflow.is_caught_in_place());
+    json.add_json("caught_at_line", overflow.caught ? std::to_string(overflow.caught->line) : "null");
+    return json.finish();
 }
 
-Json describe(const Fate& fate) {
-    Json json = {
-        {"runtime", fate.name}, {"outcome", fate.outcome}, {"why", fate.reason}, {"last_output", fate.last_output}};
-    json.update(Json::parse(fathom::to_json(fate.result), nullptr, false));
-    json["story"] = fate.story;
-    if (fate.record == nullptr) return json;
+std::string describe_fate(const Fate& fate) {
+    JsonObject json(quote_for_report);
+    json.add_string("runtime", fate.name);
+    json.add_string("outcome", fate.outcome);
+    json.add_string("why", fate.reason);
+    json.add_string("last_output", fate.last_output);
+    json.add_members_of(fathom::to_json(fate.result));
+    json.add_json("story", json_array(fate.story, quote_for_report));
+    if (fate.record == nullptr) return json.finish();
     const profiles::Record& record = *fate.record;
-    json["overflows"] = record.overflow_count;
-    json["first_overflow"] = record.first_overflow ? describe(*record.first_overflow) : Json();
-    json["grace_used"] = record.most_grace_used;
-    json["throws"] = record.throw_count;
-    json["stack_bytes"] = record.peak_stack_bytes;
-    if (record.profile->native_limit != 0) json["c_units"] = record.peak_native_units;
-    return json;
+    json.add_integer("overflows", record.overflow_count);
+    json.add_json("first_overflow", record.first_overflow ? describe_overflow(*record.first_overflow) : "null");
+    json.add_integer("grace_used", record.most_grace_used);
+    json.add_integer("throws", record.throw_count);
+    json.add_integer("stack_bytes", record.peak_stack_bytes);
+    if (record.profile->native_limit != 0) json.add_integer("c_units", record.peak_native_units);
+    return json.finish();
 }
 
 }  // namespace
 
 std::string to_json(const Explanation& explanation) {
-    Json json = {{"file", explanation.filename}, {"runs", Json::array()}};
-    for (const Fate& fate : explanation.fates) json["runs"].push_back(describe(fate));
-    if (!explanation.compile_error.empty()) json["compile_error"] = explanation.compile_error;
-    return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+    JsonObject json(quote_for_report);
+    json.add_string("file", explanation.filename);
+    json.add_json("runs", json_array(explanation.fates, describe_fate));
+    if (!explanation.compile_error.empty()) json.add_string("compile_error", explanation.compile_error);
+    return indented(json.finish()) + "\n";
 }
 
 }  // namespace fathom::explain

@@ -11,7 +11,7 @@ SHOW = "import sys; print(sys.argv, __name__)"
 LICENCES = {
     **dict.fromkeys(["gmp", "nettle", "libunistring", "libseccomp", "glibc"], "common-licenses/LGPL"),
     **dict.fromkeys(["bzip2", "cli11", "libedit", "xxhash"], "Redistribution and use in source and binary forms"),
-    **dict.fromkeys(["boost", "expat", "nlohmann-json"], "Permission is hereby granted, free of charge"),
+    **dict.fromkeys(["boost", "expat"], "Permission is hereby granted, free of charge"),
     "zlib": "Jean-loup Gailly",
     "gcc": "GCC RUNTIME LIBRARY EXCEPTION",
     "tzdata": "public",
