@@ -1,4 +1,4 @@
-"""Plain data to and from the form that src/sessions/wire_format.h describes.
+"""Plain data to and from the form of src/json/tagged_form.h, in the messages of src/sessions/wire_format.h.
 
 What is decoded here may come from a program that has taken over its process. So before the JSON parser sees it, it is
 checked for what could hurt that: depth, which overflows the C stack, and long numbers, which take quadratic time.

@@ -172,7 +172,13 @@ ValueText list_of(std::initializer_list<ValueText> values) {
         // Plain JSON may have objects, which must not be taken for tags.
         const bool is_wrapped =
             !value.is_tagged && !value.json.starts_with('"') && value.json.find('{') != std::string::npos;
-        list.json += is_wrapped ? "{\"json\":" + quote(value.json) + "}" : value.json;
+        if (is_wrapped) {
+            list.json.append(opening_of(Group::PlainJson))
+                .append(quote(value.json))
+                .append(closing_of(Group::PlainJson));
+        } else {
+            list.json += value.json;
+        }
     }
     list.json += ']';
     return list;

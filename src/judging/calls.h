@@ -19,7 +19,7 @@ struct Call {
     std::string result_type = {};
     std::string result_argument = {};
     bool is_made_set = false;  // the value is set(value)
-    // A large value may come as {"digest": text}. Equal digests mean equal values. Other digests need not mean that
+    // A large value may come as a Group::Digest. Equal digests mean equal values. Other digests need not mean that
     // they differ, and CPython gives none.
     bool is_abridged = false;
 };

@@ -11,52 +11,61 @@ namespace {
 
 using Kind = Json::Kind;
 
+enum class Type : uint8_t { None, Number, Str, Bytes, Complex, List, Tuple, Set, Dict, Opaque };
+
 // One level of a value, whichever way it was written.
 struct Shape {
-    std::string type;         // "none", "number", "str", "list", or a tag
-    std::string text;         // of what has no parts
-    std::vector<Json> parts;  // a dict's keys and values alternate
+    Type type;
+    std::string text = {};         // of what has no parts
+    std::vector<Json> parts = {};  // a dict's keys and values alternate
 };
 
-std::vector<Json> flatten_pairs(Json pairs) {
-    std::vector<Json> parts;
-    for (const Json pair : pairs.items()) {
-        const std::vector<Json> halves = pair.items();
-        if (halves.size() != 2) throw BadRecord("a dict has a broken entry");
-        parts.insert(parts.end(), halves.begin(), halves.end());
+Shape shape_of_group(Group group, std::vector<Json> parts) {
+    const auto starts_with = [&](Kind kind) { return !parts.empty() && parts[0].kind() == kind; };
+    switch (group) {
+        case Group::NoNode: return {Type::List};
+        case Group::Tuple: return {Type::Tuple, {}, std::move(parts)};
+        case Group::Set: return {Type::Set, {}, std::move(parts)};
+        case Group::Complex: return {Type::Complex, {}, std::move(parts)};
+        case Group::Dict:
+            if (parts.size() % 2 != 0) break;
+            return {Type::Dict, {}, std::move(parts)};
+        case Group::Fraction:
+        case Group::Decimal:
+            if (!starts_with(Kind::Number)) break;
+            return {Type::Number, std::string(parts[0].text())};
+        case Group::Hexadecimal:
+        case Group::Repr:
+            if (!starts_with(Kind::String)) break;
+            return {group == Group::Repr ? Type::Opaque : Type::Bytes, parts[0].string()};
+        default: break;
     }
-    return parts;
+    throw BadRecord("a tagged value is broken");
 }
 
 Shape shape_of(Json value, bool is_tagged) {
     switch (value.kind()) {
-        case Kind::Null: return {"none", {}, {}};
-        case Kind::Boolean: return {"number", value.is_true() ? "1" : "0", {}};
-        case Kind::Number: return {"number", std::string(value.text()), {}};
-        case Kind::String: return {"str", value.string(), {}};
-        case Kind::Array: return {"list", {}, value.items()};
+        case Kind::Null: return {Type::None};
+        case Kind::Boolean: return {Type::Number, value.is_true() ? "1" : "0"};
+        case Kind::Number: return {Type::Number, std::string(value.text())};
+        case Kind::String: return {Type::Str, value.string()};
+        case Kind::Array: return {Type::List, {}, value.items()};
         case Kind::Object: break;
     }
     const std::vector<Json::Member> members = value.members();
     if (!is_tagged) {
-        Shape dict{"dict", {}, {}};
+        Shape dict{Type::Dict};
         for (const Json::Member& member : members)
             dict.parts.insert(dict.parts.end(), {member.quoted_key, member.value});
         return dict;
     }
-    if (members.size() != 1) throw BadRecord("a value has no tag");
-    const Json contents = members[0].value;
-    if (members[0].key == "no_node") return {"list", {}, {}};
-    if (members[0].key == "fraction" || members[0].key == "decimal") {
-        const std::vector<Json> forms = contents.items();  // the nearest number, and the exact text
-        if (forms.size() != 2 || forms[0].kind() != Kind::Number) throw BadRecord("a number is broken");
-        return {"number", std::string(forms[0].text()), {}};
-    }
-    return {members[0].key, contents.string(), members[0].key == "dict" ? flatten_pairs(contents) : contents.items()};
+    const std::optional<Group> group = members.size() == 1 ? group_of_tag(members[0].quoted_key.text()) : std::nullopt;
+    if (!group) throw BadRecord("a value has no tag");
+    return shape_of_group(*group, members[0].value.items());
 }
 
-bool is_unordered(const Shape& shape) { return shape.type == "dict" || shape.type == "set"; }
-size_t parts_per_entry(const Shape& shape) { return shape.type == "dict" ? 2 : 1; }
+bool is_unordered(const Shape& shape) { return shape.type == Type::Dict || shape.type == Type::Set; }
+size_t parts_per_entry(const Shape& shape) { return shape.type == Type::Dict ? 2 : 1; }
 
 class Matcher {
 public:
@@ -66,8 +75,9 @@ public:
     bool matches(Json returned, Json expected) const {
         const Shape left = normalised(returned, true);
         const Shape right = normalised(expected, is_expected_tagged_);
-        if (left.type != right.type || left.type == "other" || left.parts.size() != right.parts.size()) return false;
-        if (left.type == "number") return numbers_match(left.text, right.text, rules_);
+        if (left.type != right.type || left.type == Type::Opaque || left.parts.size() != right.parts.size())
+            return false;
+        if (left.type == Type::Number) return numbers_match(left.text, right.text, rules_);
         if (left.text != right.text) return false;
         const std::vector<Json> left_parts = parts_in_order(left, true);
         const std::vector<Json> right_parts = parts_in_order(right, is_expected_tagged_);
@@ -83,8 +93,8 @@ private:
 
     Shape normalised(Json value, bool is_tagged) const {
         Shape shape = shape_of(value, is_tagged);
-        if (shape.type == "tuple" && !is_expected_tagged_) shape.type = "list";
-        if (shape.type == "str" && rules_.ignores_case) shape.text = fold_case(shape.text);
+        if (shape.type == Type::Tuple && !is_expected_tagged_) shape.type = Type::List;
+        if (shape.type == Type::Str && rules_.ignores_case) shape.text = fold_case(shape.text);
         return shape;
     }
 
@@ -109,11 +119,11 @@ private:
     SortKey key_of(Json value, bool is_tagged) const {
         const Shape shape = normalised(value, is_tagged);
         const double number = std::strtod(shape.text.c_str(), nullptr);
-        if (shape.type == "number" && !std::isnan(number)) {
+        if (shape.type == Type::Number && !std::isnan(number)) {
             constexpr double kLargestExactInteger = 0x1p53;
             return {{number, std::abs(number) >= kLargestExactInteger ? shape.text : ""}};
         }
-        SortKey key = {{static_cast<double>(shape.parts.size()), shape.type + ":" + shape.text}};
+        SortKey key = {{static_cast<double>(shape.parts.size()), static_cast<char>(shape.type) + shape.text}};
         for (auto& [inner, first] : keys_in_order(shape, is_tagged)) {
             std::move(inner.begin(), inner.end(), std::back_inserter(key));
         }
@@ -127,7 +137,7 @@ private:
 }  // namespace
 
 bool matches_value(Json returned, const ValueText& expected, const CompareRules& rules) {
-    if (returned.text() == R"({"no_node":[]})" && expected.json == "null") return true;
+    if (returned.text().starts_with(opening_of(Group::NoNode)) && expected.json == "null") return true;
     return Matcher(rules, expected.is_tagged).matches(returned, Json::parse(expected.json));
 }
 
@@ -148,10 +158,10 @@ std::string untagged(Json returned, bool is_in_key) {
         return is_finite ? std::string(returned.text()) : quote(returned.text());
     }
     const Shape shape = shape_of(returned, true);
-    if (shape.type == "number") return untagged(Json::parse(shape.text));
-    if (shape.type == "bytes") return quote(shape.text);
-    if (shape.type == "other") return quote("<" + shape.text + ">");
-    const bool is_dict = shape.type == "dict";
+    if (shape.type == Type::Number) return untagged(Json::parse(shape.text));
+    if (shape.type == Type::Bytes) return quote(shape.text);
+    if (shape.type == Type::Opaque) return quote("<" + shape.text + ">");
+    const bool is_dict = shape.type == Type::Dict;
     std::string json = is_dict ? "{" : "[";
     for (size_t index = 0; index < shape.parts.size(); ++index) {
         const Json part = shape.parts[index];

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 
+#include "json/tagged_form.h"
 #include "records/json.h"
 
 namespace fathom {
@@ -23,7 +24,7 @@ struct CompareRules {
 std::optional<std::string> compare_output(std::string_view output, std::string_view expected,
                                           const CompareRules& rules);
 
-// A Python value: plain JSON, or the tagged JSON of lib/internal/_fathom_trial/values.py.
+// A Python value: plain JSON, or in the form of json/tagged_form.h.
 struct ValueText {
     std::string json;
     bool is_tagged = false;

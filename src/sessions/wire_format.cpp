@@ -16,10 +16,6 @@ using TextSize = uint32_t;
 
 constexpr size_t kLongestInlineText = 255;
 constexpr size_t kLargestKeptBuffer = size_t{1} << 20;
-// In the order of Group.
-constexpr std::string_view kOpenings[] = {
-    "[", "{", R"({"$tuple":[)", R"({"$set":[)", R"({"$frozenset":[)", R"({"$dict":[)", R"({"$int":[)", R"({"$repr":[)",
-};
 
 bool fits_inline(std::string_view text) {
     return text.size() <= kLongestInlineText &&
@@ -101,7 +97,7 @@ void WireWriter::announce(std::string_view tag, size_t size) {
 }
 
 void WireWriter::begin(Group group) {
-    text_ += kOpenings[static_cast<size_t>(group)];
+    text_ += opening_of(group);
     ++group_count_;
 }
 
@@ -109,7 +105,7 @@ void WireWriter::key(std::string_view utf8) { ((text_ += '"') += utf8) += "\":";
 
 void WireWriter::end(Group group) {
     if (text_.back() == ',') text_.pop_back();
-    text_ += group == Group::List ? "]," : group == Group::Record ? "}," : "]},";
+    (text_ += closing_of(group)) += ',';
 }
 
 std::string_view WireWriter::finish() {
@@ -154,11 +150,9 @@ WireToken WireReader::read_token() {
 
 WireToken WireReader::read_tagged() {
     const std::string_view quoted_tag = json_.next().text;
-    for (auto index = static_cast<size_t>(Group::Tuple); index < std::size(kOpenings); ++index) {
-        if (kOpenings[index].substr(1, kOpenings[index].size() - 3) != quoted_tag) continue;
-        return json_.next().kind == JsonKind::BeginArray ? begin(static_cast<Group>(index), true) : WireToken{};
-    }
-    return read_attached(quoted_tag);
+    const std::optional<Group> group = group_of_tag(quoted_tag);
+    if (!group) return read_attached(quoted_tag);
+    return *group <= Group::Repr && json_.next().kind == JsonKind::BeginArray ? begin(*group, true) : WireToken{};
 }
 
 WireToken WireReader::read_attached(std::string_view quoted_tag) {

@@ -1,14 +1,9 @@
-// The form in which plain data crosses between a session and its caller. python/fathom/_wire.py is its other half.
+// The messages between a session and its caller, which hold values in the form of json/tagged_form.h.
+// python/fathom/_wire.py is the other half.
 //
-// A message is attachments, a text, and the size of the text in four bytes. The text is JSON, so that CPython can read
-// it at the speed of C, but it has no escapes: a string with a quote or a backslash is attached, as a long one is.
-// Strings are UTF-8, in which surrogates are encoded like other characters. What JSON lacks is an object with a tag:
-//
-//   {"$tuple": [...]}, {"$set": [...]}, {"$frozenset": [...]}, {"$dict": [key, value, ...]}
-//   {"$int": [hexadecimal]}, beyond 64 bits;   {"$repr": [class name, text]}, for what is not plain data
-//   {"$text": n}, {"$bytes": n}, {"$ints": n}, {"$floats": n}: the next n attached bytes; the last two are lists
-//
-// Nothing refers to anything else, so a value is never larger than a small multiple of its message.
+// A message is attachments, a text, and the size of the text in four bytes. The text has no escapes: a string with a
+// quote or a backslash is attached, as a long one is. Strings are UTF-8, in which surrogates are encoded like other
+// characters.
 #pragma once
 
 #include <bitset>
@@ -17,15 +12,11 @@
 #include <string_view>
 
 #include "json/reader.h"
+#include "json/tagged_form.h"
 
 namespace fathom {
 
-// How many containers may lie within each other.
-inline constexpr size_t kDeepestPlainValue = 100;
-
-// Record is a Dict whose keys all satisfy is_record_key().
-enum class Group : uint8_t { List, Record, Tuple, Set, FrozenSet, Dict, BigInteger, Repr };
-
+// A Dict whose keys all satisfy this may be written as a Record.
 bool is_record_key(std::string_view text);
 
 class WireWriter {

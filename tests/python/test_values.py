@@ -111,6 +111,15 @@ def message_of(text: str) -> bytes:
     return bytes(16) + text.encode() + struct.pack("=I", len(text))
 
 
+class OneForm(SessionTest):
+    def test_judging_and_sessions_read_each_other(self) -> None:
+        value: list[Any] = [None, True, -1.5, "a", (1, (2,)), {3}, {"$set": {(4, 5): []}}, {}]
+        judging = self.session.run("import _fathom_trial.values as v\nv.write(v.tag(x))", inputs={"x": value}).value
+        self.assertEqual(described(_wire.decode(message_of(judging))), described(value))
+        text = _wire.Encoder().value(value, 1000)
+        self.assertEqual(described(self.session.run("v.read_tagged(x)", inputs={"x": text}).value), described(value))
+
+
 class HostileMessages(unittest.TestCase):
     def test_they_are_refused(self) -> None:
         self.addCleanup(sys.setrecursionlimit, sys.getrecursionlimit())

@@ -134,7 +134,7 @@ class Calls:
         value = target.call(self.names, arguments, keywords)
 
         if target.is_abridged and (digest := self.engine.digest(value)):
-            return write({"digest": digest})
+            return write({"$digest": [digest]})
         digits, levels = get_digit_limit(), getrecursionlimit()
         is_deep = levels < LEVELS_FOR_A_VALUE
         try:

@@ -1,8 +1,7 @@
 """Values as they cross between a program's process and the supervisor.
 
-They are "tagged JSON": None, booleans, numbers, strings and lists stand for themselves, and anything else is an object
-with one key, such as {"tuple": [1, 2]} or {"dict": [[key, value]]}. The supervisor compares descriptions, so no
-`__eq__` of the program's has a say.
+src/json/tagged_form.h describes their form. The supervisor compares descriptions, so no `__eq__` of the program's has
+a say.
 """
 
 from __future__ import annotations
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 
 DEEPEST_VALUE = 100
 SCALARS = frozenset((int, float, str, bool, type(None)))
-COLLECTIONS: tuple[tuple[Any, str], ...] = ((tuple, "tuple"), (set, "set"), (frozenset, "set"))
+COLLECTIONS: tuple[tuple[Any, str], ...] = ((tuple, "$tuple"), (set, "$set"), (frozenset, "$set"))
 
 
 def make_reader(build: Callable[[dict[str, Any]], Any] | None) -> Callable[[str], Any]:
@@ -45,17 +44,17 @@ read_plain = make_reader(None)
 read_tagged = make_reader(untag)
 encode = make_encoder(None, repr, encode_basestring_ascii, None, ":", ",", False, False, True)
 BUILDERS: dict[str, Callable[[Any], Any]] = {
-    "tuple": tuple,
-    "set": set,
-    "dict": dict,
-    "bytes": bytes.fromhex,
-    "complex": lambda parts: complex(*parts),
-    "fraction": lambda forms: __import__("fractions").Fraction(forms[1]),
-    "decimal": lambda forms: __import__("decimal").Decimal(forms[1]),
-    "no_node": list,
-    "json": read_plain,
-    "other": lambda _name: object(),
-    "digest": lambda _text: object(),
+    "$tuple": tuple,
+    "$set": set,
+    "$dict": lambda parts: dict(zip(parts[::2], parts[1::2], strict=True)),
+    "$repr": lambda _parts: object(),
+    "$hex": lambda parts: bytes.fromhex(*parts),
+    "$complex": lambda parts: complex(*parts),
+    "$fraction": lambda forms: __import__("fractions").Fraction(forms[1]),
+    "$decimal": lambda forms: __import__("decimal").Decimal(forms[1]),
+    "$no_node": list,
+    "$digest": lambda _parts: object(),
+    "$json": lambda parts: read_plain(*parts),
 }
 
 
@@ -85,7 +84,8 @@ def tag(value: Any, depth: int = 0) -> Any:
     if issubclass(kind, list):
         return [item if type(item) in SCALARS else tag(item, depth) for item in list.__iter__(value)]
     if issubclass(kind, dict):
-        return {"dict": [[tag(key, depth), tag(item, depth)] for key, item in dict.items(value)]}
+        pairs = dict.items(value)
+        return {"$dict": [part if type(part) in SCALARS else tag(part, depth) for pair in pairs for part in pair]}
     for base, name in COLLECTIONS:
         if issubclass(kind, base):
             return {name: [item if type(item) in SCALARS else tag(item, depth) for item in base.__iter__(value)]}
@@ -94,17 +94,17 @@ def tag(value: Any, depth: int = 0) -> Any:
 
 def tag_rare(value: Any, kind: type, depth: int) -> Any:
     if issubclass(kind, (bytes, bytearray)):
-        return {"bytes": memoryview(value).hex()}
+        return {"$hex": [memoryview(value).hex()]}
     if issubclass(kind, complex):
-        return {"complex": [value.real, value.imag]}
+        return {"$complex": [value.real, value.imag]}
     if is_library_instance(kind, "fractions", "Fraction"):
-        return {"fraction": [nearest_number(value), f"{value.numerator}/{value.denominator}"]}
+        return {"$fraction": [nearest_number(value), f"{value.numerator}/{value.denominator}"]}
     if is_library_instance(kind, "decimal", "Decimal"):
-        return {"decimal": [nearest_number(value), str(value)]}
+        return {"$decimal": [nearest_number(value), str(value)]}
     if is_library_instance(kind, "numpy", "generic") or is_library_instance(kind, "numpy", "ndarray"):
         return tag(value.tolist(), depth)
     if kind is NoNode:
-        return {"no_node": []}
+        return {"$no_node": []}
     if structure := structure_of(kind.__name__):
         return tag(flatten(value, structure), depth)
-    return {"other": str(kind.__name__)}
+    return {"$repr": [str(kind.__name__), ""]}

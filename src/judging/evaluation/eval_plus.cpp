@@ -104,7 +104,7 @@ private:
         std::optional<WrongValue> wrong = reference_.find_wrong(differences, runner_);
         for (Difference& difference : differences) std::string().swap(difference.actual);
         if (!wrong) return true;
-        const std::string input = show_input(expected_[wrong->index].arguments);
+        const std::string input = show_value(expected_[wrong->index].arguments);
         fail(wrong->index, Verdict::Ok,
              "For the " + suite_ + " input " + input + ", expected " + wrong->expected + " but got " + wrong->actual);
         outcome_.failed_call = {suite_, input, std::move(wrong->expected), std::move(wrong->actual)};
@@ -133,7 +133,7 @@ private:
         outcome_.ending.verdict = verdict;
         outcome_.ending.detail = std::move(detail);
         outcome_.ending.exception.reset();
-        outcome_.failed_call = {suite_, show_input(expected_[index].arguments)};
+        outcome_.failed_call = {suite_, show_value(expected_[index].arguments)};
     }
 
     const Reference& reference_;

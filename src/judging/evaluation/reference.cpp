@@ -24,7 +24,7 @@ bool is_float(Json value) {
 bool is_floats(std::string_view tagged) {
     if (tagged.find_first_of(".eIN") == std::string::npos) return false;
     Json value = Json::parse(tagged);
-    if (tagged.starts_with(R"({"tuple":)")) value = value.members().front().value;
+    if (tagged.starts_with(opening_of(Group::Tuple))) value = value.members().front().value;
     const std::vector<Json> items = value.items();
     return items.empty() ? is_float(value) : std::ranges::all_of(items, is_float);
 }
@@ -92,13 +92,15 @@ void Reference::run_solution(TrialRunner& runner) {
     });
 
     // Of an object that is not data only the type's name is known, which is enough for few of the rules.
-    const auto opaque = std::ranges::find_if(
-        calls_, [](const ReferenceCall& call) { return call.value.find(R"({"other":)") != std::string::npos; });
+    const auto opaque = std::ranges::find_if(calls_, [](const ReferenceCall& call) {
+        return call.value.find(opening_of(Group::Repr)) != std::string::npos;
+    });
     if (opaque == calls_.end()) return;
     const Difference itself{static_cast<size_t>(opaque - calls_.begin()), opaque->value};
     if (find_wrong({&itself, 1}, runner)) {
         throw ProblemFault(
-            "Its canonical solution returns an object that can't be compared: " + cut_short(opaque->value), {});
+            "Its canonical solution returns an object that can't be compared: " + show_value({opaque->value, true}),
+            {});
     }
 }
 
@@ -106,7 +108,7 @@ void Reference::check_value(size_t index, CallOutcome& outcome) const {
     RunResult& ending = outcome.reply.result;
     if (ending.verdict == Verdict::InternalError) throw HelperFailure{std::move(ending)};
     if (!outcome.value.empty()) return;
-    const std::string input = show_input(calls_[index].arguments);
+    const std::string input = show_value(calls_[index].arguments);
     throw ProblemFault("Its canonical solution fails on the input " + input + ": " + describe_ending(ending), ending);
 }
 
@@ -141,7 +143,7 @@ std::optional<WrongValue> Reference::find_wrong(std::span<const Difference> diff
     // Only a value that is spoiled or huge can keep the rules from answering.
     if (verdict.value.empty()) {
         const size_t index = differences.front().index;
-        return WrongValue{index, cut_short(calls_[index].value),
+        return WrongValue{index, show_value({whole_value(index, runner), true}),
                           "a value that can't be read: " + cut_short(describe_ending(verdict.reply.result))};
     }
     const std::vector<Json> parts = Json::parse(verdict.value).items();
@@ -149,9 +151,9 @@ std::optional<WrongValue> Reference::find_wrong(std::span<const Difference> diff
     return WrongValue{differences[position].index, parts[1].string(), parts[2].string()};
 }
 
-std::string show_input(const ValueText& arguments) {
-    const Json list = Json::parse(arguments.json);
-    return cut_short(arguments.is_tagged ? untagged(list) : compacted(list));
+std::string show_value(const ValueText& value) {
+    const Json json = Json::parse(value.json);
+    return cut_short(value.is_tagged ? untagged(json) : compacted(json));
 }
 
 }  // namespace fathom

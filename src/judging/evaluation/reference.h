@@ -61,8 +61,8 @@ private:
 };
 
 inline double seconds_spent(const RunResult& call) { return call.cpu_seconds + call.seconds_asleep; }
-inline bool is_digest(std::string_view value) { return value.starts_with(R"({"digest":)"); }
-// The arguments as JSON, cut short.
-std::string show_input(const ValueText& arguments);
+inline bool is_digest(std::string_view value) { return value.starts_with(opening_of(Group::Digest)); }
+// As plain JSON, cut short.
+std::string show_value(const ValueText& value);
 
 }  // namespace fathom

@@ -26,13 +26,26 @@ class CallsTest(BatchTest):
 
     def test_keywords_and_special_numbers(self) -> None:
         tests: list[Record] = [
-            {"call": "f", "args": [1], "kwargs": {"b": {"tuple": 1}}},
+            {"call": "f", "args": [1], "kwargs": {"b": {"$tuple": 1}}},
             {"call": "f", "args_literal": "-inf, nan", "kwargs_literal": "{'b': (float('inf'),)}"},
         ]
         self.assertEqual(
             self.values("def f(*a, **k): return repr((a, k))", *tests),
-            ["((1,), {'b': {'tuple': 1}})", "((-inf, nan), {'b': (inf,)})"],
+            ["((1,), {'b': {'$tuple': 1}})", "((-inf, nan), {'b': (inf,)})"],
         )
+
+    def test_each_tag_reaches_the_result_and_the_checker(self) -> None:
+        imports = "from decimal import Decimal\nfrom fractions import Fraction\n"
+        value = "[(1,), {2}, {3: {'$set': []}}, b'\\xff', 1j, Fraction(1, 4), Decimal('0.5')]"
+        checker = f"""{imports}
+def check(arguments, value, expected):
+    return arguments == [{{'$tuple': [1]}}] and repr(value[:-1]) == repr({value}) and type(value[-1]) is object
+"""
+        test = {"call": "f", "args": [{"$tuple": [1]}]}
+        result = self.job(f"{imports}def f(_): return [*{value}, range(1)]", tests=[test], checker=checker)
+        self.assertTrue(result["passed"], result)
+        shown = [[1], [2], {"3": {"$set": []}}, "ff", [0.0, 1.0], 0.25, 0.5, "<range>"]
+        self.assertEqual(result["tests"][0]["value"], shown)
 
     def test_argument_that_changed(self) -> None:
         tests: list[Record] = [

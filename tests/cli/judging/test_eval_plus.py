@@ -108,8 +108,8 @@ class EvalPlusTest(EvalTest):
             (115, [[1], []], "[{1}, {}]"),
             (252, "1+2j", "(1+2j)"),
             (580, [1, [2, [3]]], "(1, (2, (3,)))"),
-            (722, {"tuple": [1]}, "{'tuple': (1,)}"),
-            (3, {"tuple": [1]}, "{'tuple': [1]}"),
+            (722, {"$tuple": [1]}, "{'$tuple': (1,)}"),
+            (3, {"$tuple": [1]}, "{'$tuple': [1]}"),
         ):
             task: Record = problem("repr(x)", [given], task=f"Mbpp/{number}") | {"plus_input": {}}
             self.assert_verdicts(task, [repr(restored)], ["''"])
