@@ -11,8 +11,6 @@
 namespace fathom {
 namespace {
 
-enum class Quoting : uint8_t { Line, Report };
-
 void append_escape(std::string& json, uint16_t unit) {
     constexpr std::string_view kDigits = "0123456789abcdef";
     const size_t found = unit < 0x80 ? kJsonEscapedCharacters.find(static_cast<char>(unit)) : std::string_view::npos;
@@ -25,17 +23,11 @@ void append_escape(std::string& json, uint16_t unit) {
 }
 
 // Appends the character beyond ASCII, or the flaw, with which the bytes start. Returns how many it has taken.
-size_t append_wide(std::string& json, std::string_view bytes, Quoting quoting) {
-    constexpr int kIncomplete = -2;
-    const auto* start = reinterpret_cast<const uint8_t*>(bytes.data());
+size_t append_wide(std::string& json, std::string_view bytes) {
     ucs4_t character = 0;
-    auto size = static_cast<size_t>(u8_mbtouc(&character, start, bytes.size()));
-    if (quoting == Quoting::Report && character == 0xFFFD) {
-        json += "\uFFFD";
-        if (u8_mbtoucr(&character, start, size) > 0) return size;
-        while (size > 1 && u8_mbtoucr(&character, start, size) != kIncomplete) --size;
-    } else if (quoting == Quoting::Line &&
-               (character == 0xFFFD || character == 0x85 || character == 0x2028 || character == 0x2029)) {
+    const auto size =
+        static_cast<size_t>(u8_mbtouc(&character, reinterpret_cast<const uint8_t*>(bytes.data()), bytes.size()));
+    if (character == 0xFFFD || character == 0x85 || character == 0x2028 || character == 0x2029) {
         append_escape(json, static_cast<uint16_t>(character));
     } else {
         json += bytes.substr(0, size);
@@ -43,7 +35,9 @@ size_t append_wide(std::string& json, std::string_view bytes, Quoting quoting) {
     return size;
 }
 
-std::string quote_as(std::string_view bytes, Quoting quoting) {
+}  // namespace
+
+std::string quote(std::string_view bytes) {
     std::string json = "\"";
     json.reserve(bytes.size() + 2);
     while (!bytes.empty()) {
@@ -54,17 +48,12 @@ std::string quote_as(std::string_view bytes, Quoting quoting) {
         } else if (first < 0x80) {
             json += bytes[0];
         } else {
-            size = append_wide(json, bytes, quoting);
+            size = append_wide(json, bytes);
         }
         bytes.remove_prefix(size);
     }
     return json += '"';
 }
-
-}  // namespace
-
-std::string quote(std::string_view bytes) { return quote_as(bytes, Quoting::Line); }
-std::string quote_for_report(std::string_view bytes) { return quote_as(bytes, Quoting::Report); }
 
 void JsonObject::add_json(std::string_view key, std::string_view json) {
     if (text_.size() > 1) text_ += ',';

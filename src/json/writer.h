@@ -10,19 +10,12 @@ namespace fathom {
 // A JSON string. Bytes that are not UTF-8 become U+FFFD. That is escaped, as are the characters at which Python's
 // splitlines() would break the line.
 std::string quote(std::string_view bytes);
-// It escapes only what it must, and each byte of a surrogate becomes a U+FFFD, as with Python's errors="replace".
-std::string quote_for_report(std::string_view bytes);
 
 // Builds an object on one line.
 class JsonObject {
 public:
-    using Quoter = std::string (*)(std::string_view);
-
-    JsonObject() = default;
-    explicit JsonObject(Quoter quoter) : quoter_(quoter) {}
-
     void add_json(std::string_view key, std::string_view json);
-    void add_string(std::string_view key, std::string_view bytes) { add_json(key, quoter_(bytes)); }
+    void add_string(std::string_view key, std::string_view bytes) { add_json(key, quote(bytes)); }
     void add_flag(std::string_view key, bool flag) { add_json(key, flag ? "true" : "false"); }
     void add_integer(std::string_view key, std::integral auto number) { add_json(key, std::to_string(number)); }
     // The number must be finite. It is written so that it reads back as a float.
@@ -32,7 +25,6 @@ public:
 
 private:
     std::string text_ = "{";
-    Quoter quoter_ = quote;
 };
 
 // `describe` gives the JSON of an item.

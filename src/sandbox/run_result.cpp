@@ -57,11 +57,11 @@ const char* status_name(Verdict verdict) {
 }
 
 std::string to_json(const RunResult& result) {
-    JsonObject json(quote_for_report);
+    JsonObject json;
     json.add_string("status", status_name(result.verdict));
     json.add_integer("exit_code", result.exit_code);
     if (result.exception) {
-        JsonObject exception(quote_for_report);
+        JsonObject exception;
         exception.add_string("type", result.exception->type);
         exception.add_string("message", result.exception->message);
         exception.add_json("line", describe_line(result.exception->line));

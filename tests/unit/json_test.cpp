@@ -50,11 +50,7 @@ TEST(JsonReader, RawStringsHaveNoEscapes) {
     EXPECT_EQ(JsonReader("\"a", JsonReader::Strings::Raw).next().kind, JsonToken::Kind::Broken);
 }
 
-TEST(JsonWriter, Quotes) {
-    EXPECT_EQ(quote("/\"\n\x01é\u2028\xff"), R"("/\"\n\u0001é\u2028\ufffd")");
-    EXPECT_EQ(quote_for_report("/\"\n\x01é\u2028\uFFFD"), "\"/\\\"\\n\\u0001é\u2028\uFFFD\"");
-    EXPECT_EQ(quote_for_report("\xed\xa0\x80|\xe2\x82|"), "\"\uFFFD\uFFFD\uFFFD|\uFFFD|\"");
-}
+TEST(JsonWriter, Quotes) { EXPECT_EQ(quote("/\"\n\x01é\u2028\xff"), R"("/\"\n\u0001é\u2028\ufffd")"); }
 
 TEST(JsonWriter, RealsReadBackAsFloats) {
     JsonObject object;

@@ -7,7 +7,7 @@ namespace {
 
 std::string describe_overflow(const profiles::Overflow& overflow) {
     const profiles::Moment& raised = overflow.raised;
-    JsonObject json(quote_for_report);
+    JsonObject json;
     json.add_integer("line", raised.line);
     json.add_integer("frames", raised.load.frames);
     json.add_string("by", raised.culprit.phrase + std::string(raised.culprit.name));
@@ -19,13 +19,13 @@ std::string describe_overflow(const profiles::Overflow& overflow) {
 }
 
 std::string describe_fate(const Fate& fate) {
-    JsonObject json(quote_for_report);
+    JsonObject json;
     json.add_string("runtime", fate.name);
     json.add_string("outcome", fate.outcome);
     json.add_string("why", fate.reason);
     json.add_string("last_output", fate.last_output);
     json.add_members_of(fathom::to_json(fate.result));
-    json.add_json("story", json_array(fate.story, quote_for_report));
+    json.add_json("story", json_array(fate.story, quote));
     if (fate.record == nullptr) return json.finish();
     const profiles::Record& record = *fate.record;
     json.add_integer("overflows", record.overflow_count);
@@ -40,7 +40,7 @@ std::string describe_fate(const Fate& fate) {
 }  // namespace
 
 std::string to_json(const Explanation& explanation) {
-    JsonObject json(quote_for_report);
+    JsonObject json;
     json.add_string("file", explanation.filename);
     json.add_json("runs", json_array(explanation.fates, describe_fate));
     if (!explanation.compile_error.empty()) json.add_string("compile_error", explanation.compile_error);

@@ -36,6 +36,11 @@ class StatusTest(FathomTest):
         for measure in "steps", "cpu_seconds", "peak_memory":
             self.assertGreater(report[measure], 0)
 
+    def test_report_is_one_line_for_any_reader(self) -> None:
+        run = self.fathom("-c", "raise ValueError('a\\u2028b\\x85')")
+        self.assertEqual(run.report["exception"]["message"], "a\u2028b\x85")
+        self.assertEqual(len(self.report_path.read_text().splitlines()), 1)
+
     def test_report_can_follow_the_output(self) -> None:
         with open(self.folder / "output", "w") as output:
             self.finish(self.start("--report", "/dev/stdout", "-c", "print('first')", stdout=output))
