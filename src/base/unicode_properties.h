@@ -61,10 +61,6 @@ inline int decimal_value(char32_t character) {
     if (character >= 0x80) return decimal_value_beyond_ascii(character);
     return character - '0' < 10 ? static_cast<int>(character - '0') : -1;
 }
-constexpr int hexadecimal_value(char32_t character) {
-    if (character - '0' < 10) return static_cast<int>(character - '0');
-    return (character | 0x20) - 'a' < 6 ? static_cast<int>((character | 0x20) - 'a' + 10) : -1;
-}
 int digit_value(char32_t character);
 double numeric_value(char32_t character);
 

@@ -1,6 +1,7 @@
-// One character in UTF-8.
+// Characters in UTF-8: reading, writing and counting them. Nothing here polls.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -8,6 +9,13 @@ namespace fathom::utf8 {
 
 enum class Flaw : uint8_t { None, InvalidStart, InvalidContinuation, Truncated };
 enum class Surrogates : bool { Refused, Allowed };
+
+inline constexpr size_t kLongestSequence = 4;
+
+constexpr bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
+constexpr size_t count_characters(std::string_view bytes) {
+    return std::count_if(bytes.begin(), bytes.end(), [](char byte) { return starts_character(byte); });
+}
 
 struct Sequence {
     char32_t character;
@@ -20,7 +28,7 @@ struct Sequence {
     const auto lead = static_cast<uint8_t>(bytes[0]);
     if (lead < 0x80) return {lead, 1, Flaw::None};
     if (lead < 0xC2 || lead > 0xF4) return {0, 1, Flaw::InvalidStart};
-    if (lead < 0xE0 && bytes.size() > 1 && (bytes[1] & 0xC0) == 0x80) {
+    if (lead < 0xE0 && bytes.size() > 1 && !starts_character(bytes[1])) {
         return {(lead & 0x1FU) << 6 | (bytes[1] & 0x3FU), 2, Flaw::None};
     }
     const uint8_t size = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
@@ -39,15 +47,35 @@ struct Sequence {
     return {character, size, Flaw::None};
 }
 
+// The bytes before the first flaw or surrogate.
+constexpr size_t valid_size(std::string_view bytes) {
+    size_t size = 0;
+    while (size < bytes.size()) {
+        const Sequence sequence = read_sequence(bytes.substr(size), Surrogates::Refused);
+        if (sequence.flaw != Flaw::None) break;
+        size += sequence.size;
+    }
+    return size;
+}
+
 constexpr size_t sequence_size(char32_t character) {
     return character < 0x80 ? 1 : character < 0x800 ? 2 : character < 0x10000 ? 3 : 4;
 }
 
 // Returns the end of what it wrote. A surrogate is written like any other character.
-constexpr uint8_t* write_sequence(uint8_t* target, char32_t character) {
+[[gnu::always_inline]] constexpr uint8_t* write_sequence(uint8_t* target, char32_t character) {
+    if (character < 0x80) [[likely]] {
+        target[0] = static_cast<uint8_t>(character);
+        return target + 1;
+    }
+    if (character < 0x800) {
+        target[0] = static_cast<uint8_t>(0xC0 | character >> 6);
+        target[1] = 0x80 | (character & 0x3F);
+        return target + 2;
+    }
     const size_t size = sequence_size(character);
     for (size_t index = size - 1; index != 0; --index, character >>= 6) target[index] = 0x80 | (character & 0x3F);
-    target[0] = static_cast<uint8_t>(size == 1 ? character : 0xFF00U >> size | character);
+    target[0] = static_cast<uint8_t>(0xFF00U >> size | character);
     return target + size;
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <optional>
 
+#include "base/digits.h"
 #include "syntax/text.h"
 
 namespace fathom::compiler {

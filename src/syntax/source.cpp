@@ -1,10 +1,9 @@
 #include "syntax/source.h"
 
-#include <unistr.h>
-
 #include <algorithm>
 #include <cctype>
 
+#include "base/utf8_sequences.h"
 #include "syntax/text.h"
 
 namespace fathom {
@@ -81,7 +80,7 @@ Diagnostic describe_bad_byte(Arena& arena, std::string_view text, size_t offset,
     }
     const std::string_view before = line_before(text, offset);
     const size_t in_token = before.size() - (before.find_last_of("'\" ") + 1);
-    const auto column = static_cast<int32_t>(syntax::count_code_points(before) + 1);
+    const auto column = static_cast<int32_t>(utf8::count_characters(before) + 1);
     const std::string_view message =
         join(arena, {"(unicode error) 'utf-8' codec can't decode byte 0x", digits.text(), " in position ",
                      syntax::decimal(arena, static_cast<int64_t>(in_token)), ": invalid ",
@@ -102,10 +101,9 @@ Result<SourceText> decode_source(Arena& arena, std::string_view bytes, std::stri
         return diagnostics.fail({.message = join(arena, {"encoding problem: ", encoding, " with BOM"}),
                                  .offset = script_name.empty() ? -1 : 0});
     }
-    const auto* begin = reinterpret_cast<const uint8_t*>(text.data());
-    if (const uint8_t* bad = syntax::is_ascii(text) ? nullptr : u8_check(begin, text.size())) {
+    if (const size_t bad = syntax::is_ascii(text) ? text.size() : utf8::valid_size(text); bad != text.size()) {
         const bool is_declared = has_mark || !encoding.empty();
-        return diagnostics.fail(describe_bad_byte(arena, text, bad - begin, is_declared ? "" : script_name));
+        return diagnostics.fail(describe_bad_byte(arena, text, bad, is_declared ? "" : script_name));
     }
     if (const size_t null = text.find('\0'); null != std::string_view::npos && !script_name.empty()) {
         const int32_t line = line_at(text, null);

@@ -3,10 +3,14 @@
 #include <unictype.h>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstdlib>
 #include <cstring>
+
+#include "base/digits.h"
+#include "base/utf8_sequences.h"
 
 namespace fathom::syntax {
 
@@ -34,12 +38,7 @@ void TextWriter::add(std::string_view text) {
 }
 
 void TextWriter::add_code_point(char32_t code_point) {
-    if (code_point < 0x80) return add(static_cast<char>(code_point));
-    const int trailing = code_point < 0x800 ? 1 : code_point < 0x10000 ? 2 : 3;
-    add(static_cast<char>((0xFF80U >> trailing) | (code_point >> (6 * trailing))));
-    for (int shift = 6 * (trailing - 1); shift >= 0; shift -= 6) {
-        add(static_cast<char>(0x80 | ((code_point >> shift) & 0x3F)));
-    }
+    utf8::write_sequence(reinterpret_cast<uint8_t*>(extend(utf8::sequence_size(code_point))), code_point);
 }
 
 void TextWriter::add_integer(int64_t number) {
@@ -48,11 +47,8 @@ void TextWriter::add_integer(int64_t number) {
 }
 
 void TextWriter::add_hexadecimal(uint32_t number, size_t least_digits, bool upper_case) {
-    const std::string_view digits = upper_case ? "0123456789ABCDEF" : "0123456789abcdef";
-    for (size_t place = 2 * sizeof number; place-- > 0;) {
-        const uint32_t leading = number >> (4 * place);
-        if (leading != 0 || place < least_digits) add(digits[leading % 16]);
-    }
+    const size_t count = std::max<size_t>(least_digits, (std::bit_width(number) + 3) / 4);
+    write_hex_number(extend(count), number, count, upper_case ? kUpperHexDigits : kLowerHexDigits);
 }
 
 // Infinity is written as a literal that overflows, so that the text can be read back.
@@ -97,8 +93,8 @@ void TextWriter::add_quoted(std::string_view text, bool is_bytes) {
         } else if (is_printable(point) && (!is_bytes || point < 0x80)) {
             add_code_point(point);
         } else {
-            add(point < 0x100 ? "\\x" : point < 0x10000 ? "\\u" : "\\U");
-            add_hexadecimal(point, point < 0x100 ? 2 : point < 0x10000 ? 4 : 8);
+            char escape[kLongestEscape];
+            add({escape, write_hexadecimal_escape(escape, point)});
         }
     }
     add(quote);
@@ -117,16 +113,10 @@ std::string_view decimal(Arena& arena, int64_t number) {
 }
 
 char32_t next_code_point(const char*& cursor) {
-    const auto lead = static_cast<uint8_t>(*cursor++);
-    if (lead < 0x80) return lead;
-    const int trailing = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
-    char32_t code_point = lead & (0x3FU >> trailing);
-    for (int i = 0; i < trailing; ++i) code_point = code_point << 6 | (static_cast<uint8_t>(*cursor++) & 0x3FU);
-    return code_point;
-}
-
-size_t count_code_points(std::string_view text) {
-    return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
+    // No byte past the end of a well-formed sequence is read.
+    const utf8::Sequence sequence = utf8::read_sequence({cursor, utf8::kLongestSequence}, utf8::Surrogates::Allowed);
+    cursor += sequence.size;
+    return sequence.character;
 }
 
 bool is_ascii(std::string_view text) {
@@ -141,12 +131,6 @@ bool is_ascii(std::string_view text) {
 
 bool is_printable(char32_t code_point) {
     return code_point == ' ' || !uc_is_general_category_withtable(code_point, UC_CATEGORY_MASK_C | UC_CATEGORY_MASK_Z);
-}
-
-int digit_value(char digit) {
-    if (digit >= '0' && digit <= '9') return digit - '0';
-    const int letter = digit | 0x20;
-    return letter >= 'a' && letter <= 'f' ? letter - 'a' + 10 : 16;
 }
 
 }  // namespace fathom::syntax

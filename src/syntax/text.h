@@ -45,10 +45,7 @@ std::string_view decimal(Arena& arena, int64_t number);
 
 // Decodes the code point at `cursor`, which must be well formed, and moves past it.
 char32_t next_code_point(const char*& cursor);
-size_t count_code_points(std::string_view text);
 bool is_ascii(std::string_view text);
 bool is_printable(char32_t code_point);
-// The value of a digit in any base up to 16, or else 16.
-int digit_value(char digit);
 
 }  // namespace fathom::syntax

@@ -6,6 +6,8 @@
 #include <array>
 #include <cstring>
 
+#include "base/digits.h"
+#include "base/utf8_sequences.h"
 #include "syntax/text.h"
 
 namespace fathom::syntax {
@@ -159,7 +161,7 @@ private:
         if (level_ > 0) list_.open_bracket = &list_.tokens[brackets_[level_ - 1]];
     }
 
-    int32_t characters_read() const { return static_cast<int32_t>(count_code_points({line_start_, cursor_})); }
+    int32_t characters_read() const { return static_cast<int32_t>(utf8::count_characters({line_start_, cursor_})); }
 
     // A malformed token. The caret stands under the last character that was read.
     Raised fail(std::string_view message) {
@@ -246,7 +248,7 @@ private:
         const Indentation& outer = indents_[kept - 1];
         const bool is_deeper = width.wide > outer.wide;
         if (is_deeper && kept < indent_count_) {
-            const auto length = static_cast<int32_t>(count_code_points(script_.line(line_)));
+            const auto length = static_cast<int32_t>(utf8::count_characters(script_.line(line_)));
             return fail_layout(Diagnostic::Kind::Indentation, "unindent does not match any outer indentation level",
                                length, -1);
         }

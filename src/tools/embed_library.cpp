@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "base/digits.h"
 #include "bytecode/archive.h"
 #include "bytecode/image.h"
 #include "compiler/compiler.h"
@@ -124,9 +125,9 @@ bool read_sources(Modules& modules) {
 }
 
 std::string bytes_literal(std::string_view bytes) {
-    constexpr std::string_view kDigits = "0123456789abcdef";
     std::string literal = "b'";
-    for (const unsigned char byte : bytes) literal += {'\\', 'x', kDigits[byte / 16], kDigits[byte % 16]};
+    char escape[fathom::kLongestEscape];
+    for (const unsigned char byte : bytes) literal.append(escape, fathom::write_hexadecimal_escape(escape, byte));
     return literal + "'";
 }
 

@@ -1,5 +1,6 @@
 // UnicodeEncodeError, UnicodeDecodeError and UnicodeTranslateError.
 // https://docs.python.org/3.11/library/exceptions.html#UnicodeError
+#include "base/digits.h"
 #include "builtins/exceptions/methods.h"
 #include "runtime/binding/binding.h"
 #include "runtime/text/bytes.h"
@@ -35,23 +36,19 @@ Status initialize(Vm& vm, UnicodeErrorObject& self, Values arguments, Keywords k
     return {};
 }
 
-void append_hexadecimal(StrBuilder& text, uint32_t number, int digits) {
-    while (digits-- > 0) text.append("0123456789abcdef"[number >> (4 * digits) & 15]);
-}
-
 // "character '\xe9' in position 3", or "bytes in position 3-5".
 Str* describe_place(Vm& vm, UnicodeErrorObject& self, bool is_decoding) {
     const Value object = self.object.or_none();
     const auto start = static_cast<uint64_t>(self.start);
     const auto last = static_cast<int64_t>(static_cast<uint64_t>(self.end) - 1);
     StrBuilder unit(vm);
+    char digits[kLongestEscape];
     if (last == self.start && is_decoding && object.is<Bytes>() && start < object.as<Bytes>().size()) {
         unit.append("byte 0x");
-        append_hexadecimal(unit, object.as<Bytes>().data()[start], 2);
+        unit.append(std::string_view(digits, write_hex_number(digits, object.as<Bytes>().data()[start], 2)));
     } else if (last == self.start && !is_decoding && object.is<Str>() && start < object.as<Str>().size()) {
-        const char32_t character = object.as<Str>()[start];
-        unit.append(character <= 0xFF ? "character '\\x" : character <= 0xFFFF ? "character '\\u" : "character '\\U");
-        append_hexadecimal(unit, character, character <= 0xFF ? 2 : character <= 0xFFFF ? 4 : 8);
+        unit.append("character '");
+        unit.append(std::string_view(digits, write_hexadecimal_escape(digits, object.as<Str>()[start])));
         unit.append('\'');
     } else {
         return format_text(vm, "{} in position {}-{}", is_decoding ? "bytes" : "characters", self.start, last);

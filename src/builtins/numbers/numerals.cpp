@@ -5,6 +5,7 @@
 #include <bit>
 #include <cmath>
 
+#include "base/digits.h"
 #include "base/unicode_properties.h"
 #include "runtime/numbers/floats.h"
 #include "runtime/numbers/scanning.h"
@@ -79,7 +80,7 @@ Str* double_to_hexadecimal(Vm& vm, double number) {
     const auto bits = std::bit_cast<uint64_t>(std::fabs(number));
     char fraction[kFractionBits / 4];
     for (size_t index = 0; index < sizeof fraction; ++index) {
-        fraction[index] = "0123456789abcdef"[bits >> (kFractionBits - 4 * (index + 1)) & 0xF];
+        fraction[index] = kLowerHexDigits[bits >> (kFractionBits - 4 * (index + 1)) & 0xF];
     }
     const int exponent = std::max(static_cast<int>(bits >> kFractionBits), 1) - kExponentBias;
     return format_text(vm, "{}0x{}.{}p{}{}", sign, std::isnormal(number) ? '1' : '0',

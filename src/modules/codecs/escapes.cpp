@@ -1,10 +1,10 @@
 // The codecs that write and read backslash escapes.
 #include "base/character_names.h"
+#include "base/digits.h"
 #include "base/unicode_properties.h"
 #include "builtins/formatting/quoting.h"
 #include "modules/codecs/codecs.h"
 #include "runtime/hooks.h"
-#include "runtime/text/hex_digits.h"
 
 namespace fathom {
 namespace {

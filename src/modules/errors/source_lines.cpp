@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "base/utf8_sequences.h"
 #include "modules/errors/anchors.h"
 #include "runtime/code/code.h"
 #include "runtime/containers/dict.h"
@@ -45,10 +46,6 @@ List* find_line_starts(Vm& vm, std::string_view text) {
     return starts;
 }
 
-int64_t count_characters(std::string_view text) {
-    return std::count_if(text.begin(), text.end(), [](char byte) { return (byte & 0xC0) != 0x80; });
-}
-
 void write_carets(Vm& vm, ErrorWriter& writer, std::string_view line, size_t indent, const SourceRange& range) {
     const bool is_one_line = range.line == range.end_line;
     const size_t begin = std::clamp<size_t>(range.column, indent, line.size());
@@ -59,10 +56,10 @@ void write_carets(Vm& vm, ErrorWriter& writer, std::string_view line, size_t ind
     if (part.empty() || (!anchor && part.size() == line.size() - indent)) return;
     const auto [left, right] = anchor.value_or(Anchor{0, part.size()});
     writer.write_margin();
-    writer.write_repeated(' ', 4 + count_characters(line.substr(indent, begin - indent)));
-    writer.write_repeated('~', count_characters(part.substr(0, left)));
-    writer.write_repeated('^', count_characters(part.substr(left, right - left)));
-    writer.write_repeated('~', count_characters(part.substr(right)));
+    writer.write_repeated(' ', 4 + utf8::count_characters(line.substr(indent, begin - indent)));
+    writer.write_repeated('~', utf8::count_characters(part.substr(0, left)));
+    writer.write_repeated('^', utf8::count_characters(part.substr(left, right - left)));
+    writer.write_repeated('~', utf8::count_characters(part.substr(right)));
     writer.write("\n");
 }
 

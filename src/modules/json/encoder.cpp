@@ -1,6 +1,7 @@
 // Writes JSON text into one string. Each container, and each call of `default`, takes one recursion level.
 #include <cmath>
 
+#include "base/digits.h"
 #include "modules/json/json.h"
 #include "modules/support/digits.h"
 #include "runtime/binding/binding.h"
@@ -21,8 +22,8 @@ void append_escape(StrBuilder& output, char32_t character) {
         const char escape[] = {'\\', kLetters[index]};
         return output.append({escape, sizeof escape});
     }
-    const auto digit = [character](int shift) { return kLowerHexDigits[character >> shift & 15]; };
-    const char escape[] = {'\\', 'u', digit(12), digit(8), digit(4), digit(0)};
+    char escape[6] = {'\\', 'u'};
+    write_hex_number(escape + 2, character, 4);
     output.append({escape, sizeof escape});
 }
 

@@ -1,6 +1,7 @@
 // Pickles the built-in types. Saving an item may run Python code, so containers are read afresh on every turn.
 #include "modules/pickle/writer.h"
 
+#include "base/digits.h"
 #include "modules/support/digits.h"
 #include "runtime/containers/set.h"
 #include "runtime/numbers/integers.h"
@@ -176,7 +177,7 @@ Status Writer::save_str(Str& text) {
         uint8_t* escape = output_.extend(2 + digits);
         *escape++ = '\\';
         *escape++ = digits == 8 ? 'U' : 'u';
-        for (size_t place = digits; place-- != 0;) *escape++ = kLowerHexDigits[character >> (4 * place) & 15];
+        write_hex_number(reinterpret_cast<char*>(escape), character, digits);
     }
     output_.put_line({});
     return memoize(&text);

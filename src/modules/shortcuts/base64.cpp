@@ -1,6 +1,7 @@
 // Shortcuts for `base64`: well-formed input with the default options.
 #include <array>
 
+#include "base/digits.h"
 #include "modules/shortcuts/shortcut.h"
 #include "modules/support/alphabet.h"
 #include "runtime/containers/list.h"
@@ -12,7 +13,7 @@ namespace {
 
 constexpr std::string_view kBase32Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZ234567";
 constexpr std::string_view kBase32HexDigits = "0123456789ABCDEFGHIJKLMNOPQRSTUV";
-constexpr Alphabet<4> kBase16("0123456789ABCDEF");
+constexpr Alphabet<4> kBase16(kUpperHexDigits);
 constexpr Alphabet<5> kBase32(kBase32Digits);
 constexpr Alphabet<5> kBase32Hex(kBase32HexDigits);
 constexpr Alphabet<6> kUrlSafe("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_");

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/utf8_sequences.h"
 #include "profiles/explain/explanation.h"
 #include "profiles/story/story.h"
 
@@ -11,14 +12,11 @@ namespace {
 using Row = std::array<std::string, 5>;
 constexpr size_t kDepthColumn = 2;
 
-bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
-size_t width_of(std::string_view text) { return std::count_if(text.begin(), text.end(), starts_character); }
-
 std::string shortened(std::string_view text, size_t most) {
     std::string shown = printable(text);
     if (shown.size() <= most) return shown;
     size_t end = most - 3;
-    while (end != 0 && !starts_character(shown[end])) --end;
+    while (end != 0 && !utf8::starts_character(shown[end])) --end;
     return shown.substr(0, end) + "...";
 }
 
@@ -26,12 +24,12 @@ std::string format_table(const std::vector<Row>& rows) {
     std::array<size_t, std::tuple_size_v<Row>> widths = {};
     for (const Row& row : rows) {
         for (size_t column = 0; column < row.size(); ++column)
-            widths[column] = std::max(widths[column], width_of(row[column]));
+            widths[column] = std::max(widths[column], utf8::count_characters(row[column]));
     }
     std::string text;
     for (const Row& row : rows) {
         for (size_t column = 0; column + 1 < row.size(); ++column) {
-            const std::string padding(widths[column] - width_of(row[column]), ' ');
+            const std::string padding(widths[column] - utf8::count_characters(row[column]), ' ');
             text += column == kDepthColumn ? padding + row[column] : row[column] + padding;
             text += "  ";
         }
@@ -55,11 +53,12 @@ std::string wrapped(std::string_view sentence) {
 
 std::string printable(std::string_view text) {
     std::string shown;
-    for (size_t index = 0; index < text.size(); ++index) {
-        const auto byte = static_cast<unsigned char>(text[index]);
-        const bool is_high_control = byte == 0xC2 && index + 1 < text.size() && (text[index + 1] & 0xE0) == 0x80;
-        shown += byte < ' ' || byte == 0x7F || is_high_control ? '?' : text[index];
-        if (is_high_control) ++index;
+    while (!text.empty()) {
+        const auto [character, size, flaw] = utf8::read_sequence(text, utf8::Surrogates::Allowed);
+        const bool is_control =
+            flaw == utf8::Flaw::None && (character < ' ' || (character >= 0x7F && character < 0xA0));
+        shown += is_control ? "?" : text.substr(0, size);
+        text.remove_prefix(size);
     }
     return shown;
 }

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "base/digits.h"
 #include "runtime/text/bytes.h"
-#include "runtime/text/hex_digits.h"
 #include "runtime/text/str_builder.h"
 
 namespace fathom {
@@ -45,19 +45,5 @@ private:
     Str* errors_;
     ExceptionObject* exception_ = nullptr;
 };
-
-inline constexpr size_t kLongestEscape = 10;
-
-// The shortest of \xhh, \uhhhh and \Uhhhhhhhh. Returns the end of what it wrote.
-inline char* write_hexadecimal_escape(char* target, char32_t character) {
-    const size_t count = size_t{2} * width_for(character);
-    target[0] = '\\';
-    target[1] = count == 2 ? 'x' : count == 4 ? 'u' : 'U';
-    for (size_t place = count; place != 0; place -= 2, character >>= 8) {
-        target[place] = kLowerHexDigits[character >> 4 & 15];
-        target[place + 1] = kLowerHexDigits[character & 15];
-    }
-    return target + 2 + count;
-}
 
 }  // namespace fathom

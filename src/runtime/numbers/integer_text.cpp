@@ -4,6 +4,7 @@
 #include <bit>
 #include <charconv>
 
+#include "base/digits.h"
 #include "runtime/code/code.h"
 #include "runtime/containers/dict.h"
 #include "runtime/numbers/integers.h"
@@ -125,7 +126,7 @@ Result<Str*> big_to_binary_base(Vm& vm, Integer number, unsigned base) {
         vm.poll();
         Limb bits = magnitude.bits_at(done * digit_bits);
         for (const size_t end = std::min(count, done + digits_per_word); done < end; bits >>= digit_bits) {
-            characters[count - ++done] = "0123456789abcdef"[bits & (base - 1)];
+            characters[count - ++done] = kLowerHexDigits[bits & (base - 1)];
         }
     }
     return text;

@@ -1,4 +1,5 @@
 // repr, str, ascii and format.
+#include "base/digits.h"
 #include "runtime/internals.h"
 #include "runtime/numbers/numbers.h"
 #include "runtime/protocols/protocols.h"
@@ -43,10 +44,8 @@ Result<Str*> ascii_repr(Vm& vm, Value value) {
             escaped.append(character);
             continue;
         }
-        const int digits = character < 0x100 ? 2 : character < 0x10000 ? 4 : 8;
-        escaped.append(digits == 2 ? "\\x" : digits == 4 ? "\\u" : "\\U");
-        for (int shift = 4 * (digits - 1); shift >= 0; shift -= 4)
-            escaped.append("0123456789abcdef"[character >> shift & 15]);
+        char escape[kLongestEscape];
+        escaped.append(std::string_view(escape, write_hexadecimal_escape(escape, character)));
     }
     return escaped.finish();
 }

@@ -1,28 +1,13 @@
-// Bytes to and from hexadecimal digits.
+// Whole runs of bytes to hexadecimal digits.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string_view>
 
-#include "base/unicode_properties.h"
+#include "base/digits.h"
 #include "runtime/text/lanes.h"
 
 namespace fathom {
-
-inline constexpr char kLowerHexDigits[] = "0123456789abcdef";
-inline constexpr char kUpperHexDigits[] = "0123456789ABCDEF";
-
-// A table, since digits and letters alternate too wildly for branches.
-inline constexpr auto kHexDigitValues = [] {
-    std::array<int8_t, 256> values{};
-    for (char32_t byte = 0; byte < values.size(); ++byte)
-        values[byte] = static_cast<int8_t>(unicode::hexadecimal_value(byte));
-    return values;
-}();
-
-// -1 for any other character.
-constexpr int hex_digit_value(char32_t character) { return character <= 0xFF ? kHexDigitValues[character] : -1; }
 
 // Two digits for each byte. It does not poll.
 inline void write_hex_digits(std::string_view bytes, char* digits) {
@@ -39,10 +24,7 @@ inline void write_hex_digits(std::string_view bytes, char* digits) {
             __builtin_shufflevector(high, low, 8, 24, 9, 25, 10, 26, 11, 27, 12, 28, 13, 29, 14, 30, 15, 31)};
         std::memcpy(digits, pairs, sizeof pairs);
     }
-    for (const char byte : bytes) {
-        *digits++ = kLowerHexDigits[byte >> 4 & 15];
-        *digits++ = kLowerHexDigits[byte & 15];
-    }
+    for (const char byte : bytes) digits = write_hex_number(digits, static_cast<uint8_t>(byte), 2);
 }
 
 }  // namespace fathom

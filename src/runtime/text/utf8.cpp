@@ -22,16 +22,7 @@ size_t utf8_size(const Units& units) {
 
 void write_utf8(uint8_t* target, const Units& units) {
     units.visit([target](auto typed) mutable {
-        for (const char32_t character : typed) {
-            if (character < 0x80) [[likely]] {
-                *target++ = static_cast<uint8_t>(character);
-            } else if (character < 0x800) {
-                *target++ = static_cast<uint8_t>(0xC0 | character >> 6);
-                *target++ = static_cast<uint8_t>(0x80 | (character & 0x3F));
-            } else {
-                target = utf8::write_sequence(target, character);
-            }
-        }
+        for (const char32_t character : typed) target = utf8::write_sequence(target, character);
     });
 }
 

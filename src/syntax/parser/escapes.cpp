@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "base/character_names.h"
+#include "base/digits.h"
+#include "base/utf8_sequences.h"
 
 namespace fathom::syntax {
 namespace {
@@ -38,7 +40,8 @@ private:
     std::string_view position(size_t end, int64_t adjustment) const {
         const std::string_view before = body_.substr(0, end);
         const int64_t ascii = std::count_if(before.begin(), before.end(), [](char byte) { return (byte & 0x80) == 0; });
-        return decimal(arena_, ascii + 10 * (static_cast<int64_t>(count_code_points(before)) - ascii) + adjustment);
+        return decimal(arena_,
+                       ascii + 10 * (static_cast<int64_t>(utf8::count_characters(before)) - ascii) + adjustment);
     }
 
     void fail(std::string_view reason) {

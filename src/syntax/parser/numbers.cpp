@@ -3,6 +3,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/digits.h"
 #include "syntax/parser/grammar.h"
 
 namespace fathom::syntax {

@@ -1,6 +1,7 @@
 // The parser's entry points, and how its failures become diagnostics.
 #include <algorithm>
 
+#include "base/utf8_sequences.h"
 #include "syntax/parser/grammar.h"
 
 namespace fathom::syntax {
@@ -154,7 +155,7 @@ Diagnostic Parser::locate(const Failure& failure) const {
     const auto offset_of = [text](int32_t column) {
         if (column < 0) return column + 1;
         const auto bytes = static_cast<size_t>(column);
-        return static_cast<int32_t>(count_code_points(text.substr(0, bytes))) + 1;
+        return static_cast<int32_t>(utf8::count_characters(text.substr(0, bytes))) + 1;
     };
     if (range.line < furthest_->range.end_line && text.ends_with('\n')) text.remove_suffix(1);
     return {

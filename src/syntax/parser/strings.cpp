@@ -2,6 +2,7 @@
 // https://docs.python.org/3.11/reference/lexical_analysis.html#formatted-string-literals
 #include <algorithm>
 
+#include "base/utf8_sequences.h"
 #include "syntax/parser/escapes.h"
 #include "syntax/parser/grammar.h"
 
@@ -192,7 +193,7 @@ private:
         if (!is_lexical) error.message = join(arena_, {"f-string: ", error.message});
         error.is_incomplete_input = false;
         if (error.line == line_ && error.text.data() == line_start_) {
-            const auto before = static_cast<int32_t>(count_code_points({line_start_, source.data() - 1}));
+            const auto before = static_cast<int32_t>(utf8::count_characters({line_start_, source.data() - 1}));
             error.text = join(arena_, {"(", source, is_lexical ? ")" : ")\n"});
             error.offset -= before;
             error.end_offset -= error.end_offset > before ? before : 0;
