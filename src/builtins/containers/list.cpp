@@ -5,13 +5,14 @@
 #include "builtins/containers/containers.h"
 #include "builtins/containers/reprs.h"
 #include "builtins/containers/sequence.h"
+#include "runtime/types/inheritance.h"
 
 namespace fathom {
 namespace {
 
 Status list_init(Vm& vm, List& self, Value iterable, Keywords keywords) {
     // Keywords may be meant for a subclass's own `__new__`.
-    if (!keywords.empty() && self.type().special(Special::New) == vm.type<List>().special(Special::New)) {
+    if (!keywords.empty() && inherits(self.type(), vm.type<List>(), Special::New)) {
         return vm.raise(TypeError, "list() takes no keyword arguments");
     }
     self.clear();

@@ -7,6 +7,7 @@
 #include "runtime/binding/binding.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/text/str.h"
+#include "runtime/types/inheritance.h"
 
 namespace fathom {
 namespace {
@@ -41,8 +42,7 @@ bool has_fields(Values arguments) { return arguments.size() >= 2 && arguments.si
 // A subclass that overrides `__init__` alone may take other arguments, so `__new__` must leave them be.
 bool leaves_arguments_to_init(Vm& vm, const Type& type) {
     const Type& base = vm.type(OSError);
-    return type.special(Special::Init) != base.special(Special::Init) &&
-           type.special(Special::New) == base.special(Special::New);
+    return !inherits(type, base, Special::Init) && inherits(type, base, Special::New);
 }
 
 Status set_characters_written(Vm& vm, OsErrorObject& self, Value value) {

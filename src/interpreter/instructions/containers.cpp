@@ -141,7 +141,7 @@ Next get_iterator(Vm& vm, InstructionView current) {
     const bool is_generator = source.is<Generator>() && source.as<Generator>().flavor == Generator::Flavor::Generator;
     // A generator expression is given an iterator, unless the program has made a function of its code.
     const bool is_iterator_already = current.flag() && source.is_object();
-    if (!is_iterator_already && iterates_like_base(vm, source)) {
+    if (!is_iterator_already && is_walked_by_index(vm, source)) {
         current.from_a()[1] = Value::small_int(0);
         return current.write(source);
     }

@@ -12,6 +12,7 @@
 #include "runtime/hooks.h"
 #include "runtime/text/lanes.h"
 #include "runtime/text/str_builder.h"
+#include "runtime/types/inheritance.h"
 
 namespace fathom {
 namespace arrays {
@@ -118,7 +119,7 @@ Result<char> type_code_of(Vm& vm, Value code, std::string_view argument, std::st
 }
 
 Result<Array*> array_new(Vm& vm, Type& type, Value code, Value source, Keywords keywords) {
-    if (!keywords.empty() && type.special(Special::Init) == vm.type<Array>().special(Special::Init)) {
+    if (!keywords.empty() && inherits(type, vm.type<Array>(), Special::Init)) {
         return vm.raise(TypeError, "array.array() takes no keyword arguments");
     }
     constexpr std::string_view kComplaint = "bad typecode (must be b, B, u, h, H, i, I, l, L, q, Q, f or d)";

@@ -10,6 +10,7 @@
 #include "runtime/protocols/quick_compare.h"
 #include "runtime/text/str.h"
 #include "runtime/types/descriptor.h"
+#include "runtime/types/inheritance.h"
 
 namespace fathom {
 namespace {
@@ -65,7 +66,7 @@ constexpr Definition kGetterDefinitions[] = {
 bool stores_like_dict(Vm& vm, Value mapping) {
     Type& type = vm.type_of(mapping);
     Type& dict_type = vm.type<Dict>();
-    return mapping.is<Dict>() && type.special(Special::SetItem) == dict_type.special(Special::SetItem) &&
+    return acts_as<Dict>(vm, mapping, Special::SetItem) &&
            find_in_type(vm, type, vm.name("get")) == find_in_type(vm, dict_type, vm.name("get"));
 }
 

@@ -5,6 +5,7 @@
 #include "modules/functools/functools.h"
 #include "runtime/binding/binding.h"
 #include "runtime/protocols/calls.h"
+#include "runtime/types/inheritance.h"
 
 namespace fathom {
 namespace {
@@ -28,7 +29,7 @@ Values join_into(Vm& vm, const ArgumentBuffer& buffer, Values first, Values seco
 Partial* as_plain_partial(Vm& vm, Value function) {
     const Type& type = vm.type_of(function);
     if (type.native != &kPartialClass) return nullptr;
-    if (type.special(Special::Call) != vm.type(kPartialClass).special(Special::Call)) return nullptr;
+    if (!inherits(type, vm.type(kPartialClass), Special::Call)) return nullptr;
     return attribute_dict(vm, *function.as_object())->empty() ? &function.as<Partial>() : nullptr;
 }
 

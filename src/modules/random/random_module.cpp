@@ -9,6 +9,7 @@
 #include "runtime/host.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
+#include "runtime/types/inheritance.h"
 
 namespace fathom {
 namespace {
@@ -55,7 +56,7 @@ Status random_seed(Vm& vm, Random& self, Value seed) {
 }
 
 Status random_initialize(Vm& vm, Random& self, Values positional, Keywords keywords) {
-    if (!keywords.empty() && self.type().special(Special::Init) == vm.type<Random>().special(Special::Init)) {
+    if (!keywords.empty() && inherits(self.type(), vm.type<Random>(), Special::Init)) {
         return vm.raise(TypeError, "Random() takes no keyword arguments");
     }
     if (positional.size() > 1) return vm.raise(TypeError, "Random() requires 0 or 1 argument");

@@ -10,6 +10,7 @@
 #include "runtime/hooks.h"
 #include "runtime/text/str.h"
 #include "runtime/types/descriptor.h"
+#include "runtime/types/inheritance.h"
 #include "runtime/types/lookup.h"
 
 namespace fathom {
@@ -128,7 +129,7 @@ Status match_keywords(NativeCall& call, const Wording& wording, const Tuple& nam
 // A `__new__` that has no use for keywords leaves them to a subclass's own `__init__`.
 bool leaves_keywords_to_subclass(const NativeCall& call) {
     return call.callee.definition->role == Role::Constructor && call.values[0].is<Type>() &&
-           call.values[0].as<Type>().special(Special::Init) != call.callee.owner->special(Special::Init);
+           !inherits(call.values[0].as<Type>(), *call.callee.owner, Special::Init);
 }
 
 Status arrange_or_raise(NativeCall& call, Tuple* keyword_names, Value* arranged) {

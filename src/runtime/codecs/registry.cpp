@@ -10,6 +10,7 @@
 #include "runtime/errors/exception.h"
 #include "runtime/guard/lacks.h"
 #include "runtime/hooks.h"
+#include "runtime/types/inheritance.h"
 
 namespace fathom {
 namespace {
@@ -65,8 +66,8 @@ bool is_plain_exception(Vm& vm, ExceptionObject& exception) {
     const Type& type = exception.type();
     const Type& base = vm.type(BaseException);
     const Tuple& arguments = *exception.arguments;
-    return type.special(Special::Init) == base.special(Special::Init) &&
-           type.special(Special::New) == base.special(Special::New) && type.layout_size == base.layout_size &&
+    return inherits(type, base, Special::Init) && inherits(type, base, Special::New) &&
+           type.layout_size == base.layout_size &&
            (arguments.empty() || (arguments.size() == 1 && arguments[0].is_exactly<Str>())) &&
            attribute_dict(vm, exception)->empty();
 }

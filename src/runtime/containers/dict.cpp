@@ -14,6 +14,7 @@
 #include "runtime/protocols/iteration.h"
 #include "runtime/protocols/quick_compare.h"
 #include "runtime/text/str.h"
+#include "runtime/types/inheritance.h"
 #include "runtime/types/type.h"
 
 namespace fathom {
@@ -174,11 +175,6 @@ Status update_from_dict(Vm& vm, Dict& dict, Dict& source) {
     return {};
 }
 
-bool iterates_like_dict(Vm& vm, Value value) {
-    return value.is_exactly<Dict>() ||
-           (value.is<Dict>() && vm.type_of(value).special(Special::Iter) == vm.type<Dict>().special(Special::Iter));
-}
-
 }  // namespace
 
 Result<DictEntry*> Dict::find(Vm& vm, Value key, Hash hash) {
@@ -328,7 +324,7 @@ DictEntry* Dict::previous(size_t& position) const {
 }
 
 Status Dict::update_from_mapping(Vm& vm, Value mapping) {
-    if (iterates_like_dict(vm, mapping)) return update_from_dict(vm, *this, mapping.as<Dict>());
+    if (acts_as<Dict>(vm, mapping, Special::Iter)) return update_from_dict(vm, *this, mapping.as<Dict>());
     const List& keys = *TRY(to_list(vm, TRY(call_method(vm, mapping, vm.name("keys")))));
     for (size_t index = 0; index < keys.size(); ++index) {
         vm.poll();

@@ -8,6 +8,7 @@
 #include "runtime/containers/list.h"
 #include "runtime/protocols/protocols.h"
 #include "runtime/protocols/quick_compare.h"
+#include "runtime/types/inheritance.h"
 #include "runtime/types/type.h"
 
 namespace fathom {
@@ -38,8 +39,7 @@ bool is_own_hash(Value item) {
 // Clears `is_lasting` unless asking again would give the same, and run no Python code.
 [[gnu::always_inline]] inline Result<Hash> hash_item(Vm& vm, Value item, bool& is_lasting) {
     if (is_own_hash(item)) return item.as_small_int();
-    if (item.is<Tuple>() && hashes_like_tuple(vm, item.as<Tuple>()))
-        return hash_with_memory(vm, item.as<Tuple>(), is_lasting);
+    if (acts_as<Tuple>(vm, item, Special::Hash)) return hash_with_memory(vm, item.as<Tuple>(), is_lasting);
     if (item.is_object() && !is_hashed_by_contents(item)) is_lasting = false;
     return quick_hash(vm, item);
 }
@@ -84,10 +84,6 @@ Result<Hash> hash_with_memory(Vm& vm, Tuple& tuple, bool& is_lasting) {
 }
 
 }  // namespace
-
-bool hashes_like_tuple(Vm& vm, const Tuple& tuple) {
-    return !tuple.is_derived() || tuple.type().special(Special::Hash) == vm.empty_tuple->type().special(Special::Hash);
-}
 
 Result<Hash> hash_items(Vm& vm, Values items) {
     bool is_lasting = true;

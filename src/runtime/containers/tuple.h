@@ -50,7 +50,5 @@ Result<Tuple*> to_tuple(Vm& vm, Value iterable);
 // CPython's hash of a tuple of these items. It guards the stack, and polls.
 Result<int64_t> hash_items(Vm& vm, Values items);
 Result<int64_t> hash_tuple(Vm& vm, Tuple& tuple);
-// Whether its class leaves `__hash__` alone.
-bool hashes_like_tuple(Vm& vm, const Tuple& tuple);
 
 }  // namespace fathom

@@ -2,18 +2,19 @@
 #pragma once
 
 #include "runtime/internals.h"
+#include "runtime/types/inheritance.h"
 #include "runtime/types/type.h"
 
 namespace fathom {
 
 // Whether the class inherits this special method from `object`.
 inline bool has_default(Vm& vm, const Type& type, Special special) {
-    return type.special(special) == vm.internals().object_type->special(special);
+    return inherits(type, *vm.internals().object_type, special);
 }
 
 // Whether the metaclass inherits it from `type`.
 inline bool has_type_default(Vm& vm, const Type& metaclass, Special special) {
-    return metaclass.special(special) == vm.internals().type_type->special(special);
+    return inherits(metaclass, *vm.internals().type_type, special);
 }
 
 // type.__getattribute__ and type.__setattr__

@@ -13,6 +13,7 @@
 #include "runtime/protocols/protocols.h"
 #include "runtime/protocols/quick_compare.h"
 #include "runtime/text/units.h"
+#include "runtime/types/inheritance.h"
 
 namespace fathom {
 namespace {
@@ -183,7 +184,7 @@ Hash identity_hash(Vm& vm, Value value) { return static_cast<Hash>(identity_of(v
 
 Result<Hash> hash_slowly(Vm& vm, Value value) {
     if (value.is_exactly<Str>()) return Hash{counted_hash(vm, value.as<Str>())};
-    if (value.is<Tuple>() && hashes_like_tuple(vm, value.as<Tuple>())) return hash_tuple(vm, value.as<Tuple>());
+    if (acts_as<Tuple>(vm, value, Special::Hash)) return hash_tuple(vm, value.as<Tuple>());
     if (value.is_small_int()) return hash_integer({value});
     if (value.is_bool()) return Hash{value.as_bool()};
     if (value.is_immediate_float()) return hash_double(value.as_immediate_float());

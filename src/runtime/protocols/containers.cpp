@@ -22,12 +22,6 @@ Result<Value> subscript_type(Vm& vm, Type& type, Value key) {
     return call(vm, method, key);
 }
 
-// A subclass of dict that leaves the method alone can use the table directly.
-bool acts_as_dict(Vm& vm, Value container, Special special) {
-    return container.is<Dict>() && (!container.as_object()->is_derived() ||
-                                    container.as_object()->type().special(special) == vm.type<Dict>().special(special));
-}
-
 Result<bool> search_items(Vm& vm, Value container, Value wanted) {
     const Result<Iteration> started = iterate(vm, container);
     if (started.raised()) {
@@ -110,7 +104,7 @@ Result<Value> get_item(Vm& vm, Value container, Value key) {
         if (const size_t index = wrap_index(key.as_small_int(), items.size()); index < items.size())
             return items[index];
     }
-    if (acts_as_dict(vm, container, Special::GetItem)) return dict_subscript(vm, container.as<Dict>(), key);
+    if (acts_as<Dict>(vm, container, Special::GetItem)) return dict_subscript(vm, container.as<Dict>(), key);
     const Value method = vm.type_of(container).special(Special::GetItem);
     if (method) return call_unbound(vm, method, container, key);
     if (container.is<Type>()) return subscript_type(vm, container.as<Type>(), key);
@@ -118,7 +112,7 @@ Result<Value> get_item(Vm& vm, Value container, Value key) {
 }
 
 Status set_item(Vm& vm, Value container, Value key, Value value) {
-    if (acts_as_dict(vm, container, Special::SetItem)) return container.as<Dict>().set(vm, key, value);
+    if (acts_as<Dict>(vm, container, Special::SetItem)) return container.as<Dict>().set(vm, key, value);
     const Type& type = vm.type_of(container);
     const Value method = type.special(Special::SetItem);
     if (!method) return refuse_item_change(vm, type, key, Special::SetItem);
@@ -136,7 +130,7 @@ Status delete_item(Vm& vm, Value container, Value key) {
 
 Result<bool> contains(Vm& vm, Value container, Value item) {
     if (container.is<Set>() && container.as_object()->type().is_native) return container.as<Set>().contains(vm, item);
-    if (acts_as_dict(vm, container, Special::Contains))
+    if (acts_as<Dict>(vm, container, Special::Contains))
         return static_cast<bool>(TRY(container.as<Dict>().get(vm, item)));
     const Value method = vm.type_of(container).special(Special::Contains);
     if (!method) return search_items(vm, container, item);
@@ -176,14 +170,8 @@ Value Iteration::next_in_other_sequence(Vm& vm) {
     return visit(vm, [this](size_t size, auto item_at) { return position_ < size ? item_at(position_++) : Value(); });
 }
 
-bool iterates_like_base(Vm& vm, Value value) {
-    if (!value.is<List>() && !value.is<Tuple>()) return false;
-    const Type& base = value.is<List>() ? vm.type<List>() : vm.type<Tuple>();
-    return value.as_object()->type().special(Special::Iter) == base.special(Special::Iter);
-}
-
 Result<Iteration> iterate_other(Vm& vm, Value iterable) {
-    if (iterates_like_base(vm, iterable)) return Iteration(iterable, 0);
+    if (is_walked_by_index(vm, iterable)) return Iteration(iterable, 0);
     const bool is_read_directly = iterable.is_exactly<Str>() || iterable.is_exactly<Bytes>() ||
                                   (iterable.is<Range>() && iterable.as<Range>().is_small());
     if (is_read_directly) return Iteration(iterable, 0);

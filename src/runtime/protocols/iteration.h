@@ -17,6 +17,7 @@
 #include "runtime/protocols/protocols.h"
 #include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
+#include "runtime/types/inheritance.h"
 #include "runtime/types/type.h"
 
 namespace fathom {
@@ -102,8 +103,10 @@ private:
     size_t position_;
 };
 
-// Whether this is a list or a tuple whose class leaves `__iter__` alone.
-bool iterates_like_base(Vm& vm, Value value);
+inline bool is_walked_by_index(Vm& vm, Value value) {
+    return acts_as<List>(vm, value, Special::Iter) || acts_as<Tuple>(vm, value, Special::Iter);
+}
+
 Result<Iteration> iterate_other(Vm& vm, Value iterable);
 inline Result<Iteration> iterate(Vm& vm, Value iterable) {
     if (iterable.is_exactly<List>() || iterable.is_exactly<Tuple>()) return Iteration(iterable, 0);
