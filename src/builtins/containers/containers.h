@@ -31,6 +31,8 @@ Result<Value> reduce_by_draining(Vm& vm, Value iterator);
 inline size_t instance_size(const Object& object) { return object.shape()->size; }
 
 Value create_iterator(Vm& vm, List& list);
+// For a str, bytes or bytearray.
+Value iterate_text(Vm& vm, Value text);
 Value create_reverse_iterator(Vm& vm, List& list);
 Value create_iterator(Vm& vm, Tuple& tuple);
 

@@ -1,48 +1,12 @@
-// The iterators over lists and tuples. One that has run out lets go of its sequence, and stays that way.
+// The iterators over the built-in sequences. One that has run out lets go of its sequence, and stays that way.
 
 #include <algorithm>
 
 #include "builtins/containers/containers.h"
-#include "runtime/binding/binding.h"
-#include "runtime/containers/iterators.h"
+#include "builtins/containers/forward_iterator.h"
 
 namespace fathom {
 namespace {
-
-template <class Sequence>
-struct ForwardIterator : SequenceWalk<Sequence> {
-    static Value create(Vm& vm, const ClassSpec& spec, Sequence& sequence) {
-        auto* iterator = vm.make<ForwardIterator>(vm.type(spec));
-        iterator->sequence = &sequence;
-        return iterator;
-    }
-
-    static Result<Value> next(Vm& /*vm*/, ForwardIterator& self) { return self.advance(); }
-
-    static size_t remaining(Vm& /*vm*/, ForwardIterator& self) {
-        return self.sequence == nullptr ? 0 : self.sequence->size() - std::min(self.position, self.sequence->size());
-    }
-
-    static Result<Value> reduce(Vm& vm, ForwardIterator& self) {
-        if (self.sequence == nullptr) return reduce_to_iter(vm, Sequence::allocate(vm, 0));
-        return Tuple::of(vm, TRY(builtin_named(vm, "iter")), Tuple::of(vm, self.sequence),
-                         Value::small_int(self.position));
-    }
-
-    static void set_state(Vm& /*vm*/, ForwardIterator& self, int64_t position) {
-        if (self.sequence == nullptr) return;
-        self.position = std::min(static_cast<size_t>(std::max<int64_t>(position, 0)), self.sequence->size());
-    }
-};
-
-template <class Iterator>
-constexpr Definition kDefinitions[] = {
-    iter_self_method(),
-    next_method<Iterator::next>(),
-    method<"__length_hint__(self, /)", Iterator::remaining>(),
-    method<"__reduce__(self, /)", Iterator::reduce>(),
-    method<"__setstate__(self, state, /)", Iterator::set_state>(),
-};
 
 struct ReverseListIterator : Object {
     static const ClassSpec kClass;
@@ -75,17 +39,28 @@ struct ReverseListIterator : Object {
 };
 
 constinit const ClassSpec ReverseListIterator::kClass =
-    describe_class<ReverseListIterator>("list_reverseiterator", kDefinitions<ReverseListIterator>);
+    describe_class<ReverseListIterator>("list_reverseiterator", kSequenceIteratorMethods<ReverseListIterator>);
+
+constexpr ClassSpec kAsciiIteratorClass = describe_forward_iterator<Str>("str_ascii_iterator");
+constexpr ClassSpec kStrIteratorClass = describe_forward_iterator<Str>("str_iterator");
+constexpr ClassSpec kBytesIteratorClass = describe_forward_iterator<Bytes>("bytes_iterator");
+constexpr ClassSpec kByteArrayIteratorClass = describe_forward_iterator<ByteArray>("bytearray_iterator");
 
 }  // namespace
 
-constinit const ClassSpec kListIteratorClass =
-    describe_class<ForwardIterator<List>>("list_iterator", kDefinitions<ForwardIterator<List>>);
-constinit const ClassSpec kTupleIteratorClass =
-    describe_class<ForwardIterator<Tuple>>("tuple_iterator", kDefinitions<ForwardIterator<Tuple>>);
+constinit const ClassSpec kListIteratorClass = describe_forward_iterator<List>("list_iterator");
+constinit const ClassSpec kTupleIteratorClass = describe_forward_iterator<Tuple>("tuple_iterator");
 
 Value create_iterator(Vm& vm, List& list) { return ForwardIterator<List>::create(vm, kListIteratorClass, list); }
 Value create_iterator(Vm& vm, Tuple& tuple) { return ForwardIterator<Tuple>::create(vm, kTupleIteratorClass, tuple); }
+
+Value iterate_text(Vm& vm, Value text) {
+    if (Str* string = text.try_as<Str>()) {
+        return ForwardIterator<Str>::create(vm, string->is_ascii ? kAsciiIteratorClass : kStrIteratorClass, *string);
+    }
+    if (text.is<Bytes>()) return ForwardIterator<Bytes>::create(vm, kBytesIteratorClass, text.as<Bytes>());
+    return ForwardIterator<ByteArray>::create(vm, kByteArrayIteratorClass, text.as<ByteArray>());
+}
 
 Value create_reverse_iterator(Vm& vm, List& list) {
     auto* iterator = vm.make<ReverseListIterator>();

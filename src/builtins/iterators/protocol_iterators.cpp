@@ -17,20 +17,19 @@ namespace {
     return Value();
 }
 
+template <class Sequence>
+[[gnu::always_inline]] inline bool is_within(Value sequence, size_t position) {
+    return sequence.is_exactly<Sequence>() && position < sequence.as<Sequence>().size();
+}
+
 // The item at the iterator's position. At the end, the iterator lets go of the sequence.
 [[gnu::always_inline]] inline Result<Value> current_item(Vm& vm, SequenceIterator& self) {
     const Value sequence = self.sequence;
     const auto position = static_cast<size_t>(self.position);
-    if (sequence.is_exactly<Str>() && position < sequence.as<Str>().size()) {
-        return Str::from_character(vm, sequence.as<Str>()[position]);
-    }
-    if (sequence.is_exactly<Tuple>() && position < sequence.as<Tuple>().size()) return sequence.as<Tuple>()[position];
-    if (sequence.is_exactly<Bytes>() && position < sequence.as<Bytes>().size()) {
-        return Value::small_int(sequence.as<Bytes>().data()[position]);
-    }
-    if (sequence.is_exactly<ByteArray>() && position < sequence.as<ByteArray>().size()) {
-        return Value::small_int(sequence.as<ByteArray>().data()[position]);
-    }
+    if (is_within<Str>(sequence, position)) return item_at(vm, sequence.as<Str>(), position);
+    if (is_within<Tuple>(sequence, position)) return item_at(vm, sequence.as<Tuple>(), position);
+    if (is_within<Bytes>(sequence, position)) return item_at(vm, sequence.as<Bytes>(), position);
+    if (is_within<ByteArray>(sequence, position)) return item_at(vm, sequence.as<ByteArray>(), position);
     return subscript_or_end(vm, self);
 }
 

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "builtins/text/text_iterator.h"
+#include "builtins/containers/containers.h"
 #include "runtime/text/bytes_builder.h"
 
 namespace fathom {

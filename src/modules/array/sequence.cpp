@@ -1,6 +1,7 @@
 // An array as a mutable sequence: subscripts, searching, comparing, joining and iterating.
 #include <algorithm>
 
+#include "builtins/containers/forward_iterator.h"
 #include "builtins/containers/sequence.h"
 #include "modules/array/array.h"
 #include "runtime/containers/dict.h"
@@ -8,6 +9,10 @@
 #include "runtime/text/bytes_builder.h"
 
 namespace fathom::arrays {
+
+// For ForwardIterator, which finds it by its argument.
+static Result<Value> item_at(Vm& vm, Array& array, size_t index) { return array.load(vm, index); }
+
 namespace {
 
 Array* create_like(Vm& vm, const Array& model) { return Array::create(vm, vm.type<Array>(), model.code); }
@@ -252,45 +257,18 @@ Result<Value> array_compare(Vm& vm, Array& self, Value other) {
 
 // ---- Iterating
 
-struct ArrayIterator : Object {
-    static const ClassSpec kClass;
+using ArrayIterator = ForwardIterator<Array>;
 
-    Field<Array> array;  // null once exhausted
-    size_t position;
-
-    void trace(Tracer& trace) const { trace(array); }
-};
-
-Result<Value> iterator_next(Vm& vm, ArrayIterator& self) {
-    if (self.array != nullptr && self.position < self.array->size()) return self.array->load(vm, self.position++);
-    self.array = nullptr;
-    return Value();
-}
-
-Tuple* iterator_reduce(Vm& vm, ArrayIterator& self) {
-    const Value iter = vm.builtins->get(vm.name("iter")).or_none();
-    if (self.array == nullptr) return Tuple::of(vm, iter, Tuple::of(vm, vm.empty_tuple));
-    return Tuple::of(vm, iter, Tuple::of(vm, self.array), Value::small_int(self.position));
-}
-
-void iterator_set_state(Vm& /*vm*/, ArrayIterator& self, int64_t position) {
-    if (self.array != nullptr) self.position = clamp_index(std::max<int64_t>(position, 0), self.array->size());
-}
-
+// Unlike the others, it has no `__length_hint__`.
 constexpr Definition kIteratorDefinitions[] = {
     iter_self_method(),
-    next_method<iterator_next>(),
-    method<"__reduce__(self, /)", iterator_reduce>(),
-    method<"__setstate__(self, state, /)", iterator_set_state>(),
+    next_method<ArrayIterator::next>(),
+    method<"__reduce__(self, /)", ArrayIterator::reduce>(),
+    method<"__setstate__(self, state, /)", ArrayIterator::set_state>(),
 };
-constinit const ClassSpec ArrayIterator::kClass =
-    describe_class<ArrayIterator>("array.arrayiterator", kIteratorDefinitions);
+constexpr ClassSpec kIteratorClass = describe_class<ArrayIterator>("array.arrayiterator", kIteratorDefinitions);
 
-ArrayIterator* array_iterate(Vm& vm, Array& self) {
-    auto* iterator = vm.make<ArrayIterator>();
-    iterator->array = &self;
-    return iterator;
-}
+Value array_iterate(Vm& vm, Array& self) { return ArrayIterator::create(vm, kIteratorClass, self); }
 
 constexpr Definition kDefinitions[] = {
     method<"__len__(self, /)", size_of<Array>>(),

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "runtime/containers/dict.h"
-#include "runtime/containers/list.h"
-#include "runtime/containers/tuple.h"
+#include "runtime/containers/sequence_items.h"
 
 namespace fathom {
 
@@ -16,10 +15,11 @@ struct SequenceWalk : Object {
     Field<Sequence> sequence;
     size_t position;
 
-    Value advance() {
-        if (sequence != nullptr && position < sequence->size()) return (*sequence)[position++];
+    auto advance(Vm& vm) -> decltype(item_at(vm, *sequence, position)) {
+        if (sequence != nullptr && position < sequence->size()) [[likely]]
+            return item_at(vm, *sequence, position++);
         sequence = nullptr;
-        return {};
+        return Value();
     }
 
     void trace(Tracer& trace) const { trace(sequence); }

@@ -160,14 +160,14 @@ Result<Value> get_iterator(Vm& vm, Value iterable) {
 Result<Value> next_item(Vm& vm, Value iterator) {
     vm.poll();
     const ClassSpec* spec = vm.shape_of(iterator).native;
-    if (spec == &kListIteratorClass) return iterator.as<SequenceWalk<List>>().advance();
-    if (spec == &kTupleIteratorClass) return iterator.as<SequenceWalk<Tuple>>().advance();
+    if (spec == &kListIteratorClass) return iterator.as<SequenceWalk<List>>().advance(vm);
+    if (spec == &kTupleIteratorClass) return iterator.as<SequenceWalk<Tuple>>().advance(vm);
     if (spec == &kRangeIteratorClass) return iterator.as<RangeWalk>().advance();
     return call_next(vm, iterator);
 }
 
 Value Iteration::next_in_other_sequence(Vm& vm) {
-    return visit(vm, [this](size_t size, auto item_at) { return position_ < size ? item_at(position_++) : Value(); });
+    return visit(vm, [this](size_t size, auto read) { return position_ < size ? read(position_++) : Value(); });
 }
 
 Result<Iteration> iterate_other(Vm& vm, Value iterable) {

@@ -11,6 +11,7 @@
 #include <algorithm>
 
 #include "runtime/containers/list.h"
+#include "runtime/containers/sequence_items.h"
 #include "runtime/containers/slice.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
@@ -41,7 +42,7 @@ public:
     Result<Value> next_refused(Vm& vm, const Take& take) {
         if (source_.as_object()->kind() == Kind::Generator) return drain_generator(vm, *source_.as_object(), take);
         if (position_ != kThroughIterator) {
-            return visit(vm, [&](size_t size, auto item_at) { return offer(vm, size, item_at, take); });
+            return visit(vm, [&](size_t size, auto read) { return offer(vm, size, read, take); });
         }
         // A class of the program's may change on the way.
         const Type& type = source_.as_object()->type();
@@ -68,11 +69,11 @@ private:
         }
         if (kind == Kind::Str) {
             const Str& text = source_.as<Str>();
-            return use(text.size(), [&](size_t index) -> Value { return Str::from_character(vm, text[index]); });
+            return use(text.size(), [&](size_t index) { return item_at(vm, text, index); });
         }
         if (kind == Kind::Bytes) {
             const Bytes& bytes = source_.as<Bytes>();
-            return use(bytes.size(), [&](size_t index) { return Value::small_int(bytes.data()[index]); });
+            return use(bytes.size(), [&](size_t index) { return item_at(vm, bytes, index); });
         }
         const Range& range = source_.as<Range>();
         return use(static_cast<size_t>(range.length.as_small_int()),
@@ -81,8 +82,8 @@ private:
                    });
     }
 
-    template <class ItemAt, class Take>
-    [[gnu::always_inline]] Value offer(Vm& vm, size_t size, const ItemAt& item_at, const Take& take) {
+    template <class Read, class Take>
+    [[gnu::always_inline]] Value offer(Vm& vm, size_t size, const Read& read, const Take& take) {
         constexpr size_t kStride = 1024;
         while (position_ < size) {
             const size_t begin = position_;
@@ -90,7 +91,7 @@ private:
             size_t index = begin;
             Value refused;
             while (index < end && !refused) {
-                if (const Value item = item_at(index++); !take(item)) refused = item;
+                if (const Value item = read(index++); !take(item)) refused = item;
             }
             position_ = index;
             vm.poll(index - begin);
