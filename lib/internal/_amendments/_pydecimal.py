@@ -1,13 +1,19 @@
 """Fits the decimal arithmetic that is written in Python to be the fallback of the native `_decimal`."""
 
+from _fathom_digits import unlimited_int, unlimited_str
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
 
+def is_instance(value: object, kind: "Any") -> bool:
+    return isinstance(value, int if kind is unlimited_int else str if kind is unlimited_str else kind)
+
+
 def amend(module: "dict[str, Any]") -> None:
     # A coefficient is kept as text, and may be far longer than sys.get_int_max_str_digits() allows.
-    module["__unlimited_digits__"] = True
+    module.update(int=unlimited_int, str=unlimited_str, isinstance=is_instance)
     base = module["Context"]
     nothing = dict.fromkeys(module["_signals"], 0)
 

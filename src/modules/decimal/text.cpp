@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <charconv>
 
-#include "base/temporary_value.h"
 #include "builtins/formatting/format_spec.h"
 #include "builtins/numbers/numerals.h"
 #include "modules/decimal/decimal.h"
@@ -10,13 +9,6 @@
 
 namespace fathom::decimal {
 namespace {
-
-// The limit on the digits of an int does not hold for a coefficient.
-template <class Convert>
-auto without_digit_limit(Vm& vm, const Convert& convert) {
-    const TemporaryValue no_limit(vm, vm.max_int_digits, 0);
-    return convert();
-}
 
 // ---- Parsing
 
@@ -55,8 +47,7 @@ int64_t take_count(Vm& vm, std::string_view& text) {
 Result<Coefficient> join_digits(Vm& vm, std::string_view whole, std::string_view fraction) {
     if (whole.size() + fraction.size() > kShortDigits) {
         const Str& digits = *format_text(vm, "{}{}", whole, fraction);
-        return coefficient_of(vm,
-                              {TRY(without_digit_limit(vm, [&] { return parse_integer(vm, digits.latin1(), 10); }))});
+        return coefficient_of(vm, {TRY(parse_integer(vm, digits.latin1(), 10, DigitLimit::Waived))});
     }
     Coefficient result;
     for (const std::string_view part : {whole, fraction}) {
@@ -270,7 +261,7 @@ Result<Decimal*> parse_decimal(Vm& vm, const Str& given, bool is_strict) {
 }
 
 Result<Str*> digits_of(Vm& vm, const Coefficient& coefficient) {
-    return without_digit_limit(vm, [&] { return integer_to_str(vm, as_integer(vm, coefficient)); });
+    return integer_to_str(vm, as_integer(vm, coefficient), 10, DigitLimit::Waived);
 }
 
 Result<Str*> to_scientific(Vm& vm, const Decimal& self, bool has_capitals) {

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/temporary_value.h"
 #include "runtime/binding/module.h"
 #include "runtime/code/linked_code.h"
 #include "runtime/containers/dict.h"
@@ -27,8 +26,7 @@ Str* load_string(Vm& vm, std::string_view text) {
 
 Result<Value> load_big_integer(Vm& vm, std::string_view text) {
     // The compiler has applied the limit on digits that held when it ran.
-    const TemporaryValue no_limit(vm, vm.max_int_digits, 0);
-    return parse_integer(vm, text, 0);
+    return parse_integer(vm, text, 0, DigitLimit::Waived);
 }
 
 Result<Value> load_constant(Vm& vm, const Constant& constant, SlotArray& earlier) {

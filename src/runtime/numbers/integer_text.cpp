@@ -5,8 +5,6 @@
 #include <charconv>
 
 #include "base/digits.h"
-#include "runtime/code/code.h"
-#include "runtime/containers/dict.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
 #include "runtime/numbers/scanning.h"
@@ -72,14 +70,11 @@ void write_decimal(Vm& vm, Splitter& splitter, Integer number, std::span<char> t
                     [first = digits + written - count](size_t index) { return '0' + first[index]; });
 }
 
-// The limit guards `int`. A library module that keeps other numbers as long text, as `decimal` does, may waive it.
-bool exceeds_digit_limit(Vm& vm, size_t count) {
-    if (count <= vm.max_int_digits || vm.max_int_digits == 0) return false;
-    const Code* code = vm.execution.frame->code;
-    return code == nullptr || !code->source->is_embedded || !code->globals->get(vm.name("__unlimited_digits__"));
+bool exceeds_digit_limit(Vm& vm, size_t count, DigitLimit limit) {
+    return count > vm.max_int_digits && vm.max_int_digits != 0 && limit == DigitLimit::Kept;
 }
 
-Result<Str*> big_to_decimal(Vm& vm, Integer number) {
+Result<Str*> big_to_decimal(Vm& vm, Integer number, DigitLimit limit) {
     const auto too_long = [&] {
         return vm.raise(ValueError,
                         "Exceeds the limit ({} digits) for integer string conversion; use sys.set_int_max_str_digits() "
@@ -89,7 +84,7 @@ Result<Str*> big_to_decimal(Vm& vm, Integer number) {
     const Magnitude magnitude(number);
     // Exact, or one too many.
     const size_t estimate = mpn_sizeinbase(magnitude.limbs().data(), gmp_size(magnitude.size()), 10);
-    if (exceeds_digit_limit(vm, estimate - 1)) return too_long();
+    if (exceeds_digit_limit(vm, estimate - 1, limit)) return too_long();
     const size_t sign_size = magnitude.is_negative() ? 1 : 0;
     if (magnitude.size() == 1) {
         char word[kLimbBits] = {'-'};
@@ -100,7 +95,7 @@ Result<Str*> big_to_decimal(Vm& vm, Integer number) {
     Splitter splitter(vm, 10);
     write_decimal(vm, splitter, number, {characters + sign_size, estimate});
     const size_t excess = characters[sign_size] == '0' ? 1 : 0;
-    if (exceeds_digit_limit(vm, estimate - excess)) return too_long();
+    if (exceeds_digit_limit(vm, estimate - excess, limit)) return too_long();
     if (magnitude.is_negative()) characters[excess] = '-';
     return excess == 0 ? text : Str::from_ascii(vm, text->latin1().substr(excess));
 }
@@ -220,7 +215,7 @@ Value read_plain_decimal(std::string_view text) {
     return Value::small_int(is_negative ? -number : number);
 }
 
-[[gnu::noinline]] Result<Value> read_any_integer(Vm& vm, std::string_view text, int base) {
+[[gnu::noinline]] Result<Value> read_any_integer(Vm& vm, std::string_view text, int base, DigitLimit limit) {
     text = without_spaces(vm, text);
     const bool is_negative = take_sign(text);
     bool must_be_zero = false;
@@ -256,7 +251,7 @@ Value read_plain_decimal(std::string_view text) {
         count += skipped;
     }
     if (!follows_digit) return Value();
-    if (exceeds_digit_limit(vm, count) && !std::has_single_bit(static_cast<unsigned>(base))) {
+    if (exceeds_digit_limit(vm, count, limit) && !std::has_single_bit(static_cast<unsigned>(base))) {
         return vm.raise(ValueError,
                         "Exceeds the limit ({} digits) for integer string conversion: value has {} digits; use "
                         "sys.set_int_max_str_digits() to increase the limit",
@@ -270,9 +265,10 @@ Value read_plain_decimal(std::string_view text) {
 
 }  // namespace
 
-Result<Str*> integer_to_str(Vm& vm, Integer number, int base) {
+Result<Str*> integer_to_str(Vm& vm, Integer number, int base, DigitLimit limit) {
     if (!number.value.is_small_int()) {
-        return base == 10 ? big_to_decimal(vm, number) : big_to_binary_base(vm, number, static_cast<unsigned>(base));
+        return base == 10 ? big_to_decimal(vm, number, limit)
+                          : big_to_binary_base(vm, number, static_cast<unsigned>(base));
     }
     const int64_t small = number.value.as_small_int();
     if (small >= 0 && small < std::min(base, 10)) return Str::from_character(vm, static_cast<char32_t>('0' + small));
@@ -288,9 +284,9 @@ Result<Str*> integer_to_str(Vm& vm, Integer number, int base) {
     return Str::from_ascii(vm, {text, std::to_chars(text, std::end(text), small, base).ptr});
 }
 
-Result<Value> parse_integer(Vm& vm, std::string_view text, int base) {
+Result<Value> parse_integer(Vm& vm, std::string_view text, int base, DigitLimit limit) {
     const Value plain = base == 10 ? read_plain_decimal(text) : Value();
-    return plain ? plain : read_any_integer(vm, text, base);
+    return plain ? plain : read_any_integer(vm, text, base, limit);
 }
 
 }  // namespace fathom

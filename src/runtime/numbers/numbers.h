@@ -112,10 +112,13 @@ Result<double> integer_to_double(Vm& vm, Integer number);
 // Truncates. Raises for NaN and the infinities.
 Result<Value> double_to_integer(Vm& vm, double number);
 
-// As int(text, base) for ASCII text, or the empty Value if it is not a number. Raises past Vm::max_int_digits.
-Result<Value> parse_integer(Vm& vm, std::string_view text, int base);
-// The digits in base 2, 8, 10 or 16, after a minus if negative, with no prefix. Raises past Vm::max_int_digits.
-Result<Str*> integer_to_str(Vm& vm, Integer number, int base = 10);
+// Whether a conversion raises past Vm::max_int_digits.
+enum class DigitLimit : bool { Kept, Waived };
+
+// As int(text, base) for ASCII text, or the empty Value if it is not a number.
+Result<Value> parse_integer(Vm& vm, std::string_view text, int base, DigitLimit limit = DigitLimit::Kept);
+// The digits in base 2, 8, 10 or 16, after a minus if negative, with no prefix.
+Result<Str*> integer_to_str(Vm& vm, Integer number, int base = 10, DigitLimit limit = DigitLimit::Kept);
 // As float(text) for ASCII text without spaces or underscores. False if it is not a number.
 bool parse_double(std::string_view text, double& number);
 // repr(number)
