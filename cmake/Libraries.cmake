@@ -36,6 +36,7 @@ function(fathom_find name)
     target_link_libraries(fathom::${name} INTERFACE ${library})
 endfunction()
 
+fathom_find(b2 LINK HEADER blake2.h DEBIAN libb2-dev PROJECT libb2)
 fathom_find(boost_context LINK HEADER boost/context/detail/fcontext.hpp DEBIAN libboost-context-dev PROJECT boost)
 fathom_find(bz2 LINK HEADER bzlib.h DEBIAN libbz2-dev PROJECT bzip2)
 fathom_find(expat LINK HEADER expat.h DEBIAN libexpat1-dev)

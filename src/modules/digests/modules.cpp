@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <type_traits>
 
-#include "modules/digests/algorithms.h"
+#include "modules/digests/blake2.h"
+#include "modules/digests/shake.h"
 #include "modules/support/digits.h"
 #include "modules/support/pieces.h"
 #include "runtime/binding/binding.h"
@@ -28,7 +30,7 @@ struct Engine {
     FinishFunction* finish;
     size_t digest_size;  // zero if the caller chooses
     size_t block_size;
-    alignas(uint64_t) uint8_t state[sizeof(sha3_224_ctx)];  // the largest of all
+    alignas(uint64_t) uint8_t state[std::max(sizeof(sha3_224_ctx), sizeof(Blake2b))];  // the largest of all
 };
 
 struct Digest : Object {
@@ -223,7 +225,7 @@ public:
         return {};
     }
 
-    uint8_t bytes[Blake2<uint64_t>::kDigestSize] = {};
+    uint8_t bytes[Blake2b::kDigestSize] = {};
     size_t position = 0;
 
 private:
@@ -232,10 +234,10 @@ private:
     size_t taken_ = 0;
 };
 
-template <class Word>
+template <class State>
 Result<Digest*> blake2_new(Vm& vm, Type& type, Value data, Keywords keywords) {
-    using State = Blake2<Word>;
-    constexpr const char* kName = sizeof(Word) == 8 ? "blake2b" : "blake2s";
+    constexpr bool kIsWide = std::is_same_v<State, Blake2b>;
+    constexpr const char* kName = kIsWide ? "blake2b" : "blake2s";
     constexpr size_t kSize = State::kDigestSize;
     ParameterBlock block(vm, keywords);
     TRY(block.add_byte("digest_size", kSize, 1, kSize, " bytes"));
@@ -244,7 +246,7 @@ Result<Digest*> blake2_new(Vm& vm, Type& type, Value data, Keywords keywords) {
     TRY(block.add_byte("fanout", 1, 0, UINT8_MAX));
     TRY(block.add_byte("depth", 1, 1, UINT8_MAX));
     TRY(block.add_unsigned("leaf_size", 4));
-    TRY(block.add_unsigned("node_offset", sizeof(Word) == 8 ? 8 : 6));
+    TRY(block.add_unsigned("node_offset", kIsWide ? 8 : 6));
     TRY(block.add_byte("node_depth", 0, 0, UINT8_MAX));
     TRY(block.add_byte("inner_size", 0, 0, kSize));
     block.position = kSize / 2;
@@ -266,9 +268,9 @@ Result<Digest*> blake2_new(Vm& vm, Type& type, Value data, Keywords keywords) {
     return digest;
 }
 
-template <FixedText Name, class Word>
+template <FixedText Name, class State>
 void add_blake2(Vm& vm, Module& module, std::string_view prefix) {
-    static constexpr Definition kOwn[] = {constructor<"__new__(cls, data=?, /, **options)", blake2_new<Word>>()};
+    static constexpr Definition kOwn[] = {constructor<"__new__(cls, data=?, /, **options)", blake2_new<State>>()};
     static constexpr auto kDefinitions = join_definitions(kCommon, kFixedLength, kOwn);
     static constexpr ClassSpec kSpec = describe_class<Digest>(Name.view(), kDefinitions);
     module.add_class(vm, kSpec);
@@ -276,10 +278,10 @@ void add_blake2(Vm& vm, Module& module, std::string_view prefix) {
         set_type_attribute(vm, vm.type(kSpec), intern(vm, name), Value::small_int(size));
         module.add(vm, format_text(vm, "{}_{}", prefix, name)->latin1(), Value::small_int(size));
     };
-    add_size("SALT_SIZE", Blake2<Word>::kDigestSize / 4);
-    add_size("PERSON_SIZE", Blake2<Word>::kDigestSize / 4);
-    add_size("MAX_KEY_SIZE", Blake2<Word>::kDigestSize);
-    add_size("MAX_DIGEST_SIZE", Blake2<Word>::kDigestSize);
+    add_size("SALT_SIZE", State::kDigestSize / 4);
+    add_size("PERSON_SIZE", State::kDigestSize / 4);
+    add_size("MAX_KEY_SIZE", State::kDigestSize);
+    add_size("MAX_DIGEST_SIZE", State::kDigestSize);
 }
 
 }  // namespace
@@ -321,8 +323,8 @@ Status initialize_sha3(Vm& vm, Module& module) {
 }
 
 Status initialize_blake2(Vm& vm, Module& module) {
-    digests::add_blake2<"_blake2.blake2b", uint64_t>(vm, module, "BLAKE2B");
-    digests::add_blake2<"_blake2.blake2s", uint32_t>(vm, module, "BLAKE2S");
+    digests::add_blake2<"_blake2.blake2b", digests::Blake2b>(vm, module, "BLAKE2B");
+    digests::add_blake2<"_blake2.blake2s", digests::Blake2s>(vm, module, "BLAKE2S");
     return {};
 }
 

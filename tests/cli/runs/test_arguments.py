@@ -12,6 +12,7 @@ LICENCES = {
     **dict.fromkeys(["gmp", "nettle", "libunistring", "libseccomp", "glibc"], "common-licenses/LGPL"),
     **dict.fromkeys(["bzip2", "cli11", "libedit", "xxhash"], "Redistribution and use in source and binary forms"),
     **dict.fromkeys(["boost", "expat", "nlohmann-json"], "Permission is hereby granted, free of charge"),
+    "libb2": "CC0 1.0 Universal",
     "zlib": "Jean-loup Gailly",
     "gcc": "GCC RUNTIME LIBRARY EXCEPTION",
     "tzdata": "public",
