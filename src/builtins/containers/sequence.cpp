@@ -45,9 +45,6 @@ void copy_selection(Vm& vm, Slot* target, Values source, const Selection& select
 }
 
 Result<size_t> repeat_count(Vm& vm, Value count) {
-    if (!count.is_small_int() && !has_index(vm, count)) {
-        return vm.raise(TypeError, "can't multiply sequence by non-int of type '{}'", vm.type_of(count));
-    }
     return static_cast<size_t>(std::max<int64_t>(TRY(to_int64(vm, count)), 0));
 }
 

@@ -36,7 +36,7 @@ Result<Enumerate*> enumerate_new(Vm& vm, Type& type, Value iterable, Integer sta
 }
 
 Result<Value> enumerate_next_pair(Vm& vm, Enumerate& self, Value& second) {
-    const Value item = TRY(next_item(vm, self.iterator));
+    const Value item = TRY(relay_item(vm, self.iterator));
     if (!item) return item;
     const Value count = self.count;
     self.count = count.is_small_int()
@@ -90,12 +90,16 @@ Result<Value> finish_zip(Vm& vm, const Zip& self, size_t index) {
     return Value();
 }
 
+Result<Value> next_for_zip(Vm& vm, const Zip& self, Value iterator) {
+    return self.is_strict ? next_item(vm, iterator) : relay_item(vm, iterator);
+}
+
 Result<Value> zip_next(Vm& vm, Zip& self) {
     const Tuple& iterators = *self.iterators;
     if (iterators.empty()) return Value();
     Tuple* row = Tuple::allocate(vm, iterators.size());
     for (size_t index = 0; index < iterators.size(); ++index) {
-        const Value item = TRY(next_item(vm, iterators[index]));
+        const Value item = TRY(next_for_zip(vm, self, iterators[index]));
         if (!item) return finish_zip(vm, self, index);
         row->slots()[index] = item;
     }
@@ -105,9 +109,9 @@ Result<Value> zip_next(Vm& vm, Zip& self) {
 Result<Value> zip_next_pair(Vm& vm, Zip& self, Value& second) {
     const Tuple& iterators = *self.iterators;
     if (iterators.size() != 2) return zip_next(vm, self);
-    const Value first = TRY(next_item(vm, iterators[0]));
+    const Value first = TRY(next_for_zip(vm, self, iterators[0]));
     if (!first) return finish_zip(vm, self, 0);
-    second = TRY(next_item(vm, iterators[1]));
+    second = TRY(next_for_zip(vm, self, iterators[1]));
     return second ? first : finish_zip(vm, self, 1);
 }
 
@@ -147,12 +151,12 @@ Result<Map*> map_new(Vm& vm, Type& type, Values arguments) {
 Result<Value> map_next(Vm& vm, Map& self) {
     const Tuple& iterators = *self.iterators;
     if (iterators.size() == 1) {
-        const Value item = TRY(next_item(vm, iterators[0]));
+        const Value item = TRY(relay_item(vm, iterators[0]));
         return item ? call(vm, self.function, item) : item;
     }
     const ArgumentBuffer items(vm, iterators.size());
     for (size_t index = 0; index < iterators.size(); ++index) {
-        items[index] = TRY(next_item(vm, iterators[index]));
+        items[index] = TRY(relay_item(vm, iterators[index]));
         if (!items[index]) return Value();
     }
     return call_with(vm, self.function, Arguments{items.data(), iterators.size()});
@@ -188,7 +192,7 @@ Result<Filter*> filter_new(Vm& vm, Type& type, Value predicate, Value iterable) 
 
 Result<Value> filter_next(Vm& vm, Filter& self) {
     for (;;) {
-        const Value item = TRY(next_item(vm, self.iterator));
+        const Value item = TRY(relay_item(vm, self.iterator));
         if (!item || TRY(passes_test(vm, self.predicate, item))) return item;
     }
 }

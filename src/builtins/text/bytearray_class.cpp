@@ -4,6 +4,7 @@
 // looks at the size.
 #include <algorithm>
 
+#include "builtins/containers/sequence.h"
 #include "builtins/formatting/quoting.h"
 #include "builtins/text/bytes_methods.h"
 #include "builtins/text/memory_view.h"
@@ -157,7 +158,7 @@ Result<ByteArray*> bytearray_add_in_place(Vm& vm, ByteArray& self, Value other) 
 }
 
 Result<ByteArray*> bytearray_repeat_in_place(Vm& vm, ByteArray& self, Value times) {
-    const size_t count = TRY(to_repeat_count(vm, times));
+    const size_t count = TRY(repeat_count(vm, times));
     TRY(repeat_in_place(vm, self, count));
     return &self;
 }

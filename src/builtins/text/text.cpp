@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "builtins/containers/containers.h"
+#include "builtins/containers/sequence.h"
 #include "runtime/text/bytes_builder.h"
 
 namespace fathom {
@@ -56,7 +57,7 @@ Result<Value> text_subscript(Vm& vm, Value self, Value key) {
 }
 
 Result<Value> text_repeat(Vm& vm, Value self, Value times) {
-    const size_t count = TRY(to_repeat_count(vm, times));
+    const size_t count = TRY(repeat_count(vm, times));
     const Text text = Text::of(self);
     if (count <= 1 || text.empty()) return text.piece(vm, 0, count * text.size);
     const size_t size = saturating_multiply(text.size, count);
@@ -122,13 +123,6 @@ Result<uint8_t> to_byte(Vm& vm, Value value, std::string_view complaint) {
     const int64_t number = value.is_small_int() ? value.as_small_int() : TRY(to_clamped_int64(vm, value));
     if (number < 0 || number > 0xFF) return vm.raise(ValueError, complaint);
     return static_cast<uint8_t>(number);
-}
-
-Result<size_t> to_repeat_count(Vm& vm, Value count) {
-    if (!count.is_small_int() && !has_index(vm, count)) {
-        return vm.raise(TypeError, "can't multiply sequence by non-int of type '{}'", vm.type_of(count));
-    }
-    return std::max<int64_t>(TRY(to_int64(vm, count)), 0);
 }
 
 void add_text_methods(Vm& vm, Type& type) {

@@ -95,8 +95,6 @@ struct Parameter<OptionalStr> {
 
 // An integer from 0 to 255.
 Result<uint8_t> to_byte(Vm& vm, Value value, std::string_view complaint = "byte must be in range(0, 256)");
-// The right side of `sequence * count`; zero if it is negative.
-Result<size_t> to_repeat_count(Vm& vm, Value count);
 
 // The methods that all three classes have, by subject.
 void add_searching_methods(Vm& vm, Type& type);

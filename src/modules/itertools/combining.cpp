@@ -105,7 +105,7 @@ Result<Value> accumulate_next(Vm& vm, Accumulate& self) {
         self.is_total_pending = false;
         return self.total;
     }
-    Value item = TRY(next_item(vm, self.source));
+    Value item = TRY(relay_item(vm, self.source));
     if (!item) return item;
     if (self.total) {
         item = TRY(self.function.is_none() ? binary_operation(vm, BinaryOperator::Add, self.total, item)
@@ -152,7 +152,7 @@ Result<Pairwise*> pairwise_new(Vm& vm, Type& type, Value iterable) {
 }
 
 Result<Value> pull(Vm& vm, Pairwise& self) {
-    const Result<Value> item = self.source ? next_item(vm, self.source) : Value();
+    const Result<Value> item = self.source ? relay_item(vm, self.source) : Value();
     self.previous = item.raised() ? Value() : item.value();
     if (!self.previous) self.source = Value();
     return item;
@@ -188,7 +188,7 @@ Result<StarMap*> star_map_new(Vm& vm, Type& type, Value function, Value iterable
 }
 
 Result<Value> star_map_next(Vm& vm, StarMap& self) {
-    const Value arguments = TRY(next_item(vm, self.source));
+    const Value arguments = TRY(relay_item(vm, self.source));
     return arguments ? call_with(vm, self.function, TRY(to_tuple(vm, arguments))->values()) : arguments;
 }
 

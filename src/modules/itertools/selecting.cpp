@@ -35,20 +35,20 @@ Result<bool> has_failed_by(Vm& vm, Sieve& self, Value item) {
 
 Result<Value> drop_while_next(Vm& vm, Sieve& self) {
     for (;;) {
-        const Value item = TRY(next_item(vm, self.source));
+        const Value item = TRY(relay_item(vm, self.source));
         if (!item || TRY(has_failed_by(vm, self, item))) return item;
     }
 }
 
 Result<Value> take_while_next(Vm& vm, Sieve& self) {
     if (self.has_failed) return Value();
-    const Value item = TRY(next_item(vm, self.source));
+    const Value item = TRY(relay_item(vm, self.source));
     return !item || TRY(has_failed_by(vm, self, item)) ? Value() : item;
 }
 
 Result<Value> filter_false_next(Vm& vm, Sieve& self) {
     for (;;) {
-        const Value item = TRY(next_item(vm, self.source));
+        const Value item = TRY(relay_item(vm, self.source));
         if (!item || !TRY(passes_test(vm, self.predicate, item))) return item;
     }
 }
@@ -89,8 +89,8 @@ Result<Compress*> compress_new(Vm& vm, Type& type, Value data, Value flags) {
 
 Result<Value> compress_next(Vm& vm, Compress& self) {
     for (;;) {
-        const Value item = TRY(next_item(vm, self.source));
-        const Value selector = item ? TRY(next_item(vm, self.selectors)) : Value();
+        const Value item = TRY(relay_item(vm, self.source));
+        const Value selector = item ? TRY(relay_item(vm, self.selectors)) : Value();
         if (!selector) return selector;
         if (TRY(is_true(vm, selector))) return item;
     }
@@ -148,10 +148,10 @@ Result<SliceIterator*> slice_new(Vm& vm, Type& type, Value iterable, Value first
 
 Result<Value> advance(Vm& vm, SliceIterator& self, Value source) {
     for (; self.consumed < self.upcoming; ++self.consumed) {
-        if (!TRY(next_item(vm, source))) return Value();
+        if (!TRY(relay_item(vm, source))) return Value();
     }
     if (self.consumed >= self.stop) return Value();
-    const Value item = TRY(next_item(vm, source));
+    const Value item = TRY(relay_item(vm, source));
     ++self.consumed;
     self.upcoming = std::min(saturating_add(self.upcoming, self.step), self.stop);
     return item;

@@ -21,6 +21,11 @@ bool is_last_resort(Value method) {
     return method && method.is<NativeFunction>() && method.as<NativeFunction>().definition->is_last_resort;
 }
 
+// In CPython `count *= sequence` fails for such a count. Any class of the program's is one.
+bool could_be_sequence(const Type& type) {
+    return !type.is_native || type.special(Special::Length) || type.special(Special::Contains);
+}
+
 // The methods that may take part in `left OP right`.
 class Operation {
 public:
@@ -57,14 +62,14 @@ public:
         const Attempt* deferred = nullptr;
         for (const Attempt& attempt : attempts) {
             if (!attempt.method) continue;
-            if (is_last_resort(attempt.method)) {
+            if (is_last_resort(attempt.method) && waits(attempt.method, attempt.is_reflected)) {
                 if (deferred == nullptr) deferred = &attempt;
                 continue;
             }
             const Value result = TRY(apply(attempt.method, attempt.is_reflected));
             if (!result.is_not_implemented()) return result;
         }
-        if (deferred != nullptr) {
+        if (deferred != nullptr && !(deferred->is_reflected && is_in_place_ && could_be_sequence(vm_.type_of(left_)))) {
             const Value count = deferred->is_reflected ? left_ : right_;
             if (operation_ == BinaryOperator::Multiply && !count.is_small_int() && !has_index(vm_, count)) {
                 return vm_.raise(TypeError, "can't multiply sequence by non-int of type '{}'", vm_.type_of(count));
@@ -76,6 +81,17 @@ public:
     }
 
 private:
+    // Whether a sequence's own method lets the other operand go first. In CPython it does not if a subclass overrides
+    // the other direction, nor if it is the `+=` of a subclass.
+    bool waits(Value method, bool is_reflected) const {
+        const Type& type = vm_.type_of(is_reflected ? right_ : left_);
+        if (type.is_native) return true;
+        if (!is_reflected && method == in_place_) return operation_ != BinaryOperator::Add;
+        const Value opposite =
+            type.special(special_at(is_reflected ? Special::Add : Special::ReflectedAdd, operation_));
+        return !opposite || is_last_resort(opposite);
+    }
+
     Result<Value> apply(Value method, bool is_reflected) const {
         if (is_reflected)
             return call_operator(vm_, special_at(Special::ReflectedAdd, operation_), method, right_, left_);

@@ -47,18 +47,28 @@ Raised refuse_item_change(Vm& vm, const Type& type, Value key, Special missing) 
                     is_sequence_index ? "doesn't" : "does not");
 }
 
-Result<Value> call_next(Vm& vm, Value iterator) {
+[[gnu::always_inline]] inline Result<Value> call_next(Vm& vm, Value iterator) {
     vm.guard_stack();
     const Type& type = vm.type_of(iterator);
-    Result<Value> item = Value();
-    if (type.next != nullptr) {
-        item = type.next(vm, *iterator.as_object());
-    } else if (const Value method = type.special(Special::Next)) {
-        item = call_unbound(vm, method, iterator);
-    } else {
-        return vm.raise(TypeError, "'{}' object is not an iterator", type);
-    }
-    return item.raised() && vm.catch_pending(StopIteration) ? Value() : item;
+    if (type.next != nullptr) return type.next(vm, *iterator.as_object());
+    if (const Value method = type.special(Special::Next)) return call_unbound(vm, method, iterator);
+    return vm.raise(TypeError, "'{}' object is not an iterator", type);
+}
+
+template <bool CatchesStop>
+[[gnu::noinline]] Result<Value> advance_by_call(Vm& vm, Value iterator) {
+    const Result<Value> item = call_next(vm, iterator);
+    return CatchesStop && item.raised() && vm.catch_pending(StopIteration) ? Value() : item;
+}
+
+template <bool CatchesStop>
+[[gnu::always_inline]] inline Result<Value> advance(Vm& vm, Value iterator) {
+    vm.poll();
+    const ClassSpec* spec = vm.shape_of(iterator).native;
+    if (spec == &kListIteratorClass) return iterator.as<SequenceWalk<List>>().advance(vm);
+    if (spec == &kTupleIteratorClass) return iterator.as<SequenceWalk<Tuple>>().advance(vm);
+    if (spec == &kRangeIteratorClass) return iterator.as<RangeWalk>().advance();
+    return advance_by_call<CatchesStop>(vm, iterator);
 }
 
 }  // namespace
@@ -157,14 +167,8 @@ Result<Value> get_iterator(Vm& vm, Value iterable) {
     return vm.raise(TypeError, "iter() returned non-iterator of type '{}'", vm.type_of(iterator));
 }
 
-Result<Value> next_item(Vm& vm, Value iterator) {
-    vm.poll();
-    const ClassSpec* spec = vm.shape_of(iterator).native;
-    if (spec == &kListIteratorClass) return iterator.as<SequenceWalk<List>>().advance(vm);
-    if (spec == &kTupleIteratorClass) return iterator.as<SequenceWalk<Tuple>>().advance(vm);
-    if (spec == &kRangeIteratorClass) return iterator.as<RangeWalk>().advance();
-    return call_next(vm, iterator);
-}
+Result<Value> next_item(Vm& vm, Value iterator) { return advance<true>(vm, iterator); }
+Result<Value> relay_item(Vm& vm, Value iterator) { return advance<false>(vm, iterator); }
 
 Value Iteration::next_in_other_sequence(Vm& vm) {
     return visit(vm, [this](size_t size, auto read) { return position_ < size ? read(position_++) : Value(); });

@@ -146,5 +146,7 @@ Result<Value> get_iterator(Vm& vm, Value iterable);
 bool is_iterable(Vm& vm, Value value);
 // The next item, or the empty Value instead of StopIteration. It counts a step.
 Result<Value> next_item(Vm& vm, Value iterator);
+// The same for an iterator that ends with its source: a StopIteration that was raised passes on, with its value.
+Result<Value> relay_item(Vm& vm, Value iterator);
 
 }  // namespace fathom

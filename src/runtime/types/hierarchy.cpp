@@ -17,6 +17,17 @@
 namespace fathom {
 namespace {
 
+int storage_flags(const Type& type) { return type.flags & (kHasDict | kWeakReferable); }
+
+// The nearest class that is native, or that adds slots, a dict or weak references to its base.
+const Type& last_to_add_storage(const Type& type) {
+    const Type* owner = &type;
+    while (!owner->is_native && owner->slot_names->empty() && storage_flags(*owner) == storage_flags(*owner->base)) {
+        owner = owner->base;
+    }
+    return *owner;
+}
+
 // The class that gave this one its layout.
 const Type& layout_owner(const Type& type) {
     const Type* owner = &type;
@@ -191,12 +202,15 @@ Status update_mro(Vm& vm, Type& type) {
 }
 
 bool have_same_layout(const Type& first, const Type& second) {
-    if (first.has(kHasDict) != second.has(kHasDict) || first.layout_size != second.layout_size) return false;
-    const Type* left = &layout_owner(first);
-    const Type* right = &layout_owner(second);
-    if (left == right) return true;
-    return !left->is_native && !right->is_native && &layout_owner(*left->base) == &layout_owner(*right->base) &&
-           std::ranges::equal(*left->slot_names, *right->slot_names);
+    const Type& left = last_to_add_storage(first);
+    const Type& right = last_to_add_storage(second);
+    if (&left == &right) return true;
+    if (left.is_native || right.is_native || left.base != right.base) return false;
+    // CPython keeps such a dict after the items, and does not recognise it there.
+    if (left.has(kHasDict) && left.base->has(kVariableSize) && left.native->kind != Kind::Str &&
+        !left.base->has(kHasDict))
+        return false;
+    return storage_flags(left) == storage_flags(right) && std::ranges::equal(*left.slot_names, *right.slot_names);
 }
 
 Status replace_bases(Vm& vm, Type& type, Tuple& bases) {
