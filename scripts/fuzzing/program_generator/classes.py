@@ -54,11 +54,5 @@ f(A.__new__(A), B.__new__(B), C.__new__(C))
 
 def program(source: random.Random) -> str:
     text = GRAMMAR.expand(source, PROGRAM, 0)
-    if re.search(r"\((list|str|tuple)\):", text):
-        # How + and * find a sequence's own methods in a subclass is an accident of CPython's slots.
-        text = re.sub(r"__([ri]?)(add|mul)__", r"__\1sub__", text).replace("*=", "-=")
-    if "__slots__" in text:
-        # Fathom lets an object change its class between more layouts than CPython does.
-        text = text.replace("__class__", "w")
     numbers = itertools.count()
     return lay_out(re.sub(r"\bmethod\(", lambda _: f"special({next(numbers)}, lambda: ", text))

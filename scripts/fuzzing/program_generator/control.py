@@ -7,7 +7,6 @@ import random
 
 from program_generator.grammar import Grammar, lay_out
 
-# A `pair` never names a variable twice: early releases of CPython 3.11 store `a, a = 1, 2` in the wrong order.
 COMMON = """
 name: a ¦ b ¦ c
 constant: 0 ¦ 1 ¦ 2 ¦ 3 ¦ -1 ¦ 2.5 ¦ 4611686018427387903 ¦ None ¦ 'x' ¦ (1, 2) ¦ [0, 1, 2] ¦ {'k': 1}
@@ -25,7 +24,7 @@ test: $name ¦ $name < $number ¦ $name == $name ¦ flip() ¦ flip() ‖ not $va
 items: range(3) ¦ (1, 0) ¦ [a, b] ¦ () ¦ counted() ¦ 'xy'
 error: ValueError ¦ KeyError ¦ TypeError ¦ Exception ¦ ZeroDivisionError ¦ StopIteration
 target: $name ¦ $name ¦ $name ¦ box.x ¦ items[$number] ‖ items[$value]
-pair: a, b ¦ c, a ¦ b, c ¦ $name, box.x ¦ items[$name], $name ¦ $name, items[$name]
+pair: a, b ¦ $name, $name ¦ c, a ¦ b, c ¦ $name, box.x ¦ items[$name], $name ¦ $name, items[$name]
 pattern: $number ¦ None ¦ 'x' ¦ int() ¦ (0 | 1) ¦ [_, _] ¦ [a, *b] ¦ {'k': c} ¦ float(a) ‖ [$pattern, *_]
   ($pattern as d)
 simple: say($value) ¦ say(a, b, c) ¦ $target = $value ¦ $target $operator= $value ¦ $target = $target = $value
@@ -104,12 +103,11 @@ def place_jumps(source: random.Random, text: str) -> str:
 
 
 def program(source: random.Random) -> str:
-    """It prints no line for a NameError, which CPython can get wrong once it has fused two instructions."""
     keyword, drive, grammar = source.choice(FORMS)
     ending = "yield" if drive == DRIVE_STREAM else "return"
     text = f"""{keyword} f(a, b, c=2):«$statement⏎$statement⏎$statement⏎{ending} a, b»
         for arguments in [(0, 1), (1, 2), (2, 3, 0), (3, $constant), ($constant, $constant)]:«try:«{drive}»
         except Exception as e:«say(repr(e), repr(e.__context__), repr(e.__cause__))
-        say(isinstance(e, NameError) or e.__traceback__.tb_next and e.__traceback__.tb_next.tb_lineno)»»
+        say(type(e).__name__, 'on line', e.__traceback__.tb_next and e.__traceback__.tb_next.tb_lineno)»»
         say = lambda *values, **named: 0""".replace("\n", "⏎")
     return lay_out(SETTING + place_jumps(source, grammar.expand(source, text, source.randrange(2, 5))))

@@ -1,7 +1,6 @@
 """Expressions over the built-in types and their methods. Sets hold only numbers, whose order is specified."""
 
 import random
-import re
 
 from program_generator.grammar import SYMBOL, Grammar
 
@@ -155,7 +154,7 @@ def ill_typed(source: random.Random) -> str:
     operands = [
         match for match in SYMBOL.finditer(template) if match[1] in (*TYPES, "small", "index", "iterable", "real")
     ]
-    if operands and not re.search(r"hash|set|dict_change|%\$|^{\$small", template):
+    if operands:
         operand = source.choice(operands)
         template = f"{template[: operand.start()]}($wrong){template[operand.end() :]}"
     return shown(GRAMMAR.expand(source, template, 0))

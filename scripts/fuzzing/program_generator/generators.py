@@ -9,7 +9,9 @@ item: 0 ¦ 1 ¦ 1 ¦ 2 ¦ n ¦ n ¦ 2.5 ¦ 2**62 ¦ 's' ¦ (n, 1) ¦ Loud() ¦ N
 error: ValueError ¦ KeyError ¦ StopIteration ¦ GeneratorExit
 caught: ValueError ¦ KeyError ¦ Exception ¦ GeneratorExit
 inner: below(n + 1) ¦ below(n + 1) ¦ below(n + 1) ¦ [1, 2] ¦ range(2) ¦ Relay(below(n + 1)) ¦ kept[0] ¦ kept[-1]
-  (x for x in below(n + 1)) ¦ ((x, n) for x in below(n))
+  (x for x in below(n + 1)) ¦ ((x, n) for x in below(n)) ¦ $adapter
+adapter: zip(below(n + 1)) ¦ zip(below(n), below(n)) ¦ enumerate(below(n)) ¦ map(state, below(n))
+  filter(None, below(n)) ¦ itertools.islice(below(n), 1, 9) ¦ itertools.chain(below(n)) ¦ zip(below(n), strict=True)
 consumer: sum ¦ list ¦ tuple ¦ any ¦ all ¦ min ¦ max ¦ sorted ¦ set ¦ dict ¦ ''.join ¦ collections.deque ¦ math.fsum
   next ¦ bytes ¦ dict.fromkeys ¦ math.prod ¦ collections.Counter ¦ [0].extend
 consume: $consumer(s) ¦ $consumer(s) ¦ $consumer(s) ¦ 1 in s ¦ [*s] ¦ [x for x in s] ¦ [y for x, y in s] ¦ sum(s, 0.5)

@@ -22,7 +22,7 @@ convert: int ¦ float ¦ round ¦ math.floor ¦ math.ceil ¦ D.as_tuple ¦ D.as_
 layout: f ¦ .2f ¦ ,.0f ¦ e ¦ .3e ¦ +010.1f ¦ .4g ¦ g ¦ .1% ¦ *^12 ¦ z.1f ¦ 012,.2f ¦ .3 ¦ .0E
 value: $number $operator $operand ¦ $operand $operator $number ¦ c.$unary($operand) ¦ c.$binary($operand, $operand)
   c.$binary($operand, $operand) ¦ $convert($number) ¦ format($number, '$layout') ¦ round($number, $sign$small)
-  Context(c.prec, traps=[]).power($number, $sign$small) ¦ c.create_decimal($number)
+  ('power', c.power($number, $sign$small)) ¦ c.create_decimal($number)
   c.fma($operand, $operand, $operand) ¦ hash(D('$sign$digits$exponent'))
 precision: 1 ¦ 3 ¦ 9 ¦ 19 ¦ 28 ¦ 28 ¦ 36 ¦ 37 ¦ 38 ¦ 39 ¦ 80
 rounding: UP ¦ DOWN ¦ CEILING ¦ FLOOR ¦ HALF_UP ¦ HALF_DOWN ¦ HALF_EVEN ¦ HALF_EVEN ¦ 05UP
@@ -57,7 +57,7 @@ body: «$statement⏎$statement⏎$statement»
 # A task awaits only later ones, since how far a cycle of cancellations gets depends on the depth of the stack.
 TASKS_PROGRAM = """
 import asyncio
-def show(e):«print(type(e).__name__, '' if type(e) is RuntimeError else e.args)»
+def show(e):«print(type(e).__name__, e.args)»
 async def f(n=0):$body
 async def g(n=1):$body
 async def h(n=2):$body

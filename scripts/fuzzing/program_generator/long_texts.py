@@ -27,7 +27,7 @@ value: s.$test() ¦ b.$test() ¦ s.$search($short, $index, $index) ¦ b.$search(
   io.TextIOWrapper(io.BytesIO(b), 'utf-8', 'replace', $newline).readlines() ¦ f'{s!a:>99}{s:.70}' ¦ '%s%r' % (s, s)
   $short.join(s) ¦ re.sub('a+', $short.replace('\\', ''), s) ¦ pickle.loads(pickle.dumps(s)) ¦ s.isidentifier()
 change: s = s[1:] ¦ s = s[:-1] ¦ s += $run ¦ t, s = s, s + '$unit' ¦ s, t = t + $run, s ¦ b = bytearray(raw(s))
-attempt: try:«check($value)»except Exception as e:«print(type(e).__name__, getattr(e, 'start', 0))»$change
+attempt: try:«check($value)»except Exception as e:«print(type(e).__name__, ascii(str(e))[:200])»$change
 """)
 
 # A string that is held in too wide a form prints as it should, but does not equal a fresh copy.
