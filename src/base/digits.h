@@ -12,7 +12,7 @@ inline constexpr char kLowerHexDigits[] = "0123456789abcdef";
 inline constexpr char kUpperHexDigits[] = "0123456789ABCDEF";
 
 // A table, since digits and letters alternate too wildly for branches.
-template <int Base, int8_t Otherwise>
+template <int8_t Base, int8_t Otherwise>
 inline constexpr auto kDigitValues = [] {
     std::array<int8_t, 256> values{};
     values.fill(Otherwise);
@@ -31,6 +31,7 @@ constexpr int hex_digit_value(char32_t character) { return character <= 0xFF ? k
 
 // The last `count` digits of the number. Returns the end of what it wrote.
 constexpr char* write_hex_number(char* target, uint64_t number, size_t count, const char* digits = kLowerHexDigits) {
+#pragma GCC unroll 8
     for (size_t place = count; place-- != 0; number >>= 4) target[place] = digits[number & 15];
     return target + count;
 }

@@ -56,19 +56,14 @@ Raised refuse_item_change(Vm& vm, const Type& type, Value key, Special missing) 
 }
 
 template <bool CatchesStop>
-[[gnu::noinline]] Result<Value> advance_by_call(Vm& vm, Value iterator) {
-    const Result<Value> item = call_next(vm, iterator);
-    return CatchesStop && item.raised() && vm.catch_pending(StopIteration) ? Value() : item;
-}
-
-template <bool CatchesStop>
 [[gnu::always_inline]] inline Result<Value> advance(Vm& vm, Value iterator) {
     vm.poll();
     const ClassSpec* spec = vm.shape_of(iterator).native;
     if (spec == &kListIteratorClass) return iterator.as<SequenceWalk<List>>().advance(vm);
     if (spec == &kTupleIteratorClass) return iterator.as<SequenceWalk<Tuple>>().advance(vm);
     if (spec == &kRangeIteratorClass) return iterator.as<RangeWalk>().advance();
-    return advance_by_call<CatchesStop>(vm, iterator);
+    const Result<Value> item = call_next(vm, iterator);
+    return CatchesStop && item.raised() && vm.catch_pending(StopIteration) ? Value() : item;
 }
 
 }  // namespace
