@@ -6,19 +6,19 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/digits.h"
 #include "json/reader.h"
 
 namespace fathom {
 namespace {
 
 void append_escape(std::string& json, uint16_t unit) {
-    constexpr std::string_view kDigits = "0123456789abcdef";
     const size_t found = unit < 0x80 ? kJsonEscapedCharacters.find(static_cast<char>(unit)) : std::string_view::npos;
     if (found != std::string_view::npos) {
         json += {'\\', kJsonEscapeLetters[found]};
     } else {
-        json += "\\u";
-        for (const int shift : {12, 8, 4, 0}) json += kDigits[unit >> shift & 0xF];
+        char digits[4];
+        json.append("\\u").append(digits, write_hex_number(digits, unit, sizeof digits));
     }
 }
 
