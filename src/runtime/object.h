@@ -135,7 +135,7 @@ struct ClassSpec {
     uint16_t flags;
     Kind kind;
     TraceFunction trace;
-    // Set for classes that expose their bytes (see objects/bytes.h).
+    // Set for classes that expose their bytes (see text/bytes.h).
     Result<Buffer> (*buffer)(Vm&, Object&) = nullptr;
     // Adds what definitions cannot express, such as class constants.
     void (*finish)(Vm&, Type&) = nullptr;

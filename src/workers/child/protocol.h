@@ -5,7 +5,7 @@
 // child's wait status. The child reads a Request, and writes a Reply. Each message is a length and that many bytes.
 //
 // A worker for sessions answers each socket at once, with the child's process id. That child reads a Request, its
-// SessionSettings, and a socket to the caller: see session/session_runner.h.
+// SessionSettings, and a socket to the caller: see sessions/session_runner.h.
 #pragma once
 
 #include <cstdint>
