@@ -94,6 +94,7 @@ using Root = NodeOf<FieldType::Root>;
 using Statement = NodeOf<FieldType::Statement>;
 using Expression = NodeOf<FieldType::Expression>;
 using Pattern = NodeOf<FieldType::Pattern>;
+using TypeParameter = NodeOf<FieldType::TypeParameter>;
 using Statements = std::span<Statement*>;
 using Expressions = std::span<Expression*>;
 

@@ -1,5 +1,5 @@
 // The one description of the syntax tree. The structs (ast.h), their reflection (reflection.h) and the classes of the
-// `_ast` module all follow from it. Nodes and fields are Python's: https://docs.python.org/3.11/library/ast.html
+// `_ast` module all follow from it. Nodes and fields are Python's: https://docs.python.org/3.15/library/ast.html
 #pragma once
 
 // clang-format off
@@ -12,6 +12,7 @@
     X(Pattern,       "pattern",       true)                                                                            \
     X(ExceptHandler, "excepthandler", true)                                                                            \
     X(TypeIgnore,    "type_ignore",   false)                                                                           \
+    X(TypeParameter, "type_param",    true)                                                                            \
     X(ForClause,     "comprehension", false)                                                                           \
     X(Parameters,    "arguments",     false)                                                                           \
     X(Parameter,     "arg",           true)                                                                            \
@@ -39,15 +40,17 @@
                                                                                                                        \
     N(FunctionDef, "FunctionDef", Statement,                                                                           \
       F(One, Identifier, name) F(One, Parameters, args) F(Many, Statement, body) F(Many, Expression, decorator_list)   \
-      F(Optional, Expression, returns) F(Optional, Text, type_comment))                                                \
+      F(Optional, Expression, returns) F(Optional, Text, type_comment) F(Many, TypeParameter, type_params))            \
     A(AsyncFunctionDef, "AsyncFunctionDef", FunctionDef)                                                               \
     N(ClassDef, "ClassDef", Statement,                                                                                 \
       F(One, Identifier, name) F(Many, Expression, bases) F(Many, Keyword, keywords) F(Many, Statement, body)          \
-      F(Many, Expression, decorator_list))                                                                             \
+      F(Many, Expression, decorator_list) F(Many, TypeParameter, type_params))                                         \
     N(Return, "Return", Statement, F(Optional, Expression, value))                                                     \
     N(Delete, "Delete", Statement, F(Many, Expression, targets))                                                       \
     N(Assign, "Assign", Statement,                                                                                     \
       F(Many, Expression, targets) F(One, Expression, value) F(Optional, Text, type_comment))                          \
+    N(TypeAlias, "TypeAlias", Statement,                                                                               \
+      F(One, Expression, name) F(Many, TypeParameter, type_params) F(One, Expression, value))                          \
     N(AugAssign, "AugAssign", Statement, F(One, Expression, target) F(One, Infix, op) F(One, Expression, value))       \
     N(AnnAssign, "AnnAssign", Statement,                                                                               \
       F(One, Expression, target) F(One, Expression, annotation) F(Optional, Expression, value)                         \
@@ -67,9 +70,9 @@
       F(Many, Statement, finalbody))                                                                                   \
     A(TryStar, "TryStar", Try)                                                                                         \
     N(Assert, "Assert", Statement, F(One, Expression, test) F(Optional, Expression, msg))                              \
-    N(Import, "Import", Statement, F(Many, Alias, names))                                                              \
+    N(Import, "Import", Statement, F(Many, Alias, names) F(Optional, Integer, is_lazy))                                \
     N(ImportFrom, "ImportFrom", Statement,                                                                             \
-      F(Optional, Identifier, module) F(Many, Alias, names) F(Optional, Integer, level))                               \
+      F(Optional, Identifier, module) F(Many, Alias, names) F(Optional, Integer, level) F(Optional, Integer, is_lazy)) \
     N(Global, "Global", Statement, F(Many, Identifier, names))                                                         \
     A(Nonlocal, "Nonlocal", Global)                                                                                    \
     N(ExpressionStatement, "Expr", Statement, F(One, Expression, value))                                               \
@@ -88,7 +91,7 @@
     N(ListComp, "ListComp", Expression, F(One, Expression, elt) F(Many, ForClause, generators))                        \
     A(SetComp, "SetComp", ListComp)                                                                                    \
     N(DictComp, "DictComp", Expression,                                                                                \
-      F(One, Expression, key) F(One, Expression, value) F(Many, ForClause, generators))                                \
+      F(One, Expression, key) F(Optional, Expression, value) F(Many, ForClause, generators))                           \
     A(GeneratorExp, "GeneratorExp", ListComp)                                                                          \
     N(Await, "Await", Expression, F(One, Expression, value))                                                           \
     N(Yield, "Yield", Expression, F(Optional, Expression, value))                                                      \
@@ -98,7 +101,10 @@
     N(Call, "Call", Expression, F(One, Expression, func) F(Many, Expression, args) F(Many, Keyword, keywords))         \
     N(FormattedValue, "FormattedValue", Expression,                                                                    \
       F(One, Expression, value) F(One, Integer, conversion) F(Optional, Expression, format_spec))                      \
+    N(Interpolation, "Interpolation", Expression,                                                                      \
+      F(One, Expression, value) F(One, Datum, str) F(One, Integer, conversion) F(Optional, Expression, format_spec))   \
     N(JoinedStr, "JoinedStr", Expression, F(Many, Expression, values))                                                 \
+    N(TemplateStr, "TemplateStr", Expression, F(Many, Expression, values))                                             \
     N(Literal, "Constant", Expression, F(One, Datum, value) F(Optional, Text, kind))                                   \
     N(Attribute, "Attribute", Expression, F(One, Expression, value) F(One, Identifier, attr) F(One, Context, ctx))     \
     N(Subscript, "Subscript", Expression, F(One, Expression, value) F(One, Expression, slice) F(One, Context, ctx))    \
@@ -120,6 +126,11 @@
     N(MatchStar, "MatchStar", Pattern, F(Optional, Identifier, name))                                                  \
     N(MatchAs, "MatchAs", Pattern, F(Optional, Pattern, pattern) F(Optional, Identifier, name))                        \
     N(MatchOr, "MatchOr", Pattern, F(Many, Pattern, patterns))                                                         \
+                                                                                                                       \
+    N(TypeVar, "TypeVar", TypeParameter,                                                                               \
+      F(One, Identifier, name) F(Optional, Expression, bound) F(Optional, Expression, default_value))                  \
+    N(ParamSpec, "ParamSpec", TypeParameter, F(One, Identifier, name) F(Optional, Expression, default_value))          \
+    A(TypeVarTuple, "TypeVarTuple", ParamSpec)                                                                         \
                                                                                                                        \
     N(ExceptHandler, "ExceptHandler", ExceptHandler,                                                                   \
       F(Optional, Expression, type) F(Optional, Identifier, name) F(Many, Statement, body))                            \
