@@ -150,6 +150,8 @@ constexpr Definition kFunctions[] = {
 Status initialize_imp(Vm& vm, Module& module) {
     module.add_functions(vm, kFunctions);
     module.add(vm, "check_hash_based_pycs", &vm.name("never"));
+    // Fathom's own number, followed by the CR and LF that every such token has.
+    module.add(vm, "pyc_magic_number_token", Value::small_int(0x0A0DFA15));
     module.add(vm, "EMBEDDED_FOLDER", Str::from_ascii(vm, kEmbeddedFolder));
     return {};
 }

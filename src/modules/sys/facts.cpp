@@ -14,8 +14,8 @@ namespace {
 
 // The version of the language, and of the library that the embedded one was tested against.
 constexpr int kMajor = 3;
-constexpr int kMinor = 11;
-constexpr int kMicro = 2;
+constexpr int kMinor = 15;
+constexpr int kMicro = 1;
 constexpr int kHexVersion = kMajor << 24 | kMinor << 16 | kMicro << 8 | 0xF0;
 
 constexpr std::string_view kVersionFields[] = {"major", "minor", "micro", "releaselevel", "serial"};
@@ -38,7 +38,12 @@ constexpr std::string_view kFlagFields[] = {
     "warn_default_encoding",
     "safe_path",
     "int_max_str_digits",
+    "gil",
+    "thread_inherit_context",
+    "context_aware_warnings",
+    "lazy_imports",
 };
+constexpr size_t kVisibleFlags = 18;
 constexpr std::string_view kFloatFields[] = {"max", "max_exp",  "max_10_exp", "min",   "min_exp", "min_10_exp",
                                              "dig", "mant_dig", "epsilon",    "radix", "rounds"};
 constexpr std::string_view kIntFields[] = {"bits_per_digit", "sizeof_digit", "default_max_str_digits",
@@ -49,7 +54,7 @@ constexpr std::string_view kThreadFields[] = {"name", "lock", "version"};
 
 constinit const StructSequenceSpec kVersion =
     describe_struct_sequence("sys.version_info", kVersionFields, SIZE_MAX, false);
-constinit const StructSequenceSpec kFlags = describe_struct_sequence("sys.flags", kFlagFields, SIZE_MAX, false);
+constinit const StructSequenceSpec kFlags = describe_struct_sequence("sys.flags", kFlagFields, kVisibleFlags, false);
 constinit const StructSequenceSpec kFloatInfo = describe_struct_sequence("sys.float_info", kFloatFields);
 constinit const StructSequenceSpec kIntInfo = describe_struct_sequence("sys.int_info", kIntFields);
 constinit const StructSequenceSpec kHashInfo = describe_struct_sequence("sys.hash_info", kHashFields);
@@ -78,9 +83,10 @@ void add_version(Vm& vm, Module& sys) {
     Object& implementation = *make_simple_namespace(vm);
     Dict& details = *attribute_dict(vm, implementation);
     details.set(vm, vm.name("name"), &vm.name("fathom"));
-    details.set(vm, vm.name("cache_tag"), &vm.name("fathom-311"));
+    details.set(vm, vm.name("cache_tag"), &vm.name("fathom-315"));
     details.set(vm, vm.name("version"), version);
     details.set(vm, vm.name("hexversion"), Value::small_int(kHexVersion));
+    details.set(vm, vm.name("supports_isolated_interpreters"), Value::boolean(false));
     sys.add(vm, "implementation", &implementation);
 }
 
@@ -124,7 +130,8 @@ void add_sys_facts(Vm& vm, Module& sys) {
     add_version(vm, sys);
     add_number_facts(vm, sys);
     for (const auto& [name, text] : kTextFacts) sys.add(vm, name, Str::from_ascii(vm, text));
-    sys.add(vm, "flags", make_record(vm, kFlags, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, false, 0, 0, false, -1));
+    sys.add(vm, "flags",
+            make_record(vm, kFlags, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, false, 1, 0, false, 4300, 1, 0, 0, -1));
     sys.add(vm, "thread_info", make_record(vm, kThreadInfo, Value::none(), Value::none(), Value::none()));
     sys.add(vm, "dont_write_bytecode", Value::boolean(true));
     for (const std::string_view name : {"pycache_prefix", "_home"}) sys.add(vm, name, Value::none());
