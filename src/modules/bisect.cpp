@@ -1,4 +1,4 @@
-// The module `_bisect`: https://docs.python.org/3.11/library/bisect.html
+// The module `_bisect`: https://docs.python.org/3.15/library/bisect.html
 
 #include <algorithm>
 

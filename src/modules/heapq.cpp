@@ -1,4 +1,4 @@
-// The module `_heapq`: https://docs.python.org/3.11/library/heapq.html
+// The module `_heapq`: https://docs.python.org/3.15/library/heapq.html
 //
 // Programs print their heaps, so items end up where CPython puts them: a hole sinks all the way to a leaf, and its item
 // rises from there.
@@ -53,9 +53,10 @@ Status sink(Vm& vm, List& heap, size_t root) {
 
 Raised raise_empty(Vm& vm) { return vm.raise(IndexError, "index out of range"); }
 
+template <Top Kind>
 Status heap_push(Vm& vm, List& heap, Value item) {
     heap.append(vm, item);
-    return rise<Top::Smallest>(vm, heap, heap.size() - 1, 0);
+    return rise<Kind>(vm, heap, heap.size() - 1, 0);
 }
 
 template <Top Kind>
@@ -75,9 +76,11 @@ Result<Value> heap_pop(Vm& vm, List& heap) {
     return heap.empty() ? last : heap_replace<Kind>(vm, heap, last);
 }
 
+template <Top Kind>
 Result<Value> heap_push_pop(Vm& vm, List& heap, Value item) {
-    if (heap.empty() || !TRY(precedes(vm, heap[0], item))) return item;
-    return heap_replace<Top::Smallest>(vm, heap, item);
+    if (heap.empty()) return item;
+    const bool is_top_first = TRY(Kind == Top::Smallest ? precedes(vm, heap[0], item) : precedes(vm, item, heap[0]));
+    return is_top_first ? heap_replace<Kind>(vm, heap, item) : item;
 }
 
 template <Top Kind>
@@ -90,14 +93,16 @@ Status heapify(Vm& vm, List& heap) {
 }
 
 constexpr Definition kFunctions[] = {
-    function<"heappush(heap, item, /)", heap_push>(),
+    function<"heappush(heap, item, /)", heap_push<Top::Smallest>>(),
     function<"heappop(heap, /)", heap_pop<Top::Smallest>>(),
     function<"heapreplace(heap, item, /)", heap_replace<Top::Smallest>>(),
-    function<"heappushpop(heap, item, /)", heap_push_pop>(),
+    function<"heappushpop(heap, item, /)", heap_push_pop<Top::Smallest>>(),
     function<"heapify(heap, /)", heapify<Top::Smallest>>(),
-    function<"_heappop_max(heap, /)", heap_pop<Top::Largest>>(),
-    function<"_heapreplace_max(heap, item, /)", heap_replace<Top::Largest>>(),
-    function<"_heapify_max(heap, /)", heapify<Top::Largest>>(),
+    function<"heappush_max(heap, item, /)", heap_push<Top::Largest>>(),
+    function<"heappop_max(heap, /)", heap_pop<Top::Largest>>(),
+    function<"heapreplace_max(heap, item, /)", heap_replace<Top::Largest>>(),
+    function<"heappushpop_max(heap, item, /)", heap_push_pop<Top::Largest>>(),
+    function<"heapify_max(heap, /)", heapify<Top::Largest>>(),
 };
 
 }  // namespace

@@ -8,7 +8,7 @@ if TYPE_CHECKING:
 
 
 def amend(module: "dict[str, Any]") -> None:
-    data = module["dispatch_table"], module["_reconstruct"]
-    module["copy"] = shortcut("copy.copy", module["copy"], module["_copy_dispatch"], *data)
-    module["deepcopy"] = shortcut("copy.deepcopy", module["deepcopy"], module["_deepcopy_dispatch"], *data)
+    data = module["_deepcopy_dispatch"], module["dispatch_table"], module["_reconstruct"], module["_atomic_types"]
+    for name in "copy", "deepcopy":
+        module[name] = shortcut(f"copy.{name}", module[name], *data)
     module["_reconstruct"].__kwdefaults__ = {"deepcopy": module["deepcopy"]}

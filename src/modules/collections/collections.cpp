@@ -106,7 +106,7 @@ constexpr Definition kFunctions[] = {function<"_count_elements(mapping, iterable
 }  // namespace
 
 constinit const ClassSpec TupleGetter::kClass =
-    describe_class<TupleGetter>("_collections._tuplegetter", kGetterDefinitions);
+    describe_class<TupleGetter>("collections._tuplegetter", kGetterDefinitions);
 
 Status initialize_collections(Vm& vm, Module& module) {
     module.add_functions(vm, kFunctions);

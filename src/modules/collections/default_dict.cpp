@@ -1,10 +1,11 @@
-// https://docs.python.org/3.11/library/collections.html#collections.defaultdict
+// https://docs.python.org/3.15/library/collections.html#collections.defaultdict
 
 #include "builtins/containers/containers.h"
 #include "builtins/containers/reprs.h"
 #include "modules/collections/collections.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/set.h"
+#include "runtime/protocols/quick_compare.h"
 #include "runtime/text/str.h"
 
 namespace fathom {
@@ -41,7 +42,10 @@ Result<Value> produce(Vm& vm, Value factory) {
 Result<Value> default_dict_missing(Vm& vm, DefaultDict& self, Value key) {
     if (self.factory.is_absent_or_none()) return vm.raise_with(KeyError, key);
     const Value value = TRY(produce(vm, self.factory));
-    TRY(self.type().is_native ? self.set(vm, key, value) : set_item(vm, &self, key, value));
+    // The factory may have stored the key itself.
+    const Hash hash = TRY(quick_hash(vm, key));
+    if (const DictEntry* entry = TRY(self.find(vm, key, hash))) return entry->value;
+    self.insert_new(vm, key, hash, value);
     return value;
 }
 

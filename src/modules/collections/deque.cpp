@@ -1,4 +1,4 @@
-// https://docs.python.org/3.11/library/collections.html#collections.deque
+// https://docs.python.org/3.15/library/collections.html#collections.deque
 
 #include "modules/collections/deque.h"
 

@@ -1,4 +1,4 @@
-// https://docs.python.org/3.11/library/collections.html#collections.OrderedDict
+// https://docs.python.org/3.15/library/collections.html#collections.OrderedDict
 //
 // The order is the dict's own, so there is no list of keys to keep in step with it. Moving a key to either end takes
 // its entry out and puts it back there.
@@ -212,7 +212,7 @@ Status ordered_update(Vm& vm, OrderedDict& self, Values sources, Keywords keywor
 }
 
 Status ordered_init(Vm& vm, OrderedDict& self, Values sources, Keywords keywords) {
-    if (sources.size() > 1) return vm.raise(TypeError, "expected at most 1 arguments, got {}", sources.size());
+    if (sources.size() > 1) return vm.raise(TypeError, "expected at most 1 argument, got {}", sources.size());
     return ordered_update(vm, self, sources, keywords);
 }
 
@@ -237,21 +237,26 @@ Result<Value> ordered_or_in_place(Vm& vm, OrderedDict& self, Value other) {
     return &self;
 }
 
-Result<bool> have_same_order(Vm& vm, const Dict& left, const Dict& right) {
+Result<bool> have_same_order(Vm& vm, const OrderedDict& left, const OrderedDict& right) {
+    const size_t versions = left.version + right.version;
     for (size_t left_position = 0, right_position = 0;;) {
         vm.poll();
         const DictEntry* first = left.next(left_position);
         const DictEntry* second = right.next(right_position);
         if (first == nullptr || second == nullptr) return first == second;
-        if (!TRY(items_match(vm, first->key, second->key))) return false;
+        const bool matches = TRY(items_match(vm, first->key, second->key));
+        if (left.version + right.version != versions)
+            return vm.raise(RuntimeError, "OrderedDict mutated during iteration");
+        if (!matches) return false;
     }
 }
 
 template <Comparison Which>
 Result<Value> ordered_compare(Vm& vm, OrderedDict& self, Value other) {
     if (!is_equality(Which) || !other.is<Dict>()) return Value::not_implemented();
-    const bool is_equal = TRY(dicts_equal(vm, self, other.as<Dict>())) &&
-                          (!is_ordered_dict(other) || TRY(have_same_order(vm, self, other.as<Dict>())));
+    const bool is_equal =
+        TRY(dicts_equal(vm, self, other.as<Dict>())) &&
+        (!is_ordered_dict(other) || TRY(have_same_order(vm, self, static_cast<OrderedDict&>(other.as<Dict>()))));
     return Value::boolean(is_equal == (Which == Comparison::Equal));
 }
 
@@ -259,7 +264,7 @@ Result<Str*> ordered_repr(Vm& vm, OrderedDict& self) {
     if (self.empty()) return format_text(vm, "{}()", short_name_of(self));
     const ReprGuard guard(vm, self);
     if (guard.is_reentered()) return &vm.name("...");
-    List* items = TRY(to_list(vm, TRY(call_method(vm, &self, vm.name("items")))));
+    const Value items = TRY(call(vm, &vm.type<Dict>(), &self));
     return format_text(vm, "{}({})", short_name_of(self), TRY(repr(vm, items)));
 }
 

@@ -1,4 +1,4 @@
-// The layouts of the `_datetime` module, and what its classes share. https://docs.python.org/3.11/library/datetime.html
+// The layouts of the `_datetime` module, and what its classes share. https://docs.python.org/3.15/library/datetime.html
 #pragma once
 
 #include <cstdint>

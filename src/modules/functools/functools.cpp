@@ -1,9 +1,10 @@
-// The module `_functools`, with reduce() and cmp_to_key(): https://docs.python.org/3.11/library/functools.html
+// The module `_functools`, with reduce() and cmp_to_key(): https://docs.python.org/3.15/library/functools.html
 
 #include "modules/functools/functools.h"
 
 #include "runtime/binding/binding.h"
 #include "runtime/binding/module.h"
+#include "runtime/protocols/calls.h"
 #include "runtime/protocols/iteration.h"
 
 namespace fathom {
@@ -60,15 +61,21 @@ constexpr Definition kKeyDefinitions[] = {
 constinit const ClassSpec KeyWrapper::kClass = describe_class<KeyWrapper>("functools.KeyWrapper", kKeyDefinitions);
 
 constexpr Definition kFunctions[] = {
-    function<"reduce(function, iterable, initial=?, /)", reduce>(),
+    function<"reduce(function, iterable, /, initial=?)", reduce>(),
     function<"cmp_to_key(mycmp)", cmp_to_key>(),
 };
 
 }  // namespace
 
+Value bind_as_method(Vm& vm, Value self, Value instance, Value /*owner*/) {
+    return instance.is_none() ? self : BoundMethod::create(vm, self, instance);
+}
+
 Status initialize_functools(Vm& vm, Module& module) {
     module.add_functions(vm, kFunctions);
     module.add_class(vm, kPartialClass);
+    module.add_class(vm, Placeholder::kClass);
+    module.add(vm, "Placeholder", &vm.state<Placeholder>());
     module.add_class(vm, kCacheWrapperClass);
     return {};
 }

@@ -218,10 +218,6 @@ Result<Cache*> cache_new(Vm& vm, Type& type, Value function, Value limit, bool i
     return self;
 }
 
-Value cache_bind(Vm& vm, Value self, Value instance, Value /*owner*/) {
-    return instance.is_none() ? self : BoundMethod::create(vm, self, instance);
-}
-
 Result<Value> cache_info(Vm& vm, Cache& self) {
     const Value limit = self.limit == Cache::kUnlimited ? Value::none() : make_unsigned_int(vm, self.limit);
     return call(vm, self.info_class, Value::small_int(self.hits), Value::small_int(self.misses), limit,
@@ -240,7 +236,7 @@ Value cache_deep_copy(Vm& /*vm*/, Value self, Value /*memo*/) { return self; }
 constexpr Definition kDefinitions[] = {
     constructor<"__new__(cls, /, user_function, maxsize, typed, cache_info_type)", cache_new>(),
     method<"__call__(self, /, *args, **kwargs)", cache_call>(),
-    method<"__get__(self, instance, owner=None, /)", cache_bind>(),
+    method<"__get__(self, instance, owner=None, /)", bind_as_method>(),
     method<"__reduce__(self, /)", cache_reduce>(),
     method<"__copy__(self, /)", binder::return_self>(),
     method<"__deepcopy__(self, memo, /)", cache_deep_copy>(),

@@ -1,5 +1,6 @@
-// https://docs.python.org/3.11/library/functools.html#functools.partial
+// https://docs.python.org/3.15/library/functools.html#functools.partial
 
+#include <algorithm>
 #include "builtins/containers/containers.h"
 #include "builtins/containers/reprs.h"
 #include "modules/functools/functools.h"
@@ -14,15 +15,35 @@ struct Partial : Object {
     Slot function;
     Field<Tuple> arguments;
     Field<Dict> keywords;
+    size_t placeholder_count;
 
     void trace(Tracer& trace) const { trace(function, arguments, keywords); }
 };
 
-// Puts both runs in a buffer that has room for them.
-Values join_into(Vm& vm, const ArgumentBuffer& buffer, Values first, Values second) {
-    vm.poll_bytes(first.size_bytes() + second.size_bytes());
-    std::copy(second.begin(), second.end(), std::copy(first.begin(), first.end(), buffer.data()));
-    return {static_cast<const Value*>(buffer.data()), first.size() + second.size()};
+// Puts the stored arguments in a buffer that has room for both runs. The given ones fill their placeholders, and then
+// follow them.
+Values join_into(Vm& vm, const ArgumentBuffer& buffer, const Partial& stored, Values given) {
+    const Values first = stored.arguments->values();
+    vm.poll_bytes(first.size_bytes() + given.size_bytes());
+    Slot* end = std::copy(first.begin(), first.end(), buffer.data());
+    for (size_t index = 0; stored.placeholder_count != 0 && index < first.size() && !given.empty(); ++index) {
+        if (!first[index].is<Placeholder>()) continue;
+        buffer.data()[index] = given.front();
+        given = given.subspan(1);
+    }
+    std::copy(given.begin(), given.end(), end);
+    return {static_cast<const Value*>(buffer.data()), first.size() + given.size()};
+}
+
+Status store_arguments(Vm& vm, Partial& self, Tuple& arguments) {
+    const auto is_placeholder = [](Value value) { return value.is<Placeholder>(); };
+    if (!arguments.empty() && is_placeholder(arguments.values().back())) {
+        return vm.raise(TypeError, "trailing Placeholders are not allowed");
+    }
+    vm.poll(arguments.size() / 8);
+    self.placeholder_count = static_cast<size_t>(std::ranges::count_if(arguments.values(), is_placeholder));
+    self.arguments = &arguments;
+    return {};
 }
 
 // A partial that wrapping need not keep, because it is called in the usual way and has no attributes.
@@ -36,22 +57,32 @@ Partial* as_plain_partial(Vm& vm, Value function) {
 Result<Partial*> partial_new(Vm& vm, Type& type, Values arguments, Keywords keywords) {
     if (arguments.empty()) return vm.raise(TypeError, "type 'partial' takes at least one argument");
     if (!is_callable(vm, arguments[0])) return vm.raise(TypeError, "the first argument must be callable");
-    const Partial* inner = as_plain_partial(vm, arguments[0]);
-    const Values earlier = inner != nullptr ? inner->arguments->values() : Values();
-    const ArgumentBuffer buffer(vm, earlier.size() + arguments.size());
-    const Values all = join_into(vm, buffer, earlier, arguments.subspan(1));
-
+    for (size_t index = 0; index < keywords.size(); ++index) {
+        vm.poll();
+        if (keywords.values[index].is<Placeholder>()) {
+            return vm.raise(TypeError, "Placeholder cannot be passed as a keyword argument");
+        }
+    }
     auto* self = vm.make<Partial>(type);
+    TRY(store_arguments(vm, *self, *Tuple::create(vm, arguments.subspan(1))));
+    const Partial* inner = as_plain_partial(vm, arguments[0]);
+    if (inner != nullptr) {
+        const ArgumentBuffer buffer(vm, inner->arguments->size() + arguments.size());
+        TRY(store_arguments(vm, *self, *Tuple::create(vm, join_into(vm, buffer, *inner, arguments.subspan(1)))));
+    }
     self->function = inner != nullptr ? Value(inner->function) : arguments[0];
-    self->arguments = Tuple::create(vm, all);
     self->keywords = inner != nullptr ? inner->keywords->copy(vm) : Dict::create(vm);
     TRY(update_dict(vm, *self->keywords, Value(), keywords));
     return self;
 }
 
 Result<Value> partial_call(Vm& vm, Partial& self, Values arguments, Keywords keywords) {
+    if (arguments.size() < self.placeholder_count) {
+        return vm.raise(TypeError, "missing positional arguments in 'partial' call; expected at least {}, got {}",
+                        self.placeholder_count, arguments.size());
+    }
     const ArgumentBuffer buffer(vm, self.arguments->size() + arguments.size());
-    const Values all = join_into(vm, buffer, self.arguments->values(), arguments);
+    const Values all = join_into(vm, buffer, self, arguments);
     if (self.keywords->empty()) return call_with(vm, self.function, all, keywords);
     Dict* merged = keywords.empty() ? self.keywords.get() : self.keywords->copy(vm);
     TRY(update_dict(vm, *merged, Value(), keywords));
@@ -62,9 +93,12 @@ Result<Str*> partial_repr(Vm& vm, Partial& self) {
     const ReprGuard guard(vm, self);
     if (guard.is_reentered()) return &vm.name("...");
     StrBuilder text(vm);
+    const Dict& keywords = *self.keywords;
     TRY(append_reprs(vm, text, *prepend(vm, self.function, self.arguments->values())));
-    TRY(append_keyword_reprs(vm, text, *self.keywords));
-    return format_text(vm, "{}({})", self.type(), text.finish());
+    TRY(append_keyword_reprs(vm, text, keywords));
+    Str* module = TRY(to_str(vm, TRY(get_attribute(vm, &self.type(), vm.name("__module__")))));
+    Str* name = TRY(to_str(vm, TRY(get_attribute(vm, &self.type(), vm.name("__qualname__")))));
+    return format_text(vm, "{}.{}({})", module, name, text.finish());
 }
 
 Tuple* partial_reduce(Vm& vm, Partial& self) {
@@ -81,17 +115,17 @@ Status partial_set_state(Vm& vm, Partial& self, Value state) {
         !is_dict_or_none(parts[3])) {
         return vm.raise(TypeError, "invalid partial state");
     }
-    Tuple* arguments = TRY(to_tuple(vm, parts[1]));
+    TRY(store_arguments(vm, self, *TRY(to_tuple(vm, parts[1]))));
     Dict* keywords = parts[2].is_none() ? Dict::create(vm) : &parts[2].as<Dict>();
     self.keywords = keywords->is_derived() ? keywords->copy(vm) : keywords;
     self.function = parts[0];
-    self.arguments = arguments;
     return default_set_attribute(vm, &self, vm.name("__dict__"), parts[3].is_none() ? Dict::create(vm) : parts[3]);
 }
 
 constexpr Definition kDefinitions[] = {
     constructor<"__new__(cls, /, *args, **keywords)", partial_new>(),
     method<"__call__(self, /, *args, **keywords)", partial_call>(),
+    method<"__get__(self, instance, owner=None, /)", bind_as_method>(),
     method<"__repr__(self, /)", partial_repr>(),
     method<"__reduce__(self, /)", partial_reduce>(),
     method<"__setstate__(self, state, /)", partial_set_state>(),
@@ -101,7 +135,23 @@ constexpr Definition kDefinitions[] = {
     generic_alias_method(),
 };
 
+Result<Value> placeholder_new(Vm& vm, Type& /*type*/, Values arguments, Keywords keywords) {
+    if (!arguments.empty() || !keywords.empty()) return vm.raise(TypeError, "PlaceholderType takes no arguments");
+    return &vm.state<Placeholder>();
+}
+
+Str* placeholder_name(Vm& vm, Value /*self*/) { return &vm.name("Placeholder"); }
+
+constexpr Definition kPlaceholderDefinitions[] = {
+    constructor<"__new__(cls, /, *args, **kwargs)", placeholder_new>(),
+    method<"__repr__(self, /)", placeholder_name>(),
+    method<"__reduce__(self, /)", placeholder_name>(),
+};
+
 }  // namespace
+
+constinit const ClassSpec Placeholder::kClass =
+    describe_class<Placeholder>("functools._PlaceholderType", kPlaceholderDefinitions);
 
 constinit const ClassSpec kPartialClass =
     describe_class<Partial>("functools.partial", kDefinitions, kSubclassable | kHasDict | kWeakReferable);

@@ -71,29 +71,18 @@ struct Product {
         }
         return create_odometer(vm, type, &pools, width, is_empty);
     }
-    static Tuple* arguments(Vm& vm, const Odometer& self) {
-        return self.phase == Odometer::Phase::Finished ? Tuple::of(vm, vm.empty_tuple) : self.pool.get();
-    }
     static size_t highest(const Odometer& self, size_t place) { return (*self.pool)[place].as<Tuple>().size() - 1; }
     static void restart_after(const Odometer& self, size_t place) {
         while (++place < self.width) self.counters()[place] = 0;
     }
-    static void restore(Vm& /*vm*/, const Odometer& /*self*/) {}
     static Value item(const Odometer& self, size_t place) {
         return (*self.pool)[place].as<Tuple>()[self.counters()[place]];
     }
 };
 
-struct FromOnePool {
-    static Tuple* arguments(Vm& vm, const Odometer& self) {
-        if (self.phase == Odometer::Phase::Finished) return Tuple::of(vm, vm.empty_tuple, Value::small_int(1));
-        return Tuple::of(vm, self.pool, Value::small_int(self.width));
-    }
-};
-
 // Each counter is a position in the pool, at least `Gap` above the one before.
 template <size_t Gap>
-struct Combinations : FromOnePool {
+struct Combinations {
     static Result<Odometer*> create(Vm& vm, Type& type, Value iterable, int64_t count) {
         Tuple* pool = TRY(to_tuple(vm, iterable));
         const size_t width = TRY(checked_width(vm, count));
@@ -108,13 +97,12 @@ struct Combinations : FromOnePool {
     static void restart_after(const Odometer& self, size_t place) {
         while (++place < self.width) self.counters()[place] = self.counters()[place - 1] + Gap;
     }
-    static void restore(Vm& /*vm*/, const Odometer& /*self*/) {}
     static Value item(const Odometer& self, size_t place) { return (*self.pool)[self.counters()[place]]; }
 };
 
 // Each counter says which of the items that earlier places have left over is in its place. After the counters comes
 // that arrangement of the whole pool, in which the positions that no place uses ascend.
-struct Permutations : FromOnePool {
+struct Permutations {
     static Result<Odometer*> create(Vm& vm, Type& type, Value iterable, Value count) {
         Tuple* pool = TRY(to_tuple(vm, iterable));
         if (!count.is_none() && !is_int(count)) return vm.raise(TypeError, "Expected int as r");
@@ -138,15 +126,6 @@ struct Permutations : FromOnePool {
         std::swap(positions[place], positions[place + self.counters()[place]]);
         while (++place < self.width) self.counters()[place] = 0;
     }
-    static void restore(Vm& vm, const Odometer& self) {
-        size_t* positions = arrangement(self);
-        std::iota(positions, positions + self.pool->size(), 0);
-        for (size_t place = 0; place < self.width; ++place) {
-            vm.poll_bytes(self.counters()[place] * sizeof(size_t));
-            size_t* chosen = positions + place + self.counters()[place];
-            std::rotate(positions + place, chosen, chosen + 1);
-        }
-    }
     static Value item(const Odometer& self, size_t place) { return (*self.pool)[arrangement(self)[place]]; }
 };
 
@@ -168,35 +147,6 @@ Result<Value> odometer_next(Vm& vm, Odometer& self) {
     return row;
 }
 
-template <class Scheme>
-Tuple* odometer_reduce(Vm& vm, Odometer& self) {
-    if (self.phase != Odometer::Phase::Running) return reduction(vm, self, Scheme::arguments(vm, self));
-    vm.poll(self.width);
-    Tuple* state = Tuple::allocate(vm, self.width);
-    for (size_t place = 0; place < self.width; ++place)
-        state->slots()[place] = Value::small_int(self.counters()[place]);
-    return reduction(vm, self, Scheme::arguments(vm, self), state);
-}
-
-template <class Scheme>
-Status odometer_set_state(Vm& vm, Odometer& self, Value state) {
-    if (!state.is<Tuple>() || state.as<Tuple>().size() != self.width) return vm.raise(ValueError, "invalid arguments");
-    for (const Value counter : state.as<Tuple>()) {
-        vm.poll();
-        if (!counter.is_small_int()) return vm.raise(TypeError, "an integer is required");
-    }
-    if (self.phase == Odometer::Phase::Finished) return {};
-    for (size_t place = 0; place < self.width; ++place) {
-        const int64_t counter = std::max<int64_t>(state.as<Tuple>()[place].as_small_int(), 0);
-        self.counters()[place] = std::min(static_cast<size_t>(counter), Scheme::highest(self, place));
-    }
-    // An odometer whose restoring is cut short stays finished.
-    self.phase = Odometer::Phase::Finished;
-    Scheme::restore(vm, self);
-    self.phase = Odometer::Phase::Running;
-    return {};
-}
-
 size_t odometer_sizeof(Vm& /*vm*/, Odometer& self) { return instance_size(self) + self.storage->size; }
 
 template <class Scheme, FixedText Constructor>
@@ -204,8 +154,6 @@ constexpr Definition kDefinitions[] = {
     constructor<Constructor, Scheme::create>(),
     iter_self_method(),
     next_method<odometer_next<Scheme>>(),
-    method<"__reduce__(self, /)", odometer_reduce<Scheme>>(),
-    method<"__setstate__(self, state, /)", odometer_set_state<Scheme>>(),
     method<"__sizeof__(self, /)", odometer_sizeof>(),
 };
 

@@ -10,8 +10,6 @@ namespace {
 // ---- chain
 
 struct Chain : Object {
-    static const ClassSpec kClass;
-
     Slot sources;  // an iterator of iterables; empty once exhausted
     Slot current;  // empty between them
 
@@ -50,34 +48,13 @@ Result<Value> chain_next(Vm& vm, Chain& self) {
     return Value();
 }
 
-Tuple* chain_reduce(Vm& vm, Chain& self) {
-    if (!self.sources) return reduction(vm, self, vm.empty_tuple);
-    return reduction(vm, self, vm.empty_tuple,
-                     self.current ? Tuple::of(vm, self.sources, self.current) : Tuple::of(vm, self.sources));
-}
-
-Status chain_set_state(Vm& vm, Chain& self, Value state) {
-    const bool has_current = !state.is<Tuple>() || state.as<Tuple>().size() != 1;
-    const Values parts = TRY(state_parts(vm, state, has_current ? 2 : 1));
-    for (const Value part : parts) {
-        if (!vm.type_of(part).special(Special::Next)) return vm.raise(TypeError, "Arguments must be iterators.");
-    }
-    self.sources = parts[0];
-    self.current = has_current ? parts[1] : Value();
-    return {};
-}
-
 constexpr Definition kChainDefinitions[] = {
     constructor<"__new__(cls, /, *iterables)", chain_new>(),
     class_method<"from_iterable(cls, iterable, /)", chain_from_iterable>(),
     iter_self_method(),
     next_method<chain_next>(),
-    method<"__reduce__(self, /)", chain_reduce>(),
-    method<"__setstate__(self, state, /)", chain_set_state>(),
     generic_alias_method(),
 };
-
-constinit const ClassSpec Chain::kClass = describe_class<Chain>("itertools.chain", kChainDefinitions, kSubclassable);
 
 // ---- accumulate
 
@@ -115,25 +92,10 @@ Result<Value> accumulate_next(Vm& vm, Accumulate& self) {
     return item;
 }
 
-Result<Tuple*> accumulate_reduce(Vm& vm, Accumulate& self) {
-    if (!self.is_total_pending && !self.total.is_none()) {
-        return reduction(vm, self, Tuple::of(vm, self.source, self.function), self.total.or_none());
-    }
-    // Neither of these totals can be a state, so it goes back in front of the source.
-    const Value source = TRY(call(vm, &vm.type<Chain>(), Tuple::of(vm, self.total), self.source));
-    if (self.is_total_pending) return reduction(vm, self, Tuple::of(vm, source, self.function));
-    const Value restarted = TRY(call(vm, &self.type(), source, self.function));
-    return Tuple::of(vm, &vm.type(kSliceIteratorClass), Tuple::of(vm, restarted, Value::small_int(1), Value::none()));
-}
-
-void accumulate_set_state(Vm& /*vm*/, Accumulate& self, Value total) { self.total = total; }
-
 constexpr Definition kAccumulateDefinitions[] = {
     constructor<"__new__(cls, /, iterable, func=None, *, initial=None)", accumulate_new>(),
     iter_self_method(),
     next_method<accumulate_next>(),
-    method<"__reduce__(self, /)", accumulate_reduce>(),
-    method<"__setstate__(self, state, /)", accumulate_set_state>(),
 };
 
 // ---- pairwise
@@ -192,13 +154,10 @@ Result<Value> star_map_next(Vm& vm, StarMap& self) {
     return arguments ? call_with(vm, self.function, TRY(to_tuple(vm, arguments))->values()) : arguments;
 }
 
-Tuple* star_map_reduce(Vm& vm, StarMap& self) { return reduction(vm, self, Tuple::of(vm, self.function, self.source)); }
-
 constexpr Definition kStarMapDefinitions[] = {
     constructor<"__new__(cls, function, iterable, /)", star_map_new>(),
     iter_self_method(),
     next_method<star_map_next>(),
-    method<"__reduce__(self, /)", star_map_reduce>(),
 };
 
 // ---- zip_longest
@@ -240,27 +199,15 @@ Result<Value> zip_longest_next(Vm& vm, ZipLongest& self) {
     return row;
 }
 
-Tuple* zip_longest_reduce(Vm& vm, ZipLongest& self) {
-    vm.poll(self.sources->size());
-    Tuple* sources = Tuple::create(vm, self.sources->values());
-    for (Slot& source : std::span(sources->slots(), sources->size())) {
-        if (source.is_none()) source = vm.empty_tuple;
-    }
-    return reduction(vm, self, sources, self.filler);
-}
-
-void zip_longest_set_state(Vm& /*vm*/, ZipLongest& self, Value filler) { self.filler = filler; }
-
 constexpr Definition kZipLongestDefinitions[] = {
     constructor<"__new__(cls, /, *iterables, fillvalue=None)", zip_longest_new>(),
     iter_self_method(),
     next_method<zip_longest_next>(),
-    method<"__reduce__(self, /)", zip_longest_reduce>(),
-    method<"__setstate__(self, state, /)", zip_longest_set_state>(),
 };
 
 constexpr ClassSpec kClasses[] = {
     describe_class<Accumulate>("itertools.accumulate", kAccumulateDefinitions, kSubclassable),
+    describe_class<Chain>("itertools.chain", kChainDefinitions, kSubclassable),
     describe_class<Pairwise>("itertools.pairwise", kPairwiseDefinitions, kSubclassable),
     describe_class<StarMap>("itertools.starmap", kStarMapDefinitions, kSubclassable),
     describe_class<ZipLongest>("itertools.zip_longest", kZipLongestDefinitions, kSubclassable),
@@ -270,7 +217,6 @@ constexpr ClassSpec kClasses[] = {
 
 void add_combining_iterators(Vm& vm, Module& module) {
     for (const ClassSpec& spec : kClasses) module.add_class(vm, spec);
-    module.add_class(vm, Chain::kClass);
 }
 
 }  // namespace fathom::itertools

@@ -48,17 +48,11 @@ Result<Str*> count_repr(Vm& vm, Count& self) {
     return format_text(vm, "{}({}, {})", short_name_of(self), upcoming, TRY(repr(vm, self.step)));
 }
 
-Tuple* count_reduce(Vm& vm, Count& self) {
-    if (self.step == Value::small_int(1)) return reduction(vm, self, Tuple::of(vm, self.upcoming));
-    return reduction(vm, self, Tuple::of(vm, self.upcoming, self.step));
-}
-
 constexpr Definition kCountDefinitions[] = {
     constructor<"__new__(cls, /, start=0, step=1)", count_new>(),
     iter_self_method(),
     next_method<count_next>(),
     method<"__repr__(self, /)", count_repr>(),
-    method<"__reduce__(self, /)", count_reduce>(),
 };
 
 // ---- cycle
@@ -67,7 +61,6 @@ struct Cycle : Object {
     Slot source;  // empty after the first round
     Field<List> saved;
     size_t position;
-    bool is_all_saved;  // the source only finishes a round, as after unpickling
 
     void trace(Tracer& trace) const { trace(source, saved); }
 };
@@ -82,7 +75,7 @@ Result<Cycle*> cycle_new(Vm& vm, Type& type, Value iterable) {
 Result<Value> cycle_next(Vm& vm, Cycle& self) {
     if (self.source) {
         if (const Value item = TRY(next_item(vm, self.source))) {
-            if (!self.is_all_saved) self.saved->append(vm, item);
+            self.saved->append(vm, item);
             return item;
         }
         self.source = Value();
@@ -92,31 +85,10 @@ Result<Value> cycle_next(Vm& vm, Cycle& self) {
     return (*self.saved)[self.position++];
 }
 
-Result<Tuple*> cycle_reduce(Vm& vm, Cycle& self) {
-    Value source = self.source;
-    if (!source) {
-        source = create_iterator(vm, *self.saved);
-        TRY(call_method(vm, source, vm.name("__setstate__"), Value::small_int(self.position)));
-    }
-    const Value is_all_saved = Value::boolean(self.is_all_saved || !self.source);
-    return reduction(vm, self, Tuple::of(vm, source), Tuple::of(vm, self.saved, is_all_saved));
-}
-
-Status cycle_set_state(Vm& vm, Cycle& self, Value state) {
-    const Values parts = TRY(state_parts(vm, state, 2));
-    if (!parts[0].is<List>()) return vm.raise(TypeError, "argument 1 must be list, not {}", vm.type_of(parts[0]));
-    self.is_all_saved = TRY(to_int64(vm, parts[1])) != 0;
-    self.saved = &parts[0].as<List>();
-    self.position = 0;
-    return {};
-}
-
 constexpr Definition kCycleDefinitions[] = {
     constructor<"__new__(cls, iterable, /)", cycle_new>(),
     iter_self_method(),
     next_method<cycle_next>(),
-    method<"__reduce__(self, /)", cycle_reduce>(),
-    method<"__setstate__(self, state, /)", cycle_set_state>(),
 };
 
 // ---- repeat
@@ -154,18 +126,12 @@ Result<int64_t> repeat_remaining(Vm& vm, Repeat& self) {
     return self.remaining;
 }
 
-Tuple* repeat_reduce(Vm& vm, Repeat& self) {
-    if (self.remaining == Repeat::kForEver) return reduction(vm, self, Tuple::of(vm, self.item));
-    return reduction(vm, self, Tuple::of(vm, self.item, make_int(vm, self.remaining)));
-}
-
 constexpr Definition kRepeatDefinitions[] = {
     constructor<"__new__(cls, /, object, times=?)", repeat_new>(),
     iter_self_method(),
     next_method<repeat_next>(),
     method<"__repr__(self, /)", repeat_repr>(),
     method<"__length_hint__(self, /)", repeat_remaining>(),
-    method<"__reduce__(self, /)", repeat_reduce>(),
 };
 
 constexpr ClassSpec kClasses[] = {

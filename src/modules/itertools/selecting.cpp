@@ -1,7 +1,6 @@
 // The iterators that pass on some of their source's items: compress, dropwhile, filterfalse, islice and takewhile.
 
 #include "modules/itertools/itertools.h"
-#include "runtime/containers/list.h"
 
 namespace fathom::itertools {
 namespace {
@@ -53,20 +52,11 @@ Result<Value> filter_false_next(Vm& vm, Sieve& self) {
     }
 }
 
-Tuple* sieve_reduce(Vm& vm, Sieve& self) {
-    return reduction(vm, self, Tuple::of(vm, self.predicate, self.source),
-                     self.has_failed ? Value::boolean(true) : Value());
-}
-
-void sieve_set_state(Vm& /*vm*/, Sieve& self, bool has_failed) { self.has_failed = has_failed; }
-
 template <auto Next>
 constexpr Definition kSieveDefinitions[] = {
     constructor<"__new__(cls, predicate, iterable, /)", sieve_new>(),
     iter_self_method(),
     next_method<Next>(),
-    method<"__reduce__(self, /)", sieve_reduce>(),
-    method<"__setstate__(self, state, /)", sieve_set_state>(),
 };
 
 // ---- compress
@@ -96,15 +86,10 @@ Result<Value> compress_next(Vm& vm, Compress& self) {
     }
 }
 
-Tuple* compress_reduce(Vm& vm, Compress& self) {
-    return reduction(vm, self, Tuple::of(vm, self.source, self.selectors));
-}
-
 constexpr Definition kCompressDefinitions[] = {
     constructor<"__new__(cls, /, data, selectors)", compress_new>(),
     iter_self_method(),
     next_method<compress_next>(),
-    method<"__reduce__(self, /)", compress_reduce>(),
 };
 
 // ---- islice
@@ -164,23 +149,10 @@ Result<Value> slice_next(Vm& vm, SliceIterator& self) {
     return item;
 }
 
-Result<Tuple*> slice_reduce(Vm& vm, SliceIterator& self) {
-    constexpr Value kZero = Value::small_int(0);
-    if (!self.source) return reduction(vm, self, Tuple::of(vm, TRY(get_iterator(vm, List::create(vm))), kZero), kZero);
-    const Value stop = self.stop == SliceIterator::kNoStop ? Value::none() : make_unsigned_int(vm, self.stop);
-    Tuple* arguments =
-        Tuple::of(vm, self.source, make_unsigned_int(vm, self.upcoming), stop, make_unsigned_int(vm, self.step));
-    return reduction(vm, self, arguments, make_unsigned_int(vm, self.consumed));
-}
-
-void slice_set_state(Vm& /*vm*/, SliceIterator& self, int64_t consumed) { self.consumed = consumed; }
-
 constexpr Definition kSliceDefinitions[] = {
     constructor<"__new__(cls, iterable, start, stop=?, step=None, /)", slice_new>(),
     iter_self_method(),
     next_method<slice_next>(),
-    method<"__reduce__(self, /)", slice_reduce>(),
-    method<"__setstate__(self, state, /)", slice_set_state>(),
 };
 
 constexpr ClassSpec kClasses[] = {
@@ -188,16 +160,13 @@ constexpr ClassSpec kClasses[] = {
     describe_class<Sieve>("itertools.takewhile", kSieveDefinitions<take_while_next>, kSubclassable),
     describe_class<Sieve>("itertools.filterfalse", kSieveDefinitions<filter_false_next>, kSubclassable),
     describe_class<Compress>("itertools.compress", kCompressDefinitions, kSubclassable),
+    describe_class<SliceIterator>("itertools.islice", kSliceDefinitions, kSubclassable),
 };
 
 }  // namespace
 
-constinit const ClassSpec kSliceIteratorClass =
-    describe_class<SliceIterator>("itertools.islice", kSliceDefinitions, kSubclassable);
-
 void add_selecting_iterators(Vm& vm, Module& module) {
     for (const ClassSpec& spec : kClasses) module.add_class(vm, spec);
-    module.add_class(vm, kSliceIteratorClass);
 }
 
 }  // namespace fathom::itertools

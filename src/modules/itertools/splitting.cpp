@@ -1,4 +1,4 @@
-// The iterators that divide one source among several: groupby and tee.
+// The iterators that divide one source among several: batched, groupby and tee.
 
 #include "base/temporary_value.h"
 #include "builtins/containers/containers.h"
@@ -8,6 +8,56 @@
 
 namespace fathom::itertools {
 namespace {
+
+// ---- batched
+
+struct Batched : Object {
+    Slot source;  // empty once exhausted
+    size_t size;
+    bool is_strict;
+
+    void trace(Tracer& trace) const { trace(source); }
+};
+
+Result<Batched*> batched_new(Vm& vm, Type& type, Value iterable, int64_t size, bool is_strict) {
+    if (size < 1) return vm.raise(ValueError, "n must be at least one");
+    auto* self = vm.make<Batched>(type);
+    self->source = TRY(get_iterator(vm, iterable));
+    self->size = static_cast<size_t>(size);
+    self->is_strict = is_strict;
+    return self;
+}
+
+Result<Value> read_batch(Vm& vm, const Batched& self, Value source) {
+    TRY(vm.check_size(saturating_multiply(self.size, sizeof(Value))));
+    Tuple* batch = Tuple::allocate(vm, self.size);
+    for (size_t count = 0; count < self.size; ++count) {
+        const Value item = TRY(next_item(vm, source));
+        if (item) {
+            batch->slots()[count] = item;
+            continue;
+        }
+        if (count == 0) return item;
+        if (self.is_strict) return vm.raise(ValueError, "batched(): incomplete batch");
+        return Tuple::create(vm, batch->values().first(count));
+    }
+    return batch;
+}
+
+Result<Value> batched_next(Vm& vm, Batched& self) {
+    if (!self.source) return Value();
+    const Result<Value> batch = read_batch(vm, self, self.source);
+    if (batch.raised() || !batch.value()) self.source = Value();
+    return batch;
+}
+
+constexpr Definition kBatchedDefinitions[] = {
+    constructor<"__new__(cls, /, iterable, n, *, strict=False)", batched_new>(),
+    iter_self_method(),
+    next_method<batched_next>(),
+};
+
+constexpr ClassSpec kBatchedClass = describe_class<Batched>("itertools.batched", kBatchedDefinitions, kSubclassable);
 
 // ---- groupby
 
@@ -81,37 +131,16 @@ Result<Value> group_next(Vm& vm, Group& self) {
     return item;
 }
 
-Tuple* group_by_reduce(Vm& vm, GroupBy& self) {
-    Tuple* state = self.item && self.group_key ? Tuple::of(vm, self.item_key, self.item, self.group_key) : nullptr;
-    return reduction(vm, self, Tuple::of(vm, self.source, self.key_function), state);
-}
-
-Status group_by_set_state(Vm& vm, GroupBy& self, Value state) {
-    const Values parts = TRY(state_parts(vm, state, 3));
-    self.item_key = parts[0];
-    self.item = parts[1];
-    self.group_key = parts[2];
-    return {};
-}
-
-Result<Value> group_reduce(Vm& vm, Group& self) {
-    if (self.parent->group != Value(&self)) return reduce_to_iter(vm, vm.empty_tuple);
-    return reduction(vm, self, Tuple::of(vm, self.parent, self.key));
-}
-
 constexpr Definition kGroupByDefinitions[] = {
     constructor<"__new__(cls, /, iterable, key=None)", group_by_new>(),
     iter_self_method(),
     next_method<next_as_tuple<GroupBy, group_by_next_pair>, group_by_next_pair>(),
-    method<"__reduce__(self, /)", group_by_reduce>(),
-    method<"__setstate__(self, state, /)", group_by_set_state>(),
 };
 
 constexpr Definition kGroupDefinitions[] = {
     constructor<"__new__(cls, parent, key, /)", group_new>(),
     iter_self_method(),
     next_method<group_next>(),
-    method<"__reduce__(self, /)", group_reduce>(),
 };
 
 constinit const ClassSpec GroupBy::kClass =
@@ -166,11 +195,6 @@ Result<TeeBlock*> block_new(Vm& vm, Type& /*type*/, Value source, List& items, T
     return block;
 }
 
-Tuple* block_reduce(Vm& vm, TeeBlock& self) {
-    List* items = List::create(vm, Values(static_cast<const Value*>(self.items), self.size));
-    return reduction(vm, self, Tuple::of(vm, self.source, items, self.following.value().or_none()));
-}
-
 Tee* create_tee(Vm& vm, TeeBlock* block, size_t position) {
     auto* tee = vm.make<Tee>();
     tee->block = block;
@@ -200,27 +224,10 @@ Result<Value> tee_next(Vm& vm, Tee& self) {
         if (item.raised() || !item.value()) return item;
         block.items[block.size++] = item.value();
     }
-    // The source may have set this iterator's state.
+    // The source may have advanced this iterator.
     self.block = &block;
     self.position = position + 1;
     return block.items[position];
-}
-
-Tuple* tee_reduce(Vm& vm, Tee& self) {
-    return reduction(vm, self, Tuple::of(vm, vm.empty_tuple),
-                     Tuple::of(vm, self.block, Value::small_int(self.position)));
-}
-
-Status tee_set_state(Vm& vm, Tee& self, Value state) {
-    const Values parts = TRY(state_parts(vm, state, 2));
-    if (!parts[0].is<TeeBlock>()) {
-        return vm.raise(TypeError, "argument 1 must be itertools._tee_dataobject, not {}", vm.type_of(parts[0]));
-    }
-    const auto position = static_cast<size_t>(TRY(to_int64(vm, parts[1])));
-    if (position > parts[0].as<TeeBlock>().size) return vm.raise(ValueError, "Index out of range");
-    self.block = &parts[0].as<TeeBlock>();
-    self.position = position;
-    return {};
 }
 
 Result<Tuple*> tee(Vm& vm, Value iterable, int64_t count) {
@@ -228,19 +235,16 @@ Result<Tuple*> tee(Vm& vm, Value iterable, int64_t count) {
     TRY(vm.check_size(saturating_multiply(static_cast<size_t>(count), sizeof(Value))));
     Tuple* copies = Tuple::allocate(vm, static_cast<size_t>(count));
     if (count == 0) return copies;
-    Value first = TRY(get_iterator(vm, iterable));
-    if (!TRY(find_attribute(vm, first, vm.name("__copy__")))) first = TRY(tee_new(vm, vm.type<Tee>(), first));
-    copies->slots()[0] = first;
-    for (size_t index = 1; index < copies->size(); ++index) {
+    Tee& first = *TRY(tee_new(vm, vm.type<Tee>(), iterable));
+    for (size_t index = 0; index < copies->size(); ++index) {
         vm.poll();
-        copies->slots()[index] = TRY(call_method(vm, first, vm.name("__copy__")));
+        copies->slots()[index] = index == 0 ? &first : tee_copy(vm, first);
     }
     return copies;
 }
 
 constexpr Definition kBlockDefinitions[] = {
     constructor<"__new__(cls, iterable, values, next, /)", block_new>(),
-    method<"__reduce__(self, /)", block_reduce>(),
 };
 
 constexpr Definition kTeeDefinitions[] = {
@@ -248,8 +252,6 @@ constexpr Definition kTeeDefinitions[] = {
     iter_self_method(),
     next_method<tee_next>(),
     method<"__copy__(self, /)", tee_copy>(),
-    method<"__reduce__(self, /)", tee_reduce>(),
-    method<"__setstate__(self, state, /)", tee_set_state>(),
 };
 
 constinit const ClassSpec TeeBlock::kClass = describe_class<TeeBlock>("itertools._tee_dataobject", kBlockDefinitions);
@@ -261,7 +263,7 @@ constexpr Definition kFunctions[] = {function<"tee(iterable, n=2, /)", tee>()};
 
 void add_splitting_iterators(Vm& vm, Module& module) {
     module.add_functions(vm, kFunctions);
-    for (const ClassSpec* spec : {&GroupBy::kClass, &Group::kClass, &TeeBlock::kClass, &Tee::kClass}) {
+    for (const ClassSpec* spec : {&kBatchedClass, &GroupBy::kClass, &Group::kClass, &TeeBlock::kClass, &Tee::kClass}) {
         module.add_class(vm, *spec);
     }
 }

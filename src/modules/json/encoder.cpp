@@ -1,12 +1,14 @@
 // Writes JSON text into one string. Each container, and each call of `default`, takes one recursion level.
 #include <cmath>
 
+#include <algorithm>
 #include "base/digits.h"
 #include "modules/json/json.h"
 #include "modules/support/digits.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/list.h"
+#include "runtime/errors/exception.h"
 #include "runtime/numbers/float_repr.h"
 #include "runtime/text/lanes.h"
 #include "runtime/text/str_builder.h"
@@ -52,9 +54,9 @@ void append_quoted(Vm& vm, StrBuilder& output, const Str& text, bool is_ascii_on
 }
 
 template <bool IsAsciiOnly>
-Result<Str*> quote(Vm& vm, Value text) {
+Str* quote(Vm& vm, Str& text) {
     StrBuilder output(vm);
-    append_quoted(vm, output, *TRY(text_argument(vm, text)), IsAsciiOnly);
+    append_quoted(vm, output, text, IsAsciiOnly);
     return output.finish();
 }
 
@@ -62,23 +64,19 @@ struct Encoder : Object {
     Slot markers;  // a dict, or None if cycles are not looked for
     Slot fallback;
     Slot quote;
-    Slot indent;  // for one level; anything but a str is ignored
-    Slot
-        name_number;  // a function that names or refuses a float that is not finite, in place of `allows_nan`; or empty
+    Slot indent;  // for one level: a str, or None
     Field<Str> key_separator;
     Field<Str> item_separator;
     bool sorts_keys;
     bool skips_keys;
     bool allows_nan;
 
-    void trace(Tracer& trace) const {
-        trace(markers, fallback, quote, indent, name_number, key_separator, item_separator);
-    }
+    void trace(Tracer& trace) const { trace(markers, fallback, quote, indent, key_separator, item_separator); }
 };
 
 class Writer {
 public:
-    Writer(Vm& vm, Encoder& encoder) : vm_(vm), encoder_(encoder), output_(vm) {
+    Writer(Vm& vm, Encoder& encoder, size_t level) : vm_(vm), encoder_(encoder), level_(level), output_(vm) {
         const NativeFunction* native = encoder.quote.try_as<NativeFunction>();
         is_ascii_only_ = native != nullptr && native->definition == &kQuoteFunctions[1];
         has_own_quote_ = is_ascii_only_ || (native != nullptr && native->definition == &kQuoteFunctions[0]);
@@ -97,7 +95,7 @@ public:
         } else if (value.is<Dict>()) {
             TRY(write_object(value.as<Dict>()));
         } else {
-            TRY(write(TRY(call(vm_, encoder_.fallback, value))));
+            if (write(TRY(call(vm_, encoder_.fallback, value))).raised()) return note_place(value, {});
         }
         return close(value);
     }
@@ -142,12 +140,10 @@ private:
             output.append(*TRY(integer_to_str(vm_, exact_int(vm_, value))));
         } else if (const double number = float_value(value); std::isfinite(number)) {
             append_float_repr(output, number);
-        } else if (encoder_.name_number) {
-            output.append(*TRY(to_str(vm_, TRY(call(vm_, encoder_.name_number, value)))));
         } else if (encoder_.allows_nan) {
             output.append(std::isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity");
         } else {
-            return vm_.raise(ValueError, "Out of range float values are not JSON compliant");
+            return vm_.raise(ValueError, "Out of range float values are not JSON compliant: {}", TRY(repr(vm_, value)));
         }
         return {};
     }
@@ -172,15 +168,14 @@ private:
         for (size_t level = 0; level < level_; ++level) output_.append(*indent);
     }
 
-    // Writes the items of a container that has some, one level further in.
-    template <class WriteItems>
-    Status write_nested(const WriteItems& write_items) {
-        ++level_;
-        break_line();
-        TRY(write_items());
-        --level_;
-        break_line();
-        return {};
+    // Adds a note to the pending exception, about the item of a container, or about an object if `key` is empty.
+    [[gnu::cold, gnu::noinline]] Raised note_place(Value container, Value key) {
+        ExceptionObject& error = vm_.take_pending();
+        Str* name = vm_.type_of(container).qualified_name;
+        Str* note = key ? format_text(vm_, "when serializing {} item {}", name, TRY(repr(vm_, key)))
+                        : format_text(vm_, "when serializing {} object", name);
+        TRY(call_method(vm_, &error, vm_.name("add_note"), note));
+        return vm_.reraise(error);
     }
 
     void separate_items() {
@@ -188,27 +183,33 @@ private:
         break_line();
     }
 
-    Status write_array(Value array) {
-        if (array.as_object()->is_derived()) array = TRY(to_list(vm_, array));
+    Status write_array(Value container) {
+        const Value array = container.as_object()->is_derived() ? TRY(to_list(vm_, container)) : container;
         const auto items = [array] {
             return array.is<List>() ? array.as<List>().values() : array.as<Tuple>().values();
         };
-        const auto write_items = [&]() -> Status {
+        output_.append('[');
+        if (!items().empty()) {
+            ++level_;
+            break_line();
             for (size_t index = 0; index < items().size(); ++index) {
                 if (index != 0) separate_items();
-                TRY(write(items()[index]));
+                if (write(items()[index]).raised()) return note_place(container, Value::small_int(index));
             }
-            return {};
-        };
-        output_.append('[');
-        if (!items().empty()) TRY(write_nested(write_items));
+            --level_;
+            break_line();
+        }
         output_.append(']');
         return {};
     }
 
     Status write_object(Dict& members) {
         output_.append('{');
-        if (!members.empty()) TRY(write_nested([&] { return write_members(members, output_.size()); }));
+        const size_t opened_at = output_.size();
+        ++level_;
+        if (!members.empty()) TRY(write_members(members, opened_at));
+        --level_;
+        if (output_.size() != opened_at) break_line();
         output_.append('}');
         return {};
     }
@@ -217,7 +218,7 @@ private:
         if (members.is_derived()) return write_by_items(members, opened_at);
         if (encoder_.sorts_keys) return write_by_sorted_keys(members, opened_at);
         for (size_t position = 0; const DictEntry* entry = members.next(position);) {
-            TRY(write_member(entry->key, entry->value, opened_at));
+            TRY(write_member(members, entry->key, entry->value, opened_at));
         }
         return {};
     }
@@ -230,7 +231,7 @@ private:
         TRY(sort_list(vm_, keys, {}, false));
         for (size_t index = 0; index < keys.size(); ++index) {
             const Value key = keys[index];
-            if (const Value value = TRY(members.get(vm_, key))) TRY(write_member(key, value, opened_at));
+            if (const Value value = TRY(members.get(vm_, key))) TRY(write_member(members, key, value, opened_at));
         }
         return {};
     }
@@ -241,7 +242,7 @@ private:
         for (size_t index = 0; index < items.size(); ++index) {
             const Tuple* pair = items[index].try_as<Tuple>();
             if (pair == nullptr || pair->size() != 2) return vm_.raise(ValueError, "items must return 2-tuples");
-            TRY(write_member((*pair)[0], (*pair)[1], opened_at));
+            TRY(write_member(members, (*pair)[0], (*pair)[1], opened_at));
         }
         return {};
     }
@@ -253,16 +254,17 @@ private:
         return text.finish();
     }
 
-    Status write_member(Value key, Value value, size_t opened_at) {
+    Status write_member(Dict& members, Value key, Value value, size_t opened_at) {
         if (!key.is<Str>() && !is_scalar(key)) {
             vm_.poll();
             if (encoder_.skips_keys) return {};
             return vm_.raise(TypeError, "keys must be str, int, float, bool or None, not {}", vm_.type_of(key).name);
         }
-        if (output_.size() != opened_at) separate_items();
+        if (output_.size() != opened_at) output_.append(*encoder_.item_separator);
+        break_line();
         TRY(write_string(key.is<Str>() ? key.as<Str>() : *TRY(scalar_to_key(key))));
         output_.append(*encoder_.key_separator);
-        return write(value);
+        return write(value).raised() ? note_place(&members, key) : Status();
     }
 
     Vm& vm_;
@@ -270,14 +272,14 @@ private:
     bool has_own_quote_;
     bool is_ascii_only_;
     size_t depth_ = 0;  // of the values that are watched for cycles
-    size_t level_ = 0;  // of indentation
+    size_t level_;      // of indentation
     Value outermost_[kComparedDepth];
     StrBuilder output_;
 };
 
 Result<Encoder*> encoder_new(Vm& vm, Type& type, Value markers, Value fallback, Value quote, Value indent,
                              Str& key_separator, Str& item_separator, bool sorts_keys, bool skips_keys,
-                             Value allows_nan) {
+                             bool allows_nan) {
     if (!markers.is_none() && !markers.is<Dict>()) {
         return vm.raise(TypeError, "make_encoder() argument 1 must be dict or None, not {}", vm.type_of(markers));
     }
@@ -290,17 +292,18 @@ Result<Encoder*> encoder_new(Vm& vm, Type& type, Value markers, Value fallback, 
     encoder->item_separator = &item_separator;
     encoder->sorts_keys = sorts_keys;
     encoder->skips_keys = skips_keys;
-    encoder->allows_nan = TRY(is_true(vm, allows_nan));
-    if (allows_nan.is<Function>()) encoder->name_number = allows_nan;
+    encoder->allows_nan = allows_nan;
     return encoder;
 }
 
-// A list of chunks, of which there is always one.
-Result<List*> encoder_call(Vm& vm, Encoder& self, Value value, int64_t /*indent_level*/) {
-    Writer writer(vm, self);
+// The chunks, of which there is always one.
+Result<Tuple*> encoder_call(Vm& vm, Encoder& self, Value value, int64_t level) {
+    if (!self.indent.is_none() && !self.indent.is<Str>()) {
+        return vm.raise(TypeError, "can only concatenate str (not \"{}\") to str", vm.type_of(self.indent));
+    }
+    Writer writer(vm, self, static_cast<size_t>(std::max<int64_t>(level, 0)));
     TRY(writer.write(value));
-    const Value chunks[] = {writer.finish()};
-    return List::create(vm, chunks);
+    return Tuple::of(vm, writer.finish());
 }
 
 constexpr Definition kDefinitions[] = {
@@ -323,8 +326,8 @@ constexpr Definition kDefinitions[] = {
 constinit const ClassSpec kEncoderClass = describe_class<Encoder>("_json.Encoder", kDefinitions);
 
 constinit const Definition kQuoteFunctions[2] = {
-    function<"encode_basestring(string, /)", quote<false>>(),
-    function<"encode_basestring_ascii(string, /)", quote<true>>(),
+    function<"encode_basestring(pystr, /)", quote<false>>(),
+    function<"encode_basestring_ascii(pystr, /)", quote<true>>(),
 };
 
 }  // namespace fathom::json

@@ -10,9 +10,8 @@ namespace fathom::json {
 extern const ClassSpec kScannerClass;
 extern const ClassSpec kEncoderClass;
 
-Result<Str*> text_argument(Vm& vm, Value value);
 // The string that begins at `begin`, just after its quote, and the position after it.
-Result<Tuple*> scan_string(Vm& vm, Value document, int64_t begin, bool is_strict);
+Result<Tuple*> scan_string(Vm& vm, Str& text, int64_t begin, bool is_strict);
 
 // encode_basestring() and encode_basestring_ascii(). The encoder recognises these two, and spares the call.
 extern const Definition kQuoteFunctions[2];

@@ -6,14 +6,9 @@
 
 namespace fathom {
 
-Result<Str*> json::text_argument(Vm& vm, Value value) {
-    if (!value.is<Str>()) return vm.raise(TypeError, "first argument must be a string, not {}", vm.type_of(value));
-    return &value.as<Str>();
-}
-
 Status initialize_json(Vm& vm, Module& module) {
     static constexpr Definition kFunctions[] = {
-        function<"scanstring(string, end, strict=True, /)", json::scan_string>(),
+        function<"scanstring(pystr, end, strict=True, /)", json::scan_string>(),
     };
     module.add_functions(vm, kFunctions);
     module.add_functions(vm, json::kQuoteFunctions);

@@ -18,12 +18,15 @@ namespace {
 struct Scanner : Object {
     Slot object_hook;
     Slot pairs_hook;
+    Slot array_hook;
     Slot parse_float;
     Slot parse_int;
     Slot parse_constant;
     bool is_strict;
 
-    void trace(Tracer& trace) const { trace(object_hook, pairs_hook, parse_float, parse_int, parse_constant); }
+    void trace(Tracer& trace) const {
+        trace(object_hook, pairs_hook, array_hook, parse_float, parse_int, parse_constant);
+    }
 };
 
 // Keys repeat, within a document and from one to the next. One that is found here needs no allocation and no hashing.
@@ -127,7 +130,7 @@ private:
             default: return fail("Invalid \\escape", position_ - 2);
         }
         const char32_t first = TRY(read_code_unit());
-        if (!unicode::is_high_surrogate(first) || position_ + 6 >= size_ || peek() != '\\' || peek(1) != 'u')
+        if (!unicode::is_high_surrogate(first) || position_ + 6 > size_ || peek() != '\\' || peek(1) != 'u')
             return first;
         position_ += 2;
         const char32_t second = TRY(read_code_unit());
@@ -140,7 +143,7 @@ private:
         char32_t unit = 0;
         for (size_t index = 0; index < 4; ++index) {
             const int digit = hex_digit_value(peek(index));
-            if (digit < 0 || position_ + 4 >= size_) return fail("Invalid \\uXXXX escape", position_ - 1);
+            if (digit < 0) return fail("Invalid \\uXXXX escape", position_ - 1);
             unit = unit * 16 + static_cast<char32_t>(digit);
         }
         position_ += 4;
@@ -202,8 +205,12 @@ private:
         skip_space();
         if (take(bracket)) return true;
         if (!take(',')) return fail("Expecting ',' delimiter", position_);
+        const size_t comma = position_ - 1;
         skip_space();
-        return false;
+        if (!take(bracket)) return false;
+        return fail(bracket == ']' ? "Illegal trailing comma before end of array"
+                                   : "Illegal trailing comma before end of object",
+                    comma);
     }
 
     Result<Value> read_array() {
@@ -214,7 +221,7 @@ private:
         for (bool is_closed = take(']'); !is_closed; is_closed = TRY(read_separator(']'))) {
             items->append(vm_, TRY(read_value()));
         }
-        return Value(items);
+        return scanner_.array_hook.is_none() ? Value(items) : call(vm_, scanner_.array_hook, items);
     }
 
     Result<Value> read_object() {
@@ -312,6 +319,7 @@ Result<Scanner*> scanner_new(Vm& vm, Type& type, Value context) {
     scanner->is_strict = TRY(is_true(vm, TRY(get_attribute(vm, context, vm.name("strict")))));
     scanner->object_hook = TRY(get_attribute(vm, context, vm.name("object_hook")));
     scanner->pairs_hook = TRY(get_attribute(vm, context, vm.name("object_pairs_hook")));
+    scanner->array_hook = TRY(get_attribute(vm, context, vm.name("array_hook")));
     scanner->parse_float = TRY(get_attribute(vm, context, vm.name("parse_float")));
     scanner->parse_int = TRY(get_attribute(vm, context, vm.name("parse_int")));
     scanner->parse_constant = TRY(get_attribute(vm, context, vm.name("parse_constant")));
@@ -319,7 +327,9 @@ Result<Scanner*> scanner_new(Vm& vm, Type& type, Value context) {
 }
 
 Result<Tuple*> scanner_call(Vm& vm, Scanner& self, Value document, int64_t begin) {
-    Str& text = *TRY(text_argument(vm, document));
+    if (!document.is<Str>())
+        return vm.raise(TypeError, "first argument must be a string, not {}", vm.type_of(document));
+    Str& text = document.as<Str>();
     if (begin < 0) return vm.raise(ValueError, "idx cannot be negative");
     if (static_cast<size_t>(begin) >= text.size()) return vm.raise_with(StopIteration, make_int(vm, begin));
     return text.visit([&]<class Unit>(std::span<const Unit>) -> Result<Tuple*> {
@@ -335,6 +345,7 @@ constexpr Definition kDefinitions[] = {
     member<"strict", &Scanner::is_strict>(),
     member<"object_hook", &Scanner::object_hook>(),
     member<"object_pairs_hook", &Scanner::pairs_hook>(),
+    member<"array_hook", &Scanner::array_hook>(),
     member<"parse_float", &Scanner::parse_float>(),
     member<"parse_int", &Scanner::parse_int>(),
     member<"parse_constant", &Scanner::parse_constant>(),
@@ -344,8 +355,7 @@ constexpr Definition kDefinitions[] = {
 
 constinit const ClassSpec kScannerClass = describe_class<Scanner>("_json.Scanner", kDefinitions);
 
-Result<Tuple*> scan_string(Vm& vm, Value document, int64_t begin, bool is_strict) {
-    Str& text = *TRY(text_argument(vm, document));
+Result<Tuple*> scan_string(Vm& vm, Str& text, int64_t begin, bool is_strict) {
     if (static_cast<size_t>(begin) > text.size()) return vm.raise(ValueError, "end is out of bounds");
     return text.visit([&]<class Unit>(std::span<const Unit>) -> Result<Tuple*> {
         StringReader<Unit> reader(vm, text, static_cast<size_t>(begin), is_strict);

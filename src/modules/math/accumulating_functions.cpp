@@ -22,10 +22,12 @@ Exact exact_sum(double first, double second) {
     return {sum, second - (sum - first)};
 }
 
-Exact exact_square(double number) {
-    const double square = number * number;
-    return {square, std::fma(number, number, -square)};
+Exact exact_product(double first, double second) {
+    const double product = first * second;
+    return {product, std::fma(first, second, -product)};
 }
+
+Exact exact_square(double number) { return exact_product(number, number); }
 
 // Shewchuk's expansion: a sum held exactly, as floats of rising size whose bits do not overlap.
 class Expansion {
@@ -147,11 +149,67 @@ Result<Value> product(Vm& vm, Value factors, Value result) {
     return result;
 }
 
+// A sum of products in three times the precision of a float: Ogita, Rump and Oishi, Accurate Sum and Dot Product.
+struct DotProduct {
+    double high = 0;
+    double middle = 0;
+    double low = 0;
+
+    // False, with nothing changed, unless the result is finite.
+    bool add(double first, double second) {
+        const Exact product = exact_product(first, second);
+        const Exact top = exact_sum(high, product.nearest);
+        const Exact carried = exact_sum(middle, product.error);
+        const Exact rest = exact_sum(carried.nearest, top.error);
+        if (!std::isfinite(top.nearest)) return false;
+        *this = {top.nearest, rest.nearest, low + carried.error + rest.error};
+        return true;
+    }
+
+    double rounded() const {
+        const Exact sum = exact_sum(middle, high);
+        return low + sum.error + sum.nearest;
+    }
+};
+
+// Adds a product of two floats, or of a float and an int. False for any other pair.
+bool add_floats(Vm& vm, DotProduct& total, Value first, Value second) {
+    if (!is_exact_float(first)) std::swap(first, second);
+    if (!is_exact_float(first) || !(is_exact_float(second) || is_exact_int(second) || second.is_bool())) return false;
+    const Result<double> factor = to_double(vm, second);
+    if (factor.raised()) vm.take_pending();
+    return !factor.raised() && total.add(float_value(first), factor.value());
+}
+
+// The products are ints for as long as they can be, then floats with extra precision, and then anything.
+Result<Value> sum_of_products(Vm& vm, Value first_factors, Value second_factors) {
+    enum class Phase : uint8_t { Integers, Floats, Objects };
+    Iteration firsts = TRY(iterate(vm, first_factors));
+    Iteration seconds = TRY(iterate(vm, second_factors));
+    Value total = Value::small_int(0);
+    DotProduct floats;
+    for (Phase phase = Phase::Integers;;) {
+        const Value first = TRY(firsts.next(vm));
+        const Value second = TRY(seconds.next(vm));
+        if (!first != !second) return vm.raise(ValueError, "Inputs are not the same length");
+        if (first && phase != Phase::Objects && add_floats(vm, floats, first, second)) {
+            phase = Phase::Floats;
+            continue;
+        }
+        if (phase == Phase::Floats) {
+            total = TRY(binary_operation(vm, BinaryOperator::Add, total, make_float(vm, floats.rounded())));
+        }
+        if (!first) return total;
+        if (phase == Phase::Floats || !first.is_small_int() || !second.is_small_int()) phase = Phase::Objects;
+        const Value term = TRY(binary_operation(vm, BinaryOperator::Multiply, first, second));
+        total = TRY(binary_operation(vm, BinaryOperator::Add, total, term));
+    }
+}
+
 constexpr Definition kFunctions[] = {
-    function<"dist(p, q, /)", distance>(),
-    function<"fsum(seq, /)", precise_sum>(),
-    function<"hypot(*coordinates)", hypotenuse>(),
-    function<"prod(iterable, /, *, start=1)", product>(),
+    function<"dist(p, q, /)", distance>(),           function<"fsum(seq, /)", precise_sum>(),
+    function<"hypot(*coordinates)", hypotenuse>(),   function<"prod(iterable, /, *, start=1)", product>(),
+    function<"sumprod(p, q, /)", sum_of_products>(),
 };
 
 }  // namespace

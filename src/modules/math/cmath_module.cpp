@@ -1,5 +1,5 @@
 // The `cmath` module: arguments, errors, and the functions that are rotations of others.
-// https://docs.python.org/3.11/library/cmath.html
+// https://docs.python.org/3.15/library/cmath.html
 #include <cmath>
 #include <numbers>
 

@@ -1,11 +1,14 @@
-// The functions of `math` that work on ints of any size.
+// The `math.integer` module, whose functions work on ints of any size. `math` has them too.
 #include <bit>
 
 #include "modules/math/math_module.h"
+#include "runtime/hooks.h"
 #include "runtime/numbers/gmp_integer.h"
 #include "runtime/numbers/integers.h"
+#include "runtime/text/str.h"
 
-namespace fathom::math {
+namespace fathom {
+namespace math {
 namespace {
 
 using integers::kOne;
@@ -140,6 +143,22 @@ constexpr Definition kFunctions[] = {
 
 }  // namespace
 
-void add_integer_functions(Vm& vm, Module& module) { module.add_functions(vm, kFunctions); }
+Status add_integer_functions(Vm& vm, Module& module) {
+    const Value integer = TRY(import_module(vm, "_math_integer"));
+    for (const Definition& definition : kFunctions) {
+        module.add(vm, definition.name, TRY(get_attribute(vm, integer, intern(vm, definition.name))));
+    }
+    module.add(vm, "integer", integer);
+    return set_item(vm, TRY(get_attribute(vm, TRY(import_module(vm, "sys")), vm.name("modules"))),
+                    &vm.name("math.integer"), integer);
+}
 
-}  // namespace fathom::math
+}  // namespace math
+
+Status initialize_math_integer(Vm& vm, Module& module) {
+    module.add(vm, "__name__", &vm.name("math.integer"));
+    module.add_functions(vm, math::kFunctions);
+    return {};
+}
+
+}  // namespace fathom

@@ -6,9 +6,9 @@
 
 namespace fathom::math {
 
-// comb, factorial, gcd, isqrt, lcm, perm
-void add_integer_functions(Vm& vm, Module& module);
-// dist, fsum, hypot, prod
+// `integer`, and its functions
+Status add_integer_functions(Vm& vm, Module& module);
+// dist, fsum, hypot, prod, sumprod
 void add_accumulating_functions(Vm& vm, Module& module);
 // e, inf, nan, pi, tau
 void add_constants(Vm& vm, Module& module);

@@ -1,4 +1,4 @@
-// attrgetter, itemgetter and methodcaller: https://docs.python.org/3.11/library/operator.html#operator.attrgetter
+// attrgetter, itemgetter and methodcaller: https://docs.python.org/3.15/library/operator.html#operator.attrgetter
 
 #include "modules/operator/getters.h"
 
@@ -107,11 +107,14 @@ Result<Value> call_chosen_method(Vm& vm, Getter& self, Value object) {
     return call_with(vm, method, self.arguments->values().subspan(1), self.keywords);
 }
 
+Str* call_signature(Vm& vm, Getter& /*self*/) { return &vm.name("(obj, /)"); }
+
 template <auto Call>
 constexpr Definition kSharedDefinitions[] = {
     method<"__call__(self, obj, /)", Call>(),
     method<"__repr__(self, /)", getter_repr>(),
     method<"__reduce__(self, /)", getter_reduce>(),
+    property<"__text_signature__", call_signature>(),
 };
 
 constexpr auto kItemGetterDefinitions = join_definitions({constructor<"__new__(cls, /, *items)", item_getter_new>()},

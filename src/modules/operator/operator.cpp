@@ -1,4 +1,4 @@
-// The module `_operator`: https://docs.python.org/3.11/library/operator.html
+// The module `_operator`: https://docs.python.org/3.15/library/operator.html
 
 #include "builtins/containers/sequence.h"
 #include "modules/operator/getters.h"
@@ -38,6 +38,11 @@ bool has_truth(Vm& /*vm*/, bool truth) {
 template <bool Expected>
 bool is_identical(Vm& /*vm*/, Value left, Value right) {
     return (left == right) == Expected;
+}
+
+template <bool Expected>
+bool is_none(Vm& /*vm*/, Value value) {
+    return value.is_none() == Expected;
 }
 
 template <Result<Value> (*Add)(Vm&, Value, Value)>
@@ -142,6 +147,8 @@ constexpr Definition kFunctions[] = {
     function<"not_(a, /)", has_truth<false>>(),
     function<"is_(a, b, /)", is_identical<true>>(),
     function<"is_not(a, b, /)", is_identical<false>>(),
+    function<"is_none(a, /)", is_none<true>>(),
+    function<"is_not_none(a, /)", is_none<false>>(),
     function<"index(a, /)", to_integer>(),
     function<"concat(a, b, /)", concatenate_sequences<binary<Add>>>(),
     function<"iconcat(a, b, /)", concatenate_sequences<in_place<Add>>>(),

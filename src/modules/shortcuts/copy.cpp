@@ -13,12 +13,17 @@
 namespace fathom::shortcuts {
 namespace {
 
-// The data: the module's copiers by class, copyreg's reducers by class, and the module's `_reconstruct`.
-constexpr std::string_view kData = "dd.";
+// The data: the module's copiers by class, copyreg's reducers by class, and the module's `_reconstruct` and
+// `_atomic_types`.
+constexpr std::string_view kData = "dd..";
 
 bool is_atom(Value value) {
     return !value.is_object() || value.is_exactly<Str>() || value.is_exactly<Bytes>() || is_exact_int(value) ||
            is_exact_float(value) || value.is_exactly<Function>() || value.is<Type>();
+}
+
+Result<bool> is_atomic_class(Vm& vm, const Shortcut& self, Type& type) {
+    return type.is_native ? contains(vm, (*self.data)[3], &type) : false;
 }
 
 Result<bool> has_registered_copier(Vm& vm, const Shortcut& self, Type& type) {
@@ -84,19 +89,9 @@ void store_attributes(Vm& vm, Object& object, const Tuple& parts) {
 
 class DeepCopier {
 public:
-    // The memo may be null.
-    DeepCopier(Vm& vm, Shortcut& shortcut, Dict* memo)
-        : vm_(vm),
-          shortcut_(shortcut),
-          memo_(memo != nullptr ? *memo : *Dict::create(vm)),
-          is_given_(memo != nullptr) {}
+    DeepCopier(Vm& vm, Shortcut& shortcut, Dict& memo) : vm_(vm), shortcut_(shortcut), memo_(memo) {}
 
-    Result<Value> copy(Value original) {
-        if (!is_atom(original)) return copy_object(original);
-        // A caller's memo may name a substitute for a function, a class or a string.
-        const Value known = is_given_ && original.is_object() ? TRY(memo_.get(vm_, key_of(original))) : Value();
-        return known ? known : original;
-    }
+    Result<Value> copy(Value original) { return is_atom(original) ? original : copy_object(original); }
 
 private:
     Value key_of(Value object) { return Value::small_int(identity_of(vm_, object)); }
@@ -190,6 +185,7 @@ private:
 
     Result<Value> copy_other(Value original) {
         Type& type = vm_.type_of(original);
+        if (TRY(is_atomic_class(vm_, shortcut_, type))) return original;
         if (TRY(has_registered_copier(vm_, shortcut_, type))) return call(vm_, shortcut_.function, original, &memo_);
         if (Tuple* attributes = is_plain(vm_, type) ? own_attributes(vm_, *original.as_object()) : nullptr) {
             return copy_plain(original, *attributes);
@@ -251,7 +247,6 @@ private:
     Vm& vm_;
     Shortcut& shortcut_;
     Dict& memo_;
-    bool is_given_;
     List* originals_ = nullptr;
 };
 
@@ -260,8 +255,8 @@ Result<Value> deep_copy(Vm& vm, Shortcut& self, const Arguments& arguments) {
     if (given.empty() || given.size() > 2) return Value();
     const Value memo = given.size() == 2 ? given[1] : Value::none();
     if (!memo.is_none() && !memo.is_exactly<Dict>()) return Value();
-    if (memo.is_none() && is_atom(given[0])) return given[0];
-    return DeepCopier(vm, self, memo.try_as<Dict>()).copy(given[0]);
+    if (is_atom(given[0])) return given[0];
+    return DeepCopier(vm, self, memo.is_none() ? *Dict::create(vm) : memo.as<Dict>()).copy(given[0]);
 }
 
 Result<Value> shallow_copy(Vm& vm, Shortcut& self, const Arguments& arguments) {

@@ -130,7 +130,7 @@ Result<Value> order(Vm& vm, Shortcut& self, const Arguments& arguments) {
     return Value::boolean(side < 0 ? Least < 0 : side > 0 ? Greatest > 0 : Least == 0 || Greatest == 0);
 }
 
-// https://docs.python.org/3.11/library/stdtypes.html#hashing-of-numeric-types
+// https://docs.python.org/3.15/library/stdtypes.html#hashing-of-numeric-types
 Result<Value> hash(Vm& vm, Shortcut& self, const Arguments& arguments) {
     Ratio ratio;
     if (!read_one(self, arguments, ratio)) return Value();

@@ -18,7 +18,7 @@ Random* generator_of(Vm& vm, Shortcut& self, const Arguments& arguments) {
     Shape& shape = *generator.shape();
     if (shape.stamp != 0 && shape.stamp == self.approved_stamp) return &generator;
     if (shape.is_dictionary || &generator.type() != (*self.data)[0]) return nullptr;
-    for (Str* name : {&vm.name("random"), &vm.name("getrandbits"), &vm.name("_randbelow"), &vm.name("randrange")}) {
+    for (Str* name : {&vm.name("random"), &vm.name("getrandbits"), &vm.name("_randbelow")}) {
         const Lookup lookup = look_up(vm, shape, *name);
         if (lookup.access != Lookup::Access::Method || !lookup.class_value().is<NativeFunction>()) return nullptr;
     }

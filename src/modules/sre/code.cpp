@@ -129,6 +129,7 @@ size_t measure_item(const uint32_t* item, const uint32_t* end) {
     const auto available = static_cast<size_t>(end - item);
     if (available == 0) return 0;
     switch (static_cast<Opcode>(item[0])) {
+        case Opcode::Failure:  // an empty set
         case Opcode::Any:
         case Opcode::AnyAll: return 1;
         case Opcode::Literal:
@@ -153,6 +154,7 @@ bool item_matches(const uint32_t* item, char32_t character) {
     const char32_t lower = to_lower(character, Folding::Ascii);
     const char32_t upper = to_upper(character, Folding::Ascii);
     switch (static_cast<Opcode>(item[0])) {
+        case Opcode::Failure: return false;
         case Opcode::Any: return character != '\n';
         case Opcode::Literal: return character == item[1];
         case Opcode::NotLiteral: return character != item[1];

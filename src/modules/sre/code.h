@@ -7,7 +7,7 @@
 
 namespace fathom::regex {
 
-inline constexpr int64_t kMagic = 20220615;
+inline constexpr int64_t kMagic = 20230612;
 inline constexpr uint32_t kUnbounded = UINT32_MAX;
 inline constexpr int64_t kMostGroups = INT32_MAX / 2;
 

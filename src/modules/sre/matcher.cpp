@@ -154,7 +154,7 @@ private:
         const bool wants_boundary =
             anchor == Anchor::Boundary || anchor == Anchor::LocaleBoundary || anchor == Anchor::UnicodeBoundary;
         const bool is_boundary = is_word_at(position - 1, is_unicode) != is_word_at(position, is_unicode);
-        return end_ != 0 && is_boundary == wants_boundary;
+        return is_boundary == wants_boundary;
     }
 
     // ---- Searching

@@ -61,6 +61,7 @@ size_t code_size(Vm& /*vm*/) { return sizeof(uint32_t); }
 
 constexpr Definition kFunctions[] = {
     function<"compile(pattern, flags, code, groups, groupindex, indexgroup)", compile>(),
+    function<"template(pattern, template, /)", make_template>(),
     function<"getcodesize()", code_size>(),
     function<"ascii_iscased(character, /)", is_cased<Folding::Ascii>>(),
     function<"unicode_iscased(character, /)", is_cased<Folding::Unicode>>(),

@@ -5,6 +5,7 @@
 
 #include "modules/sre/matcher.h"
 #include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
 #include "runtime/containers/tuple.h"
 
 namespace fathom::regex {
@@ -93,6 +94,8 @@ private:
 // Pattern.scanner() and Pattern.finditer()
 Result<Value> make_scanner(Vm& vm, Pattern& pattern, Value subject, int64_t start, int64_t end);
 Result<Value> make_match_iterator(Vm& vm, Pattern& pattern, Value subject, int64_t start, int64_t end);
+// _sre.template(), from literal texts with a group's number between each two.
+Result<Value> make_template(Vm& vm, Value pattern, List& items);
 // Pattern.sub() and Pattern.subn()
 Result<Value> expand_template(Vm& vm, Match& match, Value replacement);
 Result<Value> substitute(Vm& vm, Pattern& pattern, Value replacement, Value subject, int64_t limit);

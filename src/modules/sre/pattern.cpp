@@ -51,8 +51,8 @@ Result<List*> pattern_split(Vm& vm, Pattern& self, Value subject, int64_t limit)
 
 Result<Str*> pattern_repr(Vm& vm, Pattern& self) {
     constexpr size_t kLongestSource = 200;
-    constexpr std::string_view kFlagNames[] = {"TEMPLATE", "IGNORECASE", "LOCALE", "MULTILINE", "DOTALL",
-                                               "UNICODE",  "VERBOSE",    "DEBUG",  "ASCII"};
+    constexpr std::string_view kFlagNames[] = {"",        "IGNORECASE", "LOCALE", "MULTILINE", "DOTALL",
+                                               "UNICODE", "VERBOSE",    "DEBUG",  "ASCII"};
     constexpr uint32_t kLocale = 4;
     constexpr uint32_t kUnicode = 32;
     constexpr uint32_t kAscii = 256;
@@ -64,7 +64,7 @@ Result<Str*> pattern_repr(Vm& vm, Pattern& self) {
     text.append("re.compile(");
     text.append(source, 0, std::min(source.size(), kLongestSource));
     std::string_view separator = ", ";
-    for (size_t bit = 0; bit < std::size(kFlagNames); ++bit) {
+    for (size_t bit = 1; bit < std::size(kFlagNames); ++bit) {
         if ((flags >> bit & 1) == 0) continue;
         flags -= 1U << bit;
         text.append(*format_text(vm, "{}re.{}", std::exchange(separator, "|"), kFlagNames[bit]));
@@ -102,6 +102,7 @@ Value pattern_deep_copy(Vm& /*vm*/, Value self, Value /*memo*/) { return self; }
 // The default of `endpos` is the largest small integer, which is past the end of any subject.
 #define FATHOM_SEARCH_SIGNATURE(name) name "(self, /, string, pos=0, endpos=4611686018427387903)"
 constexpr Definition kDefinitions[] = {
+    method<FATHOM_SEARCH_SIGNATURE("prefixmatch"), pattern_find<Mode::Prefix>>(),
     method<FATHOM_SEARCH_SIGNATURE("match"), pattern_find<Mode::Prefix>>(),
     method<FATHOM_SEARCH_SIGNATURE("fullmatch"), pattern_find<Mode::Whole>>(),
     method<FATHOM_SEARCH_SIGNATURE("search"), pattern_find<Mode::Search>>(),

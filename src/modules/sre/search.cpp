@@ -48,6 +48,7 @@ Result<Value> scanner_find(Vm& vm, Scanner& self) {
 Result<Value> iterator_next(Vm& vm, Scanner& self) { return advance(vm, self, Mode::Search); }
 
 constexpr Definition kScannerDefinitions[] = {
+    method<"prefixmatch(self, /)", scanner_find<Mode::Prefix>>(),
     method<"match(self, /)", scanner_find<Mode::Prefix>>(),
     method<"search(self, /)", scanner_find<Mode::Search>>(),
     member<"pattern", &Scanner::pattern>(),

@@ -1,5 +1,7 @@
 // Pattern.sub(), subn() and Match.expand(). The library parses a template; expanding it for each match is done here.
+#include <algorithm>
 #include "modules/sre/objects.h"
+#include "runtime/binding/binding.h"
 #include "runtime/containers/list.h"
 #include "runtime/hooks.h"
 #include "runtime/numbers/numbers.h"
@@ -67,47 +69,62 @@ Result<bool> is_plain_text(Vm& vm, Value replacement) {
     return bytes.find('\\') == std::string_view::npos;
 }
 
-// re._subx() returns a function whose default argument is the parsed template: a list of (index, group), and a list of
-// texts with None at each such index. Null if `expander` is anything else.
-Result<Tuple*> extract_parts(Vm& vm, const Pattern& pattern, Value expander) {
-    const Value defaults = TRY(find_attribute(vm, expander, vm.name("__defaults__"))).or_none();
-    const auto as_tuple = [](Value value, size_t size) {
-        return value.is<Tuple>() && value.as<Tuple>().size() == size ? &value.as<Tuple>() : nullptr;
-    };
-    const Tuple* parsed = as_tuple(defaults, 1) != nullptr ? as_tuple(defaults.as<Tuple>()[0], 2) : nullptr;
-    if (parsed == nullptr || !(*parsed)[0].is<List>() || !(*parsed)[1].is<List>()) return nullptr;
+// A parsed replacement.
+struct Template : Object {
+    static const ClassSpec kClass;
 
-    Tuple* parts = Tuple::create(vm, (*parsed)[1].as<List>().values());
-    for (const Value reference : (*parsed)[0].as<List>().values()) {
-        vm.poll();
-        const Tuple* pair = as_tuple(reference, 2);
-        if (pair == nullptr || !(*pair)[0].is_small_int()) return nullptr;
-        const auto index = static_cast<size_t>((*pair)[0].as_small_int());
-        if (index >= parts->size()) return nullptr;
-        parts->slots()[index] = (*pair)[1];
+    Field<Tuple> parts;  // a text, which may be empty, and then group numbers and texts that are not
+    size_t highest_group;
+
+    void trace(Tracer& trace) const { trace(parts); }
+};
+constinit const ClassSpec Template::kClass = describe_class<Template>("_sre.SRE_Template");
+
+// The library's cache of templates needs a key that can be hashed.
+Result<Value> as_plain_key(Vm& vm, Value replacement) {
+    if (replacement.is<Str>()) return Value(exact_str(vm, replacement.as<Str>()));
+    if (replacement.is_exactly<Bytes>() || !has_buffer(replacement)) return replacement;
+    return Value(Bytes::create(vm, TRY(buffer_of(vm, replacement)).view()));
+}
+
+Result<Tuple*> parse_template(Vm& vm, Pattern& pattern, Value replacement) {
+    const Value compile = TRY(get_attribute(vm, TRY(import_module(vm, "re")), vm.name("_compile_template")));
+    const Value parsed = TRY(call(vm, compile, &pattern, TRY(as_plain_key(vm, replacement))));
+    if (!parsed.is<Template>()) {
+        return vm.raise(RuntimeError, "the result of compiling a replacement string is {}", vm.type_of(parsed));
     }
-    for (const Value part : *parts) {
-        if (part.is_small_int() && static_cast<size_t>(part.as_small_int()) > pattern.group_count) return nullptr;
+    if (parsed.as<Template>().highest_group > pattern.group_count) return vm.raise(IndexError, "no such group");
+    return parsed.as<Template>().parts.get();
+}
+
+Result<Tuple*> parts_of(Vm& vm, Pattern& pattern, Value replacement) {
+    if (replacement == pattern.last_template) return pattern.last_template_parts.get();
+    Tuple* parts = TRY(is_plain_text(vm, replacement)) ? Tuple::of(vm, TRY(as_plain_key(vm, replacement)))
+                                                       : TRY(parse_template(vm, pattern, replacement));
+    if (replacement.is_exactly<Str>() || replacement.is_exactly<Bytes>()) {
+        pattern.last_template = replacement;
+        pattern.last_template_parts = parts;
     }
     return parts;
 }
 
 Result<Replacement> prepare(Vm& vm, Pattern& pattern, Value replacement) {
-    if (replacement == pattern.last_template) return Replacement{{}, pattern.last_template_parts};
-    if (is_callable(vm, replacement)) return Replacement{replacement, nullptr};
-    Value expander = replacement;
-    if (!TRY(is_plain_text(vm, replacement))) {
-        const Value parse = TRY(get_attribute(vm, TRY(import_module(vm, "re")), vm.name("_subx")));
-        expander = TRY(call(vm, parse, &pattern, replacement));
+    if (replacement != pattern.last_template && is_callable(vm, replacement)) return Replacement{replacement, nullptr};
+    return Replacement{{}, TRY(parts_of(vm, pattern, replacement))};
+}
+
+// For bytes, and for a template and a subject that do not go together.
+Result<Value> expand_by_joining(Vm& vm, Match& match, const Tuple& parts) {
+    List* pieces = List::create(vm);
+    for (const Value part : parts) {
+        vm.poll();
+        if (!part.is_small_int()) {
+            pieces->append(vm, part);
+        } else if (const Span span = match.spans()[part.as_small_int()]; span.is_set()) {
+            pieces->append(vm, TRY(slice_subject(vm, match.subject, span)));
+        }
     }
-    if (expander.is_small_int()) return Replacement{expander, nullptr};
-    Tuple* parts = is_callable(vm, expander) ? TRY(extract_parts(vm, pattern, expander)) : Tuple::of(vm, expander);
-    if (parts == nullptr) return Replacement{expander, nullptr};
-    if (replacement.is_exactly<Str>() || replacement.is_exactly<Bytes>()) {
-        pattern.last_template = replacement;
-        pattern.last_template_parts = parts;
-    }
-    return Replacement{{}, parts};
+    return call_method(vm, TRY(slice_subject(vm, parts[0], {0, 0})), vm.name("join"), pieces);
 }
 
 template <class Output>
@@ -154,13 +171,32 @@ Result<Value> replace(Vm& vm, Pattern& pattern, Value given, Value subject, int6
 
 }  // namespace
 
-Result<Value> expand_template(Vm& vm, Match& match, Value replacement) {
-    const bool is_text = replacement.is_exactly<Str>() && match.subject.is<Str>();
-    const Tuple* parts = is_text ? TRY(prepare(vm, *match.pattern, replacement)).parts : nullptr;
-    if (parts == nullptr) {
-        const Value expand = TRY(get_attribute(vm, TRY(import_module(vm, "re")), vm.name("_expand")));
-        return call(vm, expand, match.pattern, &match, replacement);
+Result<Value> make_template(Vm& vm, Value /*pattern*/, List& items) {
+    if (items.size() % 2 == 0) return vm.raise(TypeError, "invalid template");
+    auto* parsed = vm.make<Template>();
+    List* parts = List::create(vm);
+    for (size_t index = 0; index < items.size(); ++index) {
+        vm.poll();
+        const Value item = items[index];
+        if (index % 2 == 0) {
+            if (!item.is<Str>() && !item.is<Bytes>()) return vm.raise(TypeError, "invalid template");
+            if (index == 0 || (item.is<Str>() ? item.as<Str>().size() : item.as<Bytes>().size()) != 0)
+                parts->append(vm, item);
+            continue;
+        }
+        if (!is_int(item)) return vm.raise(TypeError, "an integer is required");
+        const Value group = exact_int(vm, item).value;
+        if (!group.is_small_int() || group.as_small_int() < 0) return vm.raise(TypeError, "invalid template");
+        parsed->highest_group = std::max(parsed->highest_group, static_cast<size_t>(group.as_small_int()));
+        parts->append(vm, group);
     }
+    parsed->parts = Tuple::create(vm, parts->values());
+    return Value(parsed);
+}
+
+Result<Value> expand_template(Vm& vm, Match& match, Value replacement) {
+    const Tuple* parts = TRY(parts_of(vm, *match.pattern, replacement));
+    if (!replacement.is<Str>() || !match.subject.is<Str>()) return expand_by_joining(vm, match, *parts);
     TextOutput output(vm, match.subject, {});
     vm.poll(parts->size());
     for (const Value part : *parts) {
