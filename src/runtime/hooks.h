@@ -55,6 +55,10 @@ Status split_exception(Vm& vm, Value exception, Value classes, Value& matched, V
 // The end of `except*`: what to raise, or None, given what was caught, and a list of what each clause raised or
 // re-raised and of what no clause matched. Entries may be None.
 Result<Value> merge_exceptions(Vm& vm, Value caught, List& results);
+// Gives a native class that exposes its bytes `__buffer__`, and perhaps `__release_buffer__`.
+void add_buffer_methods(Vm& vm, Type& type);
+// The bytes of an object whose `__buffer__` is not native. They have been released again when this returns.
+Result<Buffer> borrow_buffer(Vm& vm, Value owner, bool for_writing);
 // origin[arguments], as types.GenericAlias
 Result<Value> make_generic_alias(Vm& vm, Value origin, Value arguments);
 // left | right, as types.UnionType, or NotImplemented

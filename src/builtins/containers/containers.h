@@ -42,5 +42,12 @@ Value create_iterator(Vm& vm, Tuple& tuple);
 Status update_dict(Vm& vm, Dict& dict, Value other, Keywords keywords);
 Result<Value> dict_from_keys(Vm& vm, Type& type, Value keys, Value value);
 Result<bool> dicts_equal(Vm& vm, Dict& left, Dict& right);
+// `other` may be a dict or a frozendict. Anything else gives NotImplemented.
+Result<Value> compare_dict(Vm& vm, Comparison comparison, Dict& dict, Value other);
+// left | right, likewise. The result is frozen if `left` is.
+Result<Value> merge_dicts(Vm& vm, Value left, Value right);
+// dict(mapping), so a subclass that iterates in its own way is copied in that way.
+Result<Dict*> copy_mapping(Vm& vm, Value mapping);
+size_t dict_table_size(Vm& vm, const Dict& dict);
 
 }  // namespace fathom

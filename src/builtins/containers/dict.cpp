@@ -5,22 +5,14 @@
 #include "builtins/containers/reprs.h"
 #include "builtins/containers/sequence.h"
 #include "runtime/containers/dict_order.h"
+#include "runtime/containers/frozen_dict.h"
 #include "runtime/containers/set.h"
 #include "runtime/protocols/iteration.h"
 
 namespace fathom {
+namespace {
 
-Status update_dict(Vm& vm, Dict& dict, Value other, Keywords keywords) {
-    if (other) TRY(dict.update(vm, other));
-    vm.poll(keywords.size());
-    for (size_t index = 0; index < keywords.size(); ++index) {
-        TRY(dict.set(vm, keywords.names[index], keywords.values[index]));
-    }
-    return {};
-}
-
-Result<Value> dict_from_keys(Vm& vm, Type& type, Value keys, Value value) {
-    const Value result = TRY(call(vm, &type));
+Status add_keys(Vm& vm, Value result, Value keys, Value value) {
     // Sets and dicts know the hashes of their keys.
     if (result.is_exactly<Dict>() && keys.is_exactly<Dict>()) {
         for (size_t position = 0; const DictEntry* entry = keys.as<Dict>().next(position);) {
@@ -37,6 +29,28 @@ Result<Value> dict_from_keys(Vm& vm, Type& type, Value keys, Value value) {
         Iteration items = TRY(iterate(vm, keys));
         while (const Value key = TRY(items.next(vm))) TRY(set_item(vm, result, key, value));
     }
+    return {};
+}
+
+}  // namespace
+
+Status update_dict(Vm& vm, Dict& dict, Value other, Keywords keywords) {
+    if (other) TRY(dict.update(vm, other));
+    vm.poll(keywords.size());
+    for (size_t index = 0; index < keywords.size(); ++index) {
+        TRY(dict.set(vm, keywords.names[index], keywords.values[index]));
+    }
+    return {};
+}
+
+Result<Value> dict_from_keys(Vm& vm, Type& type, Value keys, Value value) {
+    const Value result = TRY(call(vm, &type));
+    if (result.is<FrozenDict>()) {
+        Dict* entries = result.as<FrozenDict>().entries->copy(vm);
+        TRY(add_keys(vm, entries, keys, value));
+        return call(vm, &type, FrozenDict::create(vm, *entries));
+    }
+    TRY(add_keys(vm, result, keys, value));
     return result;
 }
 
@@ -51,12 +65,40 @@ Result<bool> dicts_equal(Vm& vm, Dict& left, Dict& right) {
     return true;
 }
 
+Result<Value> compare_dict(Vm& vm, Comparison comparison, Dict& dict, Value other) {
+    Dict* entries = entries_of_any_dict(other);
+    if (!is_equality(comparison) || entries == nullptr) return Value::not_implemented();
+    return Value::boolean(TRY(dicts_equal(vm, dict, *entries)) == (comparison == Comparison::Equal));
+}
+
+Result<Dict*> copy_mapping(Vm& vm, Value mapping) {
+    Dict* copy = Dict::create(vm);
+    TRY(copy->update_from_mapping(vm, mapping));
+    return copy;
+}
+
+Result<Value> merge_dicts(Vm& vm, Value left, Value right) {
+    const Dict* first = entries_of_any_dict(left);
+    const Dict* second = entries_of_any_dict(right);
+    if (first == nullptr || second == nullptr) return Value::not_implemented();
+    if (first->is_frozen && vm.type_of(left).is_native) {
+        if (second->empty() && vm.type_of(right).is_native) return left;
+        if (first->empty() && second->is_frozen && vm.type_of(right).is_native) return right;
+    }
+    Dict* result = TRY(copy_mapping(vm, left));
+    TRY(result->update(vm, right));
+    return first->is_frozen ? Value(FrozenDict::create(vm, *result)) : result;
+}
+
+size_t dict_table_size(Vm& vm, const Dict& dict) {
+    return dict.table != nullptr ? vm.heap.cell_size(dict.table.get()) : 0;
+}
+
 namespace {
 
 template <Comparison Which>
 Result<Value> dict_compare(Vm& vm, Dict& self, Value other) {
-    if (!is_equality(Which) || !other.is<Dict>()) return Value::not_implemented();
-    return Value::boolean(TRY(dicts_equal(vm, self, other.as<Dict>())) == (Which == Comparison::Equal));
+    return compare_dict(vm, Which, self, other);
 }
 
 template <bool IsReversed>
@@ -85,7 +127,7 @@ Result<Value> dict_get(Vm& vm, Dict& self, Value key, Value fallback) {
 }
 
 Result<Value> dict_set_default(Vm& vm, Dict& self, Value key, Value fallback) {
-    const Hash hash = TRY(hash_of(vm, key));
+    const Hash hash = TRY(self.hash_key(vm, key));
     if (const DictEntry* entry = TRY(self.find(vm, key, hash))) return entry->value;
     self.insert_new(vm, key, hash, fallback);
     return fallback;
@@ -108,31 +150,16 @@ Result<Tuple*> dict_pop_item(Vm& vm, Dict& self) {
     return item;
 }
 
-// A subclass that iterates in its own way is copied in that way.
-Result<Dict*> dict_copy(Vm& vm, Dict& self) {
-    if (!self.is_derived()) return self.copy(vm);
-    Dict* copy = Dict::create(vm);
-    TRY(copy->update_from_mapping(vm, &self));
-    return copy;
-}
+Result<Dict*> dict_copy(Vm& vm, Dict& self) { return self.is_derived() ? copy_mapping(vm, &self) : self.copy(vm); }
 
-Result<Value> dict_or(Vm& vm, Value left, Value right) {
-    if (!left.is<Dict>() || !right.is<Dict>()) return Value::not_implemented();
-    Dict* result = TRY(dict_copy(vm, left.as<Dict>()));
-    TRY(result->update(vm, right));
-    return result;
-}
-
-Result<Value> dict_reflected_or(Vm& vm, Value self, Value other) { return dict_or(vm, other, self); }
+Result<Value> dict_reflected_or(Vm& vm, Value self, Value other) { return merge_dicts(vm, other, self); }
 
 Result<Dict*> dict_or_in_place(Vm& vm, Dict& self, Value other) {
     TRY(self.update(vm, other));
     return &self;
 }
 
-size_t dict_sizeof(Vm& vm, Dict& self) {
-    return instance_size(self) + (self.table != nullptr ? vm.heap.cell_size(self.table.get()) : 0);
-}
+size_t dict_sizeof(Vm& vm, Dict& self) { return instance_size(self) + dict_table_size(vm, self); }
 
 constexpr Definition kDefinitions[] = {
     blank_constructor(),
@@ -146,7 +173,7 @@ constexpr Definition kDefinitions[] = {
     method<"__getitem__(self, key, /)", dict_subscript>(),
     method<"__setitem__(self, key, value, /)", dict_set_item>(),
     method<"__delitem__(self, key, /)", dict_delete_item>(),
-    method<"__or__(self, value, /)", dict_or>(),
+    method<"__or__(self, value, /)", merge_dicts>(),
     method<"__ror__(self, value, /)", dict_reflected_or>(),
     method<"__ior__(self, value, /)", dict_or_in_place>(),
     method<"__sizeof__(self, /)", dict_sizeof>(),

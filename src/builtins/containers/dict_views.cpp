@@ -6,6 +6,7 @@
 
 #include "builtins/containers/containers.h"
 #include "builtins/containers/sequence.h"
+#include "runtime/containers/frozen_dict.h"
 #include "runtime/containers/set_algebra.h"
 #include "runtime/protocols/iteration.h"
 #include "runtime/text/str.h"
@@ -20,7 +21,9 @@ bool is_view(Value value, const ClassSpec& spec) {
 bool is_set_like_view(Value value) { return is_view(value, kDictKeysClass) || is_view(value, kDictItemsClass); }
 
 size_t view_length(Vm& /*vm*/, DictView& self) { return self.dict->size(); }
-Value view_mapping(Vm& vm, DictView& self) { return make_mapping_proxy(vm, self.dict); }
+Value view_mapping(Vm& vm, DictView& self) {
+    return make_mapping_proxy(vm, self.dict->is_frozen ? Value(FrozenDict::create(vm, *self.dict)) : self.dict.value());
+}
 
 template <DictPart Part, bool IsReversed>
 Value view_iter(Vm& vm, DictView& self) {

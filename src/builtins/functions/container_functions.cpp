@@ -4,6 +4,7 @@
 #include "builtins/iterators/iterators.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
+#include "runtime/containers/frozen_dict.h"
 #include "runtime/containers/set.h"
 #include "runtime/containers/slice.h"
 #include "runtime/protocols/iteration.h"
@@ -170,8 +171,8 @@ constexpr Definition kFunctions[] = {
 Status add_container_builtins(Vm& vm, Module& module) {
     module.add_functions(vm, kFunctions);
     for (const ClassSpec* spec :
-         {&Dict::kClass, &kEnumerateClass, &kFilterClass, &kFrozenSetClass, &List::kClass, &kMapClass, &Range::kClass,
-          &kReversedClass, &Set::kClass, &Slice::kClass, &Tuple::kClass, &kZipClass}) {
+         {&Dict::kClass, &kEnumerateClass, &kFilterClass, &FrozenDict::kClass, &kFrozenSetClass, &List::kClass,
+          &kMapClass, &Range::kClass, &kReversedClass, &Set::kClass, &Slice::kClass, &Tuple::kClass, &kZipClass}) {
         module.add_class(vm, *spec);
     }
     return {};

@@ -2,6 +2,7 @@
 #include "builtins/functions/build_class.h"
 #include "builtins/functions/functions.h"
 #include "builtins/objects/names.h"
+#include "builtins/objects/sentinel.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
 #include "runtime/guard/test_guard.h"
@@ -143,7 +144,7 @@ constinit const ClassSpec InteractiveName::kClass =
 Status add_object_builtins(Vm& vm, Module& module) {
     module.add_functions(vm, kFunctions);
     for (const ClassSpec* spec : {&Instance::kClass, &Type::kClass, &Super::kClass, &Property::kClass,
-                                  &StaticMethod::kClass, &ClassMethod::kClass}) {
+                                  &StaticMethod::kClass, &ClassMethod::kClass, &Sentinel::kClass}) {
         module.add_class(vm, *spec);
     }
     module.add(vm, "None", Value::none());

@@ -83,7 +83,7 @@ Result<uint8_t*> MemoryView::locate(Vm& vm) const {
     vm.guard_stack();
     const Buffer present = exporter.is<ByteArray>()
                                ? Buffer{exporter.as<ByteArray>().data(), exporter.as<ByteArray>().size()}
-                               : TRY(buffer_of(vm, exporter));
+                               : TRY(native_buffer_of(vm, exporter));
     size_t end = offset + item_size;
     for (const Dimension& dimension : dimensions()) {
         if (dimension.extent == 0) return present.data;
@@ -116,6 +116,8 @@ MemoryView* MemoryView::derive(Vm& vm, size_t new_dimension_count) const {
     ByteBuffer* new_layout = ByteBuffer::create(vm, new_dimension_count * sizeof(Dimension));
     auto* view = vm.make<MemoryView>();
     view->exporter = exporter;
+    view->loan = loan;
+    if (loan != nullptr) ++loan->view_count;
     view->format = format;
     view->offset = offset;
     view->dimension_count = static_cast<uint8_t>(new_dimension_count);
@@ -133,17 +135,14 @@ Result<Buffer> ViewForwarder::buffer(Vm& vm, Object& self) {
     return vm.raise(ValueError, "operation forbidden on released {} object", self.type().name);
 }
 
-Result<MemoryView*> MemoryView::of(Vm& vm, Value source) {
+Result<MemoryView*> MemoryView::of_native(Vm& vm, Value source) {
     const bool is_forwarder = vm.type_of(source).native->buffer == ViewForwarder::buffer;
     if (is_forwarder && source.as<ViewForwarder>().view != nullptr) source = source.as<ViewForwarder>().view;
     if (const MemoryView* other = source.try_as<MemoryView>()) {
         TRY(other->check_usable(vm));
         return other->derive(vm, other->dimension_count);
     }
-    if (!has_buffer(source)) {
-        return vm.raise(TypeError, "memoryview: a bytes-like object is required, not '{}'", vm.type_of(source));
-    }
-    const Buffer buffer = TRY(buffer_of(vm, source));
+    const Buffer buffer = TRY(native_buffer_of(vm, source));
     auto* view = vm.make<MemoryView>();
     view->exporter = source;
     view->format = Str::from_character(vm, static_cast<char32_t>(buffer.format));
@@ -153,12 +152,20 @@ Result<MemoryView*> MemoryView::of(Vm& vm, Value source) {
     view->layout = ByteBuffer::create(vm, sizeof(Dimension));
     view->dimension_count = 1;
     view->dimensions()[0] = {buffer.size / buffer.item_size, buffer.item_size};
+    if (buffer.exports != nullptr) {
+        view->loan = &buffer.exports->lend(vm);
+        ++view->loan->view_count;
+    }
     return view;
 }
 
 Result<std::string_view> gather_bytes(Vm& vm, Value source) {
     if (const MemoryView* view = source.try_as<MemoryView>()) return view->gather(vm);
-    return TRY(buffer_of(vm, source)).view();
+    if (has_native_buffer(source) || !has_buffer(source)) return TRY(buffer_of(vm, source)).view();
+    MemoryView* view = TRY(MemoryView::of(vm, source));
+    const Bytes* copy = Bytes::create(vm, TRY(view->gather(vm)));
+    view->release(vm);
+    return copy->view();
 }
 
 uint8_t size_of_item(char code) {

@@ -1,8 +1,8 @@
 // memoryview: items of another object's bytes, in any number of dimensions.
 //
-// Without reference counts nobody knows when a view is dropped, so an exporter cannot refuse to be resized while it is
-// viewed. Instead a view holds offsets, never addresses, and each access checks them against the bytes that the
-// exporter has at that moment.
+// Without reference counts nobody knows when a view is dropped, so an exporter's refusal to be resized while it is
+// viewed is not certain: see exports.h. A view therefore holds offsets, never addresses, and each access checks them
+// against the bytes that the exporter has at that moment.
 #pragma once
 
 #include <cstdint>
@@ -11,6 +11,11 @@
 #include "runtime/text/bytes.h"
 
 namespace fathom {
+
+// Some of inspect.BufferFlags.
+inline constexpr int64_t kSimpleBuffer = 0;
+inline constexpr int64_t kWritableBuffer = 1;
+inline constexpr int64_t kAnyBuffer = 0x11C;
 
 struct MemoryView : Object {
     static const ClassSpec kClass;
@@ -21,7 +26,8 @@ struct MemoryView : Object {
         int64_t stride;  // in bytes; only the first dimension's can be other than that of a C array
     };
 
-    Slot exporter;  // never a view; empty once released
+    Slot exporter;     // never a view; empty once released
+    Field<Loan> loan;  // null if nothing waits for the release
     Field<Str> format;
     size_t offset;  // of the first item, in the exporter's bytes
     uint32_t cached_hash;
@@ -43,10 +49,17 @@ struct MemoryView : Object {
     // The items in C's order, or in Fortran's, as adjacent bytes. They may be the exporter's own.
     Result<std::string_view> gather(Vm& vm, bool in_fortran_order = false) const;
 
-    void trace(Tracer& trace) const { trace(exporter, format, layout); }
+    void trace(Tracer& trace) const { trace(exporter, loan, format, layout); }
 
-    // memoryview(source)
-    static Result<MemoryView*> of(Vm& vm, Value source);
+    // It may run Python code: the `__release_buffer__` of a class.
+    void release(Vm& vm);
+    // The attribute `obj`.
+    Value shown_exporter() const;
+
+    // memoryview(source). Release a view that the program never sees, or the next resize of `source` must collect.
+    static Result<MemoryView*> of(Vm& vm, Value source, int64_t flags = kAnyBuffer);
+    // The same, of what the native class exposes, whatever `__buffer__` is.
+    static Result<MemoryView*> of_native(Vm& vm, Value source);
     // A view of the same bytes, with room for `new_dimension_count` dimensions. Those that both have are copied.
     MemoryView* derive(Vm& vm, size_t new_dimension_count) const;
 };

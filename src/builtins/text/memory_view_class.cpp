@@ -316,7 +316,7 @@ Result<Value> view_iterate(Vm& vm, MemoryView& self) {
 
 // ---- Lifetime and attributes
 
-void view_release(Vm& /*vm*/, MemoryView& self) { self.exporter = Value(); }
+void view_release(Vm& vm, MemoryView& self) { self.release(vm); }
 
 Result<MemoryView*> view_enter(Vm& vm, MemoryView& self) {
     TRY(self.check_usable(vm));
@@ -392,7 +392,7 @@ constexpr Definition kMethods[] = {
     property<"itemsize", read<&MemoryView::item_size>>(),
     property<"nbytes", read<&MemoryView::byte_size>>(),
     property<"ndim", read<&MemoryView::dimension_count>>(),
-    property<"obj", read<&MemoryView::exporter>>(),
+    property<"obj", read<&MemoryView::shown_exporter>>(),
     property<"readonly", view_is_read_only>(),
     property<"shape", read_dimensions<&Dimension::extent>>(),
     property<"strides", read_dimensions<&Dimension::stride>>(),

@@ -1,5 +1,6 @@
 // types.UnionType: what `int | None` is.
 // https://docs.python.org/3.11/library/stdtypes.html#types-union
+#include "builtins/objects/sentinel.h"
 #include "builtins/types/type_arguments.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/list.h"
@@ -14,7 +15,7 @@ struct Union : Parameterized {
 };
 
 bool can_join(Value value) {
-    return value.is_none() || value.is<Type>() || value.is<GenericAlias>() || value.is<Union>();
+    return value.is_none() || value.is<Type>() || value.is<GenericAlias>() || value.is<Union>() || value.is<Sentinel>();
 }
 
 Tuple* members_of(Vm& vm, Value operand) {

@@ -38,4 +38,9 @@ WeakReference& shared_weak_reference(Vm& vm, Object& referent) {
     return *reference;
 }
 
+bool is_surely_reachable(Vm& vm, const WeakReference& reference) {
+    vm.collect();
+    return reference.referent != nullptr;
+}
+
 }  // namespace fathom

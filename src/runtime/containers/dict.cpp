@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "runtime/containers/dict_order.h"
+#include "runtime/containers/frozen_dict.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/protocols/iteration.h"
 #include "runtime/protocols/quick_compare.h"
@@ -131,6 +132,14 @@ void before_change(Vm& vm, Dict& dict, Value key, Value value) {
     return nullptr;
 }
 
+[[gnu::always_inline]] inline Result<Hash> hash_for(Vm& vm, const Dict& dict, Value key) {
+    const Result<Hash> hash = quick_hash(vm, key);
+    if (!hash.raised()) [[likely]] {
+        return hash;
+    }
+    return explain_unhashable(vm, key, dict.is_frozen ? "frozendict key" : "dict key");
+}
+
 Status update_from_pairs(Vm& vm, Dict& dict, Value pairs) {
     Iteration items = TRY(iterate(vm, pairs));
     for (size_t number = 0; const Value item = TRY(items.next(vm)); ++number) {
@@ -177,6 +186,8 @@ Status update_from_dict(Vm& vm, Dict& dict, Dict& source) {
 
 }  // namespace
 
+Result<Hash> Dict::hash_key(Vm& vm, Value key) const { return hash_for(vm, *this, key); }
+
 Result<DictEntry*> Dict::find(Vm& vm, Value key, Hash hash) {
     if (table == nullptr) return nullptr;
     for (Probe probe(*table, hash); !probe.is_free(); probe.advance()) {
@@ -214,11 +225,11 @@ DictEntry* Dict::find(Str& name) {
 }
 
 Result<Value> Dict::get(Vm& vm, Value key) {
-    const DictEntry* entry = TRY(find(vm, key, TRY(quick_hash(vm, key))));
+    const DictEntry* entry = TRY(find(vm, key, TRY(hash_for(vm, *this, key))));
     return entry != nullptr ? Value(entry->value) : Value();
 }
 
-Status Dict::set(Vm& vm, Value key, Value value) { return set(vm, key, TRY(quick_hash(vm, key)), value); }
+Status Dict::set(Vm& vm, Value key, Value value) { return set(vm, key, TRY(hash_for(vm, *this, key)), value); }
 
 Status Dict::set(Vm& vm, Value key, Hash hash, Value value) {
     if (DictEntry* entry = TRY(find(vm, key, hash))) {
@@ -278,7 +289,7 @@ void Dict::remove_entry(Vm& vm, DictEntry& entry) {
 }
 
 Result<Value> Dict::remove(Vm& vm, Value key) {
-    DictEntry* entry = TRY(find(vm, key, TRY(quick_hash(vm, key))));
+    DictEntry* entry = TRY(find(vm, key, TRY(hash_for(vm, *this, key))));
     if (entry == nullptr) return Value();
     const Value value = entry->value;
     remove_entry(vm, *entry);
@@ -325,6 +336,9 @@ DictEntry* Dict::previous(size_t& position) const {
 
 Status Dict::update_from_mapping(Vm& vm, Value mapping) {
     if (acts_as<Dict>(vm, mapping, Special::Iter)) return update_from_dict(vm, *this, mapping.as<Dict>());
+    if (mapping.is<FrozenDict>() && inherits(vm.type_of(mapping), vm.type<FrozenDict>(), Special::Iter)) {
+        return update_from_dict(vm, *this, *mapping.as<FrozenDict>().entries);
+    }
     const List& keys = *TRY(to_list(vm, TRY(call_method(vm, mapping, vm.name("keys")))));
     for (size_t index = 0; index < keys.size(); ++index) {
         vm.poll();

@@ -42,10 +42,13 @@ struct Dict : Object {
     bool is_watched;
     // A test relies on it, so every change must pass note_guarded_change(). See runtime/guard/test_guard.h.
     bool is_guarded;
+    bool is_frozen;  // it holds the entries of a FrozenDict
 
     size_t size() const { return length; }
     bool empty() const { return length == 0; }
 
+    // hash(key), with an error that names the use.
+    Result<Hash> hash_key(Vm& vm, Value key) const;
     // The entry, or null. It is valid until the dict next changes.
     Result<DictEntry*> find(Vm& vm, Value key, Hash hash);
     // For a small int or a string that has been hashed, where no two keys need comparing.

@@ -163,9 +163,14 @@ Status add_characters(Vm& vm, Set& set, const Str& text) {
     return {};
 }
 
+[[gnu::always_inline]] inline Result<Hash> element_hash(Vm& vm, Value key) {
+    const Result<Hash> hash = quick_hash(vm, key);
+    return hash.raised() ? explain_unhashable(vm, key, "set element") : hash;
+}
+
 // A set is unhashable, but equals the frozenset with the same keys, and so may be looked up as one.
 Result<Hash> lookup_hash(Vm& vm, Value key) {
-    const Result<Hash> hash = quick_hash(vm, key);
+    const Result<Hash> hash = element_hash(vm, key);
     if (!hash.raised() || !key.is<Set>() || key.as<Set>().is_frozen() || !vm.catch_pending(TypeError)) return hash;
     return key.as<Set>().hash_keys(vm);
 }
@@ -190,8 +195,9 @@ Result<bool> Set::discard(Vm& vm, Value key, Hash hash) {
     return true;
 }
 
+Result<Hash> Set::hash_key(Vm& vm, Value key) { return element_hash(vm, key); }
 Result<bool> Set::contains(Vm& vm, Value key) { return contains(vm, key, TRY(lookup_hash(vm, key))); }
-Status Set::add(Vm& vm, Value key) { return add(vm, key, TRY(quick_hash(vm, key))); }
+Status Set::add(Vm& vm, Value key) { return add(vm, key, TRY(element_hash(vm, key))); }
 Result<bool> Set::discard(Vm& vm, Value key) { return discard(vm, key, TRY(lookup_hash(vm, key))); }
 
 Status Set::update(Vm& vm, Value iterable) {
@@ -239,19 +245,12 @@ void Set::rehash(Vm& vm) {
     resize_beyond(vm, *this, length * (length > kLongestQuadrupling ? 2 : 4));
 }
 
-// The order of a set of frozensets depends on every bit.
 Hash Set::hash_keys(Vm& vm) const {
-    constexpr Hash kInsteadOfMinusOne = 590923713;
     vm.poll(capacity() / 4);
-    uint64_t state = (length + 1) * 1927868237;
+    UnorderedHash hash(length);
     size_t position = 0;
-    for (SetEntry entry; (entry = next_entry(position)).key;) {
-        const auto bits = static_cast<uint64_t>(entry.hash);
-        state ^= (bits ^ (bits << 16) ^ 89869747) * 3644798167;
-    }
-    state ^= (state >> 11) ^ (state >> 25);
-    const auto hash = static_cast<Hash>(state * 69069 + 907133923);
-    return hash == -1 ? kInsteadOfMinusOne : hash;
+    for (SetEntry entry; (entry = next_entry(position)).key;) hash.add(entry.hash);
+    return hash.finish();
 }
 
 }  // namespace fathom

@@ -19,6 +19,25 @@ struct SetTable : ByteBuffer {
     static constexpr Kind kKind = Kind::SetTable;
 };
 
+// The hash of a frozenset, from those of its keys in any order. The order of a set of frozensets depends on every bit.
+class UnorderedHash {
+public:
+    explicit UnorderedHash(size_t count) : state_((count + 1) * 1927868237) {}
+
+    void add(Hash hash) {
+        const auto bits = static_cast<uint64_t>(hash);
+        state_ ^= (bits ^ (bits << 16) ^ 89869747) * 3644798167;
+    }
+    Hash finish() const {
+        constexpr Hash kInsteadOfMinusOne = 590923713;
+        const auto hash = static_cast<Hash>((state_ ^ (state_ >> 11) ^ (state_ >> 25)) * 69069 + 907133923);
+        return hash == -1 ? kInsteadOfMinusOne : hash;
+    }
+
+private:
+    uint64_t state_;
+};
+
 // Both classes have this layout: is<Set>() accepts either, and is_exactly<Set>() only `set` itself.
 struct Set : Object {
     static constexpr Kind kKind = Kind::Set;
@@ -37,6 +56,8 @@ struct Set : Object {
     size_t capacity() const { return table != nullptr ? table->size / sizeof(SetEntry) : kSmallestCapacity; }
     bool is_frozen() const { return shape()->native == &kFrozenSetClass; }
 
+    // hash(key), with an error that names the use.
+    static Result<Hash> hash_key(Vm& vm, Value key);
     // As the `in` operator, so an unhashable set is looked up as a frozenset.
     Result<bool> contains(Vm& vm, Value key);
     Status add(Vm& vm, Value key);

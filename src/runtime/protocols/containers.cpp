@@ -3,6 +3,7 @@
 #include "runtime/containers/iterators.h"
 #include "runtime/containers/set.h"
 #include "runtime/containers/slice.h"
+#include "runtime/errors/exception.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/numbers/numbers.h"
@@ -67,6 +68,20 @@ template <bool CatchesStop>
 }
 
 }  // namespace
+
+Raised explain_unhashable(Vm& vm, Value key, std::string_view use) {
+    if (&vm.pending()->type() != &vm.type(TypeError)) return {};
+    const Result<Str*> reason = to_str(vm, &vm.take_pending());
+    if (reason.raised()) return {};
+    return vm.raise(TypeError, "cannot use '{}' as a {} ({})", qualified_type_name(vm, key), use, reason.value());
+}
+
+Str* qualified_type_name(Vm& vm, Value value) {
+    Type& type = vm.type_of(value);
+    const Value module = type.is_native ? Value() : type.dict->get(vm.name("__module__"));
+    const bool is_main = module && module.is<Str>() && module.as<Str>().equals("__main__");
+    return is_main ? type.qualified_name.get() : full_type_name(vm, type);
+}
 
 Result<size_t> checked_length(Vm& vm, Value returned) {
     const Integer length = returned.is_small_int() ? Integer{returned} : TRY(to_integer(vm, returned));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string_view>
 
 #include "bytecode/operators.h"
 #include "runtime/object.h"
@@ -105,6 +106,8 @@ inline Result<Hash> hash_of(Vm& vm, Value value) {
     if (value.is_small_int() && static_cast<uint64_t>(value.as_small_int()) < kHashModulus) return value.as_small_int();
     return hash_slowly(vm, value);
 }
+// After hashing `key` has failed: turns a TypeError into "cannot use 'list' as a <use> (...)".
+[[gnu::cold]] Raised explain_unhashable(Vm& vm, Value key, std::string_view use);
 // id(), and the address in a repr. It is the same in every run.
 uint64_t identity_of(Vm& vm, Value value);
 Hash identity_hash(Vm& vm, Value value);
@@ -114,6 +117,8 @@ Hash identity_hash(Vm& vm, Value value);
 Result<Str*> repr(Vm& vm, Value value);
 Result<Str*> to_str(Vm& vm, Value value);
 Result<Str*> ascii_repr(Vm& vm, Value value);
+// The value's class as the newer messages name it: "module.qualname", unless the module is `builtins` or `__main__`.
+Str* qualified_type_name(Vm& vm, Value value);
 // format(value, spec)
 Result<Str*> format_value(Vm& vm, Value value, Str& spec);
 

@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "runtime/code/function.h"
+#include "runtime/hooks.h"
 #include "runtime/text/bytes_builder.h"
 #include "runtime/text/units.h"
 #include "runtime/types/type.h"
@@ -155,16 +157,29 @@ Bytes* take_as_bytes(Vm& vm, ByteArray& array) {
     return bytes;
 }
 
-bool has_buffer(Value value) { return value.is<Bytes>() || buffer_function(value) != nullptr; }
+bool has_buffer(Value value) {
+    return value.is_object() && !value.as_object()->type().special(Special::Buffer).is_absent_or_none();
+}
+
+bool has_native_buffer(Value value) {
+    if (!has_buffer(value) || buffer_function(value) == nullptr) return false;
+    const Type& type = value.as_object()->type();
+    return type.is_native || type.special(Special::Buffer).is<NativeFunction>();
+}
+
+Result<Buffer> native_buffer_of(Vm& vm, Value value) { return buffer_function(value)(vm, *value.as_object()); }
 
 Result<Buffer> buffer_of(Vm& vm, Value value) {
-    if (value.is<Bytes>()) return Buffer{value.as<Bytes>().data(), value.as<Bytes>().size()};
-    if (const BufferFunction function = buffer_function(value)) return function(vm, *value.as_object());
+    if (value.is_exactly<Bytes>()) return Buffer{value.as<Bytes>().data(), value.as<Bytes>().size()};
+    if (has_native_buffer(value)) return native_buffer_of(vm, value);
+    if (has_buffer(value)) return borrow_buffer(vm, value, false);
     return vm.raise(TypeError, "a bytes-like object is required, not '{}'", vm.type_of(value));
 }
 
 Result<Buffer> writable_buffer_of(Vm& vm, Value value) {
-    const Buffer buffer = has_buffer(value) ? TRY(buffer_of(vm, value)) : Buffer();
+    Buffer buffer;
+    if (has_buffer(value))
+        buffer = TRY(has_native_buffer(value) ? native_buffer_of(vm, value) : borrow_buffer(vm, value, true));
     if (buffer.is_writable) return buffer;
     return vm.raise(TypeError, "argument must be read-write bytes-like object, not {}", vm.type_of(value));
 }

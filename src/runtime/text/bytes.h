@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "runtime/object.h"
+#include "runtime/text/exports.h"
 
 namespace fathom {
 
@@ -34,6 +35,7 @@ struct ByteArray : Object {
     size_t length;
     uint8_t* bytes;  // inside `storage`, though perhaps not at its start; null while there is none
     Field<ByteBuffer> storage;
+    Exports exports;
 
     size_t size() const { return length; }
     uint8_t* data() const { return bytes; }
@@ -44,7 +46,7 @@ struct ByteArray : Object {
     // `other` itself, or a copy if it lies in this array's storage, where a change would disturb it.
     std::string_view apart_from(Vm& vm, std::string_view other) const;
 
-    void trace(Tracer& trace) const { trace(storage); }
+    void trace(Tracer& trace) const { trace(storage, exports.loan); }
 
     static ByteArray* create(Vm& vm, std::string_view contents);
 };
@@ -57,14 +59,19 @@ struct Buffer {
     bool is_writable = false;
     char format = 'B';  // a `struct` code
     uint8_t item_size = 1;
+    Exports* exports = nullptr;  // of an object that can be resized
 
     std::string_view view() const { return {reinterpret_cast<const char*>(data), size}; }
 };
 
 bool has_buffer(Value value);
-// Raises "a bytes-like object is required, not 'str'".
+// Raises "a bytes-like object is required, not 'str'". These two may run Python code: a class's `__buffer__`.
 Result<Buffer> buffer_of(Vm& vm, Value value);
 Result<Buffer> writable_buffer_of(Vm& vm, Value value);
+// Whether its `__buffer__` is that of its native class, so that they run none.
+bool has_native_buffer(Value value);
+// What the object's native class exposes, whatever its `__buffer__` is. That class must expose something.
+Result<Buffer> native_buffer_of(Vm& vm, Value value);
 
 // str.encode() and bytes.decode(). A null encoding is UTF-8, and null errors are "strict".
 Result<Bytes*> encode_text(Vm& vm, Str& text, Str* encoding, Str* errors);

@@ -64,6 +64,7 @@ void define(Vm& vm, Type& type) {
     for (const Definition& definition : std::span(spec.definitions, spec.definition_count)) {
         add_definition(vm, type, definition);
     }
+    if (spec.buffer != nullptr) add_buffer_methods(vm, type);
     Str& hash_name = name_of(vm, Special::Hash);
     if (type.has(kUnhashable) || (dict.get(name_of(vm, Special::Equal)) && !dict.get(hash_name))) {
         dict.set(vm, hash_name, Value::none());

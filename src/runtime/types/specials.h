@@ -26,7 +26,7 @@
     X(Contains, contains) X(Missing, missing) X(Iter, iter) X(Next, next) X(Call, call) X(New, new) X(Init, init)      \
     X(Finalize, del) X(GetAttribute, getattribute) X(GetMissingAttribute, getattr) X(SetAttribute, setattr)            \
     X(DeleteAttribute, delattr) X(Get, get) X(Set, set) X(Delete, delete) X(InstanceCheck, instancecheck)              \
-    X(SubclassCheck, subclasscheck) X(Class, class)
+    X(SubclassCheck, subclasscheck) X(Class, class) X(Buffer, buffer)
 // clang-format on
 
 namespace fathom {
