@@ -41,6 +41,7 @@ fathom_find(boost_context LINK HEADER boost/context/detail/fcontext.hpp DEBIAN l
 fathom_find(bz2 LINK HEADER bzlib.h DEBIAN libbz2-dev PROJECT bzip2)
 fathom_find(expat LINK HEADER expat.h DEBIAN libexpat1-dev)
 fathom_find(gmp LINK HEADER gmp.h DEBIAN libgmp-dev)
+fathom_find(lzma LINK HEADER lzma.h DEBIAN liblzma-dev PROJECT xz)
 fathom_find(nettle LINK HEADER nettle/sha2.h DEBIAN nettle-dev)
 fathom_find(seccomp LINK HEADER seccomp.h DEBIAN libseccomp-dev PROJECT libseccomp)
 fathom_find(unistring LINK HEADER unictype.h DEBIAN libunistring-dev PROJECT libunistring)

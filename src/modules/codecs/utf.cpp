@@ -111,7 +111,6 @@ Status decode_utf16_character(Decoder& decoder, char32_t unit, WideForm form) {
     return {};
 }
 
-constexpr std::string_view kBase64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 
 bool is_base64(char32_t character) {
     return character < 0x80 && kBase64.value_of(static_cast<char>(character)) != kNoDigit;

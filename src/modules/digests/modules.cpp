@@ -1,4 +1,4 @@
-// The modules behind `hashlib`: _md5, _sha1, _sha256, _sha512, _sha3 and _blake2. Their classes share one layout.
+// The modules behind `hashlib`: _md5, _sha1, _sha2, _sha3 and _blake2. Their classes share one layout.
 #include <nettle/nettle-meta.h>
 #include <nettle/sha3.h>
 
@@ -12,6 +12,7 @@
 #include "modules/support/pieces.h"
 #include "runtime/binding/binding.h"
 #include "runtime/binding/module.h"
+#include "runtime/hooks.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
@@ -46,6 +47,23 @@ Status digest_update(Vm& vm, Digest& self, Value data) {
     return {};
 }
 
+// A constructor's data, which also go by their former name.
+Result<Digest*> add_first_data(Vm& vm, Digest& digest, Value data, Value string) {
+    if (data && string) {
+        return vm.raise(TypeError,
+                        "'data' and 'string' are mutually exclusive and support for 'string' keyword parameter is slated "
+                        "for removal in a future version.");
+    }
+    if (string) {
+        constexpr std::string_view kAdvice =
+            "the 'string' keyword parameter is deprecated since Python 3.15 and slated for removal in Python 3.19; use the "
+            "'data' keyword parameter or pass the data to hash as a positional argument instead";
+        TRY(warn(vm, DeprecationWarning, *Str::from_ascii(vm, kAdvice)));
+    }
+    if (data || string) TRY(digest_update(vm, digest, data ? data : string));
+    return &digest;
+}
+
 Bytes* finish(Vm& vm, Engine engine, size_t length) {
     Bytes* digest = Bytes::allocate(vm, length);
     in_pieces(vm, length,
@@ -63,8 +81,8 @@ Bytes* digest_bytes(Vm& vm, Digest& self) { return finish(vm, self.engine, self.
 Str* digest_text(Vm& vm, Digest& self) { return to_hex(vm, *digest_bytes(vm, self)); }
 
 Result<Bytes*> shake_bytes(Vm& vm, Digest& self, int64_t length) {
-    if (length < 0) return vm.raise(ValueError, "value must be positive");
-    if (length >= 1 << 29) return vm.raise(ValueError, "length is too large");
+    if (length < 0) return vm.raise(ValueError, "length cannot be negative");
+    if (length >= 1 << 29) return vm.raise(OverflowError, "digest length is too large");
     return finish(vm, self.engine, static_cast<size_t>(length));
 }
 Result<Str*> shake_text(Vm& vm, Digest& self, int64_t length) {
@@ -93,20 +111,19 @@ constexpr Definition kFixedLength[] = {
     method<"hexdigest(self, /)", digest_text>(),
 };
 constexpr Definition kChosenLength[] = {
-    method<"digest(self, length, /)", shake_bytes>(),
-    method<"hexdigest(self, length, /)", shake_text>(),
+    method<"digest(self, /, length)", shake_bytes>(),
+    method<"hexdigest(self, /, length)", shake_text>(),
 };
 
 // ---- Nettle's digests
 
 template <const nettle_hash& Hash>
-Result<Digest*> nettle_new(Vm& vm, Type& type, Value data, bool /*is_for_security*/) {
+Result<Digest*> nettle_new(Vm& vm, Type& type, Value data, bool /*is_for_security*/, Value string) {
     auto* digest = vm.make<Digest>(type);
     if (Hash.context_size > sizeof(Engine::state)) vm.internal_error("a digest's state is larger than expected");
     digest->engine = {Hash.name, Hash.update, Hash.digest, Hash.digest_size, Hash.block_size, {}};
     Hash.init(digest->engine.state);
-    if (data) TRY(digest_update(vm, *digest, data));
-    return digest;
+    return add_first_data(vm, *digest, data, string);
 }
 
 // The older modules have a function for each digest, beside a class that cannot be called.
@@ -115,8 +132,8 @@ template <FixedText Name>
 constexpr ClassSpec kPlainClass = describe_class<Digest>(Name.view(), kPlainDefinitions);
 
 template <FixedText Name, const nettle_hash& Hash>
-Result<Digest*> plain_new(Vm& vm, Value data, bool is_for_security) {
-    return nettle_new<Hash>(vm, vm.type(kPlainClass<Name>), data, is_for_security);
+Result<Digest*> plain_new(Vm& vm, Value data, bool is_for_security, Value string) {
+    return nettle_new<Hash>(vm, vm.type(kPlainClass<Name>), data, is_for_security, string);
 }
 
 template <FixedText Signature, FixedText Name, const nettle_hash& Hash>
@@ -147,12 +164,11 @@ State& start_engine(Digest& digest, const char* name, size_t size, size_t block_
 constexpr size_t kSpongeBits = 1600;
 
 template <size_t Strength>
-Result<Digest*> shake_new(Vm& vm, Type& type, Value data, bool /*is_for_security*/) {
+Result<Digest*> shake_new(Vm& vm, Type& type, Value data, bool /*is_for_security*/, Value string) {
     constexpr size_t kRate = (kSpongeBits - 2 * Strength) / 8;
     auto* digest = vm.make<Digest>(type);
     start_engine<Shake>(*digest, Strength == 128 ? "shake_128" : "shake_256", 0, kRate).start(kRate);
-    if (data) TRY(digest_update(vm, *digest, data));
-    return digest;
+    return add_first_data(vm, *digest, data, string);
 }
 
 size_t sponge_rate(Vm& /*vm*/, Digest& self) { return self.engine.block_size * 8; }
@@ -162,7 +178,7 @@ Bytes* sponge_suffix(Vm& vm, Digest& self) { return Bytes::create(vm, self.engin
 template <FixedText Name, auto New, const auto& Outputs>
 void add_sponge(Vm& vm, Module& module) {
     static constexpr Definition kOwn[] = {
-        constructor<"__new__(cls, data=b'', /, *, usedforsecurity=True)", New>(),
+        constructor<"__new__(cls, /, data=b'', *, usedforsecurity=True, string=?)", New>(),
         property<"_rate_bits", sponge_rate>(),
         property<"_capacity_bits", sponge_capacity>(),
         property<"_suffix", sponge_suffix>(),
@@ -217,7 +233,7 @@ public:
     Status add_unsigned(std::string_view name, size_t size) {
         const Value given = take(name);
         const Integer number = given ? TRY(to_integer(vm_, given)) : integers::kZero;
-        if (integers::is_negative(number)) return vm_.raise(ValueError, "value must be positive");
+        if (integers::is_negative(number)) return vm_.raise(ValueError, "Cannot convert negative int");
         if (!integers::to_bytes(vm_, number, {bytes + position, size}, true, false)) {
             return vm_.raise(OverflowError, "{} is too large", name);
         }
@@ -254,6 +270,7 @@ Result<Digest*> blake2_new(Vm& vm, Type& type, Value data, Keywords keywords) {
     TRY(block.add_text("person", kSize / 4));
     const bool is_last_node = TRY(is_true(vm, block.take("last_node").or_none()));
     block.take("usedforsecurity");
+    const Value string = block.take("string");
     if (block.has_others()) return vm.raise(TypeError, "invalid keyword argument for {}()", kName);
 
     auto* digest = vm.make<Digest>(type);
@@ -264,13 +281,12 @@ Result<Digest*> blake2_new(Vm& vm, Type& type, Value data, Keywords keywords) {
         std::copy(key.begin(), key.end(), padded);
         state.update(padded);
     }
-    if (data) TRY(digest_update(vm, *digest, data));
-    return digest;
+    return add_first_data(vm, *digest, data, string);
 }
 
 template <FixedText Name, class State>
 void add_blake2(Vm& vm, Module& module, std::string_view prefix) {
-    static constexpr Definition kOwn[] = {constructor<"__new__(cls, data=?, /, **options)", blake2_new<State>>()};
+    static constexpr Definition kOwn[] = {constructor<"__new__(cls, /, data=b'', **options)", blake2_new<State>>()};
     static constexpr auto kDefinitions = join_definitions(kCommon, kFixedLength, kOwn);
     static constexpr ClassSpec kSpec = describe_class<Digest>(Name.view(), kDefinitions);
     module.add_class(vm, kSpec);
@@ -287,29 +303,28 @@ void add_blake2(Vm& vm, Module& module, std::string_view prefix) {
 }  // namespace
 }  // namespace digests
 
+#define FATHOM_PARAMETERS "(data=b'', *, usedforsecurity=True, string=?)"
+
 Status initialize_md5(Vm& vm, Module& module) {
-    digests::add_plain<"md5(string=b'', *, usedforsecurity=True)", "_md5.md5", nettle_md5>(vm, module, "MD5Type");
+    digests::add_plain<"md5" FATHOM_PARAMETERS, "_md5.md5", nettle_md5>(vm, module, "MD5Type");
     return {};
 }
 
 Status initialize_sha1(Vm& vm, Module& module) {
-    digests::add_plain<"sha1(string=b'', *, usedforsecurity=True)", "_sha1.sha1", nettle_sha1>(vm, module, "SHA1Type");
+    digests::add_plain<"sha1" FATHOM_PARAMETERS, "_sha1.sha1", nettle_sha1>(vm, module, "SHA1Type");
     return {};
 }
 
-Status initialize_sha256(Vm& vm, Module& module) {
+Status initialize_sha2(Vm& vm, Module& module) {
     using digests::add_plain;
-    add_plain<"sha224(string=b'', *, usedforsecurity=True)", "_sha256.sha224", nettle_sha224>(vm, module, "SHA224Type");
-    add_plain<"sha256(string=b'', *, usedforsecurity=True)", "_sha256.sha256", nettle_sha256>(vm, module, "SHA256Type");
+    add_plain<"sha224" FATHOM_PARAMETERS, "_sha2.SHA224Type", nettle_sha224>(vm, module, "SHA224Type");
+    add_plain<"sha256" FATHOM_PARAMETERS, "_sha2.SHA256Type", nettle_sha256>(vm, module, "SHA256Type");
+    add_plain<"sha384" FATHOM_PARAMETERS, "_sha2.SHA384Type", nettle_sha384>(vm, module, "SHA384Type");
+    add_plain<"sha512" FATHOM_PARAMETERS, "_sha2.SHA512Type", nettle_sha512>(vm, module, "SHA512Type");
     return {};
 }
 
-Status initialize_sha512(Vm& vm, Module& module) {
-    using digests::add_plain;
-    add_plain<"sha384(string=b'', *, usedforsecurity=True)", "_sha512.sha384", nettle_sha384>(vm, module, "SHA384Type");
-    add_plain<"sha512(string=b'', *, usedforsecurity=True)", "_sha512.sha512", nettle_sha512>(vm, module, "SHA512Type");
-    return {};
-}
+#undef FATHOM_PARAMETERS
 
 Status initialize_sha3(Vm& vm, Module& module) {
     using namespace digests;

@@ -80,7 +80,6 @@ struct Recipe {
 };
 
 std::span<const Recipe> asyncio_recipes();
-std::span<const Recipe> base64_recipes();
 std::span<const Recipe> copy_recipes();
 std::span<const Recipe> element_tree_recipes();
 std::span<const Recipe> enum_recipes();

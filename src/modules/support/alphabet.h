@@ -1,11 +1,11 @@
-// Bytes to and from digits of four, five or six bits, as in Base16, Base32 and Base64.
+// Bytes to and from digits of five or six bits, as in Base32 and Base64.
 //
-// Eight digits hold as many bytes as one digit has bits, and fit a word, so all three work on groups of eight.
+// Eight digits hold as many bytes as one digit has bits, and fit a word, so both work on groups of eight.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
-#include <numeric>
 #include <string_view>
 
 #include "modules/support/pieces.h"
@@ -14,14 +14,47 @@ namespace fathom {
 
 inline constexpr uint8_t kNoDigit = UINT8_MAX;
 
-template <size_t Bits>
-class Alphabet {
+// What each character is worth.
+class DigitValues {
 public:
-    consteval explicit Alphabet(std::string_view digits) {
+    constexpr explicit DigitValues(std::string_view digits) {
         for (uint8_t& value : values_) value = kNoDigit;
         for (size_t value = 0; value < digits.size(); ++value) {
             values_[static_cast<uint8_t>(digits[value])] = static_cast<uint8_t>(value);
         }
+    }
+
+    uint8_t value_of(char digit) const { return values_[static_cast<uint8_t>(digit)]; }
+    // What is no digit counts as -1, which makes a sum of digits negative.
+    int64_t signed_value_of(char digit) const { return static_cast<int8_t>(value_of(digit)); }
+    void forget(char digit) { values_[static_cast<uint8_t>(digit)] = kNoDigit; }
+
+    // Reads groups of eight while they are valid, and says how many digits it took. It does not poll.
+    template <size_t Bits>
+    size_t read_groups(std::string_view digits, uint8_t* bytes) const {
+        size_t taken = 0;
+        for (; taken + 8 <= digits.size(); taken += 8, bytes += Bits) {
+            int64_t word = 0;
+#pragma GCC unroll 8
+            for (size_t index = 0; index < 8; ++index) word |= signed_value_of(digits[taken + index]) << Bits * (7 - index);
+            if (word < 0) break;
+            // Two stores that overlap, so as not to pass the end.
+            const uint32_t first = __builtin_bswap32(static_cast<uint32_t>(word >> (8 * Bits - 32)));
+            const uint32_t last = __builtin_bswap32(static_cast<uint32_t>(word));
+            std::memcpy(bytes, &first, 4);
+            std::memcpy(bytes + Bits - 4, &last, 4);
+        }
+        return taken;
+    }
+
+private:
+    uint8_t values_[256] = {};
+};
+
+template <size_t Bits>
+class Alphabet : public DigitValues {
+public:
+    consteval explicit Alphabet(std::string_view digits) : DigitValues(digits) {
         for (size_t pair = 0; pair < kPairCount; ++pair) {
             pairs_[pair][0] = digits[pair >> Bits];
             pairs_[pair][1] = digits[pair % digits.size()];
@@ -29,14 +62,6 @@ public:
     }
 
     static constexpr size_t digits_for(size_t bytes) { return (bytes * 8 + Bits - 1) / Bits; }
-    static constexpr size_t bytes_for(size_t digits) { return digits * Bits / 8; }
-    // With the padding, up to a count of digits that holds whole bytes.
-    static constexpr size_t padded_digits_for(size_t bytes) {
-        constexpr size_t kUnit = 8 / std::gcd(size_t{8}, Bits);
-        return (digits_for(bytes) + kUnit - 1) / kUnit * kUnit;
-    }
-
-    uint8_t value_of(char digit) const { return values_[static_cast<uint8_t>(digit)]; }
 
     void write(Budget& budget, std::string_view bytes, uint8_t* digits) const {
         const size_t groups = bytes.size() < 8 ? 0 : (bytes.size() - 8) / Bits + 1;  // each reads a whole word
@@ -55,42 +80,6 @@ public:
         std::copy_n(last_digits, digits_for(bytes.size()), digits + groups * 8);
     }
 
-    void write_padded(Budget& budget, std::string_view bytes, uint8_t* digits) const {
-        write(budget, bytes, digits);
-        std::fill(digits + digits_for(bytes.size()), digits + padded_digits_for(bytes.size()), '=');
-    }
-
-    // Reads groups of eight while they are valid, and says how many digits it took. It does not poll.
-    size_t read_groups(std::string_view digits, uint8_t* bytes) const {
-        size_t taken = 0;
-        for (uint64_t word = 0; taken + 8 <= digits.size() && read_group(digits.data() + taken, 8, word); taken += 8) {
-            // Two stores that overlap, so as not to pass the end.
-            const uint32_t first = __builtin_bswap32(static_cast<uint32_t>(word >> (8 * Bits - 32)));
-            const uint32_t last = __builtin_bswap32(static_cast<uint32_t>(word));
-            std::memcpy(bytes, &first, 4);
-            std::memcpy(bytes + Bits - 4, &last, 4);
-            bytes += Bits;
-        }
-        return taken;
-    }
-
-    // False if there is anything but digits.
-    bool read(Budget& budget, std::string_view digits, uint8_t* bytes) const {
-        while (digits.size() >= 8) {
-            const size_t taken = read_groups(digits.substr(0, kPieceSize), bytes);
-            if (taken == 0) return false;
-            budget.poll_bytes(taken);
-            digits.remove_prefix(taken);
-            bytes += bytes_for(taken);
-        }
-        uint64_t word = 0;
-        if (!read_group(digits.data(), digits.size(), word)) return false;
-        for (size_t index = 0; index < bytes_for(digits.size()); ++index) {
-            bytes[index] = static_cast<uint8_t>(word >> (digits.size() * Bits - 8 * (index + 1)));
-        }
-        return true;
-    }
-
 private:
     static constexpr size_t kPairCount = size_t{1} << 2 * Bits;
 
@@ -104,21 +93,10 @@ private:
         }
     }
 
-    [[gnu::always_inline]] bool read_group(const char* digits, size_t count, uint64_t& word) const {
-        // What is no digit counts as -1, which makes the whole negative.
-        int64_t whole = 0;
-#pragma GCC unroll 8
-        for (size_t index = 0; index < count; ++index) {
-            whole |= int64_t{static_cast<int8_t>(value_of(digits[index]))} << Bits * (count - 1 - index);
-        }
-        word = static_cast<uint64_t>(whole);
-        return whole >= 0;
-    }
-
-    uint8_t values_[256] = {};
     char pairs_[kPairCount][2] = {};
 };
 
-inline constexpr Alphabet<6> kBase64("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/");
+inline constexpr std::string_view kBase64Digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+inline constexpr Alphabet<6> kBase64(kBase64Digits);
 
 }  // namespace fathom

@@ -1,57 +1,46 @@
-// The `zlib` module. zlib cannot poll, so each call into it gets only a piece of the input, and room for a piece of the
-// output.
+// The `zlib` module.
 #include <zlib.h>
 
 #include <algorithm>
 
+#include "modules/compression/stream.h"
 #include "modules/support/checksums.h"
 #include "modules/support/module_error.h"
-#include "modules/support/stream_memory.h"
 #include "runtime/binding/module.h"
-#include "runtime/containers/list.h"
 #include "runtime/text/bytes_builder.h"
 #include "runtime/text/str.h"
 
 namespace fathom {
 namespace {
 
+using compression::Transfer;
 using ZlibError = ModuleError<"zlib", "error">;
 
 constexpr int kDefaultMemoryLevel = 8;
 constexpr int kDefaultBufferSize = 16 << 10;
 
-// Both a Compress and a Decompress object.
-struct Stream : Object {
+struct Stream : compression::Stream {
     z_stream state;
-    Vm* vm;
-    Field<List> blocks;
     Field<Bytes> dictionary;
-    Field<Bytes> unused;  // what came after the end of the compressed data
-    Field<Bytes> tail;    // input for which there was no room
-    bool is_at_end;
 
-    void trace(Tracer& trace) const { trace(blocks, dictionary, unused, tail); }
+    void trace(Tracer& trace) const {
+        compression::Stream::trace(trace);
+        trace(dictionary);
+    }
 
     // After this, zlib answers every call with Z_STREAM_ERROR.
     void close() {
         state.state = nullptr;
-        release_stream_blocks(*vm, *blocks);
+        release_blocks();
     }
     bool is_closed() const { return state.state == nullptr; }
 };
 
-void* allocate_block(void* owner, uInt count, uInt size) {
-    auto& stream = *static_cast<Stream*>(owner);
-    return allocate_stream_block(*stream.vm, *stream.blocks, size_t{count} * size);
-}
-
 Stream* create_stream(Vm& vm, Type& type) {
-    auto* stream = vm.make<Stream>(type);
-    stream->vm = &vm;
-    stream->blocks = List::create(vm);
-    stream->unused = Bytes::create(vm, {});
-    stream->tail = stream->unused;
-    stream->state.zalloc = allocate_block;
+    auto* stream = Stream::create<Stream>(vm, type);
+    stream->state.zalloc = [](void* owner, uInt count, uInt size) {
+        return static_cast<Stream*>(owner)->allocate_block(size_t{count} * size);
+    };
     stream->state.zfree = [](void* /*owner*/, void* /*block*/) {};
     stream->state.opaque = stream;
     return stream;
@@ -69,30 +58,23 @@ Raised raise_stream_error(Vm& vm, const Stream& stream, int code, std::string_vi
 // zlib refuses any option that is out of range, so one beyond an int may as well be the nearest.
 int option(int64_t number) { return static_cast<int>(std::clamp<int64_t>(number, INT16_MIN, INT16_MAX)); }
 
-// Feeds `input` to deflate or inflate until it is used up, the stream ends or fails, or `limit` bytes have come out.
-// It leaves the rest of the input there, and returns zlib's last code.
-int pump(Vm& vm, Stream& stream, int (*process)(z_stream*, int), std::string_view& input, int last_mode,
-         BytesBuilder& output, size_t limit = SIZE_MAX) {
+// One call of deflate or inflate, which returns zlib's code.
+int advance(Stream& stream, int (*process)(z_stream*, int), Transfer& transfer, int last_mode) {
     z_stream& state = stream.state;
     state.opaque = &stream;
+    const int code = transfer.advance(stream, state, [&] {
+        return process(&state, state.avail_in == transfer.input.size() ? last_mode : Z_NO_FLUSH);
+    });
+    if (code != Z_NEED_DICT || stream.dictionary == nullptr) return code;
+    transfer.is_drained = false;
+    return inflateSetDictionary(&state, stream.dictionary->data(), static_cast<uInt>(stream.dictionary->size()));
+}
+
+// Goes on until the input is used up, the stream ends or fails, or the output is full.
+int pump(Stream& stream, int (*process)(z_stream*, int), Transfer& transfer, int last_mode) {
     while (true) {
-        const size_t offered = std::min(input.size(), kPieceSize);
-        const size_t room = std::min({kPieceSize, limit - output.size(), 1024 + 2 * (offered + output.size())});
-        vm.poll(1 + (offered + room) / 16);
-        state.next_out = output.extend(room);
-        state.avail_out = static_cast<uInt>(room);
-        state.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(input.data()));
-        state.avail_in = static_cast<uInt>(offered);
-        int code = process(&state, offered == input.size() ? last_mode : Z_NO_FLUSH);
-        input.remove_prefix(offered - state.avail_in);
-        output.truncate(output.size() - state.avail_out);
-        if (code == Z_NEED_DICT && stream.dictionary != nullptr) {
-            code =
-                inflateSetDictionary(&state, stream.dictionary->data(), static_cast<uInt>(stream.dictionary->size()));
-            if (code == Z_OK) continue;
-        }
-        const bool is_drained = input.empty() && state.avail_out != 0;
-        if ((code != Z_OK && code != Z_BUF_ERROR) || is_drained || output.size() == limit) return code;
+        const int code = advance(stream, process, transfer, last_mode);
+        if ((code != Z_OK && code != Z_BUF_ERROR) || transfer.is_drained || transfer.is_full()) return code;
     }
 }
 
@@ -114,11 +96,11 @@ Result<Bytes*> copy_dictionary(Vm& vm, Value given) {
 // ---- Compression
 
 Result<Bytes*> deflate_input(Vm& vm, Stream& self, std::string_view input, int mode, std::string_view activity) {
-    BytesBuilder output(vm);
-    const int code = pump(vm, self, deflate, input, mode, output);
+    Transfer transfer(vm, input);
+    const int code = pump(self, deflate, transfer, mode);
     if (code == Z_STREAM_ERROR) return raise_stream_error(vm, self, code, activity);
     if (code == Z_STREAM_END) self.close();
-    return output.finish();
+    return transfer.output.finish();
 }
 
 Result<Bytes*> compressor_compress(Vm& vm, Stream& self, Value data) {
@@ -163,34 +145,38 @@ Result<Bytes*> compress_whole(Vm& vm, Value data, int64_t level, int64_t window_
 // ---- Decompression
 
 // Keeps what input is left over, and returns zlib's last code.
-int inflate_input(Vm& vm, Stream& self, std::string_view input, BytesBuilder& output, size_t limit) {
-    const int code = pump(vm, self, inflate, input, Z_SYNC_FLUSH, output, limit);
+int inflate_input(Vm& vm, Stream& self, Transfer& transfer) {
+    const int code = pump(self, inflate, transfer, Z_SYNC_FLUSH);
     if (code == Z_STREAM_END) {
         BytesBuilder unused(vm);
         unused.append(self.unused->view());
-        unused.append(input);
+        unused.append(transfer.input);
         self.unused = unused.finish();
         self.is_at_end = true;
-        input = {};
+        transfer.input = {};
     }
-    self.tail = Bytes::create(vm, input);
+    self.tail = Bytes::create(vm, transfer.input);
     return code;
+}
+
+Result<bool> has_ended(Vm& vm, const Stream& self, int code) {
+    if (code == Z_OK || code == Z_BUF_ERROR || code == Z_STREAM_END) return code == Z_STREAM_END;
+    return raise_stream_error(vm, self, code, "decompressing data");
 }
 
 Result<Bytes*> decompressor_decompress(Vm& vm, Stream& self, Value data, int64_t limit) {
     const Buffer input = TRY(buffer_of(vm, data));
-    if (limit < 0) return vm.raise(ValueError, "max_length must be non-negative");
-    BytesBuilder output(vm);
-    const int code = inflate_input(vm, self, input.view(), output, limit == 0 ? SIZE_MAX : static_cast<size_t>(limit));
-    if (code == Z_OK || code == Z_BUF_ERROR || code == Z_STREAM_END) return output.finish();
-    return raise_stream_error(vm, self, code, "decompressing data");
+    if (limit < 0) return vm.raise(ValueError, "max_length cannot be negative");
+    Transfer transfer(vm, input.view(), limit == 0 ? SIZE_MAX : static_cast<size_t>(limit));
+    TRY(has_ended(vm, self, inflate_input(vm, self, transfer)));
+    return transfer.output.finish();
 }
 
 Result<Bytes*> decompressor_flush(Vm& vm, Stream& self, int64_t buffer_size) {
     if (buffer_size <= 0) return vm.raise(ValueError, "length must be greater than zero");
-    BytesBuilder output(vm);
-    if (inflate_input(vm, self, self.tail->view(), output, SIZE_MAX) == Z_STREAM_END) self.close();
-    return output.finish();
+    Transfer transfer(vm, self.tail->view());
+    if (inflate_input(vm, self, transfer) == Z_STREAM_END) self.close();
+    return transfer.output.finish();
 }
 
 constexpr Definition kDecompressing[] = {
@@ -203,10 +189,10 @@ constexpr Definition kDecompressing[] = {
 constexpr auto kDecompressorDefinitions = join_definitions(kDecompressing, kCopying);
 constinit const ClassSpec kDecompressorClass = describe_class<Stream>("zlib.Decompress", kDecompressorDefinitions);
 
-Result<Stream*> make_decompressor(Vm& vm, int64_t window_bits, Value dictionary) {
+Result<Stream*> start_decompressor(Vm& vm, Type& type, int64_t window_bits, Value dictionary) {
     if (dictionary && !has_buffer(dictionary))
         return vm.raise(TypeError, "zdict argument must support the buffer protocol");
-    Stream* stream = create_stream(vm, vm.type(kDecompressorClass));
+    Stream* stream = create_stream(vm, type);
     if (inflateInit2(&stream->state, option(window_bits)) != Z_OK)
         return vm.raise(ValueError, "Invalid initialization option");
     if (!dictionary) return stream;
@@ -218,22 +204,34 @@ Result<Stream*> make_decompressor(Vm& vm, int64_t window_bits, Value dictionary)
     return stream;
 }
 
+Result<Stream*> make_decompressor(Vm& vm, int64_t window_bits, Value dictionary) {
+    return start_decompressor(vm, vm.type(kDecompressorClass), window_bits, dictionary);
+}
+
+Result<bool> inflate_piece(Vm& vm, Stream& self, Transfer& transfer) {
+    return has_ended(vm, self, advance(self, inflate, transfer, Z_SYNC_FLUSH));
+}
+
+constexpr Definition kConstructor[] = {constructor<"__new__(cls, /, wbits=15, zdict=b'')", start_decompressor>()};
+constexpr auto kBuffered = join_definitions(kConstructor, compression::Decompressor<Stream, inflate_piece>::kDefinitions);
+constinit const ClassSpec kBufferedClass = describe_class<Stream>("zlib._ZlibDecompressor", kBuffered);
+
 Result<Bytes*> decompress_whole(Vm& vm, Value data, int64_t window_bits, int64_t buffer_size) {
-    std::string_view input = TRY(buffer_of(vm, data)).view();
+    Transfer transfer(vm, TRY(buffer_of(vm, data)).view());
     if (buffer_size < 0) return vm.raise(ValueError, "bufsize must be non-negative");
     Stream& stream = *create_stream(vm, vm.type(kDecompressorClass));
     int code = inflateInit2(&stream.state, option(window_bits));
     if (code != Z_OK) return raise_stream_error(vm, stream, code, "preparing to decompress data");
-    BytesBuilder output(vm);
-    code = pump(vm, stream, inflate, input, Z_FINISH, output);
+    code = pump(stream, inflate, transfer, Z_FINISH);
     if (code != Z_STREAM_END) return raise_stream_error(vm, stream, code, "decompressing data");
-    return output.finish();
+    stream.close();
+    return transfer.output.finish();
 }
 
 Result<Stream*> stream_copy(Vm& vm, Stream& self) {
     if (self.is_closed()) return vm.raise(ValueError, "Inconsistent stream state");
     Stream* copy = create_stream(vm, self.type());
-    // zlib allocates the copy through the original. pump() points each stream back at its own object.
+    // zlib allocates the copy through the original. advance() points each stream back at its own object.
     self.state.opaque = copy;
     (&self.type() == &vm.type(kCompressorClass) ? deflateCopy : inflateCopy)(&copy->state, &self.state);
     copy->dictionary = self.dictionary;
@@ -243,13 +241,22 @@ Result<Stream*> stream_copy(Vm& vm, Stream& self) {
     return copy;
 }
 
+// The checksum of two pieces of data, from that of each and the length of the second.
+template <auto Combine>
+Result<uint32_t> combine(Vm& vm, Integer first, Integer second, int64_t length) {
+    if (length < 0) return vm.raise(ValueError, "len2 must be non-negative");
+    return static_cast<uint32_t>(Combine(TRY(low_word(vm, first)), TRY(low_word(vm, second)), length));
+}
+
 constexpr Definition kFunctions[] = {
+    function<"adler32_combine(adler1, adler2, len2, /)", combine<adler32_combine>>(),
+    function<"crc32_combine(crc1, crc2, len2, /)", combine<crc32_combine>>(),
     function<"adler32(data, value=1, /)", checksum<adler32_z>>(),
     function<"crc32(data, value=0, /)", checksum<crc32_z>>(),
     function<"compress(data, /, level=-1, wbits=15)", compress_whole>(),
     function<"decompress(data, /, wbits=15, bufsize=16384)", decompress_whole>(),
     function<"compressobj(level=-1, method=8, wbits=15, memLevel=8, strategy=0, zdict=?)", make_compressor>(),
-    function<"decompressobj(wbits=15, zdict=?)", make_decompressor>(),
+    function<"decompressobj(wbits=15, zdict=b'')", make_decompressor>(),
 };
 
 }  // namespace
@@ -278,7 +285,7 @@ Status initialize_zlib(Vm& vm, Module& module) {
     module.add(vm, "error", TRY(ZlibError::get(vm)));
     module.add(vm, "ZLIB_VERSION", Str::from_ascii(vm, ZLIB_VERSION));
     module.add(vm, "ZLIB_RUNTIME_VERSION", Str::from_ascii(vm, zlibVersion()));
-    module.add(vm, "__version__", &vm.name("1.0"));
+    module.add_class(vm, kBufferedClass);
     return {};
 }
 
