@@ -112,7 +112,8 @@ Result<Bytes*> decode(Vm& vm, std::string_view input, const DigitValues& values,
         if (const uint8_t digit = values.value_of(character); digit != kNoDigit) {
             if (padding != 0 && !rules.ignored.has('=')) {
                 const bool is_whole = digits.place() + padding == kGroupSize<Bits>;
-                return EncodingError::raise(vm, is_whole ? "Excess data after padding" : "Discontinuous padding not allowed");
+                return EncodingError::raise(
+                    vm, is_whole ? "Excess data after padding" : "Discontinuous padding not allowed");
             }
             padding = 0;
             digits.add(digit);
@@ -120,9 +121,11 @@ Result<Bytes*> decode(Vm& vm, std::string_view input, const DigitValues& values,
             const bool fits = digits.place() + ++padding <= kGroupSize<Bits> && digits.place() != 0;
             if (rules.ignored.has('=')) continue;
             if (digits.has_idle_digit()) break;
-            if (!fits) return EncodingError::raise(vm, "{} padding not allowed", digits.count() == 0 ? "Leading" : "Excess");
+            if (!fits)
+                return EncodingError::raise(vm, "{} padding not allowed", digits.count() == 0 ? "Leading" : "Excess");
         } else if (!rules.ignored.has(character)) {
-            return EncodingError::raise(vm, character == '=' ? "Padding not allowed" : "Only base{} data is allowed", 1 << Bits);
+            return EncodingError::raise(vm, character == '=' ? "Padding not allowed" : "Only base{} data is allowed",
+                                        1 << Bits);
         }
     }
     TRY(check_ending(vm, digits, padding, rules));
@@ -203,7 +206,9 @@ constexpr Definition kFunctions[] = {
 
 void add_base32_and_base64(Vm& vm, Module& module) {
     module.add_functions(vm, kFunctions);
-    const auto add = [&](std::string_view name, std::string_view digits) { module.add(vm, name, Bytes::create(vm, digits)); };
+    const auto add = [&](std::string_view name, std::string_view digits) {
+        module.add(vm, name, Bytes::create(vm, digits));
+    };
     add("BASE64_ALPHABET", kBase64Digits);
     add("URLSAFE_BASE64_ALPHABET", "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-_");
     add("CRYPT_ALPHABET", "./0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz");

@@ -208,7 +208,8 @@ Result<Bytes*> decode_base85(Vm& vm, Value data, Value alphabet, Value ignored, 
 Result<Bytes*> decode_ascii85(Vm& vm, Value data, bool folds_spaces, bool is_framed, Value ignored, bool is_canonical) {
     std::string_view input = TRY(ascii_of(vm, data));
     if (is_framed) {
-        if (!input.ends_with("~>")) return EncodingError::raise(vm, "Ascii85 encoded byte sequences must end with b'~>'");
+        if (!input.ends_with("~>"))
+            return EncodingError::raise(vm, "Ascii85 encoded byte sequences must end with b'~>'");
         input.remove_suffix(2);
         if (input.starts_with("<~")) input.remove_prefix(2);
     }
@@ -219,7 +220,8 @@ constexpr Definition kFunctions[] = {
     function<"b2a_base85(data, /, *, pad=False, wrapcol=0, alphabet=?)", encode_base85>(),
     function<"a2b_base85(data, /, *, alphabet=?, ignorechars=b'', canonical=False)", decode_base85>(),
     function<"b2a_ascii85(data, /, *, foldspaces=False, wrapcol=0, pad=False, adobe=False)", encode_ascii85>(),
-    function<"a2b_ascii85(data, /, *, foldspaces=False, adobe=False, ignorechars=b'', canonical=False)", decode_ascii85>(),
+    function<"a2b_ascii85(data, /, *, foldspaces=False, adobe=False, ignorechars=b'', canonical=False)",
+             decode_ascii85>(),
 };
 
 }  // namespace

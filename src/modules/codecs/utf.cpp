@@ -111,7 +111,6 @@ Status decode_utf16_character(Decoder& decoder, char32_t unit, WideForm form) {
     return {};
 }
 
-
 bool is_base64(char32_t character) {
     return character < 0x80 && kBase64.value_of(static_cast<char>(character)) != kNoDigit;
 }

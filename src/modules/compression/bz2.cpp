@@ -78,7 +78,8 @@ Result<bool> decompress_piece(Vm& vm, Bzip2Stream& self, Transfer& transfer) {
 }
 
 constexpr Definition kConstructor[] = {constructor<"__new__(cls, /)", make_decompressor>()};
-constexpr auto kDecompressing = join_definitions(kConstructor, Decompressor<Bzip2Stream, decompress_piece>::kDefinitions);
+constexpr auto kDecompressing =
+    join_definitions(kConstructor, Decompressor<Bzip2Stream, decompress_piece>::kDefinitions);
 constinit const ClassSpec kDecompressorClass = describe_class<Bzip2Stream>("_bz2.BZ2Decompressor", kDecompressing);
 
 }  // namespace

@@ -51,7 +51,8 @@ lzma_ret advance(Vm& vm, LzmaStream& self, Transfer& transfer, lzma_action actio
 
 // ---- Compression
 
-Result<lzma_ret> start_encoder(Vm& vm, lzma_stream& state, int64_t format, int64_t check, uint32_t preset, Value filters) {
+Result<lzma_ret> start_encoder(Vm& vm, lzma_stream& state, int64_t format, int64_t check, uint32_t preset,
+                               Value filters) {
     if (format < kXz || format > kRaw) return vm.raise(ValueError, "Invalid container format: {}", format);
     if (format == kRaw && filters.is_none()) return vm.raise(ValueError, "Must specify filters for FORMAT_RAW");
     FilterChain chain;
@@ -73,7 +74,8 @@ Result<LzmaStream*> make_compressor(Vm& vm, Type& type, int64_t format, int64_t 
     if (format != kXz && check != -1 && check != LZMA_CHECK_NONE) {
         return LzmaError::raise(vm, "Integrity checks are only supported by FORMAT_XZ");
     }
-    if (!preset.is_none() && !filters.is_none()) return vm.raise(ValueError, "Cannot specify both preset and filter chain");
+    if (!preset.is_none() && !filters.is_none())
+        return vm.raise(ValueError, "Cannot specify both preset and filter chain");
     const uint32_t level = preset.is_none() ? LZMA_PRESET_DEFAULT : TRY(to_unsigned<uint32_t>(vm, preset));
     LzmaStream* stream = create_stream(vm, type);
     if (check == -1) check = LZMA_CHECK_CRC64;
@@ -126,10 +128,12 @@ Result<lzma_ret> start_decoder(Vm& vm, lzma_stream& state, int64_t format, uint6
 }
 
 Result<LzmaStream*> make_decompressor(Vm& vm, Type& type, int64_t format, Value memory_limit, Value filters) {
-    if (format == kRaw && !memory_limit.is_none()) return vm.raise(ValueError, "Cannot specify memory limit with FORMAT_RAW");
+    if (format == kRaw && !memory_limit.is_none())
+        return vm.raise(ValueError, "Cannot specify memory limit with FORMAT_RAW");
     const uint64_t memory = memory_limit.is_none() ? UINT64_MAX : TRY(to_unsigned<uint64_t>(vm, memory_limit));
     if (format == kRaw && filters.is_none()) return vm.raise(ValueError, "Must specify filters for FORMAT_RAW");
-    if (format != kRaw && !filters.is_none()) return vm.raise(ValueError, "Cannot specify filters except with FORMAT_RAW");
+    if (format != kRaw && !filters.is_none())
+        return vm.raise(ValueError, "Cannot specify filters except with FORMAT_RAW");
     LzmaStream* stream = create_stream(vm, type);
     stream->check = format == kAlone || format == kRaw ? static_cast<int>(LZMA_CHECK_NONE) : kUnknownCheck;
     TRY(check_lzma(vm, TRY(start_decoder(vm, stream->state, format, memory, filters))));

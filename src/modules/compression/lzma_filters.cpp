@@ -50,8 +50,14 @@ Status read_lzma_options(Vm& vm, Value description, lzma_options_lzma& options) 
     uint32_t mode = options.mode;
     uint32_t finder = options.mf;
     TRY(read_options(vm, description, "LZMA",
-                     {{"preset", &preset}, {"dict_size", &options.dict_size}, {"lc", &options.lc}, {"lp", &options.lp},
-                      {"pb", &options.pb}, {"mode", &mode}, {"nice_len", &options.nice_len}, {"mf", &finder},
+                     {{"preset", &preset},
+                      {"dict_size", &options.dict_size},
+                      {"lc", &options.lc},
+                      {"lp", &options.lp},
+                      {"pb", &options.pb},
+                      {"mode", &mode},
+                      {"nice_len", &options.nice_len},
+                      {"mf", &finder},
                       {"depth", &options.depth}}));
     // The library refuses zero, like any other number that it has no name for.
     options.mode = static_cast<lzma_mode>(mode <= LZMA_MODE_NORMAL ? mode : 0);
@@ -72,12 +78,15 @@ Result<Bytes*> encode_properties(Vm& vm, Value description) {
 Result<Dict*> decode_properties(Vm& vm, Value id, Value data) {
     lzma_filter filter{TRY(to_unsigned<lzma_vli>(vm, id)), nullptr};
     const Buffer encoded = TRY(buffer_of(vm, data));
-    const lzma_allocator allocator{
-        [](void* owner, size_t count, size_t size) -> void* { return ByteBuffer::create(*static_cast<Vm*>(owner), count * size)->data(); },
-        [](void* /*owner*/, void* /*block*/) {}, &vm};
+    const lzma_allocator allocator{[](void* owner, size_t count, size_t size) -> void* {
+                                       return ByteBuffer::create(*static_cast<Vm*>(owner), count * size)->data();
+                                   },
+                                   [](void* /*owner*/, void* /*block*/) {}, &vm};
     TRY(check_lzma(vm, lzma_properties_decode(&filter, &allocator, encoded.data, encoded.size)));
     Dict* description = Dict::create(vm);
-    const auto add = [&](Literal name, uint64_t number) { description->set(vm, vm.name(name), make_unsigned_int(vm, number)); };
+    const auto add = [&](Literal name, uint64_t number) {
+        description->set(vm, vm.name(name), make_unsigned_int(vm, number));
+    };
     add("id", filter.id);
     if (is_lzma(filter.id)) {
         const auto& options = *static_cast<const lzma_options_lzma*>(filter.options);
@@ -139,7 +148,8 @@ Status FilterChain::add_all(Vm& vm, Value descriptions) {
     if (count > LZMA_FILTERS_MAX) {
         return LzmaError::raise(vm, "Too many filters - liblzma supports a maximum of {}", LZMA_FILTERS_MAX);
     }
-    for (size_t index = 0; index < count; ++index) TRY(add(vm, TRY(get_item(vm, descriptions, Value::small_int(index)))));
+    for (size_t index = 0; index < count; ++index)
+        TRY(add(vm, TRY(get_item(vm, descriptions, Value::small_int(index)))));
     return {};
 }
 

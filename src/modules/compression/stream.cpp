@@ -68,7 +68,9 @@ Status check_sound(Vm& vm, const Stream& stream) {
     return {};
 }
 
-Status refuse_pickling(Vm& vm, Value self) { return vm.raise(TypeError, "cannot pickle '{}' object", vm.type_of(self)); }
+Status refuse_pickling(Vm& vm, Value self) {
+    return vm.raise(TypeError, "cannot pickle '{}' object", vm.type_of(self));
+}
 
 Result<Bytes*> decompress_buffered(Vm& vm, Stream& stream, Value data, int64_t most,
                                    FunctionRef<Result<bool>(Transfer&)> step) {
@@ -81,7 +83,8 @@ Result<Bytes*> decompress_buffered(Vm& vm, Stream& stream, Value data, int64_t m
     } else {
         add_to_tail(vm, stream, given.view());
     }
-    Transfer transfer(vm, stream.tail->view().substr(stream.tail_begin), most < 0 ? SIZE_MAX : static_cast<size_t>(most));
+    Transfer transfer(vm, stream.tail->view().substr(stream.tail_begin),
+                      most < 0 ? SIZE_MAX : static_cast<size_t>(most));
     bool has_ended = false;
     do {
         const Result<bool> stepped = step(transfer);

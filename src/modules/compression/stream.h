@@ -96,7 +96,8 @@ template <class T, auto Step>
 struct Decompressor {
     static Result<Bytes*> decompress(Vm& vm, Value self, Value data, int64_t most) {
         auto& stream = static_cast<T&>(*self.as_object());
-        return decompress_buffered(vm, stream, data, most, [&](Transfer& transfer) { return Step(vm, stream, transfer); });
+        return decompress_buffered(vm, stream, data, most,
+                                   [&](Transfer& transfer) { return Step(vm, stream, transfer); });
     }
 
     static constexpr Definition kDefinitions[] = {

@@ -213,7 +213,8 @@ Result<bool> inflate_piece(Vm& vm, Stream& self, Transfer& transfer) {
 }
 
 constexpr Definition kConstructor[] = {constructor<"__new__(cls, /, wbits=15, zdict=b'')", start_decompressor>()};
-constexpr auto kBuffered = join_definitions(kConstructor, compression::Decompressor<Stream, inflate_piece>::kDefinitions);
+constexpr auto kBuffered =
+    join_definitions(kConstructor, compression::Decompressor<Stream, inflate_piece>::kDefinitions);
 constinit const ClassSpec kBufferedClass = describe_class<Stream>("zlib._ZlibDecompressor", kBuffered);
 
 Result<Bytes*> decompress_whole(Vm& vm, Value data, int64_t window_bits, int64_t buffer_size) {

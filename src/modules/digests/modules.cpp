@@ -50,13 +50,15 @@ Status digest_update(Vm& vm, Digest& self, Value data) {
 // A constructor's data, which also go by their former name.
 Result<Digest*> add_first_data(Vm& vm, Digest& digest, Value data, Value string) {
     if (data && string) {
-        return vm.raise(TypeError,
-                        "'data' and 'string' are mutually exclusive and support for 'string' keyword parameter is slated "
-                        "for removal in a future version.");
+        return vm.raise(
+            TypeError,
+            "'data' and 'string' are mutually exclusive and support for 'string' keyword parameter is slated "
+            "for removal in a future version.");
     }
     if (string) {
         constexpr std::string_view kAdvice =
-            "the 'string' keyword parameter is deprecated since Python 3.15 and slated for removal in Python 3.19; use the "
+            "the 'string' keyword parameter is deprecated since Python 3.15 and slated for removal in Python 3.19; use "
+            "the "
             "'data' keyword parameter or pass the data to hash as a positional argument instead";
         TRY(warn(vm, DeprecationWarning, *Str::from_ascii(vm, kAdvice)));
     }

@@ -182,6 +182,18 @@ Status use_foreign_dtd(Vm& vm, Parser& self, bool uses) {
     return code == XML_ERROR_NONE ? Status() : raise_parse_error(vm, self, code, XML_ErrorString(code));
 }
 
+// Since 2.6, Expat may put off reading an unfinished token again until much more input has come.
+#if XML_MAJOR_VERSION > 2 || XML_MINOR_VERSION >= 6
+void set_deferral(Vm& /*vm*/, Parser& self, bool defers) {
+    XML_SetReparseDeferralEnabled(self.engine, defers ? XML_TRUE : XML_FALSE);
+    self.is_eager = !defers;
+}
+bool get_deferral(Vm& /*vm*/, Parser& self) { return !self.is_eager; }
+#else
+void set_deferral(Vm& /*vm*/, Parser& /*self*/, bool /*defers*/) {}
+bool get_deferral(Vm& /*vm*/, Parser& /*self*/) { return false; }
+#endif
+
 Raised refuse_deletion(Vm& vm) { return vm.raise(RuntimeError, "Cannot delete attribute"); }
 
 Status set_handler(Vm& vm, Parser& self, Handler which, Value handler) {
@@ -246,6 +258,8 @@ constexpr Definition kDefinitions[] = {
     method<"ExternalEntityParserCreate(self, context, encoding=?, /)", create_entity_parser>(),
     method<"SetParamEntityParsing(self, flag, /)", set_entity_parsing>(),
     method<"UseForeignDTD(self, flag=True, /)", use_foreign_dtd>(),
+    method<"SetReparseDeferralEnabled(self, enabled, /)", set_deferral>(),
+    method<"GetReparseDeferralEnabled(self, /)", get_deferral>(),
     property<"ErrorCode", query<XML_GetErrorCode>>(),
     property<"ErrorLineNumber", query<XML_GetCurrentLineNumber>>(),
     property<"ErrorColumnNumber", query<XML_GetCurrentColumnNumber>>(),

@@ -63,6 +63,7 @@ struct Parser : Object {
     bool orders_attributes;
     bool omits_default_attributes;
     bool shows_prefixes;
+    bool is_eager;  // the program has turned off Expat's deferral of reparsing
     bool is_running;
     bool was_stopped;  // while it was running, which leaves Expat in no state to go on
     bool has_failed;   // an exception is pending

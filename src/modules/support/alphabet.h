@@ -36,7 +36,8 @@ public:
         for (; taken + 8 <= digits.size(); taken += 8, bytes += Bits) {
             int64_t word = 0;
 #pragma GCC unroll 8
-            for (size_t index = 0; index < 8; ++index) word |= signed_value_of(digits[taken + index]) << Bits * (7 - index);
+            for (size_t index = 0; index < 8; ++index)
+                word |= signed_value_of(digits[taken + index]) << Bits * (7 - index);
             if (word < 0) break;
             // Two stores that overlap, so as not to pass the end.
             const uint32_t first = __builtin_bswap32(static_cast<uint32_t>(word >> (8 * Bits - 32)));

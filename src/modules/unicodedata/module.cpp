@@ -16,18 +16,6 @@
 
 namespace fathom {
 
-template <>
-struct Parameter<char32_t> {
-    static bool convert(const NativeCall& call, size_t /*index*/, Value& word) {
-        if (word.is<Str>() && word.as<Str>().size() == 1) return true;
-        (void)call.vm.raise(TypeError, "{}() argument{} must be a unicode character, not {}", call.signature.name(),
-                            call.signature.count == 1 ? "" : " 1",
-                            word.is_none() ? Piece("None") : Piece(call.vm.type_of(word)));
-        return false;
-    }
-    static char32_t get(const NativeCall& /*call*/, Value word) { return word.as<Str>()[0]; }
-};
-
 namespace {
 
 using version_3_2::Attribute;
@@ -108,9 +96,14 @@ struct Database {
         return attribute(Attribute::Mirroring, character, current, "N") == "Y" ? 1 : 0;
     }
 
-    // Python 3.11 calls an unassigned code point fullwidth.
     static Str* width(Vm& vm, char32_t character) {
-        return Str::from_ascii(vm, attribute(Attribute::Width, character, east_asian_width(character), "F"));
+        // What is kept for future ideographs is wide already.
+        const bool is_for_ideograph = (character >= 0xF900 && character <= 0xFAFF) ||
+                                      (character >= 0x20000 && character < 0x40000 && (character & 0xFFFF) < 0xFFFE);
+        const char* if_unassigned = is_for_ideograph ? "W" : "N";
+        const bool was_added = kIsLegacy && Database<UnicodeVersion::Current>::is_assigned(character);
+        return Str::from_ascii(
+            vm, attribute(Attribute::Width, character, east_asian_width(character), was_added ? "F" : if_unassigned));
     }
 
     static int combining(Vm& /*vm*/, char32_t character) {
@@ -180,6 +173,20 @@ constexpr Definition kDefinitions[] = {
     binder::define<"numeric(chr, default=?, /)", As, Source::numeric>(),
 };
 
+Str* block_of(Vm& vm, char32_t character) {
+    const uc_block_t* block = uc_block(character);
+    return Str::from_ascii(vm, block != nullptr ? block->name : "No_Block");
+}
+
+bool starts_identifier(Vm& /*vm*/, char32_t character) { return uc_is_property_xid_start(character); }
+bool continues_identifier(Vm& /*vm*/, char32_t character) { return uc_is_property_xid_continue(character); }
+
+constexpr Definition kCurrentOnly[] = {
+    function<"block(chr, /)", block_of>(),
+    function<"isxidstart(chr, /)", starts_identifier>(),
+    function<"isxidcontinue(chr, /)", continues_identifier>(),
+};
+
 Str* legacy_version(Vm& vm, Value /*self*/) { return Str::from_ascii(vm, "3.2.0"); }
 
 constexpr Definition kLegacyProperties[] = {property<"unidata_version", legacy_version>()};
@@ -191,6 +198,8 @@ constexpr ClassSpec kLegacyClass = describe_class<Object>("unicodedata.UCD", kLe
 
 Status initialize_unicodedata(Vm& vm, Module& module) {
     module.add_functions(vm, kDefinitions<Database<UnicodeVersion::Current>, Role::Function>);
+    module.add_functions(vm, kCurrentOnly);
+    add_grapheme_functions(vm, module);
     module.add_class(vm, kLegacyClass);
     module.add(vm, "ucd_3_2_0", vm.make<Object>(vm.type(kLegacyClass)));
     module.add(vm, "unidata_version", unicode_version(vm));

@@ -3,9 +3,28 @@
 
 #include <string_view>
 
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
 #include "runtime/text/str.h"
 
 namespace fathom {
+
+template <>
+struct Parameter<char32_t> {
+    static bool convert(const NativeCall& call, size_t /*index*/, Value& word) {
+        if (word.is<Str>() && word.as<Str>().size() == 1) return true;
+        const char* position = call.signature.count == 1 ? "" : " 1";
+        if (word.is<Str>()) {
+            (void)call.vm.raise(TypeError, "{}(): argument{} must be a unicode character, not a string of length {}",
+                                call.signature.name(), position, word.as<Str>().size());
+        } else {
+            (void)call.vm.raise(TypeError, "{}() argument{} must be a unicode character, not {}", call.signature.name(),
+                                position, word.is_none() ? Piece("None") : Piece(call.vm.type_of(word)));
+        }
+        return false;
+    }
+    static char32_t get(const NativeCall& /*call*/, Value word) { return word.as<Str>()[0]; }
+};
 
 enum class UnicodeVersion : bool { Current, Legacy };
 
@@ -19,6 +38,8 @@ struct NormalForm {
 Str* unicode_version(Vm& vm);
 
 Str* normalize(Vm& vm, Str& text, NormalForm form);
+
+void add_grapheme_functions(Vm& vm, Module& module);
 
 // For an assigned character.
 std::string_view east_asian_width(char32_t character);
