@@ -8,7 +8,7 @@
 #include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
 #include "runtime/text/str.h"
-#include "syntax/tokenizer.h"
+#include "syntax/tokenizer/tokenizer.h"
 
 namespace fathom {
 namespace {

@@ -23,6 +23,8 @@ std::string_view describe(const Expression& node) {
         case Tag::SetDisplay: return "set display";
         case Tag::JoinedStr:
         case Tag::FormattedValue: return "f-string expression";
+        case Tag::TemplateStr:
+        case Tag::Interpolation: return "t-string expression";
         case Tag::Compare: return "comparison";
         case Tag::IfExp: return "conditional expression";
         case Tag::NamedExpr: return "named expression";

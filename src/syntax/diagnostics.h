@@ -30,6 +30,8 @@ struct Diagnostic {
     int32_t end_offset = kAbsent;
     // The offending line, for errors of the tokenizer and the parser. Later stages leave it null.
     std::string_view text = {};
+    // What a warning says if the filters make it an error, where that differs.
+    std::string_view message_as_error = {};
     // More text could have made the source valid. An interactive prompt then asks for another line.
     bool is_incomplete_input = false;
 };

@@ -24,7 +24,7 @@ struct CompileOptions {
     // The rest serve ast.parse(), and give trees that need not be compiled.
     bool reads_type_comments = false;
     bool is_function_type = false;  // the text is a signature such as `(int) -> str`, and the mode is Eval
-    int minor_version = 11;         // syntax that is newer than Python 3.N is refused
+    int minor_version = 15;         // syntax that is newer than Python 3.N is refused
 };
 
 }  // namespace fathom

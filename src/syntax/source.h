@@ -1,5 +1,5 @@
 // From the bytes of a source file to text: the byte order mark, the coding line and the validity of UTF-8.
-// https://docs.python.org/3.11/reference/lexical_analysis.html#encoding-declarations
+// https://docs.python.org/3.15/reference/lexical_analysis.html#encoding-declarations
 #pragma once
 
 #include <string_view>

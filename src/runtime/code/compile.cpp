@@ -12,7 +12,7 @@
 #include "runtime/text/str.h"
 #include "runtime/types/type.h"
 #include "syntax/parser/parser.h"
-#include "syntax/tokenizer.h"
+#include "syntax/tokenizer/tokenizer.h"
 
 namespace fathom {
 namespace {
@@ -40,7 +40,9 @@ Raised SourceCompiler::raise(const Diagnostic& error) {
                            : error.kind == Indentation ? IndentationError
                            : error.kind == Tab         ? TabError
                                                        : SyntaxError;
-    const Value message = Str::from_utf8(vm_, is_incomplete ? "incomplete input" : error.message);
+    const Value message = Str::from_utf8(vm_, is_incomplete                    ? "incomplete input"
+                                              : error.message_as_error.empty() ? error.message
+                                                                               : error.message_as_error);
 
     std::string_view line = error.text;
     if (line.data() == nullptr && file_text_.data() != nullptr) {

@@ -4,8 +4,6 @@
 namespace fathom::syntax {
 namespace {
 
-constexpr std::string_view kUnpackingInComprehension = "iterable unpacking cannot be used in comprehension";
-
 Range end_of_clauses(std::span<ForClause*> clauses) {
     const ForClause& last = *clauses.back();
     return last.ifs.empty() ? last.iter->range : last.ifs.back()->range;
@@ -35,7 +33,8 @@ Result<Expression*> Parser::atom() {
         case False:
         case Ellipsis: return keyword_literal();
         case Number: return number();
-        case String: return strings();
+        case String:
+        case TemplateStart: return strings();
         case OpenParenthesis: return parenthesized();
         case OpenBracket: return bracketed();
         case OpenBrace: return braced();
@@ -57,7 +56,6 @@ Result<Expressions> Parser::display_elements(Expression* first, TokenKind closin
 
 Result<Expression*> Parser::comprehension(const Token* start, Tag tag, Expression* element, TokenKind closing) {
     const std::span<ForClause*> clauses = TRY(for_clauses());
-    if (element->is(Tag::Starred)) return fail(element->range, kUnpackingInComprehension);
     TRY(expect(closing));
     return retagged(make<ListComp>(start, element, clauses), tag);
 }
@@ -88,8 +86,10 @@ Result<Expression*> Parser::parenthesized() {
         TRY(expect(CloseParenthesis));
         return inner;
     }
-    Expression* first = TRY(star_named_expression());
+    Expression* first = TRY(at(Star) ? starred(&Parser::expression) : named_expression());
     if (at_for_clause()) return comprehension(start, Tag::GeneratorExp, first, CloseParenthesis);
+    if (first->is(Tag::Starred) && !at(CloseParenthesis))
+        TRY(require_tight_operand(start + 2, *first->as<Starred>().value));
     if (at(CloseParenthesis)) {
         if (first->is(Tag::Starred)) return fail(first->range, "cannot use starred expression here");
         advance();
@@ -136,7 +136,9 @@ Result<Expression*> Parser::dict_display(const Token* start, Expression* first_k
     ArenaVector<Expression*> values(arena_);
     for (Expression* key = first_key; key != nullptr || !at(CloseBrace); key = nullptr) {
         if (key == nullptr && accept(DoubleStar)) {
-            values.push_back(TRY(bitwise_or()));
+            const Token* operand = token_;
+            values.push_back(TRY(expression()));
+            if (!keys.empty() || !at_for_clause()) TRY(require_tight_operand(operand, *values.back()));
         } else {
             if (key == nullptr) key = TRY(expression());
             if (!at(Colon)) {
@@ -150,7 +152,7 @@ Result<Expression*> Parser::dict_display(const Token* start, Expression* first_k
         if (keys.size() == 1 && at_for_clause()) {
             const std::span<ForClause*> clauses = TRY(for_clauses());
             TRY(expect(CloseBrace));
-            if (key == nullptr) return fail(start[1].range, "dict unpacking cannot be used in dict comprehension");
+            if (key == nullptr) return make<DictComp>(start, values[0], nullptr, clauses);
             return make<DictComp>(start, key, values[0], clauses);
         }
         if (!accept(Comma)) break;
@@ -179,13 +181,12 @@ Result<Parser::Arguments> Parser::arguments(bool allows_generator) {
     bool has_keyword_unpacking = false;
     while (!at(CloseParenthesis)) {
         const Token* start = token_;
-        if (at(Star)) {
+        if (at(Star) && start != opening + 1) {
             if (has_keyword_unpacking) {
                 return fail(opening[1].range.through(start[-2].range),
                             "iterable argument unpacking follows keyword argument unpacking");
             }
             positional.push_back(TRY(starred(&Parser::expression)));
-            if (at_for_clause() && start == opening + 1) return fail(positional[0]->range, kUnpackingInComprehension);
         } else if (accept(DoubleStar)) {
             Expression* mapping = TRY(expression());
             keywords.push_back(make<Keyword>(start, nullptr, mapping));
@@ -202,7 +203,7 @@ Result<Parser::Arguments> Parser::arguments(bool allows_generator) {
             }
             keywords.push_back(make<Keyword>(start, name, value));
         } else {
-            Expression* value = TRY(assignment_or_expression());
+            Expression* value = TRY(at(Star) ? starred(&Parser::expression) : assignment_or_expression());
             if (at(Equal)) {
                 return fail(value->range.through(token_->range),
                             "expression cannot contain assignment, perhaps you meant \"==\"?");

@@ -31,9 +31,8 @@ private:
 
     void add(char32_t value) { is_bytes_ ? into_.add(static_cast<char>(value)) : into_.add_code_point(value); }
 
-    void warn(std::string_view what) {
-        if (!problems_.warning.empty()) return;
-        problems_.warning = join(arena_, {"invalid ", what, " '", body_.substr(start_, place_ - start_), "'"});
+    void note_unknown(size_t size) {
+        if (problems_.unknown_escape.empty()) problems_.unknown_escape = {body_.data() + start_, size};
     }
 
     // Positions are those in a text where each non-ASCII character is spelled as a ten-byte escape.
@@ -64,7 +63,7 @@ private:
     void decode_octal() {
         char32_t value = 0;
         for (; place_ < start_ + 4 && digit_value(peek()) < 8; ++place_) value = value * 8 + digit_value(peek());
-        if (value > 0xFF) warn("octal escape sequence");
+        if (value > 0xFF) note_unknown(4);
         add(value);
     }
 
@@ -83,6 +82,8 @@ private:
         constexpr std::string_view kLetters = "\\'\"abfnrtv";
         constexpr std::string_view kMeanings = "\\'\"\a\b\f\n\r\t\v";
         const char letter = peek();
+        // Only an f-string's text can end in a backslash, and then a brace follows it.
+        if (letter == '\0') note_unknown(2);
         if (letter == '\0' || (letter & 0x80) != 0) return into_.add('\\');
         if (digit_value(letter) < 8) return decode_octal();
         ++place_;
@@ -93,7 +94,7 @@ private:
         if (letter == 'u' && !is_bytes_) return decode_hexadecimal(4, "truncated \\uXXXX escape");
         if (letter == 'U' && !is_bytes_) return decode_hexadecimal(8, "truncated \\UXXXXXXXX escape");
         if (letter == 'N' && !is_bytes_) return decode_name();
-        warn("escape sequence");
+        note_unknown(2);
         into_.add(body_.substr(start_, 2));
     }
 

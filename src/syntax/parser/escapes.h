@@ -7,10 +7,9 @@
 
 namespace fathom::syntax {
 
-// Each is a message, or empty.
 struct EscapeProblems {
-    std::string_view error = {};
-    std::string_view warning = {};  // about the first escape that means nothing
+    std::string_view error = {};           // a message, or empty
+    std::string_view unknown_escape = {};  // the first that means nothing, where it stands in the source
 };
 
 EscapeProblems decode_escapes(Arena& arena, std::string_view body, bool is_bytes, TextWriter& into);

@@ -35,6 +35,11 @@ bool binds_looser_than_bar(const Expression& node) {
            (node.is(Tag::UnaryOp) && node.as<UnaryOp>().op == Prefix::Not);
 }
 
+// Whether the expression that was read from `start` on is in parentheses.
+bool is_enclosed(const Expression& node, const Token* start) {
+    return start->range.column != node.range.column || start->range.line != node.range.line;
+}
+
 }  // namespace
 
 bool Parser::at_expression() const {
@@ -42,6 +47,7 @@ bool Parser::at_expression() const {
         case TokenKind::Name:
         case Number:
         case String:
+        case TemplateStart:
         case OpenParenthesis:
         case OpenBracket:
         case OpenBrace:
@@ -74,6 +80,14 @@ Result<Expression*> Parser::starred(Rule operand) {
     return make<Starred>(start, value);
 }
 
+// After a star, most places take no operator looser than `|`. The operand, read as any expression, begins at `start`.
+Status Parser::require_tight_operand(const Token* start, const Expression& operand) {
+    if (!binds_looser_than_bar(operand) || is_enclosed(operand, start)) return {};
+    token_ = start;
+    TRY(bitwise_or());
+    return fail();
+}
+
 Result<Expression*> Parser::star_expressions() { return element_or_tuple(&Parser::star_expression); }
 
 Result<Expression*> Parser::star_expression() { return at(Star) ? starred(&Parser::bitwise_or) : expression(); }
@@ -101,8 +115,8 @@ Result<Expression*> Parser::named_expression() {
 }
 
 Status Parser::explain_misplaced_assignment(const Expression& left, const Token* start) {
-    const bool is_enclosed = start->range.column != left.range.column || start->range.line != left.range.line;
-    if (left.is(Tag::NamedExpr) && !is_enclosed) return {};
+    const bool is_bare = !is_enclosed(left, start);
+    if (left.is(Tag::NamedExpr) && is_bare) return {};
     const bool is_walrus = advance().kind == ColonEqual;
     const Token* end = nullptr;
     const Expression* right = look_at(is_walrus ? &Parser::expression : &Parser::bitwise_or, &end);
@@ -110,10 +124,10 @@ Status Parser::explain_misplaced_assignment(const Expression& left, const Token*
     if (right == nullptr) return {};
     if (is_walrus) return fail(left.range, {"cannot use assignment expressions with ", describe(left)});
     if (end->kind == Equal || end->kind == ColonEqual) return {};
-    if (left.is(Tag::Name) && !is_enclosed) {
+    if (left.is(Tag::Name) && is_bare) {
         return fail(left.range.through(right->range), "invalid syntax. Maybe you meant '==' or ':=' instead of '='?");
     }
-    if (binds_looser_than_bar(left) && !is_enclosed) return {};
+    if (binds_looser_than_bar(left) && is_bare) return {};
     if (start->kind == None || start->kind == True || start->kind == False) return {};
     const Token* resume = std::exchange(token_, start);
     const Expression* first = look_at(&Parser::atom);
@@ -209,7 +223,7 @@ Result<Expression*> Parser::comparison() {
     ArenaVector<Expression*> operands(arena_);
     while (true) {
         if (at(NotEqual)) {
-            const bool wants_diamond = (context_.options.future_flags & kFutureDiamondOperator) != 0;
+            const bool wants_diamond = (options_.future_flags & kFutureDiamondOperator) != 0;
             const bool is_diamond = text_of(*token_) == "<>";
             if (wants_diamond && !is_diamond) return fail_here("with Barry as BDFL, use '<>' instead of '!='");
             if (is_diamond && !wants_diamond) return fail();

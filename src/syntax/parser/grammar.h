@@ -1,4 +1,4 @@
-// The parser: recursive descent over https://docs.python.org/3.11/reference/grammar.html, a file for each subject.
+// The parser: recursive descent over https://docs.python.org/3.15/reference/grammar.html, a file for each subject.
 //
 // Valid source is read once, but for the header of a parenthesised `with`. Targets are parsed as expressions, and
 // checked afterwards. Once a mistake is certain, the parser may read on tentatively, to find the best words for it.
@@ -12,32 +12,27 @@
 #include "base/function_ref.h"
 #include "syntax/parser/parser.h"
 #include "syntax/text.h"
-#include "syntax/tokenizer.h"
+#include "syntax/tokenizer/tokenizer.h"
 
 namespace fathom::syntax {
 
-// What the parser of a file shares with the parsers of its f-strings.
-struct ParseContext {
-    Arena& arena;
-    const Script& script;
-    const CompileOptions& options;
-    Diagnostics& diagnostics;
-    IdentifierTable& identifiers;
-    size_t depth = 0;
-    bool has_lexical_error = false;  // in a field of an f-string
-};
-
 class Parser {
 public:
-    Parser(ParseContext& context, const TokenList& list)
-        : context_(context), arena_(context.arena), list_(list), token_(list.tokens.data()), furthest_(token_) {}
+    Parser(Arena& arena, const Script& script, const CompileOptions& options, Diagnostics& diagnostics,
+           const TokenList& list)
+        : arena_(arena),
+          script_(script),
+          options_(options),
+          diagnostics_(diagnostics),
+          identifiers_(*arena.make<IdentifierTable>(arena)),
+          list_(list),
+          token_(list.tokens.data()),
+          furthest_(token_) {}
 
-    // These two leave their error in the diagnostics.
-    Result<Root*> parse_root();
-    Result<Expression*> parse_enclosed_expression();
+    // Leaves its error in the diagnostics.
+    Result<Tree> run();
 
 private:
-    friend class StringParser;
     using enum TokenKind;
     using Rule = Result<Expression*> (Parser::*)();
     enum class TargetUse : uint8_t { Assignment, Deletion };
@@ -46,6 +41,8 @@ private:
         std::span<Keyword*> keywords;
     };
     struct ParameterList;
+    struct StringPrefix;
+    struct StringPieces;
 
     // What went wrong. A vague failure has no message, and is reported as "invalid syntax".
     struct Failure {
@@ -69,10 +66,9 @@ private:
         return true;
     }
     Status expect(TokenKind kind) { return accept(kind) ? Status{} : Status{fail()}; }
-    std::string_view text_of(const Token& token) const {
-        return context_.script.text.substr(token.offset, token.length);
-    }
+    std::string_view text_of(const Token& token) const { return script_.text.substr(token.offset, token.length); }
     Result<Identifier> identifier();
+    bool at_string() const { return at(String) || at(TemplateStart); }
     bool at_expression() const;
     bool at_star_expression() const { return at(Star) || at_expression(); }
     bool at_for_clause() const { return at(TokenKind::For) || (at(Async) && next_is(TokenKind::For)); }
@@ -93,7 +89,7 @@ private:
     Raised fail_too_deep();
     Raised report();
     Diagnostic locate(const Failure& failure) const;
-    void warn(const Token& token, std::string_view message);
+    void warn(const Token& token, const Diagnostic& warning);
     // Runs a rule tentatively, and always rewinds. Gives the token after what it read, or null if it failed.
     const Token* look_ahead(FunctionRef<bool()> succeeds);
     // The same for an expression. If only its first atom can be read, that is given.
@@ -109,7 +105,7 @@ private:
     Identifier type_comment();  // null if there is none
     // `what` is the start of a sentence: "Pattern matching is".
     Status require_version(int minor_version, std::string_view what) {
-        return context_.options.minor_version >= minor_version ? Status() : fail_too_new(minor_version, what);
+        return options_.minor_version >= minor_version ? Status() : fail_too_new(minor_version, what);
     }
     Raised fail_too_new(int minor_version, std::string_view what);
 
@@ -135,6 +131,7 @@ private:
     Result<Expression*> slices();
     Result<Expression*> slice();
     Result<Expression*> starred(Rule operand);
+    Status require_tight_operand(const Token* start, const Expression& operand);
     // One element, or a tuple without parentheses.
     Result<Expression*> element_or_tuple(Rule element);
     Status explain_juxtaposition(const Expression& left, const Token* start);
@@ -155,9 +152,22 @@ private:
     Raised explain_late_positional(bool follows_unpacking);
     Expression* keyword_literal();
 
-    // numbers.cpp and strings.cpp
+    // numbers.cpp
     Result<Expression*> number();
+
+    // strings.cpp
     Result<Expression*> strings();
+    Status plain_string(StringPieces& pieces, const StringPrefix& prefix);
+    Status template_parts(StringPieces& pieces, const StringPrefix& prefix, bool has_interpolations);
+    Status field(StringPieces& pieces, const StringPrefix& prefix, bool is_interpolation);
+    Result<Expression*> field_expression(const StringPrefix& prefix);
+    Result<int32_t> conversion(const StringPrefix& prefix);
+    Raised fail_in_field(const StringPrefix& prefix, std::string_view problem);
+    Result<std::string_view> unescaped(std::string_view body, const StringPrefix& prefix);
+    void warn_about_escape(const Token& token, std::string_view escape);
+    std::string_view source_between(const Token* first, const Token* last);
+    Expression* pending_literal(const StringPieces& pieces);
+    Expressions flush(StringPieces& pieces);
 
     // targets.cpp
     Result<Expression*> loop_targets();
@@ -176,8 +186,8 @@ private:
     Result<Statement*> compound_statement();  // null if none starts here
     Status simple_statements(ArenaVector<Statement*>& into);
     Result<Statement*> simple_statement();
-    Result<Statement*> import_statement();
-    Result<Statement*> from_statement();
+    Result<Statement*> import_statement(const Token* start);
+    Result<Statement*> from_statement(const Token* start);
     Result<Identifier> dotted_name();
     Result<Alias*> alias(bool is_dotted);
     Status colon(bool is_certain);
@@ -198,6 +208,9 @@ private:
     Result<Statement*> function_definition(Expressions decorators);
     Result<Identifier> signature_comment();
     Result<Statement*> class_definition(Expressions decorators);
+    Result<Statement*> type_alias();
+    Result<std::span<TypeParameter*>> type_parameters();  // empty if there are none
+    Result<TypeParameter*> type_parameter();
     Result<Parameters*> parameters(TokenKind closing);
     Status parameter_list_entry(ParameterList& list);
     Status star_parameter(ParameterList& list);
@@ -218,13 +231,18 @@ private:
     Result<Expression*> pattern_value();
     Result<Identifier> capture_name();  // null for `_`
 
-    ParseContext& context_;
     Arena& arena_;
+    const Script& script_;
+    const CompileOptions& options_;
+    Diagnostics& diagnostics_;
+    IdentifierTable& identifiers_;
     const TokenList& list_;
     const Token* token_;
-    const Token* furthest_;            // that any rule has looked at
-    const Token* stuck_at_ = nullptr;  // where a vague failure happened
+    const Token* furthest_;             // that any rule has looked at
+    const Token* stuck_at_ = nullptr;   // where a vague failure happened
+    const Token* warned_at_ = nullptr;  // the last token that drew a warning
     Failure failure_;
+    size_t depth_ = 0;
     bool is_tentative_ = false;
 };
 

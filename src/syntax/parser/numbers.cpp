@@ -52,7 +52,7 @@ Result<Expression*> Parser::number() {
         datum = {.kind = Datum::Kind::Float, .real = read_float(text)};
     } else if (std::from_chars(text.begin() + (base == 10 ? 0 : 2), text.end(), datum.integer, base).ec !=
                std::errc{}) {
-        const size_t limit = context_.options.max_int_digits;
+        const size_t limit = options_.max_int_digits;
         if (base == 10 && limit != 0 && text.size() > limit) {
             return fail({start->range.line, -1, start->range.line, -1},
                         {"Exceeds the limit (", decimal(arena_, static_cast<int64_t>(limit)),

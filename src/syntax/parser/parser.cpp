@@ -12,25 +12,19 @@ Result<Tree> parse(Arena& arena, std::string_view utf8, const CompileOptions& op
     const Script script = prepare_script(arena, utf8, options.mode);
     TokenList list(arena.budget());
     tokenize(arena, script, options, diagnostics, list);
-    ParseContext context{arena, script, options, diagnostics, *arena.make<IdentifierTable>(arena)};
-    Root* root = TRY(Parser(context, list).parse_root());
-    return Tree{root, &context.identifiers};
+    return Parser(arena, script, options, diagnostics, list).run();
 }
 
-Result<Root*> Parser::parse_root() {
+Result<Tree> Parser::run() {
     const Result<Root*> result = root();
-    return result.raised() ? report() : result;
-}
-
-Result<Expression*> Parser::parse_enclosed_expression() {
-    const Result<Expression*> result = atom();
-    return result.raised() ? report() : result;
+    if (result.raised()) return report();
+    return Tree{result.value(), &identifiers_};
 }
 
 Result<Root*> Parser::root() {
-    if (context_.options.mode == CompileMode::Single) return interactive_root();
-    if (context_.options.mode == CompileMode::Eval) {
-        if (context_.options.is_function_type) return function_type_root();
+    if (options_.mode == CompileMode::Single) return interactive_root();
+    if (options_.mode == CompileMode::Eval) {
+        if (options_.is_function_type) return function_type_root();
         Expression* body = TRY(element_or_tuple(&Parser::expression));
         TRY(end_of_expression_input());
         return make_node<ExpressionRoot>(arena_, {}, body);
@@ -39,8 +33,7 @@ Result<Root*> Parser::root() {
     while (!at(End)) TRY(statement(body));
     ArenaVector<TypeIgnore*> ignores(arena_);
     for (const Token& comment : list_.type_ignores) {
-        ignores.push_back(
-            make_node<TypeIgnore>(arena_, {}, comment.range.line, context_.identifiers.intern(text_of(comment))));
+        ignores.push_back(make_node<TypeIgnore>(arena_, {}, comment.range.line, identifiers_.intern(text_of(comment))));
     }
     return make_node<ModuleRoot>(arena_, {}, body, ignores);
 }
@@ -68,9 +61,7 @@ Result<Root*> Parser::function_type_root() {
     return make_node<FunctionTypeRoot>(arena_, {}, types, returns);
 }
 
-Identifier Parser::type_comment() {
-    return at(TypeComment) ? context_.identifiers.intern(text_of(advance())) : nullptr;
-}
+Identifier Parser::type_comment() { return at(TypeComment) ? identifiers_.intern(text_of(advance())) : nullptr; }
 
 Result<Root*> Parser::interactive_root() {
     ArenaVector<Statement*> body(arena_);
@@ -93,7 +84,7 @@ Result<Root*> Parser::interactive_root() {
 
 Result<Identifier> Parser::identifier() {
     if (!at(TokenKind::Name)) return fail();
-    return context_.identifiers.intern_normalized(text_of(advance()));
+    return identifiers_.intern_normalized(text_of(advance()));
 }
 
 Range Parser::since(const Token* start) const {
@@ -104,10 +95,10 @@ Range Parser::since(const Token* start) const {
 
 Result<Expression*> Parser::descend(Rule rule) {
     arena_.budget().guard_stack();
-    if (context_.depth > context_.options.max_depth) return fail_too_deep();
-    ++context_.depth;
+    if (depth_ > options_.max_depth) return fail_too_deep();
+    ++depth_;
     const Result<Expression*> result = (this->*rule)();
-    --context_.depth;
+    --depth_;
     return result;
 }
 
@@ -141,17 +132,19 @@ Raised Parser::fail_too_new(int minor_version, std::string_view what) {
 
 Raised Parser::fail_too_deep() {
     failure_ = {.message = kTooDeep.message, .is_reported = true};
-    return context_.diagnostics.fail(kTooDeep);
+    return diagnostics_.fail(kTooDeep);
 }
 
-void Parser::warn(const Token& token, std::string_view message) {
-    if (is_tentative_) return;
-    context_.diagnostics.warnings.push_back(diagnostic_at(token.range, message, Diagnostic::Kind::DeprecationWarning));
+// A token may be read more than once.
+void Parser::warn(const Token& token, const Diagnostic& warning) {
+    if (is_tentative_ || (warned_at_ != nullptr && warned_at_ >= &token)) return;
+    warned_at_ = &token;
+    diagnostics_.warnings.push_back(warning);
 }
 
 Diagnostic Parser::locate(const Failure& failure) const {
     const Range& range = failure.range;
-    std::string_view text = context_.script.line(range.line);
+    std::string_view text = script_.line(range.line);
     const auto offset_of = [text](int32_t column) {
         if (column < 0) return column + 1;
         const auto bytes = static_cast<size_t>(column);
@@ -165,7 +158,6 @@ Diagnostic Parser::locate(const Failure& failure) const {
 
 Raised Parser::report() {
     if (failure_.is_reported) return {};
-    Diagnostics& diagnostics = context_.diagnostics;
     const bool is_vague = failure_.message.empty();
     const Token* bracket = list_.open_bracket;
     const bool reached_error = furthest_->kind == Error;
@@ -174,8 +166,8 @@ Raised Parser::report() {
         token_ = stuck_at_;
         (void)fail_here(at(Indent) ? "unexpected indent" : "unexpected unindent", Diagnostic::Kind::Indentation);
     } else if (list_.error_comes_first || (reached_error && (bracket == nullptr || !ran_out))) {
-        diagnostics.error = list_.error;
-        diagnostics.error.is_incomplete_input = ran_out;
+        diagnostics_.error = list_.error;
+        diagnostics_.error.is_incomplete_input = ran_out;
         return {};
     } else if (bracket != nullptr && (reached_error || furthest_->range.line > bracket->range.line)) {
         (void)fail({bracket->range.line, bracket->range.column, bracket->range.line, -1},
@@ -184,9 +176,9 @@ Raised Parser::report() {
         const Range& range = stuck_at_->range;
         (void)fail(stuck_at_->has_text() ? range : Range{range.line, -1, range.line, -1}, "invalid syntax");
     }
-    diagnostics.error = locate(failure_);
-    const bool is_at_end = furthest_->offset == context_.script.text.size();
-    diagnostics.error.is_incomplete_input = ran_out || (is_at_end && !reached_error);
+    diagnostics_.error = locate(failure_);
+    const bool is_at_end = furthest_->offset == script_.text.size();
+    diagnostics_.error.is_incomplete_input = ran_out || (is_at_end && !reached_error);
     return {};
 }
 

@@ -84,7 +84,7 @@ Result<Pattern*> Parser::pattern() {
 // A literal, or a name with any attributes.
 Result<Expression*> Parser::pattern_value() {
     const Token* start = token_;
-    if (at(String)) return strings();
+    if (at_string()) return strings();
     if (at(None) || at(True) || at(False)) return keyword_literal();
     if (at(TokenKind::Name)) {
         Expression* path = TRY(atom());
@@ -94,10 +94,11 @@ Result<Expression*> Parser::pattern_value() {
         }
         return path;
     }
-    const bool is_negative = accept(Minus);
+    const bool has_sign = accept(Minus) || accept(Plus);
     if (!at(Number)) return fail();
     Expression* magnitude = TRY(number());
-    Expression* real = is_negative ? make<UnaryOp>(start, Prefix::USub, magnitude) : magnitude;
+    Expression* real =
+        has_sign ? make<UnaryOp>(start, start->kind == Minus ? Prefix::USub : Prefix::UAdd, magnitude) : magnitude;
     if (!at(Plus) && !at(Minus)) return real;
     const auto is_imaginary = [](const Expression* node) { return datum_of(*node)->kind == Datum::Kind::Complex; };
     if (is_imaginary(magnitude)) return fail(magnitude->range, "real number required in complex literal");

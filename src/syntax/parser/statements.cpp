@@ -50,8 +50,13 @@ Result<Statement*> Parser::simple_statement() {
         case TokenKind::Pass: return make<syntax::Pass>(&advance());
         case TokenKind::Break: return make<syntax::Break>(&advance());
         case TokenKind::Continue: return make<syntax::Continue>(&advance());
-        case TokenKind::Import: return import_statement();
-        case From: return from_statement();
+        case TokenKind::Import: return import_statement(start);
+        case From: return from_statement(start);
+        case TokenKind::Name:
+            if (next_is(TokenKind::Name) && at_word("type")) return type_alias();
+            if ((!next_is(TokenKind::Import) && !next_is(From)) || !at_word("lazy")) return expression_statement();
+            advance();
+            return at(From) ? from_statement(start) : import_statement(start);
         case Del: return delete_statement();
         case TokenKind::Return: {
             advance();
@@ -92,7 +97,7 @@ Result<Identifier> Parser::dotted_name() {
         path.add('.');
         path.add(TRY(identifier())->text);
     }
-    return context_.identifiers.intern(path.text());
+    return identifiers_.intern(path.text());
 }
 
 Result<Alias*> Parser::alias(bool is_dotted) {
@@ -102,25 +107,26 @@ Result<Alias*> Parser::alias(bool is_dotted) {
     return make<Alias>(start, name, new_name);
 }
 
-Result<Statement*> Parser::import_statement() {
-    const Token* start = &advance();
+// In this and the next, `start` is the word `lazy` if there is one.
+Result<Statement*> Parser::import_statement(const Token* start) {
+    const int32_t is_lazy = start != &advance() ? 1 : 0;
     ArenaVector<Alias*> names(arena_);
     do {
         names.push_back(TRY(alias(true)));
     } while (accept(Comma));
-    return make<syntax::Import>(start, names);
+    return make<syntax::Import>(start, names, is_lazy);
 }
 
-Result<Statement*> Parser::from_statement() {
-    const Token* start = &advance();
+Result<Statement*> Parser::from_statement(const Token* start) {
+    const int32_t is_lazy = start != &advance() ? 1 : 0;
     int32_t level = 0;
     while (at(Dot) || at(Ellipsis)) level += static_cast<int32_t>(advance().length);
     const Identifier module = level > 0 && at(TokenKind::Import) ? nullptr : TRY(dotted_name());
     TRY(expect(TokenKind::Import));
     ArenaVector<Alias*> names(arena_);
     if (at(Star)) {
-        names.push_back(make<Alias>(&advance(), context_.identifiers.intern("*")));
-        return make<ImportFrom>(start, module, names, level);
+        names.push_back(make<Alias>(&advance(), identifiers_.intern("*")));
+        return make<ImportFrom>(start, module, names, level, is_lazy);
     }
     const bool is_parenthesized = accept(OpenParenthesis);
     do {
@@ -129,7 +135,7 @@ Result<Statement*> Parser::from_statement() {
         names.push_back(TRY(alias(false)));
     } while (accept(Comma) && !at(CloseParenthesis));
     if (is_parenthesized) TRY(expect(CloseParenthesis));
-    return make<ImportFrom>(start, module, names, level);
+    return make<ImportFrom>(start, module, names, level, is_lazy);
 }
 
 // After a header that could go on, a colon is known to be missing only at the end of the line.
@@ -239,15 +245,17 @@ Result<ExceptHandler*> Parser::except_clause() {
     const bool is_starred = accept(Star);
     if (is_starred) TRY(require_version(11, "Except* expressions are"));
     if (is_starred && (at(Colon) || at(Newline))) return fail_here("expected one or more exception types");
+    const Token* types = token_;
     Expression* type = at(Colon) || at(Newline) ? nullptr : TRY(expression());
     if (at(Comma)) {
-        const Token* end = look_ahead([&] {
-            advance();
-            return !star_expressions().raised() && (!accept(As) || !identifier().raised()) && at(Colon);
-        });
-        if (end == nullptr) return fail();
-        return fail(type->range.through({0, 0, end->range.line, end->range.column}),
-                    "multiple exception types must be parenthesized");
+        token_ = types;
+        type = TRY(element_or_tuple(&Parser::expression));
+        if (accept(As)) {
+            TRY(identifier());
+            if (!at(Colon)) return fail();
+            return fail(since(types), "multiple exception types must be parenthesized when using 'as'");
+        }
+        TRY(require_version(14, "except expressions without parentheses are"));
     }
     const Identifier name = accept(As) ? TRY(identifier()) : nullptr;
     const Statements body = TRY(block(start, is_starred ? "'except*' statement" : "'except' statement"));

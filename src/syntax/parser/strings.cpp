@@ -1,277 +1,247 @@
-// String literals: joining adjacent ones, and taking f-strings apart.
-// https://docs.python.org/3.11/reference/lexical_analysis.html#formatted-string-literals
+// String literals, f-strings and t-strings, and the joining of adjacent ones.
+// https://docs.python.org/3.15/reference/lexical_analysis.html#f-strings
 #include <algorithm>
 
-#include "base/utf8_sequences.h"
 #include "syntax/parser/escapes.h"
 #include "syntax/parser/grammar.h"
 
 namespace fathom::syntax {
 
-class StringParser {
-public:
-    // The parser has moved past the tokens, which start at `first`.
-    StringParser(Parser& parser, const Token* first)
-        : parser_(parser), arena_(parser.arena_), first_(first), whole_(parser.since(first)) {}
-
-    Result<Expression*> run() {
-        Pieces pieces(arena_, whole_, parser_.text_of(*first_)[0] == 'u');
-        bool is_formatted = false;
-        for (token_ = first_; token_ != parser_.token_; ++token_) {
-            const bool was_bytes = is_bytes_;
-            const bool has_fields = open_token();
-            if (is_bytes_ && !is_ascii(rest_)) {
-                return fail("bytes can only contain ASCII literal characters");
-            }
-            if (token_ != first_ && is_bytes_ != was_bytes) return fail("cannot mix bytes and nonbytes literals");
-            if (has_fields) TRY(parser_.require_version(6, "Format strings are"));
-            // Most literals are their own text, which needs no copy.
-            const bool is_alone = first_ + 1 == parser_.token_;
-            if (is_alone && !has_fields && (is_raw_ || rest_.find('\\') == std::string_view::npos)) {
-                return literal(pieces, rest_);
-            }
-            is_formatted |= has_fields;
-            TRY(has_fields ? read_template(pieces, 0) : add_literal(pieces, rest_));
-        }
-        return is_formatted ? joined(pieces) : literal(pieces, pieces.pending.take());
-    }
-
-private:
-    static constexpr size_t kMostBrackets = 200;
-
-    // The values of a joined string so far, and the literal text that has come since the last of them.
-    struct Pieces {
-        Pieces(Arena& arena, const Range& place, bool has_prefix_u)
-            : values(arena), pending(arena), range(place), is_marked_unicode(has_prefix_u) {}
-
-        ArenaVector<Expression*> values;
-        TextWriter pending;
-        Range range;
-        bool is_marked_unicode;
-    };
-
-    Raised fail(std::string_view message) { return parser_.fail_here(message); }
-    char peek(size_t ahead = 0) const { return ahead < rest_.size() ? rest_[ahead] : '\0'; }
-    std::string_view take(size_t count) {
-        const std::string_view taken = rest_.substr(0, count);
-        rest_.remove_prefix(taken.size());
-        return taken;
-    }
-    bool accept(char byte) { return peek() == byte && !take(1).empty(); }
-
-    // Strips the prefix and the quotes. True for an f-string.
-    bool open_token() {
-        rest_ = parser_.text_of(*token_);
-        scanned_ = rest_.data();
-        line_ = token_->range.line;
-        line_start_ = scanned_ - token_->range.column;
-        bool has_fields = is_raw_ = is_bytes_ = false;
-        for (; rest_[0] != '"' && rest_[0] != '\''; rest_.remove_prefix(1)) {
-            const int letter = rest_[0] | 0x20;
-            is_raw_ |= letter == 'r';
-            is_bytes_ |= letter == 'b';
-            has_fields |= letter == 'f';
-        }
-        const size_t quotes = rest_.size() >= 6 && rest_[0] == rest_[1] ? 3 : 1;
-        rest_ = rest_.substr(quotes, rest_.size() - 2 * quotes);
-        return has_fields;
-    }
-
-    Status add_literal(Pieces& pieces, std::string_view text) {
-        if (is_raw_) {
-            pieces.pending.add(text);
-            return {};
-        }
-        const EscapeProblems problems = decode_escapes(arena_, text, is_bytes_, pieces.pending);
-        if (!problems.error.empty()) return fail(problems.error);
-        if (!problems.warning.empty()) parser_.warn(*token_, problems.warning);
-        return {};
-    }
-
-    Expression* literal(const Pieces& pieces, std::string_view text) {
-        const Datum datum{.kind = is_bytes_ ? Datum::Kind::Bytes : Datum::Kind::String, .text = text};
-        const Identifier kind = pieces.is_marked_unicode ? parser_.context_.identifiers.intern("u") : nullptr;
-        return make_node<Literal>(arena_, pieces.range, arena_.make<Datum>(datum), kind);
-    }
-
-    void flush(Pieces& pieces) {
-        if (pieces.pending.size() > 0) pieces.values.push_back(literal(pieces, pieces.pending.take()));
-    }
-
-    Expression* joined(Pieces& pieces) {
-        flush(pieces);
-        return make_node<JoinedStr>(arena_, pieces.range, pieces.values);
-    }
-
-    // How far the literal text goes: to the next brace that is not part of a \N{...}.
-    size_t literal_length() {
-        size_t length = 0;
-        for (; length < rest_.size() && rest_[length] != '{' && rest_[length] != '}'; ++length) {
-            if (rest_[length] != '\\' || is_raw_) continue;
-            const char next = peek(length + 1);
-            if (next == 'N' && peek(length + 2) == '{') {
-                length = std::min(rest_.find('}', length), rest_.size() - 1);
-            } else if (next == '{') {
-                parser_.warn(*token_, "invalid escape sequence '\\{'");
-            } else if (next != '}' && next != '\0') {
-                ++length;
-            }
-        }
-        return length;
-    }
-
-    // Text and fields, to the end of the token or, in a format specification, to the closing brace.
-    Status read_template(Pieces& pieces, int nesting) {
-        arena_.budget().guard_stack();
-        while (true) {
-            TRY(add_literal(pieces, take(literal_length())));
-            if (rest_.empty() || (nesting > 0 && peek() == '}')) return {};
-            if (nesting == 0 && peek(1) == peek()) {
-                pieces.pending.add(take(2)[0]);
-            } else if (accept('{')) {
-                TRY(read_field(pieces, nesting));
-            } else {
-                return fail("f-string: single '}' is not allowed");
-            }
+// What the letters before the quotes ask for.
+struct Parser::StringPrefix {
+    explicit StringPrefix(std::string_view token) {
+        for (; token[size] != '"' && token[size] != '\''; ++size) {
+            const int letter = token[size] | 0x20;
+            is_raw |= letter == 'r';
+            is_bytes |= letter == 'b';
+            is_template |= letter == 't';
         }
     }
 
-    // The place of the last quote of the string that starts at `place`.
-    Result<size_t> skip_string(size_t place) {
-        const bool is_triple = peek(place + 1) == rest_[place] && peek(place + 2) == rest_[place];
-        const std::string_view quotes = rest_.substr(place, is_triple ? 3 : 1);
-        const size_t end = rest_.find(quotes, place + quotes.size());
-        if (rest_.substr(place, end - place).find('\\') != std::string_view::npos) return fail_backslash();
-        if (end == std::string_view::npos) return fail("f-string: unterminated string");
-        return end + quotes.size() - 1;
-    }
+    std::string_view name() const { return is_template ? "t-string" : "f-string"; }
 
-    Raised fail_backslash() { return fail("f-string expression part cannot include a backslash"); }
-    Raised fail_unmatched(char bracket) { return fail(join(arena_, {"f-string: unmatched '", {&bracket, 1}, "'"})); }
-    Raised fail_unclosed() { return fail("f-string: expecting '}'"); }
-
-    Result<size_t> expression_length() {
-        constexpr std::string_view kOpening = "([{";
-        constexpr std::string_view kClosing = ")]}";
-        char open[kMostBrackets];
-        size_t level = 0;
-        for (size_t place = 0; place < rest_.size(); ++place) {
-            arena_.budget().poll();
-            const char byte = rest_[place];
-            const auto is_among = [byte](std::string_view bytes) { return bytes.find(byte) != std::string_view::npos; };
-            if (byte == '\\') return fail_backslash();
-            if (byte == '#') return fail("f-string expression part cannot include '#'");
-            if (is_among("'\"")) {
-                place = TRY(skip_string(place));
-            } else if (is_among("!=<>") && peek(place + 1) == '=') {
-                ++place;
-            } else if (level == 0 && is_among("!=:}")) {
-                return place;
-            } else if (is_among(kOpening)) {
-                if (level == kMostBrackets) return fail("f-string: too many nested parenthesis");
-                open[level++] = byte;
-            } else if (is_among(kClosing)) {
-                if (level == 0) return fail_unmatched(byte);
-                if (open[--level] == kOpening[kClosing.find(byte)]) continue;
-                return fail(join(arena_, {"f-string: closing parenthesis '",
-                                          {&byte, 1},
-                                          "' does not match opening parenthesis '",
-                                          {&open[level], 1},
-                                          "'"}));
-            }
-        }
-        return level > 0 ? fail_unmatched(open[level - 1]) : fail_unclosed();
-    }
-
-    // An error inside a field is shown against the field's expression alone, in parentheses.
-    Raised blame_field(std::string_view source, bool is_lexical) {
-        Diagnostic& error = parser_.context_.diagnostics.error;
-        parser_.failure_ = {.message = error.message, .is_reported = true};
-        if (error.kind == Diagnostic::Kind::Recursion) return {};
-        is_lexical |= parser_.context_.has_lexical_error;
-        parser_.context_.has_lexical_error = is_lexical;
-        if (!is_lexical) error.message = join(arena_, {"f-string: ", error.message});
-        error.is_incomplete_input = false;
-        if (error.line == line_ && error.text.data() == line_start_) {
-            const auto before = static_cast<int32_t>(utf8::count_characters({line_start_, source.data() - 1}));
-            error.text = join(arena_, {"(", source, is_lexical ? ")" : ")\n"});
-            error.offset -= before;
-            error.end_offset -= error.end_offset > before ? before : 0;
-        }
-        return {};
-    }
-
-    Result<Expression*> parse_expression(std::string_view source) {
-        if (source.find_first_not_of(" \t\n\f") == std::string_view::npos) {
-            if (peek() == '}') return fail("f-string: empty expression not allowed");
-            return fail(join(arena_, {"f-string: expression required before '", rest_.substr(0, 1), "'"}));
-        }
-        for (; scanned_ != source.data(); ++scanned_) {
-            if (*scanned_ != '\n') continue;
-            ++line_;
-            line_start_ = scanned_ + 1;
-        }
-        ParseContext& context = parser_.context_;
-        TokenList list(arena_.budget());
-        tokenize_enclosed(arena_, context.script, source, line_, line_start_, context.diagnostics, list);
-        Parser inner(context, list);
-        inner.is_tentative_ = parser_.is_tentative_;
-        const Result<Expression*> value = inner.parse_enclosed_expression();
-        return value.raised() ? blame_field(source, list.error_comes_first) : value;
-    }
-
-    // From after the opening brace.
-    Status read_field(Pieces& pieces, int nesting) {
-        if (nesting >= 2) return fail("f-string: expressions nested too deeply");
-        const char* start = rest_.data();
-        Expression* value = TRY(parse_expression(take(TRY(expression_length()))));
-        const bool shows_source = accept('=');
-        if (shows_source) {
-            TRY(parser_.require_version(8, "f-string: self documenting expressions are"));
-            take(rest_.find_first_not_of(" \t\n\r\f\v"));
-            pieces.pending.add({start, rest_.data()});
-        }
-        int32_t conversion = -1;
-        if (accept('!')) {
-            if (rest_.empty()) return fail_unclosed();
-            conversion = static_cast<uint8_t>(take(1)[0]);
-            if (conversion != 's' && conversion != 'r' && conversion != 'a') {
-                return fail("f-string: invalid conversion character: expected 's', 'r', or 'a'");
-            }
-        }
-        Expression* specification = nullptr;
-        if (accept(':')) {
-            Pieces inner(arena_, token_->range, false);
-            TRY(read_template(inner, nesting + 1));
-            specification = joined(inner);
-        }
-        if (!accept('}')) return fail_unclosed();
-        if (shows_source && specification == nullptr && conversion == -1) conversion = 'r';
-        flush(pieces);
-        pieces.values.push_back(make_node<FormattedValue>(arena_, whole_, value, conversion, specification));
-        return {};
-    }
-
-    Parser& parser_;
-    Arena& arena_;
-    const Token* first_;
-    Range whole_;
-    // The token in hand, and what is left of its body.
-    const Token* token_ = nullptr;
-    std::string_view rest_;
-    bool is_raw_ = false;
-    bool is_bytes_ = false;
-    // The line on which `scanned_` lies.
-    const char* scanned_ = nullptr;
-    const char* line_start_ = nullptr;
-    int32_t line_ = 0;
+    size_t size = 0;
+    bool is_raw = false;
+    bool is_bytes = false;
+    bool is_template = false;
 };
+
+// The values of a joined string so far, and the literal text that has come since the last of them.
+struct Parser::StringPieces {
+    explicit StringPieces(Arena& arena) : values(arena), writer(arena) {}
+
+    // Most literals are their own text, which needs no copy.
+    void add_text(std::string_view more, const Range& place) {
+        range = has_text ? range.through(place) : place;
+        if (has_text) {
+            if (writer.size() == 0) writer.add(text);
+            writer.add(more);
+        }
+        text = has_text ? writer.text() : more;
+        has_text = true;
+    }
+
+    ArenaVector<Expression*> values;
+    TextWriter writer;
+    std::string_view text;
+    Range range;
+    Identifier kind = nullptr;
+    bool has_text = false;
+    bool is_bytes = false;
+};
+
+Expression* Parser::pending_literal(const StringPieces& pieces) {
+    const Datum datum{.kind = pieces.is_bytes ? Datum::Kind::Bytes : Datum::Kind::String, .text = pieces.text};
+    return make_node<Literal>(arena_, pieces.range, arena_.make<Datum>(datum), pieces.kind);
+}
+
+Expressions Parser::flush(StringPieces& pieces) {
+    if (pieces.has_text && !pieces.text.empty()) pieces.values.push_back(pending_literal(pieces));
+    pieces.writer.take();
+    pieces.has_text = false;
+    pieces.kind = nullptr;
+    return pieces.values;
+}
+
+void Parser::warn_about_escape(const Token& token, std::string_view escape) {
+    const char* start = text_of(token).data();
+    const std::string_view before(start, escape.data());
+    const size_t newline = before.rfind('\n');
+    const int32_t line = token.range.line + static_cast<int32_t>(std::ranges::count(before, '\n'));
+    const auto column = static_cast<int32_t>(newline == std::string_view::npos ? token.range.column + before.size()
+                                                                               : before.size() - newline - 1);
+    const std::string_view fact =
+        join(arena_, {"\"", escape, "\" is an invalid ", escape.size() > 2 ? "octal " : "", "escape sequence. "});
+    const std::string_view advice = join(arena_, {"Did you mean \"\\", escape, "\"? A raw string is also an option."});
+    Diagnostic warning = diagnostic_at(
+        {line, column, line, column + 1}, join(arena_, {fact, "Such sequences will not work in the future. ", advice}),
+        options_.minor_version >= 12 ? Diagnostic::Kind::SyntaxWarning : Diagnostic::Kind::DeprecationWarning);
+    warning.message_as_error = join(arena_, {fact, advice});
+    const auto* line_start = escape.data() - column;
+    const std::string_view rest(line_start, script_.text.end());
+    warning.text = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
+    warn(token, warning);
+}
+
+// `body` is a part of the token in hand.
+Result<std::string_view> Parser::unescaped(std::string_view body, const StringPrefix& prefix) {
+    if (prefix.is_raw || body.find('\\') == std::string_view::npos) return body;
+    TextWriter decoded(arena_);
+    const EscapeProblems problems = decode_escapes(arena_, body, prefix.is_bytes, decoded);
+    if (!problems.error.empty()) {
+        // A template's text is blamed on its closing quotes.
+        while (!at(String) && !at(TemplateEnd) && !at(Error) && !at(End)) advance();
+        return fail_here(problems.error);
+    }
+    if (!problems.unknown_escape.empty()) warn_about_escape(*token_, problems.unknown_escape);
+    return decoded.text();
+}
+
+Status Parser::plain_string(StringPieces& pieces, const StringPrefix& prefix) {
+    std::string_view body = text_of(*token_).substr(prefix.size);
+    const size_t quotes = body.size() >= 6 && body[0] == body[1] ? 3 : 1;
+    body = body.substr(quotes, body.size() - 2 * quotes);
+    if (prefix.is_bytes && !is_ascii(body)) return fail_here("bytes can only contain ASCII literal characters");
+    if (!pieces.has_text && text_of(*token_)[0] == 'u') pieces.kind = identifiers_.intern("u");
+    const std::string_view text = TRY(unescaped(body, prefix));
+    pieces.add_text(text, advance().range);
+    return {};
+}
+
+// The source between two tokens, without its comments.
+std::string_view Parser::source_between(const Token* first, const Token* last) {
+    TextWriter source(arena_);
+    for (const Token* token = first; token != last; ++token) {
+        if (token != first) source.add(text_of(*token));
+        const size_t end = token->offset + token->length;
+        for (std::string_view gap = script_.text.substr(end, token[1].offset - end); !gap.empty();) {
+            arena_.budget().poll();
+            const size_t comment = std::min(gap.find('#'), gap.size());
+            source.add(gap.substr(0, comment));
+            gap.remove_prefix(std::min(gap.find('\n', comment), gap.size()));
+        }
+    }
+    return source.text();
+}
+
+Raised Parser::fail_in_field(const StringPrefix& prefix, std::string_view problem) {
+    return fail_here(join(arena_, {prefix.name(), ": ", problem}));
+}
+
+Result<Expression*> Parser::field_expression(const StringPrefix& prefix) {
+    if (at(Equal) || at(Exclamation) || at(Colon) || at(CloseBrace)) {
+        return fail_in_field(prefix, join(arena_, {"valid expression required before '", text_of(*token_), "'"}));
+    }
+    const Token* start = token_;
+    const Result<Expression*> value = descend(&Parser::yield_or_star_expressions);
+    if (value.raised()) {
+        if (is_tentative_ || !failure_.message.empty()) return value;
+        token_ = start;
+        const Token* end = nullptr;
+        if (look_at(&Parser::yield_or_star_expressions, &end) == nullptr) {
+            return fail_in_field(prefix, "expecting a valid expression after '{'");
+        }
+        token_ = end;
+    } else if (at(Equal) || at(Exclamation) || at(Colon) || at(CloseBrace)) {
+        return value;
+    }
+    return fail_in_field(prefix, "expecting '=', or '!', or ':', or '}'");
+}
+
+// From the exclamation mark on.
+Result<int32_t> Parser::conversion(const StringPrefix& prefix) {
+    const Token& mark = advance();
+    if (at(Colon) || at(CloseBrace)) return fail_in_field(prefix, "missing conversion character");
+    if (!at(TokenKind::Name)) return fail_in_field(prefix, "invalid conversion character");
+    if (token_->offset != mark.offset + 1) {
+        return fail(mark.range.through(token_->range),
+                    {prefix.name(), ": conversion type must come right after the exclamation mark"});
+    }
+    const std::string_view letter = identifiers_.intern_normalized(text_of(*token_))->text;
+    if (letter != "s" && letter != "r" && letter != "a") {
+        return fail_in_field(prefix,
+                             join(arena_, {"invalid conversion character '", letter, "': expected 's', 'r', or 'a'"}));
+    }
+    advance();
+    if (!at(Colon) && !at(CloseBrace)) return fail_in_field(prefix, "expecting ':' or '}'");
+    return letter[0];
+}
+
+Status Parser::field(StringPieces& pieces, const StringPrefix& prefix, bool is_interpolation) {
+    const Token* start = &advance();
+    Expression* value = TRY(field_expression(prefix));
+    const Token* after_value = token_;
+    const bool shows_source = accept(Equal);
+    if (shows_source) {
+        if (!at(Exclamation) && !at(Colon) && !at(CloseBrace))
+            return fail_in_field(prefix, "expecting '!', or ':', or '}'");
+        pieces.add_text(source_between(start, token_),
+                        {start->range.line, start->range.end_column, token_->range.line, token_->range.column});
+    }
+    const int32_t letter = at(Exclamation) ? TRY(conversion(prefix)) : shows_source && !at(Colon) ? 'r' : -1;
+    Expression* specification = nullptr;
+    if (at(Colon)) {
+        const Token* colon = &advance();
+        StringPieces inner(arena_);
+        TRY(template_parts(inner, prefix, false));
+        specification = make<JoinedStr>(colon, flush(inner));
+    }
+    if (!accept(CloseBrace)) return fail_in_field(prefix, "expecting '}', or format specs");
+    flush(pieces);
+    if (is_interpolation) {
+        const Datum source{.kind = Datum::Kind::String, .text = source_between(start, after_value)};
+        pieces.values.push_back(make<Interpolation>(start, value, arena_.make<Datum>(source), letter, specification));
+    } else {
+        pieces.values.push_back(make<FormattedValue>(start, value, letter, specification));
+    }
+    return {};
+}
+
+// Text and fields, to the end of the template or of a format specification.
+Status Parser::template_parts(StringPieces& pieces, const StringPrefix& prefix, bool has_interpolations) {
+    arena_.budget().guard_stack();
+    while (at(TemplateText) || at(OpenBrace)) {
+        if (at(OpenBrace)) {
+            TRY(field(pieces, prefix, has_interpolations));
+            continue;
+        }
+        const std::string_view text = TRY(unescaped(text_of(*token_), prefix));
+        if (!text.empty()) pieces.add_text(text, token_->range);
+        advance();
+    }
+    return {};
+}
 
 Result<Expression*> Parser::strings() {
     const Token* first = token_;
-    while (accept(String)) {
+    const StringPrefix opening(text_of(*first));
+    StringPieces pieces(arena_);
+    pieces.is_bytes = opening.is_bytes;
+    bool has_fields = false;
+    bool mixes_bytes = false;
+    for (Range previous; at_string();) {
+        const Token* start = token_;
+        const StringPrefix prefix = start == first ? opening : StringPrefix(text_of(*start));
+        mixes_bytes |= prefix.is_bytes != opening.is_bytes;
+        if (at(String)) {
+            TRY(plain_string(pieces, prefix));
+        } else {
+            advance();
+            has_fields = true;
+            TRY(template_parts(pieces, prefix, prefix.is_template));
+            if (!at(TemplateEnd)) return fail();
+            if (prefix.is_template) TRY(require_version(14, "t-strings are"));
+            advance();
+        }
+        if (prefix.is_template != opening.is_template) {
+            return fail(previous.through(since(start)), "cannot mix t-string literals with string or bytes literals");
+        }
+        previous = start->range;
     }
-    return StringParser(*this, first).run();
+    if (mixes_bytes) return fail_here("cannot mix bytes and nonbytes literals");
+    if (!has_fields) return pending_literal(pieces);
+    if (opening.is_template) return make<TemplateStr>(first, flush(pieces));
+    return make<JoinedStr>(first, flush(pieces));
 }
 
 }  // namespace fathom::syntax

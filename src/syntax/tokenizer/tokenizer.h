@@ -1,4 +1,4 @@
-// Text to tokens: https://docs.python.org/3.11/reference/lexical_analysis.html
+// Text to tokens: https://docs.python.org/3.15/reference/lexical_analysis.html
 //
 // The whole text is tokenized before it is parsed. A mistake ends the tokens with an Error, and the parser decides
 // whether that, or an earlier mistake of grammar, is the one to report.
@@ -10,7 +10,7 @@
 #include "base/scratch.h"
 #include "syntax/diagnostics.h"
 #include "syntax/options.h"
-#include "syntax/token.h"
+#include "syntax/tokenizer/token.h"
 
 namespace fathom::syntax {
 
@@ -29,6 +29,8 @@ struct TokenList {
 
     ScratchVector<Token> tokens;        // the last is End or Error
     ScratchVector<Token> type_ignores;  // each holds what follows `# type: ignore`
+    // Set by the `tokenize` module, which accepts any name, odd numbers, and brackets that do not match.
+    bool is_lenient = false;
     Diagnostic error;
     // A malformed token or bracket is reported even if the grammar was broken before it. Bad layout is not.
     bool error_comes_first = false;
@@ -38,9 +40,5 @@ struct TokenList {
 
 void tokenize(Arena& arena, const Script& script, const CompileOptions& options, Diagnostics& diagnostics,
               TokenList& list);
-
-// Tokenizes the expression of an f-string, as if the characters on either side of it were parentheses.
-void tokenize_enclosed(Arena& arena, const Script& script, std::string_view expression, int32_t line,
-                       const char* line_start, Diagnostics& diagnostics, TokenList& list);
 
 }  // namespace fathom::syntax

@@ -58,10 +58,15 @@ enum class TokenKind : uint8_t {
     Dot,
     Ellipsis,
     Arrow,
+    Exclamation,
     Stray,  // a character such as `$`, which no rule accepts
     Name,
     Number,
     String,
+    // The parts of an f-string or a t-string, between which stand the tokens of its fields.
+    TemplateStart,
+    TemplateText,  // it ends at a doubled brace: its text has one of the two, and its range both
+    TemplateEnd,
     TypeComment,  // its text is what follows `# type: `
     Newline,
     // The next four have no text. Their column says how far into its line the tokenizer had read.
