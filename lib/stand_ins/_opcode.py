@@ -1,46 +1,55 @@
-"""Facts about CPython 3.11's stack bytecode, for the library's `opcode` and `dis`. Fathom does not run that code."""
+"""Facts about CPython's stack bytecode, for the library's `opcode` and `dis`. Fathom does not run that code."""
+
+from _opcode_metadata import HAVE_ARGUMENT, opmap
+
+ENABLE_SPECIALIZATION = 0
+
+# An instrumented instruction is described under its plain name.
+_NAMES = {number: name.removeprefix("INSTRUMENTED_") for name, number in opmap.items()}
 
 _NAMES_BY_EFFECT = {
-    -3: "STORE_SUBSCR",
-    -2: "STORE_ATTR DELETE_SUBSCR MAP_ADD END_ASYNC_FOR MATCH_CLASS",
+    -4: "STORE_SLICE",
+    -3: "CALL_FUNCTION_EX STORE_SUBSCR",
+    -2: "BINARY_SLICE DELETE_SUBSCR END_ASYNC_FOR END_SEND MAP_ADD MATCH_CLASS POP_ITER STORE_ATTR STORE_FAST_STORE_FAST",
     -1: (
-        "POP_TOP SET_ADD LIST_APPEND BINARY_SUBSCR BINARY_OP PRINT_EXPR RETURN_VALUE IMPORT_STAR POP_EXCEPT STORE_NAME "
-        "DELETE_ATTR STORE_GLOBAL COMPARE_OP IS_OP CONTAINS_OP IMPORT_NAME PREP_RERAISE_STAR RERAISE STORE_FAST CALL "
-        "STORE_DEREF LIST_EXTEND SET_UPDATE DICT_MERGE DICT_UPDATE"
-    ),
-    0: (
-        "CACHE NOP EXTENDED_ARG RESUME SWAP UNARY_POSITIVE UNARY_NEGATIVE UNARY_NOT UNARY_INVERT GET_ITER YIELD_VALUE "
-        "SETUP_ANNOTATIONS DELETE_NAME DELETE_GLOBAL LOAD_ATTR CHECK_EXC_MATCH CHECK_EG_MATCH JUMP_FORWARD KW_NAMES "
-        "JUMP_BACKWARD JUMP_BACKWARD_NO_INTERRUPT DELETE_FAST RETURN_GENERATOR MAKE_CELL COPY_FREE_VARS DELETE_DEREF "
-        "GET_AWAITABLE GET_AITER GET_YIELD_FROM_ITER LIST_TO_TUPLE ASYNC_GEN_WRAP"
+        "BINARY_OP BUILD_TEMPLATE CALL_INTRINSIC_2 CLEANUP_THROW COMPARE_OP CONTAINS_OP DELETE_ATTR DICT_MERGE "
+        "DICT_UPDATE END_FOR EXIT_INIT_CHECK FORMAT_WITH_SPEC IMPORT_NAME INTERPRETER_EXIT IS_OP LIST_APPEND "
+        "LIST_EXTEND POP_EXCEPT POP_JUMP_IF_FALSE POP_JUMP_IF_NONE POP_JUMP_IF_NOT_NONE POP_JUMP_IF_TRUE POP_TOP "
+        "RERAISE SET_ADD SET_FUNCTION_ATTRIBUTE SET_UPDATE STORE_DEREF STORE_FAST STORE_FAST_MAYBE_NULL STORE_GLOBAL "
+        "STORE_NAME"
     ),
     1: (
-        "LOAD_BUILD_CLASS LOAD_CONST LOAD_NAME IMPORT_FROM PUSH_EXC_INFO WITH_EXCEPT_START LOAD_FAST LOAD_CLOSURE COPY "
-        "LOAD_DEREF LOAD_CLASSDEREF BEFORE_ASYNC_WITH BEFORE_WITH GET_ANEXT LOAD_METHOD LOAD_ASSERTION_ERROR GET_LEN "
-        "MATCH_MAPPING MATCH_SEQUENCE MATCH_KEYS PUSH_NULL"
+        "COPY FOR_ITER GET_ANEXT GET_ITER GET_LEN IMPORT_FROM LOAD_BUILD_CLASS LOAD_CLOSURE LOAD_COMMON_CONSTANT "
+        "LOAD_CONST LOAD_DEREF LOAD_FAST LOAD_FAST_AND_CLEAR LOAD_FAST_BORROW LOAD_FAST_CHECK LOAD_LOCALS LOAD_NAME "
+        "LOAD_SMALL_INT LOAD_SPECIAL MATCH_KEYS MATCH_MAPPING MATCH_SEQUENCE PUSH_EXC_INFO PUSH_NULL RETURN_GENERATOR "
+        "WITH_EXCEPT_START"
     ),
+    2: "LOAD_FAST_BORROW_LOAD_FAST_BORROW LOAD_FAST_LOAD_FAST",
 }
+
+_BINARY_OPERATORS = (
+    "ADD + AND & FLOOR_DIVIDE // LSHIFT << MATRIX_MULTIPLY @ MULTIPLY * REMAINDER % OR | POWER ** RSHIFT >> SUBTRACT - "
+    "TRUE_DIVIDE / XOR ^"
+)
 
 
 def _effects_by_name(argument: int, jump: bool | None) -> dict[str, int]:
     effects = {name: effect for effect, names in _NAMES_BY_EFFECT.items() for name in names.split()}
-    for kind in ("TUPLE", "LIST", "SET", "STRING"):
+    for kind in ("TUPLE", "LIST", "SET", "SLICE", "STRING"):
         effects[f"BUILD_{kind}"] = 1 - argument
-    keeps_tested_value = 0 if jump is not False else -1
+    jumps = jump is not False
     return effects | {
+        "BUILD_INTERPOLATION": -1 - (argument & 1),
         "BUILD_MAP": 1 - 2 * argument,
-        "BUILD_CONST_KEY_MAP": -argument,
-        "BUILD_SLICE": -2 if argument == 3 else -1,
-        "CALL_FUNCTION_EX": -2 - (argument & 1),
-        "FOR_ITER": -1 if jump else 1,
-        "FORMAT_VALUE": -1 if argument & 4 else 0,
-        "JUMP_IF_FALSE_OR_POP": keeps_tested_value,
-        "JUMP_IF_TRUE_OR_POP": keeps_tested_value,
+        "CALL": -1 - argument,
+        "CALL_KW": -2 - argument,
+        "LOAD_ATTR": argument & 1,
         "LOAD_GLOBAL": 1 + (argument & 1),
-        "MAKE_FUNCTION": -(argument & 15).bit_count(),
-        "PRECALL": -argument,
+        "LOAD_SUPER_ATTR": (argument & 1) - 2,
         "RAISE_VARARGS": -argument,
-        "SEND": -1 if jump else 0,
+        "SETUP_CLEANUP": 2 * jumps,
+        "SETUP_FINALLY": int(jumps),
+        "SETUP_WITH": int(jumps),
         "UNPACK_EX": (argument & 255) + (argument >> 8),
         "UNPACK_SEQUENCE": argument - 1,
     }
@@ -48,19 +57,80 @@ def _effects_by_name(argument: int, jump: bool | None) -> dict[str, int]:
 
 def stack_effect(opcode: int, oparg: int | None = None, /, *, jump: bool | None = None) -> int:
     """How many values the instruction adds to the stack."""
-    from opcode import HAVE_ARGUMENT, opname  # that module imports this one
-
-    if opcode >= HAVE_ARGUMENT and oparg is None:
-        raise ValueError("stack_effect: opcode requires oparg but oparg was not specified")
-    if opcode < HAVE_ARGUMENT and oparg is not None:
-        raise ValueError("stack_effect: opcode does not permit oparg but oparg was specified")
     if jump is not None and not isinstance(jump, bool):
         raise ValueError("stack_effect: jump must be False, True or None")
-    name = opname[opcode] if 0 <= opcode < len(opname) else ""
-    effect = -1 if name.startswith("POP_JUMP_") else _effects_by_name(oparg or 0, jump).get(name)
-    if effect is None:
+    if opcode not in _NAMES:
         raise ValueError("invalid opcode or oparg")
-    return effect
+    return _effects_by_name(oparg or 0, jump).get(_NAMES[opcode], 0)
+
+
+def is_valid(opcode: int) -> bool:
+    return opcode in _NAMES
+
+
+def has_arg(opcode: int) -> bool:
+    name = _NAMES.get(opcode)
+    return opmap.get(name or "", 0) > HAVE_ARGUMENT and name not in ("ANNOTATIONS_PLACEHOLDER", "POP_BLOCK")
+
+
+def has_const(opcode: int) -> bool:
+    return _NAMES.get(opcode) == "LOAD_CONST"
+
+
+def has_name(opcode: int) -> bool:
+    name = _NAMES.get(opcode, "")
+    return name == "IMPORT_FROM" or name.endswith(("_ATTR", "_GLOBAL", "_GLOBALS", "_NAME"))
+
+
+def has_jump(opcode: int) -> bool:
+    name = _NAMES.get(opcode, "")
+    return name in ("END_ASYNC_FOR", "FOR_ITER", "SEND") or ("JUMP" in name and opmap[name] == opcode)
+
+
+def has_free(opcode: int) -> bool:
+    return _NAMES.get(opcode) in ("DELETE_DEREF", "LOAD_FROM_DICT_OR_DEREF", "MAKE_CELL", "STORE_DEREF")
+
+
+def has_local(opcode: int) -> bool:
+    name = _NAMES.get(opcode, "")
+    return "_FAST" in name or name in ("LOAD_CLOSURE", "LOAD_DEREF")
+
+
+def has_exc(opcode: int) -> bool:
+    return _NAMES.get(opcode) in ("SETUP_CLEANUP", "SETUP_FINALLY", "SETUP_WITH")
+
+
+def get_intrinsic1_descs() -> list[str]:
+    names = (
+        "1_INVALID PRINT IMPORT_STAR STOPITERATION_ERROR ASYNC_GEN_WRAP UNARY_POSITIVE LIST_TO_TUPLE TYPEVAR PARAMSPEC "
+        "TYPEVARTUPLE SUBSCRIPT_GENERIC TYPEALIAS"
+    )
+    return [f"INTRINSIC_{name}" for name in names.split()]
+
+
+def get_intrinsic2_descs() -> list[str]:
+    names = (
+        "2_INVALID PREP_RERAISE_STAR TYPEVAR_WITH_BOUND TYPEVAR_WITH_CONSTRAINTS SET_FUNCTION_TYPE_PARAMS "
+        "SET_TYPEPARAM_DEFAULT"
+    )
+    return [f"INTRINSIC_{name}" for name in names.split()]
+
+
+def get_special_method_names() -> list[str]:
+    return ["__enter__", "__exit__", "__aenter__", "__aexit__"]
+
+
+def get_nb_ops() -> list[tuple[str, str]]:
+    words = _BINARY_OPERATORS.split()
+    pairs = list(zip(words[::2], words[1::2], strict=True))
+    plain = [(f"NB_{name}", symbol) for name, symbol in pairs]
+    in_place = [(f"NB_INPLACE_{name}", f"{symbol}=") for name, symbol in pairs]
+    return [*plain, *in_place, ("NB_SUBSCR", "[]")]
+
+
+def get_executor(code: object, offset: int) -> None:
+    """Raises, as on a CPython that was built without its optimizer."""
+    raise RuntimeError("Executors not available in this build")
 
 
 def get_specialization_stats() -> None:

@@ -180,6 +180,8 @@ Result<Value> make_attribute(Vm& vm, Str& name) {
         TRY(install_machinery(vm));
     } else if (name.equals("builtin_module_names")) {
         attributes.set(vm, intern(vm, name), TRY(list_builtin_modules(vm)));
+    } else if (name.equals("monitoring")) {
+        attributes.set(vm, intern(vm, name), TRY(create_monitoring(vm)));
     } else if (name.equals("stdlib_module_names")) {
         attributes.set(vm, intern(vm, name), TRY(list_standard_modules(vm)));
     }

@@ -24,5 +24,6 @@ inline Value sys_attribute(Vm& vm, Literal name) { return vm.sys->dict().get(vm.
 // The parts of the module.
 void add_sys_facts(Vm& vm, Module& sys);
 void add_sys_hooks(Vm& vm, Module& sys);
+Result<Module*> create_monitoring(Vm& vm);
 
 }  // namespace fathom
