@@ -233,6 +233,9 @@ constexpr const OpInfo& info_of(Op op) { return kOpInfo[static_cast<size_t>(op)]
 // names and values.
 enum FunctionParts : uint8_t { kHasDefaults = 1, kHasKeywordDefaults = 2, kHasAnnotations = 4 };
 
+// The flag of Import. One that is only possibly lazy is so if `__lazy_modules__` or the mode asks for it.
+enum class Laziness : uint8_t { Never, Possible, Explicit };
+
 enum class AwaitSite : uint8_t { Await, AsyncEnter, AsyncExit };
 
 }  // namespace fathom

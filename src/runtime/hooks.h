@@ -14,6 +14,7 @@ struct Code;
 struct ExceptionObject;
 struct Frame;
 struct Function;
+struct LazyImport;
 struct Module;
 
 // ---- Defined in src/interpreter
@@ -81,7 +82,22 @@ bool is_settled_future(const Object& object);
 // Creates `sys` and sys.modules, sets Vm::sys and Vm::modules, and registers both modules.
 Status initialize_sys(Vm& vm, Module& builtins);
 // The `import` statement, which honours a replaced `__import__`.
-Result<Value> import_name(Vm& vm, Str& name, Dict& globals, Value locals, Value from_list, Value level);
+struct ImportRequest {
+    Str& name;
+    Dict& globals;
+    Value locals;
+    Value from_list;
+    Value level;
+    uint32_t offset = 0;  // of the instruction
+};
+Result<Value> import_name(Vm& vm, const ImportRequest& request);
+// The same, or a LazyImport if the statement or the program's settings ask for one.
+Result<Value> import_lazily(Vm& vm, const ImportRequest& request, bool is_explicit);
+// Makes the import, and puts its result in the place of `lazy` among the names, if they are given.
+Result<Value> resolve_binding(Vm& vm, Dict* names, Str& name, LazyImport& lazy);
+// For an attribute that is a LazyImport or, if `held` is empty, missing. Empty if it stays missing.
+Result<Value> resolve_module_attribute(Vm& vm, Module& module, Str& name, Value held);
+Raised raise_missing_in_module(Vm& vm, Module& module, Str& name);
 Result<Value> import_from(Vm& vm, Value module, Str& name);
 Status import_star(Vm& vm, Value module, Value locals);
 // For the pending error: marks it if the module is a standard one, which on CPython may have the name.

@@ -26,9 +26,10 @@ struct Module {
     files::path path;
     std::string source = {};
     std::string image = {};
-    std::vector<std::string> deferred_imports = {};
     bool is_generated = false;  // then its source is not embedded
 };
+
+constexpr std::string_view kAmendments = "_amendments.";
 
 using Modules = std::map<std::string, Module>;
 
@@ -77,7 +78,6 @@ bool select_modules(const files::path& manifest, const files::path& library, Mod
             add_directory(library, library / name, modules);
         } else if (files::is_regular_file(library / (name + ".py"))) {
             add_file(library, library / (name + ".py"), modules);
-            for (std::string word; words >> word;) modules[name].deferred_imports.push_back(word);
         } else {
             return complain(manifest, "the library has no module " + name, number);
         }
@@ -85,39 +85,25 @@ bool select_modules(const files::path& manifest, const files::path& library, Mod
     return true;
 }
 
-// See modules/import/deferred.h. Not every release of the library has each of these lines.
-void defer_import(std::string& source, const std::string& name) {
-    const std::string line = "\nimport " + name + "\n";
-    const size_t place = source.find(line);
-    if (place == std::string::npos) return;
-    const std::string binding = name.substr(0, name.find('.'));
-    source.replace(place, line.size(),
-                   "\n" + binding + " = __import__('_imp').defer_import('" + name + "', '" + binding + "')\n");
+std::string amendment_of(std::string name) {
+    std::replace(name.begin(), name.end(), '.', '_');
+    return std::string(kAmendments) + name;
 }
 
-// argparse looks through all the options for each next one, which is quadratic. An amendment cannot reach into that
-// function, so the expression is replaced, by one with the same value on the same lines. A release of the library that
-// lacks it is left as it is.
-void speed_up_argparse(std::string& source) {
-    const std::string_view target = "next_option_string_index = ";
-    const size_t found = source.find(std::string(target) + "min([");
-    if (found == std::string::npos) return;
-    const size_t begin = found + target.size();
-    const std::string_view expression = std::string_view(source).substr(begin, source.find("])", begin) + 2 - begin);
-    const std::string line_ends(static_cast<size_t>(std::ranges::count(expression, '\n')), '\n');
-    source.replace(
-        begin, expression.size(),
-        "next(filter(option_string_indices.__contains__, range(start_index, len(arg_strings)))" + line_ends + ")");
+// One that had lost its module would never run, and nothing would say so.
+bool check_amendments(const Modules& modules) {
+    for (const auto& [name, amendment] : modules) {
+        if (!name.starts_with(kAmendments)) continue;
+        const auto is_its_target = [&name = name](const auto& entry) { return amendment_of(entry.first) == name; };
+        if (std::ranges::none_of(modules, is_its_target)) return complain(amendment.path, "amends no module");
+    }
+    return true;
 }
 
 bool read_sources(Modules& modules) {
     for (auto& [name, module] : modules) {
         if (!read_file(module.path, module.source)) return false;
-        for (const std::string& imported : module.deferred_imports) defer_import(module.source, imported);
-        if (name == "argparse") speed_up_argparse(module.source);
-        std::string amendment = name;
-        std::replace(amendment.begin(), amendment.end(), '.', '_');
-        amendment.insert(0, "_amendments.");
+        const std::string amendment = amendment_of(name);
         if (!modules.contains(amendment)) continue;
         module.source += "\nimport " + amendment + " as _amendment; _amendment.amend(globals()); del _amendment\n";
     }
@@ -226,7 +212,7 @@ int main(int count, char** arguments) {
     if (!select_modules(arguments[kManifest], arguments[kCPythonLibrary], modules)) return 1;
     for (const files::path& part : files::directory_iterator(arguments[kFathomLibrary]))
         add_directory(part, part, modules);
-    const bool is_done = read_file(arguments[kLicence], licence) && read_sources(modules) &&
+    const bool is_done = read_file(arguments[kLicence], licence) && check_amendments(modules) && read_sources(modules) &&
                          add_time_zones(arguments[kTimeZones], modules) && compile_modules(modules) &&
                          write_output(arguments[kOutput], modules, licence) &&
                          write_dependencies(arguments[kDependencies], arguments[kOutput], modules);

@@ -3,6 +3,7 @@
 // Entering a block emits nothing: it only changes where exceptions go. Each way out runs its own copy of the
 // block's exit code.
 #include "compiler/emitter/emitter.h"
+#include "base/temporary_value.h"
 
 namespace fathom::compiler {
 
@@ -119,6 +120,7 @@ void Emitter::finish_handling(Label done) {
 }
 
 void Emitter::generate_try(const Try& statement) {
+    const TemporaryValue within_try(arena_.budget(), is_within_try_, true);
     if (statement.finalbody.empty()) return generate_handlers(statement);
     const Block block{Block::Kind::Finally, &statement};
     const Protection caught = new_protection();

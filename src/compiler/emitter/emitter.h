@@ -225,7 +225,10 @@ private:
     void run_loop(Register state, bool is_async, const Expression& target, FunctionRef<void(Label next)> body);
     void generate_raise(const Raise& statement);
     void generate_assert(const Assert& statement);
-    Register push_module(int32_t name, int32_t level, int32_t from_list);
+
+    // imports.cpp
+    Laziness laziness_of(bool is_explicit, std::string_view form);
+    Register push_module(int32_t name, int32_t level, int32_t from_list, Laziness laziness);
     void generate_import(const Import& statement);
     void generate_import_from(const ImportFrom& statement);
 
@@ -280,6 +283,7 @@ private:
     ArenaVector<Local> locals_;
     ArenaVector<const Unit*> children_;
     Block* block_ = nullptr;
+    bool is_within_try_ = false;
     Range last_comparison_;  // in a condition; a failed assertion points at it
 };
 

@@ -151,44 +151,4 @@ void Emitter::generate_assert(const Assert& statement) {
     code_.bind(holds);
 }
 
-Register Emitter::push_module(int32_t name, int32_t level, int32_t from_list) {
-    const Register module = push_constant(constants_.add_integer(level));
-    push_constant(from_list);
-    produce(module, Op::Import, module, module, name);
-    return module;
-}
-
-void Emitter::generate_import(const Import& statement) {
-    for (const Alias* alias : statement.names) {
-        const Register module = push_module(name_constant(alias->name), 0, constants_.add_none());
-        const std::string_view path = alias->name->text;
-        size_t dot = path.find('.');
-        const Identifier package = compilation_.identifiers.intern(path.substr(0, dot));
-        // The import gives the outermost package, but `as` binds the innermost module.
-        while (alias->asname != nullptr && dot != std::string_view::npos) {
-            const size_t start = dot + 1;
-            dot = path.find('.', start);
-            code_.emit(Op::ImportFrom, module, module, constants_.add_string(path.substr(start, dot - start)));
-        }
-        store(alias->asname != nullptr ? alias->asname : package, module);
-        code_.set_top(module);
-    }
-}
-
-void Emitter::generate_import_from(const ImportFrom& statement) {
-    if (is_future_statement(statement) && !compilation_.futures.includes(statement)) {
-        fail({"from __future__ imports must occur at the beginning of the file"});
-    }
-    ArenaVector<Identifier> names(arena_);
-    for (const Alias* alias : statement.names) names.push_back(alias->name);
-    const int32_t name = statement.module != nullptr ? name_constant(statement.module) : constants_.add_string("");
-    const Register module = push_module(name, statement.level, constants_.add_names(names));
-    if (names[0]->text == "*") return code_.emit(Op::ImportStar, module);
-    for (const Alias* alias : statement.names) {
-        store(alias->asname != nullptr ? alias->asname : alias->name,
-              push_result(Op::ImportFrom, module, name_constant(alias->name)));
-        code_.set_top(module + 1);
-    }
-}
-
 }  // namespace fathom::compiler

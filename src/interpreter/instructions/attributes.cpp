@@ -12,6 +12,7 @@
 #include "runtime/text/str.h"
 #include "runtime/types/attribute_storage.h"
 #include "runtime/types/descriptor.h"
+#include "runtime/binding/lazy_import.h"
 
 namespace fathom::handlers {
 namespace {
@@ -43,7 +44,7 @@ bool specialize_for_dict(Vm& vm, InstructionView current, Op op, const Lookup& l
     Dict& dict = *attribute_dict(vm, *current.b().as_object());
     const DictEntry* entry = dict.find(current.name_c());
     if (entry == nullptr) return false;
-    if (entry->key == lookup.name)
+    if (entry->key == lookup.name && !is_lazy_import(entry->value))
         specialize(current, op, lookup.stamp, static_cast<uint32_t>(entry - dict.table->entries()), lookup.name);
     return true;
 }

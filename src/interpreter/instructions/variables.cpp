@@ -8,6 +8,7 @@
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/text/str.h"
+#include "runtime/binding/lazy_import.h"
 
 namespace fathom::handlers {
 namespace {
@@ -67,6 +68,8 @@ Next load_from_globals(Vm& vm, InstructionView current, bool may_cache) {
             if (const Value value = TRY(find_in_mapping(vm, dict, name))) return current.write_past_cache(value);
             may_cache = false;
         } else if (DictEntry* entry = dict->find(name)) {
+            if (is_lazy_import(entry->value))
+                return current.write_past_cache(TRY(resolve_binding(vm, dict, name, entry->value.as<LazyImport>())));
             if (could_show_lifetimes(vm) && &name == &vm.name("print"))
                 return continue_before_printing(vm, current.write_past_cache(entry->value));
             if (may_cache) cache_of<GlobalCache>(current.instruction) = {vm.globals_epoch, &entry->value};
@@ -170,8 +173,11 @@ Next load_build_class(Vm& vm, InstructionView current) {
 
 Next import_module(Vm& vm, InstructionView current) {
     const Value locals = (current.code().flags & kOptimized) != 0 ? Value::none() : name_space(current);
-    return current.write(
-        TRY(import_name(vm, current.name_c(), *current.code().globals, locals, current.from_b()[1], current.b())));
+    const auto offset = static_cast<uint32_t>(current.instruction - current.code().entry);
+    const ImportRequest request{current.name_c(), *current.code().globals, locals, current.from_b()[1], current.b(), offset};
+    const auto laziness = static_cast<Laziness>(current.instruction->flag);
+    if (laziness == Laziness::Never) return current.write(TRY(import_name(vm, request)));
+    return current.write(TRY(import_lazily(vm, request, laziness == Laziness::Explicit)));
 }
 
 Next import_from(Vm& vm, InstructionView current) {

@@ -48,19 +48,6 @@ bool is_file(Vm& vm, Str& path) {
     return stat_for_import(vm, path, status) == 0 && status.is_regular();
 }
 
-// Without a final slash.
-std::string_view absolute_folder(Vm& vm, Str& folder) {
-    std::string_view path = to_utf8(vm, folder);
-    if (path.empty() || path == ".") {
-        path = to_utf8(vm, *Str::from_utf8(vm, vm.host().working_folder()));
-    } else if (!path.starts_with('/') && !path.starts_with(kEmbeddedFolder)) {
-        const std::string_view base = vm.host().working_folder();
-        path = to_utf8(vm, *format_text(vm, "{}/{}", base == "/" ? "" : base, path));
-    }
-    while (path.ends_with('/')) path.remove_suffix(1);
-    return path;
-}
-
 Result<List*> search_path(Vm& vm, Value folders) {
     if (!folders) folders = sys_attribute(vm, "path");
     return folders ? to_list(vm, folders) : List::create(vm);
@@ -88,6 +75,18 @@ size_t last_name_begin(Vm& vm, const Str& name) {
 }
 
 }  // namespace
+
+std::string_view absolute_folder(Vm& vm, Str& folder) {
+    std::string_view path = to_utf8(vm, folder);
+    if (path.empty() || path == ".") {
+        path = to_utf8(vm, *Str::from_utf8(vm, vm.host().working_folder()));
+    } else if (!path.starts_with('/') && !path.starts_with(kEmbeddedFolder)) {
+        const std::string_view base = vm.host().working_folder();
+        path = to_utf8(vm, *format_text(vm, "{}/{}", base == "/" ? "" : base, path));
+    }
+    while (path.ends_with('/')) path.remove_suffix(1);
+    return path;
+}
 
 Str* parent_name(Vm& vm, Str& name) {
     return substring(vm, name, 0, std::max<size_t>(last_name_begin(vm, name), 1) - 1);

@@ -23,6 +23,8 @@ struct ModuleLocation {
     explicit operator bool() const { return form != Form::Missing; }
 };
 
+// Without a final slash.
+std::string_view absolute_folder(Vm& vm, Str& folder);
 // As Host::stat().
 int stat_for_import(Vm& vm, Str& path, FileStatus& status);
 

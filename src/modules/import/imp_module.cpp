@@ -5,7 +5,7 @@
 
 #include "builtins/exceptions/layouts.h"
 #include "modules/import/absences.h"
-#include "modules/import/deferred.h"
+#include "modules/import/lazy.h"
 #include "modules/import/embedded_library.h"
 #include "modules/import/finder.h"
 #include "modules/import/import_lock.h"
@@ -115,6 +115,8 @@ List* list_embedded_files(Vm& vm) {
     return files;
 }
 
+Status note_loading(Vm& vm, Value /*module*/, Str& name) { return note_loaded_module(vm, name); }
+
 constexpr Definition kFunctions[] = {
     function<"acquire_lock()", hold_all_imports>(),
     function<"release_lock()", release_lock>(),
@@ -141,7 +143,7 @@ constexpr Definition kFunctions[] = {
     function<"is_folder(path, /)", is_folder>(),
     function<"get_embedded_code(filename, /)", get_embedded_code>(),
     function<"get_embedded_source(filename, /)", get_embedded_source>(),
-    function<"defer_import(name, binding, /)", defer_import>(),
+    function<"_set_lazy_attributes(module, name, /)", note_loading>(),
     function<"list_embedded_files()", list_embedded_files>(),
 };
 

@@ -1,5 +1,5 @@
 // See loader.h.
-// https://docs.python.org/3.11/reference/import.html#loading
+// https://docs.python.org/3.15/reference/import.html#loading
 #include "modules/import/loader.h"
 
 #include "base/temporary_value.h"
@@ -14,6 +14,8 @@
 #include "runtime/hooks.h"
 #include "runtime/host.h"
 #include "runtime/text/bytes.h"
+#include "runtime/binding/lazy_import.h"
+#include "modules/import/lazy.h"
 
 namespace fathom {
 namespace {
@@ -111,14 +113,14 @@ Result<Value> import_absolute(Vm& vm, Str& name) {
     const bool is_held = hold_import(vm, name);
     const Result<Value> module = find_and_load(vm, name, parent);
     if (is_held) release_import(vm, name);
+    if (!module.raised()) TRY(note_loaded_module(vm, name));
     return module;
 }
 
 Result<Value> find_module_attribute(Vm& vm, Value module, Str& name) {
     if (module.is_exactly<Module>()) {
         Dict& globals = module.as<Module>().dict();
-        if (const Value value = globals.get(name)) return value;
-        if (!globals.get(vm.name("__getattr__")) && !find_in_type(vm, vm.type_of(module), name)) return Value();
+        if (const Value value = globals.get(name); value && !is_lazy_import(value)) return value;
     }
     return find_attribute(vm, module, name);
 }

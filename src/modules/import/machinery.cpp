@@ -9,6 +9,7 @@
 #include "runtime/containers/dict.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
+#include "runtime/types/attribute_storage.h"
 
 namespace fathom {
 namespace {
@@ -160,11 +161,17 @@ SpecStandIn& describe_module(Vm& vm, Module& module, Str& name, const ModuleLoca
     globals.set(vm, vm.name("__loader__"), spec.loader);
     globals.set(vm, vm.name("__spec__"), &spec);
     if (location.folders != nullptr) globals.set(vm, vm.name("__path__"), location.folders);
-    if (location.filename != nullptr) {
-        globals.set(vm, vm.name("__file__"), location.filename);
-        globals.set(vm, vm.name("__cached__"), Value::none());
-    }
+    if (location.filename != nullptr) globals.set(vm, vm.name("__file__"), location.filename);
     return spec;
+}
+
+bool is_known_to_be_initializing(Vm& vm, Module& module) {
+    const Value spec = module.dict().get(vm.name("__spec__")).or_none();
+    if (!spec.is_object()) return false;
+    if (spec.is<SpecStandIn>()) return spec.as<SpecStandIn>().is_initializing;
+    if (!vm.type_of(spec).has(kHasDict) || spec.is<Type>()) return false;
+    const Value flag = attribute_dict(vm, *spec.as_object())->get(vm.name("_initializing"));
+    return flag && flag != Value::boolean(false);
 }
 
 Value make_main_loader(Vm& vm, Str* filename) {

@@ -29,6 +29,8 @@ struct SpecStandIn : Object {
 
 // Sets `__spec__`, `__loader__`, `__package__`, and where they apply `__path__` and `__file__`.
 SpecStandIn& describe_module(Vm& vm, Module& module, Str& name, const ModuleLocation& location);
+// Whether its spec says that its body is running. This runs no Python code.
+bool is_known_to_be_initializing(Vm& vm, Module& module);
 // A `__loader__` for `__main__`, which has no spec. `filename` is null unless it is run from a file.
 Value make_main_loader(Vm& vm, Str* filename);
 

@@ -1,5 +1,5 @@
 // See statement.h.
-// https://docs.python.org/3.11/reference/simple_stmts.html#import
+// https://docs.python.org/3.15/reference/simple_stmts.html#import
 #include "modules/import/statement.h"
 
 #include "builtins/exceptions/layouts.h"
@@ -11,6 +11,9 @@
 #include "runtime/containers/dict.h"
 #include "runtime/hooks.h"
 #include "runtime/protocols/iteration.h"
+#include "runtime/binding/lazy_import.h"
+#include "modules/import/missing_names.h"
+#include "modules/import/lazy.h"
 
 namespace fathom {
 namespace {
@@ -54,12 +57,8 @@ Result<Str*> module_name(Vm& vm, Value module) {
 Status import_submodule(Vm& vm, Value package, Str& name) {
     if (TRY(find_module_attribute(vm, package, intern(vm, name)))) return {};
     Str& full_name = *format_text(vm, "{}.{}", TRY(module_name(vm, package)), name);
-    if (!import_absolute(vm, full_name).raised()) return {};
-    if (!vm.pending_is(ModuleNotFoundError) || vm.modules->get(full_name).is_none()) return Raised{};
-    const Str* missing = static_cast<ImportErrorObject*>(vm.pending())->name.or_none().try_as<Str>();
-    if (missing == nullptr || !missing->equals(full_name)) return Raised{};
-    vm.take_pending();
-    return {};
+    if (!import_absolute(vm, full_name).raised() || catch_missing_module(vm, full_name)) return {};
+    return Raised{};
 }
 
 // `names` is a from-list, or the `__all__` that its star stands for.
@@ -86,9 +85,7 @@ Result<Value> builtin_import(Vm& vm, Value given_name, Value globals, Value /*lo
                              int64_t level) {
     if (!given_name.is<Str>()) return vm.raise(TypeError, "module name must be a string");
     Str& name = *exact_str(vm, given_name.as<Str>());
-    if (level < 0) return vm.raise(ValueError, "level must be >= 0");
-    if (level == 0 && name.empty()) return vm.raise(ValueError, "Empty module name");
-    Str& absolute = level == 0 ? name : *TRY(resolve_relative(vm, name, globals, level));
+    Str& absolute = *TRY(absolute_module_name(vm, name, globals, level));
     const Value module = TRY(import_absolute(vm, absolute));
     if (from_list && TRY(is_true(vm, from_list))) {
         if (TRY(find_module_attribute(vm, module, vm.name("__path__")))) {
@@ -106,12 +103,6 @@ constexpr Definition kImport[] = {
     function<"__import__(name, globals=?, locals=None, fromlist=?, level=0)", builtin_import>(),
 };
 
-Result<bool> is_initializing(Vm& vm, Value module) {
-    const Value spec = TRY(find_module_attribute(vm, module, vm.name("__spec__")));
-    const Value flag = spec ? TRY(find_attribute(vm, spec, vm.name("_initializing"))) : Value();
-    return flag ? is_true(vm, flag) : false;
-}
-
 Raised raise_missing_name(Vm& vm, Value module, Str* package, Str& name) {
     Str* shown_name = TRY(repr(vm, &name));
     Str* shown_package = TRY(repr(vm, package != nullptr ? package : &vm.name("<unknown module name>")));
@@ -119,12 +110,13 @@ Raised raise_missing_name(Vm& vm, Value module, Str* package, Str& name) {
         module.is<Module>() ? module.as<Module>().dict().get(vm.name("__file__")).or_none().try_as<Str>() : nullptr;
     const Value folders = module.is<Module>() ? module.as<Module>().dict().get(vm.name("__path__")) : Value();
     const std::string_view cause = folders && folders.is<List>() ? TRY(blame_extension(vm, name, folders)) : "";
-    const bool is_circular = cause.empty() && path != nullptr && TRY(is_initializing(vm, module));
-    Str* message = format_text(vm,
-                               is_circular ? "cannot import name {} from partially initialized module {} (most likely "
-                                             "due to a circular import) ({})"
-                                           : "cannot import name {} from {} ({})",
-                               shown_name, shown_package, path != nullptr ? Piece(path) : Piece("unknown location"));
+    const std::string_view advice = cause.empty() ? TRY(advise_renaming(vm, module)) : "";
+    Str* message = format_text(vm, "cannot import name {} from {} ({})", shown_name, shown_package,
+                               !advice.empty() ? Piece(advice) : path != nullptr ? Piece(path) : Piece("unknown location"));
+    if (cause.empty() && advice.empty() && TRY(is_initializing(vm, module))) {
+        message = format_text(vm, "cannot import name {} from partially initialized module {} (most likely due to a circular import)", shown_name, shown_package);
+        if (path != nullptr) message = format_text(vm, "{} ({})", message, path);
+    }
     if (!cause.empty()) message = format_text(vm, "{}; {}", message, cause);
     const Raised raised = raise_import_error(vm, ImportError, *message, package, path);
     if (!cause.empty() && package != nullptr) {
@@ -139,15 +131,31 @@ Raised raise_missing_name(Vm& vm, Value module, Str* package, Str& name) {
 
 void add_import_builtin(Vm& vm, Module& builtins) { builtins.add_functions(vm, kImport); }
 
-Result<Value> import_name(Vm& vm, Str& name, Dict& globals, Value locals, Value from_list, Value level) {
-    const Code* code = vm.execution.frame->code;
+Result<Str*> absolute_module_name(Vm& vm, Str& name, Value globals, int64_t level) {
+    if (level < 0) return vm.raise(ValueError, "level must be >= 0");
+    if (level == 0 && name.empty()) return vm.raise(ValueError, "Empty module name");
+    return level == 0 ? &name : resolve_relative(vm, name, globals, level);
+}
+
+bool catch_missing_module(Vm& vm, Str& name) {
+    if (!vm.pending_is(ModuleNotFoundError) || vm.modules->get(name).is_none()) return false;
+    const Str* missing = static_cast<ImportErrorObject*>(vm.pending())->name.or_none().try_as<Str>();
+    return missing != nullptr && missing->equals(name) && vm.catch_pending(ModuleNotFoundError);
+}
+
+Result<Value> call_importer(Vm& vm, const Code* code, const ImportRequest& request) {
     Dict& builtins = code != nullptr && code->builtins != nullptr ? *code->builtins : *vm.builtins;
     const Value importer = builtins.get(vm.name("__import__"));
     if (!importer) return vm.raise(ImportError, "__import__ not found");
-    return call(vm, importer, &name, &globals, locals.or_none(), from_list, level);
+    return call(vm, importer, &request.name, &request.globals, request.locals, request.from_list, request.level);
+}
+
+Result<Value> import_name(Vm& vm, const ImportRequest& request) {
+    return call_importer(vm, vm.execution.frame->code, request);
 }
 
 Result<Value> import_from(Vm& vm, Value module, Str& name) {
+    if (is_lazy_import(module)) return lazy_member(vm, module.as<LazyImport>(), name);
     if (const Value value = TRY(find_module_attribute(vm, module, name))) return value;
     // In a circular import, a submodule is in sys.modules before it is an attribute of its package.
     Str* package = TRY(find_module_attribute(vm, module, vm.name("__name__"))).or_none().try_as<Str>();
@@ -171,7 +179,7 @@ Status import_star(Vm& vm, Value module, Value locals) {
         Str& name = intern(vm, item.as<Str>());
         if (!all && !name.empty() && name[0] == '_') continue;
         Value value = module.is_exactly<Module>() ? module.as<Module>().dict().get(name) : Value();
-        if (!value) value = TRY(get_attribute(vm, module, name));
+        if (!value || is_lazy_import(value)) value = TRY(get_attribute(vm, module, name));
         if (plain_locals != nullptr) {
             plain_locals->set(vm, name, value);
         } else {

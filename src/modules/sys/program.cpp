@@ -103,6 +103,7 @@ UncaughtException summarise(Vm& vm, ExceptionObject& exception) {
 void configure_sys(Vm& vm, const ProgramSettings& settings) {
     if (!settings.arguments.empty()) vm.sys->add(vm, "argv", make_text_list(vm, settings.arguments));
     List* path = make_text_list(vm, settings.import_paths);
+    if (!path->empty()) vm.state<SysState>().program_folder = &(*path)[0].as<Str>();
     path->append(vm, Str::from_ascii(vm, kEmbeddedFolder));
     vm.sys->add(vm, "path", path);
     Str* executable = Str::from_utf8(vm, settings.executable);
@@ -117,7 +118,6 @@ Dict& main_globals(Vm& vm) {
     }
     Module& module = *Module::create(vm, name);
     module.add(vm, "__loader__", make_main_loader(vm, nullptr));
-    module.add(vm, "__annotations__", Dict::create(vm));
     const Value builtins = vm.modules->get(vm.name("builtins"));
     module.add(vm, "__builtins__", builtins ? builtins : vm.builtins);
     vm.modules->set(vm, name, &module);
@@ -134,7 +134,6 @@ Result<Code*> compile_main_file(Vm& vm, std::string_view bytes, std::string_view
     Str* name = Str::from_utf8(vm, filename);
     Dict& globals = main_globals(vm);
     globals.set(vm, vm.name("__file__"), name);
-    globals.set(vm, vm.name("__cached__"), Value::none());
     globals.set(vm, vm.name("__loader__"), make_main_loader(vm, name));
     return compile_file(vm, bytes, *name);
 }

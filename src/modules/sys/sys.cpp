@@ -1,5 +1,5 @@
 // The `sys` module. Every run creates it, so whatever is costly and seldom used is made by its `__getattr__`.
-// https://docs.python.org/3.11/library/sys.html
+// https://docs.python.org/3.15/library/sys.html
 #include "modules/sys/sys.h"
 
 #include <climits>
@@ -19,6 +19,7 @@
 #include "runtime/execution/depth_observer.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
+#include "modules/import/lazy.h"
 
 namespace fathom {
 
@@ -182,6 +183,8 @@ Result<Value> make_attribute(Vm& vm, Str& name) {
         attributes.set(vm, intern(vm, name), TRY(list_builtin_modules(vm)));
     } else if (name.equals("monitoring")) {
         attributes.set(vm, intern(vm, name), TRY(create_monitoring(vm)));
+    } else if (name.equals("lazy_modules")) {
+        attributes.set(vm, intern(vm, name), &lazy_module_names(vm));
     } else if (name.equals("stdlib_module_names")) {
         attributes.set(vm, intern(vm, name), TRY(list_standard_modules(vm)));
     }
@@ -236,6 +239,7 @@ Status initialize_sys(Vm& vm, Module& builtins) {
     register_module(vm, sys, vm.name("sys"));
     register_module(vm, builtins, vm.name("builtins"));
     add_import_builtin(vm, builtins);
+    add_lazy_import_functions(vm, builtins, sys);
 
     sys.add_functions(vm, kFunctions);
     add_sys_hooks(vm, sys);

@@ -11,11 +11,12 @@ struct SysState : Object {
     static const ClassSpec kClass;
 
     Field<List> audit_hooks;
+    Field<Str> program_folder;  // what sys.path began with, or null
     double switch_interval;  // zero until it is set
     int64_t coroutine_origin_depth;
     bool is_finalizing;
 
-    void trace(Tracer& trace) const { trace(audit_hooks); }
+    void trace(Tracer& trace) const { trace(audit_hooks, program_folder); }
 };
 
 // Empty if the program has deleted it.

@@ -11,6 +11,7 @@
 #include "runtime/text/str.h"
 #include "runtime/types/attribute_storage.h"
 #include "runtime/types/descriptor.h"
+#include "runtime/binding/lazy_import.h"
 
 namespace fathom {
 namespace {
@@ -41,6 +42,14 @@ Result<Value> search_type(Vm& vm, Type& type, Str& name) {
     return meta_value ? bind_descriptor(vm, meta_value, &type, &metaclass) : Value();
 }
 
+// Goes on from what the usual search found, which may be nothing.
+Result<Value> search_module(Vm& vm, Module& module, Str& name, Value found) {
+    if (found && !is_lazy_import(found)) return found;
+    if (const Value resolved = TRY(resolve_module_attribute(vm, module, name, found))) return resolved;
+    const Value hook = module.dict().get(name_of(vm, Special::GetMissingAttribute));
+    return hook ? call(vm, hook, &name) : Value();
+}
+
 // As `__getattribute__`, then `__getattr__`.
 Result<Value> search(Vm& vm, Value object, Str& name) {
     Type& type = vm.type_of(object);
@@ -53,13 +62,8 @@ Result<Value> search(Vm& vm, Value object, Str& name) {
     } else if (const Value method = type.special(Special::GetAttribute)) {
         found = call_unbound(vm, method, object, &name);
     }
+    if (!found.raised() && object.is<Module>()) found = search_module(vm, object.as<Module>(), name, found.value());
     if (!found.raised() && found.value()) return found;
-    if (!found.raised() && object.is<Module>()) {
-        if (const Value hook = object.as<Module>().dict().get(name_of(vm, Special::GetMissingAttribute))) {
-            found = call(vm, hook, &name);
-            if (!found.raised()) return found;
-        }
-    }
     if (!fallback || (found.raised() && !vm.catch_pending(AttributeError))) return found;
     return call_unbound(vm, fallback, object, &name);
 }
@@ -74,20 +78,6 @@ Raised describe_pending(Vm& vm, Value object, Str& name) {
         if (object.is<Module>()) mark_missing_attribute(vm, object.as<Module>(), name);
     }
     return {};
-}
-
-Raised raise_missing_in_module(Vm& vm, Module& module, Str& name) {
-    const Value module_name = module.dict().get(vm.name("__name__"));
-    if (!module_name || !module_name.is<Str>()) return vm.raise(AttributeError, "module has no attribute '{}'", name);
-    const Value spec = module.dict().get(vm.name("__spec__"));
-    const Value is_initializing = spec ? TRY(find_attribute(vm, spec, vm.name("_initializing"))) : Value();
-    if (is_initializing == Value::boolean(true)) {
-        return vm.raise(
-            AttributeError,
-            "partially initialized module '{}' has no attribute '{}' (most likely due to a circular import)",
-            module_name.as<Str>(), name);
-    }
-    return vm.raise(AttributeError, "module '{}' has no attribute '{}'", module_name.as<Str>(), name);
 }
 
 Status set_through_descriptor(Vm& vm, Value descriptor, Value object, Value value) {
