@@ -67,6 +67,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
     set_property(SOURCE src/interpreter/dispatch.cpp APPEND PROPERTY COMPILE_OPTIONS
                  -fno-gcse -fno-crossjumping -fno-tree-vectorize -fno-lto)
 endif()
+set_source_files_properties(src/modules/sys/facts.cpp PROPERTIES COMPILE_DEFINITIONS FATHOM_PYTHON_MICRO=${python_micro})
 if(FATHOM_COLLECT_ALWAYS)
     set_source_files_properties(src/heap/heap.cpp PROPERTIES COMPILE_DEFINITIONS FATHOM_COLLECT_ALWAYS)
 endif()

@@ -25,10 +25,6 @@ install_packages() {
     for package in $(packages_for "$@"); do
         dpkg-query -W -f '${db:Status-Abbrev}' "$package" 2>/dev/null | grep -q '^ii' || missing="$missing $package"
     done
-    # A release with a newer Python has no package of 3.11. The build then finds or downloads the library.
-    if [ -e /usr/bin/python3 ] && [ ! -e /usr/bin/python3.11 ]; then
-        missing=$(echo "$missing" | sed 's/ libpython3.11-stdlib//')
-    fi
     [ -n "$missing" ] || return 0
 
     as_root=
@@ -38,7 +34,6 @@ install_packages() {
     fi
     echo "fathom: installing$missing" >&2
     $as_root apt-get -qq update </dev/null >&2 || true
-    apt-cache show libpython3.11-stdlib >/dev/null 2>&1 || missing=$(echo "$missing" | sed 's/ libpython3.11-stdlib//')
     $as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends $missing </dev/null >&2 ||
         fail "could not install$missing"
 }

@@ -94,7 +94,7 @@ Result<Value> declare(Vm& vm, Str& name, Value globals, Value from_list, int64_t
     auto* lazy = vm.make<LazyImport>();
     lazy->module_name = &absolute;
     if (from_list.is<Tuple>() && !from_list.as<Tuple>().empty()) lazy->from_list = &from_list.as<Tuple>();
-    lazy->members = Tuple::of(vm);
+    lazy->members = Tuple::create(vm, {});
     lazy->globals = &names;
     lazy->code = vm.execution.frame->code;
     return lazy;

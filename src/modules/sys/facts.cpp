@@ -12,10 +12,10 @@
 namespace fathom {
 namespace {
 
-// The version of the language, and of the library that the embedded one was tested against.
+// The version of the language, and the release whose library was embedded.
 constexpr int kMajor = 3;
 constexpr int kMinor = 15;
-constexpr int kMicro = 1;
+constexpr int kMicro = FATHOM_PYTHON_MICRO;
 constexpr int kHexVersion = kMajor << 24 | kMinor << 16 | kMicro << 8 | 0xF0;
 
 constexpr std::string_view kVersionFields[] = {"major", "minor", "micro", "releaselevel", "serial"};
