@@ -212,9 +212,9 @@ int main(int count, char** arguments) {
     if (!select_modules(arguments[kManifest], arguments[kCPythonLibrary], modules)) return 1;
     for (const files::path& part : files::directory_iterator(arguments[kFathomLibrary]))
         add_directory(part, part, modules);
-    const bool is_done = read_file(arguments[kLicence], licence) && check_amendments(modules) && read_sources(modules) &&
-                         add_time_zones(arguments[kTimeZones], modules) && compile_modules(modules) &&
-                         write_output(arguments[kOutput], modules, licence) &&
+    const bool is_done = read_file(arguments[kLicence], licence) && check_amendments(modules) &&
+                         read_sources(modules) && add_time_zones(arguments[kTimeZones], modules) &&
+                         compile_modules(modules) && write_output(arguments[kOutput], modules, licence) &&
                          write_dependencies(arguments[kDependencies], arguments[kOutput], modules);
     return is_done ? 0 : 1;
 }

@@ -2,8 +2,8 @@
 //
 // Entering a block emits nothing: it only changes where exceptions go. Each way out runs its own copy of the
 // block's exit code.
-#include "compiler/emitter/emitter.h"
 #include "base/temporary_value.h"
+#include "compiler/emitter/emitter.h"
 
 namespace fathom::compiler {
 

@@ -49,7 +49,8 @@ void Emitter::generate_import_from(const ImportFrom& statement) {
     const Laziness laziness = laziness_of(statement.is_lazy != 0, "from ... import");
     if (is_star && statement.is_lazy != 0) fail({"lazy from ... import * is not allowed"});
     const int32_t name = statement.module != nullptr ? name_constant(statement.module) : constants_.add_string("");
-    const Register module = push_module(name, statement.level, constants_.add_names(names), is_star || is_future ? Laziness::Never : laziness);
+    const Register module = push_module(name, statement.level, constants_.add_names(names),
+                                        is_star || is_future ? Laziness::Never : laziness);
     if (is_star) return code_.emit(Op::ImportStar, module);
     for (const Alias* alias : statement.names) {
         store(alias->asname != nullptr ? alias->asname : alias->name,

@@ -6,13 +6,13 @@
 #include "interpreter/frames.h"
 #include "interpreter/instructions/handlers.h"
 #include "runtime/binding/definition.h"
+#include "runtime/binding/lazy_import.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/protocols/protocols.h"
 #include "runtime/text/str.h"
 #include "runtime/types/attribute_storage.h"
 #include "runtime/types/descriptor.h"
-#include "runtime/binding/lazy_import.h"
 
 namespace fathom::handlers {
 namespace {

@@ -1,6 +1,7 @@
 // Cells, globals, namespaces and imports.
 #include "interpreter/frames.h"
 #include "interpreter/instructions/handlers.h"
+#include "runtime/binding/lazy_import.h"
 #include "runtime/binding/module.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/tuple.h"
@@ -8,7 +9,6 @@
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/text/str.h"
-#include "runtime/binding/lazy_import.h"
 
 namespace fathom::handlers {
 namespace {
@@ -174,7 +174,8 @@ Next load_build_class(Vm& vm, InstructionView current) {
 Next import_module(Vm& vm, InstructionView current) {
     const Value locals = (current.code().flags & kOptimized) != 0 ? Value::none() : name_space(current);
     const auto offset = static_cast<uint32_t>(current.instruction - current.code().entry);
-    const ImportRequest request{current.name_c(), *current.code().globals, locals, current.from_b()[1], current.b(), offset};
+    const ImportRequest request{
+        current.name_c(), *current.code().globals, locals, current.from_b()[1], current.b(), offset};
     const auto laziness = static_cast<Laziness>(current.instruction->flag);
     if (laziness == Laziness::Never) return current.write(TRY(import_name(vm, request)));
     return current.write(TRY(import_lazily(vm, request, laziness == Laziness::Explicit)));

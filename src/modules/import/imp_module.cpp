@@ -5,10 +5,10 @@
 
 #include "builtins/exceptions/layouts.h"
 #include "modules/import/absences.h"
-#include "modules/import/lazy.h"
 #include "modules/import/embedded_library.h"
 #include "modules/import/finder.h"
 #include "modules/import/import_lock.h"
+#include "modules/import/lazy.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/tuple.h"

@@ -1,7 +1,8 @@
 // See lazy.h.
 //
-// `lazy import a.b` binds `a`, and resolving that loads only `a`. The name "a.b" waits in a table, which is consulted when
-// a module lacks an attribute. So `lazy import a.b` and `lazy import a.c` share one binding, and neither loads the other.
+// `lazy import a.b` binds `a`, and resolving that loads only `a`. The name "a.b" waits in a table, which is consulted
+// when a module lacks an attribute. So `lazy import a.b` and `lazy import a.c` share one binding, and neither loads the
+// other.
 #include "modules/import/lazy.h"
 
 #include <optional>
@@ -20,9 +21,9 @@
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
+#include "runtime/numbers/numbers.h"
 #include "runtime/protocols/attributes.h"
 #include "runtime/protocols/iteration.h"
-#include "runtime/numbers/numbers.h"
 
 namespace fathom {
 namespace {
@@ -43,8 +44,9 @@ constinit const ClassSpec LazyState::kClass = describe_class<LazyState>("LazySta
 Str& joined(Vm& vm, Str& package, Str& name) { return *format_text(vm, "{}.{}", package, name); }
 
 Str& describe(Vm& vm, LazyImport& lazy) {
-    return lazy.from_list != nullptr && lazy.members->size() == 1 ? joined(vm, *lazy.module_name, (*lazy.members)[0].as<Str>())
-                                                           : *lazy.module_name;
+    return lazy.from_list != nullptr && lazy.members->size() == 1
+               ? joined(vm, *lazy.module_name, (*lazy.members)[0].as<Str>())
+               : *lazy.module_name;
 }
 
 // Null unless it has been loaded to its end. This runs no Python code.
@@ -68,7 +70,8 @@ Status announce(Vm& vm, Str& name, Value from_list) {
     }
     for (const Value member : from_list.is<Tuple>() ? from_list.as<Tuple>().values() : Values()) {
         vm.poll();
-        if (!member.is<Str>()) return vm.raise(TypeError, "Item in ``from list'' must be str, not {}", vm.type_of(member));
+        if (!member.is<Str>())
+            return vm.raise(TypeError, "Item in ``from list'' must be str, not {}", vm.type_of(member));
         Str& child = joined(vm, name, member.as<Str>());
         if (module != nullptr && module->dict().get(member.as<Str>())) continue;
         expect_submodule(vm, child, false);
@@ -123,7 +126,8 @@ Result<Value> load_outermost(Vm& vm, LazyImport& lazy) {
 Result<Value> load(Vm& vm, LazyImport& lazy) {
     if (lazy.from_list == nullptr && lazy.members->empty()) return load_outermost(vm, lazy);
     // Of `from a import b, c`, each name loads only itself.
-    const Value from_list = lazy.from_list != nullptr && !lazy.members->empty() ? lazy.members.value() : lazy.from_list.value().or_none();
+    const Value from_list =
+        lazy.from_list != nullptr && !lazy.members->empty() ? lazy.members.value() : lazy.from_list.value().or_none();
     Value value = TRY(import_for(vm, lazy, *lazy.module_name, from_list));
     for (const Value member : *lazy.members) value = TRY(import_from(vm, value, member.as<Str>()));
     TRY(note_loaded_module(vm, describe(vm, lazy)));
@@ -141,7 +145,8 @@ Raised point_at_declaration(Vm& vm, LazyImport& lazy) {
         TRY(call_method(vm, &error, vm.name("add_note"), note));
         return vm.reraise(error);
     }
-    static_cast<void>(vm.raise(ImportError, "lazy import of '{}' raised an exception during resolution", describe(vm, lazy)));
+    static_cast<void>(
+        vm.raise(ImportError, "lazy import of '{}' raised an exception during resolution", describe(vm, lazy)));
     ExceptionObject& cause = vm.take_pending();
     auto* entry = vm.make<Traceback>();
     entry->code = &code;
@@ -156,7 +161,8 @@ bool is_being_resolved(Vm& vm, const LazyImport& lazy) { return lazy.resolver ==
 Result<Value> resolve(Vm& vm, LazyImport& lazy) {
     vm.guard_stack();
     if (is_being_resolved(vm, lazy)) {
-        return vm.raise(ImportCycleError, "cannot import name '{}' (most likely due to a circular import)", describe(vm, lazy));
+        return vm.raise(ImportCycleError, "cannot import name '{}' (most likely due to a circular import)",
+                        describe(vm, lazy));
     }
     // Loading the library counts no steps, whenever it comes to happen.
     std::optional<Budget::Uncounted> uncounted;
@@ -173,7 +179,8 @@ Str* show(Vm& vm, LazyImport& self) { return format_text(vm, "<lazy_import '{}'>
 Result<Value> get_own_attribute(Vm& vm, LazyImport& self, Str& name) {
     const Result<Value> found = default_get_attribute(vm, &self, intern(vm, name));
     if (!found.raised() || !vm.catch_pending(AttributeError)) return found;
-    return vm.raise(AttributeError, "cannot access attribute '{}' on unresolved lazy import '{}'", name, describe(vm, self));
+    return vm.raise(AttributeError, "cannot access attribute '{}' on unresolved lazy import '{}'", name,
+                    describe(vm, self));
 }
 
 constexpr Definition kDefinitions[] = {
@@ -195,7 +202,8 @@ Status set_mode(Vm& vm, Value mode) {
 Value get_filter(Vm& vm) { return vm.state<LazyState>().filter.or_none(); }
 
 Status set_filter(Vm& vm, Value filter) {
-    if (!filter.is_none() && !is_callable(vm, filter)) return vm.raise(ValueError, "filter provided but is not callable");
+    if (!filter.is_none() && !is_callable(vm, filter))
+        return vm.raise(ValueError, "filter provided but is not callable");
     vm.state<LazyState>().filter = filter.is_none() ? Value() : filter;
     return {};
 }
@@ -243,7 +251,8 @@ Status note_loaded_module(Vm& vm, Str& name) {
 Result<Value> import_lazily(Vm& vm, const ImportRequest& request, bool is_explicit) {
     Dict& globals = request.globals;
     const bool is_at_module_level = request.locals == &globals;
-    if (is_explicit && !is_at_module_level) return vm.raise(SyntaxError, "'lazy import' is only allowed at module level");
+    if (is_explicit && !is_at_module_level)
+        return vm.raise(SyntaxError, "'lazy import' is only allowed at module level");
     const int64_t level = request.level.as_small_int();
     if (!is_explicit && !(is_at_module_level && TRY(is_asked_to_be_lazy(vm, request.name, globals, level)))) {
         return import_name(vm, request);
@@ -258,7 +267,8 @@ Result<Value> import_lazily(Vm& vm, const ImportRequest& request, bool is_explic
 }
 
 Value lazy_member(Vm& vm, LazyImport& whole, Str& name) {
-    Module* module = whole.from_list != nullptr && whole.members->empty() ? loaded_module(vm, *whole.module_name) : nullptr;
+    Module* module =
+        whole.from_list != nullptr && whole.members->empty() ? loaded_module(vm, *whole.module_name) : nullptr;
     if (const Value ready = module != nullptr ? module->dict().get(name) : Value()) return ready;
     List* members = List::create(vm, whole.members->values());
     members->append(vm, &name);
@@ -283,7 +293,10 @@ Result<Value> resolve_binding(Vm& vm, Dict* names, Str& name, LazyImport& lazy) 
 
 Result<Value> resolve_module_attribute(Vm& vm, Module& module, Str& name, Value held) {
     // Importing `a.b` asks `a` for `b`, which `lazy from . import b` has bound to this very import.
-    if (held) return is_being_resolved(vm, held.as<LazyImport>()) ? Value() : resolve_binding(vm, &module.dict(), name, held.as<LazyImport>());
+    if (held)
+        return is_being_resolved(vm, held.as<LazyImport>())
+                   ? Value()
+                   : resolve_binding(vm, &module.dict(), name, held.as<LazyImport>());
     Dict* submodules = vm.state<LazyState>().submodules;
     Str* package = module.dict().get(vm.name("__name__")).or_none().try_as<Str>();
     if (submodules == nullptr || package == nullptr || !module.dict().get(vm.name("__path__"))) return Value();

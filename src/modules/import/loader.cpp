@@ -6,16 +6,16 @@
 #include "builtins/exceptions/layouts.h"
 #include "modules/import/embedded_library.h"
 #include "modules/import/import_lock.h"
+#include "modules/import/lazy.h"
 #include "modules/import/machinery.h"
 #include "modules/import/precompiled.h"
 #include "modules/import/preloading.h"
+#include "runtime/binding/lazy_import.h"
 #include "runtime/containers/dict.h"
 #include "runtime/guard/parties.h"
 #include "runtime/hooks.h"
 #include "runtime/host.h"
 #include "runtime/text/bytes.h"
-#include "runtime/binding/lazy_import.h"
-#include "modules/import/lazy.h"
 
 namespace fathom {
 namespace {

@@ -32,17 +32,24 @@ bool lies_beside_program(Vm& vm, Str& origin) {
 
 }  // namespace
 
-Result<bool> is_initializing(Vm& vm, Value module) { return is_true(vm, TRY(spec_attribute(vm, module, "_initializing"))); }
+Result<bool> is_initializing(Vm& vm, Value module) {
+    return is_true(vm, TRY(spec_attribute(vm, module, "_initializing")));
+}
 
 Result<std::string_view> advise_renaming(Vm& vm, Value module) {
     Str* origin = TRY(origin_of(vm, module));
     if (origin == nullptr || !lies_beside_program(vm, *origin)) return std::string_view();
     Str* name = module.as<Module>().dict().get(vm.name("__name__")).or_none().try_as<Str>();
     if (name != nullptr && is_standard_module(to_utf8(vm, *name))) {
-        return to_utf8(vm, *format_text(vm, "consider renaming '{}' since it has the same name as the standard library module named '{}' and prevents importing that standard library module", origin, name));
+        return to_utf8(vm, *format_text(vm,
+                                        "consider renaming '{}' since it has the same name as the standard library "
+                                        "module named '{}' and prevents importing that standard library module",
+                                        origin, name));
     }
     if (!TRY(is_initializing(vm, module))) return std::string_view();
-    return to_utf8(vm, *format_text(vm, "consider renaming '{}' if it has the same name as a library you intended to import", origin));
+    return to_utf8(
+        vm,
+        *format_text(vm, "consider renaming '{}' if it has the same name as a library you intended to import", origin));
 }
 
 Raised raise_missing_in_module(Vm& vm, Module& module, Str& name) {
@@ -57,7 +64,8 @@ Raised raise_missing_in_module(Vm& vm, Module& module, Str& name) {
         return vm.raise(AttributeError, "partially initialized module '{}'{} has no attribute '{}' {}", module_name,
                         origin != nullptr ? format_text(vm, " from '{}'", origin) : vm.empty_str, name, kReason);
     }
-    if (const Value child = vm.modules->get(*format_text(vm, "{}.{}", module_name, name)); child && TRY(is_initializing(vm, child))) {
+    if (const Value child = vm.modules->get(*format_text(vm, "{}.{}", module_name, name));
+        child && TRY(is_initializing(vm, child))) {
         return vm.raise(AttributeError, "cannot access submodule '{}' of module '{}' {}", name, module_name, kReason);
     }
     return vm.raise(AttributeError, "module '{}' has no attribute '{}'", module_name, name);

@@ -5,15 +5,15 @@
 #include "builtins/exceptions/layouts.h"
 #include "modules/import/absences.h"
 #include "modules/import/finder.h"
+#include "modules/import/lazy.h"
 #include "modules/import/loader.h"
+#include "modules/import/missing_names.h"
 #include "runtime/binding/binding.h"
+#include "runtime/binding/lazy_import.h"
 #include "runtime/code/code.h"
 #include "runtime/containers/dict.h"
 #include "runtime/hooks.h"
 #include "runtime/protocols/iteration.h"
-#include "runtime/binding/lazy_import.h"
-#include "modules/import/missing_names.h"
-#include "modules/import/lazy.h"
 
 namespace fathom {
 namespace {
@@ -112,9 +112,13 @@ Raised raise_missing_name(Vm& vm, Value module, Str* package, Str& name) {
     const std::string_view cause = folders && folders.is<List>() ? TRY(blame_extension(vm, name, folders)) : "";
     const std::string_view advice = cause.empty() ? TRY(advise_renaming(vm, module)) : "";
     Str* message = format_text(vm, "cannot import name {} from {} ({})", shown_name, shown_package,
-                               !advice.empty() ? Piece(advice) : path != nullptr ? Piece(path) : Piece("unknown location"));
+                               !advice.empty()   ? Piece(advice)
+                               : path != nullptr ? Piece(path)
+                                                 : Piece("unknown location"));
     if (cause.empty() && advice.empty() && TRY(is_initializing(vm, module))) {
-        message = format_text(vm, "cannot import name {} from partially initialized module {} (most likely due to a circular import)", shown_name, shown_package);
+        message = format_text(
+            vm, "cannot import name {} from partially initialized module {} (most likely due to a circular import)",
+            shown_name, shown_package);
         if (path != nullptr) message = format_text(vm, "{} ({})", message, path);
     }
     if (!cause.empty()) message = format_text(vm, "{}; {}", message, cause);

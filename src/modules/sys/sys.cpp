@@ -8,6 +8,7 @@
 #include "interpreter/frame_object.h"
 #include "modules/gc.h"
 #include "modules/import/embedded_library.h"
+#include "modules/import/lazy.h"
 #include "modules/import/machinery.h"
 #include "modules/import/standard_names.h"
 #include "modules/import/statement.h"
@@ -19,7 +20,6 @@
 #include "runtime/execution/depth_observer.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
-#include "modules/import/lazy.h"
 
 namespace fathom {
 

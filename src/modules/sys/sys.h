@@ -12,7 +12,7 @@ struct SysState : Object {
 
     Field<List> audit_hooks;
     Field<Str> program_folder;  // what sys.path began with, or null
-    double switch_interval;  // zero until it is set
+    double switch_interval;     // zero until it is set
     int64_t coroutine_origin_depth;
     bool is_finalizing;
 

@@ -2,6 +2,7 @@
 #include "runtime/protocols/attributes.h"
 
 #include "runtime/binding/definition.h"
+#include "runtime/binding/lazy_import.h"
 #include "runtime/binding/module.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/tuple.h"
@@ -11,7 +12,6 @@
 #include "runtime/text/str.h"
 #include "runtime/types/attribute_storage.h"
 #include "runtime/types/descriptor.h"
-#include "runtime/binding/lazy_import.h"
 
 namespace fathom {
 namespace {
