@@ -74,6 +74,10 @@
     X(StoreName,          Read, Name, Unused, Cached)                                                                  \
     X(DeleteName,         Unused, Name, Unused, Plain)                                                                 \
     X(LoadNameOrFree,     Write, Name, Free, Plain)       /* in a class body: the namespace, then the closure */       \
+    X(LoadMemberOrGlobal, Write, Name, Free, Cached)      /* in an annotation scope: __classdict__, which is c; */     \
+    X(LoadMemberOrFree,   Write, Free, Free, Plain)       /* and then the globals, or the closure */                   \
+    X(CheckFormat,        Read, Unused, Unused, Plain)    /* of annotations: only values can be asked for */           \
+    X(MarkAnnotation,     Read, Count, Unused, Plain)     /* adds b to a, the set of annotations that have run */      \
     X(SetupAnnotations,   Unused, Unused, Unused, Plain)  /* give the namespace __annotations__ if it has none */      \
     FATHOM_BINARY_OPCODES(X)                              /* flag: in place, as in += */                               \
     X(Negate,             Write, Read, Unused, Plain)                                                                  \
@@ -131,6 +135,7 @@
     X(ReturnConstant,     Unused, Constant, Unused, Plain)                                                             \
     X(MakeFunction,       Write, Child, Read, Plain)      /* c..: the FunctionParts in flag, then a cell for each */   \
                                                           /* free name of the child */                                 \
+    X(Construct,          Write, Read, Count, Plain)      /* from the c values at b..; flag: the Construction */       \
     X(LoadBuildClass,     Write, Unused, Unused, Plain)                                                                \
     X(MakeGenerator,      Unused, Unused, Unused, Plain)  /* suspend the frame, and return its generator */            \
     X(Yield,              Write, Read, Unused, Plain)     /* a = yield b; flag: an asynchronous generator's item */    \
@@ -229,12 +234,25 @@ inline constexpr OpInfo kOpInfo[] = {FATHOM_OPCODES(FATHOM_AS_INFO)};
 
 constexpr const OpInfo& info_of(Op op) { return kOpInfo[static_cast<size_t>(op)]; }
 
-// The optional inputs of MakeFunction, in the order of their registers: a tuple, a dict, and a tuple that alternates
-// names and values.
+// The optional inputs of MakeFunction, in the order of their registers: a tuple, a dict, and the closure of
+// `__annotate__`, whose unit is the function's first child.
 enum FunctionParts : uint8_t { kHasDefaults = 1, kHasKeywordDefaults = 2, kHasAnnotations = 4 };
 
 // The flag of Import. One that is only possibly lazy is so if `__lazy_modules__` or the mode asks for it.
 enum class Laziness : uint8_t { Never, Possible, Explicit };
+
+// What Construct makes, and from what. A lazy value is a function, or None.
+enum class Construction : uint8_t {
+    TypeVar,  // these four: the name, the lazy bound or constraints, and the lazy default
+    ConstrainedTypeVar,
+    ParamSpec,
+    TypeVarTuple,
+    TypeAlias,        // the type parameters, the name, and the lazy value
+    GenericBase,      // the type parameters
+    GenericFunction,  // the type parameters, and the function that gets them
+    Interpolation,    // the value, its source, the conversion and the format
+    Template,         // a tuple of strings and interpolations
+};
 
 enum class AwaitSite : uint8_t { Await, AsyncEnter, AsyncExit };
 

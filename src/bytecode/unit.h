@@ -57,6 +57,8 @@ enum CodeFlags : uint32_t {
     kIterableCoroutine = 0x100,
     kAsyncGenerator = 0x200,
     kFutureAnnotations = 0x1000000,
+    kHasDocstring = 0x4000000,
+    kMethod = 0x8000000,
 };
 
 enum class LocalKind : uint8_t {

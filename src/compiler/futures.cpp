@@ -11,7 +11,7 @@ using namespace syntax;
 
 bool is_future_statement(const Statement& statement) {
     const auto* import = statement.if_is<ImportFrom>();
-    return import != nullptr && import->module != nullptr && import->module->text == "__future__";
+    return import != nullptr && import->module != nullptr && import->level == 0 && import->module->text == "__future__";
 }
 
 Result<Futures> read_futures(Arena& arena, const Root& root, Diagnostics& diagnostics) {
@@ -31,12 +31,9 @@ Result<Futures> read_futures(Arena& arena, const Root& root, Diagnostics& diagno
             } else if (name == "barry_as_FLUFL") {
                 futures.flags |= kFutureDiamondOperator;
             } else if (std::find(std::begin(kAlwaysOn), std::end(kAlwaysOn), name) == std::end(kAlwaysOn)) {
-                Diagnostic error = diagnostic_at(
-                    statement->range,
-                    name == "braces" ? "not a chance" : join(arena, {"future feature ", name, " is not defined"}));
-                error.end_line = error.line;
-                error.end_offset = Diagnostic::kAbsent;
-                return diagnostics.fail(error);
+                return diagnostics.fail(diagnostic_at(
+                    alias->range,
+                    name == "braces" ? "not a chance" : join(arena, {"future feature ", name, " is not defined"})));
             }
         }
     }

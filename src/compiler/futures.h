@@ -1,4 +1,4 @@
-// Future statements: https://docs.python.org/3.11/reference/simple_stmts.html#future-statements
+// Future statements: https://docs.python.org/3.15/reference/simple_stmts.html#future-statements
 #pragma once
 
 #include <cstdint>

@@ -2,6 +2,7 @@
 // defines each, and the linker binds them, so they cost no indirection and appear in the call graph.
 #pragma once
 
+#include <cstdint>
 #include <string_view>
 
 #include "base/function_ref.h"
@@ -16,6 +17,7 @@ struct Frame;
 struct Function;
 struct LazyImport;
 struct Module;
+enum class Construction : uint8_t;
 
 // ---- Defined in src/interpreter
 
@@ -62,10 +64,12 @@ void add_buffer_methods(Vm& vm, Type& type);
 Result<Buffer> borrow_buffer(Vm& vm, Value owner, bool for_writing);
 // origin[arguments], as types.GenericAlias
 Result<Value> make_generic_alias(Vm& vm, Value origin, Value arguments);
-// left | right, as types.UnionType, or NotImplemented
+// left | right, as typing.Union, or NotImplemented
 Result<Value> make_union(Vm& vm, Value left, Value right);
-// The members of a types.UnionType, or null for any other value.
+// The members of a typing.Union, or null for any other value.
 Tuple* union_members(Value value);
+// What the instruction Construct makes of its inputs.
+Result<Value> construct_for_syntax(Vm& vm, Construction construction, Values parts);
 
 // ---- Defined in src/profiles, for the recursion report
 

@@ -1,10 +1,12 @@
 // The classes of Python functions, their cells, and bound methods.
+#include "builtins/objects/annotations.h"
 #include "builtins/objects/names.h"
 #include "runtime/binding/binding.h"
 #include "runtime/code/linked_code.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/guard/test_guard.h"
+#include "runtime/hooks.h"
 
 namespace fathom {
 namespace {
@@ -20,13 +22,15 @@ consteval Definition read_only_member() {
 // ---- function
 
 Result<Function*> function_new(Vm& vm, Type& /*type*/, Code& code, Dict& globals, Value name, Value defaults,
-                               Value closure) {
+                               Value closure, Value keyword_defaults) {
     if (!name.is_none() && !name.is<Str>()) return vm.raise(TypeError, "arg 3 (name) must be None or string");
     if (!defaults.is_none() && !defaults.is<Tuple>())
         return vm.raise(TypeError, "arg 4 (defaults) must be None or tuple");
     if (!closure.is<Tuple>() && (code.free_count != 0 || !closure.is_none())) {
         return vm.raise(TypeError, "arg 5 (closure) must be {}tuple", closure.is_none() ? "" : "None or ");
     }
+    if (!keyword_defaults.is_none() && !keyword_defaults.is<Dict>())
+        return vm.raise(TypeError, "arg 6 (kwdefaults) must be None or dict");
     const Values cells = closure.is_none() ? Values() : closure.as<Tuple>().values();
     if (cells.size() != code.free_count) {
         return vm.raise(ValueError, "{} requires closure of length {}, not {}", code.name, code.free_count,
@@ -39,6 +43,7 @@ Result<Function*> function_new(Vm& vm, Type& /*type*/, Code& code, Dict& globals
     Function* function = Function::create(vm, code.bound_to(vm, globals));
     function->name = name.try_as<Str>();
     function->defaults = defaults.try_as<Tuple>();
+    function->keyword_defaults = keyword_defaults.try_as<Dict>();
     function->closure = closure.try_as<Tuple>();
     return function;
 }
@@ -77,7 +82,15 @@ Status set_code(Vm& vm, Function& self, Value value) {
                         self.code->free_count, code.free_count);
     }
     if (party_of(*self.code) != Party::Test) TRY(check_code_may_run(vm, code));
+    constexpr uint32_t kFlavors = kGenerator | kCoroutine | kAsyncGenerator;
+    if (((code.flags ^ self.code->flags) & kFlavors) != 0) {
+        TRY(warn(vm, DeprecationWarning,
+                 *format_text(vm,
+                              "Assigning a code object of non-matching type is deprecated (e.g., from a generator to a "
+                              "plain function)")));
+    }
     note_function_change(vm, self, code);
+    if (self.annotations) self.hints(vm);
     // These were the old code's only as long as nobody could tell.
     self.name = get_name(vm, self);
     self.qualified_name = get_qualified_name(vm, self);
@@ -119,18 +132,43 @@ Value get_closure(Vm& vm, Function& self) {
     return copies;
 }
 
-Value get_annotations(Vm& vm, Function& self) {
-    if (self.annotations && self.annotations.is<Dict>()) return self.annotations;
-    Dict* dict = Dict::create(vm);
-    const Values pairs = self.annotations ? self.annotations.as<Tuple>().values() : Values();
-    for (size_t index = 0; index < pairs.size(); index += 2) dict->set(vm, pairs[index].as<Str>(), pairs[index + 1]);
-    return self.annotations = dict;
+Value get_annotate(Vm& vm, Function& self) {
+    return self.annotations ? self.hints(vm).annotate.or_none() : Value::none();
+}
+
+Status set_annotate(Vm& vm, Function& self, Value value) {
+    if (!value) return vm.raise(TypeError, "__annotate__ cannot be deleted");
+    TRY(check_annotate(vm, value));
+    FunctionHints& hints = self.hints(vm);
+    hints.annotate = value.is_none() ? Value() : value;
+    if (hints.annotate) hints.annotations = nullptr;
+    return {};
+}
+
+Result<Dict*> get_annotations(Vm& vm, Function& self) {
+    FunctionHints& hints = self.hints(vm);
+    if (hints.annotations == nullptr) hints.annotations = TRY(evaluate_annotations(vm, hints.annotate));
+    return hints.annotations.get();
 }
 
 Status set_annotations(Vm& vm, Function& self, Value value) {
     if (!value.is_absent_or_none() && !value.is<Dict>())
         return vm.raise(TypeError, "__annotations__ must be set to a dict object");
-    self.annotations = value.or_none().try_as<Dict>();
+    FunctionHints& hints = self.hints(vm);
+    hints.annotations = value.or_none().try_as<Dict>();
+    hints.annotate = Value();
+    return {};
+}
+
+Tuple* get_type_parameters(Vm& vm, Function& self) {
+    const bool has_hints = self.annotations && !self.annotations.is<Tuple>();
+    Tuple* parameters = has_hints ? self.hints(vm).type_parameters.get() : nullptr;
+    return parameters != nullptr ? parameters : vm.empty_tuple;
+}
+
+Status set_type_parameters(Vm& vm, Function& self, Value value) {
+    if (!value || !value.is<Tuple>()) return vm.raise(TypeError, "__type_params__ must be set to a tuple");
+    self.hints(vm).type_parameters = &value.as<Tuple>();
     return {};
 }
 
@@ -151,7 +189,8 @@ Str* function_repr(Vm& vm, Function& self) {
 }
 
 constexpr Definition kFunctionDefinitions[] = {
-    constructor<"__new__(cls, /, code, globals, name=None, argdefs=None, closure=None)", function_new>(),
+    constructor<"__new__(cls, /, code, globals, name=None, argdefs=None, closure=None, kwdefaults=None)",
+                function_new>(),
     method<"__call__(self, /, *args, **kwargs)", call_self>(),
     method<"__get__(self, instance, owner=None, /)", function_get>(),
     method<"__repr__(self, /)", function_repr>(),
@@ -162,6 +201,8 @@ constexpr Definition kFunctionDefinitions[] = {
     property<"__defaults__", binder::read_member<&Function::defaults>, set_defaults>(),
     property<"__kwdefaults__", get_keyword_defaults, set_keyword_defaults>(),
     property<"__annotations__", get_annotations, set_annotations>(),
+    property<"__annotate__", get_annotate, set_annotate>(),
+    property<"__type_params__", get_type_parameters, set_type_parameters>(),
     read_only_member<"__globals__", get_globals>(),
     read_only_member<"__builtins__", get_builtins>(),
     read_only_member<"__closure__", get_closure>(),
@@ -255,6 +296,7 @@ constexpr Definition kMethodDefinitions[] = {
 
 constinit const ClassSpec Function::kClass =
     describe_class<Function>("function", kFunctionDefinitions, kHasDict | kWeakReferable);
+constinit const ClassSpec FunctionHints::kClass = describe_class<FunctionHints>("function_hints");
 constinit const ClassSpec Cell::kClass = describe_class<Cell>("cell", kCellDefinitions);
 constinit const ClassSpec BoundMethod::kClass =
     describe_class<BoundMethod>("method", kMethodDefinitions, kWeakReferable);

@@ -1,6 +1,7 @@
 // The class `module`.
 #include "runtime/binding/module.h"
 
+#include "builtins/objects/annotations.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
 #include "runtime/protocols/iteration.h"
@@ -42,28 +43,13 @@ Result<Value> module_dir(Vm& vm, Module& self) {
     return to_list(vm, names);
 }
 
-Value get_annotations(Vm& vm, Module& self) {
-    Str& name = vm.name("__annotations__");
-    if (!self.dict().get(name)) self.dict().set(vm, name, Dict::create(vm));
-    return self.dict().get(name);
-}
-
-Status set_annotations(Vm& vm, Module& self, Value value) {
-    Str& name = vm.name("__annotations__");
-    if (value) {
-        self.dict().set(vm, name, value);
-    } else if (!self.dict().remove(vm, name)) {
-        return vm.raise_with(AttributeError, &name);
-    }
-    return {};
-}
-
 constexpr Definition kDefinitions[] = {
     constructor<"__new__(cls, /, *args, **kwargs)", module_new>(),
     method<"__init__(self, /, name, doc=None)", module_init>(),
     method<"__repr__(self, /)", module_repr>(),
     method<"__dir__(self, /)", module_dir>(),
-    property<"__annotations__", get_annotations, set_annotations>(),
+    property<"__annotations__", get_module_annotations, set_module_annotations>(),
+    property<"__annotate__", get_module_annotate, set_module_annotate>(),
 };
 
 }  // namespace

@@ -1,4 +1,5 @@
 // The class `type`.
+#include "builtins/objects/annotations.h"
 #include "builtins/objects/names.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
@@ -91,7 +92,7 @@ Result<Value> type_reflected_or(Vm& vm, Value self, Value other) { return make_u
 Status check_settable(Vm& vm, const Type& type, std::string_view name, Value value) {
     if (!type.has(kMutableClass))
         return vm.raise(TypeError, "cannot set '{}' attribute of immutable type '{}'", name, type);
-    if (!value) return vm.raise(TypeError, "cannot delete '{}' attribute of immutable type '{}'", name, type);
+    if (!value) return vm.raise(TypeError, "cannot delete '{}' attribute of type '{}'", name, type);
     return {};
 }
 
@@ -109,6 +110,13 @@ template <FixedText Name>
 Status set_entry(Vm& vm, Type& self, Value value) {
     TRY(check_settable(vm, self, Name.view(), value));
     set_type_attribute(vm, self, intern(vm, Name.view()), value);
+    return {};
+}
+
+// The line would be one of another file.
+Status set_module(Vm& vm, Type& self, Value value) {
+    TRY(set_entry<"__module__">(vm, self, value));
+    if (self.dict->get(vm.name("__firstlineno__"))) set_type_attribute(vm, self, vm.name("__firstlineno__"), {});
     return {};
 }
 
@@ -155,19 +163,9 @@ Status set_abstract_methods(Vm& vm, Type& self, Value names) {
     return {};
 }
 
-Result<Value> get_annotations(Vm& vm, Type& self) {
-    Str& name = vm.name("__annotations__");
-    if (self.is_native) return raise_missing_attribute(vm, &self, name);
-    if (!self.dict->get(name)) set_type_attribute(vm, self, name, Dict::create(vm));
-    return bind_descriptor(vm, self.dict->get(name), {}, &self);
-}
-
-Status set_annotations(Vm& vm, Type& self, Value value) {
-    Str& name = vm.name("__annotations__");
-    TRY(check_settable(vm, self, "__annotations__", &self));
-    if (!value && !self.dict->get(name)) return vm.raise_with(AttributeError, &name);
-    set_type_attribute(vm, self, name, value);
-    return {};
+Value get_type_parameters(Vm& vm, Type& self) {
+    const Value parameters = self.is_native ? Value() : self.dict->get(vm.name("__type_params__"));
+    return parameters ? parameters : vm.empty_tuple;
 }
 
 // The bits of CPython's flags that the library reads.
@@ -233,10 +231,12 @@ constexpr Definition kDefinitions[] = {
     property<"__qualname__", binder::read_member<&Type::qualified_name>,
              set_text<"__qualname__", &Type::qualified_name>>(),
     property<"__bases__", binder::read_member<&Type::bases>, set_bases>(),
-    property<"__module__", get_module, set_entry<"__module__">>(),
+    property<"__module__", get_module, set_module>(),
     property<"__doc__", get_docstring, set_entry<"__doc__">>(),
     property<"__abstractmethods__", get_abstract_methods, set_abstract_methods>(),
-    property<"__annotations__", get_annotations, set_annotations>(),
+    property<"__annotations__", get_class_annotations, set_class_annotations>(),
+    property<"__annotate__", get_class_annotate, set_class_annotate>(),
+    property<"__type_params__", get_type_parameters, set_entry<"__type_params__">>(),
     property<"__dict__", get_dict>(),
     property<"__flags__", get_flags>(),
     property<"__basicsize__", get_basic_size>(),

@@ -1,5 +1,7 @@
 // types.GenericAlias: what `list[int]` is.
-// https://docs.python.org/3.11/library/stdtypes.html#types-genericalias
+// https://docs.python.org/3.15/library/stdtypes.html#types-genericalias
+#include <algorithm>
+
 #include "builtins/types/type_arguments.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
@@ -13,8 +15,10 @@ namespace {
 constexpr std::string_view kOwnAttributes[] = {
     "__class__",      "__origin__",      "__args__",      "__unpacked__",
     "__parameters__", "__mro_entries__", "__reduce_ex__", "__typing_unpacked_tuple_args__",
-    "__reduce__",     "__copy__",        "__deepcopy__",
+    "__reduce__",
 };
+// These would make the alias pass for its origin.
+constexpr std::string_view kWithheldAttributes[] = {"__bases__", "__copy__", "__deepcopy__"};
 
 GenericAlias* create(Vm& vm, Type& type, Value origin, Value arguments) {
     Tuple* packed = arguments.is<Tuple>() ? &arguments.as<Tuple>() : Tuple::of(vm, arguments);
@@ -30,6 +34,20 @@ GenericAlias* vary(Vm& vm, const GenericAlias& alias, Tuple* arguments, bool is_
     return variant;
 }
 
+// The parameters of a callable are a list of types.
+Status append_argument(Vm& vm, StrBuilder& text, Value argument) {
+    if (!argument.is_exactly<List>()) return append_type_argument(vm, text, argument);
+    const auto& items = argument.as<List>();
+    text.append('[');
+    for (size_t index = 0, size = items.size(); index < size; ++index) {
+        if (index >= items.size()) return vm.raise(IndexError, "list index out of range");
+        if (index != 0) text.append(", ");
+        TRY(append_type_argument(vm, text, items[index]));
+    }
+    text.append(']');
+    return {};
+}
+
 Result<Str*> alias_repr(Vm& vm, GenericAlias& self) {
     StrBuilder text(vm);
     if (self.is_unpacked) text.append('*');
@@ -37,7 +55,7 @@ Result<Str*> alias_repr(Vm& vm, GenericAlias& self) {
     text.append(self.arguments->empty() ? "[()" : "[");
     for (size_t index = 0; index < self.arguments->size(); ++index) {
         if (index != 0) text.append(", ");
-        TRY(append_type_argument(vm, text, (*self.arguments)[index]));
+        TRY(append_argument(vm, text, (*self.arguments)[index]));
     }
     text.append(']');
     return text.finish();
@@ -66,9 +84,9 @@ Result<Value> instantiate(Vm& vm, GenericAlias& self, Values positional, Keyword
 }
 
 Result<Value> get_alias_attribute(Vm& vm, GenericAlias& self, Str& name) {
-    for (const std::string_view own : kOwnAttributes) {
-        if (name.equals(own)) return default_get_attribute(vm, &self, intern(vm, name));
-    }
+    const auto is_name = [&](std::string_view each) { return name.equals(each); };
+    if (std::ranges::any_of(kOwnAttributes, is_name) || std::ranges::any_of(kWithheldAttributes, is_name))
+        return default_get_attribute(vm, &self, intern(vm, name));
     return get_attribute(vm, self.origin, intern(vm, name));
 }
 

@@ -74,21 +74,58 @@ Result<Value> substitute(Vm& vm, Value argument, const Tuple& parameters, const 
     return get_item(vm, argument, Tuple::create(vm, subscript->values()));
 }
 
-}  // namespace
+bool is_nested(Value argument) { return argument.is<Tuple>() || argument.is<List>(); }
 
-Result<Tuple*> parameters_of(Vm& vm, Parameterized& generic) {
-    if (generic.parameters != nullptr) return generic.parameters.get();
-    List* found = List::create(vm);
-    for (const Value argument : *generic.arguments) {
+Status collect_parameters(Vm& vm, const Tuple& arguments, List& found) {
+    RecursionLevel level(vm);
+    TRY(level.enter(" in __parameter__ calculation"));
+    for (const Value argument : arguments) {
         vm.poll();
         if (argument.is<Type>()) continue;
         const bool is_variable = static_cast<bool>(TRY(find_attribute(vm, argument, vm.name("__typing_subst__"))));
         Tuple* inner = is_variable ? Tuple::of(vm, argument) : TRY(find_tuple(vm, argument, vm.name("__parameters__")));
+        if (inner == nullptr && is_nested(argument)) TRY(collect_parameters(vm, *TRY(to_tuple(vm, argument)), found));
         for (const Value variable : inner != nullptr ? inner->values() : Values()) {
-            if (index_of(vm, found->values(), variable) == found->size()) found->append(vm, variable);
+            if (index_of(vm, found.values(), variable) == found.size()) found.append(vm, variable);
         }
     }
-    generic.parameters = Tuple::create(vm, found->values());
+    return {};
+}
+
+Result<List*> substitute_each(Vm& vm, const Tuple& arguments, const Tuple& parameters, const Tuple& replacements) {
+    RecursionLevel level(vm);
+    TRY(level.enter(" while substituting type parameters"));
+    List* results = List::create(vm);
+    for (const Value argument : arguments) {
+        vm.poll();
+        if (argument.is<Type>()) {
+            results->append(vm, argument);
+            continue;
+        }
+        if (is_nested(argument)) {
+            List* inner = TRY(substitute_each(vm, *TRY(to_tuple(vm, argument)), parameters, replacements));
+            results->append(vm, argument.is<List>() ? Value(inner) : Tuple::create(vm, inner->values()));
+            continue;
+        }
+        const Value mark = TRY(find_attribute(vm, argument, vm.name("__typing_is_unpacked_typevartuple__")));
+        const bool spreads = mark && TRY(is_true(vm, mark));
+        const Value result = TRY(substitute(vm, argument, parameters, replacements));
+        if (spreads && !result.is<Tuple>()) {
+            return vm.raise(TypeError, "expected __typing_subst__ of {} objects to return a tuple, not {}",
+                            full_type_name(vm, vm.type_of(argument)), full_type_name(vm, vm.type_of(result)));
+        }
+        results->append_all(vm, spreads ? result.as<Tuple>().values() : Values(&result, 1));
+    }
+    return results;
+}
+
+}  // namespace
+
+Result<Tuple*> parameters_of(Vm& vm, Parameterized& generic) {
+    if (generic.parameters != nullptr) return generic.parameters.get();
+    List& found = *List::create(vm);
+    TRY(collect_parameters(vm, *generic.arguments, found));
+    generic.parameters = Tuple::create(vm, found.values());
     return generic.parameters.get();
 }
 
@@ -96,28 +133,17 @@ Result<Tuple*> substitute_arguments(Vm& vm, Parameterized& generic, Value subscr
     const Tuple& parameters = *TRY(parameters_of(vm, generic));
     if (parameters.empty()) return vm.raise(TypeError, "{} is not a generic class", TRY(repr(vm, &generic)));
     const Tuple& replacements = *TRY(match_parameters(vm, generic, parameters, subscript));
-    List* results = List::create(vm);
-    for (const Value argument : *generic.arguments) {
-        vm.poll();
-        if (argument.is<Type>()) {
-            results->append(vm, argument);
-            continue;
-        }
-        const Value spreads = TRY(find_attribute(vm, argument, vm.name("__typing_is_unpacked_typevartuple__")));
-        const Value result = TRY(substitute(vm, argument, parameters, replacements));
-        if (spreads && TRY(is_true(vm, spreads)) && result.is<Tuple>()) {
-            TRY(results->extend(vm, result));
-        } else {
-            results->append(vm, result);
-        }
-    }
-    return Tuple::create(vm, results->values());
+    return Tuple::create(vm, TRY(substitute_each(vm, *generic.arguments, parameters, replacements))->values());
 }
 
 Status append_type_argument(Vm& vm, StrBuilder& text, Value argument) {
     vm.poll();
     if (argument == Value::ellipsis()) {
         text.append("...");
+        return {};
+    }
+    if (argument == &vm.type(kNoneClass)) {
+        text.append("None");
         return {};
     }
     const bool is_alias = TRY(find_attribute(vm, argument, vm.name("__origin__"))) &&

@@ -1,6 +1,6 @@
 // What `list[T]` and `T | None` share: their arguments, and the type variables among them.
 //
-// Type variables are written in Python, in the `typing` module, and are known here by their `__typing_*__` attributes.
+// Type variables are known here by their `__typing_*__` attributes.
 #pragma once
 
 #include "runtime/containers/tuple.h"
@@ -27,12 +27,19 @@ struct GenericAlias : Parameterized {
     }
 };
 
+extern const ClassSpec kUnionClass;
+
 // The type variables in the arguments, each once, in order.
 Result<Tuple*> parameters_of(Vm& vm, Parameterized& generic);
 // The arguments of generic[subscript].
 Result<Tuple*> substitute_arguments(Vm& vm, Parameterized& generic, Value subscript);
 // A class by its name, and anything else by its repr.
 Status append_type_argument(Vm& vm, StrBuilder& text, Value argument);
+// Union[members], which takes whatever `typing` takes for a type.
+Result<Value> make_checked_union(Vm& vm, Values members);
+// `__or__` and `__ror__` in those terms.
+Result<Value> join_checked(Vm& vm, Value left, Value right);
+Result<Value> join_checked_reflected(Vm& vm, Value right, Value left);
 // `__ror__`
 Result<Value> make_reflected_union(Vm& vm, Value right, Value left);
 

@@ -20,6 +20,7 @@ void Emitter::assign(const Expression& target, Register value) {
         store(name->id, value);
     } else if (const auto* attribute = target.if_is<Attribute>()) {
         check_assignable(attribute->attr);
+        note_static_attribute(*attribute);
         const Register owner = evaluate(*attribute->value);
         locate(attribute_range(target.range, *attribute));
         code_.emit(Op::SetAttribute, value, owner, name_constant(attribute->attr));
@@ -203,11 +204,7 @@ void Emitter::generate_annotated(const AnnAssign& statement) {
     } else {
         check_assignable(target.as<Name>().id);
     }
-    if (!scope_->has_namespace()) return;
-    const Register annotation = push_annotation(*statement.annotation);
-    if (statement.simple == 0) return;
-    const Register annotations = push_result(Op::LoadName, constants_.add_string("__annotations__"));
-    code_.emit(Op::SetItem, annotation, annotations, push_constant(name_constant(target.as<Name>().id)));
+    if (scope_->has_namespace() && statement.simple != 0 && target.is(Tag::Name)) record_annotation(statement);
 }
 
 void Emitter::generate_deletion(const Expression& target) {
@@ -217,6 +214,7 @@ void Emitter::generate_deletion(const Expression& target) {
     if (const auto* name = target.if_is<Name>()) {
         erase(name->id);
     } else if (const auto* attribute = target.if_is<Attribute>()) {
+        check_assignable(attribute->attr, "delete");
         const Register owner = evaluate(*attribute->value);
         locate(attribute_range(target.range, *attribute));
         code_.emit(Op::DeleteAttribute, 0, owner, name_constant(attribute->attr));

@@ -46,7 +46,7 @@ void Emitter::compile_comprehension(const Expression& node, Register into) {
 void Emitter::compile_generator_expression(const Expression& node, Register into) {
     const Register block = top();
     const ForClause& first = *parts_of_comprehension(node).clauses[0];
-    make_function(block, node, 0, block);
+    make_function(block, compilation_.scopes.of(node), 0, block);
     const Register iterable = evaluate(*first.iter);
     produce(block + 1, first.is_async != 0 ? Op::GetAsyncIterator : Op::MakeIterator, block + 1, iterable);
     produce(block, Op::Call, into, block, 1);
@@ -82,17 +82,28 @@ void Emitter::generate_clauses(const Expression& node, size_t index, Register st
         return code_.bind(next);
     }
     const bool is_async = clause.is_async != 0;
-    run_loop(index == 0 ? state : start_loop(*clause.iter, is_async), is_async, *clause.target, body);
+    run_loop(index == 0 ? state : start_loop(*clause.iter, is_async), is_async, clause.target, body);
 }
 
 void Emitter::generate_element(const Expression& node, Register result) {
     const Register mark = top();
     const ComprehensionParts parts = parts_of_comprehension(node);
-    if (node.is(Tag::DictComp)) {
+    const auto* starred = parts.element->if_is<Starred>();
+    const auto yield = [&](Register place, Register item) {
+        produce(place, Op::Yield, place, item, 0, scope_->is_coroutine ? 1 : 0);
+    };
+    if (node.is(Tag::DictComp) && parts.value == nullptr) {
+        code_.emit(Op::DictUpdate, result, evaluate(*parts.element));
+    } else if (node.is(Tag::DictComp)) {
         const Register key = hold(*parts.element, parts.value);
         code_.emit(Op::DictInsert, result, key, evaluate(*parts.value));
+    } else if (node.is(Tag::GeneratorExp) && starred != nullptr) {
+        run_loop(start_loop(*starred->value, false), false, nullptr,
+                 [&](Label /*next*/) { yield(top() - 1, top() - 1); });
     } else if (node.is(Tag::GeneratorExp)) {
-        produce(mark, Op::Yield, mark, evaluate(*parts.element), 0, scope_->is_coroutine ? 1 : 0);
+        yield(mark, evaluate(*parts.element));
+    } else if (starred != nullptr) {
+        code_.emit(node.is(Tag::ListComp) ? Op::ListExtend : Op::SetUpdate, result, evaluate(*starred->value));
     } else {
         code_.emit(node.is(Tag::ListComp) ? Op::ListAppend : Op::SetAdd, result, evaluate(*parts.element));
     }

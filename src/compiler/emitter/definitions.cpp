@@ -1,30 +1,34 @@
 // Definitions of functions and classes, as the code around them sees them.
 #include "compiler/emitter/emitter.h"
-#include "syntax/unparser.h"
 
 namespace fathom::compiler {
 
-void Emitter::make_function(Register mark, const Node& node, uint8_t parts, Register into) {
-    Scope& inner = compilation_.scopes.of(node);
+void Emitter::make_function(Register mark, Scope& inner, uint8_t parts, Register into) {
+    Scope* annotations = inner.kind == Scope::Kind::Function ? inner.annotations : nullptr;
     // A `finally` is generated many times, but what it defines is compiled once.
     if (inner.child_index < 0) {
         inner.child_index = static_cast<int32_t>(children_.size());
-        children_.push_back(Emitter(compilation_, inner, this).generate());
+        const Unit* annotate = annotations != nullptr ? Emitter(compilation_, *annotations, this).generate() : nullptr;
+        Emitter emitter(compilation_, inner, this);
+        if (annotate != nullptr) emitter.children_.push_back(annotate);
+        children_.push_back(emitter.generate());
+    }
+    // Few programs ever ask for `__annotate__`, so only its closure is made now.
+    if (annotations != nullptr) {
+        const Register closure = top();
+        for (const Symbol* variable : annotations->free_variables) push_cell(*variable);
+        produce(closure, Op::BuildTuple, closure, closure, top() - closure);
+        parts |= kHasAnnotations;
     }
     for (const Symbol* variable : inner.free_variables) push_cell(*variable);
     produce(mark, Op::MakeFunction, into, inner.child_index, mark, parts);
 }
 
-Register Emitter::push_annotation(const Expression& annotation) {
-    if (compilation_.futures.postpones_annotations()) return push_string(unparse(arena_, annotation));
-    const auto* starred = annotation.if_is<Starred>();
-    if (starred == nullptr) return push(annotation);
-    const Register value = push(*starred->value);
-    code_.emit(Op::Unpack, value, value, 1);
-    return value;
-}
-
-uint8_t Emitter::push_function_parts(const Parameters& parameters, const Expression* returns, bool is_annotated) {
+uint8_t Emitter::push_defaults(const Parameters& parameters) {
+    for_each_parameter(parameters, [&](const Parameter& parameter) {
+        const Located located(*this, parameter.range);
+        check_assignable(parameter.arg);
+    });
     uint8_t parts = 0;
     if (!parameters.defaults.empty()) {
         compile_sequence(parameters.defaults, Tag::TupleDisplay, top());
@@ -38,27 +42,6 @@ uint8_t Emitter::push_function_parts(const Parameters& parameters, const Express
         parts |= kHasKeywordDefaults;
     }
     if ((parts & kHasKeywordDefaults) != 0) build(defaults);
-
-    Collection annotations{top()};
-    const auto annotate = [&](std::string_view name, const Expression* annotation) {
-        if (annotation == nullptr || !is_annotated) return;
-        push_string(name);
-        gather_top(annotations);
-        push_annotation(*annotation);
-        gather_top(annotations);
-        parts |= kHasAnnotations;
-    };
-    using Group = std::span<Parameter* const>;
-    for (const Group group : {Group(parameters.args), Group(parameters.posonlyargs), Group(&parameters.vararg, 1),
-                              Group(parameters.kwonlyargs), Group(&parameters.kwarg, 1)}) {
-        for (const Parameter* parameter : group) {
-            if (parameter == nullptr) continue;
-            check_assignable(parameter->arg);
-            annotate(mangled(parameter->arg)->text, parameter->annotation);
-        }
-    }
-    annotate("return", returns);
-    if ((parts & kHasAnnotations) != 0) finish(annotations, Tag::TupleDisplay, annotations.base);
     return parts;
 }
 
@@ -77,17 +60,23 @@ void Emitter::define(Identifier name, Expressions decorators, FunctionRef<void(R
 
 void Emitter::generate_function(const FunctionDef& definition) {
     define(definition.name, definition.decorator_list, [&](Register into) {
+        if (!definition.type_params.empty()) return call_generic(definition, into);
         const Register mark = top();
-        make_function(mark, definition, push_function_parts(*definition.args, definition.returns, true), into);
+        make_function(mark, compilation_.scopes.of(definition), push_defaults(*definition.args), into);
     });
+}
+
+void Emitter::make_class(const ClassDef& definition, Expressions bases, Register into) {
+    const Register block = push_result(Op::LoadBuildClass);
+    make_function(top(), compilation_.scopes.of(definition), 0, top());
+    push_string(definition.name->text);
+    call(block, false, bases, definition.keywords, into);
 }
 
 void Emitter::generate_class(const ClassDef& definition) {
     define(definition.name, definition.decorator_list, [&](Register into) {
-        const Register block = push_result(Op::LoadBuildClass);
-        make_function(top(), definition, 0, top());
-        push_string(definition.name->text);
-        call(block, false, definition.bases, definition.keywords, into);
+        definition.type_params.empty() ? make_class(definition, definition.bases, into)
+                                       : call_generic(definition, into);
     });
 }
 

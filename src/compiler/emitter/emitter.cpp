@@ -8,8 +8,9 @@
 
 namespace fathom::compiler {
 
-Emitter::Emitter(Compilation& compilation, Scope& scope, const Emitter* parent)
+Emitter::Emitter(Compilation& compilation, Scope& scope, Emitter* parent)
     : compilation_(compilation),
+      parent_(parent),
       arena_(compilation.arena),
       unit_scope_(scope),
       scope_(&scope),
@@ -17,8 +18,9 @@ Emitter::Emitter(Compilation& compilation, Scope& scope, const Emitter* parent)
       code_(arena_),
       constants_(arena_),
       locals_(arena_),
-      children_(arena_) {
-    describe_unit(parent);
+      children_(arena_),
+      static_attributes_(arena_) {
+    describe_unit();
 }
 
 void Emitter::fail(const Range& range, std::initializer_list<std::string_view> parts) {

@@ -32,12 +32,14 @@ struct Compilation {
     bool has_failed = false;
     using Count = std::pair<const void* const, size_t>;
     std::map<const void*, size_t, std::less<>, ArenaAllocator<Count>> finally_copies{ArenaAllocator<Count>(arena)};
+    // The index of each conditional annotation.
+    std::map<const void*, size_t, std::less<>, ArenaAllocator<Count>> conditions{ArenaAllocator<Count>(arena)};
 };
 
 class Emitter {
 public:
     // `parent` is the emitter of the enclosing unit, or null.
-    Emitter(Compilation& compilation, Scope& scope, const Emitter* parent);
+    Emitter(Compilation& compilation, Scope& scope, Emitter* parent);
 
     const Unit* generate();
 
@@ -46,7 +48,7 @@ private:
     static constexpr size_t kMostPushed = 32;
 
     struct Variable {
-        enum class Access : uint8_t { Local, Cell, Free, Global, Namespace };
+        enum class Access : uint8_t { Local, Cell, Free, Global, Namespace, MemberOrGlobal, MemberOrFree };
 
         Access access;
         int32_t index;  // a register, or a place in the closure
@@ -112,14 +114,15 @@ private:
     Register push_constant(int32_t constant) { return push_result(Op::LoadConstant, constant); }
     Register push_none() { return push_constant(constants_.add_none()); }
     Register push_string(std::string_view text) { return push_constant(constants_.add_string(text)); }
-    Identifier mangled(Identifier name) { return compilation_.identifiers.mangle(scope_->class_name, name); }
+    Identifier mangled(Identifier name) { return scope_->mangle(compilation_.identifiers, name); }
+    Identifier identifier(std::string_view text) { return compilation_.identifiers.intern(text); }
     int32_t name_constant(Identifier name) { return constants_.add_name(mangled(name)); }
     // The place of the first name that an earlier one equals.
     std::optional<size_t> find_repeat(std::span<const Identifier> names);
 
     // units.cpp
-    void describe_unit(const Emitter* parent);
-    std::string_view qualify(const Emitter& parent) const;
+    void describe_unit();
+    std::string_view qualify(std::string_view name) const;
     std::string_view scope_name() const;
     void declare_locals();
     void declare_comprehension_variables();
@@ -128,6 +131,8 @@ private:
     void store_attribute(std::string_view name, Register temporary);  // in the namespace; pops the value
     void generate_namespace_body(Statements body, bool may_have_docstring);
     void generate_class_body(const ClassDef& definition);
+    void note_static_attribute(const Attribute& target);
+    void store_static_attributes();
 
     // variables.cpp
     Variable resolve(Identifier name);
@@ -155,6 +160,8 @@ private:
     void compile_subscript(const Subscript& node, Register into);
     void compile_formatted(const FormattedValue& node, Register into);
     void compile_joined(const JoinedStr& node, Register into);
+    void compile_interpolation(const Interpolation& node, Register into);
+    void construct(Register mark, Construction construction, Register into);  // from what was pushed since `mark`
     void compile_suspension(const Expression& node, Register into);
     void await(Register mark, Register into, Register awaited, AwaitSite site);
     bool can_await() const;
@@ -222,7 +229,7 @@ private:
     void generate_while(const While& statement);
     void generate_for(const For& statement);
     Register start_loop(const Expression& iterable, bool is_async);
-    void run_loop(Register state, bool is_async, const Expression& target, FunctionRef<void(Label next)> body);
+    void run_loop(Register state, bool is_async, const Expression* target, FunctionRef<void(Label next)> body);
     void generate_raise(const Raise& statement);
     void generate_assert(const Assert& statement);
 
@@ -255,10 +262,27 @@ private:
     void generate_function(const FunctionDef& definition);
     void generate_class(const ClassDef& definition);
     void define(Identifier name, Expressions decorators, FunctionRef<void(Register into)> make);
-    uint8_t push_function_parts(const Parameters& parameters, const Expression* returns, bool is_annotated);
+    void make_class(const ClassDef& definition, Expressions bases, Register into);
+    uint8_t push_defaults(const Parameters& parameters);
+    // The defaults that `parts` names have been pushed from `mark` on.
+    void make_function(Register mark, Scope& inner, uint8_t parts, Register into);
+
+    // annotations.cpp
     Register push_annotation(const Expression& annotation);
-    // The parts have been pushed from `mark` on.
-    void make_function(Register mark, const Node& node, uint8_t parts, Register into);
+    Register push_sole_item_if_starred(const Expression& value);
+    void generate_annotate_body();
+    void prepare_annotations();
+    void record_annotation(const AnnAssign& statement);
+    Register push_conditions();
+
+    // generics.cpp
+    void call_generic(const Statement& definition, Register into);
+    void generate_generic_body();
+    Register push_type_parameters(std::span<TypeParameter*> parameters);
+    void push_lazy_value(const Expression* value);
+    void generate_lazy_value_body();
+    void generate_type_alias(const TypeAlias& statement);
+    void make_type_alias(const TypeAlias& statement, Register parameters, Register into);
 
     // patterns.cpp
     void generate_match(const Match& statement);
@@ -274,6 +298,7 @@ private:
     void check_mapping_keys(const MatchMapping& pattern);
 
     Compilation& compilation_;
+    Emitter* parent_;
     Arena& arena_;
     Scope& unit_scope_;
     Scope* scope_;  // the unit's, or that of a comprehension inlined in it
@@ -282,6 +307,7 @@ private:
     ConstantPool constants_;
     ArenaVector<Local> locals_;
     ArenaVector<const Unit*> children_;
+    ArenaVector<Identifier> static_attributes_;  // of a class: what its functions assign on `self`
     Block* block_ = nullptr;
     bool is_within_try_ = false;
     Range last_comparison_;  // in a condition; a failed assertion points at it

@@ -121,7 +121,11 @@ void Emitter::compile_operation(const Expression& node, Register into) {
             return produce_copy(mark, into, value);
         }
         case Tag::Lambda:
-            return make_function(mark, node, push_function_parts(*node.as<Lambda>().args, nullptr, false), into);
+            return make_function(mark, compilation_.scopes.of(node), push_defaults(*node.as<Lambda>().args), into);
+        case Tag::Interpolation: return compile_interpolation(node.as<Interpolation>(), into);
+        case Tag::TemplateStr:
+            compile_sequence(node.as<TemplateStr>().values, Tag::TupleDisplay, mark);
+            return construct(mark, Construction::Template, into);
         case Tag::SliceBounds: {
             const auto& bounds = node.as<SliceBounds>();
             for (const Expression* bound : {bounds.lower, bounds.upper, bounds.step}) push_or_none(bound);
@@ -187,9 +191,22 @@ void Emitter::compile_joined(const JoinedStr& node, Register into) {
     produce(mark, Op::CallMethod, into, mark, 1);
 }
 
+void Emitter::construct(Register mark, Construction construction, Register into) {
+    produce(mark, Op::Construct, into, mark, top() - mark, static_cast<uint8_t>(construction));
+}
+
+void Emitter::compile_interpolation(const Interpolation& node, Register into) {
+    const Register mark = push(*node.value);
+    push_constant(constants_.add(*node.str));
+    const int32_t conversion = node.conversion;
+    conversion == -1 ? push_none() : push_string(conversion == 's' ? "s" : conversion == 'r' ? "r" : "a");
+    node.format_spec != nullptr ? push(*node.format_spec) : push_string("");
+    construct(mark, Construction::Interpolation, into);
+}
+
 bool Emitter::can_await() const {
     if (scope_->kind == Scope::Kind::Module) return compilation_.options.allow_top_level_await;
-    return scope_->is_comprehension() || scope_->node->is(Tag::AsyncFunctionDef);
+    return scope_->is_comprehension() || (scope_->kind == Scope::Kind::Function && scope_->is_coroutine);
 }
 
 void Emitter::await(Register mark, Register into, Register awaited, AwaitSite site) {
@@ -203,7 +220,7 @@ void Emitter::compile_suspension(const Expression& node, Register into) {
         if (!can_await()) fail({"'await' outside ", scope_->has_namespace() ? "function" : "async function"});
         return await(mark, into, evaluate(*awaiting->value), AwaitSite::Await);
     }
-    if (scope_->has_namespace()) fail({"'yield' outside function"});
+    if (scope_->has_namespace()) fail({node.is(Tag::Yield) ? "'yield'" : "'yield from'", " outside function"});
     if (const auto* delegation = node.if_is<YieldFrom>()) {
         if (scope_->is_coroutine) fail({"'yield from' inside async function"});
         produce(mark, Op::GetYieldFrom, mark, evaluate(*delegation->value));

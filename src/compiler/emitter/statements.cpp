@@ -21,6 +21,7 @@ void Emitter::generate(const Statement& statement) {
         case Tag::FunctionDef:
         case Tag::AsyncFunctionDef: return generate_function(statement.as<FunctionDef>());
         case Tag::ClassDef: return generate_class(statement.as<ClassDef>());
+        case Tag::TypeAlias: return generate_type_alias(statement.as<TypeAlias>());
         case Tag::Return: return generate_return(statement.as<Return>());
         case Tag::Assign: return generate_assignment(statement.as<Assign>().targets, *statement.as<Assign>().value);
         case Tag::AugAssign: return generate_augmented(statement.as<AugAssign>());
@@ -89,10 +90,10 @@ Register Emitter::start_loop(const Expression& iterable, bool is_async) {
     return state;
 }
 
-// Falls through when the items run out, with the state popped.
-void Emitter::run_loop(Register state, bool is_async, const Expression& target, FunctionRef<void(Label next)> body) {
+// Falls through when the items run out, with the state popped. With no target, the item is on top for the body.
+void Emitter::run_loop(Register state, bool is_async, const Expression* target, FunctionRef<void(Label next)> body) {
     const Register mark = top();
-    const Register item = local_of(target).value_or(mark);
+    const Register item = target != nullptr ? local_of(*target).value_or(mark) : mark;
     const Label next = code_.new_label();
     const SourceRange place = code_.range;
     const Label head = is_async ? code_.begin_loop() : code_.begin_loop_at(next);
@@ -105,9 +106,12 @@ void Emitter::run_loop(Register state, bool is_async, const Expression& target, 
         code_.assume_bound(item);
         code_.set_top(std::max(mark, item + 1));
     }
-    assign(target, item);
-    code_.set_top(mark);
+    if (target != nullptr) {
+        assign(*target, item);
+        code_.set_top(mark);
+    }
     body(next);
+    code_.set_top(mark);
     code_.bind(next);
     code_.range = place;
     if (is_async) {
@@ -124,7 +128,7 @@ void Emitter::generate_for(const For& statement) {
     const bool is_async = statement.is(Tag::AsyncFor);
     if (is_async && !can_await()) fail({"'async for' outside async function"});
     const Label done = code_.new_label();
-    run_loop(start_loop(*statement.iter, is_async), is_async, *statement.target, [&](Label next) {
+    run_loop(start_loop(*statement.iter, is_async), is_async, statement.target, [&](Label next) {
         const Block loop{.kind = Block::Kind::Loop, .on_break = done, .on_continue = next};
         within(loop, code_.protection, [&] { generate(statement.body); });
     });

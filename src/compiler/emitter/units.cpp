@@ -1,6 +1,7 @@
 // A unit as a whole: its header, its locals, and how each kind of body begins and ends.
 #include <algorithm>
 
+#include "compiler/docstrings.h"
 #include "compiler/emitter/emitter.h"
 #include "syntax/text.h"
 
@@ -12,6 +13,7 @@ bool is_function_definition(const Node& node) { return node.is(Tag::FunctionDef)
 std::string_view name_of(const Node& node) {
     if (is_function_definition(node)) return node.as<FunctionDef>().name->text;
     if (node.is(Tag::ClassDef)) return node.as<ClassDef>().name->text;
+    if (node.is(Tag::TypeAlias)) return node.as<TypeAlias>().name->as<Name>().id->text;
     switch (node.node_tag) {
         case Tag::Lambda: return "<lambda>";
         case Tag::GeneratorExp: return "<genexpr>";
@@ -19,6 +21,15 @@ std::string_view name_of(const Node& node) {
         case Tag::SetComp: return "<setcomp>";
         case Tag::DictComp: return "<dictcomp>";
         default: return "<module>";
+    }
+}
+
+std::string_view name_of(Arena& arena, const Scope& scope) {
+    switch (scope.kind) {
+        case Scope::Kind::Annotations: return "__annotate__";
+        case Scope::Kind::TypeParameters: return join(arena, {"<generic parameters of ", name_of(*scope.node), ">"});
+        case Scope::Kind::LazyValue: return scope.owner_name->text;
+        default: return name_of(*scope.node);
     }
 }
 
@@ -42,6 +53,7 @@ uint32_t function_flags(const Scope& scope) {
     for (const Scope* outer = scope.parent; outer != nullptr && (flags & kNested) == 0; outer = outer->parent) {
         if (!outer->has_namespace()) flags |= kNested;
     }
+    if (scope.parent->kind == Scope::Kind::Class && !scope.is_annotation_scope()) flags |= kMethod;
     if (scope.is_generator) return flags | (scope.is_coroutine ? kAsyncGenerator : kGenerator);
     return scope.is_coroutine ? flags | kCoroutine : flags;
 }
@@ -50,40 +62,46 @@ uint32_t function_flags(const Scope& scope) {
 
 std::string_view Emitter::scope_name() const { return name_of(*scope_->node); }
 
-std::string_view Emitter::qualify(const Emitter& parent) const {
-    const std::string_view name = unit_.header.name;
-    const Scope* outer = unit_scope_.parent;
-    if (!name.starts_with('<')) {
+// An annotation scope adds nothing to the names of what it defines.
+std::string_view Emitter::qualify(std::string_view name) const {
+    const Emitter* outer = parent_->unit_scope_.is_annotation_scope() ? parent_->parent_ : parent_;
+    const Scope& scope = outer->unit_scope_;
+    if (scope.kind == Scope::Kind::Module) return name;
+    if (!unit_scope_.is_annotation_scope() && !name.starts_with('<')) {
         IdentifierTable& identifiers = compilation_.identifiers;
-        const Symbol* symbol = outer->find(identifiers.mangle(outer->class_name, identifiers.intern(name)));
+        const Symbol* symbol = scope.find(scope.mangle(identifiers, identifiers.intern(name)));
         if (symbol != nullptr && symbol->is_global) return name;
     }
-    std::string_view path = name;
-    for (; outer->kind == Scope::Kind::Comprehension; outer = outer->parent) {
-        path = join(arena_, {name_of(*outer->node), ".", path});
-    }
-    if (outer->kind == Scope::Kind::Module) return path;
     return join(arena_,
-                {parent.unit_.header.qualified_name, outer->kind == Scope::Kind::Function ? ".<locals>." : ".", path});
+                {outer->unit_.header.qualified_name, scope.kind == Scope::Kind::Function ? ".<locals>." : ".", name});
 }
 
-void Emitter::describe_unit(const Emitter* parent) {
+void Emitter::describe_unit() {
     const Node& node = *unit_scope_.node;
     UnitHeader& header = unit_.header;
-    header.name = name_of(node);
-    header.qualified_name = parent != nullptr ? qualify(*parent) : header.name;
-    header.first_line = first_line_of(node);
+    header.name = header.qualified_name = name_of(arena_, unit_scope_);
+    const bool annotates_function = unit_scope_.kind == Scope::Kind::Annotations && is_function_definition(node);
+    if (annotates_function) header.qualified_name = join(arena_, {name_of(node), ".", header.name});
+    if (parent_ != nullptr) header.qualified_name = qualify(header.qualified_name);
+    header.first_line = annotates_function ? std::max(node.range.line, 1) : first_line_of(node);
     header.free_count = unit_scope_.free_variables.size();
     header.flags = compilation_.futures.flags;
     if (!unit_scope_.has_namespace()) header.flags |= function_flags(unit_scope_);
-    if (parent == nullptr && unit_scope_.is_coroutine && can_await()) header.flags |= kCoroutine;
+    if (unit_scope_.is_annotation_scope()) {
+        header.positional_count = std::ranges::count_if(unit_scope_.symbols, &Symbol::is_parameter);
+        header.positional_only_count = header.positional_count;
+        return;
+    }
+    if (parent_ == nullptr && unit_scope_.is_coroutine && can_await()) header.flags |= kCoroutine;
     if (node.is(Tag::GeneratorExp)) header.positional_count = 1;
     if (node.is(Tag::Lambda)) describe_parameters(*node.as<Lambda>().args, header);
     if (!is_function_definition(node)) return;
     describe_parameters(*node.as<FunctionDef>().args, header);
     const Datum* docstring = docstring_of(node.as<FunctionDef>().body);
     header.has_docstring = docstring != nullptr && compilation_.options.optimize < 2;
-    if (header.has_docstring) header.docstring = docstring->text;
+    if (!header.has_docstring) return;
+    header.docstring = dedent_docstring(arena_, docstring->text);
+    header.flags |= kHasDocstring;
 }
 
 Register Emitter::add_local(Symbol* symbol, std::string_view name, LocalKind kind) {
@@ -126,7 +144,9 @@ void Emitter::declare_locals() {
     ArenaVector<Symbol*> cells(arena_);
     if (unit_scope_.has_namespace()) {
         parameter_count = 1 + add_local(nullptr, ".namespace", LocalKind::Hidden);
-        if (unit_scope_.class_cell != nullptr) cells.push_back(unit_scope_.class_cell);
+        for (Symbol* cell : {unit_scope_.class_cell, unit_scope_.class_dict_cell, unit_scope_.conditions_cell}) {
+            if (cell != nullptr) cells.push_back(cell);
+        }
     } else {
         for (Symbol* symbol : unit_scope_.symbols) {
             arena_.budget().poll();
@@ -139,6 +159,7 @@ void Emitter::declare_locals() {
             }
         }
     }
+    if (unit_scope_.kind == Scope::Kind::Annotations) locals_[0].name = "format";
     sort_by_name(arena_.budget(), cells);
     for (Symbol* cell : cells) add_local(cell, cell->name->text, LocalKind::Cell);
     declare_comprehension_variables();
@@ -169,6 +190,9 @@ const Unit* Emitter::generate() {
 }
 
 void Emitter::generate_body() {
+    if (unit_scope_.kind == Scope::Kind::Annotations) return generate_annotate_body();
+    if (unit_scope_.kind == Scope::Kind::TypeParameters) return generate_generic_body();
+    if (unit_scope_.kind == Scope::Kind::LazyValue) return generate_lazy_value_body();
     const Node& node = *unit_scope_.node;
     switch (node.node_tag) {
         case Tag::FunctionDef:
@@ -187,19 +211,51 @@ void Emitter::store_attribute(std::string_view name, Register temporary) {
 }
 
 void Emitter::generate_namespace_body(Statements body, bool may_have_docstring) {
-    if (unit_scope_.has_annotations) code_.emit(Op::SetupAnnotations);
+    prepare_annotations();
     const Datum* docstring = may_have_docstring ? docstring_of(body) : nullptr;
     if (docstring != nullptr && compilation_.options.optimize < 2) {
         locate(body[0]->range);
-        store_attribute("__doc__", push_string(docstring->text));
+        store_attribute("__doc__", push_string(dedent_docstring(arena_, docstring->text)));
     }
     generate(body);
+}
+
+void Emitter::note_static_attribute(const Attribute& target) {
+    if (!is_name(*target.value, "self")) return;
+    Emitter* outer = parent_;
+    while (outer != nullptr && outer->unit_scope_.kind != Scope::Kind::Class) outer = outer->parent_;
+    if (outer != nullptr) outer->static_attributes_.push_back(target.attr);
+}
+
+void Emitter::store_static_attributes() {
+    ArenaVector<Identifier>& names = static_attributes_;
+    std::sort(names.begin(), names.end(), [&](Identifier left, Identifier right) {
+        arena_.budget().poll();
+        return left->text < right->text;
+    });
+    names.erase(std::unique(names.begin(), names.end()), names.end());
+    store_attribute("__static_attributes__", push_constant(constants_.add_names(names)));
 }
 
 void Emitter::generate_class_body(const ClassDef& definition) {
     store_attribute("__module__", push_result(Op::LoadName, constants_.add_string("__name__")));
     store_attribute("__qualname__", push_string(unit_.header.qualified_name));
+    store_attribute("__firstlineno__", push_constant(constants_.add_integer(unit_.header.first_line)));
+    if (!definition.type_params.empty()) {
+        store_attribute("__type_params__",
+                        push_result(Op::LoadFree, resolve(identifier(kTypeParametersVariable)).index));
+    }
+    constexpr Register kNamespace = 0;
+    const Symbol* class_dict = unit_scope_.class_dict_cell;
+    if (class_dict != nullptr) code_.emit(Op::StoreCell, class_dict->slot, kNamespace);
     generate_namespace_body(definition.body, true);
+    if (unit_scope_.annotations != nullptr) {
+        const Register annotate = top();
+        make_function(annotate, *unit_scope_.annotations, 0, annotate);
+        store_attribute("__annotate_func__", annotate);
+    }
+    store_static_attributes();
+    if (class_dict != nullptr) store_attribute("__classdictcell__", push_copy(class_dict->slot));
     if (const Symbol* cell = unit_scope_.class_cell) {
         store_attribute("__classcell__", push_copy(cell->slot));
         code_.emit(Op::Return, cell->slot);

@@ -8,13 +8,17 @@ Emitter::Variable Emitter::resolve(Identifier name) {
     name = mangled(name);
     const Symbol* symbol = scope_->find(name);
     const Symbol* definition = symbol != nullptr ? symbol->definition : nullptr;
+    const bool is_member_first = scope_->visible_class != nullptr && symbol != nullptr && !symbol->is_global &&
+                                 name->text != kClassDictVariable && name->text != kConditionsVariable;
     if (definition == nullptr) {
+        if (is_member_first) return {MemberOrGlobal, 0, name};
         const bool is_global = !scope_->has_namespace() || (symbol != nullptr && symbol->is_global);
         return {is_global ? Global : Namespace, 0, name};
     }
     if (definition == symbol && scope_->has_namespace()) return {Namespace, 0, name};
     if (definition->scope->host != &unit_scope_) {
-        return {Free, static_cast<int32_t>(unit_scope_.free_index(*definition)), name, definition};
+        return {is_member_first ? MemberOrFree : Free, static_cast<int32_t>(unit_scope_.free_index(*definition)), name,
+                definition};
     }
     return {definition->is_captured ? Cell : Local, definition->slot, name, definition};
 }
@@ -37,11 +41,16 @@ Register Emitter::read_local(Register local) {
 
 void Emitter::load(const Variable& variable, Register into) {
     const auto name = [&] { return constants_.add_name(variable.name); };
+    const auto class_dict = [&] { return resolve(identifier(kClassDictVariable)).index; };
     switch (variable.access) {
         case Variable::Access::Local: return produce_copy(top(), into, read_local(variable.index));
         case Variable::Access::Cell: return produce(top(), Op::LoadCell, into, variable.index);
         case Variable::Access::Global: return produce(top(), Op::LoadGlobal, into, name());
         case Variable::Access::Namespace: return produce(top(), Op::LoadName, into, name());
+        case Variable::Access::MemberOrGlobal:
+            return produce(top(), Op::LoadMemberOrGlobal, into, name(), class_dict());
+        case Variable::Access::MemberOrFree:
+            return produce(top(), Op::LoadMemberOrFree, into, variable.index, class_dict());
         case Variable::Access::Free:
             if (scope_->has_namespace()) return produce(top(), Op::LoadNameOrFree, into, name(), variable.index);
             return produce(top(), Op::LoadFree, into, variable.index);
@@ -60,7 +69,7 @@ void Emitter::store(Identifier name, Register value) {
         case Variable::Access::Cell: return code_.emit(Op::StoreCell, variable.index, value);
         case Variable::Access::Free: return code_.emit(Op::StoreFree, variable.index, value);
         case Variable::Access::Global: return code_.emit(Op::StoreGlobal, value, name_constant(name));
-        case Variable::Access::Namespace: return code_.emit(Op::StoreName, value, name_constant(name));
+        default: return code_.emit(Op::StoreName, value, name_constant(name));
     }
 }
 
@@ -72,7 +81,7 @@ void Emitter::erase(Identifier name) {
         case Variable::Access::Cell: return code_.emit(Op::DeleteCell, variable.index);
         case Variable::Access::Free: return code_.emit(Op::DeleteFree, variable.index);
         case Variable::Access::Global: return code_.emit(Op::DeleteGlobal, 0, name_constant(name));
-        case Variable::Access::Namespace: return code_.emit(Op::DeleteName, 0, name_constant(name));
+        default: return code_.emit(Op::DeleteName, 0, name_constant(name));
     }
 }
 

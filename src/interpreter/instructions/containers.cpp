@@ -9,6 +9,7 @@
 #include "runtime/containers/set.h"
 #include "runtime/containers/slice.h"
 #include "runtime/errors/exception.h"
+#include "runtime/hooks.h"
 #include "runtime/protocols/calls.h"
 #include "runtime/protocols/iteration.h"
 #include "runtime/text/str.h"
@@ -54,6 +55,11 @@ Next build_slice(Vm& vm, InstructionView current) {
 }
 
 Next build_string(Vm& vm, InstructionView current) { return current.write(TRY(concatenate(vm, items_at_b(current)))); }
+
+Next construct(Vm& vm, InstructionView current) {
+    return current.write(
+        TRY(construct_for_syntax(vm, static_cast<Construction>(current.instruction->flag), items_at_b(current))));
+}
 
 Next format_value(Vm& vm, InstructionView current) {
     const Value value = TRY(convert_for_format(vm, current.b(), current.instruction->flag));

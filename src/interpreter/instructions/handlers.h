@@ -10,6 +10,8 @@
 #define FATHOM_OUT_OF_LINE_INSTRUCTIONS(X)                                                                             \
     X(MakeCell, make_cell) X(DeleteCell, delete_cell) X(DeleteFree, delete_free) X(DeleteGlobal, delete_global)        \
     X(DeleteName, delete_name) X(LoadNameOrFree, load_name_or_free) X(SetupAnnotations, setup_annotations)             \
+    X(LoadMemberOrGlobal, load_member_or_global) X(LoadMemberOrFree, load_member_or_free) X(CheckFormat, check_format) \
+    X(MarkAnnotation, mark_annotation) X(Construct, construct)                                                         \
     X(MatrixMultiply, matrix_multiply) X(Positive, unary) X(Invert, unary) X(In, in)                                   \
     X(GetAttribute, get_attribute) X(SetAttribute, set_attribute) X(DeleteAttribute, delete_attribute)                 \
     X(GetMethod, get_method) X(GetNativeProperty, get_native_property)                                                 \

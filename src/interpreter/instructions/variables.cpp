@@ -4,6 +4,7 @@
 #include "runtime/binding/lazy_import.h"
 #include "runtime/binding/module.h"
 #include "runtime/containers/dict.h"
+#include "runtime/containers/set.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/errors/exception.h"
 #include "runtime/guard/test_guard.h"
@@ -33,11 +34,6 @@ Raised raise_unbound(Vm& vm, InstructionView current, int32_t operand) {
     Code& code = current.code();
     const size_t local = static_cast<size_t>(operand) / sizeof(Value);
     auto& name = (*code.local_names)[local].as<Str>();
-    // To an inlined comprehension, the function's variables are free ones.
-    size_t scope_count = 0;
-    const auto offset = static_cast<uint32_t>(current.instruction - code.entry);
-    for_each_apparent_frame(vm, code, offset, [&](Str& /*name*/, SourceRange /*position*/) { ++scope_count; });
-    if (scope_count > 1 && code.local_kinds()[local] < LocalKind::Hidden) return raise_unbound_outside(vm, name);
     return vm.raise(UnboundLocalError, "cannot access local variable '{}' where it is not associated with a value",
                     name);
 }
@@ -77,6 +73,13 @@ Next load_from_globals(Vm& vm, InstructionView current, bool may_cache) {
         }
     }
     return raise_undefined(vm, name);
+}
+
+// What the class around an annotation scope has under this name, or empty.
+Result<Value> find_member(Vm& vm, InstructionView current, Str& name) {
+    const Value members = closure_cell(current, current.instruction->c).value;
+    if (!members) return raise_unbound_in_closure(vm, current.code(), current.instruction->c);
+    return find_in_mapping(vm, members, name);
 }
 
 }  // namespace
@@ -157,6 +160,31 @@ Next load_name_or_free(Vm& vm, InstructionView current) {
         return current.write(value);
     if (const Value value = closure_cell(current, current.instruction->c).value) return current.write(value);
     return raise_unbound_in_closure(vm, current.code(), current.instruction->c);
+}
+
+Next load_member_or_global(Vm& vm, InstructionView current) {
+    if (const Value value = TRY(find_member(vm, current, current.name_b()))) return current.write_past_cache(value);
+    return load_from_globals(vm, current, false);
+}
+
+Next load_member_or_free(Vm& vm, InstructionView current) {
+    const int32_t index = current.instruction->b;
+    auto& name = (*current.code().free_names)[static_cast<size_t>(index)].as<Str>();
+    if (const Value value = TRY(find_member(vm, current, name))) return current.write(value);
+    if (const Value value = closure_cell(current, index).value) return current.write(value);
+    return raise_unbound_outside(vm, name);
+}
+
+Next check_format(Vm& vm, InstructionView current) {
+    const Value value_with_fake_globals = Value::small_int(2);
+    if (!TRY(comparison_holds(vm, Comparison::Greater, current.a(), value_with_fake_globals))) return current.next();
+    return vm.raise(NotImplementedError);
+}
+
+Next mark_annotation(Vm& vm, InstructionView current) {
+    if (!current.a().is_exactly<Set>()) return vm.raise(TypeError, "__conditional_annotations__ must be a set");
+    TRY(current.a().as<Set>().add(vm, Value::small_int(current.instruction->b)));
+    return current.next();
 }
 
 Next setup_annotations(Vm& vm, InstructionView current) {

@@ -5,6 +5,7 @@
 #include "runtime/binding/definition.h"
 #include "runtime/code/code.h"
 #include "runtime/containers/dict.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/internals.h"
 #include "runtime/text/str.h"
 #include "runtime/types/descriptor.h"
@@ -42,6 +43,21 @@ Function* Function::create(Vm& vm, Code& code) {
     function->code = &code;
     function->module = code.globals->get(vm.name("__name__"));
     return function;
+}
+
+FunctionHints& Function::hints(Vm& vm) {
+    if (annotations && !annotations.is<Tuple>()) return annotations.as<FunctionHints>();
+    auto* made = vm.make<FunctionHints>();
+    if (annotations) {
+        Code* inner = Code::create(vm, *code->source, code->unit().child(0));
+        inner->globals = code->globals.get();
+        inner->builtins = code->builtins.get();
+        Function* annotate = create(vm, *inner);
+        if (inner->free_count != 0) annotate->closure = &annotations.as<Tuple>();
+        made->annotate = annotate;
+    }
+    annotations = made;
+    return *made;
 }
 
 NativeFunction* NativeFunction::create(Vm& vm, const Definition& definition, Type* owner) {

@@ -21,6 +21,17 @@ struct Cell : Object {
     void trace(Tracer& trace) const { trace(value); }
 };
 
+// What only type hints need of a function.
+struct FunctionHints : Object {
+    static const ClassSpec kClass;
+
+    Slot annotate;  // callable, or empty
+    Field<Dict> annotations;
+    Field<Tuple> type_parameters;
+
+    void trace(Tracer& trace) const { trace(annotate, annotations, type_parameters); }
+};
+
 struct Function : Object {
     static constexpr Kind kKind = Kind::Function;
     using KindOwner = Function;
@@ -30,7 +41,7 @@ struct Function : Object {
     Field<Tuple> closure;
     Field<Tuple> defaults;
     Field<Dict> keyword_defaults;
-    Slot annotations;  // empty, a Dict, or a Tuple of names and values that has not been asked for yet
+    Slot annotations;  // empty, the closure of an `__annotate__` that has not been asked for yet, or FunctionHints
     // These are empty while they are what the code says.
     Field<Str> name;
     Field<Str> qualified_name;
@@ -40,6 +51,9 @@ struct Function : Object {
     void trace(Tracer& trace) const {
         trace(code, closure, defaults, keyword_defaults, annotations, name, qualified_name, docstring, module);
     }
+
+    // Made on demand, from the code that the function was defined with.
+    FunctionHints& hints(Vm& vm);
 
     // `code` must be bound.
     static Function* create(Vm& vm, Code& code);

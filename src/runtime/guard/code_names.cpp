@@ -30,6 +30,7 @@ private:
             case Op::LoadName:
                 if (class_names_ != nullptr && TRY(class_names_->contains(vm_, &name(instruction.b)))) return {};
                 [[fallthrough]];
+            case Op::LoadMemberOrGlobal:
             case Op::LoadGlobal: return names_.loaded->add(vm_, &name(instruction.b));
             case Op::StoreName:
                 if (is_root_) return names_.bound->add(vm_, &name(instruction.b));

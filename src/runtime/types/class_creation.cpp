@@ -53,7 +53,8 @@ Status read_slots(Vm& vm, Type& type, Value declared) {
             type.flags |= kWeakReferable;
         } else {
             Str& mangled = mangle(vm, *type.name, name);
-            if (type.dict->get(mangled) && !mangled.equals("__qualname__") && !mangled.equals("__classcell__")) {
+            if (type.dict->get(mangled) && !mangled.equals("__qualname__") && !mangled.equals("__classcell__") &&
+                !mangled.equals("__classdictcell__")) {
                 return vm.raise(ValueError, "'{}' in __slots__ conflicts with class variable", mangled);
             }
             names.append(vm, &mangled);
@@ -122,6 +123,13 @@ void wrap_implicitly(Vm& vm, Dict& dict, Str& name) {
     if (function && function.is<Function>()) dict.set(vm, name, wrap_function<Wrapper>(vm, function));
 }
 
+// Null if there is none.
+Result<Cell*> take_cell(Vm& vm, Dict& dict, Str& name) {
+    const Value cell = dict.remove(vm, name);
+    if (!cell || cell.is<Cell>()) return cell.or_none().try_as<Cell>();
+    return vm.raise(TypeError, "{} must be a nonlocal cell, not {}", name, TRY(repr(vm, &vm.type_of(cell))));
+}
+
 Status complete_dict(Vm& vm, Type& type) {
     Dict& dict = *type.dict;
     Dict* globals = dict.get(vm.name("__module__")) ? nullptr : current_globals(vm);
@@ -137,11 +145,10 @@ Status complete_dict(Vm& vm, Type& type) {
     wrap_implicitly<StaticMethod>(vm, dict, name_of(vm, Special::New));
     wrap_implicitly<ClassMethod>(vm, dict, vm.name("__init_subclass__"));
     wrap_implicitly<ClassMethod>(vm, dict, vm.name("__class_getitem__"));
-    const Value cell = dict.remove(vm, vm.name("__classcell__"));
-    if (cell && !cell.is<Cell>()) {
-        return vm.raise(TypeError, "__classcell__ must be a nonlocal cell, not {}", TRY(repr(vm, &vm.type_of(cell))));
-    }
-    if (cell) cell.as<Cell>().value = &type;
+    if (Cell* cell = TRY(take_cell(vm, dict, vm.name("__classcell__")))) cell->value = &type;
+    // Caches point into the dict, so a program must not be able to write to it.
+    if (Cell* cell = TRY(take_cell(vm, dict, vm.name("__classdictcell__"))))
+        cell->value = make_mapping_proxy(vm, &dict);
     add_layout_accessors(vm, type);
     if (!dict.get(vm.name("__doc__"))) dict.set(vm, vm.name("__doc__"), Value::none());
     if (dict.get(name_of(vm, Special::Equal)) && !dict.get(name_of(vm, Special::Hash))) {

@@ -5,6 +5,20 @@
 #include "syntax/text.h"
 
 namespace fathom::syntax {
+namespace {
+
+// For a scope in which a comprehension may not bind a name. Otherwise it is empty.
+std::string_view describe_closed_scope(const Scope& scope) {
+    switch (scope.kind) {
+        case Scope::Kind::Class: return "in a class body";
+        case Scope::Kind::TypeParameters: return "within the definition of a generic";
+        case Scope::Kind::LazyValue:
+            return scope.description == "a type alias" ? "in a type alias" : "in a TypeVar bound";
+        default: return {};
+    }
+}
+
+}  // namespace
 
 Status ScopeBuilder::build(const Root& root) {
     within(Scope::Kind::Module, root, [&] {
@@ -19,7 +33,7 @@ void ScopeBuilder::fail(const Range& range, std::initializer_list<std::string_vi
 }
 
 Symbol& ScopeBuilder::symbol_in(Scope& scope, Identifier name) {
-    name = identifiers_.mangle(scope_->class_name, name);
+    name = scope_->mangle(identifiers_, name);
     if (Symbol* known = scope.find(name)) return *known;
     scope.symbol_index.add(name->hash, scope.symbols.size());
     return *scope.symbols.emplace_back(arena_.make<Symbol>(name, &scope));
@@ -31,19 +45,20 @@ Symbol& ScopeBuilder::assign(Identifier name) {
     return symbol;
 }
 
-void ScopeBuilder::within(Scope::Kind kind, const Node& node, FunctionRef<void()> visit_inside) {
-    arena_.budget().guard_stack();
+Scope& ScopeBuilder::open(Scope::Kind kind, const Node& node) {
     auto* inner = arena_.make<Scope>(arena_, kind, node, scope_);
-    const bool was_in_annotation = is_in_annotation_;
-    is_in_annotation_ |= kind == Scope::Kind::Annotation;
-    if (!is_in_annotation_) table_.add(inner);
+    if (!is_unevaluated_) table_.add(inner);
     if (inner->host != inner) inner->host->inlined.push_back(inner);
-    const Position position = std::exchange(position_, {position_.is_in_iterable, false});
-    scope_ = inner;
+    return *inner;
+}
+
+void ScopeBuilder::within(Scope& inner, FunctionRef<void()> visit_inside) {
+    arena_.budget().guard_stack();
+    const Position position = std::exchange(position_, {.is_in_iterable = position_.is_in_iterable});
+    scope_ = &inner;
     visit_inside();
-    scope_ = inner->parent;
+    scope_ = inner.parent;
     position_ = position;
-    is_in_annotation_ = was_in_annotation;
 }
 
 // Values are visited before their targets, so that variables are numbered in the order that `locals()` shows.
@@ -56,30 +71,25 @@ void ScopeBuilder::visit(const Node* node) {
         case Tag::Literal: return;
         case Tag::Name: return visit_name(node->as<Name>());
         case Tag::FunctionDef:
-        case Tag::AsyncFunctionDef:
-            visit_function(*node, *node->as<FunctionDef>().args, &node->as<FunctionDef>());
-            assign(node->as<FunctionDef>().name);
-            return;
-        case Tag::Lambda: return visit_function(*node, *node->as<Lambda>().args, nullptr);
-        case Tag::ClassDef: {
-            const auto& definition = node->as<ClassDef>();
-            visit_all(definition.decorator_list);
-            visit_all(definition.bases);
-            visit_all(definition.keywords);
-            within(Scope::Kind::Class, *node, [&] { visit_all(definition.body); });
-            assign(definition.name);
-            return;
-        }
+        case Tag::AsyncFunctionDef: return visit_function(node->as<FunctionDef>());
+        case Tag::Lambda:
+            visit_defaults(*node->as<Lambda>().args);
+            return within(Scope::Kind::Function, *node, [&] {
+                declare_parameters(*node->as<Lambda>().args);
+                visit(node->as<Lambda>().body);
+            });
+        case Tag::ClassDef: return visit_class(node->as<ClassDef>());
+        case Tag::TypeAlias: return visit_type_alias(node->as<TypeAlias>());
         case Tag::Assign: visit(node->as<Assign>().value); return visit_all(node->as<Assign>().targets);
         case Tag::For:
-        case Tag::AsyncFor: {
-            const auto& loop = node->as<For>();
-            if (node->is(Tag::AsyncFor)) note_await();
-            visit(loop.iter);
-            visit(loop.target);
-            visit_all(loop.body);
-            return visit_all(loop.orelse);
-        }
+        case Tag::AsyncFor:
+        case Tag::While:
+        case Tag::If:
+        case Tag::With:
+        case Tag::AsyncWith:
+        case Tag::Match:
+        case Tag::Try:
+        case Tag::TryStar: return visit_compound(node->as<Statement>());
         case Tag::AnnAssign: return visit_annotated_assignment(node->as<AnnAssign>());
         case Tag::Global:
         case Tag::Nonlocal: return visit_declaration(node->as<Global>());
@@ -92,7 +102,6 @@ void ScopeBuilder::visit(const Node* node) {
         case Tag::Await:
         case Tag::Yield:
         case Tag::YieldFrom: visit_suspension(node->as<Expression>()); break;
-        case Tag::AsyncWith: note_await(); break;
         case Tag::ExceptHandler:
             if (Symbol* symbol = assign_if_named(node->as<ExceptHandler>().name)) symbol->is_deleted = true;
             break;
@@ -104,13 +113,27 @@ void ScopeBuilder::visit(const Node* node) {
     for_each_child(arena_.budget(), *node, [&](const Node& child) { visit(&child); });
 }
 
+void ScopeBuilder::visit_compound(const Statement& statement) {
+    const bool was_conditional = std::exchange(position_.is_conditional, true);
+    if (statement.is(Tag::AsyncFor) || statement.is(Tag::AsyncWith)) note_await();
+    if (statement.is(Tag::For) || statement.is(Tag::AsyncFor)) {
+        const auto& loop = statement.as<For>();
+        visit(loop.iter);
+        visit(loop.target);
+        visit_all(loop.body);
+        visit_all(loop.orelse);
+    } else {
+        for_each_child(arena_.budget(), statement, [&](const Node& child) { visit(&child); });
+    }
+    position_.is_conditional = was_conditional;
+}
+
 void ScopeBuilder::visit_name(const Name& name) {
     Symbol& symbol = symbol_in(*scope_, name.id);
     if (name.ctx == Context::Load) {
         symbol.is_read = true;
-        if (name.id->text == "super" && !scope_->has_namespace()) {
-            symbol_in(*scope_, identifiers_.intern("__class__")).is_read = true;
-        }
+        if (name.id->text == "super" && !scope_->has_namespace()) implicit("__class__").is_read = true;
+        if (scope_->visible_class != nullptr) implicit(kClassDictVariable).is_read = true;
     } else {
         symbol.is_assigned = true;
         symbol.is_deleted |= name.ctx == Context::Del;
@@ -124,54 +147,55 @@ void ScopeBuilder::visit_name(const Name& name) {
     }
 }
 
-// `definition` is null for a lambda.
-void ScopeBuilder::visit_function(const Node& node, const Parameters& parameters, const FunctionDef* definition) {
-    const auto for_each_parameter = [&](FunctionRef<void(const Parameter&)> act) {
-        for (const auto& group : {parameters.posonlyargs, parameters.args, parameters.kwonlyargs}) {
-            for (const Parameter* parameter : group) act(*parameter);
-        }
-        if (parameters.vararg != nullptr) act(*parameters.vararg);
-        if (parameters.kwarg != nullptr) act(*parameters.kwarg);
-    };
+void ScopeBuilder::visit_defaults(const Parameters& parameters) {
     visit_all(parameters.defaults);
     visit_all(parameters.kw_defaults);
-    if (definition != nullptr) {
-        for_each_parameter([&](const Parameter& parameter) { visit_annotation(parameter.annotation); });
-        visit_annotation(definition->returns);
-        visit_all(definition->decorator_list);
-    }
-    within(Scope::Kind::Function, node, [&] {
-        scope_->is_coroutine = node.is(Tag::AsyncFunctionDef);
-        for_each_parameter([&](const Parameter& parameter) {
-            arena_.budget().poll();
-            if (std::exchange(symbol_in(*scope_, parameter.arg).is_parameter, true)) {
-                fail(parameter.range, {"duplicate argument '", parameter.arg->text, "' in function definition"});
-            }
-        });
-        definition != nullptr ? visit_all(definition->body) : visit(node.as<Lambda>().body);
-    });
 }
 
-void ScopeBuilder::visit_annotation(const Expression* annotation) {
-    if (annotation == nullptr || !postpones_annotations_) return visit(annotation);
-    within(Scope::Kind::Annotation, *annotation, [&] { visit(annotation); });
-}
-
-void ScopeBuilder::visit_annotated_assignment(const AnnAssign& statement) {
-    scope_->has_annotations = true;
-    visit(statement.value);
-    if (const auto* name = statement.target->if_is<Name>()) {
-        Symbol& symbol = symbol_in(*scope_, name->id);
-        if ((symbol.is_global || symbol.is_nonlocal) && scope_ != module_ && statement.simple != 0) {
-            fail(statement.range,
-                 {"annotated name '", name->id->text, "' can't be ", symbol.is_global ? "global" : "nonlocal"});
+// In the order of their registers.
+void ScopeBuilder::declare_parameters(const Parameters& parameters) {
+    const auto declare = [&](const Parameter& parameter) {
+        arena_.budget().poll();
+        if (std::exchange(symbol_in(*scope_, parameter.arg).is_parameter, true)) {
+            fail(parameter.range, {"duplicate parameter '", parameter.arg->text, "' in function definition"});
         }
-        symbol.is_annotated |= statement.simple != 0;
-        symbol.is_assigned |= statement.simple != 0 || statement.value != nullptr;
-    } else {
-        visit(statement.target);
+    };
+    for (const auto& group : {parameters.posonlyargs, parameters.args, parameters.kwonlyargs}) {
+        for (const Parameter* parameter : group) declare(*parameter);
     }
-    visit_annotation(statement.annotation);
+    if (parameters.vararg != nullptr) declare(*parameters.vararg);
+    if (parameters.kwarg != nullptr) declare(*parameters.kwarg);
+}
+
+void ScopeBuilder::visit_function(const FunctionDef& definition) {
+    visit_defaults(*definition.args);
+    visit_all(definition.decorator_list);
+    within_generic(definition, [&] {
+        Scope* annotations = visit_signature(definition);
+        within(Scope::Kind::Function, definition, [&] {
+            scope_->annotations = annotations;
+            scope_->is_coroutine = definition.is(Tag::AsyncFunctionDef);
+            declare_parameters(*definition.args);
+            visit_all(definition.body);
+        });
+    });
+    assign(definition.name);
+}
+
+void ScopeBuilder::visit_class(const ClassDef& definition) {
+    visit_all(definition.decorator_list);
+    within_generic(definition, [&] {
+        visit_all(definition.bases);
+        visit_all(definition.keywords);
+        within(Scope::Kind::Class, definition, [&] {
+            if (!definition.type_params.empty()) {
+                implicit(kTypeParametersVariable).is_read = true;
+                implicit("__type_params__").is_assigned = true;
+            }
+            visit_all(definition.body);
+        });
+    });
+    assign(definition.name);
 }
 
 void ScopeBuilder::visit_declaration(const Global& statement) {
@@ -215,7 +239,7 @@ void ScopeBuilder::visit_comprehension(const Expression& node) {
     visit_iterable(*parts.clauses[0]->iter);
     within(is_generator ? Scope::Kind::Generator : Scope::Kind::Comprehension, node, [&] {
         scope_->is_generator = is_generator;
-        if (is_generator) symbol_in(*scope_, identifiers_.intern(kGeneratorParameter)).is_parameter = true;
+        if (is_generator) implicit(kGeneratorParameter).is_parameter = true;
         for (const ForClause* clause : parts.clauses) {
             position_.is_in_target = true;
             visit(clause->target);
@@ -228,28 +252,26 @@ void ScopeBuilder::visit_comprehension(const Expression& node) {
         visit(parts.element);
         is_awaited = scope_->is_coroutine && !is_generator;
     });
-    if (is_awaited) note_await();
+    if (!is_awaited) return;
+    const bool can_await = scope_->is_comprehension() || scope_->is_coroutine || scope_ == module_;
+    if (!can_await) fail(node.range, {"asynchronous comprehension outside of an asynchronous function"});
+    note_await();
 }
 
 // A function says that it is a coroutine. A comprehension or a module becomes one by awaiting.
 void ScopeBuilder::note_await() { scope_->is_coroutine |= scope_->is_comprehension() || scope_ == module_; }
 
-void ScopeBuilder::reject_in_annotation(const Expression& node) {
-    if (scope_->kind != Scope::Kind::Annotation) return;
-    fail(node.range, {"'", describe(node), "' can not be used within an annotation"});
-}
-
 // In a comprehension, the target belongs to the scope around all the comprehensions.
 void ScopeBuilder::visit_named_expression(const NamedExpr& node) {
-    reject_in_annotation(node);
+    reject_in_annotation_scope(node);
     if (position_.is_in_iterable) {
         fail(node.range, {"assignment expression cannot be used in a comprehension iterable expression"});
     }
     visit(node.value);
     const auto& target = node.target->as<Name>();
     Scope* owner = scope_;
-    for (; owner->is_comprehension(); owner = owner->parent) {
-        const Symbol* symbol = owner->find(identifiers_.mangle(scope_->class_name, target.id));
+    for (; owner->is_comprehension() || owner->kind == Scope::Kind::Annotations; owner = owner->parent) {
+        const Symbol* symbol = owner->find(scope_->mangle(identifiers_, target.id));
         if (symbol != nullptr && symbol->is_loop_variable && symbol->is_assigned) {
             fail(target.range,
                  {"assignment expression cannot rebind comprehension iteration variable '", target.id->text, "'"});
@@ -258,8 +280,8 @@ void ScopeBuilder::visit_named_expression(const NamedExpr& node) {
     Symbol& variable = symbol_in(*owner, target.id);
     variable.is_assigned_in_expression = true;
     if (owner != scope_) {
-        if (owner->kind == Scope::Kind::Class) {
-            fail(target.range, {"assignment expression within a comprehension cannot be used in a class body"});
+        if (const std::string_view place = describe_closed_scope(*owner); !place.empty()) {
+            fail(target.range, {"assignment expression within a comprehension cannot be used ", place});
         }
         (owner == module_ ? variable.is_global : variable.is_assigned) = true;
         Symbol& inner = symbol_in(*scope_, target.id);
@@ -270,7 +292,7 @@ void ScopeBuilder::visit_named_expression(const NamedExpr& node) {
 }
 
 void ScopeBuilder::visit_suspension(const Expression& node) {
-    reject_in_annotation(node);
+    reject_in_annotation_scope(node);
     if (node.is(Tag::Await)) return note_await();
     scope_->is_generator = true;
     if (scope_->is_comprehension()) fail(node.range, {"'yield' inside ", describe(scope_->node->as<Expression>())});

@@ -13,21 +13,37 @@ namespace {
 // Addresses differ from run to run, and so do their collisions, which therefore must count no steps.
 uint64_t hash_of(const Node& node) { return mix_hash(0, reinterpret_cast<uintptr_t>(&node)); }
 
-// The variable of an enclosing scope that a name would mean. A class hides its names, and offers only `__class__`.
+// Where a class keeps the cell of this name, or null if it offers none.
+Symbol* Scope::*cell_named(Identifier name) {
+    if (name->text == "__class__") return &Scope::class_cell;
+    if (name->text == kClassDictVariable) return &Scope::class_dict_cell;
+    return name->text == kConditionsVariable ? &Scope::conditions_cell : nullptr;
+}
+
+// In an annotation scope, a name that the class binds hides the variables of enclosing functions.
+bool is_hidden_by_class(const Symbol& use) {
+    if (use.scope->visible_class == nullptr || cell_named(use.name) != nullptr) return false;
+    const Symbol* member = use.scope->visible_class->find(use.name);
+    return member != nullptr && (member->is_bound_here() || member->is_global);
+}
+
+// The variable of an enclosing scope that a name would mean. A class hides its names, and offers only its cells.
 Symbol* find_enclosing(Arena& arena, const Symbol& use) {
     for (Scope* scope = use.scope->parent; scope != nullptr && scope->parent != nullptr; scope = scope->parent) {
         arena.budget().poll();
         if (scope->kind == Scope::Kind::Class) {
-            if (use.name->text != "__class__") continue;
-            if (scope->class_cell == nullptr) {
-                scope->class_cell = arena.make<Symbol>(use.name, scope);
-                scope->class_cell->is_captured = true;
-            }
-            return scope->class_cell;
+            const auto member = cell_named(use.name);
+            if (member == nullptr) continue;
+            if (use.scope->host == scope) return nullptr;
+            Symbol*& cell = scope->*member;
+            if (cell == nullptr) cell = arena.make<Symbol>(use.name, scope);
+            cell->is_captured = true;
+            return cell;
         }
         Symbol* symbol = scope->find(use.name);
         // Outer scopes are resolved first.
-        if (symbol != nullptr) return symbol->definition;
+        if (symbol != nullptr && (scope->visible_class == nullptr || symbol->is_bound_here()))
+            return symbol->definition;
     }
     return nullptr;
 }
@@ -49,14 +65,49 @@ Scope::Scope(Arena& arena, Kind scope_kind, const Node& opener, Scope* enclosing
       node(&opener),
       parent(enclosing),
       host(kind == Kind::Comprehension ? enclosing->host : this),
-      class_name(kind == Kind::Class    ? opener.as<ClassDef>().name
-                 : enclosing != nullptr ? enclosing->class_name
-                                        : nullptr),
+      class_name(enclosing != nullptr ? enclosing->class_name : nullptr),
+      generic_head(enclosing != nullptr ? enclosing->generic_head : nullptr),
+      annotated_names(arena),
       symbols(arena),
       free_variables(arena),
       inlined(arena),
       symbol_index(arena),
-      free_variable_index(arena) {}
+      free_variable_index(arena) {
+    if (opener.is(Tag::ClassDef) && kind != Kind::Annotations) {
+        class_name = opener.as<ClassDef>().name;
+        generic_head = kind == Kind::TypeParameters ? this : nullptr;
+    }
+    if (is_annotation_scope()) visible_class = parent->kind == Kind::Class ? parent : parent->visible_class;
+}
+
+Identifier Scope::mangle(IdentifierTable& identifiers, Identifier name) const {
+    const Identifier mangled = identifiers.mangle(class_name, name);
+    if (mangled == name || generic_head == nullptr) return mangled;
+    const Symbol* symbol = generic_head->find(mangled);
+    return symbol != nullptr && symbol->is_type_parameter ? mangled : name;
+}
+
+TypeParameterParts parts_of_type_parameter(const TypeParameter& parameter) {
+    if (const auto* variable = parameter.if_is<TypeVar>())
+        return {variable->name, variable->bound, variable->default_value};
+    return {parameter.as<ParamSpec>().name, nullptr, parameter.as<ParamSpec>().default_value};
+}
+
+std::span<TypeParameter*> type_parameters_of(const Node& definition) {
+    if (definition.is(Tag::ClassDef)) return definition.as<ClassDef>().type_params;
+    if (definition.is(Tag::TypeAlias)) return definition.as<TypeAlias>().type_params;
+    return definition.as<FunctionDef>().type_params;
+}
+
+void for_each_parameter(const Parameters& parameters, FunctionRef<void(const Parameter&)> act) {
+    using Group = std::span<Parameter* const>;
+    for (const Group group : {Group(parameters.posonlyargs), Group(parameters.args), Group(&parameters.vararg, 1),
+                              Group(parameters.kwonlyargs), Group(&parameters.kwarg, 1)}) {
+        for (const Parameter* parameter : group) {
+            if (parameter != nullptr) act(*parameter);
+        }
+    }
+}
 
 uint32_t Scope::free_index(const Symbol& variable) const {
     return free_variable_index.find(variable.name->hash,
@@ -76,9 +127,12 @@ void ScopeTable::add(Scope* scope) {
     scopes_.push_back(scope);
 }
 
-Scope& ScopeTable::of(const Node& node) const {
+Scope& ScopeTable::of(const Node& node, std::optional<Scope::Kind> kind) const {
     const Budget::Uncounted uncounted(scopes_.get_allocator().arena().budget());
-    return *scopes_[index_.find(hash_of(node), [&](uint32_t index) { return scopes_[index]->node == &node; })];
+    return *scopes_[index_.find(hash_of(node), [&](uint32_t index) {
+        const Scope& scope = *scopes_[index];
+        return scope.node == &node && (kind ? scope.kind == *kind : !scope.is_annotation_scope());
+    })];
 }
 
 Status ScopeTable::resolve(Arena& arena, Symbol& symbol, Diagnostics& diagnostics) {
@@ -89,8 +143,14 @@ Status ScopeTable::resolve(Arena& arena, Symbol& symbol, Diagnostics& diagnostic
     if (symbol.is_nonlocal && symbol.scope == scopes_[0])
         return fail("nonlocal declaration not allowed at module level", "", "");
     if (symbol.is_global) return {};
+    if (!symbol.is_bound_here() && is_hidden_by_class(symbol)) {
+        symbol.is_global = symbol.scope->visible_class->find(symbol.name)->is_global;
+        return {};
+    }
     symbol.definition = symbol.is_bound_here() ? &symbol : find_enclosing(arena, symbol);
     if (symbol.definition != nullptr) {
+        if (symbol.is_nonlocal && symbol.definition->is_type_parameter)
+            return fail("nonlocal binding not allowed for type parameter '", symbol.name->text, "'");
         capture(*symbol.definition, *symbol.scope);
     } else if (symbol.is_nonlocal) {
         return fail("no binding for nonlocal '", symbol.name->text, "' found");
