@@ -4,6 +4,7 @@
 
 #include "interpreter/frames.h"
 #include "interpreter/generator.h"
+#include "interpreter/signals.h"
 #include "interpreter/threads.h"
 #include "runtime/collector/weak.h"
 #include "runtime/containers/list.h"
@@ -133,6 +134,7 @@ Next reach_safepoint(Vm& vm) {
     } else if (vm.is_counting()) {
         run_pending_finalizers(vm);
         take_turns(vm);
+        TRY(handle_signals(vm));
     }
     return go_on_at(vm, instruction);
 }

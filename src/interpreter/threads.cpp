@@ -1,13 +1,14 @@
 #include "interpreter/threads.h"
 
 #include <algorithm>
-#include <chrono>
 #include <utility>
 
+#include "interpreter/signals.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
+#include "runtime/host.h"
 #include "runtime/internals.h"
 #include "runtime/protocols/protocols.h"
 
@@ -17,9 +18,9 @@ namespace {
 // About what CPython does in its switch interval, so that a short thread runs in one piece, as it does there.
 constexpr uint64_t kStepsPerTurn = 100'000;
 
-uint64_t monotonic_now() {
-    return static_cast<uint64_t>(std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count());
-}
+uint64_t monotonic_now(Vm& vm) { return static_cast<uint64_t>(vm.host().now(Clock::Monotonic)); }
+
+bool has_passed(Vm& vm, uint64_t deadline) { return deadline != ThreadState::kNever && monotonic_now(vm) >= deadline; }
 
 void free_finished_thread(Vm& vm) {
     if (ThreadState* finished = std::exchange(vm.internals().finished_thread, nullptr)) {
@@ -44,39 +45,66 @@ void switch_to_thread(Vm& vm, ThreadState& target) {
     free_finished_thread(vm);
 }
 
+// Wakes the main thread if a handler is due. Returns when a timer will next run out by itself.
+uint64_t attend_to_signals(Vm& vm) {
+    const SignalState& signals = vm.internals().signals;
+    if (!signals.needs_attention()) return ThreadState::kNever;
+    check_timers(vm);
+    ThreadState& main = *vm.internals().main_thread;
+    if (signals.due != 0 && main.wakes_for_signals) main.is_waiting = false;
+    return signals.timers[0].deadline != 0 ? signals.timers[0].deadline : ThreadState::kNever;
+}
+
 // The next thread in the ring that can run, the present one last. It sleeps until there is one. When several have
 // timed out, the earliest goes first, as it would with real threads.
 ThreadState& choose_thread(Vm& vm) {
     ThreadState* const current = vm.internals().thread;
     for (;;) {
+        const uint64_t alarm = attend_to_signals(vm);
         ThreadState* ready = nullptr;
         ThreadState* earliest = nullptr;
         ThreadState* thread = current;
         do {
             thread = thread->next;
+            if (ready == nullptr && thread->is_waiting && thread->condition != nullptr && (*thread->condition)()) {
+                thread->is_waiting = false;
+            }
             if (!thread->is_waiting) {
                 if (ready == nullptr) ready = thread;
             } else if (thread->deadline < (earliest != nullptr ? earliest->deadline : ThreadState::kNever)) {
                 earliest = thread;
             }
         } while (thread != current);
-        const uint64_t now = earliest != nullptr ? monotonic_now() : 0;
+        const uint64_t now = earliest != nullptr || alarm != ThreadState::kNever ? monotonic_now(vm) : 0;
         if (earliest != nullptr && earliest->deadline <= now) {
             earliest->is_waiting = false;
             if (ready == nullptr || ready == current) return *earliest;
         }
         if (ready != nullptr) return *ready;
-        if (earliest == nullptr) vm.stop(Stop::Deadlock);
-        vm.sleep(earliest->deadline - now);
+        const uint64_t next_event = std::min(alarm, earliest != nullptr ? earliest->deadline : ThreadState::kNever);
+        if (next_event == ThreadState::kNever) vm.stop(Stop::Deadlock);
+        vm.sleep(next_event - std::min(now, next_event));
+        vm.check_time();
     }
 }
 
-void wait_until(Vm& vm, const Object* awaited, uint64_t deadline) {
+struct Wait {
+    uint64_t deadline;
+    bool wakes_for_signals;
+    const Object* awaited = nullptr;
+    const FunctionRef<bool()>* condition = nullptr;
+};
+
+void block(Vm& vm, const Wait& wait) {
     ThreadState& thread = *vm.internals().thread;
     thread.is_waiting = true;
-    thread.awaited = awaited;
-    thread.deadline = deadline;
+    // A handler that is still due after handle_signals() has been put off.
+    thread.wakes_for_signals = wait.wakes_for_signals && vm.internals().signals.due == 0;
+    thread.awaited = wait.awaited;
+    thread.condition = wait.condition;
+    thread.deadline = wait.deadline;
     switch_to_thread(vm, choose_thread(vm));
+    thread.condition = nullptr;
 }
 
 void run_thread(void* argument) {
@@ -88,9 +116,10 @@ void run_thread(void* argument) {
         !vm.catch_pending(SystemExit)) {
         report_unraisable(vm, task[0], "Exception ignored in thread started by");
     }
-    if (thread.exit_lock && thread.exit_lock.as<Lock>().is_held()) thread.exit_lock.as<Lock>().release(vm);
+    if (thread.locals) forget_thread_locals(vm);
     thread.task.as<Errand>().call = nullptr;
     thread.task = Value();
+    thread.blocked_signals = ~SignalSet{0};
     thread.is_waiting = true;
     thread.deadline = ThreadState::kNever;
     ThreadState& next = choose_thread(vm);
@@ -122,6 +151,7 @@ Result<ThreadState*> start_thread(Vm& vm, Tuple& task) {
     ThreadState* thread = create_thread_state(vm);
     if (thread != nullptr) {
         thread->task = errand;
+        thread->blocked_signals = vm.internals().thread->blocked_signals;
         thread->fiber = vm.create_fiber(run_thread, &vm);
         vm.internals().end_of_turn = std::min(vm.internals().end_of_turn, vm.steps() + kStepsPerTurn);
         if (thread->fiber != nullptr) return thread;
@@ -137,20 +167,58 @@ void take_turns(Vm& vm) {
 void sleep_thread(Vm& vm, uint64_t nanoseconds) {
     vm.poll();
     if (nanoseconds == 0) return switch_to_thread(vm, choose_thread(vm));
-    wait_until(vm, nullptr, std::min(saturating_add(monotonic_now(), nanoseconds), ThreadState::kNever - 1));
+    block(vm, {.deadline = deadline_after(vm, nanoseconds), .wakes_for_signals = false});
+}
+
+uint64_t deadline_after(Vm& vm, uint64_t nanoseconds) {
+    if (nanoseconds == ThreadState::kNever) return nanoseconds;
+    return std::min(saturating_add(monotonic_now(vm), nanoseconds), ThreadState::kNever - 1);
+}
+
+Result<bool> wait_for_condition(Vm& vm, FunctionRef<bool()> condition, uint64_t deadline) {
+    while (!condition()) {
+        vm.poll();
+        if (has_passed(vm, deadline)) return false;
+        TRY(handle_signals(vm));
+        block(vm, {.deadline = deadline, .wakes_for_signals = true, .condition = &condition});
+        TRY(handle_signals(vm));
+    }
+    return true;
+}
+
+Status sleep_interruptibly(Vm& vm, uint64_t nanoseconds) {
+    vm.poll();
+    if (nanoseconds == 0) {
+        switch_to_thread(vm, choose_thread(vm));
+        return handle_signals(vm);
+    }
+    const uint64_t deadline = deadline_after(vm, nanoseconds);
+    TRY(handle_signals(vm));
+    do {
+        block(vm, {.deadline = deadline, .wakes_for_signals = true});
+        TRY(handle_signals(vm));
+    } while (!has_passed(vm, deadline));
+    return {};
 }
 
 Slot& thread_context(Vm& vm) { return vm.internals().thread->context; }
 
-bool Lock::wait(Vm& vm, uint64_t nanoseconds) {
+Result<bool> Lock::wait(Vm& vm, uint64_t deadline, bool is_interruptible) {
+    for (;;) {
+        if (is_interruptible) TRY(handle_signals(vm));
+        if (try_acquire(vm) || wait_for_handover(vm, deadline, is_interruptible)) return true;
+        if (has_passed(vm, deadline)) return false;
+    }
+}
+
+bool Lock::wait_for_handover(Vm& vm, uint64_t deadline, bool is_interruptible) {
     // A release hands the lock over by clearing `awaited`.
     const auto stop_waiting = [this, &thread = *vm.internals().thread] {
         if (std::exchange(thread.awaited, nullptr) != nullptr) --waiter_count;
     };
     const Budget::Repair repair(vm, stop_waiting);
     ++waiter_count;
-    wait_until(vm, this,
-               nanoseconds == ThreadState::kNever ? nanoseconds : saturating_add(monotonic_now(), nanoseconds));
+    block(vm, {.deadline = deadline, .wakes_for_signals = is_interruptible, .awaited = this});
     const bool has_lock = vm.internals().thread->awaited == nullptr;
     stop_waiting();
     return has_lock;

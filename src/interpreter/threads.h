@@ -13,6 +13,14 @@ Result<ThreadState*> start_thread(Vm& vm, Tuple& task);
 // At a safepoint: lets the next thread run, if this one has had its turn.
 void take_turns(Vm& vm);
 
+// The time on the Host's monotonic clock when `nanoseconds` will have passed. ThreadState::kNever stays as it is.
+uint64_t deadline_after(Vm& vm, uint64_t nanoseconds);
+// Lets the other threads run until `condition` holds, or returns false at the deadline. The condition is tested on
+// other threads' stacks, so it must not allocate, raise or wait. Signal handlers run meanwhile, and may raise.
+Result<bool> wait_for_condition(Vm& vm, FunctionRef<bool()> condition, uint64_t deadline = ThreadState::kNever);
+// time.sleep(), which signal handlers may cut short by raising.
+Status sleep_interruptibly(Vm& vm, uint64_t nanoseconds);
+
 // What a thread was started to do, which is its ThreadState::task. The main thread has a new one for each piece of code
 // that a session runs.
 struct Errand : Object {
@@ -20,6 +28,7 @@ struct Errand : Object {
 
     Field<Tuple> call;  // of a thread that has not ended
     bool is_dropped;
+    bool holds_up_exit;  // the program waits for it before it ends
 
     void trace(Tracer& trace) const { trace(call); }
 };
@@ -55,13 +64,18 @@ struct Lock : Object {
     }
 
     // False if `nanoseconds` pass first. Waiting for ever with no thread left to run ends the run as a deadlock.
-    bool acquire(Vm& vm, uint64_t nanoseconds) {
+    Result<bool> acquire(Vm& vm, uint64_t nanoseconds, bool is_interruptible = true) {
+        if (try_acquire(vm)) return true;
+        return nanoseconds != 0 ? wait(vm, deadline_after(vm, nanoseconds), is_interruptible) : false;
+    }
+    bool try_acquire(Vm& vm) {
         Errand& errand = running_errand(vm);
-        if (is_held()) return nanoseconds != 0 && wait(vm, nanoseconds);
+        if (is_held()) return false;
         taker = &errand;
         return true;
     }
-    bool wait(Vm& vm, uint64_t nanoseconds);
+    Result<bool> wait(Vm& vm, uint64_t deadline, bool is_interruptible);
+    bool wait_for_handover(Vm& vm, uint64_t deadline, bool is_interruptible);
     void release(Vm& vm);
 
     void trace(Tracer& trace) const { trace(taker); }

@@ -1,5 +1,7 @@
 // The `_contextvars` module. Copies of a context share one dict of variables until one of them changes it.
 // https://peps.python.org/pep-0567/
+#include "modules/contextvars.h"
+
 #include "runtime/binding/binding.h"
 #include "runtime/binding/module.h"
 #include "runtime/containers/dict.h"
@@ -78,24 +80,10 @@ Result<Context*> create_context(Vm& vm, Type& /*type*/, Values positional, Keywo
 }
 
 Context* copy_context(Vm& vm, Context& self) { return make_context(vm, self.snapshot(), true); }
-Context* copy_current_context(Vm& vm) { return copy_context(vm, current_context(vm)); }
 
 Result<Value> run(Vm& vm, Context& self, Values arguments, Keywords keywords) {
     if (arguments.empty()) return vm.raise(TypeError, "run() missing 1 required positional argument");
-    if (self.is_entered) {
-        return vm.raise(RuntimeError, "cannot enter context: {} is already entered", TRY(repr(vm, &self)));
-    }
-    Slot& current = thread_context(vm);
-    const auto leave = [&self, &current, previous = Value(current)] {
-        current = previous;
-        self.is_entered = false;
-    };
-    const Budget::Repair repair(vm, leave);
-    self.is_entered = true;
-    current = &self;
-    const Result<Value> result = call_with(vm, arguments[0], arguments.subspan(1), keywords);
-    leave();
-    return result;
+    return run_in_context(vm, &self, [&] { return call_with(vm, arguments[0], arguments.subspan(1), keywords); });
 }
 
 Result<Value> look_up(Vm& vm, Context& self, Value key, Value fallback) {
@@ -210,11 +198,15 @@ Result<Str*> token_repr(Vm& vm, Token& self) {
                        identity_of(vm, &self));
 }
 
+Status leave_token(Vm& vm, Token& self, Values /*exception*/) { return reset_value(vm, *self.variable, &self); }
+
 void finish_token(Vm& vm, Type& type) { set_type_attribute(vm, type, vm.name("MISSING"), &vm.state<Missing>()); }
 
 constexpr Definition kTokenDefinitions[] = {
     constructor<"__new__(cls, /, *args, **kwargs)", refuse_token>(),
     method<"__repr__(self, /)", token_repr>(),
+    method<"__enter__(self, /)", binder::return_self>(),
+    method<"__exit__(self, /, *args)", leave_token>(),
     member<"var", &Token::variable>(),
     property<"old_value", get_old_value>(),
     generic_alias_method(),
@@ -230,6 +222,27 @@ constinit const ClassSpec Missing::kClass = describe_class<Missing>("Token.MISSI
 constexpr Definition kFunctions[] = {function<"copy_context()", copy_current_context>()};
 
 }  // namespace
+
+bool is_context(Value value) { return value.is<Context>(); }
+Value copy_current_context(Vm& vm) { return copy_context(vm, current_context(vm)); }
+
+Result<Value> run_in_context(Vm& vm, Value context, FunctionRef<Result<Value>()> body) {
+    auto& self = context.as<Context>();
+    if (self.is_entered) {
+        return vm.raise(RuntimeError, "cannot enter context: {} is already entered", TRY(repr(vm, &self)));
+    }
+    Slot& current = thread_context(vm);
+    const auto leave = [&self, &current, previous = Value(current)] {
+        current = previous;
+        self.is_entered = false;
+    };
+    const Budget::Repair repair(vm, leave);
+    self.is_entered = true;
+    current = &self;
+    const Result<Value> result = body();
+    leave();
+    return result;
+}
 
 Status initialize_contextvars(Vm& vm, Module& module) {
     module.add_functions(vm, kFunctions);

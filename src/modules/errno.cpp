@@ -16,7 +16,7 @@ Status initialize_errno(Vm& vm, Module& module) {
     };
     // Of two names for one number, `errorcode` has the later.
     TRY(add("EWOULDBLOCK", EWOULDBLOCK));
-    for (int number = 1; number <= ERFKILL; ++number) {
+    for (int number = 1; number <= EHWPOISON; ++number) {
         if (const char* name = strerrorname_np(number)) TRY(add(name, number));
     }
     TRY(add("EDEADLOCK", EDEADLOCK));

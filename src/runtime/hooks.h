@@ -42,7 +42,7 @@ void collect_thoroughly(Vm& vm);
 void run_final_finalizers(Vm& vm);
 // For the end of a run: cuts generators and frame objects loose from stacks that are about to go. It does not allocate.
 void abandon_frames(Vm& vm);
-// Sleeps, letting other threads run.
+// Sleeps, letting other threads run. No signal interrupts it.
 void sleep_thread(Vm& vm, uint64_t nanoseconds);
 // A word that each thread has its own copy of, empty at first: its contextvars.Context.
 Slot& thread_context(Vm& vm);
@@ -83,6 +83,8 @@ void note_stopped_recursion(Vm& vm);
 
 // Whether it is a future of asyncio whose finalizer has nothing to report.
 bool is_settled_future(const Object& object);
+// For a thread that is ending: drops its values in every `threading.local`.
+void forget_thread_locals(Vm& vm);
 // Creates `sys` and sys.modules, sets Vm::sys and Vm::modules, and registers both modules.
 Status initialize_sys(Vm& vm, Module& builtins);
 // The `import` statement, which honours a replaced `__import__`.

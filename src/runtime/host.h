@@ -77,6 +77,19 @@ public:
     virtual int describe(int descriptor, FileStatus& status) = 0;
     virtual bool is_terminal(int descriptor) = 0;
 
+    // ---- Channels: pipes and pairs of sockets, whose ends both belong to the program. No call waits for one:
+    // read() and write() fail with EAGAIN instead, and the caller lets another thread run.
+
+    // Unless it is two-way, the first end reads and the second writes.
+    virtual int make_channel(bool is_two_way, std::span<int, 2> descriptors) = 0;
+    virtual bool is_channel(int descriptor) = 0;
+    // The other end then reads to its end.
+    virtual int stop_sending(int descriptor) = 0;
+    // As poll() reports it. Anything but a channel is always ready. It neither polls nor charges.
+    virtual int readiness(int descriptor) = 0;
+    // Whether the program wants to wait for it: 1 or 0, before any change.
+    virtual int exchange_blocking(int descriptor, std::optional<bool> is_blocking) = 0;
+
     // ---- Paths
 
     virtual int stat(std::string_view path, bool follow_links, FileStatus& status, Purpose purpose) = 0;

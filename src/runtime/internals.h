@@ -78,6 +78,7 @@ struct VmInternals {
     ThreadState* finished_thread = nullptr;  // it cannot free the stack that it runs on
     uint64_t last_thread_identity = 0;
     uint64_t end_of_turn = UINT64_MAX;  // in steps
+    SignalState signals;
     DepthObserver* depth_observer = nullptr;
     size_t most_registers = 0;  // of any code
 

@@ -98,7 +98,9 @@ void Vm::after_run() {
     internals_->next_early_collection = 0;
     internals_->is_running_finalizers = false;
     internals_->containers_in_repr = {};
+    internals_->signals = {};
     main->is_waiting = false;
+    main->loop_task = Value();
     execution = {.frame = main->execution.sentinel, .sentinel = main->execution.sentinel};
     pending_ = nullptr;
     refresh_stack_bounds(*this);

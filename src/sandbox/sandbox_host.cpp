@@ -2,6 +2,7 @@
 #include "sandbox/sandbox_host.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,6 +12,7 @@
 #include <ctime>
 
 #include "sandbox/files/captured_streams.h"
+#include "sandbox/files/channels.h"
 
 namespace fathom {
 namespace {
@@ -189,6 +191,38 @@ int SandboxHost::describe(int descriptor, FileStatus& status) {
 bool SandboxHost::is_terminal(int descriptor) {
     OpenFile* file = file_at(descriptor);
     return file != nullptr && file->is_terminal();
+}
+
+int SandboxHost::make_channel(bool is_two_way, std::span<int, 2> descriptors) {
+    budget_->poll(kStepsPerCall);
+    if (std::ssize(descriptors_) - std::ranges::count(descriptors_, nullptr) + 2 > kMostDescriptors) return -EMFILE;
+    const ChannelEnds ends = connect_ends(files_->channel_account(), is_two_way);
+    for (size_t index = 0; index < ends.size(); ++index) {
+        descriptors[index] = free_descriptor();
+        descriptors_[descriptors[index]] = ends[index];
+    }
+    return 0;
+}
+
+bool SandboxHost::is_channel(int descriptor) {
+    const OpenFile* file = file_at(descriptor);
+    return file != nullptr && file->is_channel;
+}
+
+int SandboxHost::stop_sending(int descriptor) {
+    OpenFile* file = file_at(descriptor);
+    return file != nullptr ? file->stop_sending() : -EBADF;
+}
+
+int SandboxHost::readiness(int descriptor) {
+    const OpenFile* file = file_at(descriptor);
+    return file != nullptr ? file->readiness() : POLLNVAL;
+}
+
+int SandboxHost::exchange_blocking(int descriptor, std::optional<bool> is_blocking) {
+    OpenFile* file = file_at(descriptor);
+    if (file == nullptr) return -EBADF;
+    return std::exchange(file->is_blocking, is_blocking.value_or(file->is_blocking)) ? 1 : 0;
 }
 
 int SandboxHost::stat(std::string_view path, bool follow_links, FileStatus& status, Purpose purpose) {

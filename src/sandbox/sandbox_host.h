@@ -57,6 +57,12 @@ public:
     int describe(int descriptor, FileStatus& status) override;
     bool is_terminal(int descriptor) override;
 
+    int make_channel(bool is_two_way, std::span<int, 2> descriptors) override;
+    bool is_channel(int descriptor) override;
+    int stop_sending(int descriptor) override;
+    int readiness(int descriptor) override;
+    int exchange_blocking(int descriptor, std::optional<bool> is_blocking) override;
+
     int stat(std::string_view path, bool follow_links, FileStatus& status, Purpose purpose) override;
     int access(std::string_view path, int mode) override;
     int list_folder(std::string_view path, TextVisitor visit, Purpose purpose) override;

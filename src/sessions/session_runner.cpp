@@ -118,6 +118,8 @@ void SessionRunner::take_turn() {
     // Native code may have overdrawn the last slice.
     if (vm_.steps() > vm_.limits().steps) vm_.stop(Stop::Steps);
     keep_locks(vm_);
+    // An alarm belongs to the run that set it.
+    vm_.internals().signals = {};
 }
 
 Status SessionRunner::run_request() {

@@ -3,6 +3,7 @@
 
 #include "interpreter/generator.h"
 #include "modules/asyncio/asyncio.h"
+#include "runtime/containers/set.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
 
@@ -70,7 +71,7 @@ Status settle(Vm& vm, Future& self, Stage stage) {
 }
 
 Status add_done_callback(Vm& vm, Future& self, Value callback, Value context) {
-    return add_callback(vm, self, callback, context.is_none() ? TRY(copy_current_context(vm)) : context);
+    return add_callback(vm, self, callback, context.is_none() ? copy_current_context(vm) : context);
 }
 
 Result<size_t> remove_done_callback(Vm& vm, Future& self, Value callback) {
@@ -95,6 +96,13 @@ Result<Value> get_callbacks(Vm& vm, Future& self) {
     vm.poll(all.size());
     for (size_t index = 0; index < all.size(); index += 2) pairs->append(vm, Tuple::of(vm, all[index], all[index + 1]));
     return pairs;
+}
+
+Result<Value> get_waiters(Vm& vm, Future& self) {
+    if (!self.waiters) return Value::none();
+    Set* waiters = Set::create_frozen(vm);
+    TRY(self.waiters.is<Future>() ? waiters->add(vm, self.waiters) : waiters->update(vm, self.waiters));
+    return waiters;
 }
 
 // ---- The outcome
@@ -184,6 +192,12 @@ Result<Value> advance(Vm& vm, FutureIterator& self, Value /*sent*/) {
 Result<Value> next(Vm& vm, FutureIterator& self) { return advance(vm, self, Value::none()); }
 
 Status throw_into(Vm& vm, FutureIterator& self, Value error, Value argument, Value traceback) {
+    if (argument) {
+        TRY(warn(vm, DeprecationWarning,
+                 vm.name("the (type, exc, tb) signature of throw() is deprecated, use the single-arg signature "
+                         "instead.")));
+    }
+    argument = argument.or_none();
     if (!traceback.is_none() && !traceback.is<Traceback>())
         return vm.raise(TypeError, "throw() third argument must be a traceback");
     if (is_exception_class(vm, error)) {
@@ -206,7 +220,7 @@ constexpr Definition kIteratorDefinitions[] = {
     iter_self_method(),
     method<"__next__(self, /)", next>(),
     method<"send(self, value, /)", advance>(),
-    method<"throw(self, type, value=None, traceback=None, /)", throw_into>(),
+    method<"throw(self, type, value=?, traceback=None, /)", throw_into>(),
     method<"close(self, /)", close_iterator>(),
 };
 constinit const ClassSpec FutureIterator::kClass =
@@ -233,6 +247,7 @@ constexpr Definition kDefinitions[] = {
     property<"_state", get_stage>(),
     property<"_result", peek_result>(),
     property<"_exception", peek_exception>(),
+    property<"_asyncio_awaited_by", get_waiters>(),
     property<"_callbacks", get_callbacks>(),
     property<"_asyncio_future_blocking", binder::read_member<&Future::is_blocking>, set_flag<&Future::is_blocking>>(),
     property<"_log_traceback", binder::read_member<&Future::is_unseen>, set_flag<&Future::is_unseen>>(),
@@ -248,11 +263,8 @@ constinit const ClassSpec Future::kClass =
     describe_class<Future>("_asyncio.Future", kDefinitions, kSubclassable | kHasDict | kWeakReferable);
 
 Status initialize_future(Vm& vm, Future& self, Value loop) {
+    if (self.loop) return vm.raise(RuntimeError, "{} object is already initialized", self.type());
     self.loop = loop.is_none() ? TRY(current_loop(vm)) : loop;
-    self.stage = Stage::Pending;
-    self.has_failed = self.is_unseen = self.is_blocking = false;
-    self.outcome = self.cancel_message = self.source_traceback = Value();
-    clear_callbacks(self);
     if (TRY(is_true(vm, TRY(call_method(vm, self.loop, vm.name("get_debug")))))) {
         self.source_traceback = TRY(call_method(vm, TRY(import_module(vm, "traceback")), vm.name("extract_stack")));
     }
@@ -276,6 +288,34 @@ Status add_callback(Vm& vm, Future& self, Value callback, Value context) {
     return {};
 }
 
+Status add_waiter(Vm& vm, Value future, Value waiter) {
+    if (!future.is<Future>() || !waiter.is<Future>()) return {};
+    Slot& waiters = future.as<Future>().waiters;
+    if (!waiters) {
+        waiters = waiter;
+        return {};
+    }
+    if (waiters.is<Set>()) return waiters.as<Set>().add(vm, waiter);
+    const Value first = waiters;
+    Set* both = Set::create(vm);
+    waiters = both;
+    TRY(both->add(vm, first));
+    return both->add(vm, waiter);
+}
+
+Status discard_waiter(Vm& vm, Value future, Value waiter) {
+    if (!future.is<Future>() || !waiter.is<Future>()) return {};
+    Slot& waiters = future.as<Future>().waiters;
+    if (waiters == waiter) waiters = Value();
+    if (waiters && waiters.is<Set>()) TRY(waiters.as<Set>().discard(vm, waiter));
+    return {};
+}
+
+Result<Value> loop_of(Vm& vm, Value future) {
+    const Value getter = TRY(find_attribute(vm, future, vm.name("get_loop")));
+    return getter ? call(vm, getter) : get_attribute(vm, future, vm.name("_loop"));
+}
+
 Result<Value> get_result(Vm& vm, Future& self) {
     TRY(require_finished(vm, self, "Result is not set."));
     if (!self.has_failed) return Value(self.outcome);
@@ -297,8 +337,14 @@ Status set_exception(Vm& vm, Future& self, Value exception) {
         TRY(require_pending(vm, self));
     }
     if (!exception.is<ExceptionObject>()) return vm.raise(TypeError, "invalid exception object");
-    if (&vm.type_of(exception) == &vm.type(StopIteration)) {
-        return vm.raise(TypeError, "StopIteration interacts badly with generators and cannot be raised into a Future");
+    if (vm.type_of(exception).is_subtype_of(vm.type(StopIteration))) {
+        const Value message =
+            &vm.name("StopIteration interacts badly with generators and cannot be raised into a Future");
+        auto& replacement = TRY(call(vm, &vm.type(RuntimeError), message)).as<ExceptionObject>();
+        replacement.cause = &exception.as<ExceptionObject>();
+        replacement.suppresses_context = true;
+        replacement.set_context(replacement.cause);
+        exception = &replacement;
     }
     self.outcome = exception;
     self.traceback = exposed_traceback(vm, exception.as<ExceptionObject>().traceback).try_as<Traceback>();

@@ -3,6 +3,7 @@
 
 #include "modules/asyncio/asyncio.h"
 #include "runtime/collector/weak.h"
+#include "runtime/containers/set.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
@@ -22,7 +23,21 @@ Result<Value> get_running_loop(Vm& vm) {
     return loop.is_none() ? vm.raise(RuntimeError, "no running event loop") : Result<Value>(loop);
 }
 
-Result<Value> current_loop_at(Vm& vm, Value /*stack_level*/) { return current_loop(vm); }
+Status require_running(Vm& vm, Value loop) {
+    if (loop == vm.internals().thread->event_loop) return {};
+    return vm.raise(RuntimeError, "loop {} is not the running loop", TRY(repr(vm, loop)));
+}
+
+Result<Value> current_task(Vm& vm, Value loop) {
+    if (loop.is_none()) loop = TRY(get_running_loop(vm));
+    const ThreadState* thread = vm.internals().thread;
+    do {
+        if (thread->event_loop == loop) return thread->loop_task.or_none();
+        vm.poll();
+        thread = thread->next;
+    } while (thread != vm.internals().thread);
+    return Value::none();
+}
 
 // ---- All tasks
 
@@ -42,37 +57,45 @@ void prune_tasks(Vm& vm, Value unwanted = {}) {
 
 void unregister_task(Vm& vm, Value task) { prune_tasks(vm, task); }
 
-// What the library's all_tasks() iterates over.
-struct TaskRegistry : Object {
-    static const ClassSpec kClass;
-};
-
-Result<Value> iterate_tasks(Vm& vm, TaskRegistry& /*self*/) {
+Result<Set*> all_tasks(Vm& vm, Value loop) {
+    if (loop.is_none()) loop = TRY(get_running_loop(vm));
     prune_tasks(vm);
-    List* alive = List::create(vm);
-    for (const Value reference : vm.state<State>().tasks->values()) {
-        if (Object* task = reference.as<WeakReference>().referent) alive->append(vm, task);
+    Set* found = Set::create(vm);
+    // The methods of a foreign task may start others.
+    const Tuple& references = *Tuple::create(vm, vm.state<State>().tasks->values());
+    for (const Value reference : references.values()) {
+        vm.poll();
+        Object* task = reference.as<WeakReference>().referent;
+        if (task == nullptr || TRY(loop_of(vm, task)) != loop) continue;
+        if (!TRY(is_true(vm, TRY(call_method(vm, task, vm.name("done")))))) TRY(found->add(vm, task));
     }
-    return get_iterator(vm, alive);
+    return found;
 }
 
-Status add_task(Vm& vm, TaskRegistry& /*self*/, Value task) { return register_task(vm, task); }
-void discard_task(Vm& vm, TaskRegistry& /*self*/, Value task) { prune_tasks(vm, task); }
-
-constexpr Definition kRegistryDefinitions[] = {
-    method<"__iter__(self, /)", iterate_tasks>(),
-    method<"add(self, task, /)", add_task>(),
-    method<"discard(self, task, /)", discard_task>(),
-};
-constinit const ClassSpec TaskRegistry::kClass =
-    describe_class<TaskRegistry>("_asyncio.TaskRegistry", kRegistryDefinitions);
+// An eager task of another implementation is in both registers for a moment, and must stay in the other.
+Status unregister_eager_task(Vm& vm, Value task) {
+    List& references = *vm.state<State>().tasks;
+    for (size_t index = references.size(); index-- != 0;) {
+        vm.poll();
+        if (Value(references[index].as<WeakReference>().referent) != task) continue;
+        references.erase(vm, index, index + 1);
+        break;
+    }
+    return {};
+}
 
 constexpr Definition kFunctions[] = {
     function<"_get_running_loop()", peek_running_loop>(),
     function<"_set_running_loop(loop, /)", set_running_loop>(),
     function<"get_running_loop()", get_running_loop>(),
     function<"get_event_loop()", current_loop>(),
-    function<"_get_event_loop(stacklevel=3)", current_loop_at>(),
+    function<"current_task(loop=None)", current_task>(),
+    function<"all_tasks(loop=None)", all_tasks>(),
+    function<"future_add_to_awaited_by(fut, waiter, /)", add_waiter>(),
+    function<"future_discard_from_awaited_by(fut, waiter, /)", discard_waiter>(),
+    function<"_swap_current_task(loop, task)", swap_current_task>(),
+    function<"_register_eager_task(task)", register_task>(),
+    function<"_unregister_eager_task(task)", unregister_eager_task>(),
     function<"_register_task(task)", register_task>(),
     function<"_unregister_task(task)", unregister_task>(),
     function<"_enter_task(loop, task)", enter_task>(),
@@ -88,16 +111,10 @@ Result<Value> from_library(Vm& vm, std::string_view module, Literal name) {
     return get_attribute(vm, loaded ? loaded : TRY(import_module(vm, module)), vm.name(name));
 }
 
-Result<Value> copy_current_context(Vm& vm) {
-    auto& state = vm.state<State>();
-    if (!state.copy_context) state.copy_context = TRY(from_library(vm, "_contextvars", "copy_context"));
-    return call(vm, state.copy_context);
-}
-
 Result<Value> current_loop(Vm& vm) {
     const Value loop = peek_running_loop(vm);
     if (!loop.is_none()) return loop;
-    const Value policy = TRY(call(vm, TRY(from_library(vm, "asyncio.events", "get_event_loop_policy"))));
+    const Value policy = TRY(call(vm, TRY(from_library(vm, "asyncio.events", "_get_event_loop_policy"))));
     return call_method(vm, policy, vm.name("get_event_loop"));
 }
 
@@ -112,23 +129,33 @@ Status register_task(Vm& vm, Value task) {
 }
 
 Status enter_task(Vm& vm, Value loop, Value task) {
-    Dict& running = *vm.state<State>().running_tasks;
-    const Value other = TRY(running.get(vm, loop));
-    if (!other) return running.set(vm, loop, task);
-    return vm.raise(RuntimeError, "Cannot enter into task {} while another task {} is being executed.",
-                    TRY(repr(vm, task)), TRY(repr(vm, other)));
+    TRY(require_running(vm, loop));
+    Slot& current = vm.internals().thread->loop_task;
+    if (const Value other = current; !other.is_absent_or_none()) {
+        return vm.raise(RuntimeError, "Cannot enter into task {} while another task {} is being executed.",
+                        TRY(repr(vm, task)), TRY(repr(vm, other)));
+    }
+    current = task;
+    return {};
 }
 
 Status leave_task(Vm& vm, Value loop, Value task) {
-    Dict& running = *vm.state<State>().running_tasks;
-    DictEntry* entry = TRY(running.find(vm, loop, TRY(hash_of(vm, loop))));
-    const Value current = entry != nullptr ? Value(entry->value) : Value::none();
-    if (entry == nullptr || current != task) {
-        return vm.raise(RuntimeError, "Leaving task {} does not match the current task {}.", TRY(repr(vm, task)),
-                        TRY(repr(vm, current)));
+    TRY(require_running(vm, loop));
+    Slot& current = vm.internals().thread->loop_task;
+    if (const Value other = current; other != task) {
+        return vm.raise(RuntimeError, "Invalid attempt to leave task {} while task {} is entered.", TRY(repr(vm, task)),
+                        TRY(repr(vm, other.or_none())));
     }
-    running.remove_entry(vm, *entry);
+    current = Value();
     return {};
+}
+
+Result<Value> swap_current_task(Vm& vm, Value loop, Value task) {
+    TRY(require_running(vm, loop));
+    Slot& current = vm.internals().thread->loop_task;
+    const Value previous = current.or_none();
+    current = task;
+    return previous;
 }
 
 }  // namespace asyncio
@@ -137,15 +164,12 @@ Status initialize_asyncio(Vm& vm, Module& module) {
     using namespace asyncio;  // NOLINT(google-build-using-namespace)
     auto& state = vm.state<State>();
     if (state.context_keyword == nullptr) {
-        state.running_tasks = Dict::create(vm);
         state.tasks = List::create(vm);
         state.context_keyword = Tuple::of(vm, &vm.name("context"));
     }
     module.add_functions(vm, kFunctions);
     module.add_class(vm, Future::kClass);
     module.add_class(vm, Task::kClass);
-    module.add(vm, "_all_tasks", vm.make<TaskRegistry>());
-    module.add(vm, "_current_tasks", state.running_tasks);
     return {};
 }
 

@@ -56,11 +56,6 @@ Result<bool> cancel_awaited(Vm& vm, Task& self, Value message) {
     return is_true(vm, TRY(call_method(vm, self.awaited, vm.name("cancel"), message.or_none())));
 }
 
-Result<Value> loop_of(Vm& vm, Value future) {
-    const Value getter = TRY(find_attribute(vm, future, vm.name("get_loop")));
-    return getter ? call(vm, getter) : get_attribute(vm, future, vm.name("_loop"));
-}
-
 // Arranges the next step, given what the coroutine has yielded.
 Status wait_for(Vm& vm, Task& self, Value yielded) {
     if (yielded.is_none()) return schedule_step(vm, self);
@@ -81,6 +76,7 @@ Status wait_for(Vm& vm, Task& self, Value yielded) {
     }
     if (yielded == &self) return refuse_yielded(vm, self, "Task cannot await on itself: {}", &self);
 
+    TRY(add_waiter(vm, yielded, &self));
     const Value waker = TRY(bind_descriptor(vm, Callbacks::of(vm).waker, &self, &self.type()));
     if (plain != nullptr) {
         plain->is_blocking = false;
@@ -122,12 +118,14 @@ Status fail(Vm& vm, Task& self) {
 
 Status resume(Vm& vm, Task& self, Value error) {
     if (self.is_done()) {
-        return raise_invalid_state(
-            vm, *format_text(vm, "_step(): already done: {} {}", TRY(repr(vm, &self)), TRY(repr(vm, error.or_none()))));
+        return raise_invalid_state(vm, *format_text(vm, "__step(): already done: {} {}", TRY(repr(vm, &self)),
+                                                    TRY(repr(vm, error.or_none()))));
     }
+    if (!self.coroutine) return vm.raise(RuntimeError, "uninitialized Task object");
     if (std::exchange(self.must_cancel, false) && !TRY(is_cancellation(vm, error)))
         error = TRY(make_cancelled_error(vm, self));
     self.awaited = Value();
+    if (!self.coroutine) return {};  // making the error has run it to its end
     Generator* native =
         &vm.type_of(self.coroutine) == &vm.type(kCoroutineClass) && !error ? &self.coroutine.as<Generator>() : nullptr;
     const Result<Value> outcome =
@@ -140,7 +138,7 @@ Status resume(Vm& vm, Task& self, Value error) {
 }
 
 Status step(Vm& vm, Task& self, Value error) {
-    if (!self.coroutine) return vm.raise(RuntimeError, "Future object is not initialized.");
+    TRY(require_loop(vm, self));
     const Value loop = self.loop;
     TRY(enter_task(vm, loop, &self));
     ExceptionObject* failure = resume(vm, self, error).raised() ? &vm.take_pending() : nullptr;
@@ -149,10 +147,27 @@ Status step(Vm& vm, Task& self, Value error) {
 }
 
 Status wake_up(Vm& vm, Task& self, Value awaited) {
+    TRY(discard_waiter(vm, awaited, &self));
     Future* plain = as_plain_future(awaited);
     const Result<Value> result =
         plain != nullptr ? get_result(vm, *plain) : call_method(vm, awaited, vm.name("result"));
     return step(vm, self, result.raised() ? &vm.take_pending() : Value());
+}
+
+// Takes the first step at once, inside that of the task that is running.
+Status start_eagerly(Vm& vm, Task& self) {
+    const Value previous = TRY(swap_current_task(vm, self.loop, &self));
+    const auto first_step = [&]() -> Result<Value> {
+        TRY(register_task(vm, &self));
+        TRY(resume(vm, self, {}));
+        return Value::none();
+    };
+    ExceptionObject* failure = run_in_context(vm, self.context, first_step).raised() ? &vm.take_pending() : nullptr;
+    TRY(swap_current_task(vm, self.loop, previous));
+    if (self.is_done()) self.coroutine = Value();
+    if (failure == nullptr) return {};
+    self.complains_if_dropped = false;
+    return vm.reraise(*failure);
 }
 
 // ---- Methods
@@ -167,22 +182,25 @@ Value get_name(Vm& vm, Task& self) {
     return self.name.or_none();
 }
 
-Status initialize_task(Vm& vm, Task& self, Value coroutine, Value loop, Value name, Value context) {
+Status initialize_task(Vm& vm, Task& self, Value coroutine, Value loop, Value name, Value context, bool is_eager) {
     TRY(initialize_future(vm, self, loop));
     if (&vm.type_of(coroutine) != &vm.type(kCoroutineClass) &&
         !TRY(is_true(vm, TRY(call(vm, TRY(from_library(vm, "asyncio.coroutines", "iscoroutine")), coroutine))))) {
         return vm.raise(TypeError, "a coroutine was expected, got {}", TRY(repr(vm, coroutine)));
     }
-    self.context = context.is_none() ? TRY(copy_current_context(vm)) : context;
+    if (!context.is_none() && !is_context(context)) {
+        return vm.raise(TypeError, "a contextvars.Context was expected, got {}", vm.type_of(context));
+    }
+    self.context = context.is_none() ? copy_current_context(vm) : context;
     self.coroutine = coroutine;
-    self.awaited = Value();
-    self.cancel_requests = 0;
-    self.must_cancel = false;
     self.complains_if_dropped = true;
     if (name.is_none()) {
         self.name = Value::small_int(++vm.state<State>().task_count);
     } else {
         TRY(set_name(vm, self, name));
+    }
+    if (is_eager && TRY(is_true(vm, TRY(call_method(vm, self.loop, vm.name("is_running")))))) {
+        return start_eagerly(vm, self);
     }
     TRY(schedule_step(vm, self));
     return register_task(vm, &self);
@@ -209,7 +227,13 @@ Result<bool> cancel_task(Vm& vm, Task& self, Value message) {
 }
 
 int64_t count_requests(Vm& /*vm*/, Task& self) { return self.cancel_requests; }
-int64_t withdraw_request(Vm& /*vm*/, Task& self) { return self.cancel_requests > 0 ? --self.cancel_requests : 0; }
+
+int64_t withdraw_request(Vm& /*vm*/, Task& self) {
+    if (self.cancel_requests > 0 && --self.cancel_requests == 0) self.must_cancel = false;
+    return self.cancel_requests;
+}
+
+Value get_context(Vm& /*vm*/, Task& self) { return self.context.or_none(); }
 Value get_coroutine(Vm& /*vm*/, Task& self) { return self.coroutine.or_none(); }
 
 Status set_complains(Vm& vm, Task& self, Value value) {
@@ -227,6 +251,7 @@ Status refuse_exception(Vm& vm, Task& /*self*/, Value /*exception*/) {
 }
 
 Result<Value> describe(Vm& vm, Task& self) {
+    TRY(require_loop(vm, self));
     return call(vm, TRY(from_library(vm, "asyncio.base_tasks", "_task_repr")), &self);
 }
 
@@ -240,13 +265,14 @@ Result<Value> print_stack(Vm& vm, Task& self, Value limit, Value file) {
 
 constexpr Definition kDefinitions[] = {
     blank_constructor(),
-    method<"__init__(self, /, coro, *, loop=None, name=None, context=None)", initialize_task>(),
+    method<"__init__(self, /, coro, *, loop=None, name=None, context=None, eager_start=False)", initialize_task>(),
     method<"__del__(self, /)", finalize_task>(),
     method<"__repr__(self, /)", describe>(),
     method<"cancel(self, /, msg=None)", cancel_task>(),
     method<"cancelling(self, /)", count_requests>(),
     method<"uncancel(self, /)", withdraw_request>(),
     method<"get_coro(self, /)", get_coroutine>(),
+    method<"get_context(self, /)", get_context>(),
     method<"get_name(self, /)", get_name>(),
     method<"set_name(self, value, /)", set_name>(),
     method<"get_stack(self, /, *, limit=None)", get_stack>(),

@@ -1,4 +1,4 @@
-// https://docs.python.org/3.11/library/io.html#buffered-streams
+// https://docs.python.org/3.15/library/io.html#buffered-streams
 #include "modules/io/buffered.h"
 
 #include <unistd.h>

@@ -1,5 +1,5 @@
 // BufferedRWPair: a buffered reader and a buffered writer behind one object.
-// https://docs.python.org/3.11/library/io.html#io.BufferedRWPair
+// https://docs.python.org/3.15/library/io.html#io.BufferedRWPair
 #include "modules/io/buffered.h"
 
 namespace fathom::io {

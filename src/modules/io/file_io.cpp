@@ -1,4 +1,4 @@
-// https://docs.python.org/3.11/library/io.html#io.FileIO
+// https://docs.python.org/3.15/library/io.html#io.FileIO
 #include "modules/io/file_io.h"
 
 #include <fcntl.h>

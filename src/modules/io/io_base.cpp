@@ -1,5 +1,5 @@
 // _IOBase, _RawIOBase, _BufferedIOBase and _TextIOBase: the behaviour that a subclass gets from the few methods that it
-// defines. https://docs.python.org/3.11/library/io.html#i-o-base-classes
+// defines. https://docs.python.org/3.15/library/io.html#i-o-base-classes
 #include "modules/io/io_base.h"
 
 #include "runtime/containers/dict.h"

@@ -1,4 +1,4 @@
-// The `_io` module, and open(), which stacks its streams. https://docs.python.org/3.11/library/functions.html#open
+// The `_io` module, and open(), which stacks its streams. https://docs.python.org/3.15/library/functions.html#open
 #include "modules/io/io_module.h"
 
 #include "modules/io/buffered.h"

@@ -26,7 +26,7 @@ size_t find_return_or_line_feed(Units text, size_t begin) {
     });
 }
 
-// https://docs.python.org/3.11/library/io.html#io.IncrementalNewlineDecoder
+// https://docs.python.org/3.15/library/io.html#io.IncrementalNewlineDecoder
 struct NewlineDecoder : Object {
     Slot decoder;  // empty before `__init__`; None if the input is text already
     NewlineReader reader;

@@ -24,7 +24,7 @@ Result<Str*> print_option(Vm& vm, Value value, const char* name, char32_t fallba
     return text_of(vm, value);
 }
 
-// https://docs.python.org/3.11/library/functions.html#print
+// https://docs.python.org/3.15/library/functions.html#print
 Status print(Vm& vm, Values items, Value separator_option, Value end_option, Value file, bool flushes) {
     if (file.is_none()) {
         file = vm.sys->dict().get(vm.name("stdout"));
@@ -55,7 +55,7 @@ void flush_before_input(Vm& vm, Value stream) {
     if (flush_file(vm, stream).raised()) vm.take_pending();
 }
 
-// https://docs.python.org/3.11/library/functions.html#input
+// https://docs.python.org/3.15/library/functions.html#input
 Result<Value> input(Vm& vm, Value prompt) {
     const Value source = TRY(required_stream(vm, "stdin"));
     const Value output = TRY(required_stream(vm, "stdout"));

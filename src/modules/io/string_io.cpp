@@ -1,4 +1,4 @@
-// https://docs.python.org/3.11/library/io.html#io.StringIO
+// https://docs.python.org/3.15/library/io.html#io.StringIO
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// https://docs.python.org/3.11/library/io.html#io.TextIOWrapper
+// https://docs.python.org/3.15/library/io.html#io.TextIOWrapper
 #include "modules/io/text_wrapper.h"
 
 #include <algorithm>

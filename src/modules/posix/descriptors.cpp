@@ -1,4 +1,4 @@
-// https://docs.python.org/3.11/library/os.html#file-descriptor-operations
+// https://docs.python.org/3.15/library/os.html#file-descriptor-operations
 #include <fcntl.h>
 #include <unistd.h>
 

@@ -1,4 +1,4 @@
-// listdir(), scandir() and DirEntry. https://docs.python.org/3.11/library/os.html#os.scandir
+// listdir(), scandir() and DirEntry. https://docs.python.org/3.15/library/os.html#os.scandir
 #include <cerrno>
 
 #include "modules/posix/posix.h"

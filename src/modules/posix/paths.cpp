@@ -1,4 +1,4 @@
-// https://docs.python.org/3.11/library/os.html#files-and-directories
+// https://docs.python.org/3.15/library/os.html#files-and-directories
 #include <fcntl.h>
 
 #include <cmath>

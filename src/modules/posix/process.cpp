@@ -1,5 +1,5 @@
 // The `posix` module, and the process as a program sees it: alone on a machine of one processor, and unable to start
-// another. https://docs.python.org/3.11/library/os.html#process-parameters
+// another. https://docs.python.org/3.15/library/os.html#process-parameters
 #include <sys/wait.h>
 #include <sysexits.h>
 

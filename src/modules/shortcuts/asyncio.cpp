@@ -1,7 +1,7 @@
 // Shortcuts for the event loop of `asyncio`: queueing a callback, and ordering timers.
-#include "modules/asyncio/asyncio.h"
-
+#include "modules/contextvars.h"
 #include "modules/shortcuts/shortcut.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/text/str.h"
 
 namespace fathom::shortcuts {
@@ -28,7 +28,7 @@ Result<Value> call_soon(Vm& vm, Shortcut& self, const Arguments& arguments) {
     const Value handle = vm.make<Instance>(*self.subject);
     self.slot(handle, kCallback) = given[1];
     self.slot(handle, kArguments) = Tuple::create(vm, given.subspan(2));
-    self.slot(handle, kContext) = context.is_none() ? TRY(asyncio::copy_current_context(vm)) : context;
+    self.slot(handle, kContext) = context.is_none() ? copy_current_context(vm) : context;
     self.slot(handle, kLoop) = loop;
     self.slot(handle, kIsCancelled) = no;
     self.slot(handle, kRepr) = Value::none();

@@ -1,5 +1,5 @@
 // struct_time and its conversions. The C library's own would consult the machine's time zone, so it is used only to
-// spell single fields. https://docs.python.org/3.11/library/time.html
+// spell single fields. https://docs.python.org/3.15/library/time.html
 #include "modules/time/calendar.h"
 
 #include <cerrno>

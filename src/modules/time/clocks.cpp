@@ -1,8 +1,9 @@
-// The `time` module: its clocks, and sleep(). https://docs.python.org/3.11/library/time.html
+// The `time` module: its clocks, and sleep(). https://docs.python.org/3.15/library/time.html
 #include <cerrno>
-#include <cmath>
 #include <ctime>
 
+#include "interpreter/threads.h"
+#include "modules/support/durations.h"
 #include "modules/time/calendar.h"
 #include "runtime/binding/binding.h"
 #include "runtime/errors/exception.h"
@@ -29,6 +30,9 @@ constexpr NamedClock kClocks[] = {
     {"CLOCK_MONOTONIC", CLOCK_MONOTONIC, Clock::Monotonic, "perf_counter"},
     {"CLOCK_PROCESS_CPUTIME_ID", CLOCK_PROCESS_CPUTIME_ID, Clock::Processor, "process_time"},
     {"CLOCK_THREAD_CPUTIME_ID", CLOCK_THREAD_CPUTIME_ID, Clock::Processor, "thread_time"},
+    {"CLOCK_MONOTONIC_RAW", CLOCK_MONOTONIC_RAW, Clock::Monotonic, {}},
+    {"CLOCK_BOOTTIME", CLOCK_BOOTTIME, Clock::Monotonic, {}},
+    {"CLOCK_TAI", CLOCK_TAI, Clock::Real, {}},
 };
 
 double to_seconds(int64_t nanoseconds) { return static_cast<double>(nanoseconds) / kNanosecondsPerSecond; }
@@ -59,7 +63,7 @@ Result<double> resolution(Vm& vm, int64_t id) {
 
 Result<Value> describe_clock(Vm& vm, Str& function) {
     for (const NamedClock& named : kClocks) {
-        if (!function.equals(named.function)) continue;
+        if (named.function.empty() || !function.equals(named.function)) continue;
         const Value facts = TRY(call_method(vm, TRY(import_module(vm, "types")), vm.name("SimpleNamespace")));
         TRY(set_attribute(vm, facts, vm.name("implementation"), format_text(vm, "clock_gettime({})", named.constant)));
         TRY(set_attribute(vm, facts, vm.name("monotonic"), Value::boolean(named.clock != Clock::Real)));
@@ -71,17 +75,9 @@ Result<Value> describe_clock(Vm& vm, Str& function) {
 }
 
 Status sleep(Vm& vm, Value duration) {
-    const double seconds =
-        is_float(duration) ? float_value(duration) : static_cast<double>(TRY(to_clamped_int64(vm, duration)));
-    if (std::isnan(seconds)) return vm.raise(ValueError, "Invalid value NaN (not a number)");
-    const double nanoseconds = std::ceil(seconds * kNanosecondsPerSecond);
-    if (std::fabs(nanoseconds) >= 0x1p63) {
-        return vm.raise(OverflowError, is_float(duration) ? "timestamp out of range for platform time_t"
-                                                          : "timestamp too large to convert to C _PyTime_t");
-    }
-    if (seconds < 0) return vm.raise(ValueError, "sleep length must be non-negative");
-    sleep_thread(vm, static_cast<uint64_t>(nanoseconds));
-    return {};
+    const int64_t nanoseconds = TRY(to_duration(vm, duration));
+    if (nanoseconds < 0) return vm.raise(ValueError, "sleep length must be non-negative");
+    return sleep_interruptibly(vm, static_cast<uint64_t>(nanoseconds));
 }
 
 constexpr Definition kFunctions[] = {

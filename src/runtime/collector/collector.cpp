@@ -66,7 +66,8 @@ size_t mark_stacks(Marker& marker, const void* stack_from) {
         const Execution& execution = thread == running ? vm.execution : thread->execution;
         marker.mark_frames(execution);
         Tracer trace(marker);
-        trace.visit_roots(thread->context, thread->event_loop, thread->task, thread->exit_lock, thread->awaited);
+        trace.visit_roots(thread->context, thread->event_loop, thread->loop_task, thread->task, thread->locals,
+                          thread->awaited);
         bytes += static_cast<size_t>(execution.frame - execution.sentinel) * 2 * sizeof(Frame);
         thread = thread->next;
     } while (thread != running);

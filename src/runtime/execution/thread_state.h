@@ -5,8 +5,10 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/function_ref.h"
 #include "base/region.h"
 #include "runtime/execution/frame.h"
+#include "runtime/execution/signal_state.h"
 
 namespace fathom {
 
@@ -41,12 +43,16 @@ struct ThreadState {
     uint64_t identity = 0;
     // While it waits: for what, if not just for time to pass, and until when on the monotonic clock.
     bool is_waiting = false;
+    bool wakes_for_signals = false;
     const Object* awaited = nullptr;
+    const FunctionRef<bool()>* condition = nullptr;
     uint64_t deadline = kNever;
+    SignalSet blocked_signals = 0;
     Slot context;
     Slot event_loop;  // the one that it is running, if any
+    Slot loop_task;   // the task of that loop that is taking a step
     Slot task;        // what it was started to do
-    Slot exit_lock;   // released when it ends
+    Slot locals;      // a list of weak references to the `threading.local` objects that it has used
     ThreadState* next = this;
     ThreadState* previous = this;
 

@@ -7,6 +7,7 @@
 #include <optional>
 #include <set>
 
+#include "sandbox/files/block_account.h"
 #include "sandbox/files/file_tree.h"
 #include "sandbox/job.h"
 
@@ -48,6 +49,8 @@ public:
     bool shows_folder_of(const Location& location) const;
     bool is_in_memory(const Location& location) const { return location.tree == private_tree_.get(); }
 
+    BlockAccount& channel_account() { return channel_account_; }
+
     std::string_view working_folder() const { return working_folder_; }
     std::string_view first_working_folder() const { return first_working_folder_; }
     void set_working_folder(std::string_view resolved_path) { working_folder_ = resolved_path; }
@@ -67,6 +70,7 @@ private:
     int find_link(Location& location, bool must_be_folder, Path& target) const;
 
     Budget& budget_;
+    BlockAccount channel_account_{budget_};
     std::vector<Mount> mounts_;
     std::unique_ptr<FileTree> private_tree_;
     std::set<std::string, std::less<>> revealed_;

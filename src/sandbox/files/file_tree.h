@@ -2,6 +2,7 @@
 #pragma once
 
 #include <fcntl.h>
+#include <poll.h>
 
 #include <cerrno>
 #include <ctime>
@@ -43,6 +44,11 @@ public:
     virtual int truncate(int64_t /*size*/) { return -EINVAL; }
     virtual int describe(FileStatus& status) = 0;
     virtual bool is_terminal() { return false; }
+    virtual int stop_sending() { return -ENOTSOCK; }
+    virtual int readiness() const { return POLLIN | POLLOUT; }
+
+    bool is_channel = false;
+    bool is_blocking = true;
 };
 
 // Paths are relative to the tree's root, which is the empty path, and have no "." or "..". No call follows a link.
