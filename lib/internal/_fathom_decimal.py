@@ -41,12 +41,25 @@ BITS = {condition.__name__: 1 << position for position, condition in enumerate(C
 # The first five conditions are one signal.
 SIGNALS = {InvalidOperation: 0b11111} | {signal: BITS[signal.__name__] for signal in CONDITIONS[5:]}
 
+SPEC_VERSION = "1.70"
+
+
+def _deprecated_attribute(name: str) -> str:
+    if name != "__version__":
+        raise AttributeError(f"module 'decimal' has no attribute {name!r}")
+    import warnings
+
+    warnings.warn("'__version__' is deprecated and slated for removal in Python 3.20", DeprecationWarning, stacklevel=2)
+    return SPEC_VERSION
+
+
 EXPORTS = {each.__name__: each for each in (*CONDITIONS, DecimalException, DecimalTuple)} | {
     "HAVE_CONTEXTVAR": True,
     "HAVE_THREADS": True,
     "__doc__": "C decimal arithmetic module",
-    "__libmpdec_version__": "2.5.1",
-    "__version__": "1.70",
+    "__getattr__": _deprecated_attribute,
+    "__libmpdec_version__": "4.0.0",
+    "SPEC_VERSION": SPEC_VERSION,
 }
 
 
@@ -130,6 +143,16 @@ def _settings(context: "Any") -> tuple[object, ...]:
 
 def reduce(context: "Any") -> tuple[object, ...]:
     return type(context), (*_settings(context), _signals_in(context._flag_bits), _signals_in(context._trap_bits))
+
+
+def format_in_locale(number: object, specification: str, conventions: object, context: object) -> object:
+    """`Decimal.__format__` with its second argument, whose `grouping` is text as in C's `localeconv`."""
+    if not isinstance(conventions, dict):
+        raise TypeError("optional argument must be a dict")
+    locale = {"decimal_point": ".", "thousands_sep": "", "grouping": ""} | conventions
+    locale["grouping"] = [*locale["grouping"].encode(), 0]
+    library = __import__("_pydecimal")
+    return library.Decimal(str(number)).__format__(specification, library.RecordingContext(*_settings(context)), locale)
 
 
 def calculate(make: "Callable[[str], object]", context: object, name: str, operands: list[str]) -> tuple[object, int]:

@@ -5,7 +5,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable, Collection
     from typing import Any, BinaryIO
 
-version = 4
+version = 6
 
 _DEEPEST = 2000
 _DIGIT_BITS = 15
@@ -29,10 +29,12 @@ def _encode_int(number: int) -> bytes:
     return b"l" + _int32(count) + b"".join(digit.to_bytes(2, "little") for digit in digits)
 
 
-def _encode_atom(value: "Any") -> bytes:
+def _encode_atom(value: "Any", allow_code: bool) -> bytes:
     from _struct import pack
 
     kind = type(value)
+    if kind is type(_int32.__code__) and not allow_code:
+        raise ValueError("marshalling code objects is disallowed")
     if kind is int:
         return _encode_int(value)
     if kind is float:
@@ -46,7 +48,7 @@ def _encode_atom(value: "Any") -> bytes:
     return (b"u" if kind is str else b"s") + _int32(len(data)) + data
 
 
-def dumps(value: object, version: int = version, /) -> bytes:
+def dumps(value: object, version: int = version, /, *, allow_code: bool = True) -> bytes:
     output = bytearray()
     # From a value's identity to its number. The root keeps every value alive.
     numbers: dict[int, int] = {}
@@ -64,14 +66,17 @@ def dumps(value: object, version: int = version, /) -> bytes:
         else:
             start = len(output)
             members: list[object] = []
-            if type(item) is dict:
-                output += b"{"
+            if type(item) is dict or (type(item) is frozendict and version >= 6):
+                output += b"{" if type(item) is dict else b"}"
                 members = [*(part for pair in item.items() for part in pair), _END]
+            elif type(item) is slice and version >= 5:
+                output += b":"
+                members = [item.start, item.stop, item.step]
             elif type(item) in _COLLECTIONS:
                 output += _COLLECTIONS[type(item)] + _int32(len(item))
                 members = list(item)
             else:
-                output += _encode_atom(item)
+                output += _encode_atom(item, allow_code)
             pending.extend((member, depth + 1) for member in reversed(members))
             if version >= 3 and type(item) not in (int, float):
                 output[start] |= _REMEMBER
@@ -80,8 +85,9 @@ def dumps(value: object, version: int = version, /) -> bytes:
 
 
 class _Reader:
-    def __init__(self, read: "Callable[[int], bytes]") -> None:
+    def __init__(self, read: "Callable[[int], bytes]", allow_code: bool) -> None:
         self.read = read
+        self.allow_code = allow_code
         self.remembered: list[object] = []
 
     def take(self, size: int) -> bytes:
@@ -120,6 +126,8 @@ class _Reader:
         if code in "sutaAzZ":
             data = self.take(self.number(1 if code in "zZ" else 4))
             return data if code == "s" else data.decode("utf-8", "surrogatepass")
+        if code == "c" and not self.allow_code:
+            raise ValueError("unmarshalling code objects is disallowed")
         raise ValueError("Fathom cannot load code objects" if code == "c" else "bad marshal data (unknown type code)")
 
     def required_value(self) -> object:
@@ -133,6 +141,12 @@ class _Reader:
         if count < 0:
             raise ValueError("bad marshal data (size out of range)")
         return [self.required_value() for _ in range(count)]
+
+    def pairs(self) -> list[tuple[object, object]]:
+        pairs = []
+        while (key := self.value()) is not _END:
+            pairs.append((key, self.required_value()))
+        return pairs
 
     def value(self) -> object:
         first = self.read(1)
@@ -154,8 +168,11 @@ class _Reader:
         if code == "[":
             value.extend(self.members(code))
         elif code == "{":
-            while (key := self.value()) is not _END:
-                value[key] = self.required_value()
+            value.update(self.pairs())
+        elif code == "}":
+            value = frozendict(self.pairs())
+        elif code == ":":
+            value = slice(self.required_value(), self.required_value(), self.required_value())
         elif code in "()<>":
             value = (set if code == "<" else frozenset if code == ">" else tuple)(self.members(code))
         else:
@@ -164,18 +181,18 @@ class _Reader:
         return value
 
 
-def dump(value: object, file: "BinaryIO", version: int = version, /) -> int:
-    return file.write(dumps(value, version))
+def dump(value: object, file: "BinaryIO", version: int = version, /, *, allow_code: bool = True) -> int:
+    return file.write(dumps(value, version, allow_code=allow_code))
 
 
-def load(file: "BinaryIO", /) -> object:
+def load(file: "BinaryIO", /, *, allow_code: bool = True) -> object:
     try:
-        return _Reader(file.read).required_value()
+        return _Reader(file.read, allow_code).required_value()
     except RecursionError:
         raise ValueError("recursion limit exceeded") from None
 
 
-def loads(data: bytes, /) -> object:
+def loads(data: bytes, /, *, allow_code: bool = True) -> object:
     from _io import BytesIO
 
-    return load(BytesIO(memoryview(data)))
+    return load(BytesIO(memoryview(data)), allow_code=allow_code)

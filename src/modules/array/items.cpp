@@ -1,6 +1,7 @@
 // The types that an array's items can have, and how a value becomes such an item.
 #include "base/unicode_properties.h"
 #include "modules/array/array.h"
+#include "runtime/numbers/conversions.h"
 #include "runtime/protocols/iteration.h"
 #include "runtime/text/str.h"
 
@@ -11,9 +12,10 @@ using Form = NumberLayout::Form;
 
 // In the order of kTypeCodes.
 constexpr NumberLayout kLayouts[] = {
-    {Form::Signed, 1},   {Form::Unsigned, 1}, {Form::Unsigned, 4}, {Form::Signed, 2},   {Form::Unsigned, 2},
-    {Form::Signed, 4},   {Form::Unsigned, 4}, {Form::Signed, 8},   {Form::Unsigned, 8}, {Form::Signed, 8},
-    {Form::Unsigned, 8}, {Form::Float, 4},    {Form::Float, 8},
+    {Form::Signed, 1},   {Form::Unsigned, 1}, {Form::Unsigned, 4}, {Form::Unsigned, 4}, {Form::Signed, 2},
+    {Form::Unsigned, 2}, {Form::Signed, 4},   {Form::Unsigned, 4}, {Form::Signed, 8},   {Form::Unsigned, 8},
+    {Form::Signed, 8},   {Form::Unsigned, 8}, {Form::Float, 2},    {Form::Float, 4},    {Form::Float, 8},
+    {Form::Complex, 8},  {Form::Complex, 16},
 };
 
 // The C type that refuses a number in CPython, which narrows in steps.
@@ -60,14 +62,22 @@ Result<Value> Array::load_character(Vm& vm, size_t index) const {
 }
 
 Result<ItemBits> Array::convert_slowly(Vm& vm, Value item) const {
-    if (code == 'u') {
-        if (item.is<Str>() && item.as<Str>().size() == 1) return ItemBits{item.as<Str>()[0]};
-        return vm.raise(TypeError, "array item must be unicode character");
+    if (holds_text()) {
+        constexpr std::string_view kComplaint = "array item must be a unicode character, not {}{}";
+        if (!item.is<Str>()) return vm.raise(TypeError, kComplaint, "", qualified_type_name(vm, item));
+        if (item.as<Str>().size() != 1)
+            return vm.raise(TypeError, kComplaint, "a string of length ", item.as<Str>().size());
+        return ItemBits{item.as<Str>()[0]};
+    }
+    ItemBits stored{};
+    if (layout.form == Form::Complex) {
+        const ComplexNumber number = TRY(to_complex(vm, item));
+        layout.store_complex(&stored, number.real, number.imaginary);
+        return stored;
     }
     if (layout.form == Form::Float) {
-        const double number = TRY(to_double(vm, item));
-        return ItemBits{code == 'd' ? std::bit_cast<uint64_t>(number)
-                                    : std::bit_cast<uint32_t>(static_cast<float>(number))};
+        if (layout.store_double(&stored, TRY(to_double(vm, item))) || code != 'e') return stored;
+        return vm.raise(OverflowError, "float too large to pack with e format");
     }
     const __int128 number = widen(TRY(to_integer(vm, item)));
     if (!layout.holds(number)) return raise_out_of_range(vm, code, number);

@@ -20,11 +20,15 @@ namespace {
 
 using Form = NumberLayout::Form;
 
+std::string_view name_of(char code) {
+    return code == 'F' ? "Zf" : code == 'D' ? "Zd" : kTypeCodes.substr(kTypeCodes.find(code), 1);
+}
+
 Status array_from_bytes(Vm& vm, Array& self, Value source) {
     const Buffer buffer = TRY(buffer_of(vm, source));
     if (buffer.item_size != 1) return vm.raise(TypeError, "a bytes-like object is required");
     if (buffer.size % self.layout.size != 0) return vm.raise(ValueError, "bytes length not a multiple of item size");
-    return self.bytes->append(vm, buffer.view());
+    return self.append_bytes(vm, buffer.view());
 }
 
 Bytes* array_to_bytes(Vm& vm, Array& self) { return Bytes::create(vm, self.bytes->view()); }
@@ -40,7 +44,7 @@ Status array_from_list(Vm& vm, Array& self, Value source) {
         converted.store(index, TRY(converted.convert(vm, (*list)[index])));
         if (list->size() != count) return vm.raise(RuntimeError, "list changed size during iteration");
     }
-    return self.bytes->append(vm, converted.bytes->view());
+    return self.append_bytes(vm, converted.bytes->view());
 }
 
 Result<List*> array_to_list(Vm& vm, Array& self) {
@@ -53,7 +57,8 @@ Result<List*> array_to_list(Vm& vm, Array& self) {
 }
 
 Status array_from_text(Vm& vm, Array& self, Str& text) {
-    if (self.code != 'u') return vm.raise(ValueError, "fromunicode() may only be called on unicode type arrays");
+    if (!self.holds_text())
+        return vm.raise(ValueError, "fromunicode() may only be called on unicode type arrays ('u' or 'w')");
     const size_t before = self.size();
     TRY(self.resize(vm, before + text.size()));
     UnitWriter(self.at(before), self.layout.size).copy(text);
@@ -61,7 +66,8 @@ Status array_from_text(Vm& vm, Array& self, Str& text) {
 }
 
 Result<Str*> array_to_text(Vm& vm, Array& self) {
-    if (self.code != 'u') return vm.raise(ValueError, "tounicode() may only be called on unicode type arrays");
+    if (!self.holds_text())
+        return vm.raise(ValueError, "tounicode() may only be called on unicode type arrays ('u' or 'w')");
     const std::span characters(reinterpret_cast<const uint32_t*>(self.at(0)), self.size());
     vm.poll(characters.size() / 8);
     const size_t invalid =
@@ -71,7 +77,7 @@ Result<Str*> array_to_text(Vm& vm, Array& self) {
 }
 
 Status array_from_file(Vm& vm, Array& self, Value file, int64_t count) {
-    if (count < 0) return vm.raise(ValueError, "negative count");
+    if (count < 0) return vm.raise(ValueError, "n cannot be negative");
     const size_t wanted = saturating_multiply(static_cast<size_t>(count), self.layout.size);
     if (wanted > INT64_MAX) return vm.raise_memory_error();
     const Value bytes = TRY(call_method(vm, file, vm.name("read"), make_unsigned_int(vm, wanted)));
@@ -90,8 +96,8 @@ Status array_to_file(Vm& vm, Array& self, Value file) {
 
 void array_swap_bytes(Vm& vm, Array& self) {
     vm.poll(self.size() / 4);
-    const NumberLayout swapped{self.layout.form, self.layout.size, true};
-    const NumberLayout plain{self.layout.form, self.layout.size, false};
+    const NumberLayout plain = self.layout.part();
+    const NumberLayout swapped{plain.form, plain.size, true};
     for (uint8_t *item = self.at(0), *end = self.at(self.size()); item != end; item += plain.size) {
         plain.store_bits(item, swapped.load_bits(item));
     }
@@ -99,36 +105,38 @@ void array_swap_bytes(Vm& vm, Array& self) {
 
 Status initialize(Vm& vm, Array& self, Value source) {
     const Array* other = source.try_as<Array>();
-    if (self.code != 'u' && (source.is<Str>() || (other != nullptr && other->code == 'u'))) {
+    if (!self.holds_text() && (source.is<Str>() || (other != nullptr && other->holds_text()))) {
         return vm.raise(TypeError, "cannot use a {} to initialize an array with typecode '{}'",
-                        other != nullptr ? "unicode array" : "str", self.code);
+                        other != nullptr ? "unicode array" : "str", name_of(self.code));
     }
-    if (other != nullptr && other->code == self.code) return self.bytes->append(vm, other->bytes->view());
+    if (other != nullptr && other->code == self.code) return self.append_bytes(vm, other->bytes->view());
     if (source.is<Bytes>() || source.is<ByteArray>()) return array_from_bytes(vm, self, source);
     return append_items(vm, self, source);
 }
 
-Result<char> type_code_of(Vm& vm, Value code, std::string_view argument, std::string_view complaint) {
-    if (!code.is<Str>() || code.as<Str>().size() != 1) {
-        return vm.raise(TypeError, "{} must be a unicode character, not {}", argument, vm.type_of(code));
+Result<char> type_code_of(Vm& vm, const Str& name, std::string_view complaint) {
+    for (const char code : kTypeCodes) {
+        if (name.equals(name_of(code))) return code;
     }
-    const Str& text = code.as<Str>();
-    if (!text.is_ascii || kTypeCodes.find(text.latin1()) == std::string_view::npos)
-        return vm.raise(ValueError, complaint);
-    return text.latin1()[0];
+    return vm.raise(ValueError, complaint);
 }
 
-Result<Array*> array_new(Vm& vm, Type& type, Value code, Value source, Keywords keywords) {
+Result<Array*> array_new(Vm& vm, Type& type, Str& code, Value source, Keywords keywords) {
     if (!keywords.empty() && inherits(type, vm.type<Array>(), Special::Init)) {
         return vm.raise(TypeError, "array.array() takes no keyword arguments");
     }
-    constexpr std::string_view kComplaint = "bad typecode (must be b, B, u, h, H, i, I, l, L, q, Q, f or d)";
-    Array* array = Array::create(vm, type, TRY(type_code_of(vm, code, "array() argument 1", kComplaint)));
+    constexpr std::string_view kComplaint =
+        "bad typecode (must be b, B, u, w, h, H, i, I, l, L, q, Q, e, f, d, Zf or Zd)";
+    if (code.equals("u")) {
+        TRY(warn(vm, DeprecationWarning,
+                 vm.name("The 'u' type code is deprecated and will be removed in Python 3.16")));
+    }
+    Array* array = Array::create(vm, type, TRY(type_code_of(vm, code, kComplaint)));
     if (source) TRY(initialize(vm, *array, source));
     return array;
 }
 
-Str* array_type_code(Vm& vm, Array& self) { return Str::from_character(vm, static_cast<char32_t>(self.code)); }
+Str* array_type_code(Vm& vm, Array& self) { return Str::from_ascii(vm, name_of(self.code)); }
 size_t array_item_size(Vm& /*vm*/, Array& self) { return self.layout.size; }
 size_t array_size_in_memory(Vm& /*vm*/, Array& self) { return sizeof(Array) + sizeof(ByteArray) + self.bytes->size(); }
 
@@ -139,9 +147,9 @@ Tuple* array_buffer_info(Vm& vm, Array& self) {
 }
 
 Result<Str*> array_repr(Vm& vm, Array& self) {
-    if (self.size() == 0) return format_text(vm, "{}('{}')", self.type().name, self.code);
-    const Value items = self.code == 'u' ? Value(TRY(array_to_text(vm, self))) : TRY(array_to_list(vm, self));
-    return format_text(vm, "{}('{}', {})", self.type().name, self.code, TRY(repr(vm, items)));
+    if (self.size() == 0) return format_text(vm, "{}('{}')", self.type().name, name_of(self.code));
+    const Value items = self.holds_text() ? Value(TRY(array_to_text(vm, self))) : TRY(array_to_list(vm, self));
+    return format_text(vm, "{}('{}', {})", self.type().name, name_of(self.code), TRY(repr(vm, items)));
 }
 
 // ---- Pickles. They name the machine format of the items by a number, so that another machine can read them.
@@ -150,11 +158,19 @@ constexpr int64_t kFirstWideFormat = 2;  // then four for each size: unsigned an
 constexpr int64_t kFirstFloatFormat = 14;
 constexpr int64_t kFirstTextFormat = 18;
 constexpr std::string_view kTextEncodings[] = {"utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"};
-constexpr int64_t kFormatCount = kFirstTextFormat + std::size(kTextEncodings);
+constexpr int64_t kFirstComplexFormat = 22;
+constexpr int64_t kFirstHalfFormat = 26;
+constexpr int64_t kFormatCount = 28;
+
+bool is_text_format(int64_t format) { return format >= kFirstTextFormat && format < kFirstComplexFormat; }
 
 NumberLayout layout_of_format(int64_t format) {
     if (format < kFirstWideFormat) return {format == 0 ? Form::Unsigned : Form::Signed, 1};
     const bool is_big_endian = format % 2 != 0;
+    if (format >= kFirstHalfFormat) return {Form::Float, 2, is_big_endian};
+    if (format >= kFirstComplexFormat) {
+        return {Form::Complex, static_cast<uint8_t>(8 << (format - kFirstComplexFormat) / 2), is_big_endian};
+    }
     if (format >= kFirstFloatFormat) {
         return {Form::Float, static_cast<uint8_t>(4 << (format - kFirstFloatFormat) / 2), is_big_endian};
     }
@@ -163,9 +179,10 @@ NumberLayout layout_of_format(int64_t format) {
 }
 
 int64_t format_of(const Array& array) {
-    if (array.code == 'u') return kFirstTextFormat + 2;
+    if (array.holds_text()) return kFirstTextFormat + 2;
     int64_t format = 0;
-    while (layout_of_format(format).form != array.layout.form || layout_of_format(format).size != array.layout.size) {
+    while (is_text_format(format) || layout_of_format(format).form != array.layout.form ||
+           layout_of_format(format).size != array.layout.size) {
         ++format;
     }
     return format;
@@ -184,8 +201,8 @@ Result<Tuple*> array_reduce(Vm& vm, Array& self, Value protocol) {
 }
 
 Result<Array*> convert_foreign_numbers(Vm& vm, Type& type, char code, NumberLayout layout, const Bytes& bytes) {
-    if (bytes.size() % layout.size != 0) return vm.raise(ValueError, "string length is not a multiple of itemsize");
-    if (layout.form != Form::Float) {
+    if (bytes.size() % layout.size != 0) return vm.raise(ValueError, "string length not a multiple of item size");
+    if (layout.is_integer()) {
         code = (layout.form == Form::Signed ? "bhiq" : "BHIQ")[std::countr_zero(layout.size)];
     }
     Array* array = Array::create(vm, type, code);
@@ -196,13 +213,12 @@ Result<Array*> convert_foreign_numbers(Vm& vm, Type& type, char code, NumberLayo
     return array;
 }
 
-Result<Array*> reconstruct(Vm& vm, Value target, Value given_code, int64_t format, Value items) {
+Result<Array*> reconstruct(Vm& vm, Value target, Str& given_code, int64_t format, Value items) {
     if (!target.is<Type>())
         return vm.raise(TypeError, "first argument must be a type object, not {}", vm.type_of(target));
     Type& type = target.as<Type>();
     if (!type.is_subtype_of(vm.type<Array>())) return vm.raise(TypeError, "{} is not a subtype of array.array", type);
-    const char code = TRY(
-        type_code_of(vm, given_code, "_array_reconstructor() argument 2", "second argument must be a valid type code"));
+    const char code = TRY(type_code_of(vm, given_code, "second argument must be a valid type code"));
     if (format < 0 || format >= kFormatCount) {
         return vm.raise(ValueError, "third argument must be a valid machine format code.");
     }
@@ -210,7 +226,7 @@ Result<Array*> reconstruct(Vm& vm, Value target, Value given_code, int64_t forma
 
     Array* array = Array::create(vm, type, code);
     if (format != format_of(*array)) {
-        if (format < kFirstTextFormat) {
+        if (!is_text_format(format)) {
             return convert_foreign_numbers(vm, type, code, layout_of_format(format), items.as<Bytes>());
         }
         Str* encoding = Str::from_ascii(vm, kTextEncodings[format - kFirstTextFormat]);
@@ -254,7 +270,11 @@ Status initialize_array(Vm& vm, Module& module) {
     module.add_functions(vm, arrays::kFunctions);
     module.add(vm, "array", &type);
     module.add(vm, "ArrayType", &type);
-    module.add(vm, "typecodes", Str::from_ascii(vm, arrays::kTypeCodes));
+    Tuple* names = Tuple::allocate(vm, arrays::kTypeCodes.size());
+    for (size_t index = 0; index < names->size(); ++index) {
+        names->slots()[index] = Str::from_ascii(vm, arrays::name_of(arrays::kTypeCodes[index]));
+    }
+    module.add(vm, "typecodes", names);
     const Value sequence =
         TRY(get_attribute(vm, TRY(import_module(vm, "_collections_abc")), vm.name("MutableSequence")));
     TRY(call_method(vm, sequence, vm.name("register"), &type));

@@ -24,6 +24,7 @@ void move_items(Vm& vm, const Array& target, size_t to, const Array& source, siz
 
 // Makes the `removed` items at `begin` into `added` items, which are left for the caller to fill.
 Status splice(Vm& vm, Array& self, size_t begin, size_t removed, size_t added) {
+    if (added != removed) TRY(self.check_exports(vm));
     const Budget::Undivided undivided(vm);
     const size_t tail = self.size() - begin - removed;
     if (added > removed) TRY(self.resize(vm, begin + added + tail));
@@ -44,7 +45,11 @@ Result<Array*> select_items(Vm& vm, Array& self, const Selection& selection) {
     const uint8_t* source = self.at(0);
     uint8_t* target = result->at(0);
     for (size_t index = 0; index < selection.count; ++index) {
-        layout.store_bits(target + index * layout.size, layout.load_bits(source + selection[index] * layout.size));
+        if (layout.size > sizeof(uint64_t)) {
+            move_items(vm, *result, index, self, selection[index], 1);
+        } else {
+            layout.store_bits(target + index * layout.size, layout.load_bits(source + selection[index] * layout.size));
+        }
     }
     return result;
 }
@@ -83,6 +88,7 @@ Status delete_items(Vm& vm, Array& self, Selection selection) {
         selection = {static_cast<int64_t>(selection[selection.count - 1]), -selection.step, selection.count};
     }
     vm.poll(selection.count / 4);
+    TRY(self.check_exports(vm));
     const Budget::Undivided undivided(vm);
     for (size_t index = 0; index < selection.count; ++index) {
         const size_t kept = selection[index] + 1;
@@ -153,6 +159,8 @@ Result<Value> array_pop(Vm& vm, Array& self, int64_t position) {
     return item;
 }
 
+Status array_clear(Vm& vm, Array& self) { return self.resize(vm, 0); }
+
 void array_reverse(Vm& vm, Array& self) {
     for (size_t low = 0, high = self.size(); low + 1 < high; ++low, --high) {
         vm.poll();
@@ -166,7 +174,7 @@ Status array_extend(Vm& vm, Array& self, Value iterable) {
     const Array* other = iterable.try_as<Array>();
     if (other == nullptr) return append_items(vm, self, iterable);
     if (other->code != self.code) return vm.raise(TypeError, "can only extend with array of same kind");
-    return self.bytes->append(vm, other->bytes->view());
+    return self.append_bytes(vm, other->bytes->view());
 }
 
 Result<Array*> array_add(Vm& vm, Array& self, Value other) {
@@ -199,6 +207,7 @@ Result<Array*> array_repeat(Vm& vm, Array& self, Value times) {
 
 Result<Array*> array_repeat_in_place(Vm& vm, Array& self, Value times) {
     const size_t count = TRY(repeat_count(vm, times));
+    if (count != 1 && self.size() != 0) TRY(self.check_exports(vm));
     TRY(repeat_in_place(vm, *self.bytes, count));
     return &self;
 }
@@ -237,7 +246,7 @@ Status array_remove(Vm& vm, Array& self, Value needle) {
 
 // Items are plain numbers and characters, so comparing them runs no Python code.
 Result<Value> compare_arrays(Vm& vm, Comparison comparison, const Array& left, const Array& right) {
-    if (left.code == right.code && left.layout.form != NumberLayout::Form::Float && is_equality(comparison)) {
+    if (left.code == right.code && left.layout.is_integer() && is_equality(comparison)) {
         vm.poll_bytes(left.bytes->size());
         return Value::boolean(holds(comparison, left.bytes->view() == right.bytes->view(), true));
     }
@@ -286,6 +295,7 @@ constexpr Definition kDefinitions[] = {
     method<"__copy__(self, /)", array_copy>(),
     method<"__deepcopy__(self, memo, /)", array_deep_copy>(),
     method<"append(self, v, /)", append_item>(),
+    method<"clear(self, /)", array_clear>(),
     method<"count(self, v, /)", array_count>(),
     method<"extend(self, bb, /)", array_extend>(),
     method<"index(self, v, start=?, stop=?, /)", array_index>(),
@@ -293,11 +303,13 @@ constexpr Definition kDefinitions[] = {
     method<"pop(self, i=-1, /)", array_pop>(),
     method<"remove(self, v, /)", array_remove>(),
     method<"reverse(self, /)", array_reverse>(),
+    generic_alias_method(),
 };
 
 Result<Buffer> array_buffer(Vm& /*vm*/, Object& object) {
     const auto& self = static_cast<Array&>(object);
-    return Buffer{self.at(0), self.bytes->size(), true, self.code == 'u' ? 'w' : self.code, self.layout.size};
+    return Buffer{self.at(0),       self.bytes->size(),  true, self.code == 'u' ? 'w' : self.code,
+                  self.layout.size, &self.bytes->exports};
 }
 
 void finish_class(Vm& vm, Type& type) { add_definitions(vm, type, conversion_definitions()); }

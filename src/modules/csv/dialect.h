@@ -14,7 +14,7 @@ using CsvError = ModuleError<"_csv", "Error">;
 // No character equals it.
 inline constexpr char32_t kNotSet = UINT32_MAX;
 
-enum Quoting : uint8_t { kQuoteMinimal, kQuoteAll, kQuoteNonNumeric, kQuoteNone };
+enum Quoting : uint8_t { kQuoteMinimal, kQuoteAll, kQuoteNonNumeric, kQuoteNone, kQuoteStrings, kQuoteNotNull };
 
 // It never changes.
 struct Dialect : Object {
@@ -30,6 +30,8 @@ struct Dialect : Object {
     bool skips_initial_space;
     bool is_strict;
 
+    // Whether an empty field without quotes stands for None.
+    bool has_nulls() const { return quoting == kQuoteStrings || quoting == kQuoteNotNull; }
     void trace(Tracer& trace) const { trace(line_terminator); }
 };
 

@@ -14,12 +14,34 @@ namespace {
 Result<char32_t> to_character(Vm& vm, std::string_view name, Value value, char32_t fallback, bool is_optional) {
     if (!value) return fallback;
     if (is_optional && value.is_none()) return kNotSet;
-    if (!value.is<Str>()) {
-        return vm.raise(TypeError, "\"{}\" must be string{}, not {}", name, is_optional ? " or None" : "",
-                        vm.type_of(value));
+    if (value.is<Str>() && value.as<Str>().size() == 1) return value.as<Str>()[0];
+    const Str* given = value.is<Str>() ? format_text(vm, "a string of length {}", value.as<Str>().size())
+                                       : qualified_type_name(vm, value);
+    return vm.raise(TypeError, "\"{}\" must be a unicode character{}, not {}", name, is_optional ? " or None" : "",
+                    given);
+}
+
+// Each special character must be told from the others, and from the end of a line.
+Status check_characters(Vm& vm, const Dialect& dialect) {
+    const std::pair<std::string_view, char32_t> specials[] = {
+        {"delimiter", dialect.delimiter}, {"escapechar", dialect.escape}, {"quotechar", dialect.quote}};
+    const Str& terminator = *dialect.line_terminator;
+    for (const auto& [name, character] : specials) {
+        if (character == kNotSet) continue;
+        if (character == '\r' || character == '\n' ||
+            (character == ' ' && dialect.skips_initial_space && name != "delimiter")) {
+            return vm.raise(ValueError, "bad {} value", name);
+        }
+        if (find_substring(vm, terminator, *Str::from_character(vm, character), 0, terminator.size()) >= 0) {
+            return vm.raise(ValueError, "bad {} or lineterminator value", name);
+        }
     }
-    if (value.as<Str>().size() != 1) return vm.raise(TypeError, "\"{}\" must be a 1-character string", name);
-    return value.as<Str>()[0];
+    for (const auto& [first, second] : {std::pair{0, 1}, std::pair{0, 2}, std::pair{1, 2}}) {
+        if (specials[first].second == specials[second].second && specials[first].second != kNotSet) {
+            return vm.raise(ValueError, "bad {} or {} value", specials[first].first, specials[second].first);
+        }
+    }
+    return {};
 }
 
 Result<Dialect*> dialect_new(Vm& vm, Type& type, Value base, Value delimiter, Value doubles_quotes, Value escape,
@@ -49,8 +71,9 @@ Result<Dialect*> dialect_new(Vm& vm, Type& type, Value base, Value delimiter, Va
     checked.doubles_quotes = !doubles_quotes || TRY(is_true(vm, doubles_quotes));
     checked.escape = TRY(to_character(vm, "escapechar", escape, kNotSet, true));
     if (!line_terminator) line_terminator = &vm.name("\r\n");
-    if (line_terminator.is_none()) return vm.raise(TypeError, "lineterminator must be set");
-    if (!line_terminator.is<Str>()) return vm.raise(TypeError, "\"lineterminator\" must be a string");
+    if (!line_terminator.is<Str>())
+        return vm.raise(TypeError, "\"lineterminator\" must be a string, not {}",
+                        qualified_type_name(vm, line_terminator));
     checked.line_terminator = &line_terminator.as<Str>();
     for (size_t index = 0; index < checked.line_terminator->size(); ++index) {
         vm.poll();
@@ -58,14 +81,16 @@ Result<Dialect*> dialect_new(Vm& vm, Type& type, Value base, Value delimiter, Va
     }
     checked.quote = TRY(to_character(vm, "quotechar", quote, '"', true));
     if (!quoting) quoting = Value::small_int(int{checked.quote == kNotSet ? kQuoteNone : kQuoteMinimal});
-    if (!is_exact_int(quoting)) return vm.raise(TypeError, "\"quoting\" must be an integer");
+    if (!is_exact_int(quoting))
+        return vm.raise(TypeError, "\"quoting\" must be an integer, not {}", qualified_type_name(vm, quoting));
     const int64_t style = TRY(to_int64(vm, quoting));
-    if (style < kQuoteMinimal || style > kQuoteNone) return vm.raise(TypeError, "bad \"quoting\" value");
+    if (style < kQuoteMinimal || style > kQuoteNotNull) return vm.raise(TypeError, "bad \"quoting\" value");
     if (checked.quote == kNotSet && style != kQuoteNone)
         return vm.raise(TypeError, "quotechar must be set if quoting enabled");
     checked.quoting = static_cast<uint8_t>(style);
     checked.skips_initial_space = TRY(is_true(vm, skips_space.or_none()));
     checked.is_strict = TRY(is_true(vm, is_strict.or_none()));
+    TRY(check_characters(vm, checked));
 
     auto* dialect = vm.make<Dialect>(type);
     checked.header = dialect->header;
@@ -154,11 +179,12 @@ Status initialize_csv(Vm& vm, Module& module) {
     module.add(vm, "Writer", &vm.type(csv::kWriterClass));
     module.add(vm, "Error", TRY(csv::CsvError::get(vm)));
     module.add(vm, "_dialects", settings.dialects);
-    module.add(vm, "__version__", &vm.name("1.0"));
     module.add(vm, "QUOTE_MINIMAL", Value::small_int(int{csv::kQuoteMinimal}));
     module.add(vm, "QUOTE_ALL", Value::small_int(int{csv::kQuoteAll}));
     module.add(vm, "QUOTE_NONNUMERIC", Value::small_int(int{csv::kQuoteNonNumeric}));
     module.add(vm, "QUOTE_NONE", Value::small_int(int{csv::kQuoteNone}));
+    module.add(vm, "QUOTE_STRINGS", Value::small_int(int{csv::kQuoteStrings}));
+    module.add(vm, "QUOTE_NOTNULL", Value::small_int(int{csv::kQuoteNotNull}));
     return {};
 }
 

@@ -14,7 +14,7 @@ struct Reader : Object {
     void trace(Tracer& trace) const { trace(dialect, lines); }
 };
 
-// Reads one record. What it has got so far is its own, so the iterator of lines may use the reader too.
+// Reads one record.
 class RecordParser {
 public:
     RecordParser(Vm& vm, Reader& reader)
@@ -34,8 +34,7 @@ public:
             vm_.poll();
             if (is_record_end(peek())) continue;
             return CsvError::raise(
-                vm_,
-                "new-line character seen in unquoted field - do you need to open the file in universal-newline mode?");
+                vm_, "new-line character seen in unquoted field - do you need to open the file with newline=''?");
         }
         return Value(&fields_);
     }
@@ -54,8 +53,10 @@ private:
     }
 
     Result<bool> fetch_line() {
+        const size_t lines_read = reader_.line_count;
         const Value line = TRY(next_item(vm_, reader_.lines));
         if (!line) return false;
+        if (reader_.line_count != lines_read) return CsvError::raise(vm_, "iterator has already advanced the reader");
         if (!line.is<Str>()) {
             return CsvError::raise(vm_,
                                    "iterator should return strings, not {} (the file should be opened in text mode)",
@@ -130,11 +131,16 @@ private:
         vm_.poll();
         while (dialect_.skips_initial_space && take(' ')) vm_.poll();
         StrBuilder field(vm_);
-        const bool is_plain = peek() != quote_ && peek() != dialect_.escape;
-        if (!take(quote_) || TRY(parse_quoted(field))) TRY(parse_unquoted(field));
-        const bool is_number = dialect_.quoting == kQuoteNonNumeric && is_plain && field.size() != 0;
+        const bool is_quoted = take(quote_);
+        if (!is_quoted || TRY(parse_quoted(field))) TRY(parse_unquoted(field));
         Str* text = field.finish();
-        fields_.append(vm_, is_number ? TRY(call(vm_, &vm_.type<BoxedFloat>(), text)) : text);
+        if (!is_quoted && text->empty() && dialect_.has_nulls()) {
+            fields_.append(vm_, Value::none());
+        } else {
+            const bool has_numbers = dialect_.quoting == kQuoteNonNumeric || dialect_.quoting == kQuoteStrings;
+            const bool is_number = has_numbers && !is_quoted && !text->empty();
+            fields_.append(vm_, is_number ? TRY(call(vm_, &vm_.type<BoxedFloat>(), text)) : text);
+        }
         return !is_record_end(peek()) && take(dialect_.delimiter);
     }
 

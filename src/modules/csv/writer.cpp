@@ -17,7 +17,8 @@ struct Writer : Object {
 enum class Protection : uint8_t { None, Quotes, Escape };
 
 [[gnu::always_inline]] inline Protection protection_of(Vm& vm, const Dialect& dialect, char32_t character) {
-    bool is_special = character == dialect.delimiter || character == dialect.quote || character == dialect.escape;
+    bool is_special = character == dialect.delimiter || character == dialect.quote || character == dialect.escape ||
+                      character == '\n' || character == '\r';
     if (character <= dialect.largest_in_terminator) {
         const Str& terminator = *dialect.line_terminator;
         vm.poll(terminator.size() / 4);
@@ -58,22 +59,37 @@ bool is_number(Vm& vm, Value value) {
            value.is<Complex>();
 }
 
+bool wants_quotes(Vm& vm, const Dialect& dialect, Value field) {
+    switch (dialect.quoting) {
+        case kQuoteNonNumeric: return !is_number(vm, field);
+        case kQuoteStrings: return field.is<Str>();
+        case kQuoteNotNull: return !field.is_none();
+        default: return dialect.quoting == kQuoteAll;
+    }
+}
+
 Result<Value> write_row(Vm& vm, Writer& self, Value row) {
     const Dialect& dialect = *self.dialect;
     if (!is_iterable(vm, row)) return CsvError::raise(vm, "iterable expected, not {}", vm.type_of(row));
     StrBuilder line(vm);
     size_t count = 0;
+    bool can_quote = false;  // the latest field
     Iteration fields = TRY(iterate(vm, row));
     while (const Value field = TRY(fields.next(vm))) {
         if (count++ != 0) line.append(dialect.delimiter);
         const Str* text = field.is_none() ? vm.empty_str : field.is<Str>() ? &field.as<Str>() : TRY(to_str(vm, field));
-        const bool is_quoted =
-            dialect.quoting == kQuoteAll || (dialect.quoting == kQuoteNonNumeric && !is_number(vm, field));
+        can_quote = dialect.quoting != kQuoteNone && !(field.is_none() && dialect.has_nulls());
+        const bool would_vanish = text->empty() && dialect.delimiter == ' ' && dialect.skips_initial_space;
+        if (would_vanish && !can_quote) {
+            return CsvError::raise(vm,
+                                   "empty field must be quoted if delimiter is a space and skipinitialspace is true");
+        }
+        const bool is_quoted = would_vanish || wants_quotes(vm, dialect, field);
         TRY(append_field(vm, line, dialect, *text, is_quoted));
     }
     // A blank line would read as a record with no fields.
     if (count != 0 && line.size() == 0) {
-        if (dialect.quoting == kQuoteNone) return CsvError::raise(vm, "single empty field record must be quoted");
+        if (!can_quote) return CsvError::raise(vm, "single empty field record must be quoted");
         line.append_repeated(dialect.quote, 2);
     }
     line.append(*dialect.line_terminator);

@@ -18,7 +18,7 @@ Result<Value> construct(Vm& vm, Type& type, civil::Day day) {
 Result<Date*> date_new(Vm& vm, Type& type, Value year, Value month, Value day_of_month) {
     civil::Day day = kFirstDay;
     if (month || day_of_month || !TRY(unpack_state(vm, year, &day, nullptr))) {
-        TRY(require_day(vm, year, month, day_of_month));
+        TRY(require_day(vm, "date", year, month, day_of_month));
         day = TRY(read_day(vm, day, year, month, day_of_month));
     }
     return make_date(vm, type, day);
@@ -41,7 +41,7 @@ Result<Value> from_ordinal(Vm& vm, Type& type, Value argument) {
     return construct(vm, type, civil::day_of(ordinal - kOrdinalOfEpoch));
 }
 
-Result<Value> from_iso(Vm& vm, Type& type, Value text) {
+Result<Value> from_iso(Vm& vm, Type& type, Str& text) {
     return construct(vm, type, TRY(parse_iso(vm, text, IsoForm::Date)).day);
 }
 
@@ -54,8 +54,8 @@ Result<Value> from_week_date(Vm& vm, Type& type, Value year, Value week, Value w
     return construct(vm, type, TRY(day_of_week_date(vm, static_cast<int>(given.year), given.month, given.day)));
 }
 
-Result<Date*> date_replace(Vm& vm, Date& self, Value year, Value month, Value day) {
-    return make_date(vm, self.type(), TRY(read_day(vm, self.day, year, month, day)));
+Result<Value> date_replace(Vm& vm, Date& self, Value year, Value month, Value day) {
+    return construct(vm, self.type(), TRY(read_day(vm, self.day, year, month, day)));
 }
 
 Result<Value> add_days(Vm& vm, Date& self, int64_t days) {
@@ -82,7 +82,7 @@ int64_t key_of(const Date& date) { return (date.day.year * 16 + date.day.month) 
 
 template <Comparison Which>
 Value date_compare(Vm& /*vm*/, Date& self, Value other) {
-    if (!other.is<Date>()) return Value::not_implemented();
+    if (!other.is<Date>() || other.is<DateTime>() || Value(&self).is<DateTime>()) return Value::not_implemented();
     return Value::boolean(holds(Which, key_of(self), key_of(other.as<Date>())));
 }
 
@@ -145,8 +145,10 @@ constexpr Definition kDefinitions[] = {
     class_method<"today(cls, /)", today>(),
     class_method<"fromtimestamp(cls, timestamp, /)", from_timestamp>(),
     class_method<"fromordinal(cls, ordinal, /)", from_ordinal>(),
-    class_method<"fromisoformat(cls, date_string, /)", from_iso>(),
+    class_method<"fromisoformat(cls, string, /)", from_iso>(),
     class_method<"fromisocalendar(cls, year, week, day)", from_week_date>(),
+    class_method<"strptime(cls, string, format, /)", parse_with_format<"_strptime_datetime_date">>(),
+    method<"__replace__(self, /, year=?, month=?, day=?)", date_replace>(),
     method<"replace(self, /, year=?, month=?, day=?)", date_replace>(),
     method<"__add__(self, value, /)", date_add>(),
     method<"__radd__(self, value, /)", date_add>(),

@@ -37,16 +37,16 @@ Result<DateTime*> date_time_new(Vm& vm, Type& type, Value year, Value month, Val
         if (!month.is_absent_or_none() && !month.is<Zone>()) return vm.raise(TypeError, "bad tzinfo state arg");
         return make_date_time(vm, type, day, time, month);
     }
-    TRY(require_day(vm, year, month, day_of_month));
+    TRY(require_day(vm, "datetime", year, month, day_of_month));
     day = TRY(read_day(vm, day, year, month, day_of_month));
     return make_date_time(vm, type, day, TRY(read_time(vm, time, hour, minute, second, microsecond, fold)), zone);
 }
 
-Result<DateTime*> date_time_replace(Vm& vm, DateTime& self, Value year, Value month, Value day_of_month, Value hour,
-                                    Value minute, Value second, Value microsecond, Value zone, Value fold) {
+Result<Value> date_time_replace(Vm& vm, DateTime& self, Value year, Value month, Value day_of_month, Value hour,
+                                Value minute, Value second, Value microsecond, Value zone, Value fold) {
     const civil::Day day = TRY(read_day(vm, self.day, year, month, day_of_month));
     const TimeOfDay time = TRY(read_time(vm, self.time, hour, minute, second, microsecond, fold));
-    return make_date_time(vm, self.type(), day, time, zone ? zone : Value(self.zone));
+    return construct(vm, self.type(), day, time, zone ? zone : Value(self.zone));
 }
 
 // ---- Timestamps and zones
@@ -73,13 +73,26 @@ Timestamp present(Vm& vm) {
 }
 
 Result<Value> now(Vm& vm, Type& type, Value zone) { return read_clock_in(vm, type, present(vm), zone); }
-Result<Value> utc_now(Vm& vm, Type& type) { return read_clock(vm, type, present(vm), false, {}); }
+
+Status warn_of_naive_utc(Vm& vm, std::string_view method, std::string_view replacement) {
+    return warn(vm, DeprecationWarning,
+                *format_text(vm,
+                             "datetime.datetime.{}() is deprecated and scheduled for removal in a future version. Use "
+                             "timezone-aware objects to represent datetimes in UTC: datetime.datetime.{}.",
+                             method, replacement));
+}
+
+Result<Value> utc_now(Vm& vm, Type& type) {
+    TRY(warn_of_naive_utc(vm, "utcnow", "now(datetime.UTC)"));
+    return read_clock(vm, type, present(vm), false, {});
+}
 
 Result<Value> from_timestamp(Vm& vm, Type& type, Value timestamp, Value zone) {
     return read_clock_in(vm, type, TRY(read_timestamp(vm, timestamp, false)), zone);
 }
 
 Result<Value> utc_from_timestamp(Vm& vm, Type& type, Value timestamp) {
+    TRY(warn_of_naive_utc(vm, "utcfromtimestamp", "fromtimestamp(timestamp, datetime.UTC)"));
     return read_clock(vm, type, TRY(read_timestamp(vm, timestamp, false)), false, {});
 }
 
@@ -116,13 +129,9 @@ Result<Value> combine(Vm& vm, Type& type, Date& date, Time& time, Value zone) {
     return construct(vm, type, date.day, time.time, zone ? zone : Value(time.zone));
 }
 
-Result<Value> from_iso(Vm& vm, Type& type, Value text) {
+Result<Value> from_iso(Vm& vm, Type& type, Str& text) {
     const IsoFields fields = TRY(parse_iso(vm, text, IsoForm::DateTime));
     return construct(vm, type, fields.day, fields.time, fields.zone);
-}
-
-Result<Value> parse(Vm& vm, Type& type, Str& text, Str& format) {
-    return call_method(vm, TRY(import_module(vm, "_strptime")), vm.name("_strptime_datetime"), &type, &text, &format);
 }
 
 Result<Date*> to_date(Vm& vm, DateTime& self) { return make_date(vm, vm.type<Date>(), self.day); }
@@ -141,8 +150,13 @@ Result<Value> utc_time_tuple(Vm& vm, DateTime& self) {
 }
 
 Result<Str*> to_iso(Vm& vm, DateTime& self, Value separator, Str& precision) {
-    if (!separator.is<Str>() || separator.as<Str>().size() != 1) {
-        return vm.raise(TypeError, "isoformat() argument 1 must be a unicode character, not {}", vm.type_of(separator));
+    if (!separator.is<Str>()) {
+        return vm.raise(TypeError, "isoformat() argument 'sep' must be a unicode character, not {}",
+                        vm.type_of(separator));
+    }
+    if (const size_t size = separator.as<Str>().size(); size != 1) {
+        return vm.raise(TypeError, "isoformat(): argument 'sep' must be a unicode character, not a string of length {}",
+                        size);
     }
     StrBuilder text(vm);
     append_day(text, self.day);
@@ -198,13 +212,11 @@ Result<Value> date_time_subtract(Vm& vm, DateTime& self, Value other) {
 }
 
 Result<Value> compare_with(Vm& vm, Comparison comparison, DateTime& self, Value value) {
-    if (!value.is<Date>()) return Value::not_implemented();
     DateTime* other = value.try_as<DateTime>();
-    if (other != nullptr && other->zone == self.zone)
-        return Value::boolean(holds(comparison, self.rank(), other->rank()));
-    const Offset difference = other != nullptr ? TRY(difference_of(vm, self, *other)) : Offset{};
+    if (other == nullptr) return Value::not_implemented();
+    if (other->zone == self.zone) return Value::boolean(holds(comparison, self.rank(), other->rank()));
+    const Offset difference = TRY(difference_of(vm, self, *other));
     if (!is_equality(comparison)) {
-        if (other == nullptr) return vm.raise(TypeError, "can't compare {} to {}", self.type(), vm.type_of(value));
         if (!difference.is_known) return raise_mixed(vm, "compare");
         return Value::boolean(holds(comparison, difference.amount, int64_t{0}));
     }
@@ -230,13 +242,16 @@ constexpr Definition kOwn[] = {
                 date_time_new>(),
     method<"replace(self, /, year=?, month=?, day=?, hour=?, minute=?, second=?, microsecond=?, tzinfo=?, *, fold=?)",
            date_time_replace>(),
+    method<
+        "__replace__(self, /, year=?, month=?, day=?, hour=?, minute=?, second=?, microsecond=?, tzinfo=?, *, fold=?)",
+        date_time_replace>(),
     class_method<"now(cls, /, tz=None)", now>(),
     class_method<"utcnow(cls, /)", utc_now>(),
     class_method<"fromtimestamp(cls, /, timestamp, tz=None)", from_timestamp>(),
     class_method<"utcfromtimestamp(cls, timestamp, /)", utc_from_timestamp>(),
     class_method<"combine(cls, /, date, time, tzinfo=?)", combine>(),
-    class_method<"fromisoformat(cls, date_string, /)", from_iso>(),
-    class_method<"strptime(cls, date_string, format, /)", parse>(),
+    class_method<"fromisoformat(cls, string, /)", from_iso>(),
+    class_method<"strptime(cls, string, format, /)", parse_with_format<"_strptime_datetime_datetime">>(),
     method<"timestamp(self, /)", to_timestamp>(),
     method<"astimezone(self, /, tz=None)", as_time_zone>(),
     method<"date(self, /)", to_date>(),

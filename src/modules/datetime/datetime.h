@@ -6,6 +6,7 @@
 #include "modules/support/civil_calendar.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/tuple.h"
+#include "runtime/hooks.h"
 #include "runtime/text/str_builder.h"
 
 namespace fathom::datetime {
@@ -124,7 +125,7 @@ Result<Value> shifted(Vm& vm, DateTime& self, __int128 amount);
 Result<civil::Day> read_day(Vm& vm, civil::Day day, Value year, Value month, Value day_of_month);
 Result<TimeOfDay> read_time(Vm& vm, TimeOfDay time, Value hour, Value minute, Value second, Value microsecond,
                             Value fold);
-Status require_day(Vm& vm, Value year, Value month, Value day_of_month);
+Status require_day(Vm& vm, std::string_view caller, Value year, Value month, Value day_of_month);
 Status check_day(Vm& vm, civil::Day day);
 Status check_time(Vm& vm, TimeOfDay time);
 // Raises OverflowError outside the years 1 to 9999.
@@ -163,6 +164,11 @@ Result<Str*> spell_time_arguments(Vm& vm, TimeOfDay time, Value zone, bool has_f
 Str* spell_like_ctime(Vm& vm, civil::Day day, TimeOfDay time);
 // strftime(). `subject` is what the zone is asked about.
 Result<Value> format_fields(Vm& vm, Str& format, Value fields, int microsecond, Value zone, Value subject);
+// strptime(), through one of the functions of `_strptime`.
+template <FixedText Function>
+Result<Value> parse_with_format(Vm& vm, Type& type, Str& text, Str& format) {
+    return call_method(vm, TRY(import_module(vm, "_strptime")), vm.name(Function.characters), &type, &text, &format);
+}
 // `__format__`
 Result<Value> format_with_spec(Vm& vm, Value self, Str& spec);
 // `__str__`
@@ -174,7 +180,7 @@ struct IsoFields {
     Value zone;
 };
 enum class IsoForm : uint8_t { Date, Time, DateTime };
-Result<IsoFields> parse_iso(Vm& vm, Value text, IsoForm form);
+Result<IsoFields> parse_iso(Vm& vm, Str& text, IsoForm form);
 
 // ---- What time and datetime have in common
 

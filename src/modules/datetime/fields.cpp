@@ -1,8 +1,8 @@
 // The fields of days and times: reading them from arguments, timestamps and pickles, and checking their ranges.
-#include <climits>
 #include <cmath>
 
 #include "modules/datetime/datetime.h"
+#include "modules/support/host_calls.h"
 #include "runtime/hooks.h"
 #include "runtime/text/bytes.h"
 
@@ -16,12 +16,7 @@ constexpr int kFoldBit = 0x80;  // in the month, or else in the hour
 template <class Number>
 Status read_field(Vm& vm, Value argument, Number& field) {
     if (!argument) return {};
-    const int64_t number = TRY(to_clamped_int64(vm, argument));
-    if (number == INT64_MAX || number == INT64_MIN)
-        return vm.raise(OverflowError, "Python int too large to convert to C long");
-    if (number > INT_MAX) return vm.raise(OverflowError, "signed integer is greater than maximum");
-    if (number < INT_MIN) return vm.raise(OverflowError, "signed integer is less than minimum");
-    field = static_cast<Number>(number);
+    field = TRY(to_c_int(vm, argument));
     return {};
 }
 
@@ -48,10 +43,9 @@ Result<TimeOfDay> read_time(Vm& vm, TimeOfDay time, Value hour, Value minute, Va
     return time;
 }
 
-Status require_day(Vm& vm, Value year, Value month, Value day_of_month) {
+Status require_day(Vm& vm, std::string_view caller, Value year, Value month, Value day_of_month) {
     if (year && month && day_of_month) return {};
-    TRY(read_day(vm, kFirstDay, year, year ? month : Value(), {}));
-    return vm.raise(TypeError, "function missing required argument {}",
+    return vm.raise(TypeError, "{}() missing required argument {}", caller,
                     !year    ? "'year' (pos 1)"
                     : !month ? "'month' (pos 2)"
                              : "'day' (pos 3)");
@@ -59,23 +53,28 @@ Status require_day(Vm& vm, Value year, Value month, Value day_of_month) {
 
 Status check_day(Vm& vm, civil::Day day) {
     if (day.year < kFirstDay.year || day.year > kLastDay.year)
-        return vm.raise(ValueError, "year {} is out of range", day.year);
-    if (day.month < 1 || day.month > 12) return vm.raise(ValueError, "month must be in 1..12");
+        return vm.raise(ValueError, "year must be in 1..9999, not {}", day.year);
+    if (day.month < 1 || day.month > 12) return vm.raise(ValueError, "month must be in 1..12, not {}", day.month);
     if (day.day < 1 || (day.day > 28 && day.number() >= civil::days_until(day.year, day.month))) {
-        return vm.raise(ValueError, "day is out of range for month");
+        return vm.raise(ValueError, "day {} must be in range 1..{} for month {} in year {}", day.day,
+                        civil::days_until(day.year, day.month) - civil::days_until(day.year, day.month - 1), day.month,
+                        day.year);
     }
     return {};
 }
 
 Status check_time(Vm& vm, TimeOfDay time) {
     const auto check = [&](int number, int largest, const char* name) {
-        return number >= 0 && number <= largest ? Status() : vm.raise(ValueError, "{} must be in 0..{}", name, largest);
+        return number >= 0 && number <= largest
+                   ? Status()
+                   : vm.raise(ValueError, "{} must be in 0..{}, not {}", name, largest, number);
     };
     TRY(check(time.hour, 23, "hour"));
     TRY(check(time.minute, 59, "minute"));
     TRY(check(time.second, 59, "second"));
     TRY(check(time.microsecond, kSecond - 1, "microsecond"));
-    return time.fold == 0 || time.fold == 1 ? Status() : vm.raise(ValueError, "fold must be either 0 or 1");
+    return time.fold == 0 || time.fold == 1 ? Status()
+                                            : vm.raise(ValueError, "fold must be either 0 or 1, not {}", time.fold);
 }
 
 Result<civil::Day> day_in_range(Vm& vm, __int128 number) {
@@ -85,10 +84,10 @@ Result<civil::Day> day_in_range(Vm& vm, __int128 number) {
 }
 
 Result<civil::Day> day_of_week_date(Vm& vm, int year, int week, int weekday) {
-    if (year < kFirstDay.year || year > kLastDay.year) return vm.raise(ValueError, "Year is out of range: {}", year);
+    TRY(check_day(vm, {year, 1, 1}));
     const int64_t monday = civil::first_week_of(year) + (int64_t{week} - 1) * 7;
     if (week < 1 || monday >= civil::first_week_of(year + 1)) return vm.raise(ValueError, "Invalid week: {}", week);
-    if (weekday < 1 || weekday > 7) return vm.raise(ValueError, "Invalid day: {} (range is [1, 7])", weekday);
+    if (weekday < 1 || weekday > 7) return vm.raise(ValueError, "Invalid weekday: {} (range is [1, 7])", weekday);
     return civil::day_of(monday + weekday - 1);
 }
 
@@ -148,13 +147,15 @@ Result<Value> make_time_tuple(Vm& vm, civil::Day day, TimeOfDay time, int is_sum
 
 Result<Timestamp> read_timestamp(Vm& vm, Value timestamp, bool rounds_down) {
     Timestamp result{INT64_MAX, 0};
-    if (!is_float(timestamp)) {
+    const bool is_whole = !is_float(timestamp) && has_index(vm, timestamp);
+    const double real = is_whole ? 0 : TRY(to_double(vm, timestamp));
+    if (is_whole) {
         result.seconds = TRY(to_clamped_int64(vm, timestamp));
-    } else if (std::isnan(float_value(timestamp))) {
+    } else if (std::isnan(real)) {
         return vm.raise(ValueError, "Invalid value NaN (not a number)");
-    } else if (std::fabs(float_value(timestamp)) < 0x1p63) {
+    } else if (std::fabs(real) < 0x1p63) {
         double whole = 0;
-        const double fraction = std::modf(float_value(timestamp), &whole) * kSecond;
+        const double fraction = std::modf(real, &whole) * kSecond;
         const auto rest = static_cast<int64_t>(rounds_down ? std::floor(fraction) : std::nearbyint(fraction));
         result = {static_cast<int64_t>(whole) + civil::floor_divide(rest, kSecond),
                   static_cast<int>(civil::floor_modulo(rest, kSecond))};

@@ -75,6 +75,21 @@ Str* spell_like_ctime(Vm& vm, civil::Day day, TimeOfDay time) {
     return text.finish();
 }
 
+// The C library does not pad the years before 1000. False if the directive is no such year.
+static Result<bool> append_early_year(Vm& vm, StrBuilder& text, char32_t letter, Value fields) {
+    if (letter != 'Y' && letter != 'G' && letter != 'F' && letter != 'C') return false;
+    int64_t year = TRY(to_int64(vm, TRY(get_item(vm, fields, Value::small_int(0)))));
+    if (year < 0 || year >= 1000) return false;
+    if (letter == 'G') {
+        const Value digits =
+            TRY(call_method(vm, TRY(import_module(vm, "time")), vm.name("strftime"), &vm.name("%G"), fields));
+        year = TRY(to_int64(vm, TRY(call(vm, &vm.type<BigInt>(), digits))));
+    }
+    append_padded(text, letter == 'C' ? year / 100 : year, letter == 'C' ? 2 : 4);
+    if (letter == 'F') text.append("-%m-%d");
+    return true;
+}
+
 // Fills in the directives that time.strftime() cannot know, and leaves it the rest.
 Result<Value> format_fields(Vm& vm, Str& format, Value fields, int microsecond, Value zone, Value subject) {
     StrBuilder text(vm);
@@ -89,13 +104,16 @@ Result<Value> format_fields(Vm& vm, Str& format, Value fields, int microsecond, 
             append_padded(text, microsecond, 6);
         } else if (letter == 'z') {
             append_offset(text, TRY(offset_in(vm, zone, subject)), "");
+        } else if (letter == ':' && index + 1 < format.size() && format[index + 1] == 'z') {
+            ++index;
+            append_offset(text, TRY(offset_in(vm, zone, subject)), ":");
         } else if (letter == 'Z') {
             Value name = TRY(name_in(vm, zone, subject));
             if (name.is_none()) continue;
             name = TRY(call_method(vm, name, vm.name("replace"), &vm.name("%"), &vm.name("%%")));
             if (!name.is<Str>()) return vm.raise(TypeError, "tzname.replace() did not return a string");
             text.append(name.as<Str>());
-        } else {
+        } else if (!TRY(append_early_year(vm, text, letter, fields))) {
             text.append('%');
             text.append(letter);
         }

@@ -33,8 +33,16 @@ public:
         } else {
             fields_.day = {year_, month_or_week_, day_};
         }
-        if (offset_.is_known) fields_.zone = TRY(make_fixed_zone(vm_, offset_.amount, {}));
-        return fields_;
+        if (offset_sign_ != 0) {
+            TRY(check_time(vm_, offset_));
+            fields_.zone = TRY(make_fixed_zone(vm_, offset_sign_ * offset_.total(), {}));
+        }
+        if (fields_.time.hour != 24) return fields_;
+        // The midnight that ends the day.
+        TRY(check_day(vm_, fields_.day));
+        if (fields_.time.total() != kDay)
+            return vm_.raise(ValueError, "minute, second, and microsecond must be 0 when hour is 24");
+        return IsoFields{civil::day_of(fields_.day.number() + 1), {}, fields_.zone};
     }
 
     Raised raise_invalid() { return vm_.raise(ValueError, "Invalid isoformat string: {}", TRY(repr(vm_, &text_))); }
@@ -72,7 +80,7 @@ private:
         if (!parse_number(2, time.hour)) return false;
         const bool has_colons = position_ < text_.size() && text_[position_] == ':';
         for (int* field : {&time.minute, &time.second}) {
-            if (has_colons ? !accept(':') : !is_digit_at(position_)) break;
+            if (has_colons ? !accept(':') : !is_digit_at(position_)) return true;
             if (!parse_number(2, *field)) return false;
         }
         if (!accept('.') && !accept(',')) return true;
@@ -86,22 +94,20 @@ private:
 
     bool parse_zoned_time() {
         offset_ = {};
+        offset_sign_ = 0;
         if (!parse_time(fields_.time)) return false;
         if (is_at_end()) return true;
-        offset_.is_known = true;
-        if (accept('Z')) return is_at_end();
-        const bool is_negative = accept('-');
-        TimeOfDay offset;
-        if (!(is_negative || accept('+')) || !parse_time(offset)) return false;
-        offset_.amount = is_negative ? -offset.total() : offset.total();
-        return is_at_end();
+        offset_sign_ = accept('-') ? -1 : 1;
+        if (offset_sign_ > 0 && accept('Z')) return is_at_end();
+        return (offset_sign_ < 0 || accept('+')) && parse_time(offset_) && is_at_end();
     }
 
     Vm& vm_;
     Str& text_;
     size_t position_ = 0;
     IsoFields fields_;
-    Offset offset_;
+    TimeOfDay offset_;
+    int offset_sign_ = 0;  // zero if there is no offset
     int year_ = 1;
     int month_or_week_ = 1;
     int day_ = 1;
@@ -110,9 +116,8 @@ private:
 
 }  // namespace
 
-Result<IsoFields> parse_iso(Vm& vm, Value text, IsoForm form) {
-    if (!text.is<Str>()) return vm.raise(TypeError, "fromisoformat: argument must be str");
-    IsoParser parser(vm, text.as<Str>());
+Result<IsoFields> parse_iso(Vm& vm, Str& text, IsoForm form) {
+    IsoParser parser(vm, text);
     if (!parser.parse(form)) return parser.raise_invalid();
     return parser.finish();
 }

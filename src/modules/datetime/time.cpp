@@ -4,6 +4,16 @@
 namespace fathom::datetime {
 namespace {
 
+// A subclass is called, so that its own constructor has a say.
+Result<Value> construct(Vm& vm, Type& type, TimeOfDay time, Value zone) {
+    if (type.is_native) return TRY(make_time(vm, type, time, zone));
+    const auto number = [](int field) { return Value::small_int(field); };
+    const Value values[] = {number(time.hour),        number(time.minute), number(time.second),
+                            number(time.microsecond), zone.or_none(),      number(time.fold)};
+    Tuple* keywords = time.fold != 0 ? Tuple::of(vm, &vm.name("fold")) : nullptr;
+    return call_with(vm, &type, Arguments{values, std::size(values) - 1, keywords});
+}
+
 Result<Time*> time_new(Vm& vm, Type& type, Value hour, Value minute, Value second, Value microsecond, Value zone,
                        Value fold) {
     TimeOfDay time;
@@ -14,17 +24,15 @@ Result<Time*> time_new(Vm& vm, Type& type, Value hour, Value minute, Value secon
     return make_time(vm, type, TRY(read_time(vm, time, hour, minute, second, microsecond, fold)), zone);
 }
 
-Result<Time*> time_replace(Vm& vm, Time& self, Value hour, Value minute, Value second, Value microsecond, Value zone,
+Result<Value> time_replace(Vm& vm, Time& self, Value hour, Value minute, Value second, Value microsecond, Value zone,
                            Value fold) {
     const TimeOfDay time = TRY(read_time(vm, self.time, hour, minute, second, microsecond, fold));
-    return make_time(vm, self.type(), time, zone ? zone : Value(self.zone));
+    return construct(vm, self.type(), time, zone ? zone : Value(self.zone));
 }
 
-Result<Value> from_iso(Vm& vm, Type& type, Value text) {
+Result<Value> from_iso(Vm& vm, Type& type, Str& text) {
     const auto [day, time, zone] = TRY(parse_iso(vm, text, IsoForm::Time));
-    if (type.is_native) return TRY(make_time(vm, type, time, zone));
-    return call(vm, &type, Value::small_int(time.hour), Value::small_int(time.minute), Value::small_int(time.second),
-                Value::small_int(time.microsecond), zone.or_none());
+    return construct(vm, type, time, zone);
 }
 
 template <Comparison Which>
@@ -66,7 +74,9 @@ Result<Str*> time_repr(Vm& vm, Time& self) {
 
 constexpr Definition kOwn[] = {
     constructor<"__new__(cls, hour=?, minute=?, second=?, microsecond=?, tzinfo=?, *, fold=?)", time_new>(),
-    class_method<"fromisoformat(cls, time_string, /)", from_iso>(),
+    class_method<"fromisoformat(cls, string, /)", from_iso>(),
+    class_method<"strptime(cls, string, format, /)", parse_with_format<"_strptime_datetime_time">>(),
+    method<"__replace__(self, /, hour=?, minute=?, second=?, microsecond=?, tzinfo=?, *, fold=?)", time_replace>(),
     method<"replace(self, /, hour=?, minute=?, second=?, microsecond=?, tzinfo=?, *, fold=?)", time_replace>(),
     FATHOM_COMPARISON_METHODS(time_compare),
     method<"__hash__(self, /)", time_hash>(),

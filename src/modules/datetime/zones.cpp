@@ -9,6 +9,12 @@ namespace {
 
 bool is_within_a_day(const Delta& offset) { return offset.total() > -kDay && offset.total() < kDay; }
 
+Raised raise_too_far(Vm& vm, Value offset) {
+    return vm.raise(ValueError,
+                    "offset must be a timedelta strictly between -timedelta(hours=24) and timedelta(hours=24), not {}",
+                    TRY(repr(vm, offset)));
+}
+
 Result<DateTime*> moment_to_convert(Vm& vm, Zone& zone, Value moment, std::string_view wanted) {
     if (!moment.is<DateTime>()) return vm.raise(TypeError, "fromutc: argument must be {}", wanted);
     if (moment.as<DateTime>().zone != &zone) return vm.raise(ValueError, "fromutc: dt.tzinfo is not self");
@@ -56,14 +62,9 @@ constexpr Definition kZoneDefinitions[] = {
 
 Result<Value> fixed_new(Vm& vm, Type& /*type*/, Delta& offset, Value name) {
     if (name && !name.is<Str>())
-        return vm.raise(TypeError, "timezone() argument 2 must be str, not {}", vm.type_of(name));
+        return vm.raise(TypeError, "timezone() argument 'name' must be str, not {}", vm.type_of(name));
     if (!name && offset.total() == 0) return &utc(vm);
-    if (!is_within_a_day(offset)) {
-        return vm.raise(
-            ValueError,
-            "offset must be a timedelta strictly between -timedelta(hours=24) and timedelta(hours=24), not {}.",
-            TRY(repr(vm, &offset)));
-    }
+    if (!is_within_a_day(offset)) return raise_too_far(vm, &offset);
     auto* zone = vm.make<FixedZone>();
     zone->offset = &offset;
     zone->name = name;
@@ -163,8 +164,7 @@ Result<Value> ask_zone(Vm& vm, Value zone, Literal method, Value moment) {
         return vm.raise(TypeError, "tzinfo.{}() must return None or timedelta, not '{}'", method.text,
                         vm.type_of(answer));
     }
-    return vm.raise(ValueError,
-                    "offset must be a timedelta strictly between -timedelta(hours=24) and timedelta(hours=24).");
+    return raise_too_far(vm, answer);
 }
 
 Result<Offset> offset_in(Vm& vm, Value zone, Value moment, Literal method) {

@@ -149,6 +149,15 @@ constexpr Definition kDefinitions[] = {
     method<"__reduce__(self, /)", reduce>(),
 };
 
+// The parameters of one of IEEE 754's interchange formats.
+Result<Context*> interchange_context(Vm& vm, int64_t bits) {
+    if (bits <= 0 || bits > kMostInterchangeBits || bits % 32 != 0) {
+        return vm.raise(ValueError, "argument must be a multiple of 32, with a maximum of {}", kMostInterchangeBits);
+    }
+    const int64_t greatest = int64_t{3} << (bits / 16 + 3);
+    return make_context(vm, {{bits / 32 * 9 - 2, 1 - greatest, greatest, Rounding::HalfEven, true}, 0, 0, true});
+}
+
 // ---- The current context
 
 Context* copy_without_flags(Vm& vm, Context& context) {
@@ -201,6 +210,7 @@ constexpr Definition kManagerDefinitions[] = {
 };
 
 constexpr Definition kFunctions[] = {
+    function<"IEEEContext(bits, /)", interchange_context>(),
     function<"getcontext()", current_context>(),
     function<"setcontext(c, /)", set_context>(),
     function<"localcontext(ctx=None, prec=None, rounding=None, Emin=None, Emax=None, capitals=None, clamp=None, "

@@ -61,6 +61,12 @@ Result<Value> from_float(Vm& vm, Type& type, Value value) {
     return &type == &made->type() ? Result<Value>(made) : call(vm, &type, made);
 }
 
+Result<Value> from_number(Vm& vm, Type& type, Value value) {
+    if (is_int(value) || is_float(value)) return from_float(vm, type, value);
+    if (!value.is<Decimal>()) return raise_not_convertible(vm, value);
+    return type.is_native && &vm.type_of(value) == &type ? Result<Value>(value) : call(vm, &type, value);
+}
+
 // ---- To other values
 
 Status require_finite(Vm& vm, const Decimal& self, const char* goal) {
@@ -220,6 +226,7 @@ Result<Value> compare_with(Vm& vm, Decimal& self, Value other) {
 constexpr Definition kMethods[] = {
     constructor<"__new__(cls, /, value=0, context=None)", create_decimal>(),
     class_method<"from_float(cls, f, /)", from_float>(),
+    class_method<"from_number(cls, number, /)", from_number>(),
     method<"__int__(self, /)", to_int<Rounding::Down>>(),
     method<"__trunc__(self, /)", to_int<Rounding::Down>>(),
     method<"__floor__(self, /)", to_int<Rounding::Floor>>(),
@@ -230,7 +237,7 @@ constexpr Definition kMethods[] = {
     method<"as_tuple(self, /)", to_named_tuple>(),
     method<"__str__(self, /)", to_text>(),
     method<"__repr__(self, /)", to_repr>(),
-    method<"__format__(self, specifier, /)", format_decimal>(),
+    method<"__format__(self, format_spec, override=?, /)", format_decimal>(),
     method<"__reduce__(self, /)", reduce>(),
     method<"__hash__(self, /)", hash_decimal>(),
     FATHOM_COMPARISON_METHODS(compare_with),

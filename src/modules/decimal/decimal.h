@@ -63,6 +63,7 @@ struct State : Object {
     }
 };
 
+inline constexpr int64_t kMostInterchangeBits = 512;
 inline constexpr std::string_view kRoundingNames[] = {"ROUND_UP",        "ROUND_DOWN",    "ROUND_CEILING",
                                                       "ROUND_FLOOR",     "ROUND_HALF_UP", "ROUND_HALF_DOWN",
                                                       "ROUND_HALF_EVEN", "ROUND_05UP"};
@@ -130,7 +131,7 @@ std::span<const Definition> conversion_methods();
 Result<Decimal*> parse_decimal(Vm& vm, const Str& text, bool is_strict);
 Result<Str*> digits_of(Vm& vm, const Coefficient& coefficient);
 Result<Str*> to_scientific(Vm& vm, const Decimal& self, bool has_capitals);
-Result<Str*> format_decimal(Vm& vm, Decimal& self, Value specification);
+Result<Str*> format_decimal(Vm& vm, Decimal& self, Value specification, Value conventions);
 
 // ---- operations.cpp
 

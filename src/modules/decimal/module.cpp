@@ -95,6 +95,7 @@ Status initialize_decimal(Vm& vm, Module& module) {
     module.add(vm, "BasicContext", state.basic_context);
     module.add(vm, "ExtendedContext", state.extended_context);
     for (const std::string_view name : kRoundingNames) module.add(vm, name, &intern(vm, name));
+    module.add(vm, "IEEE_CONTEXT_MAX_BITS", Value::small_int(kMostInterchangeBits));
     module.add(vm, "MAX_PREC", Value::small_int(kLargestSetting));
     module.add(vm, "MAX_EMAX", Value::small_int(kLargestSetting));
     module.add(vm, "MIN_EMIN", Value::small_int(-kLargestSetting));

@@ -100,14 +100,15 @@ public:
         text.append(digits_.substr(0, before_point()));
         if (whole_size() > before_point()) text.append_repeated('0', whole_size() - before_point());
     }
-    // In groups of three, if `is_grouped`, and after as many zeros as make it `width` long.
-    void write_whole(Vm& vm, StrBuilder& text, bool is_grouped, size_t width) const {
+    // In groups of three, if there is a separator, and after as many zeros as make it `width` long.
+    void write_whole(Vm& vm, StrBuilder& text, char separator, size_t width) const {
+        const bool is_grouped = separator != 0;
         const size_t count = std::max(whole_size(), is_grouped && width != 0 ? width - (width - 1) / 4 : width);
         for (size_t left = count; left != 0; --left) {
             vm.poll();
             const size_t index = whole_size() - left;  // wraps around in the leading zeros
             text.append(index < before_point() ? digits_[index] : '0');
-            if (is_grouped && left % 3 == 1 && left != 1) text.append(',');
+            if (is_grouped && left % 3 == 1 && left != 1) text.append(separator);
         }
     }
     void write_fraction(StrBuilder& text) const {
@@ -115,6 +116,15 @@ public:
         text.append('.');
         if (point_ < 0) text.append_repeated('0', padding());
         text.append(digits_.substr(before_point()));
+    }
+    // In groups of three.
+    void write_fraction(Vm& vm, StrBuilder& text, char separator) const {
+        const size_t zeros = point_ < 0 ? padding() : 0;
+        for (size_t index = 0; index + 1 < fraction_size(); ++index) {
+            vm.poll();
+            if (index % 3 == 0) text.append(index == 0 ? '.' : separator);
+            text.append(index < zeros ? '0' : digits_[before_point() + index - zeros]);
+        }
     }
 
 private:
@@ -156,12 +166,16 @@ Status write_unsigned(Vm& vm, StrBuilder& text, const Decimal& self, bool has_ca
 
 // ---- format()
 
-// The grammar is narrower than that of a float: no `#` or `_`, and no alignment together with zero padding.
-Result<FormatSpec> parse_specification(Vm& vm, Str& given) {
+struct Specification : FormatSpec {
+    char fraction_separator = 0;
+};
+
+// The grammar is narrower than that of a float: there is no alignment together with zero padding.
+Result<Specification> parse_specification(Vm& vm, Str& given) {
     const auto is_one_of = [](char32_t character, std::string_view choices) {
         return character < 0x80 && choices.find(static_cast<char>(character)) != std::string_view::npos;
     };
-    FormatSpec spec;
+    Specification spec;
     const bool has_fill = given.size() > 1 && is_one_of(given[1], "<>=^");
     if (has_fill) spec.fill = given[0];
     const Str& rest = has_fill ? *substring(vm, given, 1, given.size()) : given;
@@ -174,19 +188,24 @@ Result<FormatSpec> parse_specification(Vm& vm, Str& given) {
     if (align != 0) spec.align = align;
     spec.sign = take_one_of("+- ");
     spec.z = take(text, 'z');
+    spec.alternate = take(text, '#');
     spec.zero = take(text, '0');
-    bool is_valid = !text.starts_with('0');
     const int64_t width = take_count(vm, text);
     spec.width = static_cast<size_t>(std::max<int64_t>(width, 0));
-    spec.grouping = take_one_of(",");
-    if (take(text, '.')) {
+    spec.grouping = take_one_of(",_");
+    const bool has_point = take(text, '.');
+    if (has_point) {
         spec.precision = take_count(vm, text);
-        is_valid = is_valid && spec.precision >= 0;
+        spec.fraction_separator = take_one_of(",_");
     }
     spec.type = static_cast<char32_t>(take_one_of(spec.grouping != 0 ? "eEfFgG%" : "eEfFgG%nN"));
-    if (!is_valid || !text.empty() || (spec.zero && (align != 0 || width < 0)) ||
-        std::max(width, spec.precision) > kLargestSetting) {
+    if ((has_point && spec.precision < 0 && spec.fraction_separator == 0) || !text.empty() ||
+        (spec.zero && align != 0) || std::max(width, spec.precision) > kLargestSetting) {
         return vm.raise(ValueError, "invalid format string");
+    }
+    if (spec.type == 'N') {
+        TRY(warn(vm, DeprecationWarning,
+                 vm.name("Format specifier 'N' is deprecated and slated for removal in Python 3.18")));
     }
     TRY(vm.check_size(spec.width));
     return spec;
@@ -209,7 +228,7 @@ Status prepare(Vm& vm, Number& number, char notation, int64_t precision, Roundin
 }
 
 // All but the sign, of which there are `sign_size` characters.
-Status write_formatted(Vm& vm, StrBuilder& text, const Number& number, const FormatSpec& spec, char notation,
+Status write_formatted(Vm& vm, StrBuilder& text, const Number& number, const Specification& spec, char notation,
                        size_t sign_size) {
     Digits buffer;
     const std::string_view digits = TRY(buffer.of(vm, number.coefficient));
@@ -220,11 +239,16 @@ Status write_formatted(Vm& vm, StrBuilder& text, const Number& number, const For
     TRY(vm.check_size(numeral.padding()));
 
     StrBuilder tail(vm);
+    if (spec.fraction_separator != 0) {
+        numeral.write_fraction(vm, tail, spec.fraction_separator);
+    } else {
+        numeral.write_fraction(tail);
+    }
+    if (spec.alternate && tail.size() == 0) tail.append('.');
     if (notation == 'e' || point != end) write_exponent(tail, end - point, spec.type < 'a');
     if (spec.type == '%') tail.append('%');
-    const size_t others = sign_size + numeral.fraction_size() + tail.size();
-    numeral.write_whole(vm, text, spec.grouping != 0, spec.zero && spec.width > others ? spec.width - others : 0);
-    numeral.write_fraction(text);
+    const size_t others = sign_size + tail.size();
+    numeral.write_whole(vm, text, spec.grouping, spec.zero && spec.width > others ? spec.width - others : 0);
     if (tail.size() != 0) text.append(*tail.finish());
     return {};
 }
@@ -271,11 +295,16 @@ Result<Str*> to_scientific(Vm& vm, const Decimal& self, bool has_capitals) {
     return text.finish();
 }
 
-Result<Str*> format_decimal(Vm& vm, Decimal& self, Value specification) {
-    if (!specification.is<Str>()) return vm.raise(TypeError, "format arg must be str");
+Result<Str*> format_decimal(Vm& vm, Decimal& self, Value specification, Value conventions) {
+    if (!specification.is<Str>())
+        return vm.raise(TypeError, "__format__() argument 1 must be str, not {}", vm.type_of(specification));
+    if (conventions) {
+        return to_str(
+            vm, TRY(call_support(vm, "format_in_locale", &self, specification, conventions, TRY(current_context(vm)))));
+    }
     const Context::Settings& settings = TRY(current_context(vm))->settings;
     if (specification.as<Str>().empty()) return to_scientific(vm, self, settings.has_capitals);
-    FormatSpec spec = TRY(parse_specification(vm, specification.as<Str>()));
+    Specification spec = TRY(parse_specification(vm, specification.as<Str>()));
     if (spec.type == 0) spec.type = settings.has_capitals ? 'G' : 'g';
     const auto letter = static_cast<char>(spec.type | 0x20);
     const char notation = letter == '%' ? 'f' : letter == 'n' ? 'g' : letter;

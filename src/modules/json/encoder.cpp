@@ -5,10 +5,11 @@
 #include "base/digits.h"
 #include "modules/json/json.h"
 #include "modules/support/digits.h"
+#include "modules/support/notes.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
+#include "runtime/containers/frozen_dict.h"
 #include "runtime/containers/list.h"
-#include "runtime/errors/exception.h"
 #include "runtime/numbers/float_repr.h"
 #include "runtime/text/lanes.h"
 #include "runtime/text/str_builder.h"
@@ -92,10 +93,10 @@ public:
         TRY(open(value));
         if (value.is<List>() || value.is<Tuple>()) {
             TRY(write_array(value));
-        } else if (value.is<Dict>()) {
-            TRY(write_object(value.as<Dict>()));
+        } else if (Dict* members = entries_of_any_dict(value)) {
+            TRY(write_object(value, *members));
         } else {
-            if (write(TRY(call(vm_, encoder_.fallback, value))).raised()) return note_place(value, {});
+            if (write(TRY(call(vm_, encoder_.fallback, value))).raised()) return note_serializing(vm_, value, "object");
         }
         return close(value);
     }
@@ -168,16 +169,6 @@ private:
         for (size_t level = 0; level < level_; ++level) output_.append(*indent);
     }
 
-    // Adds a note to the pending exception, about the item of a container, or about an object if `key` is empty.
-    [[gnu::cold, gnu::noinline]] Raised note_place(Value container, Value key) {
-        ExceptionObject& error = vm_.take_pending();
-        Str* name = vm_.type_of(container).qualified_name;
-        Str* note = key ? format_text(vm_, "when serializing {} item {}", name, TRY(repr(vm_, key)))
-                        : format_text(vm_, "when serializing {} object", name);
-        TRY(call_method(vm_, &error, vm_.name("add_note"), note));
-        return vm_.reraise(error);
-    }
-
     void separate_items() {
         output_.append(*encoder_.item_separator);
         break_line();
@@ -194,7 +185,8 @@ private:
             break_line();
             for (size_t index = 0; index < items().size(); ++index) {
                 if (index != 0) separate_items();
-                if (write(items()[index]).raised()) return note_place(container, Value::small_int(index));
+                if (write(items()[index]).raised())
+                    return note_serializing(vm_, container, "item", Value::small_int(index));
             }
             --level_;
             break_line();
@@ -203,46 +195,46 @@ private:
         return {};
     }
 
-    Status write_object(Dict& members) {
+    Status write_object(Value object, Dict& members) {
         output_.append('{');
         const size_t opened_at = output_.size();
         ++level_;
-        if (!members.empty()) TRY(write_members(members, opened_at));
+        if (!members.empty()) TRY(write_members(object, members, opened_at));
         --level_;
         if (output_.size() != opened_at) break_line();
         output_.append('}');
         return {};
     }
 
-    Status write_members(Dict& members, size_t opened_at) {
-        if (members.is_derived()) return write_by_items(members, opened_at);
-        if (encoder_.sorts_keys) return write_by_sorted_keys(members, opened_at);
+    Status write_members(Value object, Dict& members, size_t opened_at) {
+        if (object.as_object()->is_derived()) return write_by_items(object, opened_at);
+        if (encoder_.sorts_keys) return write_by_sorted_keys(object, members, opened_at);
         for (size_t position = 0; const DictEntry* entry = members.next(position);) {
-            TRY(write_member(members, entry->key, entry->value, opened_at));
+            TRY(write_member(object, entry->key, entry->value, opened_at));
         }
         return {};
     }
 
     // Keys differ, so sorting them gives the order that sorting the items would.
-    Status write_by_sorted_keys(Dict& members, size_t opened_at) {
+    Status write_by_sorted_keys(Value object, Dict& members, size_t opened_at) {
         List& keys = *List::allocate(vm_, members.size());
         size_t count = 0;
         for (size_t position = 0; const DictEntry* entry = members.next(position);) keys[count++] = entry->key;
         TRY(sort_list(vm_, keys, {}, false));
         for (size_t index = 0; index < keys.size(); ++index) {
             const Value key = keys[index];
-            if (const Value value = TRY(members.get(vm_, key))) TRY(write_member(members, key, value, opened_at));
+            if (const Value value = TRY(members.get(vm_, key))) TRY(write_member(object, key, value, opened_at));
         }
         return {};
     }
 
-    Status write_by_items(Dict& members, size_t opened_at) {
-        List& items = *TRY(to_list(vm_, TRY(call_method(vm_, &members, vm_.name("items")))));
+    Status write_by_items(Value object, size_t opened_at) {
+        List& items = *TRY(to_list(vm_, TRY(call_method(vm_, object, vm_.name("items")))));
         if (encoder_.sorts_keys) TRY(sort_list(vm_, items, {}, false));
         for (size_t index = 0; index < items.size(); ++index) {
             const Tuple* pair = items[index].try_as<Tuple>();
             if (pair == nullptr || pair->size() != 2) return vm_.raise(ValueError, "items must return 2-tuples");
-            TRY(write_member(members, (*pair)[0], (*pair)[1], opened_at));
+            TRY(write_member(object, (*pair)[0], (*pair)[1], opened_at));
         }
         return {};
     }
@@ -254,7 +246,7 @@ private:
         return text.finish();
     }
 
-    Status write_member(Dict& members, Value key, Value value, size_t opened_at) {
+    Status write_member(Value object, Value key, Value value, size_t opened_at) {
         if (!key.is<Str>() && !is_scalar(key)) {
             vm_.poll();
             if (encoder_.skips_keys) return {};
@@ -264,7 +256,7 @@ private:
         break_line();
         TRY(write_string(key.is<Str>() ? key.as<Str>() : *TRY(scalar_to_key(key))));
         output_.append(*encoder_.key_separator);
-        return write(value).raised() ? note_place(&members, key) : Status();
+        return write(value).raised() ? note_serializing(vm_, object, "item", key) : Status();
     }
 
     Vm& vm_;

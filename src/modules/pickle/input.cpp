@@ -21,8 +21,24 @@ Status Input::catch_up() {
     return {};
 }
 
+Status Input::begin_frame(size_t size) {
+    TRY(end_frame("beginning of a new frame before end of current frame"));
+    TRY(require(size));
+    beyond_frame_ = std::exchange(window_, window_.substr(0, position_ + size));
+    return {};
+}
+
+Status Input::end_frame(std::string_view complaint) {
+    if (beyond_frame_.data() == nullptr) return {};
+    if (position_ != window_.size()) return vm_.raise(*vm_.state<Tables>().unpickling_error, complaint);
+    window_ = std::exchange(beyond_frame_, {});
+    return {};
+}
+
 Result<bool> Input::refill(size_t count) {
     constexpr size_t kLookAhead = size_t{1} << 17;
+    TRY(end_frame());
+    if (count <= window_.size() - position_) return true;
     if (!read_) return false;
     TRY(catch_up());
     if (peek_ && count < kLookAhead) {
@@ -43,6 +59,10 @@ Result<bool> Input::refill(size_t count) {
 
 Result<std::string_view> Input::take_line() {
     size_t end = window_.find('\n', position_);
+    if (end == std::string_view::npos) {
+        TRY(end_frame());
+        end = window_.find('\n', position_);
+    }
     if (end == std::string_view::npos && read_line_) {
         TRY(catch_up());
         TRY(show(TRY(call(vm_, read_line_))));

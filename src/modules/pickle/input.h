@@ -22,6 +22,8 @@ public:
     }
     // After has(1).
     char take_known_byte() { return window_[position_++]; }
+    // The next `size` bytes are a frame, whose end no opcode may cross.
+    Status begin_frame(size_t size);
     // Without its newline.
     Result<std::string_view> take_line();
     // Reads from the file what has been taken from a mere look ahead.
@@ -33,6 +35,7 @@ public:
 
 private:
     Result<bool> refill(size_t count);
+    Status end_frame(std::string_view complaint = "pickle exhausted before end of frame");
     Status show(Value bytes);
 
     Vm& vm_;
@@ -40,6 +43,7 @@ private:
     Value read_line_;
     Value peek_;
     std::string_view window_;
+    std::string_view beyond_frame_;  // in a frame, the whole of which `window_` is the start
     size_t position_ = 0;
     bool is_looking_ahead_ = false;
 };

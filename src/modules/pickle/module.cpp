@@ -1,6 +1,7 @@
 // The `_pickle` module: its classes and functions, and the checks on their arguments.
 #include "runtime/binding/module.h"
 
+#include "base/temporary_value.h"
 #include "modules/pickle/pickle.h"
 #include "runtime/binding/binding.h"
 #include "runtime/text/bytes.h"
@@ -134,19 +135,24 @@ constinit const ClassSpec MemoProxy<Owner, Name>::kClass = describe_class<MemoPr
 using PicklerMemoProxy = MemoProxy<Pickler, "_pickle.PicklerMemoProxy">;
 using UnpicklerMemoProxy = MemoProxy<Unpickler, "_pickle.UnpicklerMemoProxy">;
 
-// ---- Attributes that are missing until they are set
+// ---- Attributes
 
+// An instance may replace its method `Name`, even if it has no `__dict__`.
 template <FixedText Name>
-Result<Value> get_hook(Vm& vm, Codec& self) {
-    return self.persistence_hook ? Result<Value>(self.persistence_hook) : vm.raise(AttributeError, Name.view());
+Result<Value> get_with_hook(Vm& vm, Codec& self, Str& name) {
+    if (self.persistence_hook && name.equals(Name.view())) return self.persistence_hook;
+    return default_get_attribute(vm, &self, intern(vm, name));
 }
 
 template <FixedText Name>
-Status set_hook(Vm& vm, Codec& self, Value hook) {
-    if (!hook) return vm.raise(TypeError, "attribute deletion is not supported");
-    if (!is_callable(vm, hook)) return vm.raise(TypeError, "{} must be a callable taking one argument", Name.view());
-    self.persistence_hook = hook;
+Status set_with_hook(Vm& vm, Codec& self, Str& name, Value value) {
+    if (!name.equals(Name.view())) return default_set_attribute(vm, &self, intern(vm, name), value);
+    self.persistence_hook = value;
     return {};
+}
+
+Status check_idle(Vm& vm, const Codec& self, std::string_view noun) {
+    return self.is_running ? vm.raise(RuntimeError, "{} object is already used", noun) : Status();
 }
 
 Result<Value> get_dispatch_table(Vm& vm, Pickler& self) {
@@ -158,6 +164,7 @@ Result<Value> get_dispatch_table(Vm& vm, Pickler& self) {
 // `file` is empty for dumps().
 Status pickler_init(Vm& vm, Pickler& self, Value file, Value given_protocol, bool fixes_imports,
                     Value buffer_callback) {
+    TRY(check_idle(vm, self, "Pickler"));
     int64_t protocol = given_protocol.is_none() ? kDefaultProtocol : TRY(to_int64(vm, given_protocol));
     if (protocol > kHighestProtocol) return vm.raise(ValueError, "pickle protocol must be <= {}", kHighestProtocol);
     if (protocol < 0) protocol = kHighestProtocol;
@@ -171,17 +178,19 @@ Status pickler_init(Vm& vm, Pickler& self, Value file, Value given_protocol, boo
     self.buffer_callback = unless_none(buffer_callback);
     self.is_fast = 0;
     if (&self.type() == &vm.type<Pickler>()) return {};
-    self.persistence_hook = TRY(find_attribute(vm, &self, vm.name("persistent_id")));
     self.dispatch_table = TRY(find_attribute(vm, &self, vm.name("dispatch_table")));
     return {};
 }
 
 Result<Value> pickler_dump(Vm& vm, Pickler& self, Value value) {
+    TRY(check_idle(vm, self, "Pickler"));
+    const TemporaryValue running(vm, self.is_running, true);
     if (self.write) return dump(vm, self, value);
     return vm.raise(*vm.state<Tables>().pickling_error, "Pickler.__init__() was not called by {}.__init__()",
                     self.type());
 }
 
+void no_persistent_id(Vm& /*vm*/, Pickler& /*self*/, Value /*object*/) {}
 int64_t pickler_is_binary(Vm& /*vm*/, Pickler& self) { return self.protocol != 0 ? 1 : 0; }
 
 Status set_fast(Vm& vm, Pickler& self, Value value) {
@@ -196,7 +205,10 @@ constexpr Definition kPicklerDefinitions[] = {
     method<"dump(self, obj, /)", pickler_dump>(),
     method<"clear_memo(self, /)", clear_memo<Pickler>>(),
     property<"memo", PicklerMemoProxy::get, PicklerMemoProxy::set>(),
-    property<"persistent_id", get_hook<"persistent_id">, set_hook<"persistent_id">>(),
+    method<"persistent_id(self, obj, /)", no_persistent_id>(),
+    method<"__getattribute__(self, name, /)", get_with_hook<"persistent_id">>(),
+    method<"__setattr__(self, name, value, /)", set_with_hook<"persistent_id">>(),
+    method<"__delattr__(self, name, value=?, /)", set_with_hook<"persistent_id">>(),
     property<"dispatch_table", get_dispatch_table, binder::write_member<&Pickler::dispatch_table>>(),
     property<"bin", pickler_is_binary>(),
     property<"fast", binder::read_member<&Pickler::is_fast>, set_fast>(),
@@ -217,6 +229,7 @@ Result<Value> dump_to_bytes(Vm& vm, Value value, Value protocol, bool fixes_impo
 // `file` is empty for loads().
 Status unpickler_init(Vm& vm, Unpickler& self, Value file, bool fixes_imports, Str& encoding, Str& errors,
                       Value buffers) {
+    TRY(check_idle(vm, self, "Unpickler"));
     const auto method_of_file = [&](Literal name) { return file ? find_attribute(vm, file, vm.name(name)) : Value(); };
     const Value read = TRY(method_of_file("read"));
     const Value read_line = TRY(method_of_file("readline"));
@@ -231,16 +244,18 @@ Status unpickler_init(Vm& vm, Unpickler& self, Value file, bool fixes_imports, S
     self.read = read;
     self.read_line = read_line;
     self.peek = peek;
-    if (&self.type() == &vm.type<Unpickler>()) return {};
-    self.persistence_hook = TRY(find_attribute(vm, &self, vm.name("persistent_load")));
     return {};
 }
 
 Result<Value> unpickler_load(Vm& vm, Unpickler& self) {
+    TRY(check_idle(vm, self, "Unpickler"));
+    const TemporaryValue running(vm, self.is_running, true);
     if (self.read) return load(vm, self, {});
     return vm.raise(*vm.state<Tables>().unpickling_error, "Unpickler.__init__() was not called by {}.__init__()",
                     self.type());
 }
+
+Status no_persistent_load(Vm& vm, Unpickler& /*self*/, Value /*identifier*/) { return raise_no_persistent_load(vm); }
 
 Result<Value> unpickler_find_class(Vm& vm, Unpickler& self, Value module_name, Value name) {
     GlobalName global{module_name, name};
@@ -249,12 +264,16 @@ Result<Value> unpickler_find_class(Vm& vm, Unpickler& self, Value module_name, V
     if (!global.name.is<Str>()) {
         return vm.raise(TypeError, "attribute name must be string, not '{}'", vm.type_of(global.name));
     }
-    const List& path =
-        self.protocol >= 4 ? *TRY(split_dotted_name(vm, global.name)) : *List::create(vm, {&global.name, 1});
-    const bool is_local = self.protocol >= 4 && is_local_name(path);
-    if (const Value found = is_local ? Value() : TRY(follow_path(vm, module, path)).found) return found;
-    return vm.raise(AttributeError, "Can't get {}attribute {} on {}", is_local ? "local " : "",
-                    TRY(repr(vm, global.name)), TRY(repr(vm, module)));
+    const Str& text = global.name.as<Str>();
+    if (self.protocol < 4 || find_substring(vm, text, vm.name("."), 0, text.size()) < 0) {
+        return get_attribute(vm, module, intern(vm, global.name.as<Str>()));
+    }
+    const Result<Value> found = follow_path(vm, module, *TRY(split_dotted_name(vm, global.name)));
+    if (!found.raised() || !vm.pending_is(AttributeError)) return found;
+    ExceptionObject& cause = vm.take_pending();
+    return with_context(vm, &cause,
+                        vm.raise(AttributeError, "Can't resolve path {} on module {}", TRY(repr(vm, global.name)),
+                                 TRY(repr(vm, global.module))));
 }
 
 constexpr Definition kUnpicklerDefinitions[] = {
@@ -264,7 +283,10 @@ constexpr Definition kUnpicklerDefinitions[] = {
     method<"load(self, /)", unpickler_load>(),
     method<"find_class(self, module_name, global_name, /)", unpickler_find_class>(),
     property<"memo", UnpicklerMemoProxy::get, UnpicklerMemoProxy::set>(),
-    property<"persistent_load", get_hook<"persistent_load">, set_hook<"persistent_load">>(),
+    method<"persistent_load(self, pid, /)", no_persistent_load>(),
+    method<"__getattribute__(self, name, /)", get_with_hook<"persistent_load">>(),
+    method<"__setattr__(self, name, value, /)", set_with_hook<"persistent_load">>(),
+    method<"__delattr__(self, name, value=?, /)", set_with_hook<"persistent_load">>(),
 };
 
 template <bool IsFile>
@@ -302,6 +324,18 @@ Status fill_tables(Vm& vm, Tables& tables) {
 }
 
 }  // namespace
+
+Result<Value> find_persistence_hook(Vm& vm, Codec& codec, Literal name) {
+    if (codec.persistence_hook || codec.type().is_native) return codec.persistence_hook;
+    const Value method = find_in_type(vm, codec.type(), vm.name(name));
+    if (method == find_in_type(vm, vm.type(*codec.type().native), vm.name(name))) return Value();
+    return get_attribute(vm, &codec, vm.name(name));
+}
+
+Raised raise_no_persistent_load(Vm& vm) {
+    return vm.raise(*vm.state<Tables>().unpickling_error,
+                    "A load persistent id instruction was encountered, but no persistent_load function was specified.");
+}
 
 constinit const ClassSpec Tables::kClass = describe_class<Tables>("pickle_tables");
 constinit const ClassSpec Pickler::kClass =

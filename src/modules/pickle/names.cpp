@@ -1,5 +1,4 @@
 // Finds classes and functions by their names, for both directions.
-#include <algorithm>
 
 #include "modules/pickle/pickle.h"
 #include "runtime/hooks.h"
@@ -12,6 +11,7 @@ Result<Value> import_attribute(Vm& vm, std::string_view module, Literal name) {
 
 Result<Value> import_by_name(Vm& vm, Value name) {
     if (!name.is<Str>()) return vm.raise(TypeError, "module name must be a string");
+    if (name.as<Str>().empty()) return vm.raise(ValueError, "Empty module name");
     return import_module(vm, to_utf8(vm, name.as<Str>()));
 }
 
@@ -33,18 +33,12 @@ Result<List*> split_dotted_name(Vm& vm, Value name) {
     return to_list(vm, TRY(call_method(vm, exact_str(vm, name.as<Str>()), vm.name("split"), &vm.name("."))));
 }
 
-bool is_local_name(const List& path) {
-    const Values parts = path.values();
-    return std::any_of(parts.begin(), parts.end(), [](Value part) { return part.as<Str>().equals("<locals>"); });
-}
-
-Result<Located> follow_path(Vm& vm, Value root, const List& path) {
-    Located located{root, {}};
-    for (size_t index = 0; index < path.size() && located.found; ++index) {
+Result<Value> follow_path(Vm& vm, Value root, const List& path) {
+    for (size_t index = 0; index < path.size(); ++index) {
         vm.poll();
-        located = {TRY(find_attribute(vm, located.found, intern(vm, path[index].as<Str>()))), located.found};
+        root = TRY(get_attribute(vm, root, intern(vm, path[index].as<Str>())));
     }
-    return located;
+    return root;
 }
 
 }  // namespace fathom::pickle

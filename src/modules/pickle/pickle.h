@@ -10,12 +10,13 @@
 #include "runtime/containers/dict.h"
 #include "runtime/containers/list.h"
 #include "runtime/containers/tuple.h"
+#include "runtime/errors/exception.h"
 #include "runtime/text/str.h"
 
 namespace fathom::pickle {
 
 inline constexpr int64_t kHighestProtocol = 5;
-inline constexpr int64_t kDefaultProtocol = 4;
+inline constexpr int64_t kDefaultProtocol = 5;
 
 // The library's `pickletools` describes each.
 // clang-format off
@@ -56,6 +57,12 @@ struct Tables : Object {
 
 Result<Value> import_attribute(Vm& vm, std::string_view module, Literal name);
 
+// Gives the exception that has just been raised its `__context__`, which may be null.
+inline Raised with_context(Vm& vm, ExceptionObject* earlier, Raised raised) {
+    if (earlier != nullptr) vm.pending()->context = earlier;
+    return raised;
+}
+
 // Where a class or a function can be imported from.
 struct GlobalName {
     Value module;
@@ -64,20 +71,16 @@ struct GlobalName {
 // Between the names of Python 2 and those of Python 3.
 Result<GlobalName> translate_name(Vm& vm, GlobalName global, bool to_python2);
 
-// What a dotted name leads to, and the object whose attribute that is.
-struct Located {
-    Value found;  // empty if an attribute is missing
-    Value parent;
-};
 Result<List*> split_dotted_name(Vm& vm, Value name);
-bool is_local_name(const List& path);
-Result<Located> follow_path(Vm& vm, Value root, const List& path);
+// What the names lead to. Raises AttributeError if one is missing.
+Result<Value> follow_path(Vm& vm, Value root, const List& path);
 Result<Value> import_by_name(Vm& vm, Value name);
 
 // What a Pickler and an Unpickler both have.
 struct Codec : Object {
-    Slot persistence_hook;  // persistent_id or persistent_load
+    Slot persistence_hook;  // what was assigned to `persistent_id` or `persistent_load`
     bool fixes_imports;
+    bool is_running;
 
     void trace(Tracer& trace) const { trace(persistence_hook); }
 };
@@ -122,6 +125,10 @@ struct Unpickler : Codec {
 struct PickleBuffer : ViewForwarder {
     static const ClassSpec kClass;
 };
+
+// The `persistent_id` or `persistent_load` to call, or empty if it is the one that does nothing.
+Result<Value> find_persistence_hook(Vm& vm, Codec& codec, Literal name);
+Raised raise_no_persistent_load(Vm& vm);
 
 // The pickle as bytes, or None if the pickler has a file.
 Result<Value> dump(Vm& vm, Pickler& pickler, Value value);

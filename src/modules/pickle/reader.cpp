@@ -56,7 +56,7 @@ private:
     [[gnu::always_inline]] Pushed execute(Opcode opcode) {
         switch (opcode) {
             case Opcode::Protocol: return nothing(set_protocol(TRY(take_number(1))));
-            case Opcode::Frame: return nothing(input_.require(TRY(take_length(8, "FRAME length"))));
+            case Opcode::Frame: return nothing(input_.begin_frame(TRY(take_length(8, "FRAME length"))));
             case Opcode::Mark: marks_.push_back(stack_.size()); return Value();
             case Opcode::Pop: return nothing(discard());
             case Opcode::PopMark: return consume(TRY(take_marked()), Value());
@@ -208,23 +208,21 @@ private:
         if (line.empty()) return input_.raise_truncated();
         return line;
     }
-    Result<int64_t> take_index_line() { return to_int64(vm_, TRY(parse_int(TRY(take_argument_line()), 10))); }
+    Result<int64_t> take_index_line() { return to_int64(vm_, TRY(parse_int(TRY(take_argument_line())))); }
 
     // ---- Numbers and text
 
-    Pushed parse_int(std::string_view text, int base) {
-        return call(vm_, &vm_.type<BigInt>(), Bytes::create(vm_, text), Value::small_int(base));
-    }
+    Pushed parse_int(std::string_view text) { return call(vm_, &vm_.type<BigInt>(), Bytes::create(vm_, text)); }
 
     Pushed read_int(std::string_view line) {
         if (line == "00" || line == "01") return Value::boolean(line == "01");
-        const Pushed number = parse_int(line, line.size() > 1 && line[0] == '0' && line[1] <= '9' ? 8 : 0);
+        const Pushed number = parse_int(line);
         if (!number.raised()) return number;
         vm_.take_pending();
         return vm_.raise(ValueError, "could not convert string to int");
     }
 
-    Pushed read_long(std::string_view line) { return parse_int(line.substr(0, line.size() - (line.back() == 'L')), 0); }
+    Pushed read_long(std::string_view line) { return parse_int(line.substr(0, line.size() - (line.back() == 'L'))); }
 
     Pushed read_float(std::string_view line) {
         double number = 0;
@@ -457,9 +455,8 @@ private:
     }
 
     Pushed load_persistent(Value identifier) {
-        if (unpickler_.persistence_hook) return call(vm_, unpickler_.persistence_hook, identifier);
-        return fail(
-            "A load persistent id instruction was encountered,\nbut no persistent_load function was specified.");
+        const Value hook = TRY(find_persistence_hook(vm_, unpickler_, "persistent_load"));
+        return hook ? call(vm_, hook, identifier) : raise_no_persistent_load(vm_);
     }
 
     Pushed read_persistent(std::string_view line) {

@@ -17,6 +17,7 @@ std::string_view decimal(Vm& vm, int64_t number) { return format_text(vm, "{}", 
 Result<Value> dump(Vm& vm, Pickler& pickler, Value value) { return Writer(vm, pickler).dump(value); }
 
 Result<Value> Writer::dump(Value value) {
+    persistent_id_ = TRY(find_persistence_hook(vm_, pickler_, "persistent_id"));
     reducer_override_ = TRY(find_attribute(vm_, &pickler_, vm_.name("reducer_override")));
     if (pickler_.is_fast != 0) open_containers_ = Dict::create(vm_);
     if (protocol_ >= 2) output_.put(Opcode::Protocol, static_cast<uint64_t>(protocol_), 1);
@@ -29,8 +30,8 @@ Result<Value> Writer::dump(Value value) {
 Status Writer::save(Value value) {
     vm_.poll();
     TRY(output_.end_frame_if_full());
-    if (pickler_.persistence_hook) {
-        const Value identifier = TRY(call(vm_, pickler_.persistence_hook, value));
+    if (persistent_id_) {
+        const Value identifier = TRY(call(vm_, persistent_id_, value));
         if (!identifier.is_none()) return save_persistent(identifier);
     }
     return save_by_type(value);
@@ -210,7 +211,7 @@ Status Writer::save_byte_array(Value owner, std::string_view bytes) {
 }
 
 Status Writer::save_buffer(PickleBuffer& buffer) {
-    if (protocol_ < 5) return fail("PickleBuffer can only pickled with protocol >= 5");
+    if (protocol_ < 5) return fail("PickleBuffer can only be pickled with protocol >= 5");
     if (!TRY(MemoryView::of(vm_, &buffer))->is_c_contiguous()) {
         return fail("PickleBuffer can not be pickled when pointing to a non-contiguous buffer");
     }
@@ -233,7 +234,8 @@ Status Writer::save_tuple(Tuple& tuple) {
     }
     const bool is_marked = protocol_ < 2 || tuple.size() > 3;
     if (is_marked) output_.put(Opcode::Mark);
-    for (const Value item : tuple) TRY(save(item));
+    for (size_t index = 0; index < tuple.size(); ++index)
+        TRY(save_part(tuple[index], &tuple, "item", Value::small_int(index)));
     if (const Value entry = pickler_.memo.find(&tuple)) {
         if (is_marked && protocol_ != 0) {
             output_.put(Opcode::PopMark);
@@ -269,7 +271,7 @@ Status Writer::save_contents(Value container, FunctionRef<Status()> save_all) {
     }
     if (protocol_ == 0) {
         const Value items = is_dict ? TRY(call_method(vm_, container, vm_.name("items"))) : container;
-        TRY(save_iterated(TRY(get_iterator(vm_, items)), is_dict));
+        TRY(save_iterated(TRY(get_iterator(vm_, items)), is_dict, container));
     } else {
         RecursionLevel level(vm_);
         TRY(level.enter(kWhilePickling));
@@ -285,7 +287,9 @@ Status Writer::save_list(List& list) {
         for (size_t index = 0; index < list.size();) {
             if (!is_single) output_.put(Opcode::Mark);
             const size_t end = index + (is_single ? 1 : kBatchSize);
-            for (; index < end && index < list.size(); ++index) TRY(save(list[index]));
+            for (; index < end && index < list.size(); ++index) {
+                TRY(save_part(list[index], &list, "item", Value::small_int(index)));
+            }
             output_.put(is_single ? Opcode::Append : Opcode::Appends);
         }
         return {};
@@ -296,14 +300,14 @@ Status Writer::save_dict(Dict& dict) {
     return save_contents(&dict, [this, &dict]() -> Status {
         const size_t size = dict.size();
         size_t position = 0;
-        for (size_t count = kBatchSize; count == kBatchSize;) {
+        for (size_t begin = 0; begin < size; begin += kBatchSize) {
             if (size != 1) output_.put(Opcode::Mark);
-            for (count = 0; count < std::min(size, kBatchSize); ++count) {
+            for (size_t count = 0; count < std::min(size, kBatchSize); ++count) {
                 const DictEntry* entry = dict.next(position);
                 if (entry == nullptr) break;
-                const Value value = entry->value;
-                TRY(save(entry->key));
-                TRY(save(value));
+                const DictEntry item = *entry;
+                TRY(save(item.key));
+                TRY(save_part(item.value, &dict, "item", item.key));
             }
             output_.put(size == 1 ? Opcode::SetItem : Opcode::SetItems);
             if (dict.size() != size) return vm_.raise(RuntimeError, "dictionary changed size during iteration");
@@ -317,12 +321,12 @@ Status Writer::save_set(Value set) {
     TRY(memoize(set));
     const size_t size = set.as<Set>().size();
     size_t position = 0;
-    for (size_t count = kBatchSize; count == kBatchSize && size != 0;) {
+    for (size_t begin = 0; begin < size; begin += kBatchSize) {
         output_.put(Opcode::Mark);
-        for (count = 0; count < kBatchSize; ++count) {
+        for (size_t count = 0; count < kBatchSize; ++count) {
             const Value key = set.as<Set>().next(position);
             if (!key) break;
-            TRY(save(key));
+            TRY(save_part(key, set, "element"));
         }
         output_.put(Opcode::AddItems);
         if (set.as<Set>().size() != size) return vm_.raise(RuntimeError, "set changed size during iteration");
@@ -332,7 +336,7 @@ Status Writer::save_set(Value set) {
 
 Status Writer::save_frozen_set(Value set) {
     output_.put(Opcode::Mark);
-    for (size_t position = 0; const Value key = set.as<Set>().next(position);) TRY(save(key));
+    for (size_t position = 0; const Value key = set.as<Set>().next(position);) TRY(save_part(key, set, "element"));
     if (const Value entry = pickler_.memo.find(set)) {
         output_.put(Opcode::PopMark);
         put_memo_reference(entry);

@@ -3,6 +3,7 @@
 
 #include "base/function_ref.h"
 #include "modules/pickle/output.h"
+#include "modules/support/notes.h"
 
 namespace fathom::pickle {
 
@@ -26,6 +27,10 @@ private:
     // ---- writer.cpp: the built-in types
 
     Status save(Value value);
+    // A part of `owner`, which the notes of an error will name. `key` may be empty.
+    Status save_part(Value value, Value owner, std::string_view part, Value key = {}) {
+        return save(value).raised() ? note_serializing(vm_, owner, part, key) : Status();
+    }
     Status save_by_type(Value value);
     Status save_nested(Value value);
     Status save_persistent(Value identifier);
@@ -51,16 +56,18 @@ private:
 
     Status save_object(Value value);
     Result<Value> find_reduction(Value value);
-    // `owner` is what is being saved, if it is to be remembered; otherwise empty.
+    // `owner` is what is being saved.
     Status save_call(Value callable, Tuple* arguments, Value owner);
     Status save_reduction(Tuple& reduction, Value owner);
     Status save_construction(Value callable, Tuple& arguments, Value owner);
     Status save_new_object(Tuple& arguments, Value owner);
-    Status save_new_object_with_keywords(Tuple& arguments);
-    Status save_iterated(Value iterator, bool are_pairs);
+    Status save_new_object_with_keywords(Tuple& arguments, Value owner);
+    Status save_iterated(Value iterator, bool are_pairs, Value owner);
     // `name` may be empty.
     Status save_global(Value value, Value name);
-    Result<bool> save_extension(Value value, GlobalName global);
+    Result<Value> find_module_name(Value value, Value name, const List& path);
+    Result<bool> save_extension(GlobalName global);
+    Status save_nested_global(Value module_name, const List& path);
     Status save_global_lines(GlobalName global);
 
     Vm& vm_;
@@ -68,6 +75,7 @@ private:
     Tables& tables_;
     int64_t protocol_;
     Value reducer_override_;
+    Value persistent_id_;
     Dict* open_containers_ = nullptr;  // by identity, in fast mode, where no memo ends a cycle
     Output output_;
 };

@@ -1,6 +1,5 @@
 // The `_random` module: the generator under `random.Random`, with CPython's sequence for every seed.
 #include <algorithm>
-#include <climits>
 
 #include "modules/random/random.h"
 #include "runtime/binding/binding.h"
@@ -67,12 +66,10 @@ Status random_initialize(Vm& vm, Random& self, Values positional, Keywords keywo
 double random_fraction(Vm& /*vm*/, Random& self) { return self.take_fraction(); }
 
 Result<Value> random_bits(Vm& vm, Random& self, Integer requested) {
-    const int64_t signed_count = requested.value.is_small_int() ? requested.value.as_small_int() : INT64_MAX;
-    if (signed_count > INT_MAX || signed_count < INT_MIN) {
-        return vm.raise(OverflowError, "Python int too large to convert to C int");
-    }
-    if (signed_count < 0) return vm.raise(ValueError, "number of bits must be non-negative");
-    const auto count = static_cast<size_t>(signed_count);
+    if (integers::is_negative(requested)) return vm.raise(ValueError, "Cannot convert negative int");
+    const Magnitude magnitude(requested);
+    if (magnitude.size() > 1) return vm.raise(OverflowError, "Python int too large for C uint64_t");
+    const size_t count = magnitude[0];
     if (count <= kLimbBits) return make_unsigned_int(vm, self.take_bits(count));
     TRY(vm.check_size(count / 8));
     const IntegerBuilder result(vm, (count + kLimbBits - 1) / kLimbBits);

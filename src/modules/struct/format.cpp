@@ -5,7 +5,8 @@
 
 #include "base/scratch.h"
 #include "modules/support/machine_numbers.h"
-#include "runtime/codecs/transcoding.h"
+#include "runtime/numbers/conversions.h"
+#include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
 
 namespace fathom::structs {
@@ -16,7 +17,6 @@ using Form = NumberLayout::Form;
 // `count` items of one code. For the codes of strings, one item of `count` bytes.
 struct Run {
     char code;
-    bool is_native;
     NumberLayout layout;
     size_t offset;
     size_t count;
@@ -40,6 +40,8 @@ NumberLayout layout_of(char code, bool is_native) {
         case 'e': return {Form::Float, 2};
         case 'f': return {Form::Float, 4};
         case 'd': return {Form::Float, 8};
+        case 'F': return {Form::Complex, 8};
+        case 'D': return {Form::Complex, 16};
         default: return integer(0);
     }
     // clang-format on
@@ -60,10 +62,14 @@ Status parse(Vm& vm, std::string_view text, Format& format, ScratchVector<Run>& 
         if (count > INT64_MAX) return StructError::raise(vm, "total struct size too long");
         if (position == text.size()) return StructError::raise(vm, "repeat count given without format specifier");
 
-        Run run{text[position], order == '@', layout_of(text[position], order == '@'), format.size, count};
+        char code = text[position];
+        if (const std::string_view pair = text.substr(position, 2); pair == "Zf" || pair == "Zd") {
+            code = text[++position] == 'f' ? 'F' : 'D';
+        }
+        Run run{code, layout_of(code, order == '@'), format.size, count};
         if (run.layout.size == 0) return StructError::raise(vm, "bad char in struct format");
         run.layout.is_big_endian = order == '>' || order == '!';
-        if (run.is_native) run.offset = round_up(run.offset, run.layout.size);
+        if (order == '@') run.offset = round_up(run.offset, run.layout.part().size);
         format.size = saturating_add(run.offset, saturating_multiply(count, run.layout.size));
         if (format.size > INT64_MAX) return StructError::raise(vm, "total struct size too long");
         if (run.code == 'x' || (count == 0 && !run.is_string())) continue;
@@ -73,20 +79,10 @@ Status parse(Vm& vm, std::string_view text, Format& format, ScratchVector<Run>& 
     return {};
 }
 
-// CPython's message depends on which of its C conversions refuses the number first.
-Raised raise_out_of_range(Vm& vm, const Run& run, __int128 number) {
-    const NumberLayout& layout = run.layout;
-    if (run.code == 'P' || (layout.size == 8 && layout.is_big_endian)) {
-        return StructError::raise(vm, "int too large to convert");
-    }
-    const bool has_c_name = layout.size == 1 || (layout.size == 2 && !layout.is_big_endian);
-    const NumberLayout widest{has_c_name ? Form::Signed : layout.form, 8};
-    if (!widest.holds(number)) return StructError::raise(vm, "argument out of range");
-    const Str* name = has_c_name ? format_text(vm, "{}{}", layout.form == Form::Unsigned ? "u" : "",
-                                               layout.size == 1 ? "byte" : "short")
-                                 : format_text(vm, "'{}'", run.code);
-    return StructError::raise(vm, "{} format requires {} <= number <= {}", name, static_cast<int64_t>(layout.least()),
-                              static_cast<int64_t>(layout.most()));
+Raised raise_out_of_range(Vm& vm, const Run& run) {
+    if (run.code == 'P') return StructError::raise(vm, "int too large to convert");
+    return StructError::raise(vm, "'{}' format requires {} <= number <= {}", run.code,
+                              static_cast<int64_t>(run.layout.least()), static_cast<uint64_t>(run.layout.most()));
 }
 
 Status pack_integer(Vm& vm, const Run& run, uint8_t* target, Value item) {
@@ -95,7 +91,7 @@ Status pack_integer(Vm& vm, const Run& run, uint8_t* target, Value item) {
     }
     const __int128 number = widen(TRY(integer_argument(vm, item)));
     const bool is_signed_pointer = run.code == 'P' && number < 0 && number >= INT64_MIN;
-    if (!run.layout.holds(number) && !is_signed_pointer) return raise_out_of_range(vm, run, number);
+    if (!run.layout.holds(number) && !is_signed_pointer) return raise_out_of_range(vm, run);
     run.layout.store_bits(target, static_cast<uint64_t>(number));
     return {};
 }
@@ -106,9 +102,19 @@ Status pack_float(Vm& vm, const Run& run, uint8_t* target, Value item) {
         vm.take_pending();
         return StructError::raise(vm, "required argument is not a float");
     }
-    if (run.layout.store_double(target, number.value()) || (run.code == 'f' && run.is_native)) return {};
+    if (run.layout.store_double(target, number.value())) return {};
     if (is_int(item)) return StructError::raise(vm, "int too large to convert");
     return vm.raise(OverflowError, "float too large to pack with {} format", run.code);
+}
+
+Status pack_complex(Vm& vm, const Run& run, uint8_t* target, Value item) {
+    const Result<ComplexNumber> number = to_complex(vm, item);
+    if (number.raised()) {
+        vm.take_pending();
+        return StructError::raise(vm, "required argument is not a complex");
+    }
+    run.layout.store_complex(target, number.value().real, number.value().imaginary);
+    return {};
 }
 
 Status pack_string(Vm& vm, const Run& run, uint8_t* target, Value item) {
@@ -128,7 +134,8 @@ Status pack_item(Vm& vm, const Run& run, uint8_t* target, Value item) {
     if (run.code == '?') {
         *target = TRY(is_true(vm, item)) ? 1 : 0;
     } else if (run.code != 'c') {
-        return run.layout.form == Form::Float ? pack_float(vm, run, target, item) : pack_integer(vm, run, target, item);
+        if (run.layout.is_integer()) return pack_integer(vm, run, target, item);
+        return run.layout.form == Form::Float ? pack_float(vm, run, target, item) : pack_complex(vm, run, target, item);
     } else if (item.is<Bytes>() && item.as<Bytes>().size() == 1) {
         *target = *item.as<Bytes>().data();
     } else {
@@ -160,14 +167,19 @@ constinit const ClassSpec Format::kClass = describe_class<Format>("struct_format
 
 Result<Format*> Format::compile(Vm& vm, Value source) {
     if (!source.is<Str>() && !source.is<Bytes>()) {
-        return vm.raise(TypeError, "Struct() argument 1 must be a str or bytes object, not {}", vm.type_of(source));
+        return vm.raise(TypeError, "Struct() argument 1 must be a str or bytes object, not {}",
+                        qualified_type_name(vm, source));
     }
-    const Bytes& bytes = source.is<Str>() ? *TRY(encode_ascii(vm, source.as<Str>(), nullptr)) : source.as<Bytes>();
-    if (bytes.view().find('\0') != std::string_view::npos) return StructError::raise(vm, "embedded null character");
+    Str* text =
+        source.is<Str>()
+            ? exact_str(vm, source.as<Str>())
+            : Str::from_units(vm, std::span<const uint8_t>(source.as<Bytes>().data(), source.as<Bytes>().size()));
+    if (!text->is_ascii) return vm.raise(ValueError, "non-ASCII character in struct format");
+    if (text->latin1().find('\0') != std::string_view::npos) return StructError::raise(vm, "embedded null character");
     auto* format = vm.make<Format>();
     ScratchVector<Run> runs(vm);
-    TRY(parse(vm, bytes.view(), *format, runs));
-    format->text = Str::from_ascii(vm, bytes.view());
+    TRY(parse(vm, text->latin1(), *format, runs));
+    format->text = text;
     format->runs = ByteBuffer::create(vm, runs.size() * sizeof(Run));
     std::copy(runs.begin(), runs.end(), format->runs->data<Run>());
     return format;

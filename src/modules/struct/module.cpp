@@ -3,10 +3,14 @@
 
 #include <algorithm>
 
+#include <utility>
 #include "modules/struct/format.h"
 #include "runtime/containers/dict.h"
+#include "runtime/errors/exception.h"
+#include "runtime/hooks.h"
 #include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
+#include "runtime/types/inheritance.h"
 
 namespace fathom {
 namespace structs {
@@ -69,21 +73,18 @@ Result<uint8_t*> locate(Vm& vm, const Buffer& buffer, int64_t offset, size_t siz
         verb, verb == "pack" ? "into" : "from", begin + size, verb, size, begin, length);
 }
 
-Status pack_into(Vm& vm, Format& format, Values arguments) {
-    if (arguments.size() < 2) {
-        return StructError::raise(vm, "pack_into expected {} argument", arguments.empty() ? "buffer" : "offset");
-    }
-    const Values items = arguments.subspan(2);
+template <int BufferPosition>
+Status pack_into(Vm& vm, Format& format, Value destination, int64_t offset, Values items) {
     if (items.size() != format.item_count) {
         return StructError::raise(vm, "pack_into expected {} items for packing (got {})", format.item_count,
                                   items.size());
     }
-    const Result<Buffer> buffer = writable_buffer_of(vm, arguments[0]);
+    const Result<Buffer> buffer = writable_buffer_of(vm, destination);
     if (buffer.raised()) {
         vm.take_pending();
-        return vm.raise(TypeError, "argument must be read-write bytes-like object, not {}", vm.type_of(arguments[0]));
+        return vm.raise(TypeError, "pack_into() argument {} must be read-write bytes-like object, not {}",
+                        BufferPosition, vm.type_of(destination));
     }
-    const int64_t offset = TRY(to_int64(vm, arguments[1], IndexError));
     uint8_t* target = TRY(locate(vm, buffer.value(), offset, format.size, "pack"));
     vm.poll_bytes(format.size);
     std::fill_n(target, format.size, 0);
@@ -112,7 +113,8 @@ Result<UnpackIterator*> iterate_unpacked(Vm& vm, Format& format, Value source) {
 }
 
 Result<size_t> size_of(Vm& /*vm*/, Format& format) { return format.size; }
-Result<Str*> text_of(Vm& /*vm*/, Format& format) { return format.text.get(); }
+Result<Str*> describe(Vm& vm, Format& format) { return format_text(vm, "Struct({})", TRY(repr(vm, format.text))); }
+Result<size_t> size_in_memory(Vm& /*vm*/, Format& format) { return sizeof(Format) + format.runs->size; }
 
 // ---- Where they get their format
 
@@ -120,6 +122,7 @@ struct Struct : Object {
     static const ClassSpec kClass;
 
     Field<Format> format;
+    bool has_run_init;
 
     void trace(Tracer& trace) const { trace(format); }
 };
@@ -160,28 +163,88 @@ struct Adapted<Operation> {
     }
 };
 
-Status struct_init(Vm& vm, Struct& self, Value source) {
+// The format among a constructor's arguments. Empty, with a complaint, unless it is the only one.
+Value sole_format(Vm& vm, Values arguments, Keywords keywords, Str*& complaint) {
+    const size_t count = arguments.size() + keywords.size();
+    if (count == 1 && !arguments.empty()) return arguments[0];
+    if (count == 1 && Value(keywords.names[0]).as<Str>().equals("format")) return keywords.values[0];
+    complaint = count > 1 ? format_text(vm, "Struct() takes at most 1 argument ({} given)", count)
+                          : &vm.name("Struct() missing required argument 'format' (pos 1)");
+    return {};
+}
+
+// A subclass that leaves the format to its `__init__` is only warned if `__new__` cannot find it.
+Result<Struct*> struct_new(Vm& vm, Type& type, Values arguments, Keywords keywords) {
+    const bool has_own_new = !inherits(type, vm.type<Struct>(), Special::New);
+    const bool has_own_init = !inherits(type, vm.type<Struct>(), Special::Init);
+    auto* self = vm.make<Struct>(type);
+    Str* complaint = nullptr;
+    if (const Value source = sole_format(vm, arguments, keywords, complaint)) {
+        const Result<Format*> format = Format::compile(vm, source);
+        if (!format.raised()) {
+            self->format = format.value();
+            return self;
+        }
+        if (has_own_new || !has_own_init) return Raised{};
+        complaint =
+            format_text(vm, "Invalid 'format' argument for Struct.__new__(): {}", TRY(to_str(vm, &vm.take_pending())));
+    } else if (has_own_new || (!has_own_init && arguments.size() + keywords.size() > 1)) {
+        return vm.raise_with(TypeError, complaint);
+    }
+    TRY(warn(vm, DeprecationWarning, *complaint));
+    return self;
+}
+
+bool has_format(const Struct& self, Value source) {
+    const std::string_view text = self.format->text->latin1();
+    return source.is<Str>() ? source.as<Str>().equals(text) : source.is<Bytes>() && source.as<Bytes>().view() == text;
+}
+
+Status struct_init(Vm& vm, Struct& self, Values arguments, Keywords keywords) {
+    const bool is_first = !std::exchange(self.has_run_init, true);
+    if (is_first && self.format != nullptr && inherits(self.type(), vm.type<Struct>(), Special::Init)) return {};
+    Str* complaint = nullptr;
+    const Value source = sole_format(vm, arguments, keywords, complaint);
+    if (!source) return vm.raise_with(TypeError, complaint);
+    if (self.format != nullptr) {
+        if (has_format(self, source)) return {};
+        TRY(warn(vm, FutureWarning,
+                 is_first ? vm.name("Different format arguments for __new__() and __init__() methods of Struct")
+                          : vm.name("Re-initialization of Struct by calling the __init__() method will not work in "
+                                    "future Python versions")));
+    }
     self.format = TRY(Format::compile(vm, source));
     return {};
 }
 
+int64_t struct_size(Vm& /*vm*/, Struct& self) {
+    return self.format != nullptr ? static_cast<int64_t>(self.format->size) : -1;
+}
+
+Result<Str*> struct_text(Vm& vm, Struct& self) {
+    if (self.format != nullptr) return self.format->text.get();
+    return vm.raise(AttributeError, "'{}' object has no attribute 'format'", qualified_type_name(vm, &self));
+}
+
 constexpr Definition kDefinitions[] = {
-    blank_constructor(),
-    method<"__init__(self, /, format)", struct_init>(),
+    constructor<"__new__(cls, /, *args, **kwargs)", struct_new>(),
+    method<"__init__(self, /, *args, **kwargs)", struct_init>(),
+    method<"__repr__(self, /)", Adapted<describe>::as_method>(),
+    method<"__sizeof__(self, /)", Adapted<size_in_memory>::as_method>(),
     method<"pack(self, /, *values)", Adapted<pack>::as_method>(),
-    method<"pack_into(self, /, *arguments)", Adapted<pack_into>::as_method>(),
+    method<"pack_into(self, buffer, offset, /, *values)", Adapted<pack_into<1>>::as_method>(),
     method<"unpack(self, buffer, /)", Adapted<unpack>::as_method>(),
     method<"unpack_from(self, /, buffer, offset=0)", Adapted<unpack_from>::as_method>(),
     method<"iter_unpack(self, buffer, /)", Adapted<iterate_unpacked>::as_method>(),
-    property<"size", Adapted<size_of>::as_method>(),
-    property<"format", Adapted<text_of>::as_method>(),
+    property<"size", struct_size>(),
+    property<"format", struct_text>(),
 };
 constinit const ClassSpec Struct::kClass =
     describe_class<Struct>("_struct.Struct", kDefinitions, kSubclassable | kWeakReferable);
 
 constexpr Definition kFunctions[] = {
     function<"pack(format, /, *values)", Adapted<pack>::as_function>(),
-    function<"pack_into(format, /, *arguments)", Adapted<pack_into>::as_function>(),
+    function<"pack_into(format, buffer, offset, /, *values)", Adapted<pack_into<2>>::as_function>(),
     function<"unpack(format, buffer, /)", Adapted<unpack>::as_function>(),
     function<"unpack_from(format, /, buffer, offset=0)", Adapted<unpack_from>::as_function>(),
     function<"iter_unpack(format, buffer, /)", Adapted<iterate_unpacked>::as_function>(),

@@ -12,9 +12,11 @@ constexpr int kHalfLeastExponent = -24;  // of the last place of a subnormal num
 constexpr uint64_t kHalfSign = 0x8000;
 constexpr uint64_t kHalfInfinity = 0x7C00;
 constexpr uint64_t kHalfNan = 0x7E00;
+constexpr int kExtraFractionBits = 42;  // of a double; a NaN keeps the rest of its payload
 
 double half_magnitude(uint64_t bits) {
-    if (bits >= kHalfInfinity) return bits == kHalfInfinity ? HUGE_VAL : std::nan("");
+    if (bits >= kHalfInfinity)
+        return std::bit_cast<double>(std::bit_cast<uint64_t>(HUGE_VAL) | bits << kExtraFractionBits);
     const int scale = std::max(static_cast<int>(bits >> kHalfFractionBits) - 1, 0);
     const uint64_t mantissa = bits - (static_cast<uint64_t>(scale) << kHalfFractionBits);
     return std::ldexp(static_cast<double>(mantissa), scale + kHalfLeastExponent);
@@ -22,7 +24,10 @@ double half_magnitude(uint64_t bits) {
 
 // Rounds to even. A mantissa that rounds up to the next power of two carries into the exponent by itself.
 uint64_t half_bits(double magnitude) {
-    if (!std::isfinite(magnitude)) return std::isnan(magnitude) ? kHalfNan : kHalfInfinity;
+    if (!std::isfinite(magnitude)) {
+        const uint64_t bits = std::bit_cast<uint64_t>(magnitude) >> kExtraFractionBits & (kHalfSign - 1);
+        return bits == kHalfInfinity && std::isnan(magnitude) ? kHalfNan : bits;
+    }
     if (magnitude == 0) return 0;
     const int scale = std::max(std::ilogb(magnitude) - kHalfFractionBits - kHalfLeastExponent, 0);
     const auto mantissa = static_cast<uint64_t>(std::nearbyint(std::ldexp(magnitude, -scale - kHalfLeastExponent)));
@@ -43,6 +48,18 @@ bool NumberLayout::store_double(void* target, double number) const {
                                       : half_bits(std::fabs(number)) | (std::signbit(number) ? kHalfSign : 0);
     store_bits(target, bits);
     return std::isinf(number) || !std::isinf(bits_to_double(bits));
+}
+
+Value NumberLayout::load_complex(Vm& vm, const void* source) const {
+    const NumberLayout half = part();
+    return make_complex(vm, half.bits_to_double(half.load_bits(source)),
+                        half.bits_to_double(half.load_bits(static_cast<const uint8_t*>(source) + half.size)));
+}
+
+void NumberLayout::store_complex(void* target, double real, double imaginary) const {
+    const NumberLayout half = part();
+    half.store_double(target, real);
+    half.store_double(static_cast<uint8_t*>(target) + half.size, imaginary);
 }
 
 }  // namespace fathom

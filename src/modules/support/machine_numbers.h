@@ -12,13 +12,18 @@ namespace fathom {
 static_assert(std::endian::native == std::endian::little);
 
 struct NumberLayout {
-    enum class Form : uint8_t { Signed, Unsigned, Float };
+    enum class Form : uint8_t { Signed, Unsigned, Float, Complex };
 
     Form form;
-    uint8_t size;  // 1, 2, 4 or 8
+    uint8_t size;  // 1, 2, 4 or 8; for a complex number, which is two floats, 8 or 16
     bool is_big_endian = false;
 
     int unused_bits() const { return 64 - 8 * size; }
+
+    // Of each half of a complex number. Any other number has one part.
+    NumberLayout part() const {
+        return form == Form::Complex ? NumberLayout{Form::Float, static_cast<uint8_t>(size / 2), is_big_endian} : *this;
+    }
 
     uint64_t load_bits(const void* source) const {
         const uint64_t bits = size == 8   ? load_as<uint64_t>(source)
@@ -40,11 +45,14 @@ struct NumberLayout {
     Value load(Vm& vm, const void* source) const {
         const uint64_t bits = load_bits(source);
         if (form == Form::Signed) return make_int(vm, static_cast<int64_t>(bits << unused_bits()) >> unused_bits());
-        return form == Form::Unsigned ? make_unsigned_int(vm, bits)
-                                      : make_float(vm, size == 8 ? std::bit_cast<double>(bits) : bits_to_double(bits));
+        if (form == Form::Unsigned) return make_unsigned_int(vm, bits);
+        if (form == Form::Complex) return load_complex(vm, source);
+        return make_float(vm, size == 8 ? std::bit_cast<double>(bits) : bits_to_double(bits));
     }
     // False if a finite number was too large, and was stored as an infinity.
     bool store_double(void* target, double number) const;
+    void store_complex(void* target, double real, double imaginary) const;
+    bool is_integer() const { return form <= Form::Unsigned; }
 
     __int128 least() const { return form == Form::Signed ? INT64_MIN >> unused_bits() : 0; }
     __int128 most() const { return UINT64_MAX >> (unused_bits() + (form == Form::Signed ? 1 : 0)); }
@@ -58,6 +66,7 @@ private:
         return word;
     }
     double bits_to_double(uint64_t bits) const;
+    Value load_complex(Vm& vm, const void* source) const;
 };
 
 // The number, or if it is beyond 64 bits, one of the same sign that no layout holds.
