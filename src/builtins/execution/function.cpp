@@ -180,7 +180,8 @@ Result<Value> call_self(Vm& vm, Value self, Values positional, Keywords keywords
     return call_with(vm, self, positional, keywords);
 }
 
-Value function_get(Vm& vm, Value self, Value instance, Value /*owner*/) {
+Result<Value> function_get(Vm& vm, Value self, Value instance, Value owner) {
+    if (instance.is_none() && owner.is_none()) return vm.raise(TypeError, "__get__(None, None) is invalid");
     return instance.is_none() ? self : BoundMethod::create(vm, self, instance);
 }
 
@@ -264,6 +265,8 @@ Result<Value> method_compare(Vm& vm, BoundMethod& self, Value other) {
                           IsEqual);
 }
 
+Value method_get(Vm& /*vm*/, Value self, Value /*instance*/, Value /*owner*/) { return self; }
+
 Result<Hash> method_hash(Vm& vm, BoundMethod& self) {
     return TRY(hash_of(vm, self.function)) ^ identity_hash(vm, self.self);
 }
@@ -282,6 +285,7 @@ Result<Value> method_reduce(Vm& vm, BoundMethod& self) {
 constexpr Definition kMethodDefinitions[] = {
     constructor<"__new__(cls, function, instance, /)", method_new>(),
     method<"__call__(self, /, *args, **kwargs)", call_self>(),
+    method<"__get__(self, instance, owner=None, /)", method_get>(),
     method<"__getattribute__(self, name, /)", method_get_attribute>(),
     method<"__eq__(self, value, /)", method_compare<true>>(),
     method<"__ne__(self, value, /)", method_compare<false>>(),

@@ -4,6 +4,7 @@
 #include "builtins/objects/names.h"
 #include "runtime/binding/binding.h"
 #include "runtime/code/code.h"
+#include "runtime/containers/dict.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/protocols/attributes.h"
 #include "runtime/types/descriptor.h"
@@ -125,8 +126,7 @@ constexpr Definition kPropertyDefinitions[] = {
 
 Status wrapper_init(Vm& vm, FunctionWrapper& self, Value function) {
     self.function = function;
-    for (Str* name : {&vm.name("__module__"), &vm.name("__name__"), &vm.name("__qualname__"), &vm.name("__doc__"),
-                      &vm.name("__annotations__")}) {
+    for (Str* name : {&vm.name("__module__"), &vm.name("__name__"), &vm.name("__qualname__"), &vm.name("__doc__")}) {
         if (const Value value = TRY(find_attribute(vm, function, *name))) TRY(set_attribute(vm, &self, *name, value));
     }
     return {};
@@ -135,6 +135,25 @@ Status wrapper_init(Vm& vm, FunctionWrapper& self, Value function) {
 Result<Value> wrapped_function(Vm& vm, FunctionWrapper& self) {
     return self.function ? Result<Value>(self.function)
                          : vm.raise(RuntimeError, "uninitialized {} object", self.type().native->name);
+}
+
+// Annotations are taken from the function only when they are asked for, since that evaluates them.
+template <FixedText Name>
+Result<Value> get_forwarded(Vm& vm, FunctionWrapper& self) {
+    Str& name = vm.name(Name.characters);
+    if (const Value own = attribute_dict(vm, self)->get(name)) return own;
+    const Value value = TRY(get_attribute(vm, self.function.or_none(), name));
+    attribute_dict(vm, self)->set(vm, name, value);
+    return value;
+}
+
+template <FixedText Name>
+Status set_forwarded(Vm& vm, FunctionWrapper& self, Value value) {
+    Str& name = vm.name(Name.characters);
+    Dict& own = *attribute_dict(vm, self);
+    if (!value) return own.remove(vm, name) ? Status() : raise_missing_attribute(vm, &self, name);
+    own.set(vm, name, value);
+    return {};
 }
 
 Result<Str*> wrapper_repr(Vm& vm, FunctionWrapper& self) {
@@ -154,11 +173,8 @@ Result<Value> static_method_call(Vm& vm, FunctionWrapper& self, Values positiona
 
 Result<Value> class_method_get(Vm& vm, FunctionWrapper& self, Value instance, Value owner) {
     const Value function = TRY(wrapped_function(vm, self));
-    const Value type = owner.is_none() ? &vm.type_of(instance) : owner;
-    if (!vm.type_of(function).special(Special::Get)) return BoundMethod::create(vm, function, type);
-    RecursionLevel level(vm);
-    if (!function.is<Function>()) TRY(level.enter(" while calling a Python object"));
-    return bind_descriptor(vm, function, type, type);
+    if (instance.is_none() && owner.is_none()) return vm.raise(TypeError, "__get__(None, None) is invalid");
+    return BoundMethod::create(vm, function, owner.is_none() ? &vm.type_of(instance) : owner);
 }
 
 constexpr Definition kWrapperDefinitions[] = {
@@ -166,6 +182,9 @@ constexpr Definition kWrapperDefinitions[] = {
     method<"__init__(self, function, /)", wrapper_init>(),
     method<"__repr__(self, /)", wrapper_repr>(),
     property<"__isabstractmethod__", wrapper_is_abstract>(),
+    property<"__annotations__", get_forwarded<"__annotations__">, set_forwarded<"__annotations__">>(),
+    property<"__annotate__", get_forwarded<"__annotate__">, set_forwarded<"__annotate__">>(),
+    generic_alias_method(),
     member<"__func__", &FunctionWrapper::function>(),
     member<"__wrapped__", &FunctionWrapper::function>(),
 };
@@ -185,7 +204,9 @@ Result<Type*> type_for_super(Vm& vm, Type& start, Value object) {
     if (vm.type_of(object).is_subtype_of(start)) return &vm.type_of(object);
     const Value claimed = TRY(find_attribute(vm, object, vm.name("__class__")));
     if (claimed && claimed.is<Type>() && claimed.as<Type>().is_subtype_of(start)) return &claimed.as<Type>();
-    return vm.raise(TypeError, "super(type, obj): obj must be an instance or subtype of type");
+    return vm.raise(TypeError, "super(type, obj): obj ({} {}) is not an instance or subtype of type ({}).",
+                    object.is<Type>() ? "type" : "instance of",
+                    object.is<Type>() ? object.as<Type>() : vm.type_of(object), start);
 }
 
 // super() without arguments reads them from its caller.

@@ -16,8 +16,9 @@ namespace {
 Raised raise_abstract(Vm& vm, Type& type) {
     List& names = *TRY(to_list(vm, TRY(get_attribute(vm, &type, vm.name("__abstractmethods__")))));
     TRY(sort_list(vm, names, {}, false));
-    const Value joined = TRY(call_method(vm, &vm.name(", "), vm.name("join"), &names));
-    return vm.raise(TypeError, "Can't instantiate abstract class {} with abstract method{} {}", type,
+    const Value joined = TRY(call_method(vm, &vm.name("', '"), vm.name("join"), &names));
+    return vm.raise(TypeError,
+                    "Can't instantiate abstract class {} without an implementation for abstract method{} '{}'", type,
                     names.size() > 1 ? "s" : "", joined.as<Str>());
 }
 

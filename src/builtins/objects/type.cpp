@@ -102,6 +102,7 @@ Status set_text(Vm& vm, Type& self, Value value) {
     if (!value.is<Str>()) {
         return vm.raise(TypeError, "can only assign string to {}.{}, not '{}'", self, Name.view(), vm.type_of(value));
     }
+    if constexpr (Member == &Type::name) TRY(check_class_name(vm, value.as<Str>()));
     self.*Member = &value.as<Str>();
     return {};
 }

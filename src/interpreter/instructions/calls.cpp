@@ -140,8 +140,7 @@ Result<Dict*> to_keywords(Vm& vm, Value mapping, Value callee) {
     Dict* keywords = Dict::create(vm);
     if (!read_keywords(vm, mapping, callee, *keywords).raised()) return keywords;
     if (!vm.catch_pending(AttributeError)) return Raised{};
-    return vm.raise(TypeError, "{} argument after ** must be a mapping, not {}", TRY(describe_callee(vm, callee)),
-                    vm.type_of(mapping));
+    return vm.raise(TypeError, "Value after ** must be a mapping, not {}", full_type_name(vm, vm.type_of(mapping)));
 }
 
 }  // namespace
@@ -166,8 +165,7 @@ Next call_spread(Vm& vm, InstructionView current) {
         // Iterating may run code that changes the mapping.
         if (keywords != nullptr && !block[1].is_exactly<List>()) keywords = keywords->copy(vm);
         if (!is_iterable(vm, block[1])) {
-            return vm.raise(TypeError, "{} argument after * must be an iterable, not {}",
-                            TRY(describe_callee(vm, callee)), vm.type_of(block[1]));
+            return vm.raise(TypeError, "Value after * must be an iterable, not {}", vm.type_of(block[1]));
         }
         block[1] = TRY(to_tuple(vm, block[1]));
     }

@@ -46,6 +46,26 @@ Raised raise_not_catchable(Vm& vm) {
     return vm.raise(TypeError, "catching classes that do not inherit from BaseException is not allowed");
 }
 
+Str& enter_name(Vm& vm, bool is_async) { return is_async ? vm.name("__aenter__") : vm.name("__enter__"); }
+
+Str& exit_name(Vm& vm, bool is_async) { return is_async ? vm.name("__aexit__") : vm.name("__exit__"); }
+
+Raised raise_no_context_manager(Vm& vm, Value manager, bool is_async, Str& missing) {
+    Type& type = vm.type_of(manager);
+    const auto has_method = [&](Str& name) {
+        const Value held = find_in_type(vm, type, name);
+        return held && vm.type_of(held).special(Special::Get);
+    };
+    const char* hint = "";
+    if (has_method(enter_name(vm, !is_async)) && has_method(exit_name(vm, !is_async))) {
+        hint = is_async
+                   ? " but it supports the context manager protocol. Did you mean to use 'with'?"
+                   : " but it supports the asynchronous context manager protocol. Did you mean to use 'async with'?";
+    }
+    return vm.raise(TypeError, "'{}' object does not support the {}context manager protocol (missed {} method){}",
+                    full_type_name(vm, type), is_async ? "asynchronous " : "", missing, hint);
+}
+
 }  // namespace
 
 Next raise(Vm& vm, InstructionView current) {
@@ -130,14 +150,10 @@ Next merge_groups(Vm& vm, InstructionView current) {
 Next enter_context(Vm& vm, InstructionView current) {
     const Value manager = current.b();
     const bool is_async = current.flag();
-    const Value enter = TRY(find_special(vm, manager, is_async ? vm.name("__aenter__") : vm.name("__enter__")));
-    const Value exit =
-        enter ? TRY(find_special(vm, manager, is_async ? vm.name("__aexit__") : vm.name("__exit__"))) : Value();
-    if (!exit) {
-        const char* detail = !enter ? "" : is_async ? " (missed __aexit__ method)" : " (missed __exit__ method)";
-        return vm.raise(TypeError, "'{}' object does not support the {}context manager protocol{}", vm.type_of(manager),
-                        is_async ? "asynchronous " : "", detail);
-    }
+    const Value exit = TRY(find_special(vm, manager, exit_name(vm, is_async)));
+    if (!exit) return raise_no_context_manager(vm, manager, is_async, exit_name(vm, is_async));
+    const Value enter = TRY(find_special(vm, manager, enter_name(vm, is_async)));
+    if (!enter) return raise_no_context_manager(vm, manager, is_async, enter_name(vm, is_async));
     current.from_a()[1] = enter;
     return current.write(exit);
 }

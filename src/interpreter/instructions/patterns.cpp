@@ -63,7 +63,7 @@ Next match_keys(Vm& vm, InstructionView current) {
 
 Next match_class(Vm& vm, InstructionView current) {
     const Value subject = current.b();
-    if (!current.from_b()[1].is<Type>()) return vm.raise(TypeError, "called match pattern must be a type");
+    if (!current.from_b()[1].is<Type>()) return vm.raise(TypeError, "class pattern must refer to a class");
     auto& type = current.from_b()[1].as<Type>();
     if (!TRY(is_instance(vm, subject, &type))) return current.write(Value::none());
     List& names = *TRY(positional_attributes(vm, type, current.count()));

@@ -5,6 +5,7 @@
 // other.
 #include "modules/import/lazy.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "base/temporary_value.h"
@@ -280,6 +281,22 @@ Value lazy_member(Vm& vm, LazyImport& whole, Str& name) {
     member->offset = whole.offset;
     member->from_list = whole.from_list;
     return member;
+}
+
+// Many programs begin with `from typing import *`, and few use the names for which it loads `re`, `ast` and `os`.
+Value postponed_member(Vm& vm, Module& module, Str& name, Dict& globals) {
+    constexpr std::string_view kCostly[] = {"ForwardRef", "Pattern", "Match", "ContextManager", "AsyncContextManager"};
+    Str& module_name = vm.name("typing");
+    if (loaded_module(vm, module_name) != &module || !is_library_function(module.dict().get(vm.name("__getattr__"))) ||
+        std::ranges::none_of(kCostly, [&](std::string_view each) { return name.equals(each); })) {
+        return {};
+    }
+    ++vm.globals_epoch;
+    auto* lazy = vm.make<LazyImport>();
+    lazy->module_name = &module_name;
+    lazy->from_list = lazy->members = Tuple::of(vm, &name);
+    lazy->globals = &globals;
+    return lazy;
 }
 
 Result<Value> resolve_binding(Vm& vm, Dict* names, Str& name, LazyImport& lazy) {

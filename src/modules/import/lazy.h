@@ -14,6 +14,8 @@ void add_lazy_import_functions(Vm& vm, Module& builtins, Module& sys);
 void make_all_imports_lazy(Vm& vm);
 // What `from` takes of an import that has not been made yet.
 Value lazy_member(Vm& vm, LazyImport& whole, Str& name);
+// What `import *` binds in `globals` in place of an attribute that the module would import others to make; or empty.
+Value postponed_member(Vm& vm, Module& module, Str& name, Dict& globals);
 // sys.lazy_modules
 Set& lazy_module_names(Vm& vm);
 // Takes a module that has been loaded out of that set.

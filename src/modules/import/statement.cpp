@@ -183,7 +183,10 @@ Status import_star(Vm& vm, Value module, Value locals) {
         Str& name = intern(vm, item.as<Str>());
         if (!all && !name.empty() && name[0] == '_') continue;
         Value value = module.is_exactly<Module>() ? module.as<Module>().dict().get(name) : Value();
-        if (!value || is_lazy_import(value)) value = TRY(get_attribute(vm, module, name));
+        if (value && is_lazy_import(value)) value = TRY(get_attribute(vm, module, name));
+        if (!value && module.is_exactly<Module>() && plain_locals != nullptr && plain_locals == current_globals(vm))
+            value = postponed_member(vm, module.as<Module>(), name, *plain_locals);
+        if (!value) value = TRY(get_attribute(vm, module, name));
         if (plain_locals != nullptr) {
             plain_locals->set(vm, name, value);
         } else {

@@ -60,7 +60,7 @@ constexpr Definition kDefinitions[] = {
 
 const Recipe* find_recipe(const Str& name) {
     for (const auto& recipes : {asyncio_recipes(), copy_recipes(), element_tree_recipes(), enum_recipes(),
-                                fraction_recipes(), random_recipes(), typing_recipes(), zoneinfo_recipes()}) {
+                                fraction_recipes(), random_recipes(), zoneinfo_recipes()}) {
         for (const Recipe& recipe : recipes) {
             if (name.equals(recipe.name)) return &recipe;
         }

@@ -85,7 +85,6 @@ std::span<const Recipe> element_tree_recipes();
 std::span<const Recipe> enum_recipes();
 std::span<const Recipe> fraction_recipes();
 std::span<const Recipe> random_recipes();
-std::span<const Recipe> typing_recipes();
 std::span<const Recipe> zoneinfo_recipes();
 
 }  // namespace fathom::shortcuts

@@ -196,7 +196,11 @@ Status default_set_attribute(Vm& vm, Value object, Str& name, Value value) {
     if (!type.has(kHasDict) && lookup.class_entry != nullptr) {
         return vm.raise(AttributeError, "'{}' object attribute '{}' is read-only", type, name);
     }
-    return vm.raise(AttributeError, "'{}' object has no attribute '{}'", type, name);
+    if (type.has(kHasDict) || !has_default(vm, type, Special::SetAttribute))
+        return raise_missing_attribute(vm, object, name);
+    static_cast<void>(vm.raise(
+        AttributeError, "'{}' object has no attribute '{}' and no __dict__ for setting new attributes", type, name));
+    return describe_pending(vm, object, name);
 }
 
 Status type_set_attribute(Vm& vm, Type& type, Str& name, Value value) {

@@ -203,8 +203,13 @@ Status unpack(Vm& vm, Value iterable, std::span<Slot> items) {
             return vm.raise(ValueError, "not enough values to unpack (expected {}, got {})", items.size(), index);
         }
     }
-    if (TRY(source.next(vm))) return vm.raise(ValueError, "too many values to unpack (expected {})", items.size());
-    return {};
+    if (!TRY(source.next(vm))) return {};
+    const bool shows_length =
+        iterable.is_exactly<Tuple>() || iterable.is_exactly<List>() || iterable.is_exactly<Dict>();
+    if (!shows_length || *plain_length(iterable) <= items.size())
+        return vm.raise(ValueError, "too many values to unpack (expected {})", items.size());
+    return vm.raise(ValueError, "too many values to unpack (expected {}, got {})", items.size(),
+                    *plain_length(iterable));
 }
 
 }  // namespace fathom

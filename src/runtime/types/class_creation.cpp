@@ -32,9 +32,8 @@ Str& mangle(Vm& vm, Str& class_name, Str& name) {
 Status read_slots(Vm& vm, Type& type, Value declared) {
     const Type& base = *type.base;
     const Tuple& listed = declared.is<Str>() ? *Tuple::of(vm, declared) : *TRY(to_tuple(vm, declared));
-    if (!listed.empty() && base.has(kVariableSize) && base.native->kind != Kind::Str) {
-        return vm.raise(TypeError, "nonempty __slots__ not supported for subtype of '{}'", base);
-    }
+    const Kind kind = base.native->kind;
+    const bool takes_members = kind != Kind::Type && kind != Kind::BigInt && kind != Kind::Bytes;
     List& names = *List::create(vm);
     for (const Value each : listed) {
         if (!each.is<Str>()) return vm.raise(TypeError, "__slots__ items must be strings, not '{}'", vm.type_of(each));
@@ -46,12 +45,11 @@ Status read_slots(Vm& vm, Type& type, Value declared) {
             if (type.has(kHasDict)) return vm.raise(TypeError, "__dict__ slot disallowed: we already got one");
             type.flags |= kHasDict;
         } else if (name.equals("__weakref__")) {
-            if (type.has(kWeakReferable)) {
-                return vm.raise(TypeError,
-                                "__weakref__ slot disallowed: either we already got one, or __itemsize__ != 0");
-            }
+            if (type.has(kWeakReferable)) return vm.raise(TypeError, "__weakref__ slot disallowed: we already got one");
             type.flags |= kWeakReferable;
         } else {
+            if (!takes_members)
+                return vm.raise(TypeError, "arbitrary __slots__ not supported for subtype of '{}'", base);
             Str& mangled = mangle(vm, *type.name, name);
             if (type.dict->get(mangled) && !mangled.equals("__qualname__") && !mangled.equals("__classcell__") &&
                 !mangled.equals("__classdictcell__")) {
@@ -157,15 +155,30 @@ Status complete_dict(Vm& vm, Type& type) {
     return {};
 }
 
+Status warn_about_odd_keys(Vm& vm, Type& type) {
+    for (size_t position = 0; const DictEntry* entry = type.dict->next(position);) {
+        if (!entry->key.is<Str>())
+            return warn(vm, RuntimeWarning, *format_text(vm, "non-string key in the __dict__ of class {}", type));
+    }
+    return {};
+}
+
+// Lone surrogates cannot be encoded.
+Status check_encodable(Vm& vm, Str& text) {
+    if (text.width > 1) TRY(call_method(vm, exact_str(vm, text), vm.name("encode")));
+    return {};
+}
+
 Status tell_attributes_their_names(Vm& vm, Type& type) {
     const Dict& snapshot = *type.dict->copy(vm);
     for (size_t position = 0; const DictEntry* entry = snapshot.next(position);) {
         const Value method = TRY(find_special(vm, entry->value, vm.name("__set_name__")));
         if (!method || !call(vm, method, &type, entry->key).raised()) continue;
-        ExceptionObject& cause = vm.take_pending();
-        return raise_from(vm, cause,
-                          vm.raise(RuntimeError, "Error calling __set_name__ on '{}' instance {} in '{}'",
-                                   vm.type_of(entry->value), TRY(repr(vm, entry->key)), type));
+        ExceptionObject& error = vm.take_pending();
+        Str* note = format_text(vm, "Error calling __set_name__ on '{}' instance {} in '{}'", vm.type_of(entry->value),
+                                TRY(repr(vm, entry->key)), type);
+        TRY(call_method(vm, &error, vm.name("add_note"), note));
+        return vm.reraise(error);
     }
     return {};
 }
@@ -179,13 +192,19 @@ bool is_made_for_test(Vm& vm) {
 
 }  // namespace
 
+Status check_class_name(Vm& vm, Str& name) {
+    TRY(check_encodable(vm, name));
+    if (find_substring(vm, name, *Str::from_character(vm, 0), 0, name.size()) < 0) return {};
+    return vm.raise(ValueError, "type name must not contain null characters");
+}
+
 Result<Type*> create_class(Vm& vm, Type& metaclass, Str& name, Tuple& bases, Dict& names, const Keywords& keywords) {
     Tuple& actual_bases = bases.empty() ? *Tuple::of(vm, vm.internals().object_type) : bases;
     Type& base = *TRY(choose_layout_base(vm, actual_bases));
-    for (size_t index = 0; index < name.size(); ++index) {
-        if (name[index] == 0) return vm.raise(ValueError, "type name must not contain null characters");
-    }
+    TRY(check_class_name(vm, name));
     Dict* dict = TRY(copy_with_interned_keys(vm, names));
+    if (const Value docstring = dict->get(vm.name("__doc__")); docstring && docstring.is<Str>())
+        TRY(check_encodable(vm, docstring.as<Str>()));
     Type& type = *vm.make<Type>(metaclass);
     type.native = base.native;
     type.name = type.qualified_name = &name;
@@ -205,6 +224,7 @@ Result<Type*> create_class(Vm& vm, Type& metaclass, Str& name, Tuple& bases, Dic
     }
     for (const Value each : actual_bases) add_subclass(vm, each.as<Type>(), type);
 
+    TRY(warn_about_odd_keys(vm, type));
     TRY(tell_attributes_their_names(vm, type));
     if (const Value hook = find_after(type, type, vm.name("__init_subclass__"))) {
         TRY(call_with(vm, TRY(bind_descriptor(vm, hook, {}, &type)), {}, keywords));

@@ -56,8 +56,7 @@ Raised raise_inconsistent_order(Vm& vm, std::span<const Values> sequences) {
         names.append(*sequence[0].as<Type>().name);
         shown.append(vm, sequence[0]);
     }
-    return vm.raise(TypeError, "Cannot create a consistent method resolution\norder (MRO) for bases {}",
-                    names.finish());
+    return vm.raise(TypeError, "Cannot create a consistent method resolution order (MRO) for bases {}", names.finish());
 }
 
 Result<Tuple*> ask_for_mro(Vm& vm, Type& type) {
@@ -230,9 +229,6 @@ Status replace_bases(Vm& vm, Type& type, Tuple& bases) {
     Type& old_base = *type.base;
     if (&layout_owner(new_base) != &layout_owner(old_base) || (new_base.has(kHasDict) && !type.has(kHasDict))) {
         return vm.raise(TypeError, "__bases__ assignment: '{}' object layout differs from '{}'", new_base, old_base);
-    }
-    if (new_base.is_native != old_base.is_native && (new_base.base == nullptr || old_base.base == nullptr)) {
-        return vm.raise(TypeError, "__bases__ assignment: '{}' deallocator differs from '{}'", new_base, old_base);
     }
     Tuple& old_bases = *type.bases;
     const Budget::Undivided undivided(vm);

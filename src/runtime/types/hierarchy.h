@@ -29,5 +29,6 @@ void update_specials(Vm& vm, Type& type);
 Value create_dict_accessor(Vm& vm, Type& owner);
 Value create_weak_reference_accessor(Vm& vm, Type& owner);
 void add_definition(Vm& vm, Type& type, const Definition& definition);
+Status check_class_name(Vm& vm, Str& name);
 
 }  // namespace fathom
