@@ -15,6 +15,7 @@
 #include "pools/pool_server.h"
 #include "records/quantities.h"
 #include "sandbox/profiled_run.h"
+#include "cli/python_options.h"
 
 namespace fathom {
 namespace {
@@ -22,7 +23,7 @@ namespace {
 using Arguments = std::vector<std::string>;
 using Text = const std::string&;
 
-constexpr const char* kUsage = R"(Fathom runs Python 3.11 programs that nobody has read.
+constexpr const char* kUsage = R"(Fathom runs Python 3.15 programs that nobody has read.
 
 Usage: fathom [options] FILE | -c CODE | -m MODULE | -  [arguments...]
        fathom batch [JOBS.jsonl] [options]        see fathom batch --help
@@ -106,7 +107,7 @@ void add_options(CLI::App& app, Command& command) {
     app.add_flag_callback(
         "--disassemble", [&] { job.only_disassembles = true; }, "print the bytecode, and do not run");
     add_action("--licences", Command::Action::ShowLicences, "print the licences");
-    add_action("-V,--version", Command::Action::ShowVersion, "print the version");
+    add_action("--version", Command::Action::ShowVersion, "print the version");
     add_action("-h,--help", Command::Action::ShowHelp, "print this help");
 }
 
@@ -115,18 +116,27 @@ bool names_program(Text argument) {
            argument.starts_with("-m");
 }
 
-// As with python3, the options end where the program is named, and the rest belongs to the program.
-Arguments::const_iterator end_of_options(const CLI::App& app, const Arguments& arguments) {
+// As with python3, the options end where the program is named, and the rest belongs to the program. Returns Fathom's own.
+Arguments take_options(const CLI::App& app, Arguments arguments, Command& command) {
+    Arguments own;
     auto argument = arguments.begin();
-    for (; argument != arguments.end() && !names_program(*argument); ++argument) {
+    while (argument != arguments.end() && !names_program(*argument)) {
+        if (!argument->starts_with("--")) {
+            argument += static_cast<ptrdiff_t>(read_python_options({argument, arguments.end()}, command));
+            continue;
+        }
+        const auto first = argument;
         const std::string name = argument->substr(0, argument->find('='));
         const CLI::Option* option = app.get_option_no_throw(name);
         if (option == nullptr) throw UsageError("unknown option '" + name + "'; see fathom --help");
-        if (option->get_items_expected_max() == 0) continue;
-        const bool is_missing = name == *argument ? ++argument == arguments.end() : name + "=" == *argument;
-        if (is_missing) throw UsageError(name + " needs a value");
+        if (option->get_items_expected_max() != 0) {
+            const bool is_missing = name == *argument ? ++argument == arguments.end() : name + "=" == *argument;
+            if (is_missing) throw UsageError(name + " needs a value");
+        }
+        own.insert(own.end(), first, ++argument);
     }
-    return argument;
+    command.program.assign(argument, arguments.end());
+    return own;
 }
 
 std::string describe_options(const CLI::App& app) {
@@ -185,15 +195,14 @@ Command parse_command_line(const Arguments& arguments) {
     app.set_help_flag();
     add_options(app, command);
 
-    const auto end = end_of_options(app, arguments);
-    command.program.assign(end, arguments.end());
+    const Arguments own = take_options(app, arguments, command);
     try {
-        app.parse(Arguments(std::make_reverse_iterator(end), arguments.rend()));
+        app.parse(Arguments(own.rbegin(), own.rend()));
     } catch (const CLI::ParseError& error) {
         throw UsageError(error.what());
     }
     if (command.action == Command::Action::ShowHelp) {
-        command.help = kUsage + describe_options(app) + "\n" + kFooter;
+        command.help = kUsage + describe_options(app) + "\n" + kPythonOptionsHelp + "\n" + kFooter;
     }
     return command;
 }

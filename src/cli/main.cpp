@@ -45,6 +45,7 @@ int obey(Command command) {
         case Command::Action::ServePool: serve_pool(command.batch); break;
         case Command::Action::ShowHelp: print(command.help); break;
         case Command::Action::ShowVersion: print(kVersion); break;
+        case Command::Action::ShowPythonVersion: print(kPythonVersion); break;
         case Command::Action::ShowLicences:
             print(kLicences);
             print(embedded_library().licence());

@@ -102,7 +102,7 @@ private:
         switch (node.node_tag) {
             case Tag::Name:
                 if (node.as<Name>().ctx != Context::Load || node.as<Name>().id->text != "__debug__") break;
-                return replaced(node, boolean_datum(options_.optimize == 0));
+                return replaced(node, boolean_datum(options_.optimize <= 0));
             case Tag::UnaryOp: return fold_unary(node.as<UnaryOp>());
             case Tag::BinOp: {
                 const Datum* left = datum_of(*node.as<BinOp>().left);

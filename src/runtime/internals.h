@@ -59,6 +59,7 @@ struct VmInternals {
     uint64_t next_early_collection = 0;  // in steps
     uint32_t early_collection_count = 0;
 
+    int optimization = 0;  // of -O, for what is compiled without a setting of its own
     bool is_initialized = false;
     bool can_collect = false;
     bool is_marking = false;

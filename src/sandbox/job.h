@@ -7,6 +7,8 @@
 #include <vector>
 
 #include "base/limits.h"
+#include "modules/sys/python_flags.h"
+
 namespace fathom {
 
 class FileBroker;
@@ -47,6 +49,7 @@ struct Job {
     std::string profile;             // the name of a recursion profile, or empty
     size_t int_digits_limit = 4300;  // zero: none
     std::optional<uint64_t> seed;
+    PythonFlags python_flags;  // only a single run has any
     Engine engine = Engine::Any;
     Handover handover;
     bool only_disassembles = false;

@@ -125,6 +125,7 @@ void Runner::start_interpreter() {
     const Budget::Uncounted uncounted(vm_);
     if (vm_.initialize().raised()) vm_.internal_error("the interpreter could not start");
     configure_sys(vm_, {arguments_, import_paths_, job_.executable});
+    if (apply_python_flags(vm_, job_.python_flags, job_.int_digits_limit).raised()) handle_uncaught_exception(vm_);
     use_precompiled_files(vm_, job_.precompiled_files);
     if (!import_paths_.empty()) set_package_folders(vm_, std::span(import_paths_).subspan(1));
 }

@@ -26,7 +26,7 @@ constexpr size_t kStepsPerCall = 32;
 void SandboxHost::start(const Job& job, Budget& budget) {
     job_ = &job;
     budget_ = &budget;
-    output_ = std::make_unique<OutputQueue>(budget);
+    output_ = std::make_unique<OutputQueue>(budget, job.python_flags.is_unbuffered);
     files_ = std::make_unique<FileSystem>(budget, job, false);
     descriptors_ = {make_standard_input(budget, *output_), make_standard_output(*output_, kStandardOutput),
                     make_standard_output(*output_, kStandardError)};

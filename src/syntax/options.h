@@ -14,7 +14,7 @@ inline constexpr uint32_t kFutureDiamondOperator = 0x400000;
 struct CompileOptions {
     CompileMode mode = CompileMode::Exec;
     uint32_t future_flags = 0;     // as in `co_flags`
-    int optimize = 0;              // 1 drops assertions, and 2 docstrings too
+    int optimize = -1;             // 1 drops assertions, and 2 docstrings too; -1 is as the interpreter was started
     size_t max_depth = 3000;       // of the syntax tree
     size_t max_int_digits = 4300;  // of a decimal literal; 0 is no limit
     bool allow_top_level_await = false;

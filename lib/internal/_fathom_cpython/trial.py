@@ -72,14 +72,18 @@ class Trial:
         order = self.order
         main = sys.modules["__main__"] = ModuleType("__main__")
         names = vars(main)
-        names.update(__builtins__=builtins, __annotations__={}, __loader__=BuiltinImporter)
+        names.update(__builtins__=builtins, __loader__=BuiltinImporter)
+        if sys.version_info < (3, 14):
+            names.update(__annotations__={})
         recursion.discount_own_levels(bool(order.plan))
         if order.form == "module":
             sys.setrecursionlimit(order.recursion_limit)
             import_module("runpy")._run_module_as_main(fsdecode(order.source))
             return
         if order.form == "file":
-            names.update(__file__=order.filename, __cached__=None)
+            names.update(__file__=order.filename)
+            if sys.version_info < (3, 15):
+                names.update(__cached__=None)
         prelude = compile_shown(order.prelude, "<prelude>") if order.prelude else None
         program = compile_shown(order.source, order.filename)
         plan = None

@@ -58,7 +58,7 @@ Result<Value> builtin_compile(Vm& vm, Value source, Value path, Str& mode, int64
     CompileOptions options{
         .mode = TRY(mode_named(vm, mode, wants_tree)),
         .future_flags = static_cast<uint32_t>(flags & kFutureFlags) | (is_independent ? 0 : inherited_futures(vm)),
-        .optimize = static_cast<int>(std::max<int64_t>(optimize, 0)),
+        .optimize = static_cast<int>(optimize),
         .allow_top_level_await = (flags & kAllowTopLevelAwait) != 0,
         .keep_blocks_open = (flags & kKeepBlocksOpen) != 0,
         .reads_type_comments = (flags & kTypeComments) != 0,

@@ -1,11 +1,11 @@
 // The attributes of `sys` that describe the interpreter and the machine.
 #include <cfloat>
+#include <climits>
 
 #include "builtins/types/simple_namespace.h"
 #include "builtins/types/struct_sequence.h"
 #include "modules/import/embedded_library.h"
 #include "modules/sys/sys.h"
-#include "runtime/containers/list.h"
 #include "runtime/numbers/numbers.h"
 #include "runtime/text/str.h"
 
@@ -19,31 +19,6 @@ constexpr int kMicro = FATHOM_PYTHON_MICRO;
 constexpr int kHexVersion = kMajor << 24 | kMinor << 16 | kMicro << 8 | 0xF0;
 
 constexpr std::string_view kVersionFields[] = {"major", "minor", "micro", "releaselevel", "serial"};
-constexpr std::string_view kFlagFields[] = {
-    "debug",
-    "inspect",
-    "interactive",
-    "optimize",
-    "dont_write_bytecode",
-    "no_user_site",
-    "no_site",
-    "ignore_environment",
-    "verbose",
-    "bytes_warning",
-    "quiet",
-    "hash_randomization",
-    "isolated",
-    "dev_mode",
-    "utf8_mode",
-    "warn_default_encoding",
-    "safe_path",
-    "int_max_str_digits",
-    "gil",
-    "thread_inherit_context",
-    "context_aware_warnings",
-    "lazy_imports",
-};
-constexpr size_t kVisibleFlags = 18;
 constexpr std::string_view kFloatFields[] = {"max", "max_exp",  "max_10_exp", "min",   "min_exp", "min_10_exp",
                                              "dig", "mant_dig", "epsilon",    "radix", "rounds"};
 constexpr std::string_view kIntFields[] = {"bits_per_digit", "sizeof_digit", "default_max_str_digits",
@@ -54,7 +29,6 @@ constexpr std::string_view kThreadFields[] = {"name", "lock", "version"};
 
 constinit const StructSequenceSpec kVersion =
     describe_struct_sequence("sys.version_info", kVersionFields, SIZE_MAX, false);
-constinit const StructSequenceSpec kFlags = describe_struct_sequence("sys.flags", kFlagFields, kVisibleFlags, false);
 constinit const StructSequenceSpec kFloatInfo = describe_struct_sequence("sys.float_info", kFloatFields);
 constinit const StructSequenceSpec kIntInfo = describe_struct_sequence("sys.int_info", kIntFields);
 constinit const StructSequenceSpec kHashInfo = describe_struct_sequence("sys.hash_info", kHashFields);
@@ -102,6 +76,8 @@ void add_number_facts(Vm& vm, Module& sys) {
             make_record(vm, kHashInfo, 64, Value::small_int(kHashModulus), 314159, 0, 1000003, "xxh3", 32, 0, 0));
 }
 
+constexpr std::string_view kByteOrder = std::endian::native == std::endian::little ? "little" : "big";
+
 struct TextFact {
     std::string_view name;
     std::string_view text;
@@ -109,7 +85,7 @@ struct TextFact {
 
 constexpr TextFact kTextFacts[] = {
     {"platform", "linux"},
-    {"byteorder", std::endian::native == std::endian::little ? "little" : "big"},
+    {"byteorder", kByteOrder},
     {"float_repr_style", "short"},
     {"copyright", "Copyright (c) the authors of Fathom.\nIts library is Copyright (c) Python Software Foundation."},
     {"prefix", kEmbeddedFolder},
@@ -126,17 +102,23 @@ constexpr TextFact kTextFacts[] = {
 
 }  // namespace
 
+Value make_abi_info(Vm& vm) {
+    Object& info = *make_simple_namespace(vm);
+    Dict& details = *attribute_dict(vm, info);
+    details.set(vm, vm.name("pointer_bits"), Value::small_int(sizeof(void*) * CHAR_BIT));
+    details.set(vm, vm.name("free_threaded"), Value::boolean(false));
+    details.set(vm, vm.name("debug"), Value::boolean(false));
+    details.set(vm, vm.name("byteorder"), Str::from_ascii(vm, kByteOrder));
+    return &info;
+}
+
 void add_sys_facts(Vm& vm, Module& sys) {
     add_version(vm, sys);
     add_number_facts(vm, sys);
     for (const auto& [name, text] : kTextFacts) sys.add(vm, name, Str::from_ascii(vm, text));
-    sys.add(vm, "flags",
-            make_record(vm, kFlags, 0, 0, 0, 0, 1, 1, 0, 0, 0, 0, 0, 0, 0, false, 1, 0, false, 4300, 1, 0, 0, -1));
     sys.add(vm, "thread_info", make_record(vm, kThreadInfo, Value::none(), Value::none(), Value::none()));
     sys.add(vm, "dont_write_bytecode", Value::boolean(true));
     for (const std::string_view name : {"pycache_prefix", "_home"}) sys.add(vm, name, Value::none());
-    sys.add(vm, "warnoptions", List::create(vm));
-    sys.add(vm, "_xoptions", Dict::create(vm));
 }
 
 }  // namespace fathom

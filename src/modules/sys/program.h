@@ -9,6 +9,8 @@
 
 namespace fathom {
 
+struct PythonFlags;
+
 // Text is UTF-8, and is copied.
 struct ProgramSettings {
     std::span<const std::string_view> arguments = {};  // sys.argv
@@ -30,6 +32,7 @@ struct UncaughtException {
 };
 
 void configure_sys(Vm& vm, const ProgramSettings& settings);
+Status apply_python_flags(Vm& vm, const PythonFlags& flags, size_t int_digits_limit);
 
 // The globals of `__main__`, which is created on first use.
 Dict& main_globals(Vm& vm);

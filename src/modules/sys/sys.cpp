@@ -67,14 +67,12 @@ Result<Dict*> current_frames(Vm& vm) {
 }
 
 Result<Dict*> current_exceptions(Vm& vm) {
-    return describe_threads(
-        vm, [&](const Execution& execution) -> Value { return describe_exception(vm, execution.handled); });
+    return describe_threads(vm, [&](const Execution& execution) { return execution.handled.or_none(); });
 }
 
 Status exit_program(Vm& vm, Value status) {
     if (is_exception(vm, status, SystemExit)) return vm.raise(status.as<ExceptionObject>());
-    const Values arguments =
-        status.is<Tuple>() ? status.as<Tuple>().values() : Values(&status, status.is_none() ? 0 : 1);
+    const Values arguments = status.is<Tuple>() ? status.as<Tuple>().values() : Values(&status, status.is_none() ? 0 : 1);
     vm.poll_bytes(arguments.size_bytes());
     return vm.raise(TRY(call_with(vm, &vm.type(SystemExit), arguments)).as<ExceptionObject>());
 }
@@ -105,7 +103,7 @@ size_t get_int_digits(Vm& vm) { return vm.max_int_digits; }
 
 Status set_int_digits(Vm& vm, int64_t digits) {
     if (TRY(to_c_int(vm, digits)) != 0 && digits < kFewestIntDigits) {
-        return vm.raise(ValueError, "maxdigits must be 0 or larger than {}", kFewestIntDigits);
+        return vm.raise(ValueError, "maxdigits must be 0 or >= {}", kFewestIntDigits);
     }
     vm.max_int_digits = digits;
     return {};
@@ -132,7 +130,7 @@ Status set_origin_depth(Vm& vm, int64_t depth) {
 }
 
 Result<Str*> intern_string(Vm& vm, Str& text) {
-    if (!Value(&text).is_exactly<Str>()) return vm.raise(TypeError, "can't intern subclass of string");
+    if (!Value(&text).is_exactly<Str>()) return vm.raise(TypeError, "can't intern {}", vm.type_of(&text));
     return &intern(vm, text);
 }
 
@@ -157,6 +155,22 @@ Str* file_system_errors(Vm& vm) { return &vm.name("surrogateescape"); }
 bool is_finalizing(Vm& vm) { return vm.state<SysState>().is_finalizing; }
 // Fathom's caches keep nothing alive that a program could miss.
 void clear_type_cache(Vm& /*vm*/) {}
+
+bool say_yes(Vm& /*vm*/) { return true; }
+bool say_no(Vm& /*vm*/) { return false; }
+int64_t processor_count_setting(Vm& /*vm*/) { return -1; }
+
+constexpr Definition kJitFunctions[] = {
+    function<"is_available()", say_no>(),
+    function<"is_enabled()", say_no>(),
+    function<"is_active()", say_no>(),
+};
+
+Module* make_jit_module(Vm& vm) {
+    Module* module = Module::create(vm, vm.name("sys._jit"));
+    module->add_functions(vm, kJitFunctions);
+    return module;
+}
 
 Result<Value> list_builtin_modules(Vm& vm) {
     List* names = List::create(vm);
@@ -185,6 +199,10 @@ Result<Value> make_attribute(Vm& vm, Str& name) {
         attributes.set(vm, intern(vm, name), TRY(create_monitoring(vm)));
     } else if (name.equals("lazy_modules")) {
         attributes.set(vm, intern(vm, name), &lazy_module_names(vm));
+    } else if (name.equals("abi_info")) {
+        attributes.set(vm, intern(vm, name), make_abi_info(vm));
+    } else if (name.equals("_jit")) {
+        attributes.set(vm, intern(vm, name), make_jit_module(vm));
     } else if (name.equals("stdlib_module_names")) {
         attributes.set(vm, intern(vm, name), TRY(list_standard_modules(vm)));
     }
@@ -215,6 +233,11 @@ constexpr Definition kFunctions[] = {
     function<"getfilesystemencodeerrors()", file_system_errors>(),
     function<"is_finalizing()", is_finalizing>(),
     function<"_clear_type_cache()", clear_type_cache>(),
+    function<"_clear_internal_caches()", clear_type_cache>(),
+    function<"_is_gil_enabled()", say_yes>(),
+    function<"is_remote_debug_enabled()", say_no>(),
+    function<"is_stack_trampoline_active()", say_no>(),
+    function<"_get_cpu_count_config()", processor_count_setting>(),
 };
 
 void register_module(Vm& vm, Module& module, Str& name) {
@@ -244,6 +267,7 @@ Status initialize_sys(Vm& vm, Module& builtins) {
     sys.add_functions(vm, kFunctions);
     add_sys_hooks(vm, sys);
     add_sys_facts(vm, sys);
+    add_default_flags(vm, sys);
     add_streams(vm, sys);
     const Value no_name = vm.empty_str;
     const Value library = Str::from_ascii(vm, kEmbeddedFolder);

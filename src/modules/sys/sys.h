@@ -24,6 +24,8 @@ inline Value sys_attribute(Vm& vm, Literal name) { return vm.sys->dict().get(vm.
 
 // The parts of the module.
 void add_sys_facts(Vm& vm, Module& sys);
+void add_default_flags(Vm& vm, Module& sys);
+Value make_abi_info(Vm& vm);
 void add_sys_hooks(Vm& vm, Module& sys);
 Result<Module*> create_monitoring(Vm& vm);
 

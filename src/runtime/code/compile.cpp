@@ -13,6 +13,7 @@
 #include "runtime/types/type.h"
 #include "syntax/parser/parser.h"
 #include "syntax/tokenizer/tokenizer.h"
+#include "runtime/internals.h"
 
 namespace fathom {
 namespace {
@@ -30,6 +31,7 @@ SourceCompiler::SourceCompiler(Vm& vm, Str& filename, const CompileOptions& opti
     const size_t levels_left = vm.recursion_limit() - std::min(vm.depth(), vm.recursion_limit());
     options_.max_depth = saturating_multiply(levels_left, kTreeLevelsPerFrame);
     options_.max_int_digits = vm.max_int_digits;
+    if (options_.optimize < 0) options_.optimize = vm.internals().optimization;
 }
 
 Raised SourceCompiler::raise(const Diagnostic& error) {

@@ -91,7 +91,7 @@ int OutputQueue::write(int descriptor, std::string_view bytes) {
         rest.remove_prefix(count);
     }
     if (admitted < bytes.size()) budget_.stop(Stop::Output);
-    if (is_terminal(descriptor) && bytes.find_first_of("\r\n") != std::string_view::npos) deliver();
+    if (is_unbuffered_ || (is_terminal(descriptor) && bytes.find_first_of("\r\n") != std::string_view::npos)) deliver();
     return std::exchange(errors_[descriptor], 0);
 }
 

@@ -12,7 +12,7 @@ namespace fathom {
 class OutputQueue {
 public:
     // The buffer stays untouched, so that only the pages in use cost anything.
-    explicit OutputQueue(Budget& budget) : budget_(budget) {}
+    OutputQueue(Budget& budget, bool is_unbuffered) : budget_(budget), is_unbuffered_(is_unbuffered) {}
 
     // Counts the bytes against the output limit.
     int write(int descriptor, std::string_view bytes);
@@ -32,6 +32,7 @@ private:
     static constexpr size_t kCapacity = size_t{64} << 10;
 
     Budget& budget_;
+    bool is_unbuffered_;
     size_t begin_ = 0;
     size_t end_ = 0;
     int descriptor_ = kStandardOutput;

@@ -11,7 +11,7 @@
 namespace fathom {
 namespace {
 
-constexpr int kMinorVersionOfFathom = 11;
+constexpr int kMinorVersionOfFathom = 15;
 
 // A package is only looked for, which is quick. A standard module may be there without its C half.
 constexpr const char* kProbe = R"(import importlib.util, sys
@@ -50,6 +50,15 @@ bool is_import_statement(const std::string& need) {
     return (need.starts_with("import ") || need.starts_with("from ")) && std::ranges::all_of(need, is_plain);
 }
 
+// The others would change how the server starts, rather than how the program runs.
+std::vector<std::string> options_for(const PythonFlags& flags) {
+    std::vector<std::string> options(static_cast<size_t>(flags.optimization), "-O");
+    if (flags.is_unbuffered) options.emplace_back("-u");
+    for (const std::string& filter : flags.warning_options) options.insert(options.end(), {"-W", filter});
+    for (const std::string& option : flags.extra_options) options.insert(options.end(), {"-X", option});
+    return options;
+}
+
 }  // namespace
 
 CPython::CPython(const std::string& command, WorkerSetup setup, const Surroundings& surroundings)
@@ -65,6 +74,7 @@ CPython::CPython(const std::string& command, WorkerSetup setup, const Surroundin
             .push_back(std::filesystem::absolute(grant.folder));
     }
     launch_.environment = setup_.common.environment;
+    launch_.options = options_for(setup_.common.python_flags);
     choose_wall();
     check_preloads();
 }

@@ -28,7 +28,7 @@ constexpr const char* kUsualVariables[] = {
 bool receive(Launch& launch) {
     Texts settings;
     View& view = launch.view;
-    for (Texts* texts : {&settings, &view.readable, &view.writable, &launch.environment}) {
+    for (Texts* texts : {&settings, &view.readable, &view.writable, &launch.environment, &launch.options}) {
         if (!decode(receive_message(kSupervisor).value_or(""), *texts)) return false;
     }
     launch.wall = static_cast<Wall>(settings[0][0]);
@@ -64,7 +64,7 @@ std::string encode(const Launch& launch) {
     const View& view = launch.view;
     const Texts settings = {
         {static_cast<char>(launch.wall)}, view.executable, view.working_folder, view.scratch_folder};
-    return encode(settings) + encode(view.readable) + encode(view.writable) + encode(launch.environment);
+    return encode(settings) + encode(view.readable) + encode(view.writable) + encode(launch.environment) + encode(launch.options);
 }
 
 int launch_cpython() {
@@ -78,7 +78,9 @@ int launch_cpython() {
 
     const View& view = launch.view;
     const int scratch = open(view.scratch_folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    Texts arguments = {view.executable, "-B", "-s", "-X", "utf8", "-c", std::string(loader->source)};
+    Texts arguments = {view.executable, "-B", "-s", "-X", "utf8"};
+    arguments.insert(arguments.end(), launch.options.begin(), launch.options.end());
+    arguments.insert(arguments.end(), {"-c", std::string(loader->source)});
     Texts environment = make_environment(launch);
     if (scratch >= 0 && send_descriptor(kSupervisor, scratch) &&
         chdir((view.working_folder.empty() ? view.scratch_folder : view.working_folder).c_str()) == 0) {

@@ -16,6 +16,7 @@ struct Launch {
     Wall wall = Wall::None;
     View view;
     std::vector<std::string> environment;  // the caller's choices, as NAME=VALUE
+    std::vector<std::string> options;      // for its command line
 };
 
 std::string encode(const Launch& launch);

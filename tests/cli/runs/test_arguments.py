@@ -64,7 +64,7 @@ class OptionTest(FathomTest):
         self.assertEqual([option for option in options if f"`{option}" not in manual], [])
 
     def test_version(self) -> None:
-        self.assertRegex(self.output("--version"), r"^Fathom \d+\.\d+\.\d+ \(Python 3\.11\)$")
+        self.assertRegex(self.output("--version"), r"^Fathom \d+\.\d+\.\d+ \(Python 3\.15\)$")
 
     def test_licences(self) -> None:
         text = self.output("--licences")
