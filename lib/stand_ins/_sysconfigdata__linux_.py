@@ -11,6 +11,7 @@ build_time_vars: dict[str, str | int] = {
     "MULTIARCH": "",
     "Py_DEBUG": 0,
     "Py_ENABLE_SHARED": 0,
+    "Py_GIL_DISABLED": 0,
     "SIZEOF_LONG": 8,
     "SIZEOF_SIZE_T": 8,
     "SIZEOF_VOID_P": 8,

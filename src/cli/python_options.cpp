@@ -19,7 +19,7 @@ void add_extra_option(Job& job, const std::string& option) {
     if (!digits) return;
     constexpr uint64_t kFewestDigits = 640;
     try {
-        job.int_digits_limit = parse_whole_number(std::string(*digits));
+        job.int_digits_limit = parse_count(std::string(*digits));
         if (job.int_digits_limit == 0 || (job.int_digits_limit >= kFewestDigits && job.int_digits_limit <= INT_MAX)) return;
     } catch (const BadValue&) {  // NOLINT(bugprone-empty-catch): it is reported below
     }

@@ -14,13 +14,14 @@ BUFFERING_TYPES = frozenset((io.TextIOWrapper, io.BufferedWriter, io.BufferedRan
 def open_standard_streams() -> list[Any]:
     """The server's own were made for other files. Returns all that write, since a package may have kept an old one."""
     earlier = [sys.stdout, sys.stderr]
+    is_unbuffered = getattr(sys.stdout, "write_through", False)  # by -u
     for descriptor, name in enumerate(("stdin", "stdout", "stderr")):
         mode = "w" if descriptor else "r"
-        binary: Any = open(descriptor, mode + "b", closefd=False)
-        binary.raw.name = f"<{name}>"
+        binary: Any = open(descriptor, mode + "b", 0 if is_unbuffered and descriptor else -1, closefd=False)
+        getattr(binary, "raw", binary).name = f"<{name}>"
         errors = "backslashreplace" if name == "stderr" else "surrogateescape"
         stream: Any = io.TextIOWrapper(
-            binary, "utf-8", errors, "\n", line_buffering=name == "stderr" or binary.isatty()
+            binary, "utf-8", errors, "\n", line_buffering=name == "stderr" or binary.isatty(), write_through=is_unbuffered
         )
         stream.mode = mode
         setattr(sys, name, stream)

@@ -16,7 +16,8 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[3]
 CACHE = ROOT / "build" / "call_graph"
 COMMAND = """
-    clang++ -std=gnu++20 -fno-exceptions -fno-rtti -w -Isrc -DFATHOM_LIBRARY_ARCHIVE="" -DFATHOM_PYTHON_MICRO=0 -O0 -S -emit-llvm -o -
+    clang++ -std=gnu++20 -fno-exceptions -fno-rtti -w -Isrc -DFATHOM_LIBRARY_ARCHIVE="" -DFATHOM_PYTHON_MICRO=0
+    -O0 -S -emit-llvm -o -
     -flto -fvisibility=hidden -fsanitize=cfi-icall -fno-sanitize-ignorelist -fvirtual-function-elimination
     -Xclang -disable-llvm-passes
 """.split()

@@ -3,30 +3,14 @@
 
 #include <algorithm>
 
+#include "modules/import/embedded_library.h"
+#include "modules/registry.h"
+
 namespace fathom {
 namespace {
 
-constexpr std::string_view kPresent =
-    "__future__ _abc _aix_support _ast _bisect _blake2 _bootsubprocess _bz2 _codecs _collections _collections_abc "
-    "_compat_pickle _compression _contextvars _csv _datetime _frozen_importlib _frozen_importlib_external _functools "
-    "_heapq "
-    "_imp _io _json _locale _markupbase _md5 _opcode _operator _osx_support _pickle _posixsubprocess _py_abc "
-    "_pydecimal _pyio _queue _random _sha1 _sha256 _sha3 _sha512 _signal _sitebuiltins bz2 _socket _sre _statistics "
-    "_asyncio _decimal _string plistlib pyexpat "
-    "_strptime _struct _thread _threading_local _tokenize _typing _warnings _weakref _weakrefset abc aifc argparse "
-    "array ast asynchat asyncio asyncore atexit base64 bdb binascii bisect builtins calendar cgi cgitb chunk cmath "
-    "cmd code codecs codeop collections colorsys compileall concurrent configparser contextlib contextvars copy "
-    "copyreg csv ctypes dataclasses datetime dbm decimal difflib dis doctest email encodings enum errno faulthandler "
-    "filecmp fileinput fnmatch fractions ftplib functools gc genericpath getopt getpass gettext glob graphlib grp "
-    "gzip hashlib heapq hmac html http imaplib imghdr imp importlib inspect io ipaddress itertools json keyword "
-    "linecache locale logging mailbox mailcap marshal math mimetypes mmap modulefinder multiprocessing netrc nntplib "
-    "ntpath nturl2path numbers opcode operator optparse os pathlib pdb pickle pickletools pipes pkgutil platform "
-    "poplib posix posixpath pprint profile pstats pwd py_compile pyclbr pydoc queue quopri random re reprlib resource "
-    "rlcompleter runpy sched secrets select selectors shelve shlex shutil signal smtpd smtplib sndhdr socket "
-    "socketserver sre_compile sre_constants sre_parse stat statistics string stringprep struct subprocess sunau sys "
-    "sysconfig tabnanny tarfile telnetlib tempfile textwrap this threading time timeit token tokenize tomllib trace "
-    "traceback types typing unicodedata unittest urllib uu uuid warnings wave weakref webbrowser wsgiref xdrlib xml "
-    "xmlrpc zipapp zipfile zipimport zlib zoneinfo ";
+// Those that are neither embedded under their own names nor in the registry.
+constexpr std::string_view kInnate = "_frozen_importlib _frozen_importlib_external builtins sys ";
 
 struct Absence {
     std::string_view reason;
@@ -35,20 +19,19 @@ struct Absence {
 
 // docs/compatibility.md has the same table.
 constexpr Absence kAbsent[] = {
-    {"it is a C accelerator, and the public module works without it", "_elementtree _hashlib _stat _uuid _zoneinfo "},
-    {"it is for another operating system", "_msi _overlapped _scproxy _winapi msilib msvcrt nt winreg winsound "},
-    {"it needs a C library that Fathom does not include", "_crypt _dbm _gdbm _lzma _sqlite3 crypt lzma sqlite3 "},
+    {"it is a C accelerator, and the public module works without it", "_elementtree _hashlib _hmac _stat _uuid _zoneinfo "},
+    {"it is for another operating system", "_overlapped _scproxy _winapi _wmi msvcrt nt winreg winsound "},
+    {"it needs a C library that Fathom does not include", "_dbm _gdbm _lzma _sqlite3 _zstd lzma sqlite3 "},
     {"Fathom has no Chinese, Japanese or Korean codecs",
      "_codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr _codecs_tw _multibytecodec "},
     {"a program in Fathom cannot control a terminal or a screen",
      "_curses _curses_panel _tkinter curses idlelib pty readline termios tkinter tty turtle turtledemo "},
-    {"a program in Fathom cannot use the network", "_ssl antigravity nis ssl "},
+    {"a program in Fathom cannot use the network", "_ssl antigravity ssl "},
     {"a program in Fathom cannot reach other processes or the system's services",
-     "_multiprocessing _posixshmem fcntl ossaudiodev spwd syslog "},
+     "_multiprocessing _posixshmem fcntl syslog "},
     {"a program in Fathom cannot reach raw memory or foreign code", "_ctypes "},
-    {"it looks into CPython's own interpreter", "_lsprof _symtable _tracemalloc cProfile symtable tracemalloc "},
-    {"it serves an installation of CPython", "distutils ensurepip pydoc_data site venv "},
-    {"it is deprecated, and gone from later versions of Python", "audioop lib2to3 "},
+    {"it looks into CPython's own interpreter", "_interpchannels _interpqueues _interpreters _lsprof _remote_debugging _symtable _tracemalloc cProfile profiling symtable tracemalloc "},
+    {"it serves an installation of CPython", "ensurepip pydoc_data site venv "},
 };
 
 struct Gap {
@@ -69,7 +52,6 @@ constexpr Gap kGaps[] = {
     {"hashlib", "scrypt "},
     {"imaplib", "IMAP4_SSL "},
     {"locale", "bind_textdomain_codeset bindtextdomain dcgettext dgettext gettext textdomain "},
-    {"nntplib", "NNTP_SSL "},
     {"os",
      "WCOREDUMP WIFCONTINUED abort chroot closerange confstr copy_file_range ctermid eventfd eventfd_read "
      "eventfd_write fchdir fchmod fchown fdatasync forkpty fpathconf fstatvfs fwalk getgrouplist getgroups "
@@ -111,15 +93,31 @@ void for_each_name(std::string_view names, FunctionRef<void(std::string_view)> v
     }
 }
 
+bool could_be_standard(std::string_view name) {
+    constexpr std::string_view kOwnBeginnings[] = {"_amendments", "_fathom", "_interactive", "_sysconfigdata"};
+    return name.find('.') == std::string_view::npos &&
+           std::ranges::none_of(kOwnBeginnings, [&](std::string_view start) { return name.starts_with(start); });
+}
+
 }  // namespace
 
 void for_each_standard_module(FunctionRef<void(std::string_view)> visit) {
-    for_each_name(kPresent, visit);
+    for_each_name(kInnate, visit);
+    const Archive library = embedded_library();
+    for (size_t index = 0; index < library.size(); ++index) {
+        if (could_be_standard(library[index].name)) visit(library[index].name);
+    }
+    for (const NativeModule& module : native_modules()) {
+        if (could_be_standard(module.name)) visit(module.name);
+    }
     for (const Absence& absence : kAbsent) for_each_name(absence.names, visit);
 }
 
 bool is_standard_module(std::string_view name) {
-    return lists(kPresent, name) || !why_standard_module_is_absent(name).empty();
+    if (!could_be_standard(name)) return false;
+    const auto is_it = [&](const NativeModule& module) { return module.name == name; };
+    return lists(kInnate, name) || embedded_library().find(name) || std::ranges::any_of(native_modules(), is_it) ||
+           !why_standard_module_is_absent(name).empty();
 }
 
 bool is_only_in_cpython(std::string_view module, std::string_view attribute) {

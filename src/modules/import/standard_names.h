@@ -1,4 +1,4 @@
-// The names of Python 3.11's standard modules, whether or not Fathom has them.
+// The names of Python 3.15's standard modules, whether or not Fathom has them.
 #pragma once
 
 #include <string_view>

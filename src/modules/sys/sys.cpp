@@ -103,7 +103,7 @@ size_t get_int_digits(Vm& vm) { return vm.max_int_digits; }
 
 Status set_int_digits(Vm& vm, int64_t digits) {
     if (TRY(to_c_int(vm, digits)) != 0 && digits < kFewestIntDigits) {
-        return vm.raise(ValueError, "maxdigits must be 0 or >= {}", kFewestIntDigits);
+        return vm.raise(ValueError, "maxdigits must be >= {} or 0 for unlimited", kFewestIntDigits);
     }
     vm.max_int_digits = digits;
     return {};
