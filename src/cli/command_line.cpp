@@ -11,11 +11,11 @@
 
 #include "cli/batch_options.h"
 #include "cli/options.h"
+#include "cli/python_options.h"
 #include "machine/machine.h"
 #include "pools/pool_server.h"
 #include "records/quantities.h"
 #include "sandbox/profiled_run.h"
-#include "cli/python_options.h"
 
 namespace fathom {
 namespace {
@@ -116,7 +116,8 @@ bool names_program(Text argument) {
            argument.starts_with("-m");
 }
 
-// As with python3, the options end where the program is named, and the rest belongs to the program. Returns Fathom's own.
+// As with python3, the options end where the program is named, and the rest belongs to the program. Returns Fathom's
+// own.
 Arguments take_options(const CLI::App& app, Arguments arguments, Command& command) {
     Arguments own;
     auto argument = arguments.begin();

@@ -11,7 +11,16 @@
 namespace fathom {
 
 struct Command {
-    enum class Action : uint8_t { Run, Batch, Evaluate, ServePool, ShowHelp, ShowVersion, ShowPythonVersion, ShowLicences };
+    enum class Action : uint8_t {
+        Run,
+        Batch,
+        Evaluate,
+        ServePool,
+        ShowHelp,
+        ShowVersion,
+        ShowPythonVersion,
+        ShowLicences
+    };
 
     Action action = Action::Run;
     Job job;  // without its program, which load_program() adds

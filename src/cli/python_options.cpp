@@ -20,7 +20,8 @@ void add_extra_option(Job& job, const std::string& option) {
     constexpr uint64_t kFewestDigits = 640;
     try {
         job.int_digits_limit = parse_count(std::string(*digits));
-        if (job.int_digits_limit == 0 || (job.int_digits_limit >= kFewestDigits && job.int_digits_limit <= INT_MAX)) return;
+        if (job.int_digits_limit == 0 || (job.int_digits_limit >= kFewestDigits && job.int_digits_limit <= INT_MAX))
+            return;
     } catch (const BadValue&) {  // NOLINT(bugprone-empty-catch): it is reported below
     }
     throw UsageError("-X int_max_str_digits needs 0, or 640 or more, not '" + std::string(*digits) + "'");
@@ -74,7 +75,8 @@ size_t read_python_options(std::span<std::string> arguments, Command& command) {
         const bool is_joined = place + 1 < letters.size();
         if (!is_joined && arguments.size() == 1) throw UsageError(std::string("-") + letter + " needs a value");
         const std::string value = is_joined ? letters.substr(place + 1) : arguments[1];
-        letter == 'W' ? command.job.python_flags.warning_options.push_back(value) : add_extra_option(command.job, value);
+        letter == 'W' ? command.job.python_flags.warning_options.push_back(value)
+                      : add_extra_option(command.job, value);
         return is_joined ? 1 : 2;
     }
     return 1;

@@ -21,7 +21,12 @@ def open_standard_streams() -> list[Any]:
         getattr(binary, "raw", binary).name = f"<{name}>"
         errors = "backslashreplace" if name == "stderr" else "surrogateescape"
         stream: Any = io.TextIOWrapper(
-            binary, "utf-8", errors, "\n", line_buffering=name == "stderr" or binary.isatty(), write_through=is_unbuffered
+            binary,
+            "utf-8",
+            errors,
+            "\n",
+            line_buffering=name == "stderr" or binary.isatty(),
+            write_through=is_unbuffered,
         )
         stream.mode = mode
         setattr(sys, name, stream)

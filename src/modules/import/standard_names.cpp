@@ -19,7 +19,8 @@ struct Absence {
 
 // docs/compatibility.md has the same table.
 constexpr Absence kAbsent[] = {
-    {"it is a C accelerator, and the public module works without it", "_elementtree _hashlib _hmac _stat _uuid _zoneinfo "},
+    {"it is a C accelerator, and the public module works without it",
+     "_elementtree _hashlib _hmac _stat _uuid _zoneinfo "},
     {"it is for another operating system", "_overlapped _scproxy _winapi _wmi msvcrt nt winreg winsound "},
     {"it needs a C library that Fathom does not include", "_dbm _gdbm _lzma _sqlite3 _zstd lzma sqlite3 "},
     {"Fathom has no Chinese, Japanese or Korean codecs",
@@ -30,7 +31,9 @@ constexpr Absence kAbsent[] = {
     {"a program in Fathom cannot reach other processes or the system's services",
      "_multiprocessing _posixshmem fcntl syslog "},
     {"a program in Fathom cannot reach raw memory or foreign code", "_ctypes "},
-    {"it looks into CPython's own interpreter", "_interpchannels _interpqueues _interpreters _lsprof _remote_debugging _symtable _tracemalloc cProfile profiling symtable tracemalloc "},
+    {"it looks into CPython's own interpreter",
+     "_interpchannels _interpqueues _interpreters _lsprof _remote_debugging _symtable _tracemalloc cProfile profiling "
+     "symtable tracemalloc "},
     {"it serves an installation of CPython", "ensurepip pydoc_data site venv "},
 };
 

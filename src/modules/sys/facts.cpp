@@ -35,7 +35,6 @@ constinit const StructSequenceSpec kHashInfo = describe_struct_sequence("sys.has
 constinit const StructSequenceSpec kThreadInfo = describe_struct_sequence("sys.thread_info", kThreadFields);
 
 Value to_value(Vm& /*vm*/, Value value) { return value; }
-Value to_value(Vm& /*vm*/, bool truth) { return Value::boolean(truth); }
 Value to_value(Vm& /*vm*/, int number) { return Value::small_int(number); }
 Value to_value(Vm& vm, double number) { return make_float(vm, number); }
 Value to_value(Vm& vm, const char* text) { return Str::from_ascii(vm, text); }

@@ -15,9 +15,28 @@ namespace fathom {
 namespace {
 
 constexpr std::string_view kFields[] = {
-    "debug", "inspect", "interactive", "optimize", "dont_write_bytecode", "no_user_site", "no_site", "ignore_environment", "verbose",
-    "bytes_warning", "quiet", "hash_randomization", "isolated", "dev_mode", "utf8_mode", "warn_default_encoding", "safe_path",
-    "int_max_str_digits", "gil", "thread_inherit_context", "context_aware_warnings", "lazy_imports",
+    "debug",
+    "inspect",
+    "interactive",
+    "optimize",
+    "dont_write_bytecode",
+    "no_user_site",
+    "no_site",
+    "ignore_environment",
+    "verbose",
+    "bytes_warning",
+    "quiet",
+    "hash_randomization",
+    "isolated",
+    "dev_mode",
+    "utf8_mode",
+    "warn_default_encoding",
+    "safe_path",
+    "int_max_str_digits",
+    "gil",
+    "thread_inherit_context",
+    "context_aware_warnings",
+    "lazy_imports",
 };
 constexpr size_t kVisibleCount = 18;
 constinit const StructSequenceSpec kFlags = describe_struct_sequence("sys.flags", kFields, kVisibleCount, false);
@@ -28,9 +47,28 @@ Tuple* describe_flags(Vm& vm, const PythonFlags& flags, size_t int_digits_limit)
     const Value off = bit(false);
     const Value on = bit(true);
     const Value values[] = {
-        off, bit(flags.inspects), bit(flags.inspects), count(flags.optimization), on, on, bit(flags.has_no_site), bit(flags.ignores_environment), off,
-        off, bit(flags.is_quiet), off, bit(flags.is_isolated), Value::boolean(flags.extra_option("dev").has_value()), on, off, Value::boolean(flags.has_safe_path),
-        make_unsigned_int(vm, int_digits_limit), on, off, off, count(flags.extra_option("lazy_imports") == "all" ? 1 : -1),
+        off,
+        bit(flags.inspects),
+        bit(flags.inspects),
+        count(flags.optimization),
+        on,
+        on,
+        bit(flags.has_no_site),
+        bit(flags.ignores_environment),
+        off,
+        off,
+        bit(flags.is_quiet),
+        off,
+        bit(flags.is_isolated),
+        Value::boolean(flags.extra_option("dev").has_value()),
+        on,
+        off,
+        Value::boolean(flags.has_safe_path),
+        make_unsigned_int(vm, int_digits_limit),
+        on,
+        off,
+        off,
+        count(flags.extra_option("lazy_imports") == "all" ? 1 : -1),
     };
     static_assert(std::size(values) == std::size(kFields));
     return make_struct_sequence(vm, kFlags, values);
@@ -40,7 +78,8 @@ Dict* describe_extra_options(Vm& vm, const PythonFlags& flags) {
     Dict* options = Dict::create(vm);
     for (const std::string_view option : flags.extra_options) {
         const size_t sign = option.find('=');
-        const Value value = sign == std::string_view::npos ? Value::boolean(true) : Str::from_utf8(vm, option.substr(sign + 1));
+        const Value value =
+            sign == std::string_view::npos ? Value::boolean(true) : Str::from_utf8(vm, option.substr(sign + 1));
         options->set(vm, *Str::from_utf8(vm, option.substr(0, sign)), value);
     }
     return options;

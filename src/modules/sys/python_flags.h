@@ -25,7 +25,8 @@ struct PythonFlags {
         std::optional<std::string_view> value;
         for (const std::string_view option : extra_options) {
             if (option == name) value = "";
-            if (option.starts_with(name) && option.substr(name.size()).starts_with('=')) value = option.substr(name.size() + 1);
+            if (option.starts_with(name) && option.substr(name.size()).starts_with('='))
+                value = option.substr(name.size() + 1);
         }
         return value;
     }

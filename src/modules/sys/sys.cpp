@@ -72,7 +72,8 @@ Result<Dict*> current_exceptions(Vm& vm) {
 
 Status exit_program(Vm& vm, Value status) {
     if (is_exception(vm, status, SystemExit)) return vm.raise(status.as<ExceptionObject>());
-    const Values arguments = status.is<Tuple>() ? status.as<Tuple>().values() : Values(&status, status.is_none() ? 0 : 1);
+    const Values arguments =
+        status.is<Tuple>() ? status.as<Tuple>().values() : Values(&status, status.is_none() ? 0 : 1);
     vm.poll_bytes(arguments.size_bytes());
     return vm.raise(TRY(call_with(vm, &vm.type(SystemExit), arguments)).as<ExceptionObject>());
 }

@@ -8,12 +8,12 @@
 #include "runtime/errors/exception.h"
 #include "runtime/guard/parties.h"
 #include "runtime/hooks.h"
+#include "runtime/internals.h"
 #include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
 #include "runtime/types/type.h"
 #include "syntax/parser/parser.h"
 #include "syntax/tokenizer/tokenizer.h"
-#include "runtime/internals.h"
 
 namespace fathom {
 namespace {

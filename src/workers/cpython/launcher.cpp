@@ -64,7 +64,8 @@ std::string encode(const Launch& launch) {
     const View& view = launch.view;
     const Texts settings = {
         {static_cast<char>(launch.wall)}, view.executable, view.working_folder, view.scratch_folder};
-    return encode(settings) + encode(view.readable) + encode(view.writable) + encode(launch.environment) + encode(launch.options);
+    return encode(settings) + encode(view.readable) + encode(view.writable) + encode(launch.environment) +
+           encode(launch.options);
 }
 
 int launch_cpython() {
