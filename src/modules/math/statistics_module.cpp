@@ -51,7 +51,7 @@ double standard_quantile(double probability) {
 }
 
 Result<double> normal_quantile(Vm& vm, double probability, double mean, double deviation) {
-    if (probability <= 0 || probability >= 1 || deviation <= 0) {
+    if (probability <= 0 || probability >= 1) {
         return vm.raise(ValueError, "inv_cdf undefined for these parameters");
     }
     return mean + standard_quantile(probability) * deviation;
