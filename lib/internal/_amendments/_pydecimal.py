@@ -15,6 +15,8 @@ def amend(module: "dict[str, Any]") -> None:
     # A coefficient is kept as text, and may be far longer than sys.get_int_max_str_digits() allows.
     module.update(int=unlimited_int, str=unlimited_str, isinstance=is_instance)
     base = module["Context"]
+    if not {"_shallow_copy", "_raise_error"} <= vars(base).keys():
+        raise ImportError("_pydecimal.Context lacks the methods that Fathom overrides")
     nothing = dict.fromkeys(module["_signals"], 0)
 
     class RecordingContext(base):  # type: ignore[misc, valid-type]

@@ -11,4 +11,6 @@ def amend(module: "dict[str, Any]") -> None:
     data = module["_deepcopy_dispatch"], module["dispatch_table"], module["_reconstruct"], module["_atomic_types"]
     for name in "copy", "deepcopy":
         module[name] = shortcut(f"copy.{name}", module[name], *data)
-    module["_reconstruct"].__kwdefaults__ = {"deepcopy": module["deepcopy"]}
+    defaults = module["_reconstruct"].__kwdefaults__
+    del defaults["deepcopy"]
+    module["_reconstruct"].__kwdefaults__ = defaults | {"deepcopy": module["deepcopy"]}

@@ -11,5 +11,5 @@ def amend(module: "dict[str, Any]") -> None:
     generator = module["Random"]
     for name in "_randbelow", "randrange", "randint", "choice", "choices", "shuffle":
         setattr(generator, name, shortcut(f"random.{name}", getattr(generator, name), generator))
-        if name in module:
-            module[name] = getattr(module["_inst"], name)
+        if not name.startswith("_"):
+            module[name] = getattr(module[name].__self__, name)
