@@ -46,7 +46,7 @@ void narrow_among_ints(const List& list, Value needle, size_t& low, size_t& high
 
 template <Side Which>
 Result<size_t> bisect(Vm& vm, Value sequence, Value needle, int64_t first, Value last, Value key) {
-    if (first < 0) return vm.raise(ValueError, "lo must be non-negative");
+    if (first < 0) return vm.raise(ValueError, "lo cannot be negative");
     auto low = static_cast<size_t>(first);
     size_t high = TRY(upper_limit(vm, sequence, last));
     const List* list = sequence.is_exactly<List>() ? &sequence.as<List>() : nullptr;

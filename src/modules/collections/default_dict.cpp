@@ -4,6 +4,7 @@
 #include "builtins/containers/reprs.h"
 #include "modules/collections/collections.h"
 #include "runtime/binding/binding.h"
+#include "runtime/containers/frozen_dict.h"
 #include "runtime/containers/set.h"
 #include "runtime/protocols/quick_compare.h"
 #include "runtime/text/str.h"
@@ -57,7 +58,7 @@ Result<Value> default_dict_copy(Vm& vm, DefaultDict& self) { return create_like(
 
 template <bool IsReflected>
 Result<Value> default_dict_or(Vm& vm, DefaultDict& self, Value other) {
-    if (!other.is<Dict>()) return Value::not_implemented();
+    if (entries_of_any_dict(other) == nullptr) return Value::not_implemented();
     const Value result = TRY(create_like(vm, self, IsReflected ? other : &self));
     if (!result.is<Dict>())
         return vm.raise(TypeError, "{}() must return a dict, not {}", self.type(), vm.type_of(result));

@@ -187,17 +187,17 @@ Result<size_t> deque_count(Vm& vm, Deque& self, Value needle) { return count_ite
 void deque_clear(Vm& /*vm*/, Deque& self) { self.clear(); }
 size_t deque_sizeof(Vm& /*vm*/, Deque& self) { return instance_size(self) + self.capacity() * sizeof(Value); }
 
-Result<size_t> require_found(Vm& vm, size_t position, Value needle) {
-    if (position == kNotFound) return vm.raise(ValueError, "{} is not in deque", TRY(repr(vm, needle)));
+Result<size_t> require_found(Vm& vm, size_t position, std::string_view method) {
+    if (position == kNotFound) return vm.raise(ValueError, "deque.{}(x): x not in deque", method);
     return position;
 }
 
 Result<size_t> deque_index(Vm& vm, Deque& self, Value needle, Value start, Value stop) {
-    return require_found(vm, TRY(find_item_between(vm, Watched(self), needle, start, stop)), needle);
+    return require_found(vm, TRY(find_item_between(vm, Watched(self), needle, start, stop)), "index");
 }
 
 Status deque_remove(Vm& vm, Deque& self, Value needle) {
-    self.erase(vm, TRY(require_found(vm, TRY(find_item(vm, Watched(self, IndexError), needle)), needle)));
+    self.erase(vm, TRY(require_found(vm, TRY(find_item(vm, Watched(self, IndexError), needle)), "remove")));
     return {};
 }
 

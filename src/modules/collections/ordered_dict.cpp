@@ -9,6 +9,7 @@
 #include "modules/collections/collections.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict_order.h"
+#include "runtime/containers/frozen_dict.h"
 #include "runtime/protocols/iteration.h"
 #include "runtime/sorting/ordering.h"
 #include "runtime/text/str.h"
@@ -226,7 +227,7 @@ Result<Value> ordered_copy(Vm& vm, OrderedDict& self) {
 
 template <bool IsReflected>
 Result<Value> ordered_or(Vm& vm, OrderedDict& self, Value other) {
-    if (!other.is<Dict>()) return Value::not_implemented();
+    if (entries_of_any_dict(other) == nullptr) return Value::not_implemented();
     const Value result = TRY(call(vm, &self.type(), IsReflected ? other : &self));
     TRY(store_all(vm, result, IsReflected ? &self : other));
     return result;

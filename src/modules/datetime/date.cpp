@@ -46,11 +46,7 @@ Result<Value> from_iso(Vm& vm, Type& type, Str& text) {
 }
 
 Result<Value> from_week_date(Vm& vm, Type& type, Value year, Value week, Value weekday) {
-    const Result<civil::Day> fields = read_day(vm, kFirstDay, year, week, weekday);
-    if (fields.raised()) {
-        return vm.catch_pending(OverflowError) ? vm.raise(ValueError, "ISO calendar component out of range") : Raised{};
-    }
-    const civil::Day given = fields.value();
+    const civil::Day given = TRY(read_day(vm, kFirstDay, year, week, weekday));
     return construct(vm, type, TRY(day_of_week_date(vm, static_cast<int>(given.year), given.month, given.day)));
 }
 

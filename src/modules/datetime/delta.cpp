@@ -112,8 +112,8 @@ Result<Value> scale(Vm& vm, Delta& self, Value factor, bool is_inverted) {
     } else if (is_float(factor)) {
         const Value pair = TRY(call_method(vm, factor, vm.name("as_integer_ratio")));
         if (!pair.is<Tuple>()) {
-            return vm.raise(TypeError, "unexpected return type from as_integer_ratio(): expected tuple, got '{}'",
-                            vm.type_of(pair));
+            return vm.raise(TypeError, "unexpected return type from as_integer_ratio(): expected tuple, not '{}'",
+                            qualified_type_name(vm, pair));
         }
         if (pair.as<Tuple>().size() != 2) return vm.raise(ValueError, "as_integer_ratio() must return a 2-tuple");
         for (size_t index = 0; index < 2; ++index) ratio[index] = TRY(to_integer(vm, pair.as<Tuple>()[index]));

@@ -38,11 +38,6 @@ Result<Odometer*> create_odometer(Vm& vm, Type& type, Tuple* pool, size_t width,
     return self;
 }
 
-Result<size_t> checked_width(Vm& vm, int64_t width) {
-    if (width < 0) return vm.raise(ValueError, "r must be non-negative");
-    return static_cast<size_t>(width);
-}
-
 // The last counter that can still rise is raised, and its place returned. SIZE_MAX if there is none.
 template <class Scheme>
 size_t raise_last_counter(const Odometer& self) {
@@ -84,8 +79,9 @@ struct Product {
 template <size_t Gap>
 struct Combinations {
     static Result<Odometer*> create(Vm& vm, Type& type, Value iterable, int64_t count) {
+        if (count < 0) return vm.raise(ValueError, "r cannot be negative");
         Tuple* pool = TRY(to_tuple(vm, iterable));
-        const size_t width = TRY(checked_width(vm, count));
+        const auto width = static_cast<size_t>(count);
         const bool is_empty = width > 0 && (width - 1) * Gap >= pool->size();
         Odometer* self = TRY(create_odometer(vm, type, pool, width, is_empty));
         if (!is_empty) restart_after(*self, 0);
@@ -106,7 +102,8 @@ struct Permutations {
     static Result<Odometer*> create(Vm& vm, Type& type, Value iterable, Value count) {
         Tuple* pool = TRY(to_tuple(vm, iterable));
         if (!count.is_none() && !is_int(count)) return vm.raise(TypeError, "Expected int as r");
-        const size_t width = count.is_none() ? pool->size() : TRY(checked_width(vm, TRY(to_int64(vm, count))));
+        const size_t width = count.is_none() ? pool->size() : static_cast<size_t>(TRY(to_int64(vm, count)));
+        if (width > INT64_MAX) return vm.raise(ValueError, "r must be non-negative");
         const bool is_empty = width > pool->size();
         Odometer* self = TRY(create_odometer(vm, type, pool, width, is_empty, pool->size()));
         if (!is_empty) std::iota(arrangement(*self), arrangement(*self) + pool->size(), 0);

@@ -231,7 +231,7 @@ Result<Value> tee_next(Vm& vm, Tee& self) {
 }
 
 Result<Tuple*> tee(Vm& vm, Value iterable, int64_t count) {
-    if (count < 0) return vm.raise(ValueError, "n must be >= 0");
+    if (count < 0) return vm.raise(ValueError, "n cannot be negative");
     TRY(vm.check_size(saturating_multiply(static_cast<size_t>(count), sizeof(Value))));
     Tuple* copies = Tuple::allocate(vm, static_cast<size_t>(count));
     if (count == 0) return copies;

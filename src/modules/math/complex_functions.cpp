@@ -98,6 +98,7 @@ ComplexNumber hyperbolic_sine(ComplexNumber z) {
 
 ComplexNumber hyperbolic_tangent(ComplexNumber z) {
     const auto [x, y] = z;
+    if (!std::isfinite(y) && x == 0) return {x, NAN};
     if (!std::isfinite(y)) return std::isinf(x) ? ComplexNumber{std::copysign(1.0, x), 0} : kUndefined;
     if (!is_finite(z)) return special_value(std::tanh<double>, z);
     if (std::fabs(x) > kLogOfLarge) {
@@ -124,7 +125,7 @@ ComplexNumber inverse_cosine(ComplexNumber z) {
 
 ComplexNumber inverse_hyperbolic_cosine(ComplexNumber z) {
     const auto [x, y] = z;
-    if (x == 0 && std::isnan(y)) return kUndefined;
+    if (x == 0 && std::isnan(y)) return {NAN, pi / 2};
     if (!is_finite(z)) return special_value(std::acosh<double>, z);
     if (has_part_above(z, kLarge)) return {log_of_twice_magnitude(z), std::atan2(y, x)};
     const ComplexNumber minus = square_root({x - 1, y});

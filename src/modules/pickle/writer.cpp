@@ -283,8 +283,8 @@ Status Writer::save_contents(Value container, FunctionRef<Status()> save_all) {
 
 Status Writer::save_list(List& list) {
     return save_contents(&list, [this, &list]() -> Status {
-        const bool is_single = list.size() == 1;
         for (size_t index = 0; index < list.size();) {
+            const bool is_single = list.size() - index == 1;
             if (!is_single) output_.put(Opcode::Mark);
             const size_t end = index + (is_single ? 1 : kBatchSize);
             for (; index < end && index < list.size(); ++index) {
@@ -301,15 +301,16 @@ Status Writer::save_dict(Dict& dict) {
         const size_t size = dict.size();
         size_t position = 0;
         for (size_t begin = 0; begin < size; begin += kBatchSize) {
-            if (size != 1) output_.put(Opcode::Mark);
-            for (size_t count = 0; count < std::min(size, kBatchSize); ++count) {
+            const bool is_single = size - begin == 1;
+            if (!is_single) output_.put(Opcode::Mark);
+            for (size_t count = 0; count < std::min(size - begin, kBatchSize); ++count) {
                 const DictEntry* entry = dict.next(position);
                 if (entry == nullptr) break;
                 const DictEntry item = *entry;
                 TRY(save(item.key));
                 TRY(save_part(item.value, &dict, "item", item.key));
             }
-            output_.put(size == 1 ? Opcode::SetItem : Opcode::SetItems);
+            output_.put(is_single ? Opcode::SetItem : Opcode::SetItems);
             if (dict.size() != size) return vm_.raise(RuntimeError, "dictionary changed size during iteration");
         }
         return {};

@@ -58,7 +58,8 @@ Status random_initialize(Vm& vm, Random& self, Values positional, Keywords keywo
     if (!keywords.empty() && inherits(self.type(), vm.type<Random>(), Special::Init)) {
         return vm.raise(TypeError, "Random() takes no keyword arguments");
     }
-    if (positional.size() > 1) return vm.raise(TypeError, "Random() requires 0 or 1 argument");
+    if (positional.size() > 1)
+        return vm.raise(TypeError, "Random expected at most 1 argument, got {}", positional.size());
     return random_seed(vm, self, positional.empty() ? Value::none() : positional[0]);
 }
 
