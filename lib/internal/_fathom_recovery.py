@@ -24,7 +24,7 @@ SETTINGS = {
     "chdir",
     "_patch",
     "_patch_dict",
-    "_IterationGuard",
+    "Token",
 }
 
 
@@ -96,11 +96,8 @@ def end_repr(_module: "Names", variables: "Names") -> None:
 
 
 def forget_threads(threading: "Any") -> None:
-    """To the library, this is the child of a fork. But threads that were never started are as good as new."""
-    unstarted = [thread for thread in threading._dangling if not thread._started.is_set()]
+    """To the library, this is the child of a fork."""
     threading._after_fork()
-    for thread in unstarted:
-        thread._is_stopped = False
 
 
 def put_item_back(_module: "Names", variables: "Names") -> None:
@@ -141,11 +138,7 @@ def end_thread(_module: "Names", variables: "Names") -> None:
 
 def stop_loop(module: "Names", variables: "Names") -> None:
     loop, tasks = variables["self"], module["tasks"]
-    loop._stopping = False
-    loop._thread_id = None
-    module["events"]._set_running_loop(None)
-    module["sys"].set_asyncgen_hooks(*variables["old_agen_hooks"])
-    loop._set_coroutine_origin_tracking(False)
+    loop._run_forever_cleanup()
     tasks._current_tasks.pop(loop, None)
 
     due = {id(getattr(handle._callback, "__self__", None)) for handle in loop._ready}
@@ -188,7 +181,7 @@ def end_loading(module: "Names", variables: "Names") -> None:
 
 def release_module_locks(bootstrap: "Any") -> None:
     bootstrap._module_locks.clear()
-    bootstrap._blocking_on.clear()
+    bootstrap._blocking_on.data.clear()
 
 
 # Each gets the function's globals and its variables.
@@ -200,7 +193,6 @@ REPAIRS: "dict[str, Callable[[Names, Names], None]]" = {
     "asyncio.runners.Runner.run": end_runner,
     "concurrent.futures.thread.ThreadPoolExecutor.submit": end_submission,
     "concurrent.futures.thread._worker": cancel_work,
-    "dataclasses._recursive_repr.<locals>.wrapper": end_repr,
     "importlib._bootstrap._find_and_load_unlocked": end_loading,  # `importlib` renames the module
     "reprlib.recursive_repr.<locals>.decorating_function.<locals>.wrapper": end_repr,
     "threading.Barrier.wait": empty_barrier,

@@ -17,6 +17,15 @@ PM_STR = 0x20027
 D_T_FMT = 0x20028
 D_FMT = 0x20029
 T_FMT = 0x2002A
+T_FMT_AMPM = 0x2002B
+ERA = 0x2002C
+ERA_D_FMT = 0x2002E
+ALT_DIGITS = 0x2002F
+ERA_D_T_FMT = 0x20030
+ERA_T_FMT = 0x20031
+CRNCYSTR = 0x4000F
+YESEXPR = 0x50000
+NOEXPR = 0x50001
 
 _FACTS = {
     CODESET: "UTF-8",
@@ -27,7 +36,25 @@ _FACTS = {
     D_T_FMT: "%a %b %e %H:%M:%S %Y",
     D_FMT: "%m/%d/%y",
     T_FMT: "%H:%M:%S",
+    T_FMT_AMPM: "%I:%M:%S %p",
+    CRNCYSTR: "-",
+    YESEXPR: "^[yY]",
+    NOEXPR: "^[nN]",
+    **dict.fromkeys((ERA, ERA_D_FMT, ALT_DIGITS, ERA_D_T_FMT, ERA_T_FMT), ""),
 }
+
+
+def _add_names(kind: str, first_key: int, text: str) -> None:
+    """The keys of the short names come first, and then those of the whole ones."""
+    names = text.split()
+    for number, name in enumerate(names, 1):
+        short = globals()[f"AB{kind}_{number}"] = first_key + number - 1
+        whole = globals()[f"{kind}_{number}"] = short + len(names)
+        _FACTS[short], _FACTS[whole] = name[:3], name
+
+
+_add_names("DAY", 0x20000, "Sunday Monday Tuesday Wednesday Thursday Friday Saturday")
+_add_names("MON", 0x2000E, "January February March April May June July August September October November December")
 _NAMES = {"": "C", "C": "C", "POSIX": "C", "C.UTF-8": "C.UTF-8", "C.utf8": "C.utf8"}
 _chosen = ["C"] * LC_ALL
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 _settings = {"is_enabled": False}
 
 
-def enable(file: "TextIO | None" = None, all_threads: bool = True) -> None:
+def enable(file: "TextIO | None" = None, all_threads: bool = True, c_stack: bool = True) -> None:
     _settings["is_enabled"] = True
 
 
@@ -39,5 +39,11 @@ def cancel_dump_traceback_later() -> None:
     """Do nothing: no dump is ever pending."""
 
 
-dump_traceback_later = refusing("set an alarm; the option --time-limit bounds a run", is_on_cpython=True)
-register = refusing("receive a signal", is_on_cpython=True)
+def unregister(signum: int) -> bool:
+    """Say that it was not registered, since none can be."""
+    return False
+
+
+dump_traceback_later = refusing("start a watchdog; use signal.alarm, or the option --time-limit", is_on_cpython=True)
+register = refusing("receive a signal from outside", is_on_cpython=True)
+dump_c_stack = refusing("see the native stack", is_on_cpython=True)

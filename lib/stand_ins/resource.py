@@ -3,14 +3,17 @@
 A limit that is set here is reported back, and has no effect: a run's real limits belong to whoever started it.
 """
 
+import posix as _posix
 import time as _time
 from collections import namedtuple as _namedtuple
 
 error = OSError
-RLIM_INFINITY = -1
+RLIM_INFINITY = RLIM_SAVED_CUR = RLIM_SAVED_MAX = 2**64 - 1
 RLIMIT_CPU, RLIMIT_FSIZE, RLIMIT_DATA, RLIMIT_STACK, RLIMIT_CORE = range(5)
 RLIMIT_RSS, RLIMIT_NPROC, RLIMIT_NOFILE, RLIMIT_MEMLOCK, RLIMIT_AS = range(5, 10)
-RUSAGE_CHILDREN, RUSAGE_SELF = -1, 0
+RLIMIT_SIGPENDING, RLIMIT_MSGQUEUE, RLIMIT_NICE, RLIMIT_RTPRIO, RLIMIT_RTTIME = range(11, 16)
+RLIMIT_OFILE = RLIMIT_NOFILE
+RUSAGE_CHILDREN, RUSAGE_SELF, RUSAGE_THREAD = -1, 0, 1
 
 _limits = dict.fromkeys(range(16), (RLIM_INFINITY, RLIM_INFINITY))
 
@@ -33,6 +36,14 @@ def setrlimit(resource: int, limits: tuple[int, int], /) -> None:
     if len(limits := tuple(limits)) != 2:  # type: ignore[assignment]
         raise ValueError("expected a tuple of 2 integers")
     _limits[resource] = limits
+
+
+def prlimit(pid: int, resource: int, limits: tuple[int, int] | None = None, /) -> tuple[int, int]:
+    _posix.getpgid(pid)  # which refuses any other process
+    previous = getrlimit(resource)
+    if limits is not None:
+        setrlimit(resource, limits)
+    return previous
 
 
 def getrusage(who: int, /) -> struct_rusage:

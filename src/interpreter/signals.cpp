@@ -19,7 +19,6 @@ constexpr int kTimerSignals[] = {SIGALRM, SIGVTALRM, SIGPROF};
 // Those that would pause a process are among them, since nobody could tell it to go on.
 constexpr SignalSet kHarmless = signal_bit(SIGCHLD) | signal_bit(SIGCONT) | signal_bit(SIGURG) | signal_bit(SIGWINCH) |
                                 signal_bit(SIGSTOP) | signal_bit(SIGTSTP) | signal_bit(SIGTTIN) | signal_bit(SIGTTOU);
-// A shell reports a process that a signal has ended as this, plus the signal.
 constexpr int kSignalledExit = 128;
 
 SignalSet blocked_everywhere(Vm& vm) {
@@ -35,15 +34,21 @@ SignalSet blocked_everywhere(Vm& vm) {
 
 constinit const ClassSpec SignalHandlers::kClass = describe_class<SignalHandlers>("SignalHandlers");
 
+void end_by_signal(Vm& vm, int number) {
+    vm.host().exit(kSignalledExit + number);
+    __builtin_unreachable();
+}
+
 void deliver_signal(Vm& vm, int number) {
-    const auto& state = vm.state<SignalHandlers>();
+    auto& state = vm.state<SignalHandlers>();
     const Value handler = state.handlers[number];
     if (handler == Value::small_int(SignalHandlers::kIgnore)) return;
     if (!handler || handler.is_small_int()) {
-        if ((kHarmless & signal_bit(number)) == 0) vm.host().exit(kSignalledExit + number);
+        if ((kHarmless & signal_bit(number)) == 0) end_by_signal(vm, number);
         return;
     }
     vm.internals().signals.due |= signal_bit(number);
+    ++state.arrival_count;
     const auto byte = static_cast<char>(number);
     if (state.has_wakeup_descriptor) vm.host().write(state.wakeup_descriptor, {&byte, 1});
 }
@@ -73,7 +78,7 @@ void check_timers(Vm& vm) {
 Status run_signal_handlers(Vm& vm) {
     VmInternals& internals = vm.internals();
     check_timers(vm);
-    if (internals.thread != internals.main_thread || internals.signals.due == 0) return {};
+    if (internals.thread != internals.main_thread || internals.signals.due == 0 || !vm.is_counting()) return {};
     // An exception that came out of nowhere could lead the referee to a wrong verdict.
     if (test_guard(vm) != nullptr && running_party(vm) == Party::Referee) return {};
     vm.guard_stack();

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "runtime/hooks.h"
 #include "runtime/internals.h"
 
 namespace fathom {
@@ -20,6 +21,7 @@ struct SignalHandlers : Object {
     Slot handlers[kLastSignal + 1];  // a callable, or one of the two numbers; empty until `_signal` is imported
     int wakeup_descriptor;           // gets the number of each signal, as a byte
     bool has_wakeup_descriptor;
+    uint64_t arrival_count;  // of signals that had a handler
 
     void trace(Tracer& trace) const {
         for (const Slot& handler : handlers) trace(handler);
@@ -31,12 +33,13 @@ struct SignalHandlers : Object {
 void send_signal(Vm& vm, int number, const ThreadState* target = nullptr);
 // The same, whatever is blocked.
 void deliver_signal(Vm& vm, int number);
+// The default action of most signals. The exit code is the one that a shell would report.
+[[noreturn]] void end_by_signal(Vm& vm, int number);
 // The time on the clock of a timer.
 uint64_t read_timer_clock(Vm& vm, int which);
 // Sends the signals of the timers that have run out.
 void check_timers(Vm& vm);
 
-Status run_signal_handlers(Vm& vm);
 // Call it only where Python code may run.
 inline Status handle_signals(Vm& vm) {
     return vm.internals().signals.needs_attention() ? run_signal_handlers(vm) : Status();

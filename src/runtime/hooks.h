@@ -42,6 +42,8 @@ void collect_thoroughly(Vm& vm);
 void run_final_finalizers(Vm& vm);
 // For the end of a run: cuts generators and frame objects loose from stacks that are about to go. It does not allocate.
 void abandon_frames(Vm& vm);
+// Looks at the timers, and in the main thread runs the handlers that are due.
+Status run_signal_handlers(Vm& vm);
 // Sleeps, letting other threads run. No signal interrupts it.
 void sleep_thread(Vm& vm, uint64_t nanoseconds);
 // A word that each thread has its own copy of, empty at first: its contextvars.Context.

@@ -85,7 +85,7 @@ public:
     virtual bool is_channel(int descriptor) = 0;
     // The other end then reads to its end.
     virtual int stop_sending(int descriptor) = 0;
-    // As poll() reports it. Anything but a channel is always ready. It neither polls nor charges.
+    // As poll() reports it. A file is always ready. It neither polls nor charges.
     virtual int readiness(int descriptor) = 0;
     // Whether the program wants to wait for it: 1 or 0, before any change.
     virtual int exchange_blocking(int descriptor, std::optional<bool> is_blocking) = 0;

@@ -198,6 +198,14 @@ SUBJECTS = {
         assert in_thread(lambda: importlib.import_module("package").total) == 1
         """,
     ),
+    "eager tasks": (
+        """
+        loop = asyncio.new_event_loop(); loop.set_task_factory(asyncio.eager_task_factory)
+        async def nest(depth): return 1 + await asyncio.create_task(nest(depth - 1)) if depth else spin() or 0
+        """,
+        "while True: loop.run_until_complete(nest(3))",
+        "assert asyncio.current_task(loop) is None and loop.run_until_complete(nest(3)) == 3",
+    ),
     "event loops": (
         """
         loop = asyncio.new_event_loop()
@@ -274,6 +282,13 @@ class Recovery(SessionTest):
         for ending in "lock.acquire()", "print('a' * 999)", "finish(1)", "os._exit(0)":
             self.session.run(f"with lock: {ending}")
             self.assertIs(self.value_of("lock.locked()"), False, ending)
+
+    def test_an_alarm_ends_with_its_run(self) -> None:
+        self.value_of("import signal, time; rings = []; signal.signal(signal.SIGALRM, lambda *_: rings.append(1)); 0")
+        self.value_of("signal.setitimer(signal.ITIMER_REAL, 100)")
+        self.assertEqual(self.value_of("signal.getitimer(signal.ITIMER_REAL)"), (0, 0))
+        self.stop("signal.setitimer(signal.ITIMER_REAL, 0.001, 0.001)\n" + ENDLESS)
+        self.assertEqual(self.value_of("rings.clear(); time.sleep(0.01); rings"), [])
 
     def test_the_program_s_own_handlers_do_not_run(self) -> None:
         self.value_of("""

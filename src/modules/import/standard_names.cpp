@@ -27,9 +27,8 @@ constexpr Absence kAbsent[] = {
      "_codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr _codecs_tw _multibytecodec "},
     {"a program in Fathom cannot control a terminal or a screen",
      "_curses _curses_panel _tkinter curses idlelib pty readline termios tkinter tty turtle turtledemo "},
-    {"a program in Fathom cannot use the network", "_ssl antigravity ssl "},
-    {"a program in Fathom cannot reach other processes or the system's services",
-     "_multiprocessing _posixshmem fcntl syslog "},
+    {"a program in Fathom cannot use the network", "_ssl antigravity "},
+    {"a program in Fathom cannot reach other processes or the system's services", "fcntl syslog "},
     {"a program in Fathom cannot reach raw memory or foreign code", "_ctypes "},
     {"it looks into CPython's own interpreter",
      "_interpchannels _interpqueues _interpreters _lsprof _remote_debugging _symtable _tracemalloc cProfile profiling "
@@ -42,40 +41,33 @@ struct Gap {
     std::string_view names;
 };
 
+// What is absent, or refuses when it is called, and works on the CPython engine.
 constexpr Gap kGaps[] = {
     {"ctypes",
-     "ARRAY ArgumentError Array BigEndianStructure BigEndianUnion CDLL CFUNCTYPE LibraryLoader "
-     "LittleEndianStructure LittleEndianUnion POINTER PYFUNCTYPE PyDLL SetPointerType Structure Union addressof "
-     "byref c_buffer c_char_p c_longdouble c_void_p c_voidp c_wchar_p cast cdll create_string_buffer "
-     "create_unicode_buffer get_errno memmove memset pointer py_object pydll pythonapi resize set_errno string_at "
-     "wstring_at "},
-    {"faulthandler", "dump_traceback_later register unregister "},
-    {"ftplib", "FTP_TLS "},
+     "ARRAY Array BigEndianStructure BigEndianUnion CDLL CFUNCTYPE CField LittleEndianStructure LittleEndianUnion "
+     "POINTER PYFUNCTYPE PyDLL Structure Union addressof byref c_buffer c_char_p c_double_complex c_float_complex "
+     "c_longdouble c_longdouble_complex c_void_p c_voidp c_wchar_p cast cdll create_string_buffer "
+     "create_unicode_buffer get_errno memmove memoryview_at memset pointer py_object pydll pythonapi resize "
+     "set_errno string_at wstring_at "},
+    {"faulthandler", "dump_c_stack dump_traceback_later register "},
     {"gc", "get_objects get_referrers is_finalized "},
     {"hashlib", "scrypt "},
-    {"imaplib", "IMAP4_SSL "},
     {"locale", "bind_textdomain_codeset bindtextdomain dcgettext dgettext gettext textdomain "},
     {"os",
-     "WCOREDUMP WIFCONTINUED abort chroot closerange confstr copy_file_range ctermid eventfd eventfd_read "
-     "eventfd_write fchdir fchmod fchown fdatasync forkpty fpathconf fstatvfs fwalk getgrouplist getgroups "
-     "getloadavg getpgid getpgrp getpriority getrandom getresgid getresuid getsid getxattr initgroups killpg "
-     "lchown link listxattr lockf login_tty major makedev memfd_create minor mkfifo mknod nice openpty pathconf "
-     "pidfd_open pipe pipe2 posix_fadvise posix_fallocate posix_spawn posix_spawnp pread preadv pwrite pwritev "
-     "readv removexattr sched_get_priority_max sched_get_priority_min sched_getaffinity sched_getparam "
-     "sched_getscheduler sched_param sched_rr_get_interval sched_setaffinity sched_setparam sched_setscheduler "
-     "sched_yield sendfile set_blocking set_inheritable setegid seteuid setgid setgroups setpgid setpgrp "
-     "setpriority setregid setresgid setresuid setreuid setsid setuid setxattr splice statvfs statvfs_result "
-     "symlink sync sysconf tcgetpgrp tcsetpgrp ttyname wait3 wait4 waitid waitid_result writev "},
-    {"poplib", "POP3_SSL "},
-    {"resource", "prlimit "},
+     "confstr copy_file_range eventfd eventfd_read eventfd_write fchmod fpathconf fstatvfs fwalk getgrouplist "
+     "getloadavg getxattr link listxattr lockf memfd_create mkfifo mknod nice pathconf pidfd_open posix_fadvise "
+     "posix_fallocate preadv pwritev readv removexattr sched_get_priority_max sched_get_priority_min "
+     "sched_getparam sched_getscheduler sched_param sched_rr_get_interval sched_setaffinity sched_setparam "
+     "sched_setscheduler sendfile set_inheritable setpriority setxattr splice statvfs statvfs_result statx symlink "
+     "sync timerfd_create timerfd_gettime timerfd_settime ttyname waitid waitid_result "},
     {"select", "epoll poll "},
     {"selectors", "EpollSelector PollSelector "},
     {"shutil", "disk_usage "},
-    {"signal",
-     "Sigmasks alarm pause pidfd_send_signal pthread_kill pthread_sigmask setitimer sigpending sigtimedwait "
-     "sigwait sigwaitinfo strsignal struct_siginfo "},
-    {"smtplib", "SMTP_SSL "},
-    {"socket", "CMSG_LEN CMSG_SPACE close if_indextoname if_nameindex if_nametoindex recv_fds send_fds sethostname "},
+    {"signal", "pidfd_send_signal "},
+    {"socket", "CMSG_LEN CMSG_SPACE recv_fds send_fds "},
+    {"ssl",
+     "DER_cert_to_PEM_cert MemoryBIO OPENSSL_VERSION OPENSSL_VERSION_INFO OPENSSL_VERSION_NUMBER PEM_cert_to_DER_cert "
+     "RAND_add RAND_bytes RAND_status cert_time_to_seconds get_default_verify_paths "},
     {"sys", "getallocatedblocks getdlopenflags getrefcount setdlopenflags setprofile settrace "},
     {"time", "clock_settime clock_settime_ns pthread_getcpuclockid "},
 };

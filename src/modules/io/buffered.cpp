@@ -104,6 +104,11 @@ Status writer_flush(Vm& vm, Buffered& self) {
 
 // ---- Reading
 
+// Each read makes a new object, so a small one serves a small file best.
+size_t read_ahead(const Buffered& self) {
+    return self.capacity == kDefaultBufferSize && self.plain_file() != nullptr ? kChunkSize : self.capacity;
+}
+
 // One read of the raw stream. Null if it would block.
 Result<Bytes*> read_raw(Vm& vm, Buffered& self, size_t size) {
     TRY(write_out(vm, self));
@@ -111,7 +116,7 @@ Result<Bytes*> read_raw(Vm& vm, Buffered& self, size_t size) {
     size = std::min(size, kLargestRawRead);
     if (const FileIo* file = self.plain_file()) {
         Bytes* bytes = TRY(file->read(vm, size));
-        if (self.raw_position) *self.raw_position += static_cast<int64_t>(bytes->size());
+        if (self.raw_position && bytes != nullptr) *self.raw_position += static_cast<int64_t>(bytes->size());
         return bytes;
     }
     if (self.raw && is_plain(self.raw, kBytesIoClass)) {
@@ -180,10 +185,11 @@ Result<Value> read_amount(Vm& vm, Buffered& self, Size size) {
     TRY(check_readable(vm, self, "read of closed file"));
     if (size.is_unlimited()) return read_everything(vm, self);
     if (size.limit() <= self.unread().size()) return Bytes::create(vm, take_input(self, size.limit()));
+    const size_t unit = read_ahead(self);
     BytesBuilder contents(vm);
     while (contents.size() < size.limit()) {
         const size_t missing = size.limit() - contents.size();
-        if (TRY(fill_input(vm, self, std::max(self.capacity, missing - missing % self.capacity))).empty()) break;
+        if (TRY(fill_input(vm, self, std::max(unit, missing - missing % unit))).empty()) break;
         const std::string_view piece = take_input(self, missing);
         if (piece.size() == size.limit() && piece.size() == self.input->size()) return Value(self.input);
         contents.append(piece);
@@ -205,7 +211,7 @@ Result<Bytes*> buffered_read1(Vm& vm, Buffered& self, int64_t size) {
 
 Result<Bytes*> buffered_peek(Vm& vm, Buffered& self, int64_t /*size*/) {
     TRY(check_readable(vm, self, "peek of closed file"));
-    const std::string_view ahead = TRY(fill_input(vm, self, self.capacity));
+    const std::string_view ahead = TRY(fill_input(vm, self, read_ahead(self)));
     return self.input != nullptr && self.input_used == 0 ? self.input : Bytes::create(vm, ahead);
 }
 
@@ -238,7 +244,8 @@ Result<Bytes*> read_line(Vm& vm, Buffered& self, Size size) {
     TRY(check_readable(vm, self, "readline of closed file"));
     BytesBuilder line(vm);
     while (line.size() < size.limit()) {
-        const std::string_view ahead = TRY(fill_input(vm, self, self.capacity)).substr(0, size.limit() - line.size());
+        const std::string_view ahead =
+            TRY(fill_input(vm, self, read_ahead(self))).substr(0, size.limit() - line.size());
         if (ahead.empty()) break;
         const size_t newline = ahead.find('\n');
         const bool is_last = newline != std::string_view::npos;
@@ -391,7 +398,7 @@ constexpr Definition kWritingDefinitions[] = {
 
 template <bool Reads, bool Writes>
 constexpr Definition kInitializer[] = {
-    method<"__init__(self, /, raw, buffer_size=8192)", buffered_init<Reads, Writes>>()};
+    method<"__init__(self, /, raw, buffer_size=131072)", buffered_init<Reads, Writes>>()};
 constexpr Definition kReaderFlush[] = {method<"flush(self, /)", forward_call<"flush">>()};
 
 constexpr auto kReaderDefinitions =

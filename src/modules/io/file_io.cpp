@@ -9,6 +9,8 @@
 
 #include "modules/support/host_calls.h"
 #include "runtime/errors/exception.h"
+#include "runtime/hooks.h"
+#include "runtime/text/bytes_builder.h"
 
 namespace fathom::io {
 namespace {
@@ -25,6 +27,8 @@ constinit const ClassSpec DroppedFiles::kClass = describe_class<DroppedFiles>("_
 Status note_dropped(Vm& vm, Object& stream) {
     auto& file = static_cast<FileIo&>(stream);
     if (!file.is_open) return {};
+    // Whoever is at the other end may be waiting for just this.
+    if (vm.host().is_channel(file.descriptor)) return discard(call_method(vm, &file, vm.name("close")));
     auto& dropped = vm.state<DroppedFiles>();
     file.next_dropped = dropped.first.get();
     dropped.first = &file;
@@ -63,6 +67,7 @@ Result<int> apply_mode(Vm& vm, FileIo& self, Str& mode) {
     self.is_writable = kind != 'r' || pluses != 0;
     self.is_appending = kind == 'a';
     self.is_created = kind == 'x';
+    self.is_truncated = kind == 'w';
     if (kind != 'r') flags = O_CREAT | (kind == 'w' ? O_TRUNC : kind == 'a' ? O_APPEND : O_EXCL);
     return flags | O_CLOEXEC | (pluses != 0 ? O_RDWR : kind == 'r' ? O_RDONLY : O_WRONLY);
 }
@@ -79,6 +84,7 @@ Result<int> open_by_name(Vm& vm, Value name, int flags, Value opener) {
 Status file_init(Vm& vm, FileIo& self, Value name, Str& mode, bool closes_descriptor, Value opener) {
     TRY(checked(vm, release_descriptor(vm, self)));
     const bool is_descriptor = has_index(vm, name);
+    if (name.is_bool()) TRY(warn(vm, RuntimeWarning, vm.name("bool is used as a file descriptor")));
     const int flags = TRY(apply_mode(vm, self, mode));
     if (!is_descriptor && !closes_descriptor) return vm.raise(ValueError, "Cannot use closefd=False with file name");
     const int descriptor = TRY(is_descriptor ? to_c_int(vm, name) : open_by_name(vm, name, flags, opener));
@@ -114,9 +120,21 @@ Status check_writable(Vm& vm, const FileIo& self) {
     return self.is_writable ? Status() : raise_unsupported(vm, "File not open for writing");
 }
 
-Result<Bytes*> file_readall(Vm& vm, FileIo& self) {
+// None if it would block before the first byte.
+Result<Value> read_all_waiting(Vm& vm, FileIo& self) {
+    BytesBuilder contents(vm);
+    for (;;) {
+        const Bytes* piece = TRY(self.read(vm, kDefaultBufferSize));
+        if (piece == nullptr && contents.size() == 0) return Value::none();
+        if (piece == nullptr || piece->size() == 0) return Value(contents.finish());
+        contents.append(piece->view());
+    }
+}
+
+Result<Value> file_readall(Vm& vm, FileIo& self) {
     TRY(self.check_open(vm));
-    return read_with_steady_count(vm, &self, [&]() -> Result<Bytes*> {
+    if (may_wait_for_input(vm, self.descriptor)) return read_all_waiting(vm, self);
+    return read_with_steady_count(vm, &self, [&]() -> Result<Value> {
         int result = 0;
         Bytes* contents = read_to_end(vm, self.descriptor, result);
         TRY(checked(vm, result));
@@ -124,22 +142,32 @@ Result<Bytes*> file_readall(Vm& vm, FileIo& self) {
     });
 }
 
-Result<Bytes*> file_read(Vm& vm, FileIo& self, Size size) {
+Result<Value> file_read(Vm& vm, FileIo& self, Size size) {
     TRY(check_readable(vm, self));
-    return size.is_unlimited() ? file_readall(vm, self) : self.read(vm, size.limit());
+    return size.is_unlimited() ? file_readall(vm, self) : Value(TRY(self.read(vm, size.limit()))).or_none();
 }
 
-Result<size_t> file_readinto(Vm& vm, FileIo& self, Value target) {
+// None in place of EAGAIN.
+Result<Value> to_count(Vm& vm, int64_t result) {
+    return result == -EAGAIN ? Value::none() : Value::small_int(TRY(checked(vm, result)));
+}
+
+Result<Value> file_readinto(Vm& vm, FileIo& self, Value target) {
+    const bool has_room = TRY(writable_buffer_of(vm, target)).size != 0;
+    TRY(check_readable(vm, self));
+    if (has_room) TRY(await_input(vm, self.descriptor));
     const Buffer buffer = TRY(writable_buffer_of(vm, target));
-    TRY(check_readable(vm, self));
-    return static_cast<size_t>(TRY(checked(vm, vm.host().read(self.descriptor, {buffer.data, buffer.size}))));
+    return to_count(vm, vm.host().read(self.descriptor, {buffer.data, buffer.size}));
 }
 
-Result<size_t> file_write(Vm& vm, FileIo& self, Value data) {
+Result<Value> file_write(Vm& vm, FileIo& self, Value data) {
     const Buffer buffer = TRY(buffer_of(vm, data));
-    TRY(self.write_lazily(vm, buffer.view()));
+    TRY(check_writable(vm, self));
+    if (const int result = TRY(write_waiting(vm, self.descriptor, buffer.view())); result < 0) {
+        return to_count(vm, result);
+    }
     TRY(self.flush(vm));
-    return buffer.size;
+    return Value::small_int(buffer.size);
 }
 
 Result<int64_t> file_seek(Vm& vm, FileIo& self, int64_t offset, Value whence) {
@@ -186,7 +214,10 @@ Result<bool> file_isatty(Vm& vm, FileIo& self) {
 bool file_closed(Vm& /*vm*/, FileIo& self) { return !self.is_open; }
 
 Str* file_mode(Vm& vm, FileIo& self) {
-    const char kind = self.is_created ? 'x' : self.is_appending ? 'a' : self.is_readable ? 'r' : 'w';
+    const char kind = self.is_created                          ? 'x'
+                      : self.is_appending                      ? 'a'
+                      : self.is_readable && !self.is_truncated ? 'r'
+                                                               : 'w';
     return format_text(vm, "{}b{}", kind, self.is_readable && self.is_writable ? "+" : "");
 }
 
@@ -198,9 +229,9 @@ Result<Value> file_name(Vm& vm, FileIo& self) {
 size_t file_block_size(Vm& /*vm*/, FileIo& /*self*/) { return kDefaultBufferSize; }
 
 Result<Str*> file_repr(Vm& vm, FileIo& self) {
-    if (!self.is_open) return format_text(vm, "<_io.FileIO [closed]>");
+    if (!self.is_open) return format_text(vm, "<{} [closed]>", self.type());
     Str* name = TRY(describe_attribute(vm, self, "name"));
-    return format_text(vm, "<_io.FileIO{} mode='{}' closefd={}>",
+    return format_text(vm, "<{}{} mode='{}' closefd={}>", self.type(),
                        name->empty() ? format_text(vm, " fd={}", self.descriptor) : name, file_mode(vm, self),
                        self.closes_descriptor ? "True" : "False");
 }
@@ -221,6 +252,7 @@ constexpr Definition kDefinitions[] = {
     method<"writable(self, /)", read_if_open<&FileIo::is_writable>>(),
     method<"fileno(self, /)", read_if_open<&FileIo::descriptor>>(),
     method<"isatty(self, /)", file_isatty>(),
+    method<"_isatty_open_only(self, /)", file_isatty>(),
     method<"__repr__(self, /)", file_repr>(),
     method<"__getstate__(self, /)", refuse_pickling>(),
     property<"closed", file_closed>(),
@@ -241,7 +273,7 @@ Result<Bytes*> FileIo::read(Vm& vm, size_t size) const {
 
 Status FileIo::write_lazily(Vm& vm, std::string_view bytes) const {
     TRY(check_writable(vm, *this));
-    TRY(checked(vm, vm.host().write(descriptor, bytes)));
+    TRY(checked(vm, TRY(write_waiting(vm, descriptor, bytes))));
     return {};
 }
 

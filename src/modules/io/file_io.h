@@ -2,6 +2,7 @@
 #pragma once
 
 #include "modules/io/io_base.h"
+#include "modules/support/host_calls.h"
 #include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
 
@@ -19,12 +20,14 @@ struct FileIo : IoBase {
     bool is_writable;
     bool is_appending;
     bool is_created;
+    bool is_truncated;
     bool closes_descriptor;
     bool is_known_seekable;
 
     Status check_open(Vm& vm) const {
         return is_open ? Status() : vm.raise(ValueError, "I/O operation on closed file");
     }
+    // Null if it would block.
     Result<Bytes*> read(Vm& vm, size_t size) const;
     // The Host may hold the bytes back until flush().
     Status write_lazily(Vm& vm, std::string_view bytes) const;
@@ -41,7 +44,7 @@ void close_dropped_files(Vm& vm);
 // cuts its contents into varies from run to run, and the count must not. `file` is null for any other stream.
 template <class Read>
 auto read_with_steady_count(Vm& vm, const FileIo* file, const Read& read) -> decltype(read()) {
-    if (file == nullptr) return read();
+    if (file == nullptr || may_wait_for_input(vm, file->descriptor)) return read();
     const auto contents = TRY([&] {
         const Budget::Uncounted uncounted(vm);
         return read();

@@ -13,7 +13,9 @@
 
 namespace fathom::io {
 
-inline constexpr size_t kDefaultBufferSize = 8192;
+inline constexpr size_t kDefaultBufferSize = 131072;
+// What text streams ask for at once, and what a buffer of the default size reads ahead from a file.
+inline constexpr size_t kChunkSize = 8192;
 
 struct IoBase : Object {
     static const ClassSpec kClass;

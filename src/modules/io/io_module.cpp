@@ -95,7 +95,7 @@ Result<Value> open(Vm& vm, Value file, Str& mode_text, int64_t buffering, Str* e
 Result<Value> open_code(Vm& vm, Str& path) { return call(vm, open_function(vm), &path, &vm.name("rb")); }
 
 Value text_encoding(Vm& vm, Value encoding, int64_t /*stack_level*/) {
-    return encoding.is_none() ? &vm.name("locale") : encoding;
+    return encoding.is_none() ? &vm.name("utf-8") : encoding;
 }
 
 constexpr Definition kOpen =

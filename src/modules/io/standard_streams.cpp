@@ -101,7 +101,7 @@ Value create_standard_stream(Vm& vm, int descriptor) {
         io::TextCodec::create(vm, vm.name("utf-8"), errors, io::Newline::LineFeed, is_input, !is_input).value();
     stream->buffer = io::Buffered::create(vm, is_input ? io::kBufferedReaderClass : io::kBufferedWriterClass, *file);
     stream->mode = Str::from_character(vm, is_input ? 'r' : 'w');
-    stream->chunk_size = io::kDefaultBufferSize;
+    stream->chunk_size = io::kChunkSize;
     stream->is_readable = is_input;
     stream->is_writable = !is_input;
     stream->is_line_buffered = is_error;

@@ -66,7 +66,7 @@ Status text_init(Vm& vm, TextWrapper& self, Value buffer, Str* encoding, Str* er
     self.is_standard = self.is_iterating = false;
     self.is_line_buffered = is_line_buffered;
     self.writes_through = writes_through;
-    self.chunk_size = kDefaultBufferSize;
+    self.chunk_size = kChunkSize;
     self.buffer = buffer;
     return adjust_encoder(vm, self);
 }
@@ -113,6 +113,7 @@ void take_from_chunk(TextWrapper& self, size_t count, StrBuilder& text) {
 
 Result<Str*> read_everything(Vm& vm, TextWrapper& self) {
     const Value data = TRY(self.call_buffer(vm, "read"));
+    if (data.is_none()) return vm.raise(BlockingIOError, "Read returned None.");
     Str* rest = TRY(self.codec->decode(vm, TRY(buffer_of(vm, data)).view(), true));
     Str* start = str_from_units(vm, self.unread());
     self.forget_chunk();
@@ -222,7 +223,7 @@ Result<Str*> text_repr(Vm& vm, TextWrapper& self) {
     Str* encoding = TRY(repr(vm, TRY(codec_of(vm, self))->encoding));
     Str* name = TRY(describe_attribute(vm, self, "name"));
     Str* mode = TRY(describe_attribute(vm, self, "mode"));
-    return format_text(vm, "<_io.TextIOWrapper{}{} encoding={}>", name, mode, encoding);
+    return format_text(vm, "<{}{}{} encoding={}>", self.type(), name, mode, encoding);
 }
 
 constexpr Definition kDefinitions[] = {

@@ -2,7 +2,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
+#include <cstdio>
 
 #include "builtins/types/struct_sequence.h"
 #include "modules/posix/posix.h"
@@ -32,14 +34,21 @@ Result<int> duplicate_to(Vm& vm, CInt descriptor, CInt target, bool /*inheritabl
 
 Result<Bytes*> read(Vm& vm, CInt descriptor, int64_t size) {
     if (size < 0) return raise_host_error(vm, -EINVAL);
-    return read_some(vm, descriptor, static_cast<size_t>(size));
+    Bytes* bytes = TRY(read_some(vm, descriptor, static_cast<size_t>(size)));
+    return bytes != nullptr ? Result<Bytes*>(bytes) : raise_host_error(vm, -EAGAIN);
+}
+
+Result<int64_t> read_into(Vm& vm, CInt descriptor, Value target) {
+    if (TRY(writable_buffer_of(vm, target)).size != 0) TRY(await_input(vm, descriptor));
+    const Buffer buffer = TRY(writable_buffer_of(vm, target));
+    return checked(vm, vm.host().read(descriptor, {buffer.data, buffer.size}));
 }
 
 Status flush(Vm& vm, CInt descriptor) { return succeeded(vm, vm.host().flush(descriptor)); }
 
 Result<size_t> write(Vm& vm, CInt descriptor, Value data) {
     const Buffer buffer = TRY(buffer_of(vm, data));
-    TRY(succeeded(vm, vm.host().write(descriptor, buffer.view())));
+    TRY(succeeded(vm, TRY(write_waiting(vm, descriptor, buffer.view()))));
     TRY(flush(vm, descriptor));
     return buffer.size;
 }
@@ -51,16 +60,65 @@ Result<int64_t> seek(Vm& vm, CInt descriptor, int64_t offset, CInt whence) {
 Status truncate(Vm& vm, CInt descriptor, int64_t size) { return succeeded(vm, vm.host().truncate(descriptor, size)); }
 bool is_terminal(Vm& vm, CInt descriptor) { return vm.host().is_terminal(descriptor); }
 
-Status synchronize(Vm& vm, Value file) {
-    return flush(vm, TRY(c_int_argument(vm, is_int(file) ? file : TRY(call_method(vm, file, vm.name("fileno"))))));
+// Runs `transfer` at an offset, and goes back.
+template <class Transfer>
+auto at_offset(Vm& vm, CInt descriptor, int64_t offset, const Transfer& transfer) -> decltype(transfer()) {
+    const int64_t position = TRY(seek(vm, descriptor, 0, {SEEK_CUR}));
+    TRY(seek(vm, descriptor, offset, {SEEK_SET}));
+    const auto result = transfer();
+    vm.host().seek(descriptor, position, SEEK_SET);
+    return result;
 }
 
-// Every descriptor blocks, and no process ever inherits one.
-template <bool Answer>
-Result<bool> answer_if_open(Vm& vm, CInt descriptor) {
-    FileStatus status;
-    TRY(succeeded(vm, vm.host().describe(descriptor, status)));
-    return Answer;
+Result<Bytes*> read_at(Vm& vm, CInt descriptor, int64_t size, int64_t offset) {
+    return at_offset(vm, descriptor, offset, [&] { return read(vm, descriptor, size); });
+}
+
+Result<size_t> write_at(Vm& vm, CInt descriptor, Value data, int64_t offset) {
+    return at_offset(vm, descriptor, offset, [&] { return write(vm, descriptor, data); });
+}
+
+Result<size_t> write_several(Vm& vm, CInt descriptor, Value pieces) {
+    return write(vm, descriptor, TRY(call_method(vm, Bytes::create(vm, {}), vm.name("join"), pieces)));
+}
+
+Status synchronize(Vm& vm, Value file) { return flush(vm, {TRY(to_descriptor(vm, file))}); }
+
+void close_range(Vm& vm, CInt first, CInt end) {
+    constexpr int kMostDescriptors = 1024;
+    for (int each = std::max<int>(first, 0); each < std::min<int>(end, kMostDescriptors); ++each) {
+        vm.poll();
+        vm.host().close(each);
+    }
+}
+
+Result<Tuple*> make_pipe(Vm& vm, CInt flags) {
+    Tuple* ends = TRY(open_channel(vm, false));
+    for (const Value end : *ends) {
+        vm.host().exchange_blocking(static_cast<int>(end.as_small_int()), (flags & O_NONBLOCK) == 0);
+    }
+    return ends;
+}
+
+Result<Tuple*> make_plain_pipe(Vm& vm) { return make_pipe(vm, {0}); }
+
+Result<bool> is_blocking(Vm& vm, CInt descriptor) {
+    return TRY(checked(vm, vm.host().exchange_blocking(descriptor, {}))) != 0;
+}
+
+Status set_blocking(Vm& vm, CInt descriptor, bool blocks) {
+    return succeeded(vm, vm.host().exchange_blocking(descriptor, blocks));
+}
+
+// No process ever inherits a descriptor.
+Result<bool> is_inheritable(Vm& vm, CInt descriptor) {
+    TRY(is_blocking(vm, descriptor));
+    return false;
+}
+
+Status set_inheritable(Vm& vm, CInt descriptor, bool inherits) {
+    TRY(is_blocking(vm, descriptor));
+    return inherits ? raise_refusal(vm, "hand a descriptor to another process", true) : Status();
 }
 
 Value device_encoding(Vm& vm, CInt descriptor) {
@@ -77,13 +135,23 @@ constexpr Definition kFunctions[] = {
     function<"dup2(fd, fd2, inheritable=True)", duplicate_to>(),
     function<"read(fd, length, /)", read>(),
     function<"write(fd, data, /)", write>(),
-    function<"lseek(fd, position, how, /)", seek>(),
+    function<"lseek(fd, position, whence, /)", seek>(),
     function<"ftruncate(fd, length, /)", truncate>(),
     function<"fstat(fd)", describe_descriptor>(),
     function<"fsync(fd)", synchronize>(),
     function<"isatty(fd, /)", is_terminal>(),
-    function<"get_blocking(fd, /)", answer_if_open<true>>(),
-    function<"get_inheritable(fd, /)", answer_if_open<false>>(),
+    function<"get_blocking(fd, /)", is_blocking>(),
+    function<"get_inheritable(fd, /)", is_inheritable>(),
+    function<"set_blocking(fd, blocking, /)", set_blocking>(),
+    function<"set_inheritable(fd, inheritable, /)", set_inheritable>(),
+    function<"pipe()", make_plain_pipe>(),
+    function<"pipe2(flags, /)", make_pipe>(),
+    function<"readinto(fd, buffer, /)", read_into>(),
+    function<"pread(fd, length, offset, /)", read_at>(),
+    function<"pwrite(fd, data, offset, /)", write_at>(),
+    function<"writev(fd, buffers, /)", write_several>(),
+    function<"fdatasync(fd)", synchronize>(),
+    function<"closerange(fd_low, fd_high, /)", close_range>(),
     function<"device_encoding(fd)", device_encoding>(),
     function<"get_terminal_size(fd=1, /)", terminal_size>(),
 };
@@ -102,6 +170,10 @@ constexpr std::pair<std::string_view, int> kConstants[] = {
     {"O_DIRECTORY", O_DIRECTORY},
     {"O_NONBLOCK", O_NONBLOCK},
     {"O_NOCTTY", O_NOCTTY},
+    {"O_NDELAY", O_NDELAY},
+    {"O_SYNC", O_SYNC},
+    {"O_DSYNC", O_DSYNC},
+    {"TMP_MAX", TMP_MAX},
     {"F_OK", F_OK},
     {"R_OK", R_OK},
     {"W_OK", W_OK},

@@ -51,6 +51,8 @@ Result<bool> entry_is(Vm& vm, FolderEntry& self, bool follow_links) {
 
 Result<bool> entry_is_link(Vm& vm, FolderEntry& self) { return entry_is<&FileStatus::is_link>(vm, self, false); }
 
+bool entry_is_junction(Vm& /*vm*/, FolderEntry& /*self*/) { return false; }
+
 Result<Tuple*> entry_stat(Vm& vm, FolderEntry& self, bool follow_links) {
     Field<Tuple>& result = self.results[follow_links ? 1 : 0];
     if (result == nullptr) result = make_stat_result(vm, *TRY(status_of(vm, self, follow_links)));
@@ -70,6 +72,7 @@ constexpr Definition kEntryDefinitions[] = {
     method<"is_dir(self, /, *, follow_symlinks=True)", entry_is<&FileStatus::is_folder>>(),
     method<"is_file(self, /, *, follow_symlinks=True)", entry_is<&FileStatus::is_regular>>(),
     method<"is_symlink(self, /)", entry_is_link>(),
+    method<"is_junction(self, /)", entry_is_junction>(),
     method<"stat(self, /, *, follow_symlinks=True)", entry_stat>(),
     method<"inode(self, /)", entry_inode>(),
     method<"__fspath__(self, /)", entry_path>(),

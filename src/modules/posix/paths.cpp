@@ -116,6 +116,10 @@ Status change_folder(Vm& vm, Value path) {
     return succeeded(vm, vm.host().change_folder(argument.bytes), argument.object);
 }
 
+Status change_folder_to(Vm& vm, Value file) {
+    return change_folder(vm, Value::small_int(TRY(to_descriptor(vm, file))));
+}
+
 size_t set_creation_mask(Vm& vm, CInt mask) {
     return std::exchange(creation_mask(vm), static_cast<uint32_t>(mask) & 0777);
 }
@@ -138,6 +142,7 @@ constexpr Definition kFunctions[] = {
     function<"utime(path, times=None, *, ns=?, dir_fd=None, follow_symlinks=True)", change_times>(),
     function<"truncate(path, length)", truncate>(),
     function<"chdir(path)", change_folder>(),
+    function<"fchdir(fd)", change_folder_to>(),
     function<"umask(mask, /)", set_creation_mask>(),
     function<"getcwd()", working_folder>(),
     function<"getcwdb()", working_folder_bytes>(),
@@ -158,7 +163,8 @@ Result<Value> PathArgument::same_type(Vm& vm, std::string_view name) const {
 }
 
 Result<PathArgument> path_argument(Vm& vm, Value path, std::string_view function, std::string_view parameter) {
-    if (!path.is<Str>() && !path.is<Bytes>() && !TRY(find_special(vm, path, vm.name("__fspath__")))) {
+    if (!path.is<Str>() && !path.is<Bytes>() &&
+        TRY(find_special(vm, path, vm.name("__fspath__"))).is_absent_or_none()) {
         const bool takes_integers =
             function == "stat" || function == "chdir" || function == "chmod" || function == "utime";
         const char* kinds = function == "listdir" || function == "scandir" ? "bytes, os.PathLike, integer or None"
@@ -167,7 +173,11 @@ Result<PathArgument> path_argument(Vm& vm, Value path, std::string_view function
         return vm.raise(TypeError, "{}: {} should be string, {}, not {}", function, parameter, kinds, vm.type_of(path));
     }
     const Value object = TRY(file_system_path(vm, path));
-    return PathArgument{object, TRY(encode_path(vm, object))};
+    const Result<std::string_view> bytes = encode_path(vm, object);
+    if (bytes.raised() && !vm.pending_is(UnicodeError) && vm.catch_pending(ValueError)) {
+        return vm.raise(ValueError, "{}: embedded null character in {}", function, parameter);
+    }
+    return PathArgument{object, TRY(bytes)};
 }
 
 Tuple* make_stat_result(Vm& vm, const FileStatus& status) {

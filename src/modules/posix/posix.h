@@ -10,11 +10,18 @@ namespace fathom::posix {
 
 // The user and the group that a program runs as, and that own every file, as far as it can tell.
 inline constexpr int kUserId = 65534;
+// It leads its own group and session too.
+inline constexpr int kProcessId = 2;
 
 void add_descriptor_functions(Vm& vm, Module& module);
 void add_path_functions(Vm& vm, Module& module);
 void add_folder_listing(Vm& vm, Module& module);
 Status add_process_functions(Vm& vm, Module& module);
+void add_machine_functions(Vm& vm, Module& module);
+void add_refusals(Vm& vm, Module& module);
+
+// PermissionError: "a program in Fathom cannot <action>". The jail of the CPython engine may allow it.
+Raised raise_refusal(Vm& vm, std::string_view action, bool is_on_cpython);
 
 // A parameter that must fit C's `int`.
 struct CInt {

@@ -1,17 +1,21 @@
-// The `posix` module, and the process as a program sees it: alone on a machine of one processor, and unable to start
-// another. https://docs.python.org/3.15/library/os.html#process-parameters
+// The `posix` module, and the process as a program sees it: alone, and unable to start another.
+// https://docs.python.org/3.15/library/os.html#process-parameters
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <sysexits.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstring>
+#include <utility>
 
 #include "builtins/types/struct_sequence.h"
 #include "modules/posix/posix.h"
+#include "modules/signal/signal.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/list.h"
 #include "runtime/errors/exception.h"
-#include "runtime/guard/lacks.h"
+#include "runtime/hooks.h"
 #include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
 
@@ -19,29 +23,14 @@ namespace fathom {
 namespace posix {
 namespace {
 
-constexpr int kProcessId = 2;
 constexpr int kParentId = 1;
 
-#if defined(__aarch64__)
-constexpr Literal kMachine = "aarch64";
-#else
-constexpr Literal kMachine = "x86_64";
-#endif
-
-constexpr std::string_view kUnameFields[] = {"sysname", "nodename", "release", "version", "machine"};
-constinit const StructSequenceSpec kUnameResult = describe_struct_sequence("posix.uname_result", kUnameFields);
 constexpr std::string_view kTimesFields[] = {"user", "system", "children_user", "children_system", "elapsed"};
 constinit const StructSequenceSpec kTimesResult = describe_struct_sequence("posix.times_result", kTimesFields);
 
 template <int Number>
 int constant(Vm& /*vm*/) {
     return Number;
-}
-
-Tuple* describe_system(Vm& vm) {
-    const Value fields[] = {&vm.name("Linux"), &vm.name("fathom"), &vm.name("0"), &vm.name("Fathom"),
-                            &vm.name(kMachine)};
-    return make_struct_sequence(vm, kUnameResult, fields);
 }
 
 Tuple* process_times(Vm& vm) {
@@ -51,101 +40,20 @@ Tuple* process_times(Vm& vm) {
     return make_struct_sequence(vm, kTimesResult, fields);
 }
 
-Result<Bytes*> random_bytes(Vm& vm, int64_t size) {
-    if (size < 0) return vm.raise(ValueError, "negative argument not allowed");
-    TRY(vm.check_size(static_cast<size_t>(size)));
-    Bytes* bytes = Bytes::allocate(vm, static_cast<size_t>(size));
-    vm.host().fill_with_entropy({bytes->data(), bytes->size()});
-    return bytes;
-}
-
 Str* describe_error(Vm& vm, CInt number) {
     const char* text = strerrordesc_np(number);
     return text != nullptr ? Str::from_utf8(vm, text) : format_text(vm, "Unknown error {}", number.number);
 }
 
-// `os.environ` keeps the variables. The real environment would matter only to other processes, so these only check.
-Status remove_variable(Vm& vm, Value name) {
-    const std::string_view bytes = TRY(encode_path(vm, name));
-    return bytes.empty() || bytes.find('=') != std::string_view::npos ? raise_os_error(vm, EINVAL) : Status();
-}
+// What putenv() changes. Only os.reload_environ() looks at it again.
+struct Environment : Object {
+    static const ClassSpec kClass;
 
-Status set_variable(Vm& vm, Value name, Value value) {
-    TRY(encode_path(vm, value));
-    if (TRY(encode_path(vm, name)).find('=') != std::string_view::npos) {
-        return vm.raise(ValueError, "illegal environment variable name");
-    }
-    return remove_variable(vm, name);
-}
+    Field<Dict> variables;
 
-// There is never a fork, so the callbacks are never due.
-void register_at_fork(Vm& /*vm*/, Value /*before*/, Value /*in_child*/, Value /*in_parent*/) {}
-void exit_at_once(Vm& vm, CInt code) { vm.host().exit(code); }
-
-Status wait_for_child(Vm& vm, Values /*arguments*/) { return raise_os_error(vm, ECHILD); }
-
-bool has_exited(Vm& /*vm*/, CInt status) { return WIFEXITED(status); }
-bool is_signalled(Vm& /*vm*/, CInt status) { return WIFSIGNALED(status); }
-bool is_stopped(Vm& /*vm*/, CInt status) { return WIFSTOPPED(status); }
-int exit_status(Vm& /*vm*/, CInt status) { return WEXITSTATUS(status); }
-int ending_signal(Vm& /*vm*/, CInt status) { return WTERMSIG(status); }
-
-Result<int> to_exit_code(Vm& vm, CInt status) {
-    if (!WIFEXITED(status) && !WIFSIGNALED(status))
-        return vm.raise(ValueError, "unknown wait status: {}", status.number);
-    return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
-}
-
-// `IsOnCPython`: whether the jail of that engine allows it.
-template <FixedText Action, bool IsOnCPython = false>
-Status refuse(Vm& vm, Values /*positional*/, Keywords /*keywords*/) {
-    Str* message = format_text(vm, "a program in Fathom cannot {}", Action.view());
-    const Value error = TRY(call(vm, &vm.type(PermissionError), Value::small_int(EPERM), message));
-    return mark_lack(vm, IsOnCPython ? kAnyCPython : "", vm.raise(error.as<ExceptionObject>()));
-}
-
-constexpr Definition kFunctions[] = {
-    function<"getpid()", constant<kProcessId>>(),
-    function<"getppid()", constant<kParentId>>(),
-    function<"getuid()", constant<kUserId>>(),
-    function<"geteuid()", constant<kUserId>>(),
-    function<"getgid()", constant<kUserId>>(),
-    function<"getegid()", constant<kUserId>>(),
-    function<"cpu_count()", constant<1>>(),
-    function<"uname()", describe_system>(),
-    function<"times()", process_times>(),
-    function<"urandom(size, /)", random_bytes>(),
-    function<"strerror(code, /)", describe_error>(),
-    function<"putenv(name, value, /)", set_variable>(),
-    function<"unsetenv(name, /)", remove_variable>(),
-    function<"register_at_fork(*, before=?, after_in_child=?, after_in_parent=?)", register_at_fork>(),
-    function<"_exit(status)", exit_at_once>(),
-    function<"wait(*args)", wait_for_child>(),
-    function<"waitpid(*args)", wait_for_child>(),
-    function<"WIFEXITED(status)", has_exited>(),
-    function<"WIFSIGNALED(status)", is_signalled>(),
-    function<"WIFSTOPPED(status)", is_stopped>(),
-    function<"WEXITSTATUS(status)", exit_status>(),
-    function<"WSTOPSIG(status)", exit_status>(),
-    function<"WTERMSIG(status)", ending_signal>(),
-    function<"waitstatus_to_exitcode(status)", to_exit_code>(),
-    function<"system(*args, **kwargs)", refuse<"start a process">>(),
-    function<"fork(*args, **kwargs)", refuse<"start a process">>(),
-    function<"execv(*args, **kwargs)", refuse<"start a process">>(),
-    function<"execve(*args, **kwargs)", refuse<"start a process">>(),
-    function<"kill(*args, **kwargs)", refuse<"send a signal">>(),
-    function<"abort(*args, **kwargs)", refuse<"send a signal", true>>(),
-    function<"pipe(*args, **kwargs)", refuse<"start a process, or make a pipe for one", true>>(),
-    function<"link(*args, **kwargs)", refuse<"make a link", true>>(),
-    function<"symlink(*args, **kwargs)", refuse<"make a link", true>>(),
-    function<"chown(*args, **kwargs)", refuse<"change a file's owner">>(),
-    function<"getlogin(*args, **kwargs)", refuse<"see who is logged in">>(),
+    void trace(Tracer& trace) const { trace(variables); }
 };
-
-constexpr std::pair<std::string_view, int> kConstants[] = {
-    {"WNOHANG", WNOHANG},   {"WUNTRACED", WUNTRACED},     {"EX_OK", EX_OK},
-    {"EX_USAGE", EX_USAGE}, {"EX_SOFTWARE", EX_SOFTWARE},
-};
+constinit const ClassSpec Environment::kClass = describe_class<Environment>("Environment");
 
 Result<Dict*> read_environment(Vm& vm) {
     List* variables = List::create(vm);
@@ -160,14 +68,159 @@ Result<Dict*> read_environment(Vm& vm) {
     return environment;
 }
 
+Dict& variables(Vm& vm) { return *vm.state<Environment>().variables; }
+Dict* copy_variables(Vm& vm) { return variables(vm).copy(vm); }
+void clear_variables(Vm& vm) { variables(vm).clear(vm); }
+
+Status remove_variable(Vm& vm, Value name) {
+    const std::string_view bytes = TRY(encode_path(vm, name));
+    if (bytes.empty() || bytes.find('=') != std::string_view::npos) return raise_os_error(vm, EINVAL);
+    TRY(variables(vm).remove(vm, Bytes::create(vm, bytes)));
+    return {};
+}
+
+Status set_variable(Vm& vm, Value name, Value value) {
+    const Bytes* key = Bytes::create(vm, TRY(encode_path(vm, name)));
+    const Bytes* text = Bytes::create(vm, TRY(encode_path(vm, value)));
+    if (key->view().find('=') != std::string_view::npos) {
+        return vm.raise(ValueError, "illegal environment variable name");
+    }
+    return key->size() == 0 ? raise_os_error(vm, EINVAL) : variables(vm).set(vm, key, text);
+}
+
+// There is never a fork, so the callbacks are never due.
+Status register_at_fork(Vm& vm, Value before, Value in_child, Value in_parent) {
+    if (!before && !in_child && !in_parent) return vm.raise(TypeError, "At least one argument is required.");
+    for (const auto& [name, callback] :
+         {std::pair{"before", before}, {"after_in_child", in_child}, {"after_in_parent", in_parent}}) {
+        if (callback && !is_callable(vm, callback)) {
+            return vm.raise(TypeError, "'{}' must be callable, not {}", name, vm.type_of(callback));
+        }
+    }
+    return {};
+}
+
+void exit_at_once(Vm& vm, CInt code) { vm.host().exit(code); }
+void abort_run(Vm& vm) { end_by_signal(vm, SIGABRT); }
+
+// Zero is the caller, or its group.
+Status require_self(Vm& vm, int64_t process) {
+    if (process == 0 || process == kProcessId || process == -kProcessId) return {};
+    return raise_refusal(vm, "reach another process", false);
+}
+
+Status kill(Vm& vm, CInt process, int64_t number) {
+    TRY(require_self(vm, process));
+    TRY(import_module(vm, "_signal"));
+    return signals::send_to_self(vm, number);
+}
+
+Result<int> leader_of(Vm& vm, CInt process) {
+    TRY(require_self(vm, process));
+    return kProcessId;
+}
+
+Result<int> priority_of(Vm& vm, CInt /*which*/, CInt process) {
+    TRY(require_self(vm, process));
+    return 0;
+}
+
+List* list_groups(Vm& vm) { return List::create(vm); }
+
+Tuple* list_identities(Vm& vm) {
+    const Value user = Value::small_int(kUserId);
+    return Tuple::of(vm, user, user, user);
+}
+
+Status wait_for_child(Vm& vm, Values /*arguments*/) { return raise_os_error(vm, ECHILD); }
+
+bool has_exited(Vm& /*vm*/, CInt status) { return WIFEXITED(status); }
+bool is_signalled(Vm& /*vm*/, CInt status) { return WIFSIGNALED(status); }
+bool is_stopped(Vm& /*vm*/, CInt status) { return WIFSTOPPED(status); }
+bool is_continued(Vm& /*vm*/, CInt status) { return WIFCONTINUED(status); }
+bool has_dumped_core(Vm& /*vm*/, CInt status) { return WCOREDUMP(status) != 0; }
+int exit_status(Vm& /*vm*/, CInt status) { return WEXITSTATUS(status); }
+int ending_signal(Vm& /*vm*/, CInt status) { return WTERMSIG(status); }
+
+Result<int> to_exit_code(Vm& vm, CInt status) {
+    if (!WIFEXITED(status) && !WIFSIGNALED(status))
+        return vm.raise(ValueError, "unknown wait status: {}", status.number);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
+}
+
+constexpr Definition kFunctions[] = {
+    function<"getpid()", constant<kProcessId>>(),
+    function<"getppid()", constant<kParentId>>(),
+    function<"getuid()", constant<kUserId>>(),
+    function<"geteuid()", constant<kUserId>>(),
+    function<"getgid()", constant<kUserId>>(),
+    function<"getegid()", constant<kUserId>>(),
+    function<"times()", process_times>(),
+    function<"strerror(code, /)", describe_error>(),
+    function<"putenv(name, value, /)", set_variable>(),
+    function<"unsetenv(name, /)", remove_variable>(),
+    function<"register_at_fork(*, before=?, after_in_child=?, after_in_parent=?)", register_at_fork>(),
+    function<"_exit(status)", exit_at_once>(),
+    function<"wait(*args)", wait_for_child>(),
+    function<"waitpid(*args)", wait_for_child>(),
+    function<"WIFEXITED(status)", has_exited>(),
+    function<"WIFSIGNALED(status)", is_signalled>(),
+    function<"WIFSTOPPED(status)", is_stopped>(),
+    function<"WEXITSTATUS(status)", exit_status>(),
+    function<"WSTOPSIG(status)", exit_status>(),
+    function<"WTERMSIG(status)", ending_signal>(),
+    function<"waitstatus_to_exitcode(status)", to_exit_code>(),
+    function<"wait3(*args)", wait_for_child>(),
+    function<"wait4(*args)", wait_for_child>(),
+    function<"WIFCONTINUED(status)", is_continued>(),
+    function<"WCOREDUMP(status, /)", has_dumped_core>(),
+    function<"kill(pid, signal, /)", kill>(),
+    function<"killpg(pgid, signal, /)", kill>(),
+    function<"abort()", abort_run>(),
+    function<"getpgrp()", constant<kProcessId>>(),
+    function<"getpgid(pid)", leader_of>(),
+    function<"getsid(pid, /)", leader_of>(),
+    function<"getpriority(which, who)", priority_of>(),
+    function<"getgroups()", list_groups>(),
+    function<"getresuid()", list_identities>(),
+    function<"getresgid()", list_identities>(),
+    function<"_create_environ()", copy_variables>(),
+    function<"_clearenv()", clear_variables>(),
+};
+
+constexpr std::pair<std::string_view, int> kConstants[] = {
+    {"WNOHANG", WNOHANG},
+    {"WUNTRACED", WUNTRACED},
+    {"WCONTINUED", WCONTINUED},
+    {"PRIO_PROCESS", PRIO_PROCESS},
+    {"PRIO_PGRP", PRIO_PGRP},
+    {"PRIO_USER", PRIO_USER},
+    {"EX_OK", EX_OK},
+    {"EX_USAGE", EX_USAGE},
+    {"EX_DATAERR", EX_DATAERR},
+    {"EX_NOINPUT", EX_NOINPUT},
+    {"EX_NOUSER", EX_NOUSER},
+    {"EX_NOHOST", EX_NOHOST},
+    {"EX_UNAVAILABLE", EX_UNAVAILABLE},
+    {"EX_SOFTWARE", EX_SOFTWARE},
+    {"EX_OSERR", EX_OSERR},
+    {"EX_OSFILE", EX_OSFILE},
+    {"EX_CANTCREAT", EX_CANTCREAT},
+    {"EX_IOERR", EX_IOERR},
+    {"EX_TEMPFAIL", EX_TEMPFAIL},
+    {"EX_PROTOCOL", EX_PROTOCOL},
+    {"EX_NOPERM", EX_NOPERM},
+    {"EX_CONFIG", EX_CONFIG},
+};
+
 }  // namespace
 
 Status add_process_functions(Vm& vm, Module& module) {
     module.add_functions(vm, kFunctions);
-    module.add_class(vm, kUnameResult);
     module.add_class(vm, kTimesResult);
     for (const auto& [name, number] : kConstants) module.add(vm, name, Value::small_int(number));
-    module.add(vm, "environ", TRY(read_environment(vm)));
+    vm.state<Environment>().variables = TRY(read_environment(vm));
+    module.add(vm, "environ", copy_variables(vm));
     return {};
 }
 
@@ -177,6 +230,8 @@ Status initialize_posix(Vm& vm, Module& module) {
     posix::add_descriptor_functions(vm, module);
     posix::add_path_functions(vm, module);
     posix::add_folder_listing(vm, module);
+    posix::add_machine_functions(vm, module);
+    posix::add_refusals(vm, module);
     module.add(vm, "error", &vm.type(OSError));
     // So `os` promises no `dir_fd`: it does not hold on to a folder that is moved, which is what the library wants it
     // for.

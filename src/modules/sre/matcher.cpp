@@ -68,8 +68,10 @@ private:
 template <class Unit>
 class Matcher {
 public:
-    Matcher(Budget& budget, const Program& program, const Request& request, int64_t* registers)
+    Matcher(Budget& budget, const Program& program, const Request& request, int64_t* registers,
+            Interruption* interruption)
         : budget_(budget),
+          interruption_(interruption),
           program_(program),
           instructions_(program.instructions->data<Instruction>()),
           classes_(program.classes->data<CharacterClass>()),
@@ -408,6 +410,7 @@ private:
                 next = step(*current, position);
             } while (next != nullptr);
             if (current->op == Op::Accept && is_acceptable(position)) break;
+            if (++failure_count_ == 0 && interruption_ != nullptr && interruption_->should_stop()) return true;
             do {
                 if (stack_.empty()) return false;
                 budget_.poll();
@@ -420,6 +423,8 @@ private:
     }
 
     Budget& budget_;
+    Interruption* interruption_;
+    uint8_t failure_count_ = 0;  // it wraps around
     const Program& program_;
     const Instruction* instructions_;
     const CharacterClass* classes_;
@@ -435,18 +440,19 @@ private:
 
 template <class Unit>
 [[gnu::noinline]] bool find_in(Budget& budget, const Program& program, const Request& request, Mode mode,
-                               int64_t* registers) {
-    return Matcher<Unit>(budget, program, request, registers).find(mode, request.start);
+                               int64_t* registers, Interruption* interruption) {
+    return Matcher<Unit>(budget, program, request, registers, interruption).find(mode, request.start);
 }
 
 }  // namespace
 
-bool find_match(Budget& budget, const Program& program, const Request& request, Mode mode, int64_t* registers) {
+bool find_match(Budget& budget, const Program& program, const Request& request, Mode mode, int64_t* registers,
+                Interruption* interruption) {
     budget.poll(1 + program.register_count / 16);
     std::fill_n(registers, program.last_group_register + 1, kUnset);
-    if (request.width == 1) return find_in<uint8_t>(budget, program, request, mode, registers);
-    if (request.width == 2) return find_in<uint16_t>(budget, program, request, mode, registers);
-    return find_in<uint32_t>(budget, program, request, mode, registers);
+    if (request.width == 1) return find_in<uint8_t>(budget, program, request, mode, registers, interruption);
+    if (request.width == 2) return find_in<uint16_t>(budget, program, request, mode, registers, interruption);
+    return find_in<uint32_t>(budget, program, request, mode, registers, interruption);
 }
 
 }  // namespace fathom::regex

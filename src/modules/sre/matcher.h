@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "modules/sre/program.h"
+#include "runtime/execution/interruption.h"
 
 namespace fathom::regex {
 
@@ -19,7 +20,9 @@ struct Request {
     bool must_advance;  // an empty match at `start` does not count
 };
 
-// On success the registers, of which there are Program::register_count, hold the groups. It polls, and runs no Python.
-bool find_match(Budget& budget, const Program& program, const Request& request, Mode mode, int64_t* registers);
+// On success the registers, of which there are Program::register_count, hold the groups. It polls, and runs no Python
+// but through the interruption, which may be null. If that stops it, it returns true, and the registers mean nothing.
+bool find_match(Budget& budget, const Program& program, const Request& request, Mode mode, int64_t* registers,
+                Interruption* interruption);
 
 }  // namespace fathom::regex

@@ -7,6 +7,8 @@
 #include "runtime/containers/dict.h"
 #include "runtime/containers/list.h"
 #include "runtime/containers/tuple.h"
+#include "runtime/text/bytes.h"
+#include "runtime/text/str.h"
 
 namespace fathom::regex {
 
@@ -68,8 +70,12 @@ public:
     Search(const Search&) = delete;
     Search& operator=(const Search&) = delete;
 
-    bool find_next(Mode mode = Mode::Search) {
-        if (!find_match(vm_, pattern_.program, request_, mode, registers_)) return false;
+    Result<bool> find_next(Mode mode = Mode::Search) {
+        Interruption interruption(vm_);
+        const bool is_immutable = subject_.is<Str>() || subject_.is<Bytes>();
+        if (!find_match(vm_, pattern_.program, request_, mode, registers_, is_immutable ? &interruption : nullptr))
+            return false;
+        TRY(interruption.status());
         request_.start = registers_[1];
         request_.must_advance = registers_[0] == registers_[1];
         return true;

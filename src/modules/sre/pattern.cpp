@@ -12,7 +12,7 @@ namespace {
 template <Mode TheMode>
 Result<Value> pattern_find(Vm& vm, Pattern& self, Value subject, int64_t start, int64_t end) {
     Search search(vm, self, subject, TRY(make_request(vm, self, subject, start, end)));
-    return search.find_next(TheMode) ? Value(search.make_match()) : Value::none();
+    return TRY(search.find_next(TheMode)) ? Value(search.make_match()) : Value::none();
 }
 
 Result<List*> pattern_find_all(Vm& vm, Pattern& self, Value subject, int64_t start, int64_t end) {
@@ -21,7 +21,7 @@ Result<List*> pattern_find_all(Vm& vm, Pattern& self, Value subject, int64_t sta
         return slice_subject(vm, subject, search.span(group).is_set() ? search.span(group) : Span{0, 0});
     };
     List* found = List::create(vm);
-    while (search.find_next()) {
+    while (TRY(search.find_next())) {
         if (self.group_count <= 1) {
             found->append(vm, TRY(text_of(self.group_count)));
             continue;
@@ -37,7 +37,7 @@ Result<List*> pattern_split(Vm& vm, Pattern& self, Value subject, int64_t limit)
     Search search(vm, self, subject, TRY(make_request(vm, self, subject, 0, INT64_MAX)));
     List* parts = List::create(vm);
     int64_t position = 0;
-    for (int64_t count = 0; (limit == 0 || count < limit) && search.find_next(); ++count) {
+    for (int64_t count = 0; (limit == 0 || count < limit) && TRY(search.find_next()); ++count) {
         parts->append(vm, TRY(slice_subject(vm, subject, {position, search.span(0).begin})));
         for (size_t group = 1; group <= self.group_count; ++group) {
             const Span span = search.span(group);

@@ -29,7 +29,7 @@ Result<Value> advance(Vm& vm, Scanner& self, Mode mode) {
     Request request = TRY(make_request(vm, *self.pattern, self.subject, self.start, self.end));
     request.must_advance = self.must_advance;
     Search search(vm, *self.pattern, self.subject, request);
-    if (!search.find_next(mode)) {
+    if (!TRY(search.find_next(mode))) {
         self.subject = Value();
         return Value();
     }

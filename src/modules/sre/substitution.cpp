@@ -138,7 +138,7 @@ Result<Value> replace_matches(Vm& vm, Search& search, Value subject, Replacement
                         vm.type_of(text));
     };
     int64_t position = 0;
-    for (; (limit == 0 || count < limit) && search.find_next(); ++count, ++pieces) {
+    for (; (limit == 0 || count < limit) && TRY(search.find_next()); ++count, ++pieces) {
         const Span gap{std::exchange(position, search.span(0).end), search.span(0).begin};
         output.append(gap);
         pieces += gap.begin != gap.end ? 1 : 0;

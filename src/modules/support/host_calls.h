@@ -1,6 +1,7 @@
 // What the modules that call the Host share: paths and descriptors as arguments, and failures as exceptions.
 #pragma once
 
+#include <cerrno>
 #include <string_view>
 
 #include "runtime/host.h"
@@ -24,8 +25,25 @@ Result<int> open_descriptor(Vm& vm, std::string_view path, Value filename, int f
 // os.umask(): the permissions that new files and folders lack. The Host may withhold more.
 uint32_t& creation_mask(Vm& vm);
 
-// One Host::read() of at most `size` bytes.
+// Host::make_channel(), which makes room as open_descriptor() does. Returns the pair of descriptors.
+Result<Tuple*> open_channel(Vm& vm, bool is_two_way);
+// A number, or what the object's fileno() returns.
+Result<int> to_descriptor(Vm& vm, Value file);
+
+// Whether a read may have to wait while other threads or signal handlers run.
+bool may_wait_for_input(Vm& vm, int descriptor);
+// Does that waiting, so that the next Host::read() fails with EAGAIN only if the program does not want to block.
+Status await_input(Vm& vm, int descriptor);
+// One Host::read() of at most `size` bytes, after await_input(). Null in place of EAGAIN.
 Result<Bytes*> read_some(Vm& vm, int descriptor, size_t size);
+// For a Host::write() that has failed with EAGAIN: waits and writes, unless the program does not want to block.
+// Returns what the Host says.
+Result<int> write_when_ready(Vm& vm, int descriptor, std::string_view bytes);
+
+inline Result<int> write_waiting(Vm& vm, int descriptor, std::string_view bytes) {
+    const int result = vm.host().write(descriptor, bytes);
+    return result == -EAGAIN ? write_when_ready(vm, descriptor, bytes) : result;
+}
 
 // The result of a Host call, if it is not an error.
 template <class Number>

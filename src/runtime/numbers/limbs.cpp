@@ -5,6 +5,8 @@
 #include <cstring>
 #include <utility>
 
+#include "runtime/execution/interruption.h"
+
 namespace fathom {
 namespace {
 
@@ -87,6 +89,7 @@ void LimbArithmetic::multiply(Limb* product, Limbs left, Limbs right) const {
     if (left.size() < right.size()) std::swap(left, right);
     if (left.size() + right.size() > 4 * piece_) [[unlikely]] {
         budget_.guard_stack();
+        if (interruption_ != nullptr && interruption_->should_stop()) return clear(product, left.size() + right.size());
         const bool is_balanced = right.size() > (left.size() + 1) / 2;
         return is_balanced ? multiply_by_halves(product, left, right) : multiply_in_blocks(product, left, right);
     }

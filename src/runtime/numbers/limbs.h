@@ -16,6 +16,8 @@
 
 namespace fathom {
 
+class Interruption;
+
 using Limb = uint64_t;
 using Limbs = std::span<const Limb>;
 inline constexpr size_t kLimbBits = 64;
@@ -41,6 +43,10 @@ public:
     static constexpr size_t kPiece = size_t{1} << 15;
 
     explicit LimbArithmetic(Budget& budget, size_t piece = kPiece) : budget_(budget), piece_(piece) {}
+
+    // For multiply() alone, whose product means nothing once the interruption has said to stop.
+    LimbArithmetic(Budget& budget, Interruption& interruption)
+        : budget_(budget), piece_(kPiece), interruption_(&interruption) {}
 
     // Calls `work(begin, size)` for consecutive pieces of [0, total), for work that is linear.
     template <class Work>
@@ -83,6 +89,7 @@ private:
 
     Budget& budget_;
     size_t piece_;
+    Interruption* interruption_ = nullptr;
 };
 
 // Uninitialised limbs for work in progress, charged to the budget.

@@ -2,6 +2,7 @@
 #include <bit>
 #include <cmath>
 
+#include "runtime/execution/interruption.h"
 #include "runtime/numbers/gmp_integer.h"
 #include "runtime/numbers/integers.h"
 
@@ -47,7 +48,7 @@ uint64_t word_modular_power(uint64_t base, uint64_t exponent, uint64_t modulus) 
 }
 
 // Takes the exponent a few bits at a time, with a poll in each product.
-Integer long_modular_power(Vm& vm, Integer base, Integer exponent, Integer modulus) {
+Result<Integer> long_modular_power(Vm& vm, Integer base, Integer exponent, Integer modulus) {
     constexpr size_t kWidestWindow = 4;
     const size_t window = bit_length(exponent) > kLimbBits ? kWidestWindow : 1;
     const size_t table_size = size_t{1} << window;
@@ -60,7 +61,9 @@ Integer long_modular_power(Vm& vm, Integer base, Integer exponent, Integer modul
 
     const Magnitude bits(exponent);
     Integer result = kOne;
+    Interruption interruption(vm);
     for (size_t position = round_up(bit_length(exponent), window); position != 0; position -= window) {
+        if (interruption.should_stop()) return Raised{};
         for (size_t turn = 0; turn < window; ++turn) result = multiply_residues(result, result);
         result = multiply_residues(result, table[bits.bits_at(position - window) % table_size]);
     }
@@ -68,7 +71,7 @@ Integer long_modular_power(Vm& vm, Integer base, Integer exponent, Integer modul
 }
 
 // For 0 <= base < modulus, 1 < modulus and 0 <= exponent.
-Integer reduced_modular_power(Vm& vm, Integer base, Integer exponent, Integer modulus) {
+Result<Integer> reduced_modular_power(Vm& vm, Integer base, Integer exponent, Integer modulus) {
     const size_t size = Magnitude(modulus).size();
     if (size == 1 && exponent.value.is_small_int()) {
         return from(vm, word_modular_power(Magnitude(base)[0], Magnitude(exponent)[0], Magnitude(modulus)[0]));
@@ -83,9 +86,8 @@ Integer reduced_modular_power(Vm& vm, Integer base, Integer exponent, Integer mo
     });
 }
 
-}  // namespace
-
-Integer power(Vm& vm, Integer base, uint64_t exponent) {
+template <class Square>
+Integer power_by(Vm& vm, Integer base, uint64_t exponent, const Square& square) {
     if (exponent == 0) return kOne;
     if (is_zero(base)) return kZero;
     // Factors of two become one shift at the end, which pays only for a large result.
@@ -93,10 +95,25 @@ Integer power(Vm& vm, Integer base, uint64_t exponent) {
     base = shift_right(vm, base, twos);
     Integer result = base;
     for (uint64_t bit = std::bit_floor(exponent) >> 1; bit != 0; bit >>= 1) {
-        result = multiply(vm, result, result);
+        result = square(result);
         if ((exponent & bit) != 0) result = multiply(vm, result, base);
     }
     return shift_left(vm, result, twos * exponent);
+}
+
+// Zero once a signal handler has raised.
+Integer square_interruptibly(Vm& vm, Integer number, Interruption& interruption) {
+    if (number.value.is_small_int()) return multiply(vm, number, number);
+    const Magnitude factor(number);
+    const IntegerBuilder product(vm, 2 * factor.size());
+    LimbArithmetic(vm, interruption).multiply(product.data(), factor.limbs(), factor.limbs());
+    return interruption.status().raised() ? kZero : product.finish();
+}
+
+}  // namespace
+
+Integer power(Vm& vm, Integer base, uint64_t exponent) {
+    return power_by(vm, base, exponent, [&](Integer number) { return multiply(vm, number, number); });
 }
 
 Result<Integer> power(Vm& vm, Integer base, Integer exponent) {
@@ -106,7 +123,11 @@ Result<Integer> power(Vm& vm, Integer base, Integer exponent) {
     if (!exponent.value.is_small_int()) return vm.raise_memory_error();
     const auto count = static_cast<uint64_t>(exponent.value.as_small_int());
     TRY(vm.check_size(saturating_multiply(base_bits - 1, count) / 8));
-    return power(vm, base, count);
+    Interruption interruption(vm);
+    const Integer result =
+        power_by(vm, base, count, [&](Integer number) { return square_interruptibly(vm, number, interruption); });
+    TRY(interruption.status());
+    return result;
 }
 
 Result<Integer> modular_power(Vm& vm, Integer base, Integer exponent, Integer modulus) {
@@ -118,7 +139,7 @@ Result<Integer> modular_power(Vm& vm, Integer base, Integer exponent, Integer mo
         base = modular_inverse(vm, base, positive_modulus);
         if (!base.value) return vm.raise(ValueError, "base is not invertible for the given modulus");
     }
-    const Integer result = reduced_modular_power(vm, base, absolute(vm, exponent), positive_modulus);
+    const Integer result = TRY(reduced_modular_power(vm, base, absolute(vm, exponent), positive_modulus));
     return is_negative(modulus) && !is_zero(result) ? add(vm, result, modulus) : result;
 }
 

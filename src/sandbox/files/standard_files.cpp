@@ -39,6 +39,11 @@ public:
         return position < 0 ? -errno : position;
     }
 
+    int readiness() const override {
+        pollfd request{kStandardInput, POLLIN, 0};
+        return poll(&request, 1, 0) > 0 ? POLLIN : 0;
+    }
+
     int describe(FileStatus& status) override { return describe_descriptor(kStandardInput, status); }
     bool is_terminal() override { return isatty(kStandardInput) != 0; }
 

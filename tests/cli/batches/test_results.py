@@ -107,8 +107,8 @@ class LacksTest(BatchTest):
             "import subprocess; subprocess.run('x')": "start a process",
             "import socket; socket.socket()": "network",
             "import sys; sys.settrace(print)": "trace",
-            "import signal; signal.alarm(1)": "alarm",
-            "from ctypes import CDLL": "ctypes.CDLL",
+            "import shutil; shutil.disk_usage('.')": "disks",
+            "import ctypes; ctypes.CDLL(None)": "foreign code",
             "import sys; sys.getrefcount": "sys.getrefcount",
             "'a'.encode('shift_jis')": "Japanese",
         }

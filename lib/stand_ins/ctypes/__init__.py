@@ -1,7 +1,12 @@
-"""C's simple types as values: they wrap around and round as C's do. Nothing here reaches memory or foreign code."""
+"""C's simple types as values: they wrap around and round as C's do.
+
+Whatever would reach memory or foreign code exists, so that a test can mock it, and refuses when it is called.
+"""
 
 import _operator
 import _struct
+
+from _fathom_refusal import refusing as _refusing
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -90,9 +95,34 @@ c_int16 = c_short = _simple("c_short", "h")
 c_uint16 = c_ushort = _simple("c_ushort", "H")
 c_int32 = c_int = _simple("c_int", "i")
 c_uint32 = c_uint = _simple("c_uint", "I")
-c_int64 = c_ssize_t = c_longlong = c_long = _simple("c_long", "l")
+c_int64 = c_ssize_t = c_time_t = c_longlong = c_long = _simple("c_long", "l")
 c_uint64 = c_size_t = c_ulonglong = c_ulong = _simple("c_ulong", "L")
 
+RTLD_LOCAL, RTLD_GLOBAL, DEFAULT_MODE = 0, 256, 0
 
-def __getattr__(name: str) -> "NoReturn":
-    raise AttributeError(f"module 'ctypes' has no attribute {name!r}; Fathom has only its simple types and sizeof")
+_no_memory = _refusing("reach raw memory or foreign code", is_on_cpython=True)
+ARRAY = CFUNCTYPE = POINTER = PYFUNCTYPE = addressof = byref = cast = pointer = resize = _no_memory
+c_buffer = create_string_buffer = create_unicode_buffer = get_errno = set_errno = _no_memory
+memmove = memoryview_at = memset = string_at = wstring_at = _no_memory
+
+for _name in (
+    "Array BigEndianStructure BigEndianUnion CDLL LittleEndianStructure LittleEndianUnion PyDLL Structure Union "
+    "c_char_p c_longdouble c_void_p c_wchar_p py_object"
+).split():
+    globals()[_name] = type(_name, (), {"__init__": _no_memory, "__module__": __name__})
+
+
+class ArgumentError(Exception):
+    pass
+
+
+class LibraryLoader:
+    def __init__(self, dlltype: "Any") -> None:
+        self._dlltype = dlltype
+
+    def LoadLibrary(self, name: str) -> object:  # noqa: N802
+        return self._dlltype(name)
+
+
+cdll = LibraryLoader(globals()["CDLL"])
+pydll = LibraryLoader(globals()["PyDLL"])
