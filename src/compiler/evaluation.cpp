@@ -97,10 +97,13 @@ const Datum* combine_inexact(Arena& arena, Infix infix, const Datum& left_datum,
     if (!left || !right) return nullptr;
     const Kind kind =
         left_datum.kind == Kind::Complex || right_datum.kind == Kind::Complex ? Kind::Complex : Kind::Float;
-    if (infix == Infix::Add)
-        return inexact_datum(arena, kind, *left + *right, left_datum.imaginary + right_datum.imaginary);
-    if (infix == Infix::Sub)
-        return inexact_datum(arena, kind, *left - *right, left_datum.imaginary - right_datum.imaginary);
+    if (infix == Infix::Add || infix == Infix::Sub) {
+        // A real number has no imaginary part, and adding -0.0 changes nothing.
+        const double sign = infix == Infix::Add ? 1 : -1;
+        const double imaginary = (left_datum.kind == Kind::Complex ? left_datum.imaginary : -0.0) +
+                                 (right_datum.kind == Kind::Complex ? sign * right_datum.imaginary : -0.0);
+        return inexact_datum(arena, kind, infix == Infix::Add ? *left + *right : *left - *right, kind == Kind::Complex ? imaginary : 0);
+    }
     if (kind == Kind::Complex) return nullptr;
     if (infix == Infix::Mult) return inexact_datum(arena, kind, *left * *right);
     if (infix == Infix::Div && *right != 0) return inexact_datum(arena, kind, *left / *right);

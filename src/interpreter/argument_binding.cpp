@@ -5,6 +5,7 @@
 #include "runtime/containers/dict.h"
 #include "runtime/containers/list.h"
 #include "runtime/containers/tuple.h"
+#include "runtime/protocols/complaints.h"
 #include "runtime/text/str_builder.h"
 
 namespace fathom {
@@ -75,15 +76,16 @@ private:
         return {};
     }
 
-    Raised raise_unexpected(const Str& name) const {
+    Raised raise_unexpected(Str& name) const {
         StrBuilder misplaced(vm_);
         for (const Value parameter : names_.first(code_.positional_only_count)) {
             if (std::ranges::find(*arguments_.keyword_names, parameter) == arguments_.keyword_names->end()) continue;
             if (misplaced.size() != 0) misplaced.append(", ");
             misplaced.append(parameter.as<Str>());
         }
-        if (misplaced.size() == 0)
-            return vm_.raise(TypeError, "{}() got an unexpected keyword argument '{}'", callee(), name);
+        if (misplaced.size() == 0) {
+            return raise_unexpected_keyword(vm_, callee(), name, names_.subspan(code_.positional_only_count));
+        }
         return vm_.raise(TypeError, "{}() got some positional-only arguments passed as keyword arguments: '{}'",
                          callee(), misplaced.finish());
     }

@@ -46,6 +46,11 @@ struct VmInternals {
     AddressTable weak_references;  // from an object to its newest reference
     AddressTable containers_in_repr;
 
+    // See is_surely_reachable(). A collection clears `probed` if only native stacks lead to it.
+    static bool probe(Vm& vm, const Object& object);
+    const Object* probed = nullptr;
+    uint64_t probed_bytes = 0;
+
     Finalizables finalizables;
     WeakReference* due_callbacks = nullptr;  // linked through `next`
     bool has_user_weak_references = false;

@@ -168,7 +168,7 @@ void list_insert(Vm& vm, List& self, int64_t index, Value item) {
 
 Result<size_t> list_index(Vm& vm, List& self, Value needle, Value start, Value stop) {
     const size_t position = TRY(find_item_between(vm, self, needle, start, stop));
-    if (position == kNotFound) return vm.raise(ValueError, "{} is not in list", TRY(repr(vm, needle)));
+    if (position == kNotFound) return vm.raise(ValueError, "list.index(x): x not in list");
     return position;
 }
 
@@ -203,7 +203,7 @@ void list_reverse(Vm& vm, List& self) {
     record_stores(self.items, self.values().size_bytes());
 }
 
-Status list_sort(Vm& vm, List& self, Value key, int64_t reverse) { return sort_list(vm, self, key, reverse != 0); }
+Status list_sort(Vm& vm, List& self, Value key, bool reverse) { return sort_list(vm, self, key, reverse); }
 
 size_t list_sizeof(Vm& /*vm*/, List& self) {
     return instance_size(self) + (self.storage != nullptr ? self.storage->size * sizeof(Value) : 0);
@@ -237,7 +237,7 @@ constexpr Definition kDefinitions[] = {
     method<"pop(self, index=-1, /)", list_pop>(),
     method<"remove(self, value, /)", list_remove>(),
     method<"reverse(self, /)", list_reverse>(),
-    method<"sort(self, /, *, key=None, reverse=0)", list_sort>(),
+    method<"sort(self, /, *, key=None, reverse=False)", list_sort>(),
     generic_alias_method(),
 };
 

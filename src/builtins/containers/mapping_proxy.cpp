@@ -25,6 +25,7 @@ Result<Str*> proxy_repr(Vm& vm, MappingProxy& self) {
 }
 
 Result<Str*> proxy_str(Vm& vm, MappingProxy& self) { return to_str(vm, self.mapping); }
+Result<Hash> proxy_hash(Vm& vm, MappingProxy& self) { return hash_of(vm, self.mapping); }
 Result<Value> proxy_iter(Vm& vm, MappingProxy& self) { return get_iterator(vm, self.mapping); }
 Result<size_t> proxy_length(Vm& vm, MappingProxy& self) { return length_of(vm, self.mapping); }
 Result<bool> proxy_contains(Vm& vm, MappingProxy& self, Value key) { return contains(vm, self.mapping, key); }
@@ -40,6 +41,7 @@ Value fit_to_hand_out(Vm& vm, Value operand, Value other) {
 
 template <Comparison Which>
 Result<Value> proxy_compare(Vm& vm, MappingProxy& self, Value other) {
+    if (!is_equality(Which)) return Value::not_implemented();
     return compare(vm, Which, fit_to_hand_out(vm, &self, other), other);
 }
 
@@ -67,6 +69,7 @@ constexpr Definition kDefinitions[] = {
     constructor<"__new__(cls, /, mapping)", proxy_new>(),
     method<"__repr__(self, /)", proxy_repr>(),
     method<"__str__(self, /)", proxy_str>(),
+    method<"__hash__(self, /)", proxy_hash>(),
     FATHOM_COMPARISON_METHODS(proxy_compare),
     method<"__iter__(self, /)", proxy_iter>(),
     method<"__reversed__(self, /)", forward<"__reversed__">>(),

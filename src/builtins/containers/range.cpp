@@ -54,18 +54,22 @@ Result<Value> item_at(Vm& vm, const Range& range, Value index) {
 
 // ---- Iterators
 
+// An iterator is pickled as one over the items that are left.
+Result<Tuple*> reduce_rest(Vm& vm, Value next, Value step, Value count) {
+    Range* rest = TRY(create_range(vm, next, TRY(add(vm, next, TRY(multiply(vm, count, step)))), step));
+    return Tuple::of(vm, TRY(builtin_named(vm, "iter")), Tuple::of(vm, rest), Value::none());
+}
+
 // Over small ints.
 struct RangeIterator : RangeWalk {
     static Result<Value> next(Vm& /*vm*/, RangeIterator& self) { return self.advance(); }
     static int64_t remaining(Vm& /*vm*/, RangeIterator& self) { return self.length - self.position; }
     static Result<Tuple*> reduce(Vm& vm, RangeIterator& self) {
-        const Value stop =
-            make_int(vm, self.length == 0 ? self.start : self.start + (self.length - 1) * self.step + self.step);
-        Range* range = TRY(create_range(vm, make_int(vm, self.start), stop, make_int(vm, self.step)));
-        return Tuple::of(vm, TRY(builtin_named(vm, "iter")), Tuple::of(vm, range), make_int(vm, self.position));
+        const Value next = make_int(vm, self.start + self.position * self.step);
+        return reduce_rest(vm, next, make_int(vm, self.step), make_int(vm, remaining(vm, self)));
     }
-    static void set_state(Vm& /*vm*/, RangeIterator& self, int64_t position) {
-        self.position = std::clamp<int64_t>(position, 0, self.length);
+    static void set_state(Vm& vm, RangeIterator& self, int64_t skipped) {
+        self.position += std::clamp<int64_t>(skipped, 0, remaining(vm, self));
     }
 };
 
@@ -87,11 +91,14 @@ struct LongRangeIterator : Object {
         return subtract(vm, self.range->length, self.position);
     }
     static Result<Tuple*> reduce(Vm& vm, LongRangeIterator& self) {
-        return Tuple::of(vm, TRY(builtin_named(vm, "iter")), Tuple::of(vm, self.range), self.position);
+        return reduce_rest(vm, TRY(item_at(vm, *self.range, self.position)), self.range->step, TRY(remaining(vm, self)));
     }
-    static void set_state(Vm& vm, LongRangeIterator& self, Integer position) {
-        self.position = is_negative_int(position.value) ? kZero : position.value;
-        if (is_lower_int(vm, self.range->length, self.position)) self.position = self.range->length;
+    static Status set_state(Vm& vm, LongRangeIterator& self, Value skipped) {
+        if (!is_exact_int(skipped)) return vm.raise(TypeError, "state must be an int, not {}", qualified_type_name(vm, skipped));
+        if (is_negative_int(skipped)) return {};
+        const Value position = TRY(add(vm, self.position, skipped));
+        self.position = is_lower_int(vm, position, self.range->length) ? position : Value(self.range->length);
+        return {};
     }
 };
 
@@ -229,7 +236,7 @@ Result<size_t> range_count(Vm& vm, Range& self, Value needle) {
 Result<Value> range_index(Vm& vm, Range& self, Value needle) {
     if (is_plain_int(needle)) {
         if (const Value index = TRY(find_int(vm, self, needle))) return index;
-        return vm.raise(ValueError, "{} is not in range", TRY(repr(vm, needle)));
+        return vm.raise(ValueError, "range.index(x): x not in range");
     }
     return Value::small_int(TRY(index_in_iterator(vm, range_iter(vm, self), needle)));
 }

@@ -40,17 +40,21 @@ Result<Tuple*> slice_indices(Vm& vm, Slice& self, Integer length) {
     return Tuple::of(vm, bounds.start, bounds.stop, bounds.step);
 }
 
+Result<Hash> slice_hash(Vm& vm, Slice& self) { return hash_without_length(vm, parts_of(vm, self)->values()); }
+
 Tuple* slice_reduce(Vm& vm, Slice& self) { return Tuple::of(vm, &self.type(), parts_of(vm, self)); }
 
 constexpr Definition kDefinitions[] = {
     constructor<"__new__(cls, start, stop=?, step=?, /)", slice_new>(),
     method<"__repr__(self, /)", slice_repr>(),
     FATHOM_COMPARISON_METHODS(slice_compare),
+    method<"__hash__(self, /)", slice_hash>(),
     method<"__reduce__(self, /)", slice_reduce>(),
     method<"indices(self, length, /)", slice_indices>(),
     member<"start", &Slice::start>(),
     member<"stop", &Slice::stop>(),
     member<"step", &Slice::step>(),
+    generic_alias_method(),
 };
 
 }  // namespace

@@ -46,6 +46,14 @@ public:
         return number;
     }
 
+    // Zero if there is none.
+    Result<char> grouping() {
+        if (peek() != ',' && peek() != '_') return '\0';
+        const char32_t separator = take();
+        if (peek() == (separator == ',' ? U'_' : U',')) return vm_.raise(ValueError, "Cannot specify both ',' and '_'.");
+        return static_cast<char>(separator);
+    }
+
 private:
     Vm& vm_;
     const Str& text_;
@@ -78,15 +86,11 @@ Result<FormatSpec> parse_format_spec(Vm& vm, Str& spec, Type& for_type) {
     if (parsed.zero) parsed.fill = '0';
     if (parsed.zero && !has_alignment && !is_for_text) parsed.align = '=';
     parsed.width = static_cast<size_t>(std::max<int64_t>(TRY(reader.number()), 0));
-    if (reader.peek() == ',' || reader.peek() == '_') {
-        parsed.grouping = static_cast<char>(reader.take());
-        if (reader.peek() == (parsed.grouping == ',' ? U'_' : U',')) {
-            return vm.raise(ValueError, "Cannot specify both ',' and '_'.");
-        }
-    }
+    parsed.grouping = TRY(reader.grouping());
     if (reader.accept('.')) {
         parsed.precision = TRY(reader.number());
-        if (parsed.precision < 0) return vm.raise(ValueError, "Format specifier missing precision");
+        parsed.fraction_grouping = TRY(reader.grouping());
+        if (parsed.precision < 0 && parsed.fraction_grouping == 0) return vm.raise(ValueError, "Format specifier missing precision");
     }
     if (reader.remaining() > 1) {
         return vm.raise(ValueError, "Invalid format specifier '{}' for object of type '{}'", spec, for_type);
@@ -94,6 +98,9 @@ Result<FormatSpec> parse_format_spec(Vm& vm, Str& spec, Type& for_type) {
     parsed.type = reader.remaining() == 1 ? reader.take() : is_for_text ? 's' : 0;
     if (parsed.grouping != 0 && !allows_grouping(parsed.type, parsed.grouping)) {
         return vm.raise(ValueError, "Cannot specify '{}' with '{}'.", parsed.grouping, show_code(vm, parsed.type));
+    }
+    if (parsed.fraction_grouping != 0 && parsed.type == 'n') {
+        return vm.raise(ValueError, "Cannot specify '{}' with 'n'.", parsed.fraction_grouping);
     }
     TRY(vm.check_size(parsed.width));
     return parsed;

@@ -17,7 +17,7 @@ namespace {
 class PercentFormatter {
 public:
     PercentFormatter(Vm& vm, Str& format, Value values, bool is_for_bytes)
-        : vm_(vm), format_(format), output_(vm), single_(values), is_for_bytes_(is_for_bytes) {
+        : vm_(vm), format_(format), output_(vm), values_(values), single_(values), is_for_bytes_(is_for_bytes) {
         pending_ = values.is<Tuple>() ? values.as<Tuple>().values() : Values(&single_, 1);
         const bool is_text = values.is<Str>() || (is_for_bytes && (values.is<Bytes>() || values.is<ByteArray>()));
         if (!values.is<Tuple>() && !is_text && vm.type_of(values).special(Special::GetItem)) mapping_ = values;
@@ -29,6 +29,7 @@ public:
             while (position_ < format_.size() && format_[position_] != '%') ++position_;
             vm_.poll(1 + (position_ - begin) / 16);
             if (position_ != begin) output_.append(format_, begin, position_);
+            field_start_ = position_;
             if (!accept('%')) break;
             if (accept('%')) {
                 output_.append('%');
@@ -37,8 +38,8 @@ public:
             }
         }
         if (!pending_.empty() && !mapping_) {
-            return vm_.raise(TypeError, "not all arguments converted during {} formatting",
-                             is_for_bytes_ ? "bytes" : "string");
+            return vm_.raise(TypeError, "not all arguments converted during {} formatting (required {}, got {})",
+                             is_for_bytes_ ? "bytes" : "string", taken_count(), given_count());
         }
         return output_.finish();
     }
@@ -51,8 +52,43 @@ private:
         return true;
     }
 
+    size_t given_count() const { return values_.is<Tuple>() ? values_.as<Tuple>().size() : 1; }
+    size_t taken_count() const { return given_count() - pending_.size(); }
+
+    // These two blame the value that was taken last, and the field that is being read.
+    template <class... Pieces>
+    Raised blame_value(ExceptionId kind, std::string_view format, const Pieces&... pieces) const {
+        const Str* which = key_                  ? format_text(vm_, " {}", TRY(repr(vm_, key_)))
+                           : values_.is<Tuple>() ? format_text(vm_, " {}", taken_count())
+                                                 : vm_.empty_str;
+        return vm_.raise(kind, "format argument{}: {}", which, format_text(vm_, format, pieces...));
+    }
+    Raised blame_field(Piece complaint) const { return vm_.raise(ValueError, "{} at position {}", complaint, field_start_); }
+
+    Raised blame_type(char32_t code, std::string_view wanted, Value value) const {
+        return blame_value(TypeError, "%{} requires {}, not {}", code, wanted, qualified_type_name(vm_, value));
+    }
+
+    Raised raise_too_few() const { return vm_.raise(TypeError, "not enough arguments for format string (got {})", given_count()); }
+
+    Raised raise_unsupported(char32_t code) const {
+        if (code < 0x80 && unicode::has(code, unicode::kAlpha)) return blame_field(format_text(vm_, "unsupported format %{}", code));
+        const std::string_view padding = std::string_view("000").substr(code > 0xFFF ? 3 : code > 0xFF ? 2 : code > 0xF ? 1 : 0);
+        Str* number = format_text(vm_, "U+{}{x}", padding, uint32_t{code});
+        number = &TRY(call_method(vm_, number, vm_.name("upper"))).as<Str>();
+        const Str* shown = number;
+        if (code >= ' ' && code < 0x7F) {
+            shown = format_text(vm_, code == '\'' ? "\"{}\"" : "'{}'", code);
+        } else if (is_for_bytes_) {
+            shown = format_text(vm_, "with code 0x{}{x}", code > 0xF ? "" : "0", uint32_t{code});
+        } else if (unicode::has(code, unicode::kPrintable)) {
+            shown = format_text(vm_, "'{}' ({})", code, number);
+        }
+        return vm_.raise(ValueError, "stray % at position {} or unexpected format character {} at position {}", field_start_, shown, position_ - 1);
+    }
+
     Result<Value> next_value() {
-        if (pending_.empty()) return vm_.raise(TypeError, "not enough arguments for format string");
+        if (pending_.empty()) return raise_too_few();
         const Value value = pending_.front();
         pending_ = pending_.subspan(1);
         return value;
@@ -60,16 +96,17 @@ private:
 
     // After "%(": the value of the key becomes the only one left.
     Status select_by_key() {
-        if (!mapping_) return vm_.raise(TypeError, "format requires a mapping");
+        if (!mapping_) return vm_.raise(TypeError, "format requires a mapping, not {}", qualified_type_name(vm_, values_));
         const size_t begin = position_;
         for (size_t depth = 1; depth != 0; ++position_) {
             vm_.poll();
-            if (position_ == format_.size()) return vm_.raise(ValueError, "incomplete format key");
+            if (position_ == format_.size()) return blame_field("stray % or incomplete format key");
             if (peek() == '(') ++depth;
             if (peek() == ')') --depth;
         }
         Str* key = substring(vm_, format_, begin, position_ - 1);
-        single_ = TRY(get_item(vm_, mapping_, is_for_bytes_ ? Value(Bytes::create(vm_, key->latin1())) : Value(key)));
+        key_ = is_for_bytes_ ? Value(Bytes::create(vm_, key->latin1())) : Value(key);
+        single_ = TRY(get_item(vm_, mapping_, key_));
         pending_ = Values(&single_, 1);
         return {};
     }
@@ -92,17 +129,18 @@ private:
     Result<int64_t> read_amount(std::string_view name, int64_t most) {
         int64_t amount = 0;
         if (accept('*')) {
+            if (key_) return blame_field("* cannot be used with a parenthesised mapping key");
+            if (!values_.is<Tuple>()) return raise_too_few();
             const Value value = TRY(next_value());
-            if (!is_int(value)) return vm_.raise(TypeError, "* wants int");
+            if (!is_int(value)) return blame_value(TypeError, "* requires int, not {}", qualified_type_name(vm_, value));
             amount = TRY(to_clamped_int64(vm_, value));
             if (amount >= -most - 1 && amount <= most && exact_int(vm_, value).value.is_small_int()) return amount;
-            return vm_.raise(OverflowError, "Python int too large to convert to C {}",
-                             most == INT_MAX ? "int" : "ssize_t");
+            return blame_value(OverflowError, "too big for {}", name);
         }
         for (; peek() - '0' < 10; ++position_) {
             vm_.poll();
             const int64_t digit = peek() - '0';
-            if (amount > (most - digit) / 10) return vm_.raise(ValueError, "{} too big", name);
+            if (amount > (most - digit) / 10) return blame_field(format_text(vm_, "{} too big", name));
             amount = amount * 10 + digit;
         }
         return amount;
@@ -115,10 +153,10 @@ private:
         if (width < 0) spec.align = '<';
         spec.width = static_cast<size_t>(width < 0 ? -width : width);
         if (accept('.')) {
-            spec.precision = std::max<int64_t>(TRY(read_amount(is_for_bytes_ ? "prec" : "precision", INT_MAX)), 0);
+            spec.precision = std::max<int64_t>(TRY(read_amount("precision", INT_MAX)), 0);
         }
         if (peek() == 'h' || peek() == 'l' || peek() == 'L') ++position_;
-        if (position_ == format_.size()) return vm_.raise(ValueError, "incomplete format");
+        if (position_ == format_.size()) return blame_field("stray %");
         spec.type = format_[position_++];
         TRY(vm_.check_size(spec.width));
         return spec;
@@ -135,7 +173,11 @@ private:
                 return {};
             }
         }
-        if (accept('(')) TRY(select_by_key());
+        if (accept('(')) {
+            TRY(select_by_key());
+        } else if (key_) {
+            return blame_field("format requires a parenthesised mapping key");
+        }
         const FormatSpec spec = TRY(read_spec());
         const Value value = TRY(next_value());
         switch (spec.type) {
@@ -178,8 +220,7 @@ private:
             const Result<Integer> whole = number.raised() ? Raised{} : to_integer(vm_, number.value());
             if (!whole.raised() || !vm_.catch_pending(TypeError)) return whole;
         }
-        return vm_.raise(TypeError, "%{} format: {} is required, not {}", is_for_bytes_ && type == 'i' ? U'd' : type,
-                         truncates ? "a real number" : "an integer", given);
+        return blame_type(type, truncates ? "a real number" : "an integer", value);
     }
 
     Status format_integer(Value value, const FormatSpec& given) {
@@ -198,21 +239,23 @@ private:
     Status format_real(Value value, const FormatSpec& spec) {
         const Result<double> number = to_double(vm_, value);
         if (!number.raised()) return append_formatted_double(vm_, output_, number.value(), for_number(spec));
-        if (!is_for_bytes_) return Raised{};
-        vm_.take_pending();
-        return vm_.raise(TypeError, "float argument required, not {}", vm_.type_of(value));
+        return vm_.catch_pending(TypeError) ? blame_type(spec.type, "a real number", value) : Raised{};
     }
 
     Result<char32_t> to_character(Value value) {
-        const bool is_text = is_for_bytes_ ? value.is<Bytes>() || value.is<ByteArray>() : value.is<Str>();
-        if (is_text && Text::of(value).size == 1) return Text::of(value)[0];
-        if (is_text || !has_index(vm_, value)) {
-            return vm_.raise(TypeError, is_for_bytes_ ? "%c requires an integer in range(256) or a single byte"
-                                                      : "%c requires int or char");
+        const char* wanted = is_for_bytes_ ? "an integer in range(256) or a single byte" : "an integer or a unicode character";
+        if (is_for_bytes_ ? value.is<Bytes>() || value.is<ByteArray>() : value.is<Str>()) {
+            const Text text = Text::of(value);
+            if (text.size == 1) return text[0];
+            return blame_value(TypeError, "%c requires {}, not a {} of length {}", wanted,
+                               text.is_str() ? "string" : value.is<Bytes>() ? "bytes object" : "bytearray object", text.size);
         }
-        const int64_t code = TRY(to_clamped_int64(vm_, value));
+        if (!has_index(vm_, value)) return blame_type('c', wanted, value);
+        const Result<int64_t> converted = to_clamped_int64(vm_, value);
+        if (converted.raised() && !is_for_bytes_ && vm_.catch_pending(TypeError)) return blame_type('c', wanted, value);
+        const int64_t code = TRY(converted);
         if (code < 0 || code > (is_for_bytes_ ? 0xFF : unicode::kLargestCodePoint)) {
-            return vm_.raise(OverflowError, "%c arg not in range({})", is_for_bytes_ ? "256" : "0x110000");
+            return blame_value(OverflowError, "%c argument not in range({})", is_for_bytes_ ? "256" : "0x110000");
         }
         return static_cast<char32_t>(code);
     }
@@ -220,8 +263,7 @@ private:
     Result<Str*> bytes_as_text(Value value) {
         if (const Bytes* bytes = TRY(call_bytes_method(vm_, value))) return str_from_units(vm_, bytes->view());
         if (has_buffer(value)) return str_from_units(vm_, TRY(gather_bytes(vm_, value)));
-        return vm_.raise(TypeError, "%b requires a bytes-like object, or an object that implements __bytes__, not '{}'",
-                         vm_.type_of(value));
+        return blame_type('b', "a bytes-like object, or an object that implements __bytes__", value);
     }
 
     Result<Str*> to_text(Value value, char32_t type) {
@@ -229,15 +271,16 @@ private:
         if (type == 'r') return repr(vm_, value);
         if (is_for_bytes_ && (type == 's' || type == 'b')) return bytes_as_text(value);
         if (type == 's') return value.is_exactly<Str>() ? &value.as<Str>() : to_str(vm_, value);
-        const bool is_shown = is_for_bytes_ || (type >= 0x1F && type <= '~');
-        return vm_.raise(ValueError, "unsupported format character '{}' (0x{x}) at index {}", is_shown ? type : U'?',
-                         uint32_t{type}, position_ - 1);
+        return raise_unsupported(type);
     }
 
     Vm& vm_;
     Str& format_;
     size_t position_ = 0;
     StrBuilder output_;
+    size_t field_start_ = 0;
+    Value values_;
+    Value key_;  // the latest in parentheses; empty if there has been none
     Value single_;   // a value that came without a tuple
     Value mapping_;  // empty unless the values could be one
     Values pending_;
@@ -248,7 +291,7 @@ private:
 
 Result<Value> percent_format(Vm& vm, Value format, Value values) {
     if (format.is<Str>()) return PercentFormatter(vm, format.as<Str>(), values, false).run();
-    const Str* result = TRY(PercentFormatter(vm, *str_from_units(vm, Text::of(format)), values, true).run());
+    const Str* result = TRY(without_resizing(vm, *format.as_object(), [&] { return PercentFormatter(vm, *str_from_units(vm, Text::of(format)), values, true).run(); }));
     if (format.is<Bytes>()) return Bytes::create(vm, result->latin1());
     return ByteArray::create(vm, result->latin1());
 }

@@ -63,11 +63,11 @@ Str* quote_str(Vm& vm, Str& text) {
     return builder.finish();
 }
 
-void append_bytes_literal(Vm& vm, StrBuilder& builder, std::string_view bytes, bool always_escapes_single_quote) {
+void append_bytes_literal(Vm& vm, StrBuilder& builder, std::string_view bytes) {
     const char32_t quote = choose_quote(bytes);
     builder.append('b');
     builder.append(quote);
-    append_all_escaped(vm, builder, bytes, quote == '\'' || always_escapes_single_quote, false);
+    append_all_escaped(vm, builder, bytes, quote == '\'', false);
     builder.append(quote);
 }
 

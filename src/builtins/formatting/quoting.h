@@ -9,8 +9,8 @@
 namespace fathom {
 
 Str* quote_str(Vm& vm, Str& text);
-// b'...'. A bytearray's repr escapes a single quote even between double ones.
-void append_bytes_literal(Vm& vm, StrBuilder& builder, std::string_view bytes, bool always_escapes_single_quote);
+// b'...'
+void append_bytes_literal(Vm& vm, StrBuilder& builder, std::string_view bytes);
 constexpr bool needs_no_escape(char32_t character) { return character >= ' ' && character <= '~' && character != '\\'; }
 // One character, with a backslash escape if it is not printable ASCII, or is a backslash. Returns the end of what it
 // wrote, which is at most kLongestEscape long.

@@ -8,9 +8,8 @@
 #include "runtime/containers/set.h"
 #include "runtime/containers/slice.h"
 #include "runtime/protocols/iteration.h"
+#include "builtins/functions/summation.h"
 #include "runtime/sorting/ordering.h"
-#include "runtime/text/bytes.h"
-#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {
@@ -93,7 +92,7 @@ template <Comparison Better>
     if (arguments.empty()) return vm.raise(TypeError, "{} expected at least 1 argument, got 0", name);
     if (arguments.size() == 1) {
         const Value best = TRY(best_item<Better>(vm, arguments[0], key));
-        if (!best && !fallback) return vm.raise(ValueError, "{}() arg is an empty sequence", name);
+        if (!best && !fallback) return vm.raise(ValueError, "{}() iterable argument is empty", name);
         return best ? best : fallback;
     }
     if (fallback) {
@@ -116,43 +115,10 @@ template <Comparison Better>
     return extremum_slowly<Better>(vm, arguments, key, fallback);
 }
 
-// ---- sorted and sum
-
-Result<List*> builtin_sorted(Vm& vm, Value iterable, Value key, int64_t reverse) {
+Result<List*> builtin_sorted(Vm& vm, Value iterable, Value key, bool reverse) {
     List* list = TRY(to_list(vm, iterable));
-    TRY(sort_list(vm, *list, key, reverse != 0));
+    TRY(sort_list(vm, *list, key, reverse));
     return list;
-}
-
-Result<Value> builtin_sum(Vm& vm, Value iterable, Value total) {
-    Iteration items = TRY(iterate(vm, iterable));
-    if (total.is<Str>()) return vm.raise(TypeError, "sum() can't sum strings [use ''.join(seq) instead]");
-    if (total.is<Bytes>()) return vm.raise(TypeError, "sum() can't sum bytes [use b''.join(seq) instead]");
-    if (total.is<ByteArray>()) return vm.raise(TypeError, "sum() can't sum bytearray [use b''.join(seq) instead]");
-    // While the total is a small int or a float, it is kept unboxed.
-    for (Value item;; total = TRY(binary_operation(vm, BinaryOperator::Add, total, item))) {
-        if (total.is_immediate_float()) {
-            double real = total.as_immediate_float();
-            item = TRY(items.next_refused(vm, [&real](Value each) {
-                if (each.is_immediate_float()) real += each.as_immediate_float();
-                return each.is_immediate_float();
-            }));
-            total = make_float(vm, real);
-        } else if (total.is_small_int()) {
-            int64_t whole = total.as_small_int();
-            item = TRY(items.next_refused(vm, [&whole](Value each) {
-                if (!each.is_small_int() && !each.is_bool()) return false;
-                const int64_t addend = each.is_small_int() ? each.as_small_int() : each.as_bool() ? 1 : 0;
-                if (!Value::fits_small_int(whole + addend)) return false;
-                whole += addend;
-                return true;
-            }));
-            total = Value::small_int(whole);
-        } else {
-            item = TRY(items.next(vm));
-        }
-        if (!item) return total;
-    }
 }
 
 constexpr Definition kFunctions[] = {
@@ -162,7 +128,7 @@ constexpr Definition kFunctions[] = {
     function<"next(iterator, default=?, /)", builtin_next>(),
     function<"max(*args, key=None, default=?)", extremum<Comparison::Greater>>(),
     function<"min(*args, key=None, default=?)", extremum<Comparison::Less>>(),
-    function<"sorted(iterable, /, *, key=None, reverse=0)", builtin_sorted>(),
+    function<"sorted(iterable, /, *, key=None, reverse=False)", builtin_sorted>(),
     function<"sum(iterable, /, start=0)", builtin_sum>(),
 };
 

@@ -10,6 +10,7 @@
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/text/bytes.h"
+#include "runtime/containers/frozen_dict.h"
 #include "runtime/text/str.h"
 
 namespace fathom {
@@ -89,12 +90,17 @@ Result<Value> evaluate(Vm& vm, Value source, Value globals, Value locals, Compil
     const std::string_view function = mode == CompileMode::Eval ? "eval" : "exec";
     if (Dict* substitute = globals.is_none() ? substitute_for_frame(vm) : nullptr) globals = substitute;
     if (source.is<Code>()) TRY(check_code_may_run(vm, source.as<Code>()));
-    Dict* names = globals.is_none() ? current_globals(vm) : &globals.as<Dict>();
+    Dict* names = globals.is_none() ? current_globals(vm) : entries_of_any_dict(globals);
     if (names == nullptr)
         return vm.raise(TypeError, "{} must be given globals and locals when called without a frame", function);
     if (locals.is_none()) locals = globals.is_none() ? TRY(current_locals(vm)) : globals;
     Str& builtins = vm.name("__builtins__");
-    if (!names->get(builtins)) {
+    if (globals.is<FrozenDict>()) {
+        if (!names->get(builtins)) return vm.raise(TypeError, "cannot assign __builtins__ to frozendict globals");
+        // A function shows its globals as a dict, so they must not be the frozendict's own entries.
+        names = names->copy(vm);
+        names->is_frozen = true;
+    } else if (!names->get(builtins)) {
         const Code* caller = vm.execution.frame->code;
         names->set(vm, builtins, caller != nullptr ? caller->builtins.get() : vm.builtins);
     }
@@ -113,9 +119,9 @@ Result<Value> evaluate(Vm& vm, Value source, Value globals, Value locals, Compil
 
 Result<Value> builtin_eval(Vm& vm, Value source, Value globals, Value locals) {
     if (!locals.is_none() && !is_subscriptable(vm, locals)) return vm.raise(TypeError, "locals must be a mapping");
-    if (!globals.is_none() && !globals.is<Dict>()) {
-        if (!is_subscriptable(vm, globals)) return vm.raise(TypeError, "globals must be a dict");
-        return vm.raise(TypeError, "{}", "globals must be a real dict; try eval(expr, {}, mapping)");
+    if (!globals.is_none() && entries_of_any_dict(globals) == nullptr) {
+        if (!is_subscriptable(vm, globals)) return vm.raise(TypeError, "globals must be a dict or a frozendict");
+        return vm.raise(TypeError, "{}", "globals must be a real dict or a frozendict; try eval(expr, {}, mapping)");
     }
     if (source.is<Code>() && source.as<Code>().free_count > 0) {
         return vm.raise(TypeError, "code object passed to eval() may not contain free variables");
@@ -137,8 +143,8 @@ Result<Tuple*> checked_closure(Vm& vm, Value source, Value closure) {
 }
 
 Status builtin_exec(Vm& vm, Value source, Value globals, Value locals, Value closure) {
-    if (!globals.is_none() && !globals.is<Dict>()) {
-        return vm.raise(TypeError, "exec() globals must be a dict, not {}", vm.type_of(globals));
+    if (!globals.is_none() && entries_of_any_dict(globals) == nullptr) {
+        return vm.raise(TypeError, "exec() globals must be a dict or a frozendict, not {}", qualified_type_name(vm, globals));
     }
     if (!locals.is_none() && !is_subscriptable(vm, locals)) {
         return vm.raise(TypeError, "locals must be a mapping or None, not {}", vm.type_of(locals));
@@ -150,8 +156,8 @@ Status builtin_exec(Vm& vm, Value source, Value globals, Value locals, Value clo
 constexpr Definition kFunctions[] = {
     function<"compile(source, filename, mode, flags=0, dont_inherit=False, optimize=-1, *, _feature_version=-1)",
              builtin_compile>(),
-    function<"eval(source, globals=None, locals=None, /)", builtin_eval>(),
-    function<"exec(source, globals=None, locals=None, /, *, closure=None)", builtin_exec>(),
+    function<"eval(source, /, globals=None, locals=None)", builtin_eval>(),
+    function<"exec(source, /, globals=None, locals=None, *, closure=None)", builtin_exec>(),
 };
 
 }  // namespace

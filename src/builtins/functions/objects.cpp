@@ -8,6 +8,8 @@
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/protocols/iteration.h"
+#include "runtime/protocols/complaints.h"
+#include "runtime/containers/frozen_dict.h"
 #include "runtime/types/descriptor.h"
 
 namespace fathom {
@@ -37,6 +39,7 @@ Result<size_t> builtin_len(Vm& vm, Value container) {
 Result<Value> builtin_globals(Vm& vm) {
     if (Dict* substitute = substitute_for_frame(vm)) return substitute;
     Dict* globals = current_globals(vm);
+    if (globals != nullptr && globals->is_frozen) return FrozenDict::create(vm, *globals->copy(vm));
     return globals != nullptr ? Result<Value>(globals) : vm.raise(SystemError, "globals(): no current frame");
 }
 
@@ -65,7 +68,7 @@ Result<Value> builtin_aiter(Vm& vm, Value iterable) {
     if (!method) return vm.raise(TypeError, "'{}' object is not an async iterable", vm.type_of(iterable));
     const Value iterator = TRY(call_unbound(vm, method, iterable));
     if (find_in_type(vm, vm.type_of(iterator), vm.name("__anext__"))) return iterator;
-    return vm.raise(TypeError, "aiter() returned not an async iterator of type '{}'", vm.type_of(iterator));
+    return raise_wrong_result(vm, iterable, "__aiter__", "an async iterator", iterator);
 }
 
 // The rarely used built-ins are in lib/internal/_interactive.py.
@@ -89,7 +92,7 @@ Result<Value> builtin_breakpoint(Vm& vm, Values positional, Keywords keywords) {
 constexpr Definition kFunctions[] = {
     function<"__build_class__(*args, metaclass=?, **kwargs)", build_class>(),
     function<"aiter(async_iterable, /)", builtin_aiter>(),
-    function<"anext(aiterator, default=?, /)", builtin_anext>(),
+    function<"anext(async_iterator, default=?, /)", builtin_anext>(),
     function<"breakpoint(*args, **kws)", builtin_breakpoint>(),
     function<"callable(obj, /)", is_callable>(),
     function<"delattr(obj, name, /)", builtin_delattr>(),

@@ -58,7 +58,7 @@ constexpr Definition kEnumerateDefinitions[] = {
     generic_alias_method(),
 };
 
-// ---- zip
+// ---- zip and map, which advance several iterators in step
 
 struct Zip : Object {
     Field<Tuple> iterators;
@@ -75,17 +75,17 @@ Result<Zip*> zip_new(Vm& vm, Type& type, Values iterables, bool is_strict) {
     return self;
 }
 
-Raised raise_uneven(Vm& vm, size_t index, const char* relation) {
-    return vm.raise(ValueError, "zip() argument {} is {} than argument{}{}", index + 1, relation,
+Raised raise_uneven(Vm& vm, const Zip& self, size_t index, const char* relation) {
+    return vm.raise(ValueError, "{}() argument {} is {} than argument{}{}", self.shape()->native->name, index + 1, relation,
                     index == 1 ? " " : "s 1-", index);
 }
 
 // The iterator at `index` has run out.
 Result<Value> finish_zip(Vm& vm, const Zip& self, size_t index) {
     if (!self.is_strict) return Value();
-    if (index > 0) return raise_uneven(vm, index, "shorter");
+    if (index > 0) return raise_uneven(vm, self, index, "shorter");
     for (index = 1; index < self.iterators->size(); ++index) {
-        if (TRY(next_item(vm, (*self.iterators)[index]))) return raise_uneven(vm, index, "longer");
+        if (TRY(next_item(vm, (*self.iterators)[index]))) return raise_uneven(vm, self, index, "longer");
     }
     return Value();
 }
@@ -130,19 +130,17 @@ constexpr Definition kZipDefinitions[] = {
     method<"__setstate__(self, state, /)", zip_set_state>(),
 };
 
-// ---- map
-
-struct Map : Object {
+struct Map : Zip {
     Slot function;
-    Field<Tuple> iterators;
 
     void trace(Tracer& trace) const { trace(function, iterators); }
 };
 
-Result<Map*> map_new(Vm& vm, Type& type, Values arguments) {
+Result<Map*> map_new(Vm& vm, Type& type, Values arguments, bool is_strict) {
     if (arguments.size() < 2) return vm.raise(TypeError, "map() must have at least two arguments.");
     Tuple* iterators = TRY(iterators_over(vm, arguments.subspan(1)));
     auto* self = vm.make<Map>(type);
+    self->is_strict = is_strict;
     self->function = arguments[0];
     self->iterators = iterators;
     return self;
@@ -150,27 +148,29 @@ Result<Map*> map_new(Vm& vm, Type& type, Values arguments) {
 
 Result<Value> map_next(Vm& vm, Map& self) {
     const Tuple& iterators = *self.iterators;
-    if (iterators.size() == 1) {
+    if (iterators.size() == 1 && !self.is_strict) {
         const Value item = TRY(relay_item(vm, iterators[0]));
         return item ? call(vm, self.function, item) : item;
     }
     const ArgumentBuffer items(vm, iterators.size());
     for (size_t index = 0; index < iterators.size(); ++index) {
-        items[index] = TRY(relay_item(vm, iterators[index]));
-        if (!items[index]) return Value();
+        items[index] = TRY(next_for_zip(vm, self, iterators[index]));
+        if (!items[index]) return finish_zip(vm, self, index);
     }
     return call_with(vm, self.function, Arguments{items.data(), iterators.size()});
 }
 
 Tuple* map_reduce(Vm& vm, Map& self) {
-    return Tuple::of(vm, &self.type(), prepend(vm, self.function, self.iterators->values()));
+    Tuple* arguments = prepend(vm, self.function, self.iterators->values());
+    return self.is_strict ? Tuple::of(vm, &self.type(), arguments, Value::boolean(true)) : Tuple::of(vm, &self.type(), arguments);
 }
 
 constexpr Definition kMapDefinitions[] = {
-    constructor<"__new__(cls, /, *args)", map_new>(),
+    constructor<"__new__(cls, /, *args, strict=False)", map_new>(),
     iter_self_method(),
     next_method<map_next>(),
     method<"__reduce__(self, /)", map_reduce>(),
+    method<"__setstate__(self, state, /)", zip_set_state>(),
 };
 
 // ---- filter

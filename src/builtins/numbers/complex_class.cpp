@@ -10,6 +10,7 @@
 #include "runtime/numbers/conversions.h"
 #include "runtime/numbers/floats.h"
 #include "runtime/numbers/integers.h"
+#include "runtime/hooks.h"
 #include "runtime/numbers/scanning.h"
 
 namespace fathom {
@@ -45,63 +46,86 @@ Result<ComplexNumber> parse_literal(Vm& vm, Str& source) {
     return vm.raise(ValueError, "complex() arg is a malformed string");
 }
 
-bool is_number(Vm& vm, Value value) {
-    return value.is<Complex>() || vm.type_of(value).special(Special::Float) || has_index(vm, value);
-}
+bool is_real(Vm& vm, Value value) { return vm.type_of(value).special(Special::Float) || has_index(vm, value); }
 
 Result<ComplexNumber> convert_part(Vm& vm, Value value) {
     if (value.is<Complex>()) return complex_value(value.as<Complex>());
     ComplexNumber number;
-    if (TRY(convert_to_float(vm, value, number.real))) return number;
-    return vm.raise(TypeError, "must be real number, not {}", vm.type_of(value));
+    TRY(convert_to_float(vm, value, number.real));
+    return number;
 }
 
-// first + second * 1j, without adding zeros that would lose the sign of a part.
-Result<ComplexNumber> combine_arguments(Vm& vm, Value first, Value second) {
-    if (first.is<Str>()) {
-        if (second) return vm.raise(TypeError, "complex() can't take second arg if first is a string");
-        return parse_literal(vm, first.as<Str>());
-    }
-    if (second && second.is<Str>()) return vm.raise(TypeError, "complex() second arg can't be a string");
-    if (const Value converted = TRY(call_complex_method(vm, first))) first = converted;
-    if (!is_number(vm, first)) {
-        return vm.raise(TypeError, "complex() first argument must be a string or a number, not '{}'",
-                        vm.type_of(first));
-    }
-    if (second && !is_number(vm, second)) {
-        return vm.raise(TypeError, "complex() second argument must be a number, not '{}'", vm.type_of(second));
-    }
-    const ComplexNumber real = TRY(convert_part(vm, first));
-    if (!second) return real;
-    const ComplexNumber imaginary = TRY(convert_part(vm, second));
-    return ComplexNumber{second.is<Complex>() ? real.real - imaginary.imaginary : real.real,
-                         first.is<Complex>() ? imaginary.real + real.imaginary : imaginary.real};
+// complex(source)
+Result<ComplexNumber> convert_whole(Vm& vm, Value source) {
+    if (source.is<Str>()) return parse_literal(vm, source.as<Str>());
+    if (const Value converted = TRY(call_complex_method(vm, source))) return convert_part(vm, converted);
+    if (is_real(vm, source)) return to_complex(vm, source);
+    return vm.raise(TypeError, "complex() argument must be a string or a number, not {}", qualified_type_name(vm, source));
 }
 
-Result<Value> complex_new(Vm& vm, Type& type, Value first, Value second) {
-    if (type.is_native && !second && &vm.type_of(first) == &type) return first;
-    const ComplexNumber number = TRY(combine_arguments(vm, first, second));
+Str& describe_unreal(Vm& vm, std::string_view parameter, Value value) {
+    return *format_text(vm, "complex() argument '{}' must be a real number, not {}", parameter, qualified_type_name(vm, value));
+}
+
+// real + imaginary * 1j, without adding zeros that would lose the sign of a part. `imaginary` may be empty.
+Result<ComplexNumber> combine_parts(Vm& vm, Value real, Value imaginary) {
+    const Value converted = TRY(call_complex_method(vm, real));
+    if (!converted && !is_real(vm, real)) return vm.raise(TypeError, "{}", describe_unreal(vm, "real", real));
+    if (imaginary && !imaginary.is<Complex>() && !is_real(vm, imaginary)) {
+        return vm.raise(TypeError, "{}", describe_unreal(vm, "imag", imaginary));
+    }
+    if (converted && !is_real(vm, real)) TRY(warn(vm, DeprecationWarning, describe_unreal(vm, "real", real)));
+    const ComplexNumber first = TRY(convert_part(vm, converted ? converted : real));
+    if (!imaginary) return first;
+    if (imaginary.is<Complex>()) TRY(warn(vm, DeprecationWarning, describe_unreal(vm, "imag", imaginary)));
+    const ComplexNumber second = TRY(convert_part(vm, imaginary));
+    return ComplexNumber{imaginary.is<Complex>() ? first.real - second.imaginary : first.real,
+                         converted ? second.real + first.imaginary : second.real};
+}
+
+Value create_instance(Vm& vm, Type& type, ComplexNumber number) {
     auto* instance = vm.make<Complex>(type);
     instance->real = number.real;
     instance->imaginary = number.imaginary;
     return instance;
 }
 
+Result<Value> complex_from_parts(Vm& vm, Type& type, Value real, Value imaginary) {
+    return create_instance(vm, type, TRY(combine_parts(vm, real, imaginary)));
+}
+
+Result<Value> complex_from_whole(Vm& vm, Type& type, Value source) {
+    if (type.is_native && &vm.type_of(source) == &type) return source;
+    return create_instance(vm, type, TRY(convert_whole(vm, source)));
+}
+
+// A lone argument means one thing by position, and another by name.
+consteval Definition complex_constructor() {
+    Definition definition = constructor<"__new__(cls, /, real=0, imag=?)", complex_from_parts>();
+    definition.entry = [](Vm& vm, NativeFunction& callee, const Value* values, size_t count, Tuple* keyword_names) {
+        constexpr NativeEntry kFromWhole = constructor<"__new__(cls, source, /)", complex_from_whole>().entry;
+        constexpr NativeEntry kFromParts = constructor<"__new__(cls, /, real=0, imag=?)", complex_from_parts>().entry;
+        return (count == 2 && keyword_names == nullptr ? kFromWhole : kFromParts)(vm, callee, values, count, keyword_names);
+    };
+    return definition;
+}
+
+Result<Value> complex_from_number(Vm& vm, Type& type, Value number) {
+    if (&vm.type_of(number) != &vm.type<Complex>()) number = make_complex(vm, TRY(to_complex(vm, number)));
+    return type.is_native ? number : call(vm, &type, number);
+}
+
 // ---- Operators
 
 [[gnu::always_inline]] inline Result<Value> operate(Vm& vm, BinaryOperator operation, bool is_reflected,
                                                     ComplexNumber self, Value other) {
-    ComplexNumber operand;
     if (other.is<Complex>()) {
-        operand = complex_value(other.as<Complex>());
-    } else if (is_float(other)) {
-        operand.real = float_value(other);
-    } else if (is_int(other)) {
-        operand.real = TRY(integer_to_double(vm, exact_int(vm, other)));
-    } else {
-        return Value::not_implemented();
+        const ComplexNumber operand = complex_value(other.as<Complex>());
+        return complex_operation(vm, operation, is_reflected ? operand : self, is_reflected ? self : operand);
     }
-    return complex_operation(vm, operation, is_reflected ? operand : self, is_reflected ? self : operand);
+    if (!is_float(other) && !is_int(other)) return Value::not_implemented();
+    const double real = is_float(other) ? float_value(other) : TRY(integer_to_double(vm, exact_int(vm, other)));
+    return mixed_operation(vm, operation, self, real, is_reflected);
 }
 
 template <BinaryOperator Operation, bool IsReflected>
@@ -176,7 +200,7 @@ Result<Str*> complex_format(Vm& vm, Complex& self, Str& specification) {
 }
 
 constexpr Definition kDefinitions[] = {
-    constructor<"__new__(cls, /, real=0, imag=?)", complex_new>(),
+    complex_constructor(),
     FATHOM_OPERATOR_METHODS("add", Add, complex_operator),
     FATHOM_OPERATOR_METHODS("sub", Subtract, complex_operator),
     FATHOM_OPERATOR_METHODS("mul", Multiply, complex_operator),
@@ -194,6 +218,7 @@ constexpr Definition kDefinitions[] = {
     method<"__format__(self, format_spec, /)", complex_format>(),
     method<"__getnewargs__(self, /)", complex_new_arguments>(),
     method<"conjugate(self, /)", complex_conjugate>(),
+    class_method<"from_number(cls, number, /)", complex_from_number>(),
     member<"real", &Complex::real>(),
     member<"imag", &Complex::imaginary>(),
 };

@@ -48,6 +48,11 @@ Result<Value> float_from_hexadecimal(Vm& vm, Type& type, Value text) {
     return type.is_native ? number : call(vm, &type, number);
 }
 
+Result<Value> float_from_number(Vm& vm, Type& type, Value number) {
+    if (!is_exact_float(number)) number = make_float(vm, TRY(to_double(vm, number)));
+    return type.is_native ? number : call(vm, &type, number);
+}
+
 // ---- Operators
 
 Result<Value> operate(Vm& vm, BinaryOperator operation, bool is_reflected, double self, Value other) {
@@ -183,6 +188,7 @@ constexpr Definition kDefinitions[] = {
     method<"conjugate(self, /)", float_itself>(),
     method<"is_integer(self, /)", float_is_integer>(),
     method<"hex(self, /)", double_to_hexadecimal>(),
+    class_method<"from_number(cls, number, /)", float_from_number>(),
     class_method<"fromhex(cls, string, /)", float_from_hexadecimal>(),
     property<"real", float_itself>(),
     property<"imag", float_zero>(),

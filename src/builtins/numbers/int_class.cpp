@@ -30,13 +30,6 @@ Result<Value> parse_literal(Vm& vm, Value source, int base) {
                     substring(vm, quoted, 0, std::min(quoted.size(), kLongestQuote)));
 }
 
-Result<Value> convert_through_trunc(Vm& vm, Value method) {
-    TRY(warn(vm, DeprecationWarning, vm.name("The delegation of int() to __trunc__ is deprecated.")));
-    const Value result = TRY(call(vm, method));
-    if (has_index(vm, result)) return TRY(to_integer(vm, result)).value;
-    return vm.raise(TypeError, "__trunc__ returned non-Integral (type {})", vm.type_of(result));
-}
-
 Result<Value> convert_to_int(Vm& vm, Value source) {
     if (is_exact_int(source)) return source;
     if (source.is_exactly<Str>()) return parse_literal(vm, source, 10);
@@ -44,12 +37,9 @@ Result<Value> convert_to_int(Vm& vm, Value source) {
     if (source.is_bool()) return exact_int(vm, source).value;
     if (const Value method = vm.type_of(source).special(Special::Int)) {
         const Value result = TRY(call_unbound(vm, method, source));
-        return TRY(accept_integer_result(vm, vm.name("__int__"), result)).value;
+        return TRY(accept_integer_result(vm, source, "__int__", result)).value;
     }
     if (has_index(vm, source)) return TRY(to_integer(vm, source)).value;
-    if (const Value method = TRY(find_special(vm, source, vm.name("__trunc__")))) {
-        return convert_through_trunc(vm, method);
-    }
     if (source.is<Str>() || has_buffer(source)) return parse_literal(vm, source, 10);
     return vm.raise(TypeError, "int() argument must be a string, a bytes-like object or a real number, not '{}'",
                     vm.type_of(source));
@@ -112,6 +102,7 @@ Integer int_itself(Vm& /*vm*/, Integer self) { return self; }
 Integer int_zero(Vm& /*vm*/, Value /*self*/) { return integers::kZero; }
 Integer int_one(Vm& /*vm*/, Value /*self*/) { return integers::kOne; }
 bool int_bool(Vm& /*vm*/, Integer self) { return !integers::is_zero(self); }
+bool int_is_integer(Vm& /*vm*/, Value /*self*/) { return true; }
 size_t int_bit_length(Vm& /*vm*/, Integer self) { return integers::bit_length(self); }
 Result<Str*> int_repr(Vm& vm, Integer self) { return integer_to_str(vm, self); }
 Tuple* int_new_arguments(Vm& vm, Integer self) { return Tuple::of(vm, self.value); }
@@ -137,7 +128,7 @@ Result<Str*> int_format(Vm& vm, Value self, Str& specification) {
 }
 
 Result<Integer> int_round(Vm& vm, Integer self, Value digits) {
-    if (!digits) return self;
+    if (digits.is_none()) return self;
     const Integer places = integers::negate(vm, TRY(to_integer(vm, digits)));
     if (sign_of(places) <= 0) return self;
     if (compare_integers(places, {Value::small_int(integers::bit_length(self))}) > 0) return integers::kZero;
@@ -152,13 +143,14 @@ Result<bool> is_little_endian(Vm& vm, const Str& byte_order) {
 
 Result<Bytes*> int_to_bytes(Vm& vm, Integer self, int64_t length, Str& byte_order, bool is_signed) {
     const bool is_little = TRY(is_little_endian(vm, byte_order));
-    if (length < 0) return vm.raise(ValueError, "length argument must be non-negative");
+    if (length < 0) return vm.raise(ValueError, "length cannot be negative");
     TRY(vm.check_size(length));
     if (integers::is_negative(self) && !is_signed) {
         return vm.raise(OverflowError, "can't convert negative int to unsigned");
     }
     Bytes* bytes = Bytes::allocate(vm, length);
-    if (integers::to_bytes(vm, self, {bytes->data(), bytes->size()}, is_little, is_signed)) return bytes;
+    const bool has_room = length != 0 || integers::is_zero(self);
+    if (has_room && integers::to_bytes(vm, self, {bytes->data(), bytes->size()}, is_little, is_signed)) return bytes;
     return vm.raise(OverflowError, "int too big to convert");
 }
 
@@ -210,7 +202,7 @@ constexpr Definition kIntDefinitions[] = {
     method<"__trunc__(self, /)", int_itself>(),
     method<"__floor__(self, /)", int_itself>(),
     method<"__ceil__(self, /)", int_itself>(),
-    method<"__round__(self, ndigits=?, /)", int_round>(),
+    method<"__round__(self, ndigits=None, /)", int_round>(),
     method<"__hash__(self, /)", int_hash>(),
     method<"__repr__(self, /)", int_repr>(),
     method<"__format__(self, format_spec, /)", int_format>(),
@@ -220,6 +212,7 @@ constexpr Definition kIntDefinitions[] = {
     method<"bit_count(self, /)", integers::bit_count>(),
     method<"bit_length(self, /)", int_bit_length>(),
     method<"conjugate(self, /)", int_itself>(),
+    method<"is_integer(self, /)", int_is_integer>(),
     method<"to_bytes(self, /, length=1, byteorder='big', *, signed=False)", int_to_bytes>(),
     class_method<"from_bytes(cls, /, bytes, byteorder='big', *, signed=False)", int_from_bytes>(),
     property<"real", int_itself>(),
@@ -239,10 +232,16 @@ Result<Value> bool_operator(Vm& vm, Integer self, Value other) {
     return other.is_bool() ? Value::boolean(result.as_small_int() != 0) : result;
 }
 
+Result<Integer> bool_invert(Vm& vm, Integer self) {
+    TRY(warn(vm, DeprecationWarning,
+             vm.name("Bitwise inversion '~' on bool is deprecated and will be removed in Python 3.16. This returns the bitwise inversion of the underlying int object and is usually not what you expect from negating a bool. Use the 'not' operator for boolean negation or ~int(x) if you really want the bitwise inversion of the underlying int.")));
+    return integers::invert(vm, self);
+}
+
 constexpr Definition kBoolDefinitions[] = {
-    constructor<"__new__(cls, x=False, /)", bool_new>(),   method<"__repr__(self, /)", bool_repr>(),
+    constructor<"__new__(cls, object=False, /)", bool_new>(),   method<"__repr__(self, /)", bool_repr>(),
     FATHOM_OPERATOR_METHODS("and", BitAnd, bool_operator), FATHOM_OPERATOR_METHODS("or", BitOr, bool_operator),
-    FATHOM_OPERATOR_METHODS("xor", BitXor, bool_operator),
+    FATHOM_OPERATOR_METHODS("xor", BitXor, bool_operator), method<"__invert__(self, /)", bool_invert>(),
 };
 
 }  // namespace

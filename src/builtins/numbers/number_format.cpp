@@ -39,13 +39,19 @@ struct NumberParts {
     // What goes between groups of whole digits, if anything does.
     char separator = 0;
     size_t group_size = 3;
+    char fraction_separator = 0;
 
     size_t size_of_digits() const {
         const size_t count = leading_zeros + whole.size();
         return separator == 0 || count == 0 ? count : count + (count - 1) / group_size;
     }
+    // With its point.
+    size_t size_of_fraction() const {
+        const size_t count = fraction.size() + trailing_zeros;
+        return fraction_separator == 0 || count < 2 ? count : count + (count - 2) / 3;
+    }
     size_t size() const {
-        return (sign != 0 ? 1 : 0) + prefix.size() + size_of_digits() + fraction.size() + trailing_zeros +
+        return (sign != 0 ? 1 : 0) + prefix.size() + size_of_digits() + size_of_fraction() +
                exponent.size() + (unit != 0 ? 1 : 0);
     }
 
@@ -66,8 +72,16 @@ struct NumberParts {
                 output.append(separator);
             }
         }
-        append_text(output, fraction);
-        append_copies(output, '0', trailing_zeros);
+        if (fraction_separator == 0) {
+            append_text(output, fraction);
+            append_copies(output, '0', trailing_zeros);
+        } else {
+            for (size_t index = 0; index < fraction.size() + trailing_zeros; ++index) {
+                vm.poll();
+                if (index > 1 && index % 3 == 1) output.append(fraction_separator);
+                output.append(index < fraction.size() ? fraction[index] : '0');
+            }
+        }
         append_text(output, exponent);
         if (unit != 0) output.append(unit);
     }
@@ -141,7 +155,8 @@ NumberParts parts_of(double number, const FloatText& text, const FormatSpec& spe
             .trailing_zeros = text.zeros(),
             .exponent = text.exponent(),
             .unit = unit,
-            .separator = spec.grouping};
+            .separator = spec.grouping,
+            .fraction_separator = spec.fraction_grouping};
 }
 
 }  // namespace

@@ -44,11 +44,11 @@ Result<Value> builtin_round(Vm& vm, Value number, Value digits) {
 }
 
 constexpr Definition kFunctions[] = {
-    function<"abs(x, /)", builtin_abs>(),
-    function<"bin(number, /)", with_prefix<'b'>>(),
+    function<"abs(number, /)", builtin_abs>(),
+    function<"bin(integer, /)", with_prefix<'b'>>(),
     function<"divmod(x, y, /)", builtin_divmod>(),
-    function<"hex(number, /)", with_prefix<'x'>>(),
-    function<"oct(number, /)", with_prefix<'o'>>(),
+    function<"hex(integer, /)", with_prefix<'x'>>(),
+    function<"oct(integer, /)", with_prefix<'o'>>(),
     function<"pow(base, exp, mod=None)", builtin_pow>(),
     function<"round(number, ndigits=None)", builtin_round>(),
 };

@@ -56,23 +56,37 @@ Status property_init(Vm& vm, Property& self, Value getter, Value setter, Value d
     self.docstring = docstring;
     self.name = Value();
     self.has_getters_docstring = false;
-    if (!docstring.is_none() || !self.getter) return {};
-    const Value inherited = TRY(find_attribute(vm, getter, vm.name("__doc__")));
-    if (!inherited) return {};
-    self.has_getters_docstring = true;
+    if (docstring.is_none() && self.getter) {
+        docstring = TRY(find_attribute(vm, getter, vm.name("__doc__"))).or_none();
+        self.has_getters_docstring = !docstring.is_none();
+    }
+    self.docstring = self.type().is_native ? docstring : Value();
     // A subclass has a `__doc__` of its own, which would hide the member.
-    if (!self.type().is_native) return set_attribute(vm, &self, vm.name("__doc__"), inherited);
-    self.docstring = inherited;
-    return {};
+    if (self.type().is_native || !set_attribute(vm, &self, vm.name("__doc__"), docstring).raised()) return {};
+    return !self.has_getters_docstring && vm.catch_pending(AttributeError) ? Status() : Raised{};
 }
+
+// Empty if it has none.
+Result<Value> find_property_name(Vm& vm, const Property& self) {
+    return self.name || !self.getter ? Value(self.name) : find_attribute(vm, self.getter, vm.name("__name__"));
+}
+
+Result<Value> get_property_name(Vm& vm, Property& self) {
+    if (const Value name = TRY(find_property_name(vm, self))) return name;
+    return vm.raise(AttributeError, "'property' object has no attribute '__name__'");
+}
+
+void set_property_name(Vm& /*vm*/, Property& self, Value name) { self.name = name; }
 
 Raised raise_missing_function(Vm& vm, const Property& self, Value instance, std::string_view role) {
+    const Value name = TRY(find_property_name(vm, self));
     const Str* owner = TRY(repr(vm, vm.type_of(instance).qualified_name));
-    if (!self.name) return vm.raise(AttributeError, "property of {} object has no {}", owner, role);
-    return vm.raise(AttributeError, "property {} of {} object has no {}", TRY(repr(vm, self.name)), owner, role);
+    if (!name) return vm.raise(AttributeError, "property of {} object has no {}", owner, role);
+    return vm.raise(AttributeError, "property {} of {} object has no {}", TRY(repr(vm, name)), owner, role);
 }
 
-Result<Value> property_get(Vm& vm, Property& self, Value instance, Value /*owner*/) {
+Result<Value> property_get(Vm& vm, Property& self, Value instance, Value owner) {
+    if (instance.is_none() && owner.is_none()) return vm.raise(TypeError, "__get__(None, None) is invalid");
     if (instance.is_none()) return &self;
     return self.getter ? call(vm, self.getter, instance) : raise_missing_function(vm, self, instance, "getter");
 }
@@ -99,7 +113,13 @@ Result<Value> property_with(Vm& vm, Property& self, Value function) {
     return copy;
 }
 
-void property_set_name(Vm& /*vm*/, Property& self, Value /*owner*/, Value name) { self.name = name; }
+Status property_set_name(Vm& vm, Property& self, Values arguments) {
+    if (arguments.size() != 2) {
+        return vm.raise(TypeError, "__set_name__() takes 2 positional arguments but {} were given", arguments.size());
+    }
+    self.name = arguments[1];
+    return {};
+}
 
 Result<bool> property_is_abstract(Vm& vm, Property& self) {
     return TRY(is_abstract(vm, self.getter)) || TRY(is_abstract(vm, self.setter)) || TRY(is_abstract(vm, self.deleter));
@@ -111,11 +131,12 @@ constexpr Definition kPropertyDefinitions[] = {
     method<"__get__(self, instance, owner=None, /)", property_get>(),
     method<"__set__(self, instance, value, /)", property_set>(),
     method<"__delete__(self, instance, /)", property_delete>(),
-    method<"__set_name__(self, owner, name, /)", property_set_name>(),
+    method<"__set_name__(self, /, *args)", property_set_name>(),
     method<"getter(self, function, /)", property_with<0>>(),
     method<"setter(self, function, /)", property_with<1>>(),
     method<"deleter(self, function, /)", property_with<2>>(),
     property<"__isabstractmethod__", property_is_abstract>(),
+    property<"__name__", get_property_name, set_property_name>(),
     member<"fget", &Property::getter>(),
     member<"fset", &Property::setter>(),
     member<"fdel", &Property::deleter>(),
@@ -125,11 +146,18 @@ constexpr Definition kPropertyDefinitions[] = {
 // ---- staticmethod and classmethod
 
 Status wrapper_init(Vm& vm, FunctionWrapper& self, Value function) {
+    if (self.function == function) return {};
     self.function = function;
     for (Str* name : {&vm.name("__module__"), &vm.name("__name__"), &vm.name("__qualname__"), &vm.name("__doc__")}) {
         if (const Value value = TRY(find_attribute(vm, function, *name))) TRY(set_attribute(vm, &self, *name, value));
     }
     return {};
+}
+
+Result<Value> wrapper_new(Vm& vm, Type& type, Value function) {
+    auto* self = vm.make<FunctionWrapper>(type);
+    TRY(wrapper_init(vm, *self, function));
+    return self;
 }
 
 Result<Value> wrapped_function(Vm& vm, FunctionWrapper& self) {
@@ -178,7 +206,7 @@ Result<Value> class_method_get(Vm& vm, FunctionWrapper& self, Value instance, Va
 }
 
 constexpr Definition kWrapperDefinitions[] = {
-    blank_constructor(),
+    constructor<"__new__(cls, function, /)", wrapper_new>(),
     method<"__init__(self, function, /)", wrapper_init>(),
     method<"__repr__(self, /)", wrapper_repr>(),
     property<"__isabstractmethod__", wrapper_is_abstract>(),

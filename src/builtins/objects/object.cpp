@@ -97,7 +97,7 @@ Status object_init_subclass(Vm& vm, Type& type, Keywords keywords) {
     return vm.raise(TypeError, "{}.__init_subclass__() takes no keyword arguments", type.qualified_name);
 }
 
-Value object_subclass_hook(Vm& /*vm*/, Type& /*type*/, Values /*arguments*/) { return Value::not_implemented(); }
+Value object_subclass_hook(Vm& /*vm*/, Type& /*type*/, Value /*subclass*/) { return Value::not_implemented(); }
 
 Type* get_class(Vm& vm, Value self) { return &vm.type_of(self); }
 
@@ -141,7 +141,7 @@ constexpr Definition kObjectDefinitions[] = {
     method<"__reduce_ex__(self, protocol, /)", object_reduce_with_protocol>(),
     method<"__getstate__(self, /)", object_get_state>(),
     class_method<"__init_subclass__(cls, /, **kwargs)", object_init_subclass>(),
-    class_method<"__subclasshook__(cls, /, *args)", object_subclass_hook>(),
+    class_method<"__subclasshook__(cls, subclass, /)", object_subclass_hook>(),
     property<"__class__", get_class, set_class>(),
 };
 
@@ -158,12 +158,11 @@ Str* singleton_name(Vm& vm, Value self) {
                                        : &vm.name("Ellipsis");
 }
 
-bool singleton_truth(Vm& /*vm*/, Value self) { return !self.is_none(); }
-
 constexpr Definition kNoneDefinitions[] = {
     constructor<"__new__(cls, /, *args, **kwargs)", singleton_new<Value::none().word()>>(),
     method<"__repr__(self, /)", singleton_name>(),
-    method<"__bool__(self, /)", singleton_truth>(),
+    method<"__bool__(self, /)", is_true>(),
+    method<"__hash__(self, /)", hash_of>(),
 };
 
 template <uint64_t Word>
@@ -172,13 +171,15 @@ constexpr Definition kSingletonDefinitions[] = {
     method<"__repr__(self, /)", singleton_name>(),
     method<"__reduce__(self, /)", singleton_name>(),
 };
+constexpr Definition kRefusedTruth[] = {method<"__bool__(self, /)", is_true>()};
+constexpr auto kNotImplementedDefinitions = join_definitions(kSingletonDefinitions<Value::not_implemented().word()>, kRefusedTruth);
 
 }  // namespace
 
 constinit const ClassSpec Instance::kClass = describe_class<Instance>("object", kObjectDefinitions, kSubclassable);
 constinit const ClassSpec kNoneClass = describe_class<Object>("NoneType", kNoneDefinitions);
 constinit const ClassSpec kNotImplementedClass =
-    describe_class<Object>("NotImplementedType", kSingletonDefinitions<Value::not_implemented().word()>);
+    describe_class<Object>("NotImplementedType", kNotImplementedDefinitions);
 constinit const ClassSpec kEllipsisClass =
     describe_class<Object>("ellipsis", kSingletonDefinitions<Value::ellipsis().word()>);
 

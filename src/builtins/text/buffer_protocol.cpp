@@ -6,6 +6,7 @@
 #include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
 #include "runtime/text/str.h"
+#include "runtime/protocols/complaints.h"
 #include "runtime/types/hierarchy.h"
 
 namespace fathom {
@@ -37,10 +38,11 @@ void give_back(Vm& vm, ClassLoan& loan) {
     loan.owner = Value();
     loan.held->release(vm);
     const Value hook = release_hook(vm, owner);
+    if (loan.lent->exporter == owner) loan.lent->is_restricted = true;
     if (hook && call_unbound(vm, hook, owner, loan.lent).raised()) {
         report_unraisable(vm, {}, format_text(vm, "in __release_buffer__ of {}", vm.type_of(owner))->latin1());
     }
-    if (loan.lent->exporter == owner) loan.lent->release(vm);
+    if (loan.lent->is_restricted) loan.lent->release(vm);
 }
 
 constexpr Definition kLoanMethods[] = {method<"__del__(self, /)", give_back>()};
@@ -49,10 +51,7 @@ constinit const ClassSpec ClassLoan::kClass = describe_class<ClassLoan>("_buffer
 Result<MemoryView*> call_buffer_method(Vm& vm, Value owner, int64_t flags) {
     const Value method = vm.type_of(owner).special(Special::Buffer);
     const Value lent = TRY(call_unbound(vm, method, owner, Value::small_int(flags)));
-    if (!lent.is<MemoryView>()) {
-        return vm.raise(TypeError, "{}.__buffer__() must return a memoryview, not {}", qualified_type_name(vm, owner),
-                        qualified_type_name(vm, lent));
-    }
+    if (!lent.is<MemoryView>()) return raise_wrong_result(vm, owner, "__buffer__", "a memoryview", lent);
     TRY(lent.as<MemoryView>().check_usable(vm));
     return &lent.as<MemoryView>();
 }
@@ -64,15 +63,7 @@ Result<MemoryView*> native_buffer(Vm& vm, Value self, Value given_flags) {
     constexpr int64_t kWrite = 0x200;
     if (flags == kRead || flags == kWrite) return vm.raise(SystemError, "bad argument to internal function");
     MemoryView* view = TRY(MemoryView::of_native(vm, self));
-    const bool is_view = self.is<MemoryView>();
-    if ((flags & kWritableBuffer) != 0 && !view->is_writable) {
-        return vm.raise(BufferError,
-                        is_view ? "memoryview: underlying buffer is not writable" : "Object is not writable.");
-    }
-    constexpr int64_t kWithStrides = 0x18;
-    if ((flags & kWithStrides) != kWithStrides && !view->is_c_contiguous()) {
-        return vm.raise(BufferError, "memoryview: underlying buffer is not C-contiguous");
-    }
+    TRY(view->check_flags(vm, flags, self.is<MemoryView>()));
     return view;
 }
 
@@ -97,13 +88,23 @@ void add_buffer_methods(Vm& vm, Type& type) {
     if (type.native != &Bytes::kClass) add_definition(vm, type, kReleaseMethod);
 }
 
+Status MemoryView::check_flags(Vm& vm, int64_t flags, bool is_of_view) const {
+    if ((flags & kWritableBuffer) != 0 && !is_writable) {
+        return vm.raise(BufferError, is_of_view ? "memoryview: underlying buffer is not writable" : "Object is not writable.");
+    }
+    constexpr int64_t kWithStrides = 0x18;
+    if ((flags & kWithStrides) == kWithStrides || is_c_contiguous()) return {};
+    return vm.raise(BufferError, "memoryview: underlying buffer is not C-contiguous");
+}
+
 Result<MemoryView*> MemoryView::of(Vm& vm, Value source, int64_t flags) {
     if (!has_buffer(source)) {
         return vm.raise(TypeError, "memoryview: a bytes-like object is required, not '{}'", vm.type_of(source));
     }
     const bool is_native = has_native_buffer(source);
-    if (is_native && !release_hook(vm, source)) return of_native(vm, source);
     MemoryView* lent = TRY(is_native ? of_native(vm, source) : call_buffer_method(vm, source, flags));
+    if (!source.is<MemoryView>()) TRY(lent->check_flags(vm, flags, !is_native));
+    if (is_native && !release_hook(vm, source)) return lent;
     MemoryView* held = lent->derive(vm, lent->dimension_count);
     MemoryView* view = lent->derive(vm, lent->dimension_count);
     auto* class_loan = vm.make<ClassLoan>();

@@ -19,6 +19,7 @@ Status splice(Vm& vm, ByteArray& self, size_t begin, size_t end, std::string_vie
     replacement = self.apart_from(vm, replacement);
     const size_t tail = self.size() - end;
     const size_t new_size = begin + replacement.size() + tail;
+    if (new_size != self.size()) TRY(self.exports.check(vm));
     if (begin == 0 && new_size < self.size()) {
         // Shrinking at the front moves no bytes, so that an array can serve as a queue.
         self.bytes += self.size() - new_size;
@@ -36,6 +37,7 @@ Status splice(Vm& vm, ByteArray& self, size_t begin, size_t end, std::string_vie
 
 Status erase_selection(Vm& vm, ByteArray& self, const Selection& selection) {
     if (selection.count == 0) return {};
+    TRY(self.exports.check(vm));
     const size_t first = selection[selection.step > 0 ? 0 : selection.count - 1];
     const auto stride = static_cast<size_t>(std::abs(selection.step));
     vm.poll(selection.count + self.size() / 64);
@@ -93,7 +95,27 @@ Status bytearray_delete(Vm& vm, ByteArray& self, Value key) { return bytearray_a
 
 Status bytearray_clear(Vm& vm, ByteArray& self) { return self.resize(vm, 0); }
 
+Status bytearray_resize(Vm& vm, ByteArray& self, int64_t size) {
+    if (size < 0) return vm.raise(ValueError, "Can only resize to positive sizes, got {}", size);
+    return self.resize(vm, static_cast<size_t>(size));
+}
+
+Result<Bytes*> bytearray_take_bytes(Vm& vm, ByteArray& self, Value amount) {
+    if (!amount.is_none() && !has_index(vm, amount)) return vm.raise(TypeError, "n must be an integer or None");
+    const int64_t given = amount.is_none() ? static_cast<int64_t>(self.size()) : TRY(to_int64(vm, amount, IndexError));
+    const size_t count = wrap_index(given, self.size());
+    if (count > self.size()) {
+        return vm.raise(IndexError, "can't take {} bytes outside size {}", static_cast<int64_t>(count), self.size());
+    }
+    TRY(self.exports.check(vm));
+    // Never the storage itself: a method that is under way may still be writing there.
+    Bytes* taken = Bytes::create(vm, self.view().substr(0, count));
+    TRY(count == self.size() ? self.resize(vm, 0) : splice(vm, self, 0, count, {}));
+    return taken;
+}
+
 Status bytearray_initialize(Vm& vm, ByteArray& self, Value source, OptionalStr encoding, OptionalStr errors) {
+    TRY(self.exports.check(vm));
     TRY(bytearray_clear(vm, self));
     if (source && source.is_small_int() && source.as_small_int() >= 0 && encoding.text == nullptr &&
         errors.text == nullptr) {
@@ -109,6 +131,7 @@ Status bytearray_append(Vm& vm, ByteArray& self, Value item) {
 
 Status bytearray_extend(Vm& vm, ByteArray& self, Value items) {
     if (has_buffer(items)) return self.append(vm, TRY(buffer_of(vm, items)).view());
+    if (items.is<Str>() && !items.as<Str>().empty()) return vm.raise(TypeError, "expected iterable of integers; got: 'str'");
     if (!is_iterable(vm, items)) return vm.raise(TypeError, "can't extend bytearray with {}", vm.type_of(items));
     return self.append(vm, TRY(collect_bytes(vm, Kind::ByteArray, items)));
 }
@@ -191,7 +214,7 @@ Str* bytearray_repr(Vm& vm, ByteArray& self) {
     StrBuilder builder(vm);
     builder.append(*self.type().name);
     builder.append('(');
-    append_bytes_literal(vm, builder, self.view(), true);
+    append_bytes_literal(vm, builder, self.view());
     builder.append(')');
     return builder.finish();
 }
@@ -212,11 +235,11 @@ size_t bytearray_allocation(Vm& /*vm*/, ByteArray& self) {
     return self.storage == nullptr ? 0 : self.storage->size + 1;
 }
 
-size_t bytearray_size_of(Vm& vm, ByteArray& self) { return 56 + bytearray_allocation(vm, self); }
+size_t bytearray_size_of(Vm& vm, ByteArray& self) { return 64 + bytearray_allocation(vm, self); }
 
 Result<Buffer> bytearray_buffer(Vm& /*vm*/, Object& object) {
     auto& self = static_cast<ByteArray&>(object);
-    return Buffer{self.data(), self.size(), true};
+    return Buffer{self.data(), self.size(), true, 'B', 1, &self.exports};
 }
 
 constexpr Definition kMethods[] = {
@@ -241,7 +264,9 @@ constexpr Definition kMethods[] = {
     method<"take_bytes(self, n=None, /)", bytearray_take_bytes>(),
     method<"pop(self, index=-1, /)", bytearray_pop>(),
     method<"remove(self, value, /)", bytearray_remove>(),
+    method<"resize(self, size, /)", bytearray_resize>(),
     method<"reverse(self, /)", bytearray_reverse>(),
+    method<"take_bytes(self, n=None, /)", bytearray_take_bytes>(),
 };
 
 }  // namespace

@@ -38,7 +38,7 @@ uint32_t bytes_hash(Vm& vm, Bytes& self) {
 
 Str* bytes_repr(Vm& vm, Bytes& self) {
     StrBuilder builder(vm);
-    append_bytes_literal(vm, builder, self.view(), false);
+    append_bytes_literal(vm, builder, self.view());
     return builder.finish();
 }
 

@@ -6,6 +6,7 @@
 #include "builtins/text/translation.h"
 #include "runtime/protocols/iteration.h"
 #include "runtime/text/bytes_builder.h"
+#include "runtime/protocols/complaints.h"
 #include "runtime/text/hex_digits.h"
 
 namespace fathom {
@@ -20,15 +21,25 @@ Result<char32_t> to_separator(Vm& vm, Value separator) {
     return text[0];
 }
 
-Result<Value> bytes_from_hexadecimal(Vm& vm, Type& type, Str& text) {
-    const auto reject = [&vm](size_t position) {
-        return vm.raise(ValueError, "non-hexadecimal number found in fromhex() arg at position {}", position);
-    };
+Raised reject_digit(Vm& vm, size_t position) {
+    return vm.raise(ValueError, "non-hexadecimal number found in fromhex() arg at position {}", position);
+}
+
+Result<std::string_view> hexadecimal_text(Vm& vm, Value source) {
+    if (has_buffer(source)) return TRY(buffer_of(vm, source)).view();
+    if (!source.is<Str>()) {
+        return vm.raise(TypeError, "fromhex() argument must be str or bytes-like, not {}", qualified_type_name(vm, source));
+    }
+    const Str& text = source.as<Str>();
     for (size_t position = 0; !text.is_ascii; ++position) {
         vm.poll();
-        if (text[position] >= 0x80) return reject(position);
+        if (text[position] >= 0x80) return reject_digit(vm, position);
     }
-    const std::string_view digits = text.latin1();
+    return text.latin1();
+}
+
+Result<Value> bytes_from_hexadecimal(Vm& vm, Type& type, Value source) {
+    const std::string_view digits = TRY(hexadecimal_text(vm, source));
     BytesBuilder builder(vm);
     uint8_t* const first = builder.extend(digits.size() / 2);
     uint8_t* target = first;
@@ -36,9 +47,10 @@ Result<Value> bytes_from_hexadecimal(Vm& vm, Type& type, Str& text) {
         if (position % 256 < 2) vm.poll(16);
         const int high = hex_digit_value(digits[position]);
         if (high < 0 && (digits[position] == ' ' || digits[position] - 9U < 5)) continue;
-        if (high < 0) return reject(position);
-        const int low = ++position < digits.size() ? hex_digit_value(digits[position]) : -1;
-        if (low < 0) return reject(position);
+        if (high < 0) return reject_digit(vm, position);
+        if (++position == digits.size()) return vm.raise(ValueError, "fromhex() arg must contain an even number of hexadecimal digits");
+        const int low = hex_digit_value(digits[position]);
+        if (low < 0) return reject_digit(vm, position);
         *target++ = static_cast<uint8_t>(high * 16 + low);
     }
     builder.truncate(static_cast<size_t>(target - first));
@@ -48,7 +60,7 @@ Result<Value> bytes_from_hexadecimal(Vm& vm, Type& type, Str& text) {
 }
 
 Result<Str*> bytes_hexadecimal(Vm& vm, Text self, Value separator, int64_t group_size) {
-    return to_hexadecimal(vm, self.bytes(), separator, group_size);
+    return without_resizing(vm, *self.owner, [&] { return to_hexadecimal(vm, self.bytes(), separator, group_size); });
 }
 
 Result<Str*> bytes_decode(Vm& vm, Text self, OptionalStr encoding, OptionalStr errors) {
@@ -95,7 +107,7 @@ Result<Bytes*> call_bytes_method(Vm& vm, Value value) {
     if (!method) return nullptr;
     const Value result = TRY(call(vm, method));
     if (result.is<Bytes>()) return &result.as<Bytes>();
-    return vm.raise(TypeError, "__bytes__ returned non-bytes (type {})", vm.type_of(result));
+    return raise_wrong_result(vm, value, "__bytes__", "a bytes", result);
 }
 
 Result<std::string_view> collect_bytes(Vm& vm, Kind kind, Value iterable) {

@@ -6,6 +6,7 @@
 #include "runtime/numbers/numbers.h"
 #include "runtime/protocols/protocols.h"
 #include "runtime/text/units.h"
+#include "runtime/numbers/conversions.h"
 #include "runtime/types/type.h"
 
 namespace fathom {
@@ -26,7 +27,9 @@ bool is_dense(Iterator first, Iterator last, size_t item_size) {
 }
 
 Raised reject_item(Vm& vm, const MemoryView& view, ExceptionId kind) {
-    return vm.raise(kind, "memoryview: invalid {} for format '{}'", kind == TypeError ? "type" : "value", view.code);
+    std::string_view format = view.format->latin1();
+    if (format.starts_with('@')) format.remove_prefix(1);
+    return vm.raise(kind, "memoryview: invalid {} for format '{}'", kind == TypeError ? "type" : "value", format);
 }
 
 // Rewords the error of a conversion.
@@ -55,6 +58,23 @@ Result<int64_t> pack_integer(Vm& vm, const MemoryView& view, Value value) {
     return static_cast<int64_t>(number);
 }
 
+Result<int64_t> pack_word(Vm& vm, const MemoryView& view, Value value) {
+    if (view.code == '?') return TRY(is_true(vm, value)) ? 1 : 0;
+    if (view.code == 'c') {
+        if (!value.is<Bytes>()) return reject_item(vm, view, TypeError);
+        if (value.as<Bytes>().size() != 1) return reject_item(vm, view, ValueError);
+        return value.as<Bytes>().data()[0];
+    }
+    if (view.code != 'f' && view.code != 'd' && view.code != 'e') return pack_integer(vm, view, value);
+    const Result<double> number = to_double(vm, value);
+    if (number.raised()) return reject_conversion(vm, view);
+    if (view.code == 'd') return std::bit_cast<int64_t>(number.value());
+    if (view.code == 'f') return std::bit_cast<uint32_t>(static_cast<float>(number.value()));
+    const uint16_t bits = floats::to_half(number.value());
+    if (std::isinf(floats::from_half(bits)) && !std::isinf(number.value())) return reject_item(vm, view, ValueError);
+    return bits;
+}
+
 }  // namespace
 
 size_t MemoryView::item_count() const {
@@ -76,6 +96,11 @@ bool MemoryView::is_fortran_contiguous() const {
 
 Status MemoryView::check_usable(Vm& vm) const {
     return exporter ? Status() : vm.raise(ValueError, "operation forbidden on released memoryview object");
+}
+
+Status MemoryView::check_shareable(Vm& vm) const {
+    TRY(check_usable(vm));
+    return is_restricted ? vm.raise(ValueError, "cannot create new view on restricted memoryview") : Status();
 }
 
 Result<uint8_t*> MemoryView::locate(Vm& vm) const {
@@ -139,13 +164,13 @@ Result<MemoryView*> MemoryView::of_native(Vm& vm, Value source) {
     const bool is_forwarder = vm.type_of(source).native->buffer == ViewForwarder::buffer;
     if (is_forwarder && source.as<ViewForwarder>().view != nullptr) source = source.as<ViewForwarder>().view;
     if (const MemoryView* other = source.try_as<MemoryView>()) {
-        TRY(other->check_usable(vm));
+        TRY(other->check_shareable(vm));
         return other->derive(vm, other->dimension_count);
     }
     const Buffer buffer = TRY(native_buffer_of(vm, source));
     auto* view = vm.make<MemoryView>();
     view->exporter = source;
-    view->format = Str::from_character(vm, static_cast<char32_t>(buffer.format));
+    view->format = buffer.format == 'F' ? &vm.name("Zf") : buffer.format == 'D' ? &vm.name("Zd") : Str::from_character(vm, static_cast<char32_t>(buffer.format));
     view->item_size = buffer.item_size;
     view->code = buffer.format;
     view->is_writable = buffer.is_writable;
@@ -172,7 +197,7 @@ uint8_t size_of_item(char code) {
     static constexpr auto kSizes = [] {
         std::array<uint8_t, 256> sizes{};
         uint8_t size = 1;
-        for (const std::string_view codes : {"cbB?", "hH", "iIf", "lLqQnNdP"}) {
+        for (const std::string_view codes : {"cbB?", "hHe", "iIf", "lLqQnNdPF", "D"}) {
             for (const uint8_t each : codes) sizes[each] = size;
             size *= 2;
         }
@@ -188,6 +213,9 @@ Result<Value> unpack_item(Vm& vm, const MemoryView& view, const uint8_t* item) {
         case '?': return Value::boolean(*item != 0);
         case 'f': return make_float(vm, load_unaligned<float>(item));
         case 'd': return make_float(vm, load_unaligned<double>(item));
+        case 'e': return make_float(vm, floats::from_half(load_unaligned<uint16_t>(item)));
+        case 'F': return make_complex(vm, load_unaligned<float>(item), load_unaligned<float>(item + sizeof(float)));
+        case 'D': return make_complex(vm, load_unaligned<double>(item), load_unaligned<double>(item + sizeof(double)));
         default: break;
     }
     if (size_of_item(view.code) == 0) return reject_format(vm, view);
@@ -200,19 +228,24 @@ Result<Value> unpack_item(Vm& vm, const MemoryView& view, const uint8_t* item) {
     return make_int(vm, static_cast<int64_t>(bits << unused_bits) >> unused_bits);
 }
 
-Result<int64_t> pack_item(Vm& vm, const MemoryView& view, Value value) {
+Status pack_item(Vm& vm, const MemoryView& view, Value value, PackedItem& packed) {
     if (size_of_item(view.code) == 0) return reject_format(vm, view);
-    if (view.code == '?') return TRY(is_true(vm, value)) ? 1 : 0;
-    if (view.code == 'c') {
-        if (!value.is<Bytes>()) return reject_item(vm, view, TypeError);
-        if (value.as<Bytes>().size() != 1) return reject_item(vm, view, ValueError);
-        return value.as<Bytes>().data()[0];
+    if (view.code != 'F' && view.code != 'D') {
+        packed[0] = TRY(pack_word(vm, view, value));
+        return {};
     }
-    if (view.code != 'f' && view.code != 'd') return pack_integer(vm, view, value);
-    const Result<double> number = to_double(vm, value);
+    const Result<ComplexNumber> number = to_complex(vm, value);
     if (number.raised()) return reject_conversion(vm, view);
-    if (view.code == 'd') return std::bit_cast<int64_t>(number.value());
-    return std::bit_cast<uint32_t>(static_cast<float>(number.value()));
+    const auto [real, imaginary] = number.value();
+    const std::array narrow = {static_cast<float>(real), static_cast<float>(imaginary)};
+    packed = view.code == 'D' ? std::bit_cast<PackedItem>(number.value()) : PackedItem{std::bit_cast<int64_t>(narrow)};
+    return {};
+}
+
+char code_of_format(std::string_view format) {
+    if (format.starts_with('@')) format.remove_prefix(1);
+    if (format == "Zf" || format == "Zd") return format == "Zf" ? 'F' : 'D';
+    return format.size() == 1 && format != "F" && format != "D" && size_of_item(format[0]) != 0 ? format[0] : '\0';
 }
 
 }  // namespace fathom

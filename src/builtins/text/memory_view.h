@@ -5,6 +5,7 @@
 // against the bytes that the exporter has at that moment.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <string_view>
 
@@ -30,11 +31,13 @@ struct MemoryView : Object {
     Field<Loan> loan;  // null if nothing waits for the release
     Field<Str> format;
     size_t offset;  // of the first item, in the exporter's bytes
+    size_t hold_count;  // of methods that are under way, and forbid a release
     uint32_t cached_hash;
     uint8_t dimension_count;
     uint8_t item_size;
-    char code;  // the format without its prefix
+    char code;  // as Buffer::format
     bool is_writable;
+    bool is_restricted;  // it is only shown to a `__release_buffer__`, and no other view may be made of it
     Field<ByteBuffer> layout;
 
     std::span<Dimension> dimensions() const { return {layout->data<Dimension>(), dimension_count}; }
@@ -44,6 +47,8 @@ struct MemoryView : Object {
     bool is_fortran_contiguous() const;
 
     Status check_usable(Vm& vm) const;
+    // The same, before another view is made of this one.
+    Status check_shareable(Vm& vm) const;
     // The address of the first item. It is good until Python code next runs.
     Result<uint8_t*> locate(Vm& vm) const;
     // The items in C's order, or in Fortran's, as adjacent bytes. They may be the exporter's own.
@@ -58,7 +63,9 @@ struct MemoryView : Object {
 
     // memoryview(source). Release a view that the program never sees, or the next resize of `source` must collect.
     static Result<MemoryView*> of(Vm& vm, Value source, int64_t flags = kAnyBuffer);
-    // The same, of what the native class exposes, whatever `__buffer__` is.
+    // Whether it can serve a consumer that asks with these flags.
+    Status check_flags(Vm& vm, int64_t flags, bool is_of_view) const;
+    // The same as of(), of what the native class exposes, whatever `__buffer__` is.
     static Result<MemoryView*> of_native(Vm& vm, Value source);
     // A view of the same bytes, with room for `new_dimension_count` dimensions. Those that both have are copied.
     MemoryView* derive(Vm& vm, size_t new_dimension_count) const;
@@ -82,7 +89,10 @@ Result<std::string_view> gather_bytes(Vm& vm, Value source);
 // Zero for a code that is not supported.
 uint8_t size_of_item(char code);
 Result<Value> unpack_item(Vm& vm, const MemoryView& view, const uint8_t* item);
-// The item's bytes, in the low end of a word.
-Result<int64_t> pack_item(Vm& vm, const MemoryView& view, Value value);
+// The item's bytes come first.
+using PackedItem = std::array<int64_t, 2>;
+Status pack_item(Vm& vm, const MemoryView& view, Value value, PackedItem& packed);
+// The code of a native format, or zero.
+char code_of_format(std::string_view format);
 
 }  // namespace fathom

@@ -3,6 +3,7 @@
 #include "builtins/text/bytes_methods.h"
 #include "builtins/text/memory_view.h"
 #include "runtime/containers/list.h"
+#include "builtins/containers/sequence.h"
 #include "runtime/containers/tuple.h"
 
 namespace fathom {
@@ -13,6 +14,8 @@ using Dimension = MemoryView::Dimension;
 bool is_byte_code(char code) { return code == 'B' || code == 'b' || code == 'c'; }
 
 Result<MemoryView*> view_new(Vm& vm, Type& /*type*/, Value source) { return MemoryView::of(vm, source); }
+
+Result<MemoryView*> view_from_flags(Vm& vm, Type& /*type*/, Value source, int64_t flags) { return MemoryView::of(vm, source, flags); }
 
 // ---- Subscripts
 
@@ -64,6 +67,7 @@ Result<int64_t> item_distance(Vm& vm, const MemoryView& self, Value key) {
 }
 
 Result<MemoryView*> slice_of(Vm& vm, const MemoryView& self, const Slice& slice) {
+    TRY(self.check_shareable(vm));
     MemoryView* part = self.derive(vm, self.dimension_count);
     Dimension& outer = part->dimensions()[0];
     const Selection selection = TRY(slice.unpack(vm)).select(outer.extent);
@@ -91,11 +95,7 @@ bool have_same_shape(const MemoryView& left, const MemoryView& right) {
     return true;
 }
 
-Status assign_slice(Vm& vm, MemoryView& self, const Slice& slice, Value value) {
-    if (!has_buffer(value)) TRY(buffer_of(vm, value));
-    const MemoryView& source = *TRY(MemoryView::of(vm, value));
-    const MemoryView& target = *TRY(slice_of(vm, self, slice));
-    TRY(self.check_usable(vm));
+Status copy_items(Vm& vm, const MemoryView& target, const MemoryView& source) {
     if (source.code != target.code || !have_same_shape(source, target)) {
         return vm.raise(ValueError, "memoryview assignment: lvalue and rvalue have different structures");
     }
@@ -110,9 +110,20 @@ Status assign_slice(Vm& vm, MemoryView& self, const Slice& slice, Value value) {
     const Dimension dimension = target.dimensions()[0];
     for (size_t index = 0; index < dimension.extent; ++index) {
         vm.poll();
-        copy_bytes(first + static_cast<int64_t>(index) * dimension.stride, snapshot->data() + index * self.item_size,
-                   self.item_size);
+        copy_bytes(first + static_cast<int64_t>(index) * dimension.stride, snapshot->data() + index * target.item_size,
+                   target.item_size);
     }
+    return {};
+}
+
+Status assign_slice(Vm& vm, MemoryView& self, const Slice& slice, Value value) {
+    if (!has_buffer(value)) TRY(buffer_of(vm, value));
+    MemoryView& source = *TRY(MemoryView::of(vm, value));
+    MemoryView& target = *TRY(slice_of(vm, self, slice));
+    TRY(self.check_usable(vm));
+    TRY(copy_items(vm, target, source));
+    target.release(vm);
+    source.release(vm);
     return {};
 }
 
@@ -127,12 +138,13 @@ Status view_assign(Vm& vm, MemoryView& self, Value key, Value value) {
         return vm.raise(NotImplementedError, "memoryview slice assignments are currently restricted to ndim = 1");
     }
     const int64_t distance = TRY(item_distance(vm, self, key));
-    const int64_t bits = TRY(pack_item(vm, self, value));
+    PackedItem bits{};
+    TRY(pack_item(vm, self, value, bits));
     uint8_t* item = TRY(self.locate(vm)) + distance;
     if (self.item_size == 1) {
-        *item = static_cast<uint8_t>(bits);
+        *item = static_cast<uint8_t>(bits[0]);
     } else {
-        std::memcpy(item, &bits, std::min<size_t>(self.item_size, sizeof bits));
+        std::memcpy(item, bits.data(), std::min<size_t>(self.item_size, sizeof bits));
     }
     return {};
 }
@@ -141,7 +153,8 @@ Status view_delete(Vm& vm, MemoryView& self, Value key) { return view_assign(vm,
 
 Result<size_t> view_length(Vm& vm, MemoryView& self) {
     TRY(self.check_usable(vm));
-    return self.dimension_count == 0 ? 1 : self.dimensions()[0].extent;
+    if (self.dimension_count == 0) return vm.raise(TypeError, "0-dim memory has no length");
+    return self.dimensions()[0].extent;
 }
 
 // ---- Conversions
@@ -173,6 +186,7 @@ Result<Bytes*> view_to_bytes(Vm& vm, MemoryView& self, Str* order) {
 }
 
 Result<Str*> view_hexadecimal(Vm& vm, MemoryView& self, Value separator, int64_t group_size) {
+    const Hold hold(vm, self.hold_count);
     return to_hexadecimal(vm, TRY(self.gather(vm)), separator, group_size);
 }
 
@@ -211,26 +225,23 @@ Status reshape(Vm& vm, MemoryView& view, Values extents, size_t byte_size) {
 }
 
 Result<MemoryView*> view_cast(Vm& vm, MemoryView& self, Str& format, Value shape) {
-    TRY(self.check_usable(vm));
+    TRY(self.check_shareable(vm));
     if (!self.is_c_contiguous()) return vm.raise(TypeError, "memoryview: casts are restricted to C-contiguous views");
     if ((shape || self.dimension_count != 1) && self.item_count() == 0) {
         return vm.raise(TypeError, "memoryview: cannot cast view with zeros in shape or strides");
     }
     const Values extents = shape ? TRY(shape_argument(vm, self, shape)) : Values();
-    std::string_view code = format.is_ascii ? format.latin1() : "";
-    if (code.starts_with('@')) code.remove_prefix(1);
-    if (code.size() != 1 || size_of_item(code[0]) == 0) {
-        return vm.raise(ValueError,
-                        "memoryview: destination format must be a native single character format prefixed with an "
-                        "optional '@'");
+    const char code = code_of_format(format.is_ascii ? format.latin1() : "");
+    if (code == 0) {
+        return vm.raise(ValueError, "memoryview: destination format must be a native format prefixed with an optional '@'");
     }
-    if (!is_byte_code(self.code) && !is_byte_code(code[0])) {
+    if (!is_byte_code(self.code) && !is_byte_code(code)) {
         return vm.raise(TypeError, "memoryview: cannot cast between two non-byte formats");
     }
     MemoryView* view = self.derive(vm, shape ? extents.size() : 1);
     view->format = exact_str(vm, format);
-    view->code = code[0];
-    view->item_size = size_of_item(code[0]);
+    view->code = code;
+    view->item_size = size_of_item(code);
     if (self.byte_size() % view->item_size != 0) {
         return vm.raise(TypeError, "memoryview: length is not a multiple of itemsize");
     }
@@ -264,8 +275,14 @@ Result<Value> view_compare(Vm& vm, MemoryView& self, Value other) {
     if constexpr (!is_equality(Which)) return Value::not_implemented();
     const bool is_released = !self.exporter || (other.is<MemoryView>() && !other.as<MemoryView>().exporter);
     if (!is_released && !has_buffer(other)) return Value::not_implemented();
-    const bool is_equal =
-        is_released ? other == &self : TRY(have_equal_items(vm, self, *TRY(MemoryView::of(vm, other))));
+    if (is_released) return Value::boolean(holds(Which, other == &self, true));
+    const Result<MemoryView*> viewed = other.is<MemoryView>() ? &other.as<MemoryView>() : MemoryView::of(vm, other);
+    if (viewed.raised()) {
+        vm.take_pending();
+        return Value::not_implemented();
+    }
+    const bool is_equal = TRY(have_equal_items(vm, self, *viewed.value()));
+    if (other != viewed.value()) viewed.value()->release(vm);
     return Value::boolean(holds(Which, is_equal, true));
 }
 
@@ -276,7 +293,8 @@ Result<uint32_t> view_hash(Vm& vm, MemoryView& self) {
     if (!is_byte_code(self.code)) {
         return vm.raise(ValueError, "memoryview: hashing is restricted to formats 'B', 'b' or 'c'");
     }
-    TRY(hash_of(vm, self.exporter));
+    const Hold hold(vm, self.hold_count);
+    TRY(hash_of(vm, self.shown_exporter()));
     const std::string_view bytes = TRY(self.gather(vm));
     vm.poll_bytes(bytes.size());
     return self.cached_hash = hash_bytes(bytes.data(), bytes.size());
@@ -314,16 +332,43 @@ Result<Value> view_iterate(Vm& vm, MemoryView& self) {
     return iterator;
 }
 
+Result<size_t> view_count(Vm& vm, MemoryView& self, Value wanted) {
+    const Value items = TRY(view_iterate(vm, self));
+    size_t count = 0;
+    while (const Value item = TRY(next_item(vm, items))) count += TRY(same_or_equal(vm, item, wanted)) ? 1 : 0;
+    return count;
+}
+
+Result<size_t> view_index(Vm& vm, MemoryView& self, Value wanted, Value start, Value stop) {
+    const int64_t begin = TRY(search_bound(vm, start, 0));
+    const int64_t end = TRY(search_bound(vm, stop, INT64_MAX));
+    TRY(self.check_usable(vm));
+    if (self.dimension_count == 0) return vm.raise(TypeError, "invalid lookup on 0-dim memory");
+    if (self.dimension_count != 1) return vm.raise(NotImplementedError, "multi-dimensional lookup is not implemented");
+    const size_t size = self.dimensions()[0].extent;
+    for (size_t index = clamp_index(begin, size); index < clamp_index(end, size); ++index) {
+        vm.poll();
+        if (TRY(same_or_equal(vm, TRY(view_subscript(vm, self, make_unsigned_int(vm, index))), wanted))) return index;
+    }
+    return vm.raise(ValueError, "memoryview.index(x): x not found");
+}
+
 // ---- Lifetime and attributes
 
-void view_release(Vm& vm, MemoryView& self) { self.release(vm); }
+Status view_release(Vm& vm, MemoryView& self) {
+    if (self.hold_count != 0) {
+        return vm.raise(BufferError, "memoryview has {} exported buffer{}", self.hold_count, self.hold_count == 1 ? "" : "s");
+    }
+    self.release(vm);
+    return {};
+}
 
 Result<MemoryView*> view_enter(Vm& vm, MemoryView& self) {
     TRY(self.check_usable(vm));
     return &self;
 }
 
-void view_exit(Vm& vm, MemoryView& self, Values /*exception*/) { view_release(vm, self); }
+Status view_exit(Vm& vm, MemoryView& self, Values /*exception*/) { return view_release(vm, self); }
 
 Str* view_repr(Vm& vm, MemoryView& self) {
     return format_text(vm, "<{}memory at 0x{x}>", self.exporter ? "" : "released ", identity_of(vm, &self));
@@ -380,6 +425,10 @@ constexpr Definition kMethods[] = {
     method<"__enter__(self, /)", view_enter>(),
     method<"__exit__(self, /, *exc_info)", view_exit>(),
     method<"cast(self, /, format, shape=?)", view_cast>(),
+    method<"count(self, value, /)", view_count>(),
+    method<"index(self, value, start=0, stop=?, /)", view_index>(),
+    class_method<"_from_flags(cls, /, object, flags)", view_from_flags>(),
+    generic_alias_method(),
     method<"hex(self, /, sep=?, bytes_per_sep=1)", view_hexadecimal>(),
     method<"release(self, /)", view_release>(),
     method<"tobytes(self, /, order=None)", view_to_bytes>(),

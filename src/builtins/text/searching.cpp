@@ -20,7 +20,7 @@ struct Window {
 Result<int64_t> to_bound(Vm& vm, Value bound) {
     if (bound.is_small_int()) return bound.as_small_int();
     if (has_index(vm, bound)) return to_clamped_int64(vm, bound);
-    return vm.raise(TypeError, "slice indices must be integers or None or have an __index__ method");
+    return vm.raise(TypeError, "slice indices must be integers or have an __index__ method");
 }
 
 [[gnu::always_inline]] inline Result<Window> to_window(Vm& vm, size_t size, Value start, Value end) {
@@ -39,41 +39,55 @@ constexpr auto kEveryByte = [] {
     return bytes;
 }();
 
-[[gnu::always_inline]] inline Result<Units> to_byte_needle(Vm& vm, Value needle) {
-    return Units(&kEveryByte[TRY(to_byte(vm, needle))], 1, 1);
+[[gnu::always_inline]] inline Result<Units> to_byte_needle(Vm& vm, const Text& self, Value needle) {
+    const auto convert = [&] { return to_byte(vm, needle); };
+    return Units(&kEveryByte[TRY(needle.is_small_int() ? convert() : without_resizing(vm, *self.owner, convert))], 1, 1);
+}
+
+// An operand for which a str's complaint names the method.
+[[gnu::always_inline]] inline Result<Text> to_argument(Vm& vm, const Text& self, Value value,
+                                                       std::string_view description) {
+    if (!self.is_str() || value.is<Str>()) return self.operand(vm, value);
+    return vm.raise(TypeError, "{} must be str, not {}", description,
+                    value.is_none() ? Piece("None") : Piece(vm.type_of(value)));
 }
 
 // Bytes may be searched for an integer too.
-[[gnu::always_inline]] inline Result<Units> to_needle(Vm& vm, const Text& self, Value needle) {
-    if (self.is_str() || has_buffer(needle)) return Units(TRY(self.operand(vm, needle)));
-    if (has_index(vm, needle)) return to_byte_needle(vm, needle);
+[[gnu::always_inline]] inline Result<Units> to_needle(Vm& vm, const Text& self, Value needle, std::string_view description) {
+    if (self.is_str() || has_buffer(needle)) return Units(TRY(to_argument(vm, self, needle, description)));
+    if (has_index(vm, needle)) return to_byte_needle(vm, self, needle);
     return vm.raise(TypeError, "argument should be integer or bytes-like object, not '{}'", vm.type_of(needle));
 }
 
-template <Side From>
+// A str complains about its needle first, and bytes about the window.
+[[gnu::always_inline]] inline Result<Window> to_search_window(Vm& vm, const Text& self, Value needle, Value start, Value end) {
+    return self.is_str() && !needle.is<Str>() ? Window{} : to_window(vm, self.size, start, end);
+}
+
+template <FixedText Description, Side From>
 Result<int64_t> text_find(Vm& vm, Text self, Value needle, Value start, Value end) {
-    const Window window = TRY(to_window(vm, self.size, start, end));
-    const Searcher searcher(vm, self, TRY(to_needle(vm, self, needle)));
+    const Window window = TRY(to_search_window(vm, self, needle, start, end));
+    const Searcher searcher(vm, self, TRY(to_needle(vm, self, needle, Description.view())));
     return static_cast<int64_t>(From == Side::Left ? searcher.first(window.begin, window.end)
                                                    : searcher.last(window.begin, window.end));
 }
 
-template <Side From>
+template <FixedText Description, Side From>
 Result<int64_t> text_index(Vm& vm, Text self, Value needle, Value start, Value end) {
-    const int64_t position = TRY(text_find<From>(vm, self, needle, start, end));
+    const int64_t position = TRY((text_find<Description, From>(vm, self, needle, start, end)));
     if (position < 0) return vm.raise(ValueError, self.is_str() ? "substring not found" : "subsection not found");
     return position;
 }
 
 Result<size_t> text_count(Vm& vm, Text self, Value needle, Value start, Value end) {
-    const Window window = TRY(to_window(vm, self.size, start, end));
-    return Searcher(vm, self, TRY(to_needle(vm, self, needle))).count(window.begin, window.end);
+    const Window window = TRY(to_search_window(vm, self, needle, start, end));
+    return Searcher(vm, self, TRY(to_needle(vm, self, needle, "count() argument 1"))).count(window.begin, window.end);
 }
 
 [[gnu::noinline]] Result<bool> search_for(Vm& vm, Value haystack, Value needle) {
     const Text self = Text::of(haystack);
-    const Units units = !self.is_str() && (needle.is_small_int() || has_index(vm, needle))
-                            ? TRY(to_byte_needle(vm, needle))
+    const Units units = !self.is_str() && (needle.is_small_int() || (has_index(vm, needle) && !has_buffer(needle)))
+                            ? TRY(to_byte_needle(vm, self, needle))
                             : TRY(self.operand(vm, needle, "'in <string>' requires string as left operand, not {}"));
     return Searcher(vm, self, units).first(0, self.size) != Searcher::kNotFound;
 }
@@ -118,14 +132,6 @@ Result<bool> text_has_affix(Vm& vm, Text self, Value affix, Value start, Value e
                         vm.type_of(affix));
     }
     return has_affix(vm, self, window, TRY(self.operand(vm, affix)), At);
-}
-
-// An operand for which a str's complaint names the method.
-[[gnu::always_inline]] inline Result<Text> to_argument(Vm& vm, const Text& self, Value value,
-                                                       std::string_view description) {
-    if (!self.is_str() || value.is<Str>()) return self.operand(vm, value);
-    return vm.raise(TypeError, "{} must be str, not {}", description,
-                    value.is_none() ? Piece("None") : Piece(vm.type_of(value)));
 }
 
 template <Side At>
@@ -182,32 +188,18 @@ Result<Value> text_replace(Vm& vm, Text self, Value old_value, Value new_value, 
     return old.bound > replacement.bound ? self.narrowed(vm, result.object) : result.object;
 }
 
-// The methods that take (needle, start, end) count their own arguments, for Python words their errors differently.
-template <FixedText Name, auto Body>
-std::invoke_result_t<decltype(Body), Vm&, Text, Value, Value, Value> with_window(Vm& vm, Text self, Value needle,
-                                                                                 Value start, Value end,
-                                                                                 Values excess) {
-    if (!needle) return vm.raise(TypeError, "{}() takes at least 1 argument (0 given)", Name.view());
-    if (!excess.empty())
-        return vm.raise(TypeError, "{}() takes at most 3 arguments ({} given)", Name.view(), 3 + excess.size());
-    return Body(vm, self, needle, start, end);
-}
-
-#define FATHOM_WINDOW_METHOD(name, body) \
-    method<name "(self, sub=?, start=None, end=None, /, *excess)", with_window<name, body>>()
-
 constexpr Definition kMethods[] = {
     method<"__contains__(self, key, /)", text_contains>(),
-    FATHOM_WINDOW_METHOD("count", text_count),
-    FATHOM_WINDOW_METHOD("find", text_find<Side::Left>),
-    FATHOM_WINDOW_METHOD("rfind", text_find<Side::Right>),
-    FATHOM_WINDOW_METHOD("index", text_index<Side::Left>),
-    FATHOM_WINDOW_METHOD("rindex", text_index<Side::Right>),
-    FATHOM_WINDOW_METHOD("startswith", text_has_affix<Side::Left>),
-    FATHOM_WINDOW_METHOD("endswith", text_has_affix<Side::Right>),
+    method<"count(self, sub, start=None, end=None, /)", text_count>(),
+    method<"find(self, sub, start=None, end=None, /)", text_find<"find() argument 1", Side::Left>>(),
+    method<"rfind(self, sub, start=None, end=None, /)", text_find<"rfind() argument 1", Side::Right>>(),
+    method<"index(self, sub, start=None, end=None, /)", text_index<"index() argument 1", Side::Left>>(),
+    method<"rindex(self, sub, start=None, end=None, /)", text_index<"rindex() argument 1", Side::Right>>(),
+    method<"startswith(self, prefix, start=None, end=None, /)", text_has_affix<Side::Left>>(),
+    method<"endswith(self, suffix, start=None, end=None, /)", text_has_affix<Side::Right>>(),
     method<"removeprefix(self, prefix, /)", text_remove_affix<Side::Left>>(),
     method<"removesuffix(self, suffix, /)", text_remove_affix<Side::Right>>(),
-    method<"replace(self, old, new, count=-1, /)", text_replace>(),
+    method<"replace(self, old, new, /, count=-1)", text_replace>(),
 };
 
 }  // namespace

@@ -113,7 +113,7 @@ Result<List*> text_split(Vm& vm, Text self, Value separator_value, int64_t most_
     return pieces;
 }
 
-List* text_split_lines(Vm& vm, Text self, int64_t keeps_ends) {
+List* text_split_lines(Vm& vm, Text self, bool keeps_ends) {
     const auto ends_line = [&self](char32_t unit) {
         return self.is_str() ? unicode::has(unit, unicode::kLineBreak) : unit == '\n' || unit == '\r';
     };
@@ -122,7 +122,7 @@ List* text_split_lines(Vm& vm, Text self, int64_t keeps_ends) {
         const size_t end = find_break<' '>(self, begin, ends_line);
         const bool is_pair = end + 1 < self.size && self[end] == '\r' && self[end + 1] == '\n';
         const size_t next = std::min(self.size, end + (is_pair ? 2 : 1));
-        append_piece(vm, *lines, self, begin, keeps_ends != 0 ? next : end);
+        append_piece(vm, *lines, self, begin, keeps_ends ? next : end);
         begin = next;
     }
     return lines;
@@ -201,7 +201,22 @@ Result<Value> join_strs(Vm& vm, const Text& separator, Values items) {
     return item.is<Bytes>() ? item.as<Bytes>().view() : TRY(buffer_of(vm, item)).view();
 }
 
+// Joining reads each item twice, so no Python code may run meanwhile. This runs all that there is first.
+Result<Values> with_classes_read(Vm& vm, Values items) {
+    const auto runs_code = [](Value item) { return !item.is_exactly<Bytes>() && has_buffer(item) && !has_native_buffer(item); };
+    if (std::ranges::none_of(items, runs_code)) return items;
+    Tuple* copy = Tuple::create(vm, items);
+    for (size_t index = 0; index < copy->size(); ++index) {
+        vm.poll();
+        if (has_buffer((*copy)[index])) copy->slots()[index] = Bytes::create(vm, TRY(buffer_of(vm, (*copy)[index])).view());
+    }
+    // That code may have given another item a `__buffer__`.
+    if (std::ranges::any_of(copy->values(), runs_code)) return vm.raise(RuntimeError, "sequence changed during iteration");
+    return copy->values();
+}
+
 Result<Value> join_buffers(Vm& vm, const Text& separator, Values items) {
+    items = TRY(with_classes_read(vm, items));
     size_t size = saturating_multiply(separator.size, items.size() - 1);
     for (const Value& item : items) {
         if (!item.is<Bytes>() && !has_buffer(item)) {
@@ -219,7 +234,7 @@ Result<Value> join_buffers(Vm& vm, const Text& separator, Values items) {
     return result.object;
 }
 
-Result<Value> text_join(Vm& vm, Value self, Value iterable) {
+Result<Value> join_items(Vm& vm, Value self, Value iterable) {
     if (!iterable.is_exactly<List>() && !iterable.is_exactly<Tuple>()) {
         const Result<Value> iterator = get_iterator(vm, iterable);
         if (iterator.raised() && vm.catch_pending(TypeError)) return vm.raise(TypeError, "can only join an iterable");
@@ -230,6 +245,10 @@ Result<Value> text_join(Vm& vm, Value self, Value iterable) {
     if (items.empty()) return separator.piece(vm, 0, 0);
     vm.poll(items.size());
     return separator.is_str() ? join_strs(vm, separator, items) : join_buffers(vm, separator, items);
+}
+
+Result<Value> text_join(Vm& vm, Value self, Value iterable) {
+    return without_resizing(vm, *self.as_object(), [&] { return join_items(vm, self, iterable); });
 }
 
 constexpr Definition kMethods[] = {

@@ -61,7 +61,7 @@ Result<Bytes*> str_encode(Vm& vm, Str& self, OptionalStr encoding, OptionalStr e
 Tuple* str_new_arguments(Vm& vm, Str& self) { return Tuple::of(vm, str_from_units(vm, self)); }
 
 // What CPython reports: its header, the characters and a terminator.
-size_t str_size_of(Vm& /*vm*/, Str& self) { return (self.is_ascii ? 48 : 72) + self.byte_size() + self.width; }
+size_t str_size_of(Vm& /*vm*/, Str& self) { return (self.is_ascii ? 40 : 56) + self.byte_size() + self.width; }
 
 constexpr Definition kMethods[] = {
     constructor<"__new__(cls, /, object=?, encoding=?, errors=?)", str_new>(),

@@ -79,6 +79,11 @@ constexpr Definition kSequenceMethods[] = {
 
 }  // namespace
 
+Result<Text> Text::bytes_operand(Vm& vm, Value value) const {
+    const Buffer buffer = TRY(without_resizing(vm, *owner, [&] { return buffer_of(vm, value); }));
+    return Text(buffer.view(), *value.as_object());
+}
+
 Value Text::piece_of_bytes(Vm& vm, size_t begin, size_t end) const {
     if (kind == Kind::ByteArray) return ByteArray::create(vm, part(begin, end).bytes());
     if (end - begin == size && Value(owner).is_exactly<Bytes>()) return owner;

@@ -18,6 +18,14 @@ struct Draft {
     UnitWriter writer;
 };
 
+// Calls `body`, which may run Python code. If `owner` is a bytearray, resizing it meanwhile raises BufferError.
+template <class Body>
+[[gnu::always_inline]] inline auto without_resizing(Vm& vm, Object& owner, const Body& body) {
+    if (owner.kind() != Kind::ByteArray) return body();
+    const Hold hold(vm, static_cast<ByteArray&>(owner).exports.hold_count);
+    return body();
+}
+
 struct Text : Units {
     Text(Str& text) : Units(text), kind(Kind::Str), bound(text.character_bound()), owner(&text) {}
     Text(std::string_view bytes, Object& source) : Units(bytes), kind(source.kind()), bound(0xFF), owner(&source) {}
@@ -46,7 +54,7 @@ struct Text : Units {
             return Text(value.as<Str>());
         }
         if (is_str()) return vm.raise(TypeError, complaint, vm.type_of(value));
-        return Text(TRY(buffer_of(vm, value)).view(), *value.as_object());
+        return value.is_exactly<Bytes>() ? of(value) : bytes_operand(vm, value);
     }
 
     // These make exact instances of this text's built-in class.
@@ -70,6 +78,7 @@ struct Text : Units {
     Object* owner;
 
 private:
+    Result<Text> bytes_operand(Vm& vm, Value value) const;
     static Result<Value> allocate_bytes(Vm& vm, Kind kind, size_t length);
     Value piece_of_bytes(Vm& vm, size_t begin, size_t end) const;
 };

@@ -1,6 +1,4 @@
 // The built-in functions and classes that deal in text and bytes.
-#include <climits>
-
 #include "builtins/functions/functions.h"
 #include "builtins/text/memory_view.h"
 #include "builtins/text/text.h"
@@ -11,7 +9,6 @@ namespace {
 Result<Str*> builtin_chr(Vm& vm, Value number) {
     const int64_t code = number.is_small_int() ? number.as_small_int() : TRY(to_clamped_int64(vm, number));
     if (code >= 0 && code <= unicode::kLargestCodePoint) return Str::from_character(vm, static_cast<char32_t>(code));
-    if (code < INT_MIN || code > INT_MAX) return vm.raise(OverflowError, "Python int too large to convert to C int");
     return vm.raise(ValueError, "chr() arg not in range(0x110000)");
 }
 
@@ -28,7 +25,7 @@ constexpr Definition kFunctions[] = {
     function<"ascii(obj, /)", ascii_repr>(),
     function<"chr(i, /)", builtin_chr>(),
     function<"format(value, format_spec='', /)", format_value>(),
-    function<"ord(c, /)", builtin_ord>(),
+    function<"ord(character, /)", builtin_ord>(),
 };
 
 }  // namespace

@@ -6,6 +6,7 @@
 
 #include "runtime/containers/dict.h"
 #include "runtime/text/bytes_builder.h"
+#include "runtime/containers/frozen_dict.h"
 #include "runtime/text/str_builder.h"
 
 namespace fathom {
@@ -27,19 +28,21 @@ Result<Value> look_up(Vm& vm, Value table, char32_t character) {
     return Value::small_int(code);
 }
 
+// The two missing spaces in the messages are CPython's.
 Result<Dict*> translation_from_dict(Vm& vm, Value source) {
-    if (!source.is_exactly<Dict>()) {
+    const Dict* entries = vm.type_of(source).is_native ? entries_of_any_dict(source) : nullptr;
+    if (entries == nullptr || (source.is<Dict>() && !source.is_exactly<Dict>())) {
         return vm.raise(TypeError, "if you give only one argument to maketrans it must be a dict");
     }
     Dict* table = Dict::create(vm);
-    for (size_t position = 0; const DictEntry* entry = source.as<Dict>().next(position);) {
+    for (size_t position = 0; const DictEntry* entry = entries->next(position);) {
         vm.poll();
         Value key = entry->key;
         if (const Str* text = key.try_as<Str>()) {
-            if (text->size() != 1) return vm.raise(ValueError, "string keys in translate table must be of length 1");
+            if (text->size() != 1) return vm.raise(ValueError, "string keys in translatetable must be of length 1");
             key = Value::small_int((*text)[0]);
         } else if (!is_int(key)) {
-            return vm.raise(TypeError, "keys in translate table must be strings or integers");
+            return vm.raise(TypeError, "keys in translate table mustbe strings or integers");
         }
         TRY(table->set(vm, key, entry->value));
     }

@@ -124,7 +124,7 @@ Raised raise_repeated_keyword(Vm& vm, Value callee, Value keyword) {
 // A mapping that is not a dict may list a key twice.
 Status read_keywords(Vm& vm, Value mapping, Value callee, Dict& keywords) {
     if (mapping.is<Dict>()) return keywords.update_from_mapping(vm, mapping);
-    const List& keys = *TRY(to_list(vm, TRY(call_method(vm, mapping, vm.name("keys")))));
+    const List& keys = *TRY(keys_of_mapping(vm, mapping));
     for (size_t index = 0; index < keys.size(); ++index) {
         vm.poll();
         const Value key = keys[index];
@@ -140,7 +140,7 @@ Result<Dict*> to_keywords(Vm& vm, Value mapping, Value callee) {
     Dict* keywords = Dict::create(vm);
     if (!read_keywords(vm, mapping, callee, *keywords).raised()) return keywords;
     if (!vm.catch_pending(AttributeError)) return Raised{};
-    return vm.raise(TypeError, "Value after ** must be a mapping, not {}", full_type_name(vm, vm.type_of(mapping)));
+    return vm.raise(TypeError, "Value after ** must be a mapping, not {}", qualified_type_name(vm, mapping));
 }
 
 }  // namespace

@@ -116,6 +116,7 @@ Next load_global(Vm& vm, InstructionView current) { return load_from_globals(vm,
 
 Next store_global(Vm& vm, InstructionView current) {
     Dict& globals = *current.code().globals;
+    if (globals.is_frozen) return vm.raise(TypeError, "frozendict object does not support item assignment");
     if (DictEntry* entry = globals.is_guarded ? nullptr : globals.find(current.name_b())) {
         entry->value = current.a();
         cache_of<GlobalCache>(current.instruction) = {vm.globals_epoch, &entry->value};
@@ -127,6 +128,7 @@ Next store_global(Vm& vm, InstructionView current) {
 
 Next delete_global(Vm& vm, InstructionView current) {
     Dict& globals = *current.code().globals;
+    if (globals.is_frozen) return vm.raise(TypeError, "frozendict object does not support item deletion");
     Dict& home =
         globals.is_guarded && !globals.get(current.name_b()) ? home_of_global(vm, globals, current.name_b()) : globals;
     if (!home.remove(vm, current.name_b())) return raise_undefined(vm, current.name_b());

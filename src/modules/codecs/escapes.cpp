@@ -42,7 +42,8 @@ Digits read_digits(const Decoder& decoder, size_t ahead, size_t most, int base) 
 // The escapes that text and bytes have in common. Only the first doubtful one earns a warning.
 class CommonEscapes {
 public:
-    explicit CommonEscapes(Vm& vm) : vm_(vm) {}
+    // `prefix` is that of a literal.
+    CommonEscapes(Vm& vm, std::string_view prefix) : vm_(vm), prefix_(prefix) {}
 
     // Decodes a backslash and what follows it. `mask` keeps the bits of an octal escape that fit.
     void decode(Decoder& decoder, char32_t mask) {
@@ -67,10 +68,12 @@ public:
 
 private:
     void doubt(std::string_view kind, Piece escape) {
-        if (warning_ == nullptr) warning_ = format_text(vm_, "invalid {}escape sequence '\\{}'", kind, escape);
+        if (warning_ != nullptr) return;
+        warning_ = format_text(vm_, "{}\"\\{}\" is an invalid {}escape sequence. Such sequences will not work in the future. ", prefix_, escape, kind);
     }
 
     Vm& vm_;
+    std::string_view prefix_;
     Str* warning_ = nullptr;
 };
 
@@ -140,7 +143,7 @@ Bytes* encode_byte_escapes(Vm& vm, std::string_view bytes) { return encode_escap
 
 Result<Decoded> decode_unicode_escapes(Vm& vm, std::string_view bytes, Str* errors, bool is_final) {
     Decoder decoder(vm, "unicodeescape", bytes, errors);
-    CommonEscapes common(vm);
+    CommonEscapes common(vm, "");
     for (bool goes_on = true; goes_on && decoder.has_more();) {
         if (decoder.peek() != '\\') {
             copy_until_backslash(decoder);
@@ -177,7 +180,7 @@ Result<Decoded> decode_raw_escapes(Vm& vm, std::string_view bytes, Str* errors, 
 
 Result<Bytes*> decode_byte_escapes(Vm& vm, std::string_view bytes, Str* errors) {
     Decoder decoder(vm, "escape", bytes, errors);
-    CommonEscapes common(vm);
+    CommonEscapes common(vm, "b");
     while (decoder.has_more()) {
         if (decoder.peek() != '\\') {
             copy_until_backslash(decoder);

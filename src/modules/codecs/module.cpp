@@ -31,6 +31,12 @@ Status register_error(Vm& vm, Str& name, Value handler) {
     return {};
 }
 
+Result<Str*> normalize(Vm& vm, Str& encoding) {
+    const std::string_view name = TRY(encode_utf8(vm, encoding, nullptr))->view();
+    vm.poll(name.size());
+    return Str::from_ascii(vm, normalize_encoding(name, ByteBuffer::create(vm, name.size())->data<char>(), false));
+}
+
 template <auto Encode>
 Result<Tuple*> encode(Vm& vm, Str& text, Str* errors) {
     return with_count(vm, TRY(Encode(vm, text, errors)), text.size());
@@ -113,6 +119,8 @@ constexpr Definition kFunctions[] = {
     function<"decode(obj, encoding=?, errors=?)", convert<CodecDirection::Decode>>(),
     function<"register_error(errors, handler, /)", register_error>(),
     function<"lookup_error(name, /)", lookup_error_handler>(),
+    function<"_unregister_error(errors, /)", unregister_error_handler>(),
+    function<"_normalize_encoding(encoding)", normalize>(),
 
     function<"ascii_encode(str, errors=None, /)", encode<encode_ascii>>(),
     function<"ascii_decode(data, errors=None, /)", ascii_decode>(),

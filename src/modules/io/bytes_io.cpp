@@ -25,6 +25,7 @@ struct BytesIo : IoBase {
         snapshot = nullptr;
         return *contents;
     }
+    Status check_unviewed(Vm& vm) const { return contents != nullptr ? contents->exports.check(vm) : Status(); }
     void replace(Bytes* bytes) {
         snapshot = bytes;
         contents = nullptr;
@@ -61,6 +62,7 @@ BytesIo* bytes_new(Vm& vm, Type& type, Values /*positional*/, Keywords /*keyword
 }
 
 Status bytes_init(Vm& vm, BytesIo& self, Value initial) {
+    TRY(self.check_unviewed(vm));
     self.replace(initial.is_none() ? Bytes::create(vm, {}) : TRY(to_bytes(vm, initial)));
     self.position = 0;
     self.is_closed = false;
@@ -123,8 +125,9 @@ Result<size_t> bytes_readinto(Vm& vm, BytesIo& self, Value target) {
 }
 
 Result<size_t> bytes_write(Vm& vm, BytesIo& self, Value data) {
-    TRY(check_open(vm, self));
     const Buffer buffer = TRY(buffer_of(vm, data));
+    TRY(check_open(vm, self));
+    TRY(self.check_unviewed(vm));
     if (buffer.size == 0) return buffer.size;
     const size_t end = saturating_add(self.position, buffer.size);
     if (end > INT64_MAX) return vm.raise(OverflowError, "new buffer size too large");
@@ -169,15 +172,18 @@ Result<size_t> bytes_seek(Vm& vm, BytesIo& self, int64_t offset, int64_t whence)
 Result<size_t> bytes_truncate(Vm& vm, BytesIo& self, Value argument) {
     const int64_t requested = TRY(to_size(vm, argument)).number;
     TRY(check_open(vm, self));
+    TRY(self.check_unviewed(vm));
     if (requested < 0 && !argument.is_none()) return vm.raise(ValueError, "negative size value {}", requested);
     const size_t size = argument.is_none() ? self.position : static_cast<size_t>(requested);
     if (size < self.view().size()) TRY(self.for_changing(vm).resize(vm, size));
     return size;
 }
 
-void bytes_close(Vm& vm, BytesIo& self) {
+Status bytes_close(Vm& vm, BytesIo& self) {
+    TRY(self.check_unviewed(vm));
     self.replace(Bytes::create(vm, {}));
     self.is_closed = true;
+    return {};
 }
 
 template <bool Answer>
@@ -200,6 +206,7 @@ Status bytes_setstate(Vm& vm, BytesIo& self, Value state) {
     }
     const Tuple& items = state.as<Tuple>();
     TRY(check_open(vm, self));
+    TRY(self.check_unviewed(vm));
     self.replace(TRY(to_bytes(vm, items[0])));
     if (!is_int(items[1])) {
         return vm.raise(TypeError, "second item of state must be an integer, not {}", vm.type_of(items[1]));

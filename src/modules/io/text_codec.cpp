@@ -44,7 +44,7 @@ Result<TextCodec*> TextCodec::create(Vm& vm, Str& encoding, Str& errors, Newline
         self->native = known;
         return self;
     }
-    Tuple* codec = TRY(lookup_text_codec(vm, encoding, "codecs.open()"));
+    Tuple* codec = TRY(lookup_text_codec(vm, encoding, {}));
     if (reads) self->decoder = TRY(call_method(vm, codec, vm.name("incrementaldecoder"), &errors));
     if (writes) self->encoder = TRY(call_method(vm, codec, vm.name("incrementalencoder"), &errors));
     return self;

@@ -10,6 +10,7 @@
 #include "runtime/hooks.h"
 #include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
+#include "builtins/text/memory_view.h"
 #include "runtime/types/inheritance.h"
 
 namespace fathom {
@@ -32,8 +33,9 @@ Result<size_t> iterator_remaining(Vm& vm, UnpackIterator& self) {
 }
 
 Result<Value> iterator_next(Vm& vm, UnpackIterator& self) {
-    if (TRY(iterator_remaining(vm, self)) == 0) return Value(self.source = Value());
-    const uint8_t* item = TRY(buffer_of(vm, self.source)).data + self.offset;
+    const Buffer buffer = self.source ? TRY(buffer_of(vm, self.source)) : Buffer();
+    if (buffer.size < self.offset + self.format->size) return Value(self.source = Value());
+    const uint8_t* item = buffer.data + self.offset;
     self.offset += self.format->size;
     return Value(self.format->unpack(vm, item));
 }
@@ -103,6 +105,7 @@ Result<Tuple*> unpack_from(Vm& vm, Format& format, Value source, int64_t offset)
 
 Result<UnpackIterator*> iterate_unpacked(Vm& vm, Format& format, Value source) {
     if (format.size == 0) return StructError::raise(vm, "cannot iteratively unpack with a struct of length 0");
+    if (has_buffer(source) && !source.is_exactly<Bytes>()) source = TRY(MemoryView::of(vm, source));
     if (TRY(buffer_of(vm, source)).size % format.size != 0) {
         return StructError::raise(vm, "iterative unpacking requires a buffer of a multiple of {} bytes", format.size);
     }

@@ -11,6 +11,8 @@
 #include "runtime/text/str.h"
 #include "runtime/types/descriptor.h"
 #include "runtime/types/inheritance.h"
+#include "runtime/protocols/complaints.h"
+#include "runtime/numbers/integers.h"
 #include "runtime/types/lookup.h"
 
 namespace fathom {
@@ -31,6 +33,7 @@ public:
     }
 
     size_t skipped() const { return skipped_; }
+    bool is_special() const { return callee_.shape()->native == &kWrapperDescriptorClass && !is_constructor_; }
     Str* name() const { return is_constructor_ ? callee_.owner->name.get() : Str::from_ascii(vm_, signature_.name()); }
 
     Str* qualified_name() const {
@@ -49,14 +52,24 @@ public:
         return named > std::max<size_t>(signature_.positional_only_count, skipped_);
     }
 
-    Raised raise_wrong_count(size_t count) const {
+    Raised raise_unexpected(Str& keyword) const {
+        List& known = *List::create(vm_);
+        for (size_t index = std::max<size_t>(signature_.positional_only_count, skipped_); index < signature_.count; ++index) {
+            if (signature_.parameters[index].form == Form::Variadic) continue;
+            known.append(vm_, Str::from_ascii(vm_, signature_.name_of(index)));
+        }
+        return raise_unexpected_keyword(vm_, *name(), keyword, known.values());
+    }
+
+    // `is_plain` words it as for a function without keywords.
+    Raised raise_wrong_count(size_t count, bool is_plain = false) const {
         const size_t given = count - skipped_;
         const size_t least = signature_.required_count - skipped_;
         const size_t most = signature_.positional_count - skipped_;
         const size_t bound = given < least ? least : most;
         const bool is_fixed = least == most && !signature_.is_variadic;
         const char* relation = given < least ? "at least " : "at most ";
-        if (has_keyword_parameters()) {
+        if (has_keyword_parameters() && !is_plain) {
             if (bound == 0) return vm_.raise(TypeError, "{}() takes no positional arguments", name());
             if (given > most && signature_.count == signature_.positional_count) {
                 return vm_.raise(TypeError, "{}() takes at most {} argument{} ({} given)", name(), most, plural(most),
@@ -65,9 +78,12 @@ public:
             return vm_.raise(TypeError, "{}() takes {}{} positional argument{} ({} given)", name(),
                              is_fixed ? "exactly " : relation, bound, plural(bound), given);
         }
-        const bool is_special = callee_.shape()->native == &kWrapperDescriptorClass && !is_constructor_;
-        if (is_fixed && is_special)
+        if (is_special() && is_fixed && most <= 1) {
             return vm_.raise(TypeError, "expected {} argument{}, got {}", most, plural(most), given);
+        }
+        if (is_special() && signature_.name().ends_with("pow__")) {
+            return vm_.raise(TypeError, "expected 1 or 2 arguments, got {}", given);
+        }
         if (is_fixed && most <= 1 && !is_constructor_) {
             return vm_.raise(TypeError, "{}() takes {} ({} given)", qualified_name(),
                              most == 0 ? "no arguments" : "exactly one argument", given);
@@ -98,12 +114,10 @@ Status match_keywords(NativeCall& call, const Wording& wording, const Tuple& nam
     const Value* values = call.values + call.count;
     size_t unmatched = 0;
     for (size_t position = 0; position < names.size(); ++position) {
-        const auto& name = names[position].as<Str>();
+        auto& name = names[position].as<Str>();
         const size_t index = find_parameter(call.signature, name);
         if (index == call.signature.count) {
-            if (!call.signature.takes_any_keywords) {
-                return vm.raise(TypeError, "'{}' is an invalid keyword argument for {}()", name, wording.name());
-            }
+            if (!call.signature.takes_any_keywords) return wording.raise_unexpected(name);
             ++unmatched;
         } else if (arranged[index]) {
             return vm.raise(TypeError, "argument for {}() given by name ('{}') and position ({})", wording.name(), name,
@@ -148,11 +162,15 @@ Status arrange_or_raise(NativeCall& call, Tuple* keyword_names, Value* arranged)
     }
     if (keyword_names != nullptr && !wording.takes_keywords()) {
         if (!leaves_keywords_to_subclass(call)) {
+            if (wording.is_special()) return vm.raise(TypeError, "wrapper {}() takes no keyword arguments", wording.name());
             return vm.raise(TypeError, "{}() takes no keyword arguments", wording.qualified_name());
         }
         keyword_names = nullptr;
     }
-    if (call.count > signature.positional_count && !signature.is_variadic) return wording.raise_wrong_count(call.count);
+    if (call.count > signature.positional_count && !signature.is_variadic) {
+        const bool is_int_or_str = call.values[0] == &vm.type<BigInt>() || call.values[0] == &vm.type<Str>();
+        return wording.raise_wrong_count(call.count, is_int_or_str && keyword_names == nullptr && signature.name() == "__new__");
+    }
     std::copy_n(call.values, std::min<size_t>(call.count, signature.positional_count), arranged);
     const Values names = keyword_names != nullptr ? keyword_names->values() : Values();
     if (!signature.is_variadic && !signature.takes_any_keywords && call.count + names.size() > signature.count) {
@@ -254,6 +272,12 @@ Result<Value> binder::call_next(Vm& vm, NativeFunction& callee, const Value* val
     if ((!self[0] && !call.arrange(keyword_names, self)) || !call.check_receiver(self[0])) return Raised{};
     const Value item = TRY(callee.definition->next(vm, *self[0].as_object()));
     return item ? Result<Value>(item) : vm.raise(StopIteration);
+}
+
+Result<int64_t> int64_argument_slowly(Vm& vm, Value value) {
+    int64_t number = 0;
+    if (integers::to_int64(TRY(to_integer(vm, value)), number)) return number;
+    return vm.raise(OverflowError, "Python int too large to convert to C ssize_t");
 }
 
 Value binder::return_self(Vm& /*vm*/, Value self) { return self; }

@@ -95,7 +95,10 @@ struct ConvertedParameter {
     static T get(const NativeCall& /*call*/, Value word) { return std::bit_cast<T>(word); }
 };
 
-inline Result<int64_t> int64_argument(Vm& vm, Value value) { return to_int64(vm, value); }
+Result<int64_t> int64_argument_slowly(Vm& vm, Value value);
+inline Result<int64_t> int64_argument(Vm& vm, Value value) {
+    return value.is_small_int() ? Result<int64_t>(value.as_small_int()) : int64_argument_slowly(vm, value);
+}
 inline Result<Integer> integer_argument(Vm& vm, Value value) {
     return value.is_small_int() ? Result<Integer>(Integer{value}) : to_integer(vm, value);
 }

@@ -151,8 +151,8 @@ template <class T>
 Result<T*> exception_attribute(Vm& vm, Value exception, Str& name) {
     const Value value = TRY(get_attribute(vm, exception, name));
     if (value.is<T>()) return &value.as<T>();
-    if (value.is_none()) return vm.raise(TypeError, "{} attribute not set", name);
-    return vm.raise(TypeError, "{} attribute must be {}", name, T::kKind == Kind::Str ? "unicode" : "bytes");
+    if (value.is_none()) return vm.raise(TypeError, "UnicodeError '{}' attribute is not set", name);
+    return vm.raise(TypeError, "UnicodeError '{}' attribute must be a {}", name, T::kKind == Kind::Str ? "string" : "bytes");
 }
 
 Result<size_t> exception_position(Vm& vm, Value exception, Str& name, size_t least, size_t most) {
@@ -166,7 +166,7 @@ Result<Value> handle_exception(Vm& vm, Handler handler, Value exception) {
     const bool is_translating =
         type.is_subtype_of(vm.type(UnicodeTranslateError)) && handler <= Handler::BackslashReplace;
     if (!is_decoding && !is_translating && !type.is_subtype_of(vm.type(UnicodeEncodeError))) {
-        return vm.raise(TypeError, "don't know how to handle {} in error callback", type);
+        return vm.raise(TypeError, "don't know how to handle {} in error callback", qualified_type_name(vm, exception));
     }
     Bytes* bytes = is_decoding ? TRY(exception_attribute<Bytes>(vm, exception, vm.name("object"))) : nullptr;
     Str* text = is_decoding ? nullptr : TRY(exception_attribute<Str>(vm, exception, vm.name("object")));
@@ -265,6 +265,11 @@ Result<Value> lookup_error_handler(Vm& vm, Str& name) {
 
 void register_error_handler(Vm& vm, Str& name, Value handler) {
     handlers_by_name(vm).set(vm, *exact_str(vm, name), handler);
+}
+
+Result<bool> unregister_error_handler(Vm& vm, Str& name) {
+    if (handler_named(&name) != Handler::Other) return vm.raise(ValueError, "cannot un-register built-in error handler '{}'", name);
+    return static_cast<bool>(handlers_by_name(vm).remove(vm, name));
 }
 
 Status CodecErrors::describe(ExceptionId kind, Value input, size_t begin, size_t end, std::string_view reason) {

@@ -16,6 +16,8 @@ inline constexpr char32_t kReplacementCharacter = 0xFFFD;
 
 Result<Value> lookup_error_handler(Vm& vm, Str& name);
 void register_error_handler(Vm& vm, Str& name, Value handler);
+// Whether there was one.
+Result<bool> unregister_error_handler(Vm& vm, Str& name);
 
 // What to put in place of the input at fault, and where to go on.
 struct Repair {

@@ -10,7 +10,8 @@
 #include "runtime/errors/exception.h"
 #include "runtime/guard/lacks.h"
 #include "runtime/hooks.h"
-#include "runtime/types/inheritance.h"
+#include "runtime/text/str_builder.h"
+#include "runtime/protocols/complaints.h"
 
 namespace fathom {
 namespace {
@@ -47,42 +48,25 @@ Result<CodecRegistry*> filled_registry(Vm& vm) {
     return &registry;
 }
 
-// Lower case, with one underscore for each run of punctuation within the name. `target` is as long as `name`.
-std::string_view normalize_encoding(std::string_view name, char* target) {
+Raised blame_codec(Vm& vm, CodecDirection direction, Str& encoding) {
+    ExceptionObject& error = vm.take_pending();
+    return reraise_with_note(vm, error, *format_text(vm, "{} with '{}' codec failed", direction == CodecDirection::Encode ? "encoding" : "decoding", encoding));
+}
+
+}  // namespace
+
+std::string_view normalize_encoding(std::string_view name, char* target, bool lowers) {
     size_t size = 0;
     bool follows_punctuation = false;
     for (const char byte : name) {
         const char32_t character = static_cast<uint8_t>(byte);
         const bool is_kept = character == '.' || (character < 0x80 && unicode::has(character, unicode::kAlphanumeric));
         if (is_kept && follows_punctuation && size != 0) target[size++] = '_';
-        if (is_kept) target[size++] = static_cast<char>(byte | 0x20);  // digits and '.' have this bit already
+        if (is_kept) target[size++] = static_cast<char>(lowers ? byte | 0x20 : byte);  // digits and '.' have this bit
         follows_punctuation = !is_kept;
     }
     return {target, size};
 }
-
-// Whether an exception holds nothing but a message, so that a new one with a longer message loses nothing.
-bool is_plain_exception(Vm& vm, ExceptionObject& exception) {
-    const Type& type = exception.type();
-    const Type& base = vm.type(BaseException);
-    const Tuple& arguments = *exception.arguments;
-    return inherits(type, base, Special::Init) && inherits(type, base, Special::New) &&
-           type.layout_size == base.layout_size &&
-           (arguments.empty() || (arguments.size() == 1 && arguments[0].is_exactly<Str>())) &&
-           attribute_dict(vm, exception)->empty();
-}
-
-Raised blame_codec(Vm& vm, CodecDirection direction, Str& encoding) {
-    ExceptionObject& cause = vm.take_pending();
-    if (!is_plain_exception(vm, cause)) return vm.reraise(cause);
-    Str* message = TRY(to_str(vm, &cause));
-    return raise_from(
-        vm, cause,
-        vm.raise(cause.type(), "{} with '{}' codec failed ({}: {})",
-                 direction == CodecDirection::Encode ? "encoding" : "decoding", encoding, cause.type(), message));
-}
-
-}  // namespace
 
 KnownEncoding recognize_encoding(std::string_view name) {
     using enum KnownEncoding;
@@ -113,7 +97,7 @@ KnownEncoding recognize_encoding(std::string_view name) {
                                               {"utf_32be", Utf32Big}};
     char buffer[16];
     if (name.size() > sizeof buffer) return Other;
-    const std::string_view normal = normalize_encoding(name, buffer);
+    const std::string_view normal = normalize_encoding(name, buffer, true);
     for (const Spelling& spelling : kSpellings) {
         if (spelling.name == normal) return spelling.encoding;
     }
@@ -142,9 +126,13 @@ Result<Tuple*> lookup_codec(Vm& vm, Str& encoding) {
     const std::string_view spelling = to_utf8(vm, encoding);
     if (spelling.find('\0') != std::string_view::npos) return vm.raise(ValueError, "embedded null character");
     CodecRegistry& registry = *TRY(filled_registry(vm));
-    vm.poll(spelling.size());
-    Str& name =
-        *Str::from_ascii(vm, normalize_encoding(spelling, ByteBuffer::create(vm, spelling.size())->data<char>()));
+    StrBuilder lowered(vm);
+    for (size_t index = 0; index < encoding.size(); ++index) {
+        vm.poll();
+        const char32_t character = encoding[index];
+        lowered.append(character == ' ' ? U'-' : character >= 'A' && character <= 'Z' ? static_cast<char32_t>(character | 0x20) : character);
+    }
+    Str& name = *lowered.finish();
     if (const Value known = registry.found->get(name)) return &known.as<Tuple>();
     for (size_t index = 0; index < registry.search_functions->size(); ++index) {
         vm.poll();
@@ -168,6 +156,7 @@ Result<Tuple*> lookup_text_codec(Vm& vm, Str& encoding, std::string_view alterna
     Tuple* codec = TRY(lookup_codec(vm, encoding));
     const Value is_for_text = TRY(find_attribute(vm, codec, vm.name("_is_text_encoding")));
     if (!is_for_text || TRY(is_true(vm, is_for_text))) return codec;
+    if (alternative.empty()) return vm.raise(LookupError, "'{}' is not a text encoding", encoding);
     return vm.raise(LookupError, "'{}' is not a text encoding; use {} to handle arbitrary codecs", encoding,
                     alternative);
 }

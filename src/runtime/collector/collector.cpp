@@ -51,15 +51,6 @@ namespace {
 size_t mark_stacks(Marker& marker, const void* stack_from) {
     Vm& vm = marker.vm;
     size_t bytes = 0;
-    vm.for_each_fiber([&](const Fiber& fiber) {
-        const char* begin = &fiber == &vm.fiber() ? static_cast<const char*>(stack_from) : fiber.suspended_at();
-        bytes += static_cast<size_t>(fiber.top() - begin);
-        constexpr ptrdiff_t kStretch = 1 << 16;
-        for (; begin < fiber.top(); begin += kStretch) {
-            marker.mark_conservatively(begin, begin + std::min(kStretch, fiber.top() - begin));
-            marker.drain();
-        }
-    });
     const ThreadState* running = vm.internals().thread;
     const ThreadState* thread = running;
     do {
@@ -71,6 +62,19 @@ size_t mark_stacks(Marker& marker, const void* stack_from) {
         bytes += static_cast<size_t>(execution.frame - execution.sentinel) * 2 * sizeof(Frame);
         thread = thread->next;
     } while (thread != running);
+    if (const Object*& probed = vm.internals().probed; probed != nullptr) {
+        marker.finish();
+        if (!vm.heap.is_marked(probed)) probed = nullptr;
+    }
+    vm.for_each_fiber([&](const Fiber& fiber) {
+        const char* begin = &fiber == &vm.fiber() ? static_cast<const char*>(stack_from) : fiber.suspended_at();
+        bytes += static_cast<size_t>(fiber.top() - begin);
+        constexpr ptrdiff_t kStretch = 1 << 16;
+        for (; begin < fiber.top(); begin += kStretch) {
+            marker.mark_conservatively(begin, begin + std::min(kStretch, fiber.top() - begin));
+            marker.drain();
+        }
+    });
     return bytes;
 }
 

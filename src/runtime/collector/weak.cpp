@@ -1,6 +1,7 @@
 #include "runtime/collector/weak.h"
 
 #include "runtime/internals.h"
+#include "base/temporary_value.h"
 #include "runtime/types/type.h"
 
 namespace fathom {
@@ -38,9 +39,22 @@ WeakReference& shared_weak_reference(Vm& vm, Object& referent) {
     return *reference;
 }
 
-bool is_surely_reachable(Vm& vm, const WeakReference& reference) {
-    vm.collect();
-    return reference.referent != nullptr;
+bool is_surely_reachable(Vm& vm, const Object& object) { return VmInternals::probe(vm, object); }
+
+bool VmInternals::probe(Vm& vm, const Object& object) {
+    // What full collections may read for this: so many bytes at first, and more with each step.
+    constexpr uint64_t kFreeBytes = uint64_t{1} << 30;
+    constexpr uint64_t kBytesPerStep = 16;
+    VmInternals& internals = vm.internals();
+    if (!internals.can_collect) return false;
+    const auto survives = [&](Collection collection) {
+        const TemporaryValue probing(vm, internals.probed, &object);
+        vm.collect(collection);
+        return internals.probed != nullptr;
+    };
+    if (!survives(Collection::Young) || internals.probed_bytes > kFreeBytes + kBytesPerStep * vm.steps()) return false;
+    internals.probed_bytes += vm.heap.live_bytes();
+    return survives(Collection::Full);
 }
 
 }  // namespace fathom

@@ -26,8 +26,8 @@ void attach_weak_reference(Vm& vm, WeakReference& reference, Object& referent);
 WeakReference* first_weak_reference(Vm& vm, const Object& referent);
 // The object's one reference that has exactly this class and no callback, made if need be.
 WeakReference& shared_weak_reference(Vm& vm, Object& referent);
-// Collects, to tell whether the program can still reach the referent. Words on native stacks, which may be stale, do
+// Collects, to tell whether the program can still reach the object. Words on native stacks, which may be stale, do
 // not count. False too if finding out would take too large a share of the run.
-bool is_surely_reachable(Vm& vm, const WeakReference& reference);
+bool is_surely_reachable(Vm& vm, const Object& object);
 
 }  // namespace fathom

@@ -16,6 +16,7 @@
 #include "runtime/protocols/quick_compare.h"
 #include "runtime/text/str.h"
 #include "runtime/types/inheritance.h"
+#include "runtime/protocols/complaints.h"
 #include "runtime/types/type.h"
 
 namespace fathom {
@@ -140,12 +141,20 @@ void before_change(Vm& vm, Dict& dict, Value key, Value value) {
     return explain_unhashable(vm, key, dict.is_frozen ? "frozendict key" : "dict key");
 }
 
+Result<Tuple*> to_pair(Vm& vm, Value item) {
+    if (item.is_exactly<Tuple>() || item.is_exactly<List>()) return to_tuple(vm, item);
+    const Result<Value> iterator = get_iterator(vm, item);
+    if (iterator.raised() && vm.catch_pending(TypeError)) return vm.raise(TypeError, "object is not iterable");
+    return to_tuple(vm, TRY(iterator));
+}
+
 Status update_from_pairs(Vm& vm, Dict& dict, Value pairs) {
     Iteration items = TRY(iterate(vm, pairs));
     for (size_t number = 0; const Value item = TRY(items.next(vm)); ++number) {
-        const Result<Tuple*> converted = item.is_exactly<Tuple>() ? &item.as<Tuple>() : to_tuple(vm, item);
-        if (converted.raised() && vm.catch_pending(TypeError)) {
-            return vm.raise(TypeError, "cannot convert dictionary update sequence element #{} to a sequence", number);
+        const Result<Tuple*> converted = item.is_exactly<Tuple>() ? &item.as<Tuple>() : to_pair(vm, item);
+        if (converted.raised() && vm.pending_is(TypeError)) {
+            ExceptionObject& error = vm.take_pending();
+            return reraise_with_note(vm, error, *format_text(vm, "Cannot convert dictionary update sequence element #{} to a sequence", number));
         }
         const Tuple& pair = *TRY(converted);
         if (pair.size() != 2) {
@@ -334,12 +343,19 @@ DictEntry* Dict::previous(size_t& position) const {
     return nullptr;
 }
 
+Result<List*> keys_of_mapping(Vm& vm, Value mapping) {
+    const Value keys = TRY(call_method(vm, mapping, vm.name("keys")));
+    const Result<Value> iterator = get_iterator(vm, keys);
+    if (!iterator.raised()) return to_list(vm, iterator.value());
+    return vm.catch_pending(TypeError) ? raise_wrong_result(vm, mapping, "keys", "an iterable", keys) : Raised{};
+}
+
 Status Dict::update_from_mapping(Vm& vm, Value mapping) {
     if (acts_as<Dict>(vm, mapping, Special::Iter)) return update_from_dict(vm, *this, mapping.as<Dict>());
     if (mapping.is<FrozenDict>() && inherits(vm.type_of(mapping), vm.type<FrozenDict>(), Special::Iter)) {
         return update_from_dict(vm, *this, *mapping.as<FrozenDict>().entries);
     }
-    const List& keys = *TRY(to_list(vm, TRY(call_method(vm, mapping, vm.name("keys")))));
+    const List& keys = *TRY(keys_of_mapping(vm, mapping));
     for (size_t index = 0; index < keys.size(); ++index) {
         vm.poll();
         const Value key = keys[index];

@@ -109,6 +109,9 @@ struct Dict : Object {
 // self[key] as dict itself defines it: with `__missing__`, else KeyError.
 Result<Value> dict_subscript(Vm& vm, Dict& dict, Value key);
 
+// list(mapping.keys())
+Result<List*> keys_of_mapping(Vm& vm, Value mapping);
+
 // types.MappingProxyType(mapping)
 Value make_mapping_proxy(Vm& vm, Value mapping);
 

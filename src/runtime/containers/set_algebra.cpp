@@ -18,7 +18,8 @@ public:
         return KeyWalk(TRY(iterate(vm, iterable)));
     }
 
-    [[gnu::always_inline]] Result<Value> next(Vm& vm) {
+    // CPython leaves the error for an unhashable key as it is only in an intersection.
+    [[gnu::always_inline]] Result<Value> next(Vm& vm, bool names_use = true) {
         if (set_ != nullptr) {
             const size_t before = position_;
             const SetEntry entry = set_->next_entry(position_);
@@ -27,7 +28,7 @@ public:
             return entry.key;
         }
         const Value key = TRY(items_.next(vm));
-        if (key) hash_ = TRY(quick_hash(vm, key));
+        if (key) hash_ = TRY(names_use ? Set::hash_key(vm, key) : quick_hash(vm, key));
         return key;
     }
     // Of the last key.
@@ -82,7 +83,7 @@ Result<Set*> set_intersection(Vm& vm, Set& set, Value other) {
     Set& searched = walks_self ? other.as<Set>() : set;
     KeyWalk keys = TRY(KeyWalk::over(vm, walks_self ? Value(&set) : other));
     Set* result = create_like(vm, set);
-    while (const Value key = TRY(keys.next(vm))) {
+    while (const Value key = TRY(keys.next(vm, false))) {
         if (!TRY(searched.contains(vm, key, keys.hash()))) continue;
         TRY(result->add(vm, key, keys.hash()));
         if (result->size() >= searched.size()) break;

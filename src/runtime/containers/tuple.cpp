@@ -48,8 +48,9 @@ bool is_own_hash(Value item) {
 class HashLane {
 public:
     void add(Hash item) { state_ = std::rotl(state_ + static_cast<uint64_t>(item) * kPrime2, 31) * kPrime1; }
-    Hash finish(size_t count) const {
-        const auto hash = static_cast<Hash>(state_ + (count ^ kLengthSalt));
+    Hash finish(size_t count) const { return finish_with(count ^ kLengthSalt); }
+    Hash finish_with(uint64_t addend) const {
+        const auto hash = static_cast<Hash>(state_ + addend);
         return hash == -1 ? kInsteadOfMinusOne : hash;
     }
 
@@ -88,6 +89,12 @@ Result<Hash> hash_with_memory(Vm& vm, Tuple& tuple, bool& is_lasting) {
 Result<Hash> hash_items(Vm& vm, Values items) {
     bool is_lasting = true;
     return combine_hashes(vm, items, is_lasting);
+}
+
+Result<Hash> hash_without_length(Vm& vm, Values items) {
+    HashLane lane;
+    for (const Value item : items) lane.add(TRY(hash_of(vm, item)));
+    return lane.finish_with(0);
 }
 
 Result<Hash> hash_tuple(Vm& vm, Tuple& tuple) {

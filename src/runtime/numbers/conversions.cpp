@@ -9,6 +9,7 @@
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
 #include "runtime/protocols/protocols.h"
+#include "runtime/protocols/complaints.h"
 #include "runtime/types/type.h"
 
 namespace fathom {
@@ -18,6 +19,14 @@ constexpr int64_t kMantissaBits = std::numeric_limits<double>::digits;
 constexpr int64_t kLargestExponent = std::numeric_limits<double>::max_exponent;
 
 int64_t signed_bit_length(Integer number) { return static_cast<int64_t>(integers::bit_length(number)); }
+
+// `expected` is the name of a class, after its article.
+Status warn_about_subclass_result(Vm& vm, Value receiver, std::string_view method, std::string_view expected, Value result) {
+    return warn(vm, DeprecationWarning,
+                *format_text(vm,
+                             "{}.  The ability to return an instance of a strict subclass of {} is deprecated, and may be removed in a future version of Python.",
+                             describe_wrong_result(vm, receiver, method, expected, result), expected.substr(expected.find(' ') + 1)));
+}
 
 }  // namespace
 
@@ -80,27 +89,18 @@ Result<Value> double_to_integer(Vm& vm, double number) {
     return vm.raise(OverflowError, "cannot convert float infinity to integer");
 }
 
-Status warn_about_subclass_result(Vm& vm, const Str& method, std::string_view expected, Value result) {
-    return warn(vm, DeprecationWarning,
-                *format_text(vm,
-                             "{} returned non-{} (type {}).  The ability to return an instance of a strict subclass of "
-                             "{} is deprecated, and may be removed in a future version of Python.",
-                             method, expected, vm.type_of(result), expected));
-}
-
-Result<Integer> accept_integer_result(Vm& vm, const Str& method, Value result) {
+Result<Integer> accept_integer_result(Vm& vm, Value receiver, std::string_view method, Value result) {
     if (is_exact_int(result)) return Integer{result};
-    if (!is_int(result)) return vm.raise(TypeError, "{} returned non-int (type {})", method, vm.type_of(result));
-    TRY(warn_about_subclass_result(vm, method, "int", result));
+    if (!is_int(result)) return raise_wrong_result(vm, receiver, method, "an int", result);
+    TRY(warn_about_subclass_result(vm, receiver, method, "an int", result));
     return exact_int(vm, result);
 }
 
 Result<double> call_float_method(Vm& vm, Value method, Value value) {
     const Value result = TRY(call_unbound(vm, method, value));
     if (is_exact_float(result)) return float_value(result);
-    const Str& name = *format_text(vm, "{}.__float__", vm.type_of(value));
-    if (!is_float(result)) return vm.raise(TypeError, "{} returned non-float (type {})", name, vm.type_of(result));
-    TRY(warn_about_subclass_result(vm, name, "float", result));
+    if (!is_float(result)) return raise_wrong_result(vm, value, "__float__", "a float", result);
+    TRY(warn_about_subclass_result(vm, value, "__float__", "a float", result));
     return float_value(result);
 }
 
@@ -111,7 +111,7 @@ Result<Integer> to_integer(Vm& vm, Value value) {
     const Value method = vm.type_of(value).special(Special::Index);
     if (!method) return vm.raise(TypeError, "'{}' object cannot be interpreted as an integer", vm.type_of(value));
     const Value result = TRY(call_unbound(vm, method, value));
-    return accept_integer_result(vm, vm.name("__index__"), result);
+    return accept_integer_result(vm, value, "__index__", result);
 }
 
 Result<int64_t> to_int64_slowly(Vm& vm, Value value, ExceptionId overflow) {
@@ -137,13 +137,11 @@ Result<double> to_double_slowly(Vm& vm, Value value) {
 }
 
 Result<Value> call_complex_method(Vm& vm, Value value) {
-    Str& name = vm.name("__complex__");
-    const Value method = value.is_object() ? TRY(find_special(vm, value, name)) : Value();
+    const Value method = value.is_object() ? TRY(find_special(vm, value, vm.name("__complex__"))) : Value();
     if (!method) return Value();
     const Value result = TRY(call(vm, method));
-    const Type& type = vm.type_of(result);
-    if (!result.is<Complex>()) return vm.raise(TypeError, "__complex__ returned non-complex (type {})", type);
-    if (&type != &vm.type<Complex>()) TRY(warn_about_subclass_result(vm, name, "complex", result));
+    if (!result.is<Complex>()) return raise_wrong_result(vm, value, "__complex__", "a complex", result);
+    if (!vm.type_of(result).is_native) TRY(warn_about_subclass_result(vm, value, "__complex__", "a complex", result));
     return result;
 }
 

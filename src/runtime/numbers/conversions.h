@@ -8,9 +8,7 @@
 
 namespace fathom {
 
-// The DeprecationWarning for a result that is an instance of a subclass of the `expected` class.
-Status warn_about_subclass_result(Vm& vm, const Str& method, std::string_view expected, Value result);
-Result<Integer> accept_integer_result(Vm& vm, const Str& method, Value result);
+Result<Integer> accept_integer_result(Vm& vm, Value receiver, std::string_view method, Value result);
 // `method` is the `__float__` of the value's class.
 Result<double> call_float_method(Vm& vm, Value method, Value value);
 // A Complex, or empty if the value's class has no `__complex__`.

@@ -49,12 +49,51 @@ double floor_quotient(double dividend, double divisor) {
 Result<Value> float_power(Vm& vm, double base, double exponent) {
     const double result = std::pow(base, exponent);
     if (std::isnormal(result) || !std::isfinite(base) || !std::isfinite(exponent)) return make_float(vm, result);
-    if (base == 0 && exponent < 0) return vm.raise(ZeroDivisionError, "0.0 cannot be raised to a negative power");
+    if (base == 0 && exponent < 0) return vm.raise(ZeroDivisionError, "zero to a negative power");
     if (std::isnan(result)) return complex_operation(vm, BinaryOperator::Power, {base}, {exponent});
     if (std::isfinite(result)) return make_float(vm, result);
     const Value error = TRY(call(vm, &vm.type(OverflowError), Value::small_int(ERANGE),
                                  Str::from_ascii(vm, "Numerical result out of range")));
     return vm.raise(error.as<ExceptionObject>());
+}
+
+bool is_lost(ComplexNumber number) { return std::isnan(number.real) && std::isnan(number.imaginary); }
+bool is_infinite(ComplexNumber number) { return std::isinf(number.real) || std::isinf(number.imaginary); }
+bool is_finite(ComplexNumber number) { return std::isfinite(number.real) && std::isfinite(number.imaginary); }
+
+// Where an infinite number points: each part is one or zero, with its own sign.
+ComplexNumber direction_of(ComplexNumber number) {
+    const auto unit = [](double part) { return std::copysign(std::isinf(part) ? 1.0 : 0.0, part); };
+    return {unit(number.real), unit(number.imaginary)};
+}
+
+ComplexNumber scaled(ComplexNumber number, double factor) { return {factor * number.real, factor * number.imaginary}; }
+ComplexNumber conjugate_of(ComplexNumber number) { return {number.real, -number.imaginary}; }
+
+// Smith's method, which scales by the larger part of the divisor so that no intermediate overflows.
+ComplexNumber plain_quotient(ComplexNumber dividend, ComplexNumber divisor) {
+    const auto [a, b] = dividend;
+    const auto [c, d] = divisor;
+    if (std::fabs(c) >= std::fabs(d)) {
+        const double slope = d / c;
+        const double scale = c + d * slope;
+        return {(a + b * slope) / scale, (b - a * slope) / scale};
+    }
+    const double slope = c / d;
+    const double scale = c * slope + d;
+    return {(a * slope + b) / scale, (b * slope - a) / scale};
+}
+
+// The same without an imaginary part, whose zero would change the signs of zeros.
+ComplexNumber divide_real(double dividend, ComplexNumber divisor) {
+    const auto [c, d] = divisor;
+    const bool is_flat = std::fabs(c) >= std::fabs(d);
+    const double slope = is_flat ? d / c : c / d;
+    const double scale = is_flat ? c + d * slope : c * slope + d;
+    const ComplexNumber quotient = is_flat ? ComplexNumber{dividend / scale, -dividend * slope / scale}
+                                           : ComplexNumber{dividend * slope / scale, -dividend / scale};
+    if (!is_lost(quotient) || !std::isfinite(dividend) || !is_infinite(divisor)) return quotient;
+    return scaled(scaled(conjugate_of(direction_of(divisor)), dividend), 0.0);
 }
 
 bool is_zero(ComplexNumber number) { return number.real == 0 && number.imaginary == 0; }
@@ -85,7 +124,7 @@ bool polar_power(ComplexNumber base, ComplexNumber exponent, ComplexNumber& resu
 Result<Value> complex_power(Vm& vm, ComplexNumber base, ComplexNumber exponent) {
     // Up to here whole powers are products, which keeps those of Gaussian integers exact.
     constexpr double kLargestRepeatedProduct = 100;
-    const auto divides_by_zero = [&] { return vm.raise(ZeroDivisionError, "0.0 to a negative or complex power"); };
+    const auto divides_by_zero = [&] { return vm.raise(ZeroDivisionError, "zero to a negative or complex power"); };
     ComplexNumber result;
     if (exponent.imaginary == 0 && std::fabs(exponent.real) <= kLargestRepeatedProduct &&
         exponent.real == std::floor(exponent.real)) {
@@ -157,16 +196,16 @@ Result<Value> float_operation(Vm& vm, BinaryOperator operation, double left, dou
         case BinaryOperator::Subtract: return make_float(vm, left - right);
         case BinaryOperator::Multiply: return make_float(vm, left * right);
         case BinaryOperator::TrueDivide:
-            if (right == 0) return vm.raise(ZeroDivisionError, "float division by zero");
+            if (right == 0) return vm.raise(ZeroDivisionError, "division by zero");
             return make_float(vm, left / right);
         case BinaryOperator::FloorDivide:
-            if (right == 0) return vm.raise(ZeroDivisionError, "float floor division by zero");
+            if (right == 0) return vm.raise(ZeroDivisionError, "division by zero");
             return make_float(vm, floor_quotient(left, right));
         case BinaryOperator::Modulo:
-            if (right == 0) return vm.raise(ZeroDivisionError, "float modulo");
+            if (right == 0) return vm.raise(ZeroDivisionError, "division by zero");
             return make_float(vm, floor_remainder(left, right));
         case BinaryOperator::DivMod:
-            if (right == 0) return vm.raise(ZeroDivisionError, "float divmod()");
+            if (right == 0) return vm.raise(ZeroDivisionError, "division by zero");
             return Tuple::of(vm, make_float(vm, floor_quotient(left, right)),
                              make_float(vm, floor_remainder(left, right)));
         case BinaryOperator::Power: return float_power(vm, left, right);
@@ -174,18 +213,43 @@ Result<Value> float_operation(Vm& vm, BinaryOperator operation, double left, dou
     }
 }
 
-// Smith's method, which scales by the larger part of the divisor so that no intermediate overflows.
+ComplexNumber recover_product(ComplexNumber left, ComplexNumber right) {
+    const auto [a, b] = left;
+    const auto [c, d] = right;
+    const bool overflows = is_infinite({a * c, b * d}) || is_infinite({a * d, b * c});
+    if (!is_infinite(left) && !is_infinite(right) && !overflows) return plain_product(left, right);
+    const auto tamed = [](ComplexNumber number) {
+        const auto unless_nan = [](double part) { return std::isnan(part) ? std::copysign(0.0, part) : part; };
+        return is_infinite(number) ? direction_of(number) : ComplexNumber{unless_nan(number.real), unless_nan(number.imaginary)};
+    };
+    return scaled(plain_product(tamed(left), tamed(right)), HUGE_VAL);
+}
+
 ComplexNumber divide_complex(ComplexNumber dividend, ComplexNumber divisor) {
-    const auto [a, b] = dividend;
-    const auto [c, d] = divisor;
-    if (std::fabs(c) >= std::fabs(d)) {
-        const double slope = d / c;
-        const double scale = c + d * slope;
-        return {(a + b * slope) / scale, (b - a * slope) / scale};
+    const ComplexNumber quotient = plain_quotient(dividend, divisor);
+    if (!is_lost(quotient)) return quotient;
+    if (is_infinite(dividend) && is_finite(divisor)) {
+        return scaled(plain_product(direction_of(dividend), conjugate_of(divisor)), HUGE_VAL);
     }
-    const double slope = c / d;
-    const double scale = c * slope + d;
-    return {(a * slope + b) / scale, (b * slope - a) / scale};
+    if (!is_finite(dividend) || !is_infinite(divisor)) return quotient;
+    return scaled(plain_product(dividend, conjugate_of(direction_of(divisor))), 0.0);
+}
+
+Result<Value> mixed_operation(Vm& vm, BinaryOperator operation, ComplexNumber number, double real, bool is_real_first) {
+    switch (operation) {
+        case BinaryOperator::Add: return make_complex(vm, number.real + real, number.imaginary);
+        case BinaryOperator::Subtract:
+            if (is_real_first) return make_complex(vm, real - number.real, -number.imaginary);
+            return make_complex(vm, number.real - real, number.imaginary);
+        case BinaryOperator::Multiply: return make_complex(vm, scaled(number, real));
+        case BinaryOperator::TrueDivide:
+            if (is_real_first ? is_zero(number) : real == 0) return vm.raise(ZeroDivisionError, "division by zero");
+            if (is_real_first) return make_complex(vm, divide_real(real, number));
+            return make_complex(vm, number.real / real, number.imaginary / real);
+        default:
+            if (is_real_first) return complex_operation_slowly(vm, operation, {real}, number);
+            return complex_operation_slowly(vm, operation, number, {real});
+    }
 }
 
 bool complex_magnitude(ComplexNumber number, double& magnitude) {
@@ -196,7 +260,7 @@ bool complex_magnitude(ComplexNumber number, double& magnitude) {
 Result<Value> complex_operation_slowly(Vm& vm, BinaryOperator operation, ComplexNumber left, ComplexNumber right) {
     switch (operation) {
         case BinaryOperator::TrueDivide:
-            if (is_zero(right)) return vm.raise(ZeroDivisionError, "complex division by zero");
+            if (is_zero(right)) return vm.raise(ZeroDivisionError, "division by zero");
             return make_complex(vm, divide_complex(left, right));
         case BinaryOperator::Power: return complex_power(vm, left, right);
         default: return Value::not_implemented();

@@ -107,11 +107,7 @@ Result<Value> shift(Vm& vm, BinaryOperator operation, Integer number, Integer di
 }
 
 Result<Value> divide(Vm& vm, BinaryOperator operation, Integer left, Integer right) {
-    if (integers::is_zero(right)) {
-        if (operation == BinaryOperator::TrueDivide) return vm.raise(ZeroDivisionError, "division by zero");
-        if (operation == BinaryOperator::Modulo) return vm.raise(ZeroDivisionError, "integer modulo by zero");
-        return vm.raise(ZeroDivisionError, "integer division or modulo by zero");
-    }
+    if (integers::is_zero(right)) return vm.raise(ZeroDivisionError, "division by zero");
     if (operation == BinaryOperator::TrueDivide) return make_float(vm, TRY(integers::true_divide(vm, left, right)));
     if (operation == BinaryOperator::Modulo) return integers::modulo(vm, left, right).value;
     if (operation == BinaryOperator::FloorDivide) return integers::divide(vm, left, right).quotient.value;

@@ -100,12 +100,9 @@ private:
     }
 
     Raised raise_unsupported() const {
-        const bool is_print = operation_ == BinaryOperator::ShiftRight && !is_in_place_ && left_.is<NativeFunction>() &&
-                              left_.as<NativeFunction>().definition->name == "print";
         const char* suffix = is_in_place_ ? "=" : operation_ == BinaryOperator::Power ? " or pow()" : "";
-        return vm_.raise(TypeError, "unsupported operand type(s) for {}{}: '{}' and '{}'{}",
-                         kSymbols[static_cast<size_t>(operation_)], suffix, vm_.type_of(left_), vm_.type_of(right_),
-                         is_print ? ". Did you mean \"print(<message>, file=<output_stream>)\"?" : "");
+        return vm_.raise(TypeError, "unsupported operand type(s) for {}{}: '{}' and '{}'",
+                         kSymbols[static_cast<size_t>(operation_)], suffix, vm_.type_of(left_), vm_.type_of(right_));
     }
 
     Vm& vm_;
@@ -200,14 +197,22 @@ Result<Value> finish_binary_operation(Vm& vm, BinaryOperator operation, bool is_
 
 Result<Value> ternary_power(Vm& vm, Value base, Value exponent, Value modulus) {
     if (modulus.is_none()) return binary_operation(vm, BinaryOperator::Power, base, exponent);
-    if (const Value method = vm.type_of(base).special(Special::Power)) {
-        const Value result = TRY(call_unbound(vm, method, base, exponent, modulus));
+    const Type& base_type = vm.type_of(base);
+    const Type& exponent_type = vm.type_of(exponent);
+    const Value forward = base_type.special(Special::Power);
+    const Value reflected = &base_type != &exponent_type ? exponent_type.special(Special::ReflectedPower) : Value();
+    const bool is_reflected_first = reflected != base_type.special(Special::ReflectedPower) && exponent_type.has_ancestor(base_type);
+    for (const bool is_reflected : {is_reflected_first, !is_reflected_first}) {
+        const Value method = is_reflected ? reflected : forward;
+        if (!method) continue;
+        const Value result = TRY(call_unbound(vm, method, is_reflected ? exponent : base, is_reflected ? base : exponent, modulus));
         if (!result.is_not_implemented()) return result;
     }
-    if (is_int(base) && (is_float(exponent) || is_float(modulus))) {
+    if (is_float(modulus)) {
         return vm.raise(TypeError, "pow() 3rd argument not allowed unless all arguments are integers");
     }
-    if (exponent.is<Complex>() || modulus.is<Complex>()) {
+    const auto is_real = [](Value operand) { return is_int(operand) || is_float(operand); };
+    if (modulus.is<Complex>() && is_real(base) && is_real(exponent)) {
         // The operands become complex numbers first.
         for (const Value operand : {base, exponent}) {
             if (is_int(operand)) TRY(integer_to_double(vm, exact_int(vm, operand)));

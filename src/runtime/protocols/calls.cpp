@@ -9,6 +9,7 @@
 #include "runtime/protocols/attributes.h"
 #include "runtime/protocols/protocols.h"
 #include "runtime/text/str.h"
+#include "runtime/binding/module.h"
 #include "runtime/types/descriptor.h"
 
 namespace fathom {
@@ -29,13 +30,22 @@ Result<Value> call_native(Vm& vm, NativeFunction& function, const Arguments& arg
     return function.entry(vm, function, arguments.values, arguments.positional_count, arguments.keyword_names);
 }
 
+// A module may have been mistaken for its function or class of the same name.
+Raised raise_not_callable(Vm& vm, Value value) {
+    const Type& type = vm.type_of(value);
+    const Value name = value.is_exactly<Module>() ? value.as<Module>().dict().get(vm.name("__name__")) : Value();
+    const Value namesake = name && name.is<Str>() ? value.as<Module>().dict().get(name.as<Str>()) : Value();
+    if (!namesake || !is_callable(vm, namesake)) return vm.raise(TypeError, "'{}' object is not callable", type);
+    return vm.raise(TypeError, "'{}' object is not callable. Did you mean: '{}.{}(...)'?", type, name.as<Str>(), name.as<Str>());
+}
+
 [[gnu::noinline]] Result<Value> call_other(Vm& vm, Value callable, const Arguments& arguments) {
     if (const BoundMethod* method = callable.try_as<BoundMethod>()) {
         return call_with_first(vm, method->function, method->self, arguments);
     }
     const Type& type = vm.type_of(callable);
     const Value method = type.special(Special::Call);
-    if (!method) return vm.raise(TypeError, "'{}' object is not callable", type);
+    if (!method) return raise_not_callable(vm, callable);
     RecursionLevel level(vm);
     TRY(level.enter(" while calling a Python object"));
     return with_first(vm, callable, arguments, [&](Value* values, size_t count) {

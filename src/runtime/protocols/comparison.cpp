@@ -13,6 +13,7 @@
 #include "runtime/protocols/protocols.h"
 #include "runtime/protocols/quick_compare.h"
 #include "runtime/text/units.h"
+#include "runtime/protocols/complaints.h"
 #include "runtime/types/inheritance.h"
 
 namespace fathom {
@@ -163,12 +164,14 @@ Result<bool> comparison_holds(Vm& vm, Comparison comparison, Value left, Value r
 Result<bool> is_true_slowly(Vm& vm, Value value) {
     if (value.is_small_int()) return value != Value::small_int(0);
     if (value.is_immediate_float()) return value.as_immediate_float() != 0;
+    if (value.is_not_implemented()) return vm.raise(TypeError, "NotImplemented should not be used in a boolean context");
     if (!value.is_object()) return !value.is_none() && value != Value::boolean(false);
     if (const size_t* length = plain_length(value)) return *length != 0;
     const Type& type = value.as_object()->type();
     if (const Value method = type.special(Special::Bool)) {
+        if (method.is_none()) return vm.raise(TypeError, "'{}' cannot be interpreted as a boolean", type);
         const Value truth = TRY(call_unbound(vm, method, value));
-        if (!truth.is_bool()) return vm.raise(TypeError, "__bool__ should return bool, returned {}", vm.type_of(truth));
+        if (!truth.is_bool()) return raise_wrong_result(vm, value, "__bool__", "a bool", truth);
         return truth.as_bool();
     }
     return !type.special(Special::Length) || TRY(length_of(vm, value)) != 0;
@@ -186,6 +189,7 @@ Result<Hash> hash_slowly(Vm& vm, Value value) {
     if (value.is_exactly<Str>()) return Hash{counted_hash(vm, value.as<Str>())};
     if (acts_as<Tuple>(vm, value, Special::Hash)) return hash_tuple(vm, value.as<Tuple>());
     if (value.is_small_int()) return hash_integer({value});
+    if (value.is_none()) return kHashOfNone;
     if (value.is_bool()) return Hash{value.as_bool()};
     if (value.is_immediate_float()) return hash_double(value.as_immediate_float());
     const Type& type = vm.type_of(value);

@@ -3,7 +3,6 @@
 #include "runtime/containers/iterators.h"
 #include "runtime/containers/set.h"
 #include "runtime/containers/slice.h"
-#include "runtime/errors/exception.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/numbers/numbers.h"
@@ -11,6 +10,7 @@
 #include "runtime/protocols/iteration.h"
 #include "runtime/protocols/operators.h"
 #include "runtime/text/bytes.h"
+#include "runtime/protocols/complaints.h"
 #include "runtime/text/str.h"
 
 namespace fathom {
@@ -27,7 +27,7 @@ Result<bool> search_items(Vm& vm, Value container, Value wanted) {
     const Result<Iteration> started = iterate(vm, container);
     if (started.raised()) {
         if (!vm.pending_is(TypeError)) return Raised{};
-        return vm.raise(TypeError, "argument of type '{}' is not iterable", vm.type_of(container));
+        return vm.raise(TypeError, "argument of type '{}' is not a container or iterable", vm.type_of(container));
     }
     Iteration items = started.value();
     while (const Value item = TRY(items.next(vm))) {
@@ -69,20 +69,6 @@ template <bool CatchesStop>
 
 }  // namespace
 
-Raised explain_unhashable(Vm& vm, Value key, std::string_view use) {
-    if (&vm.pending()->type() != &vm.type(TypeError)) return {};
-    const Result<Str*> reason = to_str(vm, &vm.take_pending());
-    if (reason.raised()) return {};
-    return vm.raise(TypeError, "cannot use '{}' as a {} ({})", qualified_type_name(vm, key), use, reason.value());
-}
-
-Str* qualified_type_name(Vm& vm, Value value) {
-    Type& type = vm.type_of(value);
-    const Value module = type.is_native ? Value() : type.dict->get(vm.name("__module__"));
-    const bool is_main = module && module.is<Str>() && module.as<Str>().equals("__main__");
-    return is_main ? type.qualified_name.get() : full_type_name(vm, type);
-}
-
 Result<size_t> checked_length(Vm& vm, Value returned) {
     const Integer length = returned.is_small_int() ? Integer{returned} : TRY(to_integer(vm, returned));
     if (sign_of(length) < 0) return vm.raise(ValueError, "__len__() should return >= 0");
@@ -110,11 +96,9 @@ Result<size_t> length_hint(Vm& vm, Value iterable, size_t fallback) {
     const Result<Value> returned = call_unbound(vm, method, iterable);
     if (returned.raised()) return vm.catch_pending(TypeError) ? Result<size_t>(fallback) : Raised{};
     if (returned.value().is_not_implemented()) return fallback;
-    if (!is_int(returned.value())) {
-        return vm.raise(TypeError, "__length_hint__ must be an integer, not {}", vm.type_of(returned.value()));
-    }
+    if (!is_int(returned.value())) return raise_wrong_result(vm, iterable, "__length_hint__", "an int", returned.value());
     const int64_t hint = TRY(to_int64(vm, returned.value()));
-    if (hint < 0) return vm.raise(ValueError, "__length_hint__() should return >= 0");
+    if (hint < 0) return vm.raise(ValueError, "{}.__length_hint__() must return a non-negative int", qualified_type_name(vm, iterable));
     return static_cast<size_t>(hint);
 }
 
@@ -174,7 +158,7 @@ Result<Value> get_iterator(Vm& vm, Value iterable) {
     }
     const Value iterator = TRY(call_unbound(vm, method, iterable));
     if (vm.type_of(iterator).special(Special::Next)) return iterator;
-    return vm.raise(TypeError, "iter() returned non-iterator of type '{}'", vm.type_of(iterator));
+    return raise_wrong_result(vm, iterable, "__iter__", "an iterator", iterator);
 }
 
 Result<Value> next_item(Vm& vm, Value iterator) { return advance<true>(vm, iterator); }

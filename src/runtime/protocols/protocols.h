@@ -100,6 +100,7 @@ inline Result<bool> is_less(Vm& vm, Value left, Value right) {
 // The same numbers as CPython's, except for strings, bytes and identities. Never -1.
 using Hash = int64_t;
 inline constexpr int64_t kHashModulus = (int64_t{1} << 61) - 1;
+inline constexpr Hash kHashOfNone = 0xFCA86420;
 
 Result<Hash> hash_slowly(Vm& vm, Value value);
 inline Result<Hash> hash_of(Vm& vm, Value value) {

@@ -4,6 +4,7 @@
 #include "runtime/numbers/numbers.h"
 #include "runtime/protocols/protocols.h"
 #include "runtime/text/str_builder.h"
+#include "runtime/protocols/complaints.h"
 #include "runtime/types/type.h"
 
 namespace fathom {
@@ -19,7 +20,7 @@ Result<Str*> convert(Vm& vm, Value value, Special special, std::string_view wher
     if (!method) return format_text(vm, "<{} object at 0x{x}>", vm.type_of(value), identity_of(vm, value));
     const Value text = TRY(call_unbound(vm, method, value));
     if (text.is<Str>()) return &text.as<Str>();
-    return vm.raise(TypeError, "{} returned non-string (type {})", name_of(vm, special), vm.type_of(text));
+    return raise_wrong_result(vm, value, name_of(vm, special), "a str", text);
 }
 
 }  // namespace
@@ -55,7 +56,7 @@ Result<Str*> format_value(Vm& vm, Value value, Str& spec) {
     const Value method = vm.type_of(value).special(Special::Format);
     if (!method) return vm.raise(TypeError, "Type {} doesn't define __format__", vm.type_of(value));
     const Value text = TRY(call_unbound(vm, method, value, &spec));
-    if (!text.is<Str>()) return vm.raise(TypeError, "__format__ must return a str, not {}", vm.type_of(text));
+    if (!text.is<Str>()) return raise_wrong_result(vm, value, "__format__", "a str", text);
     return &text.as<Str>();
 }
 

@@ -94,6 +94,7 @@ ByteArray* ByteArray::create(Vm& vm, std::string_view contents) {
 }
 
 Status ByteArray::resize(Vm& vm, size_t new_length) {
+    if (new_length < length) TRY(exports.check(vm));
     if (new_length > length) {
         const size_t added = new_length - length;
         std::memset(TRY(extend_unfilled(vm, *this, added)), 0, added);
@@ -106,6 +107,7 @@ Status ByteArray::resize(Vm& vm, size_t new_length) {
 }
 
 Status ByteArray::append(Vm& vm, std::string_view more) {
+    if (!more.empty()) TRY(exports.check(vm));
     if (more.size() > capacity_of(*this) - length) [[unlikely]] {
         more = apart_from(vm, more);
         TRY(grow(vm, *this, saturating_add(length, more.size())));
@@ -127,6 +129,7 @@ std::string_view ByteArray::apart_from(Vm& vm, std::string_view other) const {
 }
 
 Result<uint8_t*> extend_unfilled(Vm& vm, ByteArray& array, size_t count) {
+    if (count != 0) TRY(array.exports.check(vm));
     TRY(make_room(vm, array, saturating_add(array.length, count)));
     vm.poll_bytes(count);
     array.length += count;

@@ -40,7 +40,7 @@ struct ByteArray : Object {
     size_t size() const { return length; }
     uint8_t* data() const { return bytes; }
     std::string_view view() const { return {reinterpret_cast<const char*>(bytes), length}; }
-    // New bytes are zero. Growth is amortised.
+    // New bytes are zero. Growth is amortised. A change of size raises BufferError while a view is alive.
     Status resize(Vm& vm, size_t new_length);
     Status append(Vm& vm, std::string_view more);
     // `other` itself, or a copy if it lies in this array's storage, where a change would disturb it.
@@ -57,7 +57,7 @@ struct Buffer {
     uint8_t* data = nullptr;
     size_t size = 0;
     bool is_writable = false;
-    char format = 'B';  // a `struct` code
+    char format = 'B';  // a `struct` code, with 'F' and 'D' for "Zf" and "Zd"
     uint8_t item_size = 1;
     Exports* exports = nullptr;  // of an object that can be resized
 

@@ -6,17 +6,13 @@ namespace fathom {
 
 constinit const ClassSpec Loan::kClass = describe_class<Loan>("managedbuffer");
 
-bool Exports::are_alive(Vm& vm) {
-    if (is_held) return true;
-    if (loan == nullptr) return false;
-    const auto* lent = static_cast<const Loan*>(loan->referent);
-    if (lent != nullptr && lent->view_count != 0 && is_surely_reachable(vm, *loan)) return true;
+Status Exports::check_slowly(Vm& vm, const char* complaint) {
+    const auto* lent = loan != nullptr ? static_cast<const Loan*>(loan->referent) : nullptr;
+    if (hold_count != 0 || (lent != nullptr && lent->view_count != 0 && is_surely_reachable(vm, *lent))) {
+        return vm.raise(BufferError, complaint);
+    }
     loan = nullptr;
-    return false;
-}
-
-Status Exports::check_slowly(Vm& vm, std::string_view complaint) {
-    return are_alive(vm) ? vm.raise(BufferError, "{}", complaint) : Status();
+    return {};
 }
 
 Loan& Exports::lend(Vm& vm) {

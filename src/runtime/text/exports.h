@@ -1,13 +1,12 @@
 // What keeps an object from being resized while its bytes are viewed. Memory safety never depends on it.
 //
-// A resizable exporter has a member `Exports exports`, traces `exports.loan`, points Buffer::exports at it, and calls
-//   TRY(self.exports.check(vm));
-// before its size changes.
+// A ByteArray checks its own when its size changes. So an exporter that keeps its bytes in one need only point
+// Buffer::exports there, and call `TRY(bytes.exports.check(vm))` where it moves bytes before it resizes.
 #pragma once
 
-#include <cstdint>
-#include <string_view>
+#include <cstddef>
 
+#include "base/budget.h"
 #include "runtime/collector/weak.h"
 #include "runtime/object.h"
 
@@ -20,26 +19,36 @@ struct Loan : Object {
     size_t view_count;  // of those not released, dead ones included
 };
 
-struct Exports {
-    static constexpr std::string_view kComplaint = "Existing exports of data: object cannot be re-sized";
+// Counts one more user, until the scope ends or a stop drops the stack.
+class Hold {
+public:
+    Hold(Budget& budget, size_t& count) : let_go_{count}, repair_(budget, let_go_) { ++count; }
+    Hold(const Hold&) = delete;
+    Hold& operator=(const Hold&) = delete;
+    ~Hold() { let_go_(); }
 
+private:
+    struct LetGo {
+        size_t& count;
+
+        void operator()() const { --count; }
+    };
+
+    LetGo let_go_;
+    Budget::Repair repair_;
+};
+
+struct Exports {
     Field<WeakReference> loan;
-    bool is_held;  // by a native call that is under way: set it with a TemporaryValue
+    size_t hold_count;      // of native calls that are under way: see Hold
 
     // Raises BufferError if a view is alive. It may collect, but runs no Python code.
-    Status check(Vm& vm, std::string_view complaint = kComplaint) {
-        if (loan == nullptr && !is_held) [[likely]] {
-            return {};
-        }
-        return check_slowly(vm, complaint);
-    }
-    // Whether check() would raise.
-    bool are_alive(Vm& vm);
+    Status check(Vm& vm, const char* complaint = "Existing exports of data: object cannot be re-sized") { return loan == nullptr && hold_count == 0 ? Status() : check_slowly(vm, complaint); }
     // The loan for a new view to join.
     Loan& lend(Vm& vm);
 
 private:
-    [[gnu::cold]] Status check_slowly(Vm& vm, std::string_view complaint);
+    [[gnu::cold]] Status check_slowly(Vm& vm, const char* complaint);
 };
 
 }  // namespace fathom

@@ -1,0 +1,105 @@
+// The total passes through stages, in this order and never back: machine integers, floats, complex numbers, anything.
+// The last digits of a result depend on where each stage ends, so that is as in CPython.
+#include "builtins/functions/summation.h"
+
+#include <cmath>
+
+#include "runtime/numbers/floats.h"
+#include "runtime/numbers/integers.h"
+#include "runtime/protocols/iteration.h"
+
+namespace fathom {
+namespace {
+
+// Neumaier's method: what each addition rounds away is added up apart.
+struct CompensatedSum {
+    double high = 0;
+    double low = 0;
+
+    void add(double addend) {
+        const double sum = high + addend;
+        const bool is_high_larger = std::fabs(high) >= std::fabs(addend);
+        low += ((is_high_larger ? high : addend) - sum) + (is_high_larger ? addend : high);
+        high = sum;
+    }
+    double value() const { return low != 0 && std::isfinite(low) ? high + low : high; }
+};
+
+bool read_machine_integer(Value value, int64_t& number) {
+    if (value.is_small_int() || value.is_bool()) [[likely]] {
+        number = value.is_small_int() ? value.as_small_int() : value.as_bool() ? 1 : 0;
+        return true;
+    }
+    return is_exact_int(value) && integers::to_int64({value}, number);
+}
+
+// Each stage updates `total`, and gives the first item that it could not add; or empty at the end.
+
+Result<Value> add_integers(Vm& vm, Iteration& items, Value& total, int64_t whole) {
+    const Value item = TRY(items.next_refused(vm, [&whole](Value each) {
+        int64_t sum = 0;
+        if (!read_machine_integer(each, sum) || __builtin_add_overflow(whole, sum, &sum)) return false;
+        whole = sum;
+        return true;
+    }));
+    total = make_int(vm, whole);
+    return item;
+}
+
+Result<Value> add_floats(Vm& vm, Iteration& items, Value& total) {
+    CompensatedSum sum{float_value(total)};
+    const auto take = [&sum](Value each) {
+        if (!each.is_immediate_float() && !each.is_small_int()) return false;
+        sum.add(each.is_small_int() ? static_cast<double>(each.as_small_int()) : each.as_immediate_float());
+        return true;
+    };
+    Value item;
+    while ((item = TRY(items.next_refused(vm, take))) && (is_exact_float(item) || is_int(item))) {
+        sum.add(is_int(item) ? TRY(integer_to_double(vm, exact_int(vm, item))) : float_value(item));
+    }
+    total = make_float(vm, sum.value());
+    return item;
+}
+
+bool is_exact_complex(Vm& vm, Value value) { return &vm.type_of(value) == &vm.type<Complex>(); }
+
+Result<Value> add_complex_numbers(Vm& vm, Iteration& items, Value& total) {
+    CompensatedSum real{total.as<Complex>().real};
+    CompensatedSum imaginary{total.as<Complex>().imaginary};
+    Value item;
+    while ((item = TRY(items.next(vm)))) {
+        if (is_exact_complex(vm, item)) {
+            real.add(item.as<Complex>().real);
+            imaginary.add(item.as<Complex>().imaginary);
+        } else if (is_float(item) || is_int(item)) {
+            real.add(is_int(item) ? TRY(integer_to_double(vm, exact_int(vm, item))) : float_value(item));
+        } else {
+            break;
+        }
+    }
+    total = make_complex(vm, real.value(), imaginary.value());
+    return item;
+}
+
+}  // namespace
+
+Result<Value> builtin_sum(Vm& vm, Value iterable, Value total) {
+    Iteration items = TRY(iterate(vm, iterable));
+    if (total.is<Str>()) return vm.raise(TypeError, "sum() can't sum strings [use ''.join(seq) instead]");
+    if (total.is<Bytes>()) return vm.raise(TypeError, "sum() can't sum bytes [use b''.join(seq) instead]");
+    if (total.is<ByteArray>()) return vm.raise(TypeError, "sum() can't sum bytearray [use b''.join(seq) instead]");
+    // False at the end.
+    const auto add_any = [&](Value item) -> Result<bool> {
+        if (item) total = TRY(binary_operation(vm, BinaryOperator::Add, total, item));
+        return static_cast<bool>(item);
+    };
+    if (int64_t whole = 0; !total.is_bool() && read_machine_integer(total, whole)) {
+        if (!TRY(add_any(TRY(add_integers(vm, items, total, whole))))) return total;
+    }
+    if (is_exact_float(total) && !TRY(add_any(TRY(add_floats(vm, items, total))))) return total;
+    if (is_exact_complex(vm, total) && !TRY(add_any(TRY(add_complex_numbers(vm, items, total))))) return total;
+    while (TRY(add_any(TRY(items.next(vm))))) continue;
+    return total;
+}
+
+}  // namespace fathom
