@@ -12,22 +12,18 @@ def same_without(pattern: str) -> Explanation:
 
 
 def is_hash(program: str, wanted: str, got: str) -> bool:
-    hashes_other_than_numbers = re.search(r"hash\((frozenset\()?\((None|b?'a'|\.\.\.|int)\)", program)
+    hashes_other_than_numbers = re.search(r"hash\((frozenset\()?\((b?'a'|\.\.\.|int)\)", program)
     return bool(hashes_other_than_numbers and re.fullmatch(r"-?\d+ -?\d+", f"{wanted} {got}"))
 
 
 def is_set_order(_program: str, wanted: str, got: str) -> bool:
     is_set = re.fullmatch(r"(frozenset\()?\{[^:]*\}\)?", wanted)
-    return bool(is_set and re.search("'|None|Ellipsis", wanted) and sorted(wanted) == sorted(got))
+    return bool(is_set and re.search("'|Ellipsis", wanted) and sorted(wanted) == sorted(got))
 
 
 def is_decimal_power(_program: str, wanted: str, got: str) -> bool:
     is_power = wanted.startswith("('power', ") and got.startswith("('power', ")
     return is_power and bool(re.search("Overflow|Underflow", wanted + got))
-
-
-def has_repeated_target(program: str, _wanted: str, _got: str) -> bool:
-    return bool(re.search(r"(?m)^ *(\w+), \1 = ", program))
 
 
 KNOWN_DIFFERENCES: dict[str, Explanation] = {
@@ -37,9 +33,7 @@ KNOWN_DIFFERENCES: dict[str, Explanation] = {
     "overflow-wording": same_without(
         r"Python int too large to convert to C \w+|cannot fit '\w+' into an index-sized integer"
     ),
-    "name-error-line": same_without(r"(?<=UnboundLocalError on line )\d+"),
     "decimal-power": is_decimal_power,
-    "repeated-target": has_repeated_target,
 }
 
 

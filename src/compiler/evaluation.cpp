@@ -102,7 +102,8 @@ const Datum* combine_inexact(Arena& arena, Infix infix, const Datum& left_datum,
         const double sign = infix == Infix::Add ? 1 : -1;
         const double imaginary = (left_datum.kind == Kind::Complex ? left_datum.imaginary : -0.0) +
                                  (right_datum.kind == Kind::Complex ? sign * right_datum.imaginary : -0.0);
-        return inexact_datum(arena, kind, infix == Infix::Add ? *left + *right : *left - *right, kind == Kind::Complex ? imaginary : 0);
+        return inexact_datum(arena, kind, infix == Infix::Add ? *left + *right : *left - *right,
+                             kind == Kind::Complex ? imaginary : 0);
     }
     if (kind == Kind::Complex) return nullptr;
     if (infix == Infix::Mult) return inexact_datum(arena, kind, *left * *right);

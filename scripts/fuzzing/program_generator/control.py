@@ -10,6 +10,7 @@ from program_generator.grammar import Grammar, lay_out
 COMMON = """
 name: a ¦ b ¦ c
 constant: 0 ¦ 1 ¦ 2 ¦ 3 ¦ -1 ¦ 2.5 ¦ 4611686018427387903 ¦ None ¦ 'x' ¦ (1, 2) ¦ [0, 1, 2] ¦ {'k': 1}
+  frozendict(k=2)
 number: 0 ¦ 1 ¦ 2 ¦ 7
 operator: + ¦ - ¦ // ¦ % ¦ &
 value: $name ¦ $name ¦ $name ¦ $number ¦ $number ¦ $constant ¦ box.x ‖ say($value) ¦ ($value $operator $value)
@@ -17,7 +18,8 @@ value: $name ¦ $name ¦ $name ¦ $number ¦ $number ¦ $constant ¦ box.x ‖ s
   ($value, $value) ¦ [$pure for $name in $items if $name] ¦ [f() for f in [lambda: $pure for $name in $items]]
   items[$value] ¦ (lambda a, b=$value, *c: $pure)($value) ¦ {$name: $pure for $name in $items}
   list($pure for $name in $items) ¦ say($value, $value) ¦ say(*$items, k=$value) ¦ $suspend ¦ $suspend
-  {1: $value, 2: $value} ¦ f'{$name!r}'
+  {1: $value, 2: $value} ¦ f'{$name!r}' ¦ [*$items for $name in $items] ¦ t'{$name}{$pure:{$pure}}'.values
+  {**{1: $pure} for $name in $items} ¦ list(*$items for $name in $items) ¦ sorted(locals().keys() & {*'abcde'})
 pure: $name ¦ $number ‖ ($pure $operator $pure) ¦ ($pure, $pure) ¦ say($pure) ¦ [$pure for $name in $items]
 test: $name ¦ $name < $number ¦ $name == $name ¦ flip() ¦ flip() ‖ not $value ¦ $value is None ¦ $test and $test
   $test or $test ¦ $value < $value <= $value ¦ $value in $items
@@ -40,6 +42,9 @@ statement: $simple ‖ if $test:$block ¦ if $test:$block else:$block ¦ if $tes
   with Manager(0), Manager(flip()):$block ¦ match $value:«case $pattern:$block case $pattern if $test:$block»
   match $value:«case $pattern:$block case _:$block» ¦ def inner():«nonlocal a⏎a = $pure⏎return $pure»say(inner())
   class Inner:«b = $pure⏎say(b, $pure)» ¦ try:$block except Exception as $name:«$name = 1⏎$statement» ¦ $special
+  try:$block except $error, $error:$block ¦ type Alias[T] = $pure⏎say(Alias.__value__)
+  def inner[T: $pure = $pure](x: $pure) -> T:«pass»say(inner.__annotations__, inner.__type_params__[0].__bound__)
+  class Inner[T]:«b: $pure = $pure⏎if $name:«c: $pure»»say(Inner.__annotations__)
 jump: ↯
 """
 

@@ -12,6 +12,7 @@ inner: below(n + 1) ¦ below(n + 1) ¦ below(n + 1) ¦ [1, 2] ¦ range(2) ¦ Rel
   (x for x in below(n + 1)) ¦ ((x, n) for x in below(n)) ¦ $adapter
 adapter: zip(below(n + 1)) ¦ zip(below(n), below(n)) ¦ enumerate(below(n)) ¦ map(state, below(n))
   filter(None, below(n)) ¦ itertools.islice(below(n), 1, 9) ¦ itertools.chain(below(n)) ¦ zip(below(n), strict=True)
+  map(max, below(n), below(n), strict=True) ¦ (*x for x in (below(n), [1]))
 consumer: sum ¦ list ¦ tuple ¦ any ¦ all ¦ min ¦ max ¦ sorted ¦ set ¦ dict ¦ ''.join ¦ collections.deque ¦ math.fsum
   next ¦ bytes ¦ dict.fromkeys ¦ math.prod ¦ collections.Counter ¦ [0].extend
 consume: $consumer(s) ¦ $consumer(s) ¦ $consumer(s) ¦ 1 in s ¦ [*s] ¦ [x for x in s] ¦ [y for x, y in s] ¦ sum(s, 0.5)
@@ -24,7 +25,7 @@ statement: $simple ‖ try:«raise ValueError(n)»except ValueError:$block ¦ tr
   if n % 2:«return $item» ¦ if n % 2:«raise $error(n)» ¦ if n == 2:«raise»
 block: «$statement» ¦ «$statement⏎$statement»
 drive: note($consume) ¦ note($consume) ¦ note(next(s)) ¦ note(next(s)) ¦ note(s.send(1)) ¦ note(s.throw($error(9)))
-  s.close() ¦ for x in s:«note(x)⏎break» ¦ x, y = s ¦ note(next(kept[-1])) ¦ kept[-1].close() ¦ s = h(1)
+  note(s.close()) ¦ for x in s:«note(x)⏎break» ¦ x, y = s ¦ note(next(kept[-1])) ¦ kept[-1].close() ¦ s = h(1)
   note(s.gi_yieldfrom) ¦ note(s.gi_frame and s.gi_frame.f_locals['n']) ¦ note(kept[-1].throw($error))
 handling: $drive ¦ $drive ¦ try:«raise KeyError(8)»except KeyError:«$drive⏎state(0)»
 attempt: try:«$handling»except BaseException as e:«print(repr(e), repr(e.__context__), repr(e.__cause__))»

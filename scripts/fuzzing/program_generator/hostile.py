@@ -9,7 +9,7 @@ from program_generator.grammar import Grammar, lay_out
 
 MODULES = """_abc _ast _bisect _blake2 _codecs _collections _contextvars _csv _functools _heapq _io _json _md5 _operator
     _pickle _random _sha3 _sre _string _struct _warnings _weakref array binascii builtins cmath gc itertools math
-    unicodedata zlib sys types _asyncio _datetime _decimal base64 copy fractions pyexpat""".split()
+    unicodedata zlib sys types _asyncio _datetime _decimal base64 copy fractions pyexpat _typing""".split()
 # These only wait, or end the run.
 DULL = {"input", "exit", "quit", "help", "license", "credits", "copyright", "breakpoint", "breakpointhook"}
 
@@ -20,18 +20,19 @@ victim: $many ¦ $many ¦ dict.fromkeys($keys, E()) ¦ {k: [k] for k in $keys} �
   bytearray(b'ab ' * $size) ¦ collections.deque($many) ¦ collections.OrderedDict.fromkeys($keys)
   io.BytesIO(b'a\nb' * $size) ¦ collections.defaultdict(E(), dict.fromkeys($keys)) ¦ array.array('q', range($size))
   io.StringIO('a\né' * $size) ¦ memoryview(bytearray(16)) ¦ E() ¦ vars(Plain($keys)) ¦ Plain($keys)
+  frozendict.fromkeys($keys, E())
 keys: [E() for _ in range($size)] ¦ [S(i) for i in range($size)] ¦ range($size) ¦ 'abc'
 harm: v.clear() ¦ v.clear() ¦ wreck(v) ¦ wreck(v) ¦ wreck(v); wreck(w) ¦ grow(v) ¦ wreck(v); grow(v) ¦ v.pop()
   v.__init__() ¦ again() ¦ again(); wreck(v) ¦ v.__init__($argument) ¦ wreck(E) ¦ wreck(w) ¦ v.__setstate__($argument)
-  next(v)
+  next(v) ¦ v.take_bytes() ¦ v.resize(999)
 argument: E() ¦ E() ¦ E() ¦ v ¦ v ¦ w ¦ $many ¦ 0 ¦ 1 ¦ S('a') ¦ slice(E(), E()) ¦ slice(None, None, E()) ¦ iter(v)
-  b'a' ¦ (E(), E()) ¦ {E(): E()} ¦ {S('a'): E()} ¦ map(E(), v)
+  B() ¦ [B(), v, B()] ¦ b'a' ¦ (E(), E()) ¦ {E(): E()} ¦ {S('a'): E()} ¦ map(E(), v)
 operator: + ¦ * ¦ - ¦ | ¦ & ¦ ^ ¦ %
 consumer: list ¦ tuple ¦ set ¦ dict ¦ sorted ¦ sum ¦ min ¦ repr ¦ bytes ¦ bytearray ¦ ''.join ¦ b''.join ¦ copy.copy
   hash ¦ pickle.dumps ¦ dict.fromkeys ¦ collections.deque ¦ collections.Counter ¦ heapq.heapify ¦ heapq.heappop
   math.fsum ¦ dir ¦ math.prod ¦ collections.OrderedDict ¦ frozenset ¦ io.StringIO().writelines
   csv.writer(E()).writerow ¦ str.maketrans ¦ copy.deepcopy ¦ load('random').shuffle ¦ load('decimal').Decimal
-  load('base64').b85encode ¦ xml_parser().Parse
+  load('base64').b85encode ¦ xml_parser().Parse ¦ frozendict ¦ memoryview
 use: $consumer(v) ¦ $consumer(v) ¦ $consumer(v.items()) ¦ v == w ¦ v < w ¦ $argument in v ¦ v[$argument]
   del v[$argument] ¦ v[$argument] = $argument ¦ v[$argument] = $argument ¦ v $operator $argument
   t = v; t $operator= $argument ¦ v.sort(key=E()) ¦ max(v, key=E()) ¦ [E()(x) for x in v]
@@ -52,7 +53,7 @@ edge: 2**31 - 1 ¦ 2**32 ¦ 2**62 ¦ 2**63 - 1 ¦ -2**63 ¦ 2**64 ¦ -10**40 ¦ 
   b'' ¦ 1j ¦ slice(-2**63, 2**63, 2**63 - 1) ¦ slice(None, None, -2**63) ¦ range(2**63)
   range(-2**63, 2**63 - 1, 2**62) ¦ [[]] * 3 ¦ 'a' * 10**5 ¦ b'1' * 10**5 ¦ [0] * 10**4 ¦ 7**30000 ¦ 10**6 ¦ 0x110000
   '%s{}' ¦ {(): ()} ¦ type('T', (int,), {})(3) ¦ itertools.repeat(1) ¦ memoryview(b'abcdefgh')[::-2]
-  memoryview(bytearray(8)).cast('h', (2, 2)) ¦ loop() ¦ int ¦ E ¦ object
+  memoryview(bytearray(8)).cast('h', (2, 2)) ¦ loop() ¦ int ¦ E ¦ object ¦ B() ¦ B()
 object: $victim ¦ $victim ¦ 'aé€' ¦ b'ab' ¦ 10**30 ¦ 2.5 ¦ iter($victim) ¦ reversed($victim) ¦ iter('aé')
   iter(range(2**64)) ¦ (x for x in v) ¦ coroutine() ¦ stream() ¦ stream().asend(None) ¦ stream().athrow(KeyError)
   (lambda a=1, *b, c=2: v) ¦ loop.__code__ ¦ sys._getframe() ¦ caught() ¦ caught().__traceback__ ¦ Plain
@@ -76,7 +77,8 @@ library: load('decimal').Decimal('-1.50') ¦ load('decimal').Decimal('7' * 50 + 
   load('_asyncio').Task(coroutine(), loop=Loop()) ¦ load('_asyncio')._all_tasks ¦ xml_parser() ¦ DOCUMENT
   xml_parser().ExternalEntityParserCreate(None) ¦ load('xml.etree.ElementTree').XMLParser() ¦ copy.deepcopy
   load('xml.etree.ElementTree').XML('<a b="c">d<e/></a>') ¦ load('enum').Enum('A', 'b c').b
-  load('_imp').defer_import('math', 'v')
+  load('typing').TypeVar('T', bound=E) ¦ load('typing').TypeAliasType('A', E()) ¦ t'a{v!r:b}' ¦ sentinel('S')
+  sys._getframe().f_locals ¦ memoryview(B()) ¦ map(E(), v, w, strict=True) ¦ itertools.batched(v, 2)
 pool: #, $plain, $plain, $edge, $value, $value, E(), v
 step: call(pick(v, #), $pool) ¦ call(pick(v, #), $pool) ¦ call(pick(v, #), $pool) ¦ examine(call(pick(v, #), $pool))
   examine(call(pick(v, #), $pool)) ¦ w = call(pick(v, #), $pool) ¦ call(pick(type(v), #), $pool) ¦ examine(v) ¦ $use
@@ -93,7 +95,7 @@ def attempts(source: random.Random, setting: str, actions: list[str]) -> str:
 
 
 def mutation(source: random.Random) -> str:
-    """Every special method of E, and of the string S, does harm to v."""
+    """Every special method of E, of the buffer B and of the string S does harm to v."""
     method = "call(pick(v, #), #, E(), $argument, $argument, $argument)"
     setting = GRAMMAR.expand(source, "$victim", 0)
     return attempts(source, f"v = {setting}⏎w = {setting}", [source.choice(("$use", method)) for _ in range(4)])

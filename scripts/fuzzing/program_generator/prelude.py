@@ -123,7 +123,12 @@ def make_hostile_classes():
     hostile_string = {"__eq__": methods["__eq__"], "__hash__": striking(str.__hash__)}
     raw = {name: methods[name] for name in ("write", "readinto")}
     raw |= dict.fromkeys(("readable", "writable", "seekable", "seek", "tell"), striking(lambda self: 1))
+    buffer = {
+        "__buffer__": striking(lambda self: memoryview(bytearray(b"a" * (1, 999, 0, 8)[next(turns) % 4]))),
+        "__release_buffer__": striking(lambda self: None),
+    }
     return {
+        "B": type("B", (), buffer),
         "E": type("E", (), methods),
         "S": type("S", (str,), hostile_string),
         "Raw": type("Raw", (io.RawIOBase,), raw),

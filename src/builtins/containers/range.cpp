@@ -91,10 +91,12 @@ struct LongRangeIterator : Object {
         return subtract(vm, self.range->length, self.position);
     }
     static Result<Tuple*> reduce(Vm& vm, LongRangeIterator& self) {
-        return reduce_rest(vm, TRY(item_at(vm, *self.range, self.position)), self.range->step, TRY(remaining(vm, self)));
+        return reduce_rest(vm, TRY(item_at(vm, *self.range, self.position)), self.range->step,
+                           TRY(remaining(vm, self)));
     }
     static Status set_state(Vm& vm, LongRangeIterator& self, Value skipped) {
-        if (!is_exact_int(skipped)) return vm.raise(TypeError, "state must be an int, not {}", qualified_type_name(vm, skipped));
+        if (!is_exact_int(skipped))
+            return vm.raise(TypeError, "state must be an int, not {}", qualified_type_name(vm, skipped));
         if (is_negative_int(skipped)) return {};
         const Value position = TRY(add(vm, self.position, skipped));
         self.position = is_lower_int(vm, position, self.range->length) ? position : Value(self.range->length);

@@ -50,7 +50,8 @@ public:
     Result<char> grouping() {
         if (peek() != ',' && peek() != '_') return '\0';
         const char32_t separator = take();
-        if (peek() == (separator == ',' ? U'_' : U',')) return vm_.raise(ValueError, "Cannot specify both ',' and '_'.");
+        if (peek() == (separator == ',' ? U'_' : U','))
+            return vm_.raise(ValueError, "Cannot specify both ',' and '_'.");
         return static_cast<char>(separator);
     }
 
@@ -90,7 +91,8 @@ Result<FormatSpec> parse_format_spec(Vm& vm, Str& spec, Type& for_type) {
     if (reader.accept('.')) {
         parsed.precision = TRY(reader.number());
         parsed.fraction_grouping = TRY(reader.grouping());
-        if (parsed.precision < 0 && parsed.fraction_grouping == 0) return vm.raise(ValueError, "Format specifier missing precision");
+        if (parsed.precision < 0 && parsed.fraction_grouping == 0)
+            return vm.raise(ValueError, "Format specifier missing precision");
     }
     if (reader.remaining() > 1) {
         return vm.raise(ValueError, "Invalid format specifier '{}' for object of type '{}'", spec, for_type);

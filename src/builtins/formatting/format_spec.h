@@ -1,5 +1,5 @@
-// The format specification mini-language, [[fill]align][sign][z][#][0][width][grouping][.[precision][grouping]][type], and the
-// padding that every type shares.
+// The format specification mini-language, [[fill]align][sign][z][#][0][width][grouping][.[precision][grouping]][type],
+// and the padding that every type shares.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ struct FormatSpec {
     bool z = false;
     bool alternate = false;
     bool zero = false;
-    char grouping = 0;       // ',', '_' or zero; it has been checked against `type`
+    char grouping = 0;  // ',', '_' or zero; it has been checked against `type`
     char fraction_grouping = 0;
     char32_t type = 0;       // zero if none was given, except that a string's default is 's'
     size_t width = 0;        // it has passed Vm::check_size()

@@ -63,17 +63,25 @@ private:
                                                  : vm_.empty_str;
         return vm_.raise(kind, "format argument{}: {}", which, format_text(vm_, format, pieces...));
     }
-    Raised blame_field(Piece complaint) const { return vm_.raise(ValueError, "{} at position {}", complaint, field_start_); }
+    Raised blame_field(Piece complaint) const {
+        return vm_.raise(ValueError, "{} at position {}", complaint, field_start_);
+    }
 
     Raised blame_type(char32_t code, std::string_view wanted, Value value) const {
         return blame_value(TypeError, "%{} requires {}, not {}", code, wanted, qualified_type_name(vm_, value));
     }
 
-    Raised raise_too_few() const { return vm_.raise(TypeError, "not enough arguments for format string (got {})", given_count()); }
+    Raised raise_too_few() const {
+        return vm_.raise(TypeError, "not enough arguments for format string (got {})", given_count());
+    }
 
     Raised raise_unsupported(char32_t code) const {
-        if (code < 0x80 && unicode::has(code, unicode::kAlpha)) return blame_field(format_text(vm_, "unsupported format %{}", code));
-        const std::string_view padding = std::string_view("000").substr(code > 0xFFF ? 3 : code > 0xFF ? 2 : code > 0xF ? 1 : 0);
+        if (code < 0x80 && unicode::has(code, unicode::kAlpha))
+            return blame_field(format_text(vm_, "unsupported format %{}", code));
+        const std::string_view padding = std::string_view("000").substr(code > 0xFFF  ? 3
+                                                                        : code > 0xFF ? 2
+                                                                        : code > 0xF  ? 1
+                                                                                      : 0);
         Str* number = format_text(vm_, "U+{}{x}", padding, uint32_t{code});
         number = &TRY(call_method(vm_, number, vm_.name("upper"))).as<Str>();
         const Str* shown = number;
@@ -84,7 +92,8 @@ private:
         } else if (unicode::has(code, unicode::kPrintable)) {
             shown = format_text(vm_, "'{}' ({})", code, number);
         }
-        return vm_.raise(ValueError, "stray % at position {} or unexpected format character {} at position {}", field_start_, shown, position_ - 1);
+        return vm_.raise(ValueError, "stray % at position {} or unexpected format character {} at position {}",
+                         field_start_, shown, position_ - 1);
     }
 
     Result<Value> next_value() {
@@ -96,7 +105,8 @@ private:
 
     // After "%(": the value of the key becomes the only one left.
     Status select_by_key() {
-        if (!mapping_) return vm_.raise(TypeError, "format requires a mapping, not {}", qualified_type_name(vm_, values_));
+        if (!mapping_)
+            return vm_.raise(TypeError, "format requires a mapping, not {}", qualified_type_name(vm_, values_));
         const size_t begin = position_;
         for (size_t depth = 1; depth != 0; ++position_) {
             vm_.poll();
@@ -132,7 +142,8 @@ private:
             if (key_) return blame_field("* cannot be used with a parenthesised mapping key");
             if (!values_.is<Tuple>()) return raise_too_few();
             const Value value = TRY(next_value());
-            if (!is_int(value)) return blame_value(TypeError, "* requires int, not {}", qualified_type_name(vm_, value));
+            if (!is_int(value))
+                return blame_value(TypeError, "* requires int, not {}", qualified_type_name(vm_, value));
             amount = TRY(to_clamped_int64(vm_, value));
             if (amount >= -most - 1 && amount <= most && exact_int(vm_, value).value.is_small_int()) return amount;
             return blame_value(OverflowError, "too big for {}", name);
@@ -243,12 +254,16 @@ private:
     }
 
     Result<char32_t> to_character(Value value) {
-        const char* wanted = is_for_bytes_ ? "an integer in range(256) or a single byte" : "an integer or a unicode character";
+        const char* wanted =
+            is_for_bytes_ ? "an integer in range(256) or a single byte" : "an integer or a unicode character";
         if (is_for_bytes_ ? value.is<Bytes>() || value.is<ByteArray>() : value.is<Str>()) {
             const Text text = Text::of(value);
             if (text.size == 1) return text[0];
             return blame_value(TypeError, "%c requires {}, not a {} of length {}", wanted,
-                               text.is_str() ? "string" : value.is<Bytes>() ? "bytes object" : "bytearray object", text.size);
+                               text.is_str()       ? "string"
+                               : value.is<Bytes>() ? "bytes object"
+                                                   : "bytearray object",
+                               text.size);
         }
         if (!has_index(vm_, value)) return blame_type('c', wanted, value);
         const Result<int64_t> converted = to_clamped_int64(vm_, value);
@@ -280,7 +295,7 @@ private:
     StrBuilder output_;
     size_t field_start_ = 0;
     Value values_;
-    Value key_;  // the latest in parentheses; empty if there has been none
+    Value key_;      // the latest in parentheses; empty if there has been none
     Value single_;   // a value that came without a tuple
     Value mapping_;  // empty unless the values could be one
     Values pending_;
@@ -291,7 +306,9 @@ private:
 
 Result<Value> percent_format(Vm& vm, Value format, Value values) {
     if (format.is<Str>()) return PercentFormatter(vm, format.as<Str>(), values, false).run();
-    const Str* result = TRY(without_resizing(vm, *format.as_object(), [&] { return PercentFormatter(vm, *str_from_units(vm, Text::of(format)), values, true).run(); }));
+    const Str* result = TRY(without_resizing(vm, *format.as_object(), [&] {
+        return PercentFormatter(vm, *str_from_units(vm, Text::of(format)), values, true).run();
+    }));
     if (format.is<Bytes>()) return Bytes::create(vm, result->latin1());
     return ByteArray::create(vm, result->latin1());
 }

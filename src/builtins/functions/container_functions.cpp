@@ -1,6 +1,7 @@
 // The built-in functions that consume iterables: https://docs.python.org/3.11/library/functions.html
 
 #include "builtins/functions/functions.h"
+#include "builtins/functions/summation.h"
 #include "builtins/iterators/iterators.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
@@ -8,7 +9,6 @@
 #include "runtime/containers/set.h"
 #include "runtime/containers/slice.h"
 #include "runtime/protocols/iteration.h"
-#include "builtins/functions/summation.h"
 #include "runtime/sorting/ordering.h"
 
 namespace fathom {

@@ -6,11 +6,11 @@
 #include "runtime/binding/binding.h"
 #include "runtime/code/source_compiler.h"
 #include "runtime/containers/dict.h"
+#include "runtime/containers/frozen_dict.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/text/bytes.h"
-#include "runtime/containers/frozen_dict.h"
 #include "runtime/text/str.h"
 
 namespace fathom {
@@ -144,7 +144,8 @@ Result<Tuple*> checked_closure(Vm& vm, Value source, Value closure) {
 
 Status builtin_exec(Vm& vm, Value source, Value globals, Value locals, Value closure) {
     if (!globals.is_none() && entries_of_any_dict(globals) == nullptr) {
-        return vm.raise(TypeError, "exec() globals must be a dict or a frozendict, not {}", qualified_type_name(vm, globals));
+        return vm.raise(TypeError, "exec() globals must be a dict or a frozendict, not {}",
+                        qualified_type_name(vm, globals));
     }
     if (!locals.is_none() && !is_subscriptable(vm, locals)) {
         return vm.raise(TypeError, "locals must be a mapping or None, not {}", vm.type_of(locals));

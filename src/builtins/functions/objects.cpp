@@ -5,11 +5,11 @@
 #include "builtins/objects/sentinel.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
+#include "runtime/containers/frozen_dict.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
-#include "runtime/protocols/iteration.h"
 #include "runtime/protocols/complaints.h"
-#include "runtime/containers/frozen_dict.h"
+#include "runtime/protocols/iteration.h"
 #include "runtime/types/descriptor.h"
 
 namespace fathom {

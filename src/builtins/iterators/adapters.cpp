@@ -76,8 +76,8 @@ Result<Zip*> zip_new(Vm& vm, Type& type, Values iterables, bool is_strict) {
 }
 
 Raised raise_uneven(Vm& vm, const Zip& self, size_t index, const char* relation) {
-    return vm.raise(ValueError, "{}() argument {} is {} than argument{}{}", self.shape()->native->name, index + 1, relation,
-                    index == 1 ? " " : "s 1-", index);
+    return vm.raise(ValueError, "{}() argument {} is {} than argument{}{}", self.shape()->native->name, index + 1,
+                    relation, index == 1 ? " " : "s 1-", index);
 }
 
 // The iterator at `index` has run out.
@@ -162,7 +162,8 @@ Result<Value> map_next(Vm& vm, Map& self) {
 
 Tuple* map_reduce(Vm& vm, Map& self) {
     Tuple* arguments = prepend(vm, self.function, self.iterators->values());
-    return self.is_strict ? Tuple::of(vm, &self.type(), arguments, Value::boolean(true)) : Tuple::of(vm, &self.type(), arguments);
+    return self.is_strict ? Tuple::of(vm, &self.type(), arguments, Value::boolean(true))
+                          : Tuple::of(vm, &self.type(), arguments);
 }
 
 constexpr Definition kMapDefinitions[] = {

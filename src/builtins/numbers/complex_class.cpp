@@ -7,10 +7,10 @@
 #include "builtins/numbers/number_format.h"
 #include "builtins/numbers/numerals.h"
 #include "runtime/containers/tuple.h"
+#include "runtime/hooks.h"
 #include "runtime/numbers/conversions.h"
 #include "runtime/numbers/floats.h"
 #include "runtime/numbers/integers.h"
-#include "runtime/hooks.h"
 #include "runtime/numbers/scanning.h"
 
 namespace fathom {
@@ -60,11 +60,13 @@ Result<ComplexNumber> convert_whole(Vm& vm, Value source) {
     if (source.is<Str>()) return parse_literal(vm, source.as<Str>());
     if (const Value converted = TRY(call_complex_method(vm, source))) return convert_part(vm, converted);
     if (is_real(vm, source)) return to_complex(vm, source);
-    return vm.raise(TypeError, "complex() argument must be a string or a number, not {}", qualified_type_name(vm, source));
+    return vm.raise(TypeError, "complex() argument must be a string or a number, not {}",
+                    qualified_type_name(vm, source));
 }
 
 Str& describe_unreal(Vm& vm, std::string_view parameter, Value value) {
-    return *format_text(vm, "complex() argument '{}' must be a real number, not {}", parameter, qualified_type_name(vm, value));
+    return *format_text(vm, "complex() argument '{}' must be a real number, not {}", parameter,
+                        qualified_type_name(vm, value));
 }
 
 // real + imaginary * 1j, without adding zeros that would lose the sign of a part. `imaginary` may be empty.
@@ -105,7 +107,8 @@ consteval Definition complex_constructor() {
     definition.entry = [](Vm& vm, NativeFunction& callee, const Value* values, size_t count, Tuple* keyword_names) {
         constexpr NativeEntry kFromWhole = constructor<"__new__(cls, source, /)", complex_from_whole>().entry;
         constexpr NativeEntry kFromParts = constructor<"__new__(cls, /, real=0, imag=?)", complex_from_parts>().entry;
-        return (count == 2 && keyword_names == nullptr ? kFromWhole : kFromParts)(vm, callee, values, count, keyword_names);
+        return (count == 2 && keyword_names == nullptr ? kFromWhole : kFromParts)(vm, callee, values, count,
+                                                                                  keyword_names);
     };
     return definition;
 }

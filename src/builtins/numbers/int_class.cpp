@@ -234,14 +234,17 @@ Result<Value> bool_operator(Vm& vm, Integer self, Value other) {
 
 Result<Integer> bool_invert(Vm& vm, Integer self) {
     TRY(warn(vm, DeprecationWarning,
-             vm.name("Bitwise inversion '~' on bool is deprecated and will be removed in Python 3.16. This returns the bitwise inversion of the underlying int object and is usually not what you expect from negating a bool. Use the 'not' operator for boolean negation or ~int(x) if you really want the bitwise inversion of the underlying int.")));
+             vm.name("Bitwise inversion '~' on bool is deprecated and will be removed in Python 3.16. This returns the "
+                     "bitwise inversion of the underlying int object and is usually not what you expect from negating "
+                     "a bool. Use the 'not' operator for boolean negation or ~int(x) if you really want the bitwise "
+                     "inversion of the underlying int.")));
     return integers::invert(vm, self);
 }
 
 constexpr Definition kBoolDefinitions[] = {
-    constructor<"__new__(cls, object=False, /)", bool_new>(),   method<"__repr__(self, /)", bool_repr>(),
-    FATHOM_OPERATOR_METHODS("and", BitAnd, bool_operator), FATHOM_OPERATOR_METHODS("or", BitOr, bool_operator),
-    FATHOM_OPERATOR_METHODS("xor", BitXor, bool_operator), method<"__invert__(self, /)", bool_invert>(),
+    constructor<"__new__(cls, object=False, /)", bool_new>(), method<"__repr__(self, /)", bool_repr>(),
+    FATHOM_OPERATOR_METHODS("and", BitAnd, bool_operator),    FATHOM_OPERATOR_METHODS("or", BitOr, bool_operator),
+    FATHOM_OPERATOR_METHODS("xor", BitXor, bool_operator),    method<"__invert__(self, /)", bool_invert>(),
 };
 
 }  // namespace

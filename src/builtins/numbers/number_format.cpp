@@ -51,8 +51,8 @@ struct NumberParts {
         return fraction_separator == 0 || count < 2 ? count : count + (count - 2) / 3;
     }
     size_t size() const {
-        return (sign != 0 ? 1 : 0) + prefix.size() + size_of_digits() + size_of_fraction() +
-               exponent.size() + (unit != 0 ? 1 : 0);
+        return (sign != 0 ? 1 : 0) + prefix.size() + size_of_digits() + size_of_fraction() + exponent.size() +
+               (unit != 0 ? 1 : 0);
     }
 
     void append_sign_and_prefix(StrBuilder& output) const {

@@ -172,7 +172,8 @@ constexpr Definition kSingletonDefinitions[] = {
     method<"__reduce__(self, /)", singleton_name>(),
 };
 constexpr Definition kRefusedTruth[] = {method<"__bool__(self, /)", is_true>()};
-constexpr auto kNotImplementedDefinitions = join_definitions(kSingletonDefinitions<Value::not_implemented().word()>, kRefusedTruth);
+constexpr auto kNotImplementedDefinitions =
+    join_definitions(kSingletonDefinitions<Value::not_implemented().word()>, kRefusedTruth);
 
 }  // namespace
 

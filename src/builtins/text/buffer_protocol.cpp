@@ -5,8 +5,8 @@
 #include "runtime/binding/binding.h"
 #include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
-#include "runtime/text/str.h"
 #include "runtime/protocols/complaints.h"
+#include "runtime/text/str.h"
 #include "runtime/types/hierarchy.h"
 
 namespace fathom {
@@ -90,7 +90,8 @@ void add_buffer_methods(Vm& vm, Type& type) {
 
 Status MemoryView::check_flags(Vm& vm, int64_t flags, bool is_of_view) const {
     if ((flags & kWritableBuffer) != 0 && !is_writable) {
-        return vm.raise(BufferError, is_of_view ? "memoryview: underlying buffer is not writable" : "Object is not writable.");
+        return vm.raise(BufferError,
+                        is_of_view ? "memoryview: underlying buffer is not writable" : "Object is not writable.");
     }
     constexpr int64_t kWithStrides = 0x18;
     if ((flags & kWithStrides) == kWithStrides || is_c_contiguous()) return {};

@@ -131,7 +131,8 @@ Status bytearray_append(Vm& vm, ByteArray& self, Value item) {
 
 Status bytearray_extend(Vm& vm, ByteArray& self, Value items) {
     if (has_buffer(items)) return self.append(vm, TRY(buffer_of(vm, items)).view());
-    if (items.is<Str>() && !items.as<Str>().empty()) return vm.raise(TypeError, "expected iterable of integers; got: 'str'");
+    if (items.is<Str>() && !items.as<Str>().empty())
+        return vm.raise(TypeError, "expected iterable of integers; got: 'str'");
     if (!is_iterable(vm, items)) return vm.raise(TypeError, "can't extend bytearray with {}", vm.type_of(items));
     return self.append(vm, TRY(collect_bytes(vm, Kind::ByteArray, items)));
 }

@@ -4,9 +4,9 @@
 #include "builtins/formatting/formatting.h"
 #include "builtins/text/memory_view.h"
 #include "builtins/text/translation.h"
+#include "runtime/protocols/complaints.h"
 #include "runtime/protocols/iteration.h"
 #include "runtime/text/bytes_builder.h"
-#include "runtime/protocols/complaints.h"
 #include "runtime/text/hex_digits.h"
 
 namespace fathom {
@@ -28,7 +28,8 @@ Raised reject_digit(Vm& vm, size_t position) {
 Result<std::string_view> hexadecimal_text(Vm& vm, Value source) {
     if (has_buffer(source)) return TRY(buffer_of(vm, source)).view();
     if (!source.is<Str>()) {
-        return vm.raise(TypeError, "fromhex() argument must be str or bytes-like, not {}", qualified_type_name(vm, source));
+        return vm.raise(TypeError, "fromhex() argument must be str or bytes-like, not {}",
+                        qualified_type_name(vm, source));
     }
     const Str& text = source.as<Str>();
     for (size_t position = 0; !text.is_ascii; ++position) {
@@ -48,7 +49,8 @@ Result<Value> bytes_from_hexadecimal(Vm& vm, Type& type, Value source) {
         const int high = hex_digit_value(digits[position]);
         if (high < 0 && (digits[position] == ' ' || digits[position] - 9U < 5)) continue;
         if (high < 0) return reject_digit(vm, position);
-        if (++position == digits.size()) return vm.raise(ValueError, "fromhex() arg must contain an even number of hexadecimal digits");
+        if (++position == digits.size())
+            return vm.raise(ValueError, "fromhex() arg must contain an even number of hexadecimal digits");
         const int low = hex_digit_value(digits[position]);
         if (low < 0) return reject_digit(vm, position);
         *target++ = static_cast<uint8_t>(high * 16 + low);

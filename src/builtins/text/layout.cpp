@@ -18,8 +18,8 @@ Result<char32_t> to_fill(Vm& vm, const Text& self, Value fill, std::string_view 
     }
     if (fill.is<Bytes>() || fill.is<ByteArray>()) {
         if (Text::of(fill).size == 1) return Text::of(fill)[0];
-        return vm.raise(TypeError, "{}(): argument 2 must be a byte string of length 1, not a {} object of length {}", method_name,
-                        fill.is<Bytes>() ? "bytes" : "bytearray", Text::of(fill).size);
+        return vm.raise(TypeError, "{}(): argument 2 must be a byte string of length 1, not a {} object of length {}",
+                        method_name, fill.is<Bytes>() ? "bytes" : "bytearray", Text::of(fill).size);
     }
     return vm.raise(TypeError, "{}() argument 2 must be a byte string of length 1, not {}", method_name,
                     fill.is_none() ? Piece("None") : Piece(vm.type_of(fill)));

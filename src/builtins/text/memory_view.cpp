@@ -3,10 +3,10 @@
 
 #include <algorithm>
 
+#include "runtime/numbers/conversions.h"
 #include "runtime/numbers/numbers.h"
 #include "runtime/protocols/protocols.h"
 #include "runtime/text/units.h"
-#include "runtime/numbers/conversions.h"
 #include "runtime/types/type.h"
 
 namespace fathom {
@@ -170,7 +170,9 @@ Result<MemoryView*> MemoryView::of_native(Vm& vm, Value source) {
     const Buffer buffer = TRY(native_buffer_of(vm, source));
     auto* view = vm.make<MemoryView>();
     view->exporter = source;
-    view->format = buffer.format == 'F' ? &vm.name("Zf") : buffer.format == 'D' ? &vm.name("Zd") : Str::from_character(vm, static_cast<char32_t>(buffer.format));
+    view->format = buffer.format == 'F'   ? &vm.name("Zf")
+                   : buffer.format == 'D' ? &vm.name("Zd")
+                                          : Str::from_character(vm, static_cast<char32_t>(buffer.format));
     view->item_size = buffer.item_size;
     view->code = buffer.format;
     view->is_writable = buffer.is_writable;

@@ -30,7 +30,7 @@ struct MemoryView : Object {
     Slot exporter;     // never a view; empty once released
     Field<Loan> loan;  // null if nothing waits for the release
     Field<Str> format;
-    size_t offset;  // of the first item, in the exporter's bytes
+    size_t offset;      // of the first item, in the exporter's bytes
     size_t hold_count;  // of methods that are under way, and forbid a release
     uint32_t cached_hash;
     uint8_t dimension_count;

@@ -1,9 +1,9 @@
 // The class `memoryview`. Each method converts its arguments first, which may release the view or resize its exporter,
 // and only then asks where the bytes are.
+#include "builtins/containers/sequence.h"
 #include "builtins/text/bytes_methods.h"
 #include "builtins/text/memory_view.h"
 #include "runtime/containers/list.h"
-#include "builtins/containers/sequence.h"
 #include "runtime/containers/tuple.h"
 
 namespace fathom {
@@ -15,7 +15,9 @@ bool is_byte_code(char code) { return code == 'B' || code == 'b' || code == 'c';
 
 Result<MemoryView*> view_new(Vm& vm, Type& /*type*/, Value source) { return MemoryView::of(vm, source); }
 
-Result<MemoryView*> view_from_flags(Vm& vm, Type& /*type*/, Value source, int64_t flags) { return MemoryView::of(vm, source, flags); }
+Result<MemoryView*> view_from_flags(Vm& vm, Type& /*type*/, Value source, int64_t flags) {
+    return MemoryView::of(vm, source, flags);
+}
 
 // ---- Subscripts
 
@@ -233,7 +235,8 @@ Result<MemoryView*> view_cast(Vm& vm, MemoryView& self, Str& format, Value shape
     const Values extents = shape ? TRY(shape_argument(vm, self, shape)) : Values();
     const char code = code_of_format(format.is_ascii ? format.latin1() : "");
     if (code == 0) {
-        return vm.raise(ValueError, "memoryview: destination format must be a native format prefixed with an optional '@'");
+        return vm.raise(ValueError,
+                        "memoryview: destination format must be a native format prefixed with an optional '@'");
     }
     if (!is_byte_code(self.code) && !is_byte_code(code)) {
         return vm.raise(TypeError, "memoryview: cannot cast between two non-byte formats");
@@ -357,7 +360,8 @@ Result<size_t> view_index(Vm& vm, MemoryView& self, Value wanted, Value start, V
 
 Status view_release(Vm& vm, MemoryView& self) {
     if (self.hold_count != 0) {
-        return vm.raise(BufferError, "memoryview has {} exported buffer{}", self.hold_count, self.hold_count == 1 ? "" : "s");
+        return vm.raise(BufferError, "memoryview has {} exported buffer{}", self.hold_count,
+                        self.hold_count == 1 ? "" : "s");
     }
     self.release(vm);
     return {};

@@ -41,7 +41,8 @@ constexpr auto kEveryByte = [] {
 
 [[gnu::always_inline]] inline Result<Units> to_byte_needle(Vm& vm, const Text& self, Value needle) {
     const auto convert = [&] { return to_byte(vm, needle); };
-    return Units(&kEveryByte[TRY(needle.is_small_int() ? convert() : without_resizing(vm, *self.owner, convert))], 1, 1);
+    return Units(&kEveryByte[TRY(needle.is_small_int() ? convert() : without_resizing(vm, *self.owner, convert))], 1,
+                 1);
 }
 
 // An operand for which a str's complaint names the method.
@@ -53,14 +54,16 @@ constexpr auto kEveryByte = [] {
 }
 
 // Bytes may be searched for an integer too.
-[[gnu::always_inline]] inline Result<Units> to_needle(Vm& vm, const Text& self, Value needle, std::string_view description) {
+[[gnu::always_inline]] inline Result<Units> to_needle(Vm& vm, const Text& self, Value needle,
+                                                      std::string_view description) {
     if (self.is_str() || has_buffer(needle)) return Units(TRY(to_argument(vm, self, needle, description)));
     if (has_index(vm, needle)) return to_byte_needle(vm, self, needle);
     return vm.raise(TypeError, "argument should be integer or bytes-like object, not '{}'", vm.type_of(needle));
 }
 
 // A str complains about its needle first, and bytes about the window.
-[[gnu::always_inline]] inline Result<Window> to_search_window(Vm& vm, const Text& self, Value needle, Value start, Value end) {
+[[gnu::always_inline]] inline Result<Window> to_search_window(Vm& vm, const Text& self, Value needle, Value start,
+                                                              Value end) {
     return self.is_str() && !needle.is<Str>() ? Window{} : to_window(vm, self.size, start, end);
 }
 

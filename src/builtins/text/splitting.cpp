@@ -203,15 +203,19 @@ Result<Value> join_strs(Vm& vm, const Text& separator, Values items) {
 
 // Joining reads each item twice, so no Python code may run meanwhile. This runs all that there is first.
 Result<Values> with_classes_read(Vm& vm, Values items) {
-    const auto runs_code = [](Value item) { return !item.is_exactly<Bytes>() && has_buffer(item) && !has_native_buffer(item); };
+    const auto runs_code = [](Value item) {
+        return !item.is_exactly<Bytes>() && has_buffer(item) && !has_native_buffer(item);
+    };
     if (std::ranges::none_of(items, runs_code)) return items;
     Tuple* copy = Tuple::create(vm, items);
     for (size_t index = 0; index < copy->size(); ++index) {
         vm.poll();
-        if (has_buffer((*copy)[index])) copy->slots()[index] = Bytes::create(vm, TRY(buffer_of(vm, (*copy)[index])).view());
+        if (has_buffer((*copy)[index]))
+            copy->slots()[index] = Bytes::create(vm, TRY(buffer_of(vm, (*copy)[index])).view());
     }
     // That code may have given another item a `__buffer__`.
-    if (std::ranges::any_of(copy->values(), runs_code)) return vm.raise(RuntimeError, "sequence changed during iteration");
+    if (std::ranges::any_of(copy->values(), runs_code))
+        return vm.raise(RuntimeError, "sequence changed during iteration");
     return copy->values();
 }
 

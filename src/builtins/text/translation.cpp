@@ -5,8 +5,8 @@
 #include <numeric>
 
 #include "runtime/containers/dict.h"
-#include "runtime/text/bytes_builder.h"
 #include "runtime/containers/frozen_dict.h"
+#include "runtime/text/bytes_builder.h"
 #include "runtime/text/str_builder.h"
 
 namespace fathom {

@@ -69,7 +69,9 @@ public:
 private:
     void doubt(std::string_view kind, Piece escape) {
         if (warning_ != nullptr) return;
-        warning_ = format_text(vm_, "{}\"\\{}\" is an invalid {}escape sequence. Such sequences will not work in the future. ", prefix_, escape, kind);
+        warning_ =
+            format_text(vm_, "{}\"\\{}\" is an invalid {}escape sequence. Such sequences will not work in the future. ",
+                        prefix_, escape, kind);
     }
 
     Vm& vm_;

@@ -4,13 +4,13 @@
 #include <algorithm>
 
 #include <utility>
+#include "builtins/text/memory_view.h"
 #include "modules/struct/format.h"
 #include "runtime/containers/dict.h"
 #include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
 #include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
-#include "builtins/text/memory_view.h"
 #include "runtime/types/inheritance.h"
 
 namespace fathom {

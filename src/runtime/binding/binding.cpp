@@ -8,11 +8,11 @@
 #include "runtime/containers/list.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
+#include "runtime/numbers/integers.h"
+#include "runtime/protocols/complaints.h"
 #include "runtime/text/str.h"
 #include "runtime/types/descriptor.h"
 #include "runtime/types/inheritance.h"
-#include "runtime/protocols/complaints.h"
-#include "runtime/numbers/integers.h"
 #include "runtime/types/lookup.h"
 
 namespace fathom {
@@ -54,7 +54,8 @@ public:
 
     Raised raise_unexpected(Str& keyword) const {
         List& known = *List::create(vm_);
-        for (size_t index = std::max<size_t>(signature_.positional_only_count, skipped_); index < signature_.count; ++index) {
+        for (size_t index = std::max<size_t>(signature_.positional_only_count, skipped_); index < signature_.count;
+             ++index) {
             if (signature_.parameters[index].form == Form::Variadic) continue;
             known.append(vm_, Str::from_ascii(vm_, signature_.name_of(index)));
         }
@@ -162,14 +163,16 @@ Status arrange_or_raise(NativeCall& call, Tuple* keyword_names, Value* arranged)
     }
     if (keyword_names != nullptr && !wording.takes_keywords()) {
         if (!leaves_keywords_to_subclass(call)) {
-            if (wording.is_special()) return vm.raise(TypeError, "wrapper {}() takes no keyword arguments", wording.name());
+            if (wording.is_special())
+                return vm.raise(TypeError, "wrapper {}() takes no keyword arguments", wording.name());
             return vm.raise(TypeError, "{}() takes no keyword arguments", wording.qualified_name());
         }
         keyword_names = nullptr;
     }
     if (call.count > signature.positional_count && !signature.is_variadic) {
         const bool is_int_or_str = call.values[0] == &vm.type<BigInt>() || call.values[0] == &vm.type<Str>();
-        return wording.raise_wrong_count(call.count, is_int_or_str && keyword_names == nullptr && signature.name() == "__new__");
+        return wording.raise_wrong_count(call.count,
+                                         is_int_or_str && keyword_names == nullptr && signature.name() == "__new__");
     }
     std::copy_n(call.values, std::min<size_t>(call.count, signature.positional_count), arranged);
     const Values names = keyword_names != nullptr ? keyword_names->values() : Values();

@@ -152,7 +152,8 @@ Result<T*> exception_attribute(Vm& vm, Value exception, Str& name) {
     const Value value = TRY(get_attribute(vm, exception, name));
     if (value.is<T>()) return &value.as<T>();
     if (value.is_none()) return vm.raise(TypeError, "UnicodeError '{}' attribute is not set", name);
-    return vm.raise(TypeError, "UnicodeError '{}' attribute must be a {}", name, T::kKind == Kind::Str ? "string" : "bytes");
+    return vm.raise(TypeError, "UnicodeError '{}' attribute must be a {}", name,
+                    T::kKind == Kind::Str ? "string" : "bytes");
 }
 
 Result<size_t> exception_position(Vm& vm, Value exception, Str& name, size_t least, size_t most) {
@@ -268,7 +269,8 @@ void register_error_handler(Vm& vm, Str& name, Value handler) {
 }
 
 Result<bool> unregister_error_handler(Vm& vm, Str& name) {
-    if (handler_named(&name) != Handler::Other) return vm.raise(ValueError, "cannot un-register built-in error handler '{}'", name);
+    if (handler_named(&name) != Handler::Other)
+        return vm.raise(ValueError, "cannot un-register built-in error handler '{}'", name);
     return static_cast<bool>(handlers_by_name(vm).remove(vm, name));
 }
 

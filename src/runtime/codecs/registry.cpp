@@ -10,8 +10,8 @@
 #include "runtime/errors/exception.h"
 #include "runtime/guard/lacks.h"
 #include "runtime/hooks.h"
-#include "runtime/text/str_builder.h"
 #include "runtime/protocols/complaints.h"
+#include "runtime/text/str_builder.h"
 
 namespace fathom {
 namespace {
@@ -50,7 +50,9 @@ Result<CodecRegistry*> filled_registry(Vm& vm) {
 
 Raised blame_codec(Vm& vm, CodecDirection direction, Str& encoding) {
     ExceptionObject& error = vm.take_pending();
-    return reraise_with_note(vm, error, *format_text(vm, "{} with '{}' codec failed", direction == CodecDirection::Encode ? "encoding" : "decoding", encoding));
+    return reraise_with_note(vm, error,
+                             *format_text(vm, "{} with '{}' codec failed",
+                                          direction == CodecDirection::Encode ? "encoding" : "decoding", encoding));
 }
 
 }  // namespace
@@ -130,7 +132,9 @@ Result<Tuple*> lookup_codec(Vm& vm, Str& encoding) {
     for (size_t index = 0; index < encoding.size(); ++index) {
         vm.poll();
         const char32_t character = encoding[index];
-        lowered.append(character == ' ' ? U'-' : character >= 'A' && character <= 'Z' ? static_cast<char32_t>(character | 0x20) : character);
+        lowered.append(character == ' '                       ? U'-'
+                       : character >= 'A' && character <= 'Z' ? static_cast<char32_t>(character | 0x20)
+                                                              : character);
     }
     Str& name = *lowered.finish();
     if (const Value known = registry.found->get(name)) return &known.as<Tuple>();

@@ -1,7 +1,7 @@
 #include "runtime/collector/weak.h"
 
-#include "runtime/internals.h"
 #include "base/temporary_value.h"
+#include "runtime/internals.h"
 #include "runtime/types/type.h"
 
 namespace fathom {

@@ -12,11 +12,11 @@
 #include "runtime/containers/dict_order.h"
 #include "runtime/containers/frozen_dict.h"
 #include "runtime/guard/test_guard.h"
+#include "runtime/protocols/complaints.h"
 #include "runtime/protocols/iteration.h"
 #include "runtime/protocols/quick_compare.h"
 #include "runtime/text/str.h"
 #include "runtime/types/inheritance.h"
-#include "runtime/protocols/complaints.h"
 #include "runtime/types/type.h"
 
 namespace fathom {
@@ -154,7 +154,9 @@ Status update_from_pairs(Vm& vm, Dict& dict, Value pairs) {
         const Result<Tuple*> converted = item.is_exactly<Tuple>() ? &item.as<Tuple>() : to_pair(vm, item);
         if (converted.raised() && vm.pending_is(TypeError)) {
             ExceptionObject& error = vm.take_pending();
-            return reraise_with_note(vm, error, *format_text(vm, "Cannot convert dictionary update sequence element #{} to a sequence", number));
+            return reraise_with_note(
+                vm, error,
+                *format_text(vm, "Cannot convert dictionary update sequence element #{} to a sequence", number));
         }
         const Tuple& pair = *TRY(converted);
         if (pair.size() != 2) {

@@ -8,8 +8,8 @@
 #include "runtime/numbers/floats.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
-#include "runtime/protocols/protocols.h"
 #include "runtime/protocols/complaints.h"
+#include "runtime/protocols/protocols.h"
 #include "runtime/types/type.h"
 
 namespace fathom {
@@ -21,11 +21,14 @@ constexpr int64_t kLargestExponent = std::numeric_limits<double>::max_exponent;
 int64_t signed_bit_length(Integer number) { return static_cast<int64_t>(integers::bit_length(number)); }
 
 // `expected` is the name of a class, after its article.
-Status warn_about_subclass_result(Vm& vm, Value receiver, std::string_view method, std::string_view expected, Value result) {
+Status warn_about_subclass_result(Vm& vm, Value receiver, std::string_view method, std::string_view expected,
+                                  Value result) {
     return warn(vm, DeprecationWarning,
                 *format_text(vm,
-                             "{}.  The ability to return an instance of a strict subclass of {} is deprecated, and may be removed in a future version of Python.",
-                             describe_wrong_result(vm, receiver, method, expected, result), expected.substr(expected.find(' ') + 1)));
+                             "{}.  The ability to return an instance of a strict subclass of {} is deprecated, and may "
+                             "be removed in a future version of Python.",
+                             describe_wrong_result(vm, receiver, method, expected, result),
+                             expected.substr(expected.find(' ') + 1)));
 }
 
 }  // namespace

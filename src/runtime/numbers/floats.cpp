@@ -220,7 +220,8 @@ ComplexNumber recover_product(ComplexNumber left, ComplexNumber right) {
     if (!is_infinite(left) && !is_infinite(right) && !overflows) return plain_product(left, right);
     const auto tamed = [](ComplexNumber number) {
         const auto unless_nan = [](double part) { return std::isnan(part) ? std::copysign(0.0, part) : part; };
-        return is_infinite(number) ? direction_of(number) : ComplexNumber{unless_nan(number.real), unless_nan(number.imaginary)};
+        return is_infinite(number) ? direction_of(number)
+                                   : ComplexNumber{unless_nan(number.real), unless_nan(number.imaginary)};
     };
     return scaled(plain_product(tamed(left), tamed(right)), HUGE_VAL);
 }

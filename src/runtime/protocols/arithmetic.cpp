@@ -201,11 +201,13 @@ Result<Value> ternary_power(Vm& vm, Value base, Value exponent, Value modulus) {
     const Type& exponent_type = vm.type_of(exponent);
     const Value forward = base_type.special(Special::Power);
     const Value reflected = &base_type != &exponent_type ? exponent_type.special(Special::ReflectedPower) : Value();
-    const bool is_reflected_first = reflected != base_type.special(Special::ReflectedPower) && exponent_type.has_ancestor(base_type);
+    const bool is_reflected_first =
+        reflected != base_type.special(Special::ReflectedPower) && exponent_type.has_ancestor(base_type);
     for (const bool is_reflected : {is_reflected_first, !is_reflected_first}) {
         const Value method = is_reflected ? reflected : forward;
         if (!method) continue;
-        const Value result = TRY(call_unbound(vm, method, is_reflected ? exponent : base, is_reflected ? base : exponent, modulus));
+        const Value result =
+            TRY(call_unbound(vm, method, is_reflected ? exponent : base, is_reflected ? base : exponent, modulus));
         if (!result.is_not_implemented()) return result;
     }
     if (is_float(modulus)) {

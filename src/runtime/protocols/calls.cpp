@@ -4,12 +4,12 @@
 #include <algorithm>
 
 #include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
 #include "runtime/containers/dict.h"
 #include "runtime/hooks.h"
 #include "runtime/protocols/attributes.h"
 #include "runtime/protocols/protocols.h"
 #include "runtime/text/str.h"
-#include "runtime/binding/module.h"
 #include "runtime/types/descriptor.h"
 
 namespace fathom {
@@ -36,7 +36,8 @@ Raised raise_not_callable(Vm& vm, Value value) {
     const Value name = value.is_exactly<Module>() ? value.as<Module>().dict().get(vm.name("__name__")) : Value();
     const Value namesake = name && name.is<Str>() ? value.as<Module>().dict().get(name.as<Str>()) : Value();
     if (!namesake || !is_callable(vm, namesake)) return vm.raise(TypeError, "'{}' object is not callable", type);
-    return vm.raise(TypeError, "'{}' object is not callable. Did you mean: '{}.{}(...)'?", type, name.as<Str>(), name.as<Str>());
+    return vm.raise(TypeError, "'{}' object is not callable. Did you mean: '{}.{}(...)'?", type, name.as<Str>(),
+                    name.as<Str>());
 }
 
 [[gnu::noinline]] Result<Value> call_other(Vm& vm, Value callable, const Arguments& arguments) {

@@ -9,11 +9,11 @@
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/numbers.h"
 #include "runtime/protocols/attributes.h"
+#include "runtime/protocols/complaints.h"
 #include "runtime/protocols/operators.h"
 #include "runtime/protocols/protocols.h"
 #include "runtime/protocols/quick_compare.h"
 #include "runtime/text/units.h"
-#include "runtime/protocols/complaints.h"
 #include "runtime/types/inheritance.h"
 
 namespace fathom {
@@ -164,7 +164,8 @@ Result<bool> comparison_holds(Vm& vm, Comparison comparison, Value left, Value r
 Result<bool> is_true_slowly(Vm& vm, Value value) {
     if (value.is_small_int()) return value != Value::small_int(0);
     if (value.is_immediate_float()) return value.as_immediate_float() != 0;
-    if (value.is_not_implemented()) return vm.raise(TypeError, "NotImplemented should not be used in a boolean context");
+    if (value.is_not_implemented())
+        return vm.raise(TypeError, "NotImplemented should not be used in a boolean context");
     if (!value.is_object()) return !value.is_none() && value != Value::boolean(false);
     if (const size_t* length = plain_length(value)) return *length != 0;
     const Type& type = value.as_object()->type();

@@ -7,10 +7,10 @@
 #include "runtime/hooks.h"
 #include "runtime/numbers/numbers.h"
 #include "runtime/protocols/attributes.h"
+#include "runtime/protocols/complaints.h"
 #include "runtime/protocols/iteration.h"
 #include "runtime/protocols/operators.h"
 #include "runtime/text/bytes.h"
-#include "runtime/protocols/complaints.h"
 #include "runtime/text/str.h"
 
 namespace fathom {
@@ -96,9 +96,12 @@ Result<size_t> length_hint(Vm& vm, Value iterable, size_t fallback) {
     const Result<Value> returned = call_unbound(vm, method, iterable);
     if (returned.raised()) return vm.catch_pending(TypeError) ? Result<size_t>(fallback) : Raised{};
     if (returned.value().is_not_implemented()) return fallback;
-    if (!is_int(returned.value())) return raise_wrong_result(vm, iterable, "__length_hint__", "an int", returned.value());
+    if (!is_int(returned.value()))
+        return raise_wrong_result(vm, iterable, "__length_hint__", "an int", returned.value());
     const int64_t hint = TRY(to_int64(vm, returned.value()));
-    if (hint < 0) return vm.raise(ValueError, "{}.__length_hint__() must return a non-negative int", qualified_type_name(vm, iterable));
+    if (hint < 0)
+        return vm.raise(ValueError, "{}.__length_hint__() must return a non-negative int",
+                        qualified_type_name(vm, iterable));
     return static_cast<size_t>(hint);
 }
 

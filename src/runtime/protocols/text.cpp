@@ -2,9 +2,9 @@
 #include "base/digits.h"
 #include "runtime/internals.h"
 #include "runtime/numbers/numbers.h"
+#include "runtime/protocols/complaints.h"
 #include "runtime/protocols/protocols.h"
 #include "runtime/text/str_builder.h"
-#include "runtime/protocols/complaints.h"
 #include "runtime/types/type.h"
 
 namespace fathom {

@@ -40,10 +40,12 @@ private:
 
 struct Exports {
     Field<WeakReference> loan;
-    size_t hold_count;      // of native calls that are under way: see Hold
+    size_t hold_count;  // of native calls that are under way: see Hold
 
     // Raises BufferError if a view is alive. It may collect, but runs no Python code.
-    Status check(Vm& vm, const char* complaint = "Existing exports of data: object cannot be re-sized") { return loan == nullptr && hold_count == 0 ? Status() : check_slowly(vm, complaint); }
+    Status check(Vm& vm, const char* complaint = "Existing exports of data: object cannot be re-sized") {
+        return loan == nullptr && hold_count == 0 ? Status() : check_slowly(vm, complaint);
+    }
     // The loan for a new view to join.
     Loan& lend(Vm& vm);
 
