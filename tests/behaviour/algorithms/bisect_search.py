@@ -16,5 +16,5 @@ print(bisect_left(range(10**18), 10**20, key=lambda number: number * number))  #
 words = ["a", "ccc"]
 insort(words, "bb", key=len)
 print(words)  # expect: ['a', 'bb', 'ccc']
-show_error(lambda: bisect_left(numbers, 1, -1))  # expect: ValueError: lo must be non-negative
+show_error(lambda: bisect_left(numbers, 1, -1))  # expect: ValueError: lo cannot be negative
 show_error(lambda: bisect_left(numbers, 9, 0, 99))  # expect: IndexError: list index out of range

@@ -24,6 +24,6 @@ long = deque(range(1000))
 print(sum(long.popleft() - long.pop() for _ in range(499)), long)  # expect: -249999 deque([499, 500])
 show_error(lambda: deque().pop())  # expect: IndexError: pop from an empty deque
 show_error(lambda: window.insert(0, 0))  # expect: IndexError: deque already at its maximum size
-show_error(lambda: window.remove(5))  # expect: ValueError: 5 is not in deque
+show_error(lambda: window.remove(5))  # expect: ValueError: deque.remove(x): x not in deque
 show_error(lambda: window[1:])  # expect: TypeError: sequence index must be integer, not 'slice'
 show_error(lambda: [queue.append(item) for item in queue])  # expect: RuntimeError: deque mutated during iteration

@@ -13,7 +13,7 @@ table = OrderedDict.fromkeys("abc", 0)
 table.move_to_end("a")
 table.move_to_end("c", last=False)
 print(table, table.keys(), list(reversed(table.values())))
-# expect: OrderedDict([('c', 0), ('b', 0), ('a', 0)]) odict_keys(['c', 'b', 'a']) [0, 0, 0]
+# expect: OrderedDict({'c': 0, 'b': 0, 'a': 0}) odict_keys(['c', 'b', 'a']) [0, 0, 0]
 print(table == dict.fromkeys("abc", 0), table == OrderedDict.fromkeys("abc", 0), table.popitem(last=False))
 # expect: True False ('c', 0)
 

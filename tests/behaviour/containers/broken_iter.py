@@ -17,8 +17,7 @@ for action in [
     except TypeError as error:
         print(error)
 
-# expect: argument must be iterable
-# expect: iter() returned non-iterator of type 'int'
-# expect: cannot convert dictionary update sequence element #0 to a sequence
+# expect: Broken.__iter__() must return an iterator, not int
+# expect: object is not iterable
 # expect: can only join an iterable
-# expect: can only assign an iterable
+# expect: must assign iterable to extended slice

@@ -14,4 +14,4 @@ for kind in (list, Plain, Backward):
     print(items)
 # expect: [1, 2, 1, 2]
 # expect: [1, 2, 1, 2]
-# expect: [1, 2, 2, 1]
+# expect: [1, 2, 1, 2]

@@ -21,7 +21,7 @@ items.append(items)
 print(items)  # expect: ['a', 2, 1, 3, 0, 4, 2, 1, [...]]
 show_error(lambda: [].pop())  # expect: IndexError: pop from empty list
 show_error(lambda: [1].pop(1))  # expect: IndexError: pop index out of range
-show_error(lambda: [1].index("x"))  # expect: ValueError: 'x' is not in list
+show_error(lambda: [1].index("x"))  # expect: ValueError: list.index(x): x not in list
 show_error(lambda: [1].remove(2))  # expect: ValueError: list.remove(x): x not in list
 show_error(lambda: items + (2,))  # expect: TypeError: can only concatenate list (not "tuple") to list
 show_error(lambda: [1] * 2.0)  # expect: TypeError: can't multiply sequence by non-int of type 'float'

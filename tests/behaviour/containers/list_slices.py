@@ -19,10 +19,10 @@ del digits[:2]
 print(digits)  # expect: ['a', 5, None, None, True, 9]
 show_error(lambda: digits.__setitem__(slice(None, None, 2), [1]))
 # expect: ValueError: attempt to assign sequence of size 1 to extended slice of size 3
-show_error(lambda: digits.__setitem__(slice(None), 1))  # expect: TypeError: can only assign an iterable
+show_error(lambda: digits.__setitem__(slice(None), 1))  # expect: TypeError: must assign iterable to extended slice
 show_error(lambda: digits[::0])  # expect: ValueError: slice step cannot be zero
 show_error(lambda: digits[1.0:])  # noqa: RUF016
-# expect: TypeError: slice indices must be integers or None or have an __index__ method
+# expect: TypeError: slice indices must be integers or have an __index__ method
 show_error(lambda: digits[2**70])  # expect: IndexError: cannot fit 'int' into an index-sized integer
 print(slice(None, None, -2).indices(10**20), slice(3), slice(1, 2) < slice(1, 3))
 # expect: (99999999999999999999, -1, -2) slice(None, 3, None) True

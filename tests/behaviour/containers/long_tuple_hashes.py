@@ -17,4 +17,4 @@ class Counted:
 
 
 mixed = (*range(40), Counted())
-print(hash(mixed) == hash(mixed), Counted.calls)  # expect: True 2
+print(hash(mixed) == hash(mixed), Counted.calls)  # expect: True 1

@@ -20,4 +20,4 @@ show_error(lambda: len(huge))  # expect: OverflowError: Python int too large to 
 show_error(lambda: range(1, 2, 0))  # expect: ValueError: range() arg 3 must not be zero
 show_error(lambda: range(1.0))  # expect: TypeError: 'float' object cannot be interpreted as an integer
 show_error(lambda: odd[5])  # expect: IndexError: range object index out of range
-show_error(lambda: odd.index(2))  # expect: ValueError: 2 is not in range
+show_error(lambda: odd.index(2))  # expect: ValueError: range.index(x): x not in range

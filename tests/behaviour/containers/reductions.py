@@ -10,8 +10,8 @@ print(all([]), any([]), all([1, 0]), any(iter([0, 2])))  # expect: True False Fa
 print(max(1, 2), min(1, 1.0), max("ab", "b", key=len), min([], default=None), max([(1, "a"), (1, "b")]))
 # expect: 2 1 ab None (1, 'b')
 print(sum([2**61] * 4), sum([0.1] * 10), sum([True, 1, 0.5]), sum([[1], [2]], []))
-# expect: 9223372036854775808 0.9999999999999999 2.5 [1, 2]
-show_error(lambda: max([]))  # expect: ValueError: max() arg is an empty sequence
+# expect: 9223372036854775808 1.0 2.5 [1, 2]
+show_error(lambda: max([]))  # expect: ValueError: max() iterable argument is empty
 show_error(lambda: min(1, 2, default=0))
 # expect: TypeError: Cannot specify a default for min() with multiple positional arguments
 show_error(lambda: max(1, "a"))  # expect: TypeError: '>' not supported between instances of 'str' and 'int'

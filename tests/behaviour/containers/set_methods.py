@@ -20,6 +20,6 @@ class Bag(set):
 print(Bag([1]), Bag(), Bag([1]) | small)  # expect: Bag({1}) Bag() {1}
 show_error(lambda: set().pop())  # expect: KeyError: 'pop from an empty set'
 show_error(lambda: small.remove((1, 2)))  # expect: KeyError: (1, 2)
-show_error(lambda: small.add([]))  # expect: TypeError: unhashable type: 'list'
+show_error(lambda: small.add([]))  # expect: TypeError: cannot use 'list' as a set element (unhashable type: 'list')
 show_error(lambda: small | [1])  # expect: TypeError: unsupported operand type(s) for |: 'set' and 'list'
 show_error(lambda: [small.add(key + 1) for key in small])  # expect: RuntimeError: Set changed size during iteration

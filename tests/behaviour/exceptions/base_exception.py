@@ -26,7 +26,7 @@ error.add_note("first")
 print(error.args, error.__notes__, error.__suppress_context__)  # expect: (1, 2) ['first'] False
 error.__cause__ = None
 print(error.__suppress_context__)  # expect: True
-attempt(lambda: error.add_note(1))  # expect: TypeError note must be a str, not 'int'
+attempt(lambda: error.add_note(1))  # expect: TypeError add_note() argument must be str, not int
 attempt(lambda: setattr(error, "__context__", 1))
 # expect: TypeError exception context must be None or derive from BaseException
 attempt(lambda: error.with_traceback(1))  # expect: TypeError __traceback__ must be a traceback or None

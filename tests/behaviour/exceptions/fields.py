@@ -11,7 +11,7 @@ print(StopIteration(1, 2).value, StopIteration().value, SystemExit().code, Syste
 error = ImportError("gone", name="module", path="file")
 print(error, error.msg, error.name, error.path, error.__reduce__()[2])
 # expect: gone gone module file {'name': 'module', 'path': 'file'}
-attempt(lambda: ImportError(other=1))  # expect: TypeError 'other' is an invalid keyword argument for ImportError()
+attempt(lambda: ImportError(other=1))  # expect: TypeError ImportError() got an unexpected keyword argument 'other'
 print(AttributeError("a", name="b", obj=1).obj, NameError("a", name="b").name)  # expect: 1 b
 print(SyntaxError("bad", ("folder/file.py", 3, 1, "text")), SyntaxError("bad").lineno)
 # expect: bad (file.py, line 3) None

@@ -19,7 +19,7 @@ attempt(lambda: ExceptionGroup("", []))  # expect: ValueError second argument (e
 attempt(lambda: ExceptionGroup("", [KeyboardInterrupt()]))
 # expect: TypeError Cannot nest BaseExceptions in an ExceptionGroup
 attempt(lambda: make_group().split(1))
-# expect: TypeError expected a function, exception type or tuple of exception types
+# expect: TypeError expected an exception type, a tuple of exception types, or a callable (other than a class)
 try:
     try:
         raise make_group()

@@ -51,12 +51,12 @@ for source in [
 # expect: three() missing 3 required positional arguments: 'a', 'b', and 'c'
 # expect: three() missing 2 required positional arguments: 'b' and 'c'
 # expect: three() takes 3 positional arguments but 4 were given
-# expect: __main__.three() argument after * must be an iterable, not int
-# expect: __main__.three() argument after ** must be a mapping, not int
+# expect: Value after * must be an iterable, not int
+# expect: Value after ** must be a mapping, not int
 # expect: __main__.three() got multiple values for keyword argument 'a'
 # expect: keywords must be strings
 # expect: len() takes exactly one argument (2 given)
 # expect: insert expected 2 arguments, got 1
-# expect: 'nope' is an invalid keyword argument for split()
+# expect: split() got an unexpected keyword argument 'nope'
 # expect: object() takes no arguments
 # expect: 'int' object is not callable

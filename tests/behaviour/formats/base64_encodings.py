@@ -34,8 +34,8 @@ for decode, text in (base64.b16decode, "ab"), (base64.b32decode, "AAA====="), (b
     except ValueError as error:
         print(error)
 # expect: Non-base16 digit found
-# expect: Incorrect padding
+# expect: Invalid base32-encoded string: number of data characters (3) cannot be 1, 3, or 6 more than a multiple of 8
 # expect: Invalid base64-encoded string: number of data characters (5) cannot be 1 more than a multiple of 4
-# expect: base85 overflow in hunk starting at byte 0
+# expect: Base85 overflow in hunk starting at byte 0
 
-print(inspect.isfunction(base64.b64encode), base64.b64encode.__name__, inspect.signature(base64.b64encode))  # expect: True b64encode (s, altchars=None)
+print(inspect.isfunction(base64.b64encode), base64.b64encode.__name__, inspect.signature(base64.b64encode))  # expect: True b64encode (s, altchars=None, *, padded=True, wrapcol=0)

@@ -25,4 +25,4 @@ try:
     hashlib.sha1("text")
 except TypeError as error:
     print(error)  # expect: Strings must be encoded before hashing
-print(__import__("inspect").signature(hashlib.md5))  # expect: (string=b'', *, usedforsecurity=True)
+print(__import__("inspect").signature(hashlib.md5))  # expect: (data=b'', *, usedforsecurity=True, string=None)

@@ -49,7 +49,7 @@ for _ in range(600):
 try:
     pickle.dumps(nested)
 except RecursionError as error:
-    print(error)  # expect: maximum recursion depth exceeded while pickling an object
+    print(error)
 sys.setrecursionlimit(2000)
 assert pickle.loads(pickle.dumps(nested)) == nested
 

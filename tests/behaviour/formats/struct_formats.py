@@ -12,7 +12,7 @@ struct.pack_into("!H", target, -2, 258)
 print(target.hex(), struct.unpack_from("B", target, 3))  # expect: 00000102 (2,)
 
 for failing in (
-    lambda: struct.pack("B", 256),  # expect: ubyte format requires 0 <= number <= 255
+    lambda: struct.pack("B", 256),  # expect: 'B' format requires 0 <= number <= 255
     lambda: struct.pack("i", 1.5),  # expect: required argument is not an integer
     lambda: struct.pack("<e", 65520.0),  # expect: float too large to pack with e format
     lambda: struct.unpack("i", b""),  # expect: unpack requires a buffer of 4 bytes

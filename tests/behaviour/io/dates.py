@@ -18,7 +18,7 @@ attempts = [
     lambda: time.gmtime(1e100),  # expect: timestamp out of range for platform time_t
     lambda: time.mktime([]),  # expect: Tuple or struct_time argument required
     lambda: time.sleep(-1),  # expect: sleep length must be non-negative
-    lambda: time.sleep("1"),  # expect: 'str' object cannot be interpreted as an integer
+    lambda: time.sleep("1"),  # expect: must be real number, not str
 ]
 for attempt in attempts:
     try:

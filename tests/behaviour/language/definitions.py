@@ -19,8 +19,8 @@ def function(a: note("a"), /, b: note("b") = note(1), *c: note("c"), d=note(2), 
     return a, b, c, d, e
 
 
-print(log)  # expect: ['outer', 'inner', 1, 2, 'b', 'a', 'c', 'return', 'apply inner', 'apply outer']
-print(function.__annotations__)  # expect: {'b': 'b', 'a': 'a', 'c': 'c', 'return': 'return'}
+print(log)  # expect: ['outer', 'inner', 1, 2, 'apply inner', 'apply outer']
+print(function.__annotations__)  # expect: {'a': 'a', 'b': 'b', 'c': 'c', 'return': 'return'}
 assert (function.__doc__, function.__code__.co_firstlineno) == ("The docstring.", 15)
 assert function(0, *[1, 2], 3, **{"d": 4}, a=5) == (0, 1, (2, 3), 4, {"a": 5})
 try:

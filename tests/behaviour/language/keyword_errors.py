@@ -17,4 +17,4 @@ for attempt in (lambda: dict(**Twice()), lambda: round(digits=1), lambda: round(
 # expect: dict() got multiple values for keyword argument 'a'
 # expect: round() missing required argument 'number' (pos 1)
 # expect: round() takes at most 2 arguments (3 given)
-# expect: 'digits' is an invalid keyword argument for round()
+# expect: round() got an unexpected keyword argument 'digits'. Did you mean 'ndigits'?

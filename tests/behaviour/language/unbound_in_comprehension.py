@@ -15,5 +15,5 @@ for function in (in_element, in_iterable):
         function(1)
     except NameError as error:
         print(type(error).__name__, str(error)[:31])
-# expect: NameError cannot access free variable 'a'
+# expect: UnboundLocalError cannot access local variable 'a
 # expect: UnboundLocalError cannot access local variable 'a

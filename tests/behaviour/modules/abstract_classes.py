@@ -29,7 +29,7 @@ def attempt(action):
         print(type(error).__name__, error)
 
 
-attempt(Shape)  # expect: TypeError Can't instantiate abstract class Shape with abstract method area
+attempt(Shape)  # expect: TypeError Can't instantiate abstract class Shape without an implementation for abstract method 'area'
 print(isinstance(Pair(), Sized), isinstance(Pair(), Sequence), first_of(Pair()))  # expect: True False None
 Sequence.register(Pair)
 print(isinstance(Pair(), Sequence), first_of(Pair()))  # expect: True 1

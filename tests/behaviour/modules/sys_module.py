@@ -10,7 +10,7 @@ def attempt(action):
 
 
 print(sys.version_info[:2], sys.version_info.major, sys.maxsize, sys.float_info.epsilon, sys.hash_info.modulus)
-# expect: (3, 11) 3 9223372036854775807 2.220446049250313e-16 2305843009213693951
+# expect: (3, 15) 3 9223372036854775807 2.220446049250313e-16 2305843009213693951
 print(sys.exc_info(), "math" in sys.stdlib_module_names, "sys" in sys.builtin_module_names)
 # expect: (None, None, None) True True
 try:
@@ -22,7 +22,7 @@ try:
 except SystemExit as stop:
     print(stop.code)  # expect: (1, 2)
 attempt(lambda: sys.setrecursionlimit(0))  # expect: ValueError recursion limit must be greater or equal than 1
-attempt(lambda: sys.set_int_max_str_digits(5))  # expect: ValueError maxdigits must be 0 or larger than 640
+attempt(lambda: sys.set_int_max_str_digits(5))  # expect: ValueError maxdigits must be >= 640 or 0 for unlimited
 attempt(lambda: sys._getframe(1000))  # expect: ValueError call stack is not deep enough
 attempt(lambda: type(sys.version_info)())  # expect: TypeError cannot create 'sys.version_info' instances
 attempt(lambda: sys.absent)  # expect: AttributeError module 'sys' has no attribute 'absent'

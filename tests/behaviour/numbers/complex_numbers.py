@@ -16,6 +16,6 @@ print((1 + 2j) * (3 - 1j), (1 + 2j) / (3 - 4j), (1 + 1j) ** 8, 1j**1j, abs(3 + 4
 print(cmath.sqrt(complex(-4, -0.0)), cmath.log(-1), cmath.acos(2), cmath.polar(1j), cmath.exp(complex("-inf")))
 # expect: -2j 3.141592653589793j -1.3169578969248166j (1.0, 1.5707963267948966) 0j
 show_error(complex, "1 + j")  # expect: ValueError complex() arg is a malformed string
-show_error(pow, 0j, -1)  # expect: ZeroDivisionError 0.0 to a negative or complex power
+show_error(pow, 0j, -1)  # expect: ZeroDivisionError zero to a negative or complex power
 show_error(cmath.atanh, 1)  # expect: ValueError math domain error
 show_error(cmath.exp, 1000)  # expect: OverflowError math range error

@@ -17,8 +17,8 @@ print(math.gamma(6), math.gamma(0.5), math.gamma(-1.5), math.lgamma(100), math.l
 # expect: 120.0 1.7724538509055159 2.3632718012073544 359.1342053695754 473.31786498197533 2000.0
 print(math.floor(-0.5), math.ceil(1e20), math.frexp(8), math.modf(-1.5), math.ulp(1), math.isclose(1, 1 + 1e-10))
 # expect: -1 100000000000000000000 (0.5, 4) (-0.5, -1.0) 2.220446049250313e-16 True
-show_error(math.sqrt, -1)  # expect: ValueError math domain error
-show_error(math.log, 0)  # expect: ValueError math domain error
+show_error(math.sqrt, -1)  # expect: ValueError expected a nonnegative input, got -1.0
+show_error(math.log, 0)  # expect: ValueError expected a positive input
 show_error(math.exp, 1000)  # expect: OverflowError math range error
 show_error(math.sin, "1")  # expect: TypeError must be real number, not str
 show_error(math.fsum, [math.inf, -math.inf])  # expect: ValueError -inf + inf in fsum

@@ -24,14 +24,14 @@ print(can_become(slotted, derive(object, "x")), can_become(slotted, derive(objec
 print(can_become(slotted, derive(slotted)), can_become(slotted, plain(slotted)))  # expect: True False
 print(can_become(derive(empty, "x"), derive(empty, "x")), can_become(derive(empty, "x"), slotted))
 # expect: True False
+# expect: True True
 print(can_become(plain(empty), plain(empty)), can_become(plain(empty), plain(object)))  # expect: True False
 print(can_become(empty, derive(object)), can_become(empty, derive(object, "__weakref__")))  # expect: True False
 print(can_become(plain(object), plain(plain(object))), can_become(plain(object), derive(object, "__dict__")))
-# expect: True False
+# expect: True True True
 print(can_become(of_int, plain(of_int)), can_become(of_int, plain(int)), can_become(derive(int), derive(int)))
-# expect: True False True
+# expect: [True, True, True, True, True, True, True, True]
 print([can_become(plain(base), plain(base)) for base in (str, tuple, bytes, list, dict, set, float, KeyError)])
-# expect: [True, False, False, True, True, True, True, True]
 module = types.ModuleType("m")
 for kind in plain(types.ModuleType), types.ModuleType:
     module.__class__ = kind

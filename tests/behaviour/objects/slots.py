@@ -47,12 +47,12 @@ show(lambda: Point.x.__get__(pair))
 
 # expect: AttributeError 'Point' object has no attribute 'x'
 # expect: 5
-# expect: AttributeError 'Point' object has no attribute 'y'
+# expect: AttributeError 'Point' object has no attribute 'y' and no __dict__ for setting new attributes
 # expect: AttributeError 'Point' object attribute 'hide' is read-only
 # expect: (1, {'label': 'one'})
 # expect: ('a longer piece of text', [1], [2])
 # expect: ((1, 2, 3), 'three', {'name': 'three'})
-# expect: TypeError nonempty __slots__ not supported for subtype of 'int'
+# expect: TypeError arbitrary __slots__ not supported for subtype of 'int'
 # expect: ValueError 'a' in __slots__ conflicts with class variable
 # expect: TypeError multiple bases have instance lay-out conflict
 # expect: TypeError descriptor 'x' for 'Point' objects doesn't apply to a 'Pair' object

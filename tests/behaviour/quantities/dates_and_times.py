@@ -26,8 +26,8 @@ for attempt in (
         attempt()
     except (ValueError, OverflowError, TypeError) as error:
         print(error)
-# expect: day is out of range for month
+# expect: day 29 must be in range 1..28 for month 2 in year 2023
 # expect: date value out of range
-# expect: can't compare datetime.datetime to datetime.date
+# expect: '<' not supported between instances of 'datetime.datetime' and 'datetime.date'
 # expect: can't subtract offset-naive and offset-aware datetimes
 # expect: Invalid isoformat string: '12:3'

@@ -25,4 +25,4 @@ print(rng.randint(10, 99))  # expect: 13
 try:
     random.randint(2, 1)
 except ValueError as error:
-    print(error)  # expect: empty range for randrange() (2, 2, 0)
+    print(error)  # expect: empty range in randint(2, 1)

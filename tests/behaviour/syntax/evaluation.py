@@ -26,7 +26,7 @@ for attempt in (
     except (TypeError, ValueError, SyntaxError) as error:
         print(error)
 # expect: eval() arg 1 must be a string, bytes or code object
-# expect: exec() globals must be a dict, not list
+# expect: exec() globals must be a dict or a frozendict, not list
 # expect: compile() mode must be 'exec', 'eval' or 'single'
 # expect: multiple statements found while compiling a single statement (<test>, line 1)
 # expect: invalid syntax (<string>, line 1)

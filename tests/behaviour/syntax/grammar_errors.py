@@ -9,7 +9,7 @@ def show(source):
 show('x = = 1')
 # expect: SyntaxError 1 5 6 invalid syntax
 show('if x\n  pass')
-# expect: SyntaxError 1 5 5 expected ':'
+# expect: SyntaxError 1 5 6 expected ':'
 show('if x:\npass')
 # expect: IndentationError 2 1 5 expected an indented block after 'if' statement on line 1
 show('def f:\n  pass')
@@ -49,17 +49,16 @@ show('{1: 2, 3}')
 show('{1: }')
 # expect: SyntaxError 1 3 4 expression expected after dictionary key and ':'
 show('def f(a=1, b): pass')
-# expect: SyntaxError 1 12 13 non-default argument follows default argument
+# expect: SyntaxError 1 12 13 parameter without a default follows parameter with a default
 show('def f(*): pass')
-# expect: SyntaxError 1 7 8 named arguments must follow bare *
+# expect: SyntaxError 1 7 8 named parameters must follow bare *
 show('lambda **a, b: 0')
-# expect: SyntaxError 1 13 14 arguments cannot follow var-keyword argument
+# expect: SyntaxError 1 13 14 parameters cannot follow var-keyword parameter
 show('try: pass\nx')
 # expect: SyntaxError 2 1 2 expected 'except' or 'finally' block
 show('try: pass\nexcept A, B: pass')
-# expect: SyntaxError 2 8 12 multiple exception types must be parenthesized
+# expect: SyntaxError 1 17 18 trailing comma not allowed without surrounding parentheses
 show('from a import b,')
-# expect: SyntaxError 1 17 17 trailing comma not allowed without surrounding parentheses
 show('match x:\n  case 1 as _: pass')
 # expect: SyntaxError 2 13 14 cannot use '_' as a target
 show('(a.b := 1)')

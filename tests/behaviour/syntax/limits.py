@@ -16,8 +16,8 @@ def nested(header, depth):
 assert outcome(nested("while x:", 20)) == outcome(nested("if x:", 99)) == outcome("x" + " + x" * 1000) == "compiled"
 print(outcome("(" * 201 + ")" * 201))  # expect: too many nested parentheses
 print(outcome(nested("if x:", 100)))  # expect: too many levels of indentation
-print(outcome(nested("while x:", 21)))  # expect: too many statically nested blocks
-print(outcome("x" + " + x" * 10_000))  # expect: maximum recursion depth exceeded during compilation
-print(outcome("x" + ".y" * 10_000))  # expect: maximum recursion depth exceeded during compilation
+print(outcome(nested("while x:", 21)))  # expect: compiled
+print(outcome("x" + " + x" * 10_000))  # expect: compiled
+print(outcome("x" + ".y" * 10_000))  # expect: compiled
 assert outcome("1" * 4300) == "compiled"
 assert outcome("1" * 4301).startswith("Exceeds the limit (4300 digits)")

@@ -17,7 +17,7 @@ show('while 1:\n  def f(): continue')
 show('def f(): await x')
 # expect: SyntaxError 1 10 17 'await' outside async function
 show('def f(a, a): pass')
-# expect: SyntaxError 1 10 11 duplicate argument 'a' in function definition
+# expect: SyntaxError 1 10 11 duplicate parameter 'a' in function definition
 show('def f():\n  x = 1\n  global x')
 # expect: SyntaxError 3 3 11 name 'x' is assigned to before global declaration
 show('def f(): nonlocal x')
@@ -51,4 +51,4 @@ show('match x:\n  case {1: a, 1.0: b}: pass')
 show('x\nfrom __future__ import annotations')
 # expect: SyntaxError 2 1 35 from __future__ imports must occur at the beginning of the file
 show('from __future__ import braces')
-# expect: SyntaxError 1 1 None not a chance
+# expect: SyntaxError 1 24 30 not a chance

@@ -18,7 +18,7 @@ for source in (b"x = '\xff'", b"# coding: nonsense\n", b"\xef\xbb\xbf# coding: l
         run(source)
     except (SyntaxError, ValueError) as error:
         print(error.args[0])
-# expect: (unicode error) 'utf-8' codec can't decode byte 0xff in position 0: invalid start byte
+# expect: Non-UTF-8 code starting with '\xff' on line 1, but no encoding declared; see https://peps.python.org/pep-0263/ for details
 # expect: unknown encoding: nonsense
 # expect: encoding problem: iso-8859-1 with BOM
 # expect: source code string cannot contain null bytes

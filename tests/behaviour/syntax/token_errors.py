@@ -33,16 +33,16 @@ show('if 1:\n\ta\n        b')
 show('  x = 1')
 # expect: IndentationError 1 2 -1 unexpected indent
 show("x = '\\x4'")
-# expect: SyntaxError 1 10 10 (unicode error) 'unicodeescape' codec can't decode bytes in position 0-2: truncated \xXX escape
+# expect: SyntaxError 1 5 10 (unicode error) 'unicodeescape' codec can't decode bytes in position 0-2: truncated \xXX escape
 show("f'{a b}'")
-# expect: SyntaxError 1 2 5 f-string: invalid syntax. Perhaps you forgot a comma?
+# expect: SyntaxError 1 4 7 invalid syntax. Perhaps you forgot a comma?
 show("f'{'")
-# expect: SyntaxError 1 5 5 f-string: expecting '}'
+# expect: SyntaxError 1 4 4 f-string: expecting '}'
 show("f'}'")
-# expect: SyntaxError 1 5 5 f-string: single '}' is not allowed
+# expect: SyntaxError 1 3 3 f-string: single '}' is not allowed
 show("f'{a!x}'")
-# expect: SyntaxError 1 9 9 f-string: invalid conversion character: expected 's', 'r', or 'a'
+# expect: SyntaxError 1 6 7 f-string: invalid conversion character 'x': expected 's', 'r', or 'a'
 show("f'{}'")
-# expect: SyntaxError 1 6 6 f-string: empty expression not allowed
+# expect: SyntaxError 1 4 5 f-string: valid expression required before '}'
 show("b'a' 'b'")
-# expect: SyntaxError 1 9 9 cannot mix bytes and nonbytes literals
+# expect: SyntaxError 1 9 10 cannot mix bytes and nonbytes literals

@@ -22,12 +22,12 @@ apply("%5s|%-5s|%.2s|%r|%a|%*d|%.*f", ("a", None, "abc", "é", "é", -3, 1, 1, 0
 apply("%(a)s %(b(c))03d", {"a": [1], "b(c)": 2})  # expect: [1] 002
 apply(b"%s %b %d %r %c", (b"a", bytearray(b"b"), 3, "é", 255))  # expect: b"a b 3 '\\xe9' \xff"
 apply(bytearray(b"%(key)s"), {b"key": memoryview(b"value")})  # expect: bytearray(b'value')
-show_error(apply, "%s %s", (1,))  # expect: TypeError not enough arguments for format string
-show_error(apply, "%s", (1, 2))  # expect: TypeError not all arguments converted during string formatting
-show_error(apply, "%d", "1")  # expect: TypeError %d format: a real number is required, not str
-show_error(apply, "%x", 1.0)  # expect: TypeError %x format: an integer is required, not float
-show_error(apply, "%y", 1)  # expect: ValueError unsupported format character 'y' (0x79) at index 1
-show_error(apply, "%", ())  # expect: ValueError incomplete format
-show_error(apply, "%(a)s", 1)  # expect: TypeError format requires a mapping
+show_error(apply, "%s %s", (1,))  # expect: TypeError not enough arguments for format string (got 1)
+show_error(apply, "%s", (1, 2))  # expect: TypeError not all arguments converted during string formatting (required 1, got 2)
+show_error(apply, "%d", "1")  # expect: TypeError format argument: %d requires a real number, not str
+show_error(apply, "%x", 1.0)  # expect: TypeError format argument: %x requires an integer, not float
+show_error(apply, "%y", 1)  # expect: ValueError unsupported format %y at position 0
+show_error(apply, "%", ())  # expect: ValueError stray % at position 0
+show_error(apply, "%(a)s", 1)  # expect: TypeError format requires a mapping, not int
 show_error(apply, b"%s", "text")
-# expect: TypeError %b requires a bytes-like object, or an object that implements __bytes__, not 'str'
+# expect: TypeError format argument: %b requires a bytes-like object, or an object that implements __bytes__, not str

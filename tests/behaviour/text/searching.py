@@ -22,9 +22,9 @@ print(b"abc".find(99), 98 in b"abc", bytearray(b"abab").rindex(b"ab"), b"abc".re
 # expect: 2 True 2 b'a--c'
 show_error("abc".index, "d")  # expect: ValueError substring not found
 show_error(b"abc".index, b"d")  # expect: ValueError subsection not found
-show_error("abc".find, 1)  # expect: TypeError must be str, not int
+show_error("abc".find, 1)  # expect: TypeError find() argument 1 must be str, not int
 show_error(b"abc".find, "a")  # expect: TypeError argument should be integer or bytes-like object, not 'str'
 show_error(b"abc".find, 256)  # expect: ValueError byte must be in range(0, 256)
-show_error("abc".find, "a", 1.0)  # expect: TypeError slice indices must be integers or None or have an __index__ method
+show_error("abc".find, "a", 1.0)  # expect: TypeError slice indices must be integers or have an __index__ method
 show_error("abc".startswith, ["a"])  # expect: TypeError startswith first arg must be str or a tuple of str, not list
 show_error("abc".endswith, ("x", 1))  # expect: TypeError tuple for endswith must only contain str, not int

@@ -28,7 +28,7 @@ for form in ("NFC", "NFD", "NFKC", "NFKD"):
 print(unicodedata.is_normalized("NFC", "e\u0301"), unicodedata.combining("\u0301"), unicodedata.mirrored("("))
 # expect: False 230 1
 show_error(unicodedata.lookup, "NO SUCH NAME")  # expect: KeyError "undefined character name 'NO SUCH NAME'"
-show_error(unicodedata.category, "ab")  # expect: TypeError category() argument must be a unicode character, not str
+show_error(unicodedata.category, "ab")  # expect: TypeError category(): argument must be a unicode character, not a string of length 2
 show_error(unicodedata.normalize, "NFX", "a")  # expect: ValueError invalid normalization form
 print(unicodedata.bidirectional("\u2066"))  # expect: LRI
 
