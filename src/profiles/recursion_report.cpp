@@ -199,8 +199,7 @@ private:
 
     void add_too_deep() {
         if (!is_at_recursion_limit_) return add("the recursion may be sound, and cost more than this run allows.");
-        add("the recursion limit of {} is just too low: see sys.setrecursionlimit().",
-            snapshot_.frame_count + snapshot_.native_levels);
+        add("the recursion limit of {} is just too low: see sys.setrecursionlimit().", snapshot_.depth);
     }
 
     Vm& vm_;

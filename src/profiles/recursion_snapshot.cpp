@@ -150,7 +150,8 @@ std::span<const Frame> running_frames(const Vm& vm) { return {vm.execution.senti
 void take_snapshot(Vm& vm, RecursionSnapshot& snapshot) {
     const std::span<const Frame> frames = running_frames(vm);
     snapshot.frame_count = frames.size();
-    snapshot.native_levels = vm.execution.native_levels;
+    snapshot.depth = vm.depth();
+    snapshot.native_levels = vm.execution.native_levels + vm.execution.library_levels;
     snapshot.cycle_length = snapshot.repeats = snapshot.argument_period = 0;
     if (const Frame* last = find_recurring(frames.last(std::min(frames.size(), kWindow))))
         describe_cycle(vm, frames, *last, snapshot);

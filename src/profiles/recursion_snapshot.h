@@ -44,6 +44,7 @@ struct RecursionSnapshot : Object {
     static constexpr size_t kLongestCycle = 8;
 
     size_t frame_count;
+    size_t depth;  // as the recursion limit counts it
     size_t native_levels;
 
     // From one call of the function that recurs most to the next. Empty if no function recurs.

@@ -137,14 +137,19 @@ public:
 
     size_t recursion_limit() const { return recursion_limit_; }
     void set_recursion_limit(size_t limit);
-    // Python frames plus native levels, in the running thread.
-    size_t depth() const { return static_cast<size_t>(execution.frame - execution.sentinel) + execution.native_levels; }
+    // What the recursion limit bounds in the running thread: Python frames, and the LibraryLevels that stand for some.
+    size_t depth() const {
+        return static_cast<size_t>(execution.frame - execution.sentinel) + execution.library_levels;
+    }
+    size_t depth_with_native_levels() const { return depth() + execution.native_levels; }
     size_t deepest_depth() const { return deepest_depth_; }
     // Between runs only. It takes effect with the next set_recursion_limit().
     void forget_deepest_depth() { deepest_depth_ = 0; }
     const StopSite& stop_site() const { return stop_site_; }
     // Makes room for one more level and for registers up to `registers_end`, or raises RecursionError.
     Status deepen(const Value* registers_end, std::string_view where);
+    // For a RecursionLevel past Execution::most_native_levels.
+    Status deepen_natively(std::string_view where);
 
     VmInternals& internals() const { return *internals_; }
 
@@ -215,27 +220,57 @@ private:
     friend struct VmInternals;
 };
 
-// One level toward the recursion limit, taken by native code where CPython 3.11 takes one. It guards the stack too.
+// One level of native recursion, taken where CPython checks its C stack. It guards the stack too. Such levels do not
+// count toward the recursion limit, but have as many again and kNativeAllowance more, which is about what CPython's
+// stack holds.
 //   RecursionLevel level(vm);
 //   TRY(level.enter(" while encoding a JSON object"));
 class RecursionLevel {
 public:
+    static constexpr size_t kNativeAllowance = 64'000;
+
     explicit RecursionLevel(Vm& vm) : vm_(vm) {}
     RecursionLevel(const RecursionLevel&) = delete;
     RecursionLevel& operator=(const RecursionLevel&) = delete;
     ~RecursionLevel() {
-        if (!entered_) return;
-        --vm_.execution.native_levels;
-        ++vm_.execution.last_frame;
+        if (entered_) --vm_.execution.native_levels;
     }
 
     Status enter(std::string_view where) {
         vm_.guard_stack();
         Execution& execution = vm_.execution;
-        if (execution.frame >= execution.last_frame) [[unlikely]] {
-            TRY(vm_.deepen(nullptr, where));
+        if (execution.native_levels >= execution.most_native_levels) [[unlikely]] {
+            TRY(vm_.deepen_natively(where));
         }
         ++execution.native_levels;
+        entered_ = true;
+        return {};
+    }
+
+private:
+    Vm& vm_;
+    bool entered_ = false;
+};
+
+// One level toward the recursion limit, taken by native code where CPython's library has a Python frame.
+class LibraryLevel {
+public:
+    explicit LibraryLevel(Vm& vm) : vm_(vm) {}
+    LibraryLevel(const LibraryLevel&) = delete;
+    LibraryLevel& operator=(const LibraryLevel&) = delete;
+    ~LibraryLevel() {
+        if (!entered_) return;
+        --vm_.execution.library_levels;
+        ++vm_.execution.last_frame;
+    }
+
+    Status enter() {
+        vm_.guard_stack();
+        Execution& execution = vm_.execution;
+        if (execution.frame >= execution.last_frame) [[unlikely]] {
+            TRY(vm_.deepen(nullptr, ""));
+        }
+        ++execution.library_levels;
         --execution.last_frame;
         entered_ = true;
         return {};

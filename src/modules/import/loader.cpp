@@ -105,8 +105,8 @@ Result<Value> import_absolute(Vm& vm, Str& name) {
     note_import(vm, name);
     wait_for_import(vm, name);
     if (const Value loaded = TRY(find_loaded(vm, name))) return loaded;
-    RecursionLevel level(vm);
-    TRY(level.enter(""));
+    LibraryLevel level(vm);
+    TRY(level.enter());
     Str& package = *parent_name(vm, name);
     Value parent = package.empty() ? Value() : vm.modules->get(package);
     if (!package.empty() && !parent) parent = TRY(import_absolute(vm, package));

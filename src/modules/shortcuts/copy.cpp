@@ -99,10 +99,10 @@ private:
     Result<Value> copy_object(Value original) {
         vm_.poll();
         if (const Value known = TRY(memo_.get(vm_, key_of(original)))) return known;
-        RecursionLevel first(vm_);
-        TRY(first.enter(""));
-        RecursionLevel second(vm_);
-        TRY(second.enter(""));
+        LibraryLevel first(vm_);
+        TRY(first.enter());
+        LibraryLevel second(vm_);
+        TRY(second.enter());
         const Value made = original.is_exactly<List>()    ? TRY(copy_list(original.as<List>()))
                            : original.is_exactly<Dict>()  ? TRY(copy_dict(original.as<Dict>()))
                            : original.is_exactly<Tuple>() ? TRY(copy_tuple(original.as<Tuple>()))
@@ -197,10 +197,10 @@ private:
     }
 
     Result<Value> copy_plain(Value original, Tuple& attributes) {
-        RecursionLevel third(vm_);
-        TRY(third.enter(""));
-        RecursionLevel fourth(vm_);
-        TRY(fourth.enter(""));
+        LibraryLevel third(vm_);
+        TRY(third.enter());
+        LibraryLevel fourth(vm_);
+        TRY(fourth.enter());
         auto* made = vm_.make<Instance>(vm_.type_of(original));
         TRY(remember(original, made));
         for (size_t index = 1; index < attributes.size(); index += 2)

@@ -47,7 +47,7 @@ void Simulation::note_uncaught_exception() {
 Status Simulation::follow_exception(bool is_caught) {
     follow_thread();
     Thread& thread = *thread_;
-    const size_t depth = vm_.depth();
+    const size_t depth = vm_.depth_with_native_levels();
     const auto is_above = [&] { return thread.levels.size() > depth + 1; };
     while (is_above() && (!top().is_frame || leaves_frame_normally(top().op))) thread.levels.pop_back();
 
@@ -102,9 +102,9 @@ void Simulation::follow_handlers(Site site) {
     level.rethrows = op == Op::LeaveAndReraise && !site.has(Site::kLanding) &&
                      (level.op == Op::JumpUnlessCaught || level.previous_op == Op::ExitContext);
     if (profile_.stack.kept_per_throw == 0) return;
-    if (op == Op::EnterHandler) handlers.push_back({vm_.depth(), thread_->kept});
+    if (op == Op::EnterHandler) handlers.push_back({vm_.depth_with_native_levels(), thread_->kept});
     if (op != Op::LeaveHandler && op != Op::LeaveAndReraise) return;
-    if (!handlers.empty() && handlers.back().level == vm_.depth()) handlers.pop_back();
+    if (!handlers.empty() && handlers.back().level == vm_.depth_with_native_levels()) handlers.pop_back();
     if (op == Op::LeaveHandler) thread_->kept = handlers.empty() ? Kept() : handlers.back().kept;
 }
 

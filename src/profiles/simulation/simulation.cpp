@@ -39,7 +39,7 @@ void Simulation::follow_thread() {
 void Simulation::catch_up() {
     follow_thread();
     ++time_;
-    const size_t depth = vm_.depth();
+    const size_t depth = vm_.depth_with_native_levels();
     if (thread_->levels.size() != depth + 1) thread_->levels.resize(depth + 1);
     while (!thread_->handlers.empty() && thread_->handlers.back().level > depth) thread_->handlers.pop_back();
     thread_->standing.limit = vm_.recursion_limit();

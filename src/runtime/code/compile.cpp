@@ -28,8 +28,9 @@ Status refuse_null_bytes(Vm& vm, std::string_view text) {
 SourceCompiler::SourceCompiler(Vm& vm, Str& filename, const CompileOptions& options)
     : vm_(vm), filename_(filename), options_(options), arena_(vm), diagnostics_(arena_) {
     constexpr size_t kTreeLevelsPerFrame = 3;
+    constexpr size_t kTreeAllowance = 24'000;  // with the usual limit, about what CPython's stack holds
     const size_t levels_left = vm.recursion_limit() - std::min(vm.depth(), vm.recursion_limit());
-    options_.max_depth = saturating_multiply(levels_left, kTreeLevelsPerFrame);
+    options_.max_depth = saturating_add(saturating_multiply(levels_left, kTreeLevelsPerFrame), kTreeAllowance);
     options_.max_int_digits = vm.max_int_digits;
     if (options_.optimize < 0) options_.optimize = vm.internals().optimization;
 }

@@ -1,8 +1,8 @@
 // Something that takes over the counting of depth: a recursion profile.
 //
-// While VmInternals::depth_observer is set, Execution::last_frame sends every frame and every native level down the
+// While VmInternals::depth_observer is set, the bounds in Execution send every frame and every native level down the
 // slow path, and linking puts a Charge instruction before each instruction. So a run without one tests for it nowhere
-// on a fast path. Nothing reports the end of a level: Vm::depth() has fallen by the next call.
+// on a fast path. Nothing reports the end of a level: the depth has fallen by the next call.
 #pragma once
 
 #include <cstdint>

@@ -26,11 +26,13 @@ struct Execution {
     // The innermost frame. The stack begins with a sentinel whose code is null.
     Frame* frame = nullptr;
     // A frame may be pushed at or below this address. It stands for the recursion limit and the committed extent of the
-    // stack, whichever is less, minus the native levels.
+    // stack, whichever is less, minus the library's levels.
     Frame* last_frame = nullptr;
     Value* registers_end = nullptr;
     Frame* sentinel = nullptr;
-    size_t native_levels = 0;
+    size_t library_levels = 0;  // see LibraryLevel
+    size_t native_levels = 0;   // see RecursionLevel
+    size_t most_native_levels = 0;
     // The exception that is being handled, as in sys.exc_info(), or None.
     Value handled = Value::none();
 };

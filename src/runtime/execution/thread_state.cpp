@@ -13,6 +13,12 @@ namespace {
 
 constexpr size_t kLargestGrowth = size_t{4} << 20;
 
+Raised raise_recursion_error(Vm& vm, std::string_view where) {
+    const Raised raised = vm.raise(RecursionError, "maximum recursion depth exceeded{}", where);
+    note_recursion_error(vm, *vm.pending());
+    return raised;
+}
+
 }  // namespace
 
 bool GrowingStack::reserve(Budget& budget) { return region_.reserve(budget.room_for_stack(), Region::kGranule); }
@@ -57,7 +63,10 @@ void refresh_stack_bounds(Vm& vm) {
         vm.internals().depth_observer != nullptr
             ? 0
             : std::min({vm.recursion_limit(), vm.deepest_depth(), thread.frames.size() / sizeof(Frame) - 1});
-    execution.last_frame = execution.sentinel + levels - execution.native_levels;
+    execution.last_frame = execution.sentinel + levels - execution.library_levels;
+    execution.most_native_levels = vm.internals().depth_observer != nullptr
+                                       ? 0
+                                       : saturating_add(vm.recursion_limit(), RecursionLevel::kNativeAllowance);
     execution.registers_end = reinterpret_cast<Value*>(thread.registers.begin() + thread.registers.size());
 }
 
@@ -76,17 +85,20 @@ void Vm::set_recursion_limit(size_t limit) {
     if (internals_->thread != nullptr) refresh_stack_bounds(*this);
 }
 
+Status Vm::deepen_natively(std::string_view where) {
+    return internals_->depth_observer != nullptr ? deepen(nullptr, where) : raise_recursion_error(*this, where);
+}
+
 Status Vm::deepen(const Value* registers_end, std::string_view where) {
     const size_t new_depth = depth() + 1;
     if (DepthObserver* observer = internals_->depth_observer) {
         // It has been asked about a frame already.
         if (registers_end == nullptr) TRY(observer->enter_native_level(where));
     } else if (new_depth > recursion_limit_) {
-        const Raised raised = raise(RecursionError, "maximum recursion depth exceeded{}", where);
-        note_recursion_error(*this, *pending_);
-        return raised;
+        return raise_recursion_error(*this, where);
     }
-    deepest_depth_ = std::max(deepest_depth_, new_depth);
+    deepest_depth_ =
+        std::max(deepest_depth_, internals_->depth_observer != nullptr ? depth_with_native_levels() + 1 : new_depth);
     ThreadState& thread = *internals_->thread;
     thread.frames.extend(*this, (new_depth + 1) * sizeof(Frame));
     if (registers_end != nullptr) {

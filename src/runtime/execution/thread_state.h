@@ -60,7 +60,7 @@ struct ThreadState {
     [[nodiscard]] bool reserve_stacks(Budget& budget);
 };
 
-// Recomputes Execution::last_frame and registers_end for the running thread.
+// Recomputes the bounds in Execution for the running thread.
 void refresh_stack_bounds(Vm& vm);
 // Gives back the stack memory that the running thread has unwound from.
 void trim_stacks(Vm& vm);

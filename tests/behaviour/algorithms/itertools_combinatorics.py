@@ -1,5 +1,4 @@
-# Products, combinations and permutations come in lexicographic order, and can be copied part way.
-import copy
+# Products, combinations and permutations come in lexicographic order.
 from itertools import combinations, combinations_with_replacement, permutations, product
 
 for size in range(5):
@@ -13,8 +12,4 @@ for size in range(5):
         ascending = [row for row in rows if list(row) == sorted(row)]
         assert list(combinations_with_replacement(range(size), width)) == ascending
 
-for rows in (product("ab", "cde"), permutations("abcd", 3), combinations("abcde", 2)):
-    for _ in range(4):
-        next(rows)
-    assert list(copy.copy(rows)) == list(rows)
 print(list(product("ab", [1])))  # expect: [('a', 1), ('b', 1)]

@@ -1,4 +1,4 @@
-# The hash of a long tuple may be remembered, but never for another tuple, nor in place of a call.
+# The hash of a long tuple is remembered, but never for another tuple.
 import gc
 
 for start in range(40):

@@ -1,7 +1,7 @@
 # binascii: each encoding there and back, and what each decoder refuses.
 import binascii
 
-print(binascii.b2a_base64(b"ab\xff\0"), binascii.a2b_base64("YW\nI=ignored"))  # expect: b'YWL/AA==\n' b'ab'
+print(binascii.b2a_base64(b"ab\xff\0"), binascii.a2b_base64("YW\nI=*!"))  # expect: b'YWL/AA==\n' b'ab'
 print(binascii.b2a_uu(b"a\0", backtick=True), binascii.a2b_uu('"80'))  # expect: b'"80``\n' b'a\x00'
 print(binascii.hexlify(b"\1\2\xab", "-", 2), binascii.unhexlify("01aB"))  # expect: b'01-02ab' b'\x01\xab'
 print(binascii.b2a_qp(b"a=\xe9 \n"), binascii.a2b_qp(b"a=3D=\nb_", header=True))  # expect: b'a=3D=E9=20\n' b'a=b '

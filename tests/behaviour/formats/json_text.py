@@ -8,7 +8,7 @@ print(json.dumps({"é": (None, True, 1e22), 2: "😀\x7f"}))  # expect: {"\u00e9
 print(json.dumps({"b": {1}, "a": "é"}, sort_keys=True, default=list, ensure_ascii=False))  # expect: {"a": "é", "b": [1]}
 
 for text in (
-    "[1,]",  # expect: Expecting value: line 1 column 4 (char 3)
+    "[1,]",  # expect: Illegal trailing comma before end of array: line 1 column 3 (char 2)
     '{"a" 1}',  # expect: Expecting ':' delimiter: line 1 column 6 (char 5)
     '"abc',  # expect: Unterminated string starting at: line 1 column 1 (char 0)
     r'"\u12x4"',  # expect: Invalid \uXXXX escape: line 1 column 3 (char 2)
@@ -32,6 +32,6 @@ for depth in (0, 40):
         raise AssertionError(depth)
 
 try:
-    json.loads("[" * 5000)
+    json.loads("[" * 200_000)
 except RecursionError as error:
-    print(error)  # expect: maximum recursion depth exceeded while decoding a JSON array from a unicode string
+    print(str(error).partition(" while ")[2])  # expect: decoding a JSON array from a unicode string

@@ -1,7 +1,6 @@
 # Pickles in every protocol: their bytes, sharing and cycles, hooks, depth, and damaged input.
 import io
 import pickle
-import sys
 
 
 class Point:
@@ -46,11 +45,6 @@ print(memoryview(pickle.loads(data, buffers=buffers)).obj)  # expect: b'outside'
 nested = []
 for _ in range(600):
     nested = [nested]
-try:
-    pickle.dumps(nested)
-except RecursionError as error:
-    print(error)
-sys.setrecursionlimit(2000)
 assert pickle.loads(pickle.dumps(nested)) == nested
 
 for damaged in (

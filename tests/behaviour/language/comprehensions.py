@@ -17,7 +17,7 @@ class Holder:
 
 assert Holder.from_iterable == list("class")
 assert Holder.from_element == ["module"]
-assert Holder.names[0].__qualname__ == "Holder.<listcomp>.<lambda>"
+assert Holder.names[0].__qualname__ == "Holder.<lambda>"
 assert "letter" not in vars(Holder)
 
 

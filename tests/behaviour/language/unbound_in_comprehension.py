@@ -1,4 +1,4 @@
-# To a comprehension, a variable of the function around it is a free one, but for the first iterable.
+# A comprehension is part of the function around it, whose variables are local to it too.
 # ruff: noqa: F821
 def in_element(a):
     del a

@@ -56,9 +56,10 @@ show('lambda **a, b: 0')
 # expect: SyntaxError 1 13 14 parameters cannot follow var-keyword parameter
 show('try: pass\nx')
 # expect: SyntaxError 2 1 2 expected 'except' or 'finally' block
-show('try: pass\nexcept A, B: pass')
-# expect: SyntaxError 1 17 18 trailing comma not allowed without surrounding parentheses
+show('try: pass\nexcept A, B as error: pass')
+# expect: SyntaxError 2 8 21 multiple exception types must be parenthesized when using 'as'
 show('from a import b,')
+# expect: SyntaxError 1 17 18 trailing comma not allowed without surrounding parentheses
 show('match x:\n  case 1 as _: pass')
 # expect: SyntaxError 2 13 14 cannot use '_' as a target
 show('(a.b := 1)')

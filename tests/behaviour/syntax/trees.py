@@ -1,7 +1,7 @@
 # Syntax trees as objects: from compile(), and back into it.
 import ast
 
-print(ast.dump(ast.parse("x = -f(1, k='a')[0]").body[0].value.operand.value))  # expect: Call(func=Name(id='f', ctx=Load()), args=[Constant(value=1)], keywords=[keyword(arg='k', value=Constant(value='a'))])
+print(ast.dump(ast.parse("x = -f(1, k='a')[0]").body[0].value.operand.value))  # expect: Call(func=Name(id='f'), args=[Constant(value=1)], keywords=[keyword(arg='k', value=Constant(value='a'))])
 call = ast.parse("y = [\n  f(\u00e9)]").body[0].value.elts[0]
 print(call.lineno, call.col_offset, call.end_lineno, call.end_col_offset)  # expect: 2 2 2 7
 print(ast.BinOp._fields, ast.BinOp.__bases__, ast.Return().value)  # expect: ('left', 'op', 'right') (<class 'ast.expr'>,) None
@@ -21,7 +21,9 @@ def refuse(node):
 
 
 one = ast.Constant(1)
-refuse(ast.BinOp(one, ast.Add()))  # expect: TypeError required field "right" missing from BinOp
+incomplete = ast.BinOp(one, ast.Add(), one)
+del incomplete.right
+refuse(incomplete)  # expect: TypeError required field "right" missing from BinOp
 refuse(ast.BoolOp(ast.Or(), [one]))  # expect: ValueError BoolOp with less than 2 values
 refuse(ast.Name("x", ast.Store()))  # expect: ValueError expression must have Load context but has Store instead
 refuse(ast.List([None], ast.Load()))  # expect: ValueError None disallowed in expression list

@@ -10,7 +10,7 @@ def show_error(function, *arguments):
 
 
 def search(name):
-    if name == "back_wards":
+    if name == "back-wards":
         return codecs.CodecInfo(lambda text: (text[::-1].encode(), 0), lambda data: (bytes(data).decode()[::-1], 0))
     return None
 
