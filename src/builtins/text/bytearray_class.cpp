@@ -152,18 +152,6 @@ Result<uint8_t> bytearray_pop(Vm& vm, ByteArray& self, int64_t index) {
     return byte;
 }
 
-Result<Bytes*> bytearray_take_bytes(Vm& vm, ByteArray& self, Value limit) {
-    if (!limit.is_none() && !has_index(vm, limit)) return vm.raise(TypeError, "n must be an integer or None");
-    int64_t count = limit.is_none() ? static_cast<int64_t>(self.size()) : TRY(to_int64(vm, limit, IndexError));
-    if (count < 0) count += static_cast<int64_t>(self.size());
-    const auto size = static_cast<size_t>(count);
-    if (size > self.size()) return vm.raise(IndexError, "can't take {} bytes outside size {}", count, self.size());
-    TRY(self.exports.check(vm));
-    Bytes* taken = Bytes::create(vm, self.view().substr(0, size));
-    TRY(splice(vm, self, 0, size, {}));
-    return taken;
-}
-
 Status bytearray_remove(Vm& vm, ByteArray& self, Value item) {
     const auto byte = static_cast<char>(TRY(to_byte(vm, item)));
     const size_t position = self.view().find(byte);
@@ -262,7 +250,6 @@ constexpr Definition kMethods[] = {
     method<"copy(self, /)", bytearray_copy>(),
     method<"extend(self, iterable_of_ints, /)", bytearray_extend>(),
     method<"insert(self, index, item, /)", bytearray_insert>(),
-    method<"take_bytes(self, n=None, /)", bytearray_take_bytes>(),
     method<"pop(self, index=-1, /)", bytearray_pop>(),
     method<"remove(self, value, /)", bytearray_remove>(),
     method<"resize(self, size, /)", bytearray_resize>(),
