@@ -75,13 +75,15 @@ void Emitter::generate_generic_body() {
         make_class(*definition, bases, parameters);
     } else {
         const Register function = top();
+        // They are converted, since a program can make a function of this code, and pass it anything.
         uint8_t parts = 0;
-        for (const auto& [name, part] :
-             {std::pair(kDefaultsParameter, kHasDefaults), std::pair(kKeywordDefaultsParameter, kHasKeywordDefaults)}) {
-            const Symbol* passed = scope_->find(identifier(name));
-            if (passed == nullptr) continue;
-            push_copy(passed->slot);
-            parts |= part;
+        if (const Symbol* defaults = scope_->find(identifier(kDefaultsParameter))) {
+            push_result(Op::ListToTuple, defaults->slot);
+            parts |= kHasDefaults;
+        }
+        if (const Symbol* defaults = scope_->find(identifier(kKeywordDefaultsParameter))) {
+            code_.emit(Op::DictUpdate, push_result(Op::BuildDict, top()), defaults->slot);
+            parts |= kHasKeywordDefaults;
         }
         make_function(function, compilation_.scopes.of(node), parts, function);
         construct(parameters, Construction::GenericFunction, parameters);

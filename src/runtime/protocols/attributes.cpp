@@ -146,7 +146,8 @@ Raised raise_missing_attribute(Vm& vm, Value object, Str& name) {
     } else if (object.is<Type>()) {
         static_cast<void>(vm.raise(AttributeError, "type object '{}' has no attribute '{}'", object.as<Type>(), name));
     } else if (look_up(vm, vm.shape_of(object), name).access == Access::Member) {
-        static_cast<void>(vm.raise(AttributeError, "'{}' object has no attribute '{}'", full_type_name(vm, vm.type_of(object)), name));
+        static_cast<void>(vm.raise(AttributeError, "'{}' object has no attribute '{}'",
+                                   full_type_name(vm, vm.type_of(object)), name));
     } else {
         static_cast<void>(vm.raise(AttributeError, "'{}' object has no attribute '{}'", vm.type_of(object), name));
     }
