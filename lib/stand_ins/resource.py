@@ -16,6 +16,8 @@ RLIMIT_OFILE = RLIMIT_NOFILE
 RUSAGE_CHILDREN, RUSAGE_SELF, RUSAGE_THREAD = -1, 0, 1
 
 _limits = dict.fromkeys(range(16), (RLIM_INFINITY, RLIM_INFINITY))
+# Linux's default. Programs take an unlimited stack to mean that endless native recursion would never raise.
+_limits[RLIMIT_STACK] = (8 << 20, RLIM_INFINITY)
 
 struct_rusage = _namedtuple(  # noqa: PYI024
     "struct_rusage",

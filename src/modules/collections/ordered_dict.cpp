@@ -24,6 +24,8 @@ struct OrderedDict : Dict {
 
 bool is_ordered_dict(Value value) { return value.is<Dict>() && has_native_class(value.as<Dict>(), kOrderedDictClass); }
 
+Raised raise_mutated(Vm& vm) { return vm.raise(RuntimeError, "OrderedDict mutated during iteration"); }
+
 // ---- Iterators and views
 
 struct OrderedIterator : Object {
@@ -48,8 +50,8 @@ Result<Value> iterator_next_pair(Vm& vm, OrderedIterator& self, Value& second) {
     const OrderedDict& dict = *self.dict;
     if (dict.version != self.version || dict.size() != self.expected_size) {
         self.remaining = 0;
-        return vm.raise(RuntimeError, "OrderedDict {} during iteration",
-                        dict.version != self.version ? "mutated" : "changed size");
+        return dict.version != self.version ? raise_mutated(vm)
+                                            : vm.raise(RuntimeError, "OrderedDict changed size during iteration");
     }
     const DictEntry* entry = self.is_reversed ? dict.previous(self.position) : dict.next(self.position);
     if (entry == nullptr) return Value();
@@ -219,7 +221,9 @@ Status ordered_init(Vm& vm, OrderedDict& self, Values sources, Keywords keywords
 
 Result<Value> ordered_copy(Vm& vm, OrderedDict& self) {
     const Value copy = TRY(call(vm, &self.type()));
+    const size_t version = self.version;
     TRY(store_from_mapping(vm, copy, &self, ordered_iter<DictPart::Keys, false>(vm, self)));
+    if (self.version != version) return raise_mutated(vm);
     return copy;
 }
 
@@ -246,8 +250,7 @@ Result<bool> have_same_order(Vm& vm, const OrderedDict& left, const OrderedDict&
         const DictEntry* second = right.next(right_position);
         if (first == nullptr || second == nullptr) return first == second;
         const bool matches = TRY(items_match(vm, first->key, second->key));
-        if (left.version + right.version != versions)
-            return vm.raise(RuntimeError, "OrderedDict mutated during iteration");
+        if (left.version + right.version != versions) return raise_mutated(vm);
         if (!matches) return false;
     }
 }

@@ -16,12 +16,13 @@ Result<Value> construct(Vm& vm, Type& type, civil::Day day) {
 }
 
 Result<Date*> date_new(Vm& vm, Type& type, Value year, Value month, Value day_of_month) {
-    civil::Day day = kFirstDay;
-    if (month || day_of_month || !TRY(unpack_state(vm, year, &day, nullptr))) {
-        TRY(require_day(vm, "date", year, month, day_of_month));
-        day = TRY(read_day(vm, day, year, month, day_of_month));
+    if (civil::Day day = kFirstDay; !month && !day_of_month && TRY(unpack_state(vm, year, &day, nullptr))) {
+        auto* restored = vm.make<Date>(type);
+        restored->day = day;
+        return restored;
     }
-    return make_date(vm, type, day);
+    TRY(require_day(vm, "date", year, month, day_of_month));
+    return make_date(vm, type, TRY(read_day(vm, kFirstDay, year, month, day_of_month)));
 }
 
 Result<Value> today(Vm& vm, Type& type) {

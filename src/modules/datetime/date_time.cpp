@@ -35,7 +35,10 @@ Result<DateTime*> date_time_new(Vm& vm, Type& type, Value year, Value month, Val
     TimeOfDay time;
     if (!day_of_month && TRY(unpack_state(vm, year, &day, &time))) {
         if (!month.is_absent_or_none() && !month.is<Zone>()) return vm.raise(TypeError, "bad tzinfo state arg");
-        return make_date_time(vm, type, day, time, month);
+        DateTime* restored = TRY(make_date_time(vm, type, kFirstDay, {}, month));
+        restored->day = day;
+        restored->time = time;
+        return restored;
     }
     TRY(require_day(vm, "datetime", year, month, day_of_month));
     day = TRY(read_day(vm, day, year, month, day_of_month));

@@ -133,7 +133,8 @@ Result<civil::Day> day_in_range(Vm& vm, __int128 number);
 Result<civil::Day> day_of_week_date(Vm& vm, int year, int week, int weekday);
 // The bytes that pickle keeps of a day, of a time, or of both. `protocol` decides whether the fold is among them.
 Value pack_state(Vm& vm, const civil::Day* day, const TimeOfDay* time, int64_t protocol);
-// False if the value is not such a state. Whether the fields are in range is still to be checked.
+// False if the value is not such a state. Only the month, or else the hour, is checked, as in CPython: any other
+// field may be as large as its bytes allow.
 Result<bool> unpack_state(Vm& vm, Value state, civil::Day* day, TimeOfDay* time);
 Result<Value> make_time_tuple(Vm& vm, civil::Day day, TimeOfDay time, int is_summer);
 

@@ -19,7 +19,9 @@ Result<Time*> time_new(Vm& vm, Type& type, Value hour, Value minute, Value secon
     TimeOfDay time;
     if (!second && TRY(unpack_state(vm, hour, nullptr, &time))) {
         if (!minute.is_absent_or_none() && !minute.is<Zone>()) return vm.raise(TypeError, "bad tzinfo state arg");
-        return make_time(vm, type, time, minute);
+        Time* restored = TRY(make_time(vm, type, {}, minute));
+        restored->time = time;
+        return restored;
     }
     return make_time(vm, type, TRY(read_time(vm, time, hour, minute, second, microsecond, fold)), zone);
 }

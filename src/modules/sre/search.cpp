@@ -1,6 +1,7 @@
 // Subjects, and the objects that keep a search going from one call to the next.
 #include <algorithm>
 
+#include "builtins/text/memory_view.h"
 #include "modules/sre/objects.h"
 #include "runtime/binding/binding.h"
 #include "runtime/text/bytes.h"
@@ -14,13 +15,14 @@ struct Scanner : Object {
     static const ClassSpec kClass;
 
     Field<Pattern> pattern;
-    Slot subject;  // empty once exhausted
+    Slot subject;            // empty once exhausted
+    Field<MemoryView> view;  // until then it keeps a mutable subject from being resized
     int64_t origin;
     int64_t start;
     int64_t end;
     bool must_advance;
 
-    void trace(Tracer& trace) const { trace(pattern, subject); }
+    void trace(Tracer& trace) const { trace(pattern, subject, view); }
 };
 
 // The next match, or the empty Value.
@@ -31,6 +33,7 @@ Result<Value> advance(Vm& vm, Scanner& self, Mode mode) {
     Search search(vm, *self.pattern, self.subject, request);
     if (!TRY(search.find_next(mode))) {
         self.subject = Value();
+        if (self.view != nullptr) self.view->release(vm);
         return Value();
     }
     self.start = search.request().start;
@@ -65,6 +68,7 @@ Result<Value> start_scanner(Vm& vm, const ClassSpec& spec, Pattern& pattern, Val
     auto* scanner = vm.make<Scanner>(vm.type(spec));
     scanner->pattern = &pattern;
     scanner->subject = subject;
+    if (!subject.is<Str>() && !subject.is<Bytes>()) scanner->view = TRY(MemoryView::of(vm, subject));
     scanner->origin = scanner->start = request.start;
     scanner->end = request.end;
     return Value(scanner);
