@@ -123,8 +123,9 @@
     X(UnpackPair,         Write, Write, Read, Plain)      /* a, b = c */                                               \
     X(UnpackStarred,      Write, Count, Count, Plain)     /* a.. = b items of a, a list, and its last c items */       \
     X(GetIterator,        Write, Read, Unused, Plain)     /* a, a+1 = the state of a loop over b; */                   \
-                                                          /* flag: b is an iterator already */                         \
+                                                          /* flag: the LoopFlags */                                    \
     X(ForNext,            Write, Read, Target, Plain)     /* if the loop in b, b+1 goes on: a = item, step, jump */    \
+    X(EndLoop,            Read, Unused, Unused, Plain)    /* the loop in a, a+1 is left before its end */              \
     X(MakeIterator,       Write, Read, Unused, Plain)     /* a = iter(b), or b if GetIterator needs no iterator */     \
     X(Call,               Write, Read, Count, Plain)      /* a = b(the c values at b+1..) */                           \
     X(CallMethod,         Write, Read, Count, Plain)      /* b, b+1 are from GetMethod; c values at b+2.. */           \
@@ -252,6 +253,11 @@ enum class Construction : uint8_t {
     GenericFunction,  // the type parameters, and the function that gets them
     Interpolation,    // the value, its source, the conversion and the format
     Template,         // a tuple of strings and interpolations
+};
+
+enum LoopFlags : uint8_t {
+    kIsIteratorAlready = 1,
+    kLoopOwnsIterator = 2,  // each jump out of the loop passes an EndLoop
 };
 
 enum class AwaitSite : uint8_t { Await, AsyncEnter, AsyncExit };

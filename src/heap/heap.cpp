@@ -40,11 +40,12 @@ void Heap::begin_collection(Collection collection) {
     collection_ = collection;
     if (collection == Collection::Young) return;
     std::swap(marks_, previous_marks_);
+    spoiled_spare_count_ = std::max(spoiled_spare_count_, block_count_);
     std::memset(marks_, 0, block_count_ * kMarkWordsPerBlock * sizeof(uint64_t));
 }
 
 void Heap::abandon_collection() {
-    if (collection_ == Collection::Full) std::swap(marks_, previous_marks_);
+    if (std::exchange(collection_, Collection::Young) == Collection::Full) std::swap(marks_, previous_marks_);
     // Some cells may now look old that have not been traced.
     pacer_.demand_full_collection();
 }
@@ -120,6 +121,24 @@ void Heap::for_each_marked_cell(FunctionRef<void(void*)> visit) const {
     for (uint32_t index = 0; index < block_count_; ++index) {
         for_each_mark(marks_ + index * kMarkWordsPerBlock, [&](size_t offset) { visit(address_of(index) + offset); });
     }
+}
+
+void Heap::for_each_unmarked_cell(FunctionRef<bool(void*)> visit) const {
+    for (uint32_t index = sealed_count_; index < block_count_; ++index) {
+        const Block& block = blocks_[index];
+        const bool is_small = block.state == Block::State::Small;
+        if (!is_small && block.state != Block::State::RunStart) continue;
+        if (block.passed == 0 && collection_ == Collection::Young) continue;
+        const size_t size = is_small ? kCellSizes[block.size_class] : block.run_cell_size();
+        char* cell = address_of(index);
+        for (size_t count = is_small ? kBlockSize / size : block.cell_count(); count != 0; --count, cell += size) {
+            if (!is_marked(cell) && find_cell(reinterpret_cast<uintptr_t>(cell)) != nullptr && !visit(cell)) return;
+        }
+    }
+}
+
+void Heap::prepare_visits() {
+    std::memset(previous_marks_, 0, std::exchange(spoiled_spare_count_, 0) * kMarkWordsPerBlock * sizeof(uint64_t));
 }
 
 // This and sweep_block() return the bytes that are alive.
@@ -214,7 +233,7 @@ void Heap::end_collection(size_t root_bytes) {
         if (blocks_[index].state == Block::State::RunStart) live_bytes += sweep_run(index);
     }
     ++collection_count_;
-    pacer_.count_collection(collection_, live_bytes, root_bytes);
+    pacer_.count_collection(std::exchange(collection_, Collection::Young), live_bytes, root_bytes);
     // Free blocks are not charged, so only a fraction of the limit may stay resident.
     link_free_blocks(std::min(pacer_.useful_slack(), budget_.limits().memory / 8));
 }

@@ -84,15 +84,10 @@ public:
     void abandon_collection();
     bool is_marked(const void* cell) const { return test_bit(marks_, offset_of(cell) / kCellAlignment); }
     // Returns true if the cell was not marked yet.
-    bool mark(const void* cell) {
-        const size_t bit = offset_of(cell) / kCellAlignment;
-        if (test_bit(marks_, bit)) return false;
-        marks_[bit / 64] |= uint64_t{1} << (bit % 64);
-        return true;
-    }
+    bool mark(const void* cell) { return set_bit(marks_, offset_of(cell) / kCellAlignment); }
     // Makes a cell old at once, so that young collections need no root for it.
     void promote(const void* cell);
-    // During a collection: the allocated cell that contains `address`, which may be any word at all, or null.
+    // The allocated cell that contains `address`, which may be any word at all, or null.
     void* find_cell(uintptr_t address) const;
     // Whether the word is the address of a place in the heap where no marked cell starts.
     bool may_be_unmarked_cell(uintptr_t word) const {
@@ -104,6 +99,18 @@ public:
     // run it gives the changed part, a card at a time; of a small one, nothing.
     void for_each_changed_cell(FunctionRef<void(void* cell, std::span<const uintptr_t> part)> visit) const;
     void for_each_marked_cell(FunctionRef<void(void* cell)> visit) const;
+    // In order of address, until `visit` gives false. Outside a collection, these are the young cells.
+    void for_each_unmarked_cell(FunctionRef<bool(void* cell)> visit) const;
+
+    // Between collections, the spare mark bits serve a search. It must forget each visit before it ends.
+    void prepare_visits();
+    bool is_visited(const void* cell) const { return test_bit(previous_marks_, offset_of(cell) / kCellAlignment); }
+    // Returns true for the first visit.
+    bool visit(const void* cell) { return set_bit(previous_marks_, offset_of(cell) / kCellAlignment); }
+    void forget_visit(const void* cell) { 
+        const size_t bit = offset_of(cell) / kCellAlignment;
+        previous_marks_[bit / 64] &= ~(uint64_t{1} << (bit % 64));
+    }
 
     // For a heap that forked processes will share, straight after a collection. The blocks so far are never allocated
     // into or freed again, and are no longer charged.
@@ -142,6 +149,11 @@ private:
         return cell;
     }
     static bool test_bit(const uint64_t* bits, size_t bit) { return (bits[bit / 64] >> (bit % 64) & 1) != 0; }
+    static bool set_bit(uint64_t* bits, size_t bit) {
+        if (test_bit(bits, bit)) return false;
+        bits[bit / 64] |= uint64_t{1} << (bit % 64);
+        return true;
+    }
 
     void* allocate_slowly(size_t bytes, bool zeroed = true);
     void* allocate_in_run(size_t bytes, bool zeroed);
@@ -191,7 +203,8 @@ private:
     size_t free_cell_bytes_ = 0;               // in blocks that are in use, after the last collection
     size_t free_bytes_by_crowding_[kDense + 1] = {};
     Pacer pacer_;
-    Collection collection_ = Collection::Full;  // the one in progress
+    Collection collection_ = Collection::Young;  // the one in progress, or else Young
+    uint32_t spoiled_spare_count_ = 0;  // the blocks for which `previous_marks_` is not all zeros
     size_t collection_count_ = 0;
     Budget& budget_;
     Owner& owner_;

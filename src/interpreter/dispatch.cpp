@@ -34,13 +34,15 @@ FATHOM_INLINE Slot& free_variable(const Frame& frame, int32_t index) {
 // NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity)
 Result<Value> dispatch(Vm& vm, Instruction* start) {
     static const void* const kLabels[] = {FATHOM_OPCODES(AS_LABEL)};
-    const void* const* labels = kLabels;
+    // During a close watch, every instruction after the first leads here.
+    static const void* const kPauses[] = {FATHOM_OPCODES(AS_PAUSE)};
+    const void* const* labels = vm.is_watching && vm.is_counting() ? kPauses : kLabels;
     asm("" : "+r"(labels));  // keeps it in a register, rather than computed again for each instruction
     Frame* frame = vm.execution.frame;
     Value* registers = frame->registers;
-    Instruction* instruction = nullptr;
+    Instruction* instruction = start;
     Value returned;
-    GO_TO(start);
+    goto* kLabels[static_cast<size_t>(instruction->op)];
 
     // clang-format off
     FATHOM_OUT_OF_LINE_INSTRUCTIONS(AS_HANDLER_CALL)
@@ -155,6 +157,9 @@ JumpTruth:
 GetIterator:
     if (!fast::start_loop(B, &A)) HANDLE(get_iterator);
     NEXT();
+EndLoop:
+    if (!A.is<Generator>()) NEXT();
+    HANDLE(end_loop);
 ForNext: {
     // fast::start_loop() describes the two registers.
     Value* const state = &B;
@@ -447,6 +452,11 @@ Unwind:
     CONTINUE_WITH(unwind(vm, true));
 Leave:
     return vm.internals().leaving_with;
+pause:
+    if (instruction->op == Op::Unwind) goto Unwind;
+    if (instruction->op == Op::Leave) goto Leave;
+    frame->instruction = instruction;
+    return Value();
 safepoint:
     CONTINUE_WITH(reach_safepoint(vm));
     // clang-format on

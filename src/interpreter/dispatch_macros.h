@@ -203,6 +203,7 @@
     } while (false)
 
 #define AS_LABEL(name, ...) &&name,
+#define AS_PAUSE(...) &&pause,
 #define AS_HANDLER_CALL(name, handler) \
     name:                              \
     HANDLE(handler);

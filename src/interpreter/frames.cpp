@@ -1,12 +1,14 @@
 #include "interpreter/frames.h"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "interpreter/frame_object.h"
 #include "interpreter/generator.h"
 #include "interpreter/instructions/handlers.h"
+#include "interpreter/lifetimes/finalizers.h"
+#include "interpreter/lifetimes/sole_generators.h"
+#include "interpreter/lifetimes/watch.h"
 #include "runtime/containers/dict.h"
 #include "runtime/errors/exception.h"
 #include "runtime/guard/lacks.h"
@@ -38,18 +40,6 @@ namespace {
     move_values(registers, parameters.data(), count);
     push_frame(vm, vm.execution.frame, code, closure, registers, count, continuation);
     return {};
-}
-
-// The dispatch loop has returned, so the stack above this frame holds nothing that it left behind.
-[[gnu::noinline]] void collect_between_loops(Vm& vm) {
-    vm.collect();
-    run_pending_finalizers(vm);
-}
-
-// Later frames will lie where the loop's and its callees' were, and their padding would keep the old values.
-[[gnu::noinline]] void wipe_stack() {
-    char bytes[4096];
-    explicit_bzero(bytes, sizeof bytes);
 }
 
 // Only so many entries of a traceback, from the innermost, keep their variables. Deep unwinding pays for no more.
@@ -133,13 +123,12 @@ Next enter_method(Vm& vm, Function& function, Values arguments, Value continuati
 
 Result<Value> run_frames(Vm& vm, Next start) {
     vm.guard_stack();
-    Result<Value> result = dispatch(vm, start.instruction);
-    while (!result.raised() && !result.value()) [[unlikely]] {
-            wipe_stack();
-            if (vm.internals().collects_between_loops) collect_between_loops(vm);
-            result = dispatch(vm, vm.execution.frame->instruction);
-        }
-    return result;
+    const Result<Value> result = dispatch(vm, start.instruction);
+    if (result.raised() || result.value()) [[likely]] {
+        return result;
+    }
+    wipe_stack<kStackOfInstruction>();
+    return continue_between_loops(vm);
 }
 
 Result<Value> run_function(Vm& vm, Function& function, const Arguments& arguments) {
@@ -204,8 +193,11 @@ Next unwind(Vm& vm, bool is_new_here) {
         }
         // The referee is no part of the program's story.
         if (is_new_here && party_of(*frame.code) != Party::Referee) add_traceback_entry(vm, *exception, frame);
-        if (const Handler* handler =
-                frame.code->handler_count != 0 ? find_handler(*frame.code, frame.instruction) : nullptr) {
+        const Handler* handler = frame.code->handler_count != 0 ? find_handler(*frame.code, frame.instruction) : nullptr;
+        if (vm.internals().lifetimes.has_sole_generators) [[unlikely]] {
+            drop_temporaries(vm, frame, handler != nullptr ? handler->exception_register : frame.code->local_count);
+        }
+        if (handler != nullptr) {
             frame.registers[handler->exception_register] = exception;
             return frame.code->entry + handler->target;
         }

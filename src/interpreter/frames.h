@@ -11,7 +11,7 @@ namespace fathom {
 
 // The dispatch loop. It runs from `start`, in the innermost frame, until a frame returns to native code.
 Result<Value> dispatch(Vm& vm, Instruction* start);
-// The same, serving the loop's requests for a collection. Native code calls this one.
+// The same, but it starts the loop again when that pauses. Native code calls this one.
 Result<Value> run_frames(Vm& vm, Next start);
 
 // If the ranges overlap, the target must not be above the source.
@@ -91,11 +91,8 @@ inline Next count_step(Vm& vm, InstructionView current, Instruction* next) {
     current.frame.instruction = next;
     return reach_safepoint(vm);
 }
-// After a `del`: collects, if the program could tell and it has not done so too often.
+// Makes the dispatch loop return to run_frames(), which starts it afresh at an instruction of the innermost frame.
+Next pause_at(Vm& vm, Instruction* resume_at);
 Next continue_after_delete(Vm& vm, InstructionView current);
-// A program with finalizers or weak references of its own collects in the same way whenever it looks up `print`, so
-// that what it prints is what it would print with reference counts.
-bool could_show_lifetimes(Vm& vm);
-Next continue_before_printing(Vm& vm, Next next);
 
 }  // namespace fathom

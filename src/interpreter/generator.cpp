@@ -6,6 +6,7 @@
 #include "interpreter/frames.h"
 #include "interpreter/generator_switch.h"
 #include "interpreter/instructions/handlers.h"
+#include "interpreter/lifetimes/sole_generators.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
@@ -269,7 +270,8 @@ Result<Value> throw_into_generator(Vm& vm, Generator& generator, ExceptionObject
 Status close_generator(Vm& vm, Generator& generator) {
     if (generator.state == State::Finished) return {};
     TRY(check_resumable(vm, generator));
-    if (!generator.delegate() && find_handler(*generator.code, generator.instruction) == nullptr) {
+    if (!generator.delegate() && find_handler(*generator.code, generator.instruction) == nullptr &&
+        !(vm.internals().lifetimes.has_sole_generators && owns_sole_generator(generator))) {
         if (generator.frame_object != nullptr) detach_frame_object(vm, *generator.frame_object);
         generator.finish();
         return {};
@@ -308,9 +310,10 @@ Generator* create_generator(Vm& vm, const Frame& frame) {
     generator->code.initialize(&code);
     generator->closure.initialize(frame.closure);
     generator->flavor = flavor;
+    generator->has_sole_owner = flavor == Flavor::Generator && will_have_sole_owner(vm, frame);
     save_registers(*generator, frame.instruction, frame.registers);
     // Only a handler can notice being closed, and only a coroutine minds never being run.
-    if (code.handler_count != 0 || flavor != Flavor::Generator) watch_for_death(vm, *generator);
+    if (code.handler_count != 0 || flavor != Flavor::Generator) watch_generator(vm, *generator, frame);
     return generator;
 }
 

@@ -44,6 +44,7 @@ struct Generator : Object {
     bool has_native_caller;
     bool is_handling;  // an exception of its own
     Flavor flavor : 2;
+    bool has_sole_owner : 1;  // see lifetimes/sole_generators.h
     // Of an asynchronous generator.
     bool yielded_item : 1;  // rather than something that it is awaiting
     bool has_called_hooks : 1;

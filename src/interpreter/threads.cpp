@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "interpreter/lifetimes/watch.h"
 #include "interpreter/signals.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
@@ -42,6 +43,7 @@ void switch_to_thread(Vm& vm, ThreadState& target) {
     const bool is_running_finalizers = std::exchange(vm.internals().is_running_finalizers, false);
     vm.switch_to(*target.fiber);
     vm.internals().is_running_finalizers = is_running_finalizers;
+    if (vm.is_watching) vm.end_slice();
     free_finished_thread(vm);
 }
 
@@ -88,6 +90,17 @@ ThreadState& choose_thread(Vm& vm) {
     }
 }
 
+// A dropped generator may hold what a thread is waiting for.
+void finalize_before_waiting(Vm& vm, bool waits_for_ever) {
+    finalize_before_effect(vm);
+    if (!waits_for_ever) return;
+    const ThreadState* const current = vm.internals().thread;
+    for (const ThreadState* thread = current->next; thread != current; thread = thread->next) {
+        if (!thread->is_waiting || thread->deadline != ThreadState::kNever) return;
+    }
+    finalize_before_deadlock(vm);
+}
+
 struct Wait {
     uint64_t deadline;
     bool wakes_for_signals;
@@ -117,6 +130,7 @@ void run_thread(void* argument) {
         report_unraisable(vm, task[0], "Exception ignored in thread started by");
     }
     if (thread.locals) forget_thread_locals(vm);
+    finalize_before_waiting(vm, true);
     thread.task.as<Errand>().call = nullptr;
     thread.task = Value();
     thread.blocked_signals = ~SignalSet{0};
@@ -206,6 +220,7 @@ Slot& thread_context(Vm& vm) { return vm.internals().thread->context; }
 Result<bool> Lock::wait(Vm& vm, uint64_t deadline, bool is_interruptible) {
     for (;;) {
         if (is_interruptible) TRY(handle_signals(vm));
+        finalize_before_waiting(vm, deadline == ThreadState::kNever);
         if (try_acquire(vm) || wait_for_handover(vm, deadline, is_interruptible)) return true;
         if (has_passed(vm, deadline)) return false;
     }

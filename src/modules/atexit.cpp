@@ -1,5 +1,5 @@
 // The `atexit` module.
-// https://docs.python.org/3.11/library/atexit.html
+// https://docs.python.org/3.15/library/atexit.html
 #include "modules/atexit.h"
 
 #include "runtime/binding/binding.h"

@@ -18,6 +18,7 @@ struct Function;
 struct LazyImport;
 struct Module;
 enum class Construction : uint8_t;
+enum class Interest : uint8_t;
 
 // ---- Defined in src/interpreter
 
@@ -36,8 +37,17 @@ Result<Value> current_locals(Vm& vm);
 bool watch_return_to_test(Vm& vm);
 // Runs the finalizers and weak reference callbacks that collections have queued.
 void run_pending_finalizers(Vm& vm);
-// gc.collect(): a collection that stale words on the native stack do not fool, and then its finalizers.
-void collect_thoroughly(Vm& vm);
+// A full collection, and then its finalizers.
+void collect_and_finalize(Vm& vm);
+// For a native function that the running instruction has called itself: has `function` give the call's result once the
+// dispatch loop has returned, when no stale word on the native stack can fool a collection. False for any other call.
+bool finish_between_loops(Vm& vm, Value callee, size_t (*function)(Vm&, size_t), size_t argument);
+// For an object whose death the program could notice: it has gained a finalizer, or else a weak reference.
+void note_mortal(Vm& vm, Object& object, Interest interest, bool has_finalizer);
+// Before a file operation or a wait: finalizes those that have died. It may run any Python code.
+void finalize_before_effect(Vm& vm);
+// Whether the object has a finalizer that has not been called.
+bool awaits_finalizer(Vm& vm, const Object& object);
 // Runs the finalizers of all objects that have one, for the end of the program.
 void run_final_finalizers(Vm& vm);
 // For the end of a run: cuts generators and frame objects loose from stacks that are about to go. It does not allocate.

@@ -6,6 +6,7 @@
 
 #include "base/region.h"
 #include "runtime/address_table.h"
+#include "runtime/collector/lifetimes.h"
 #include "runtime/execution/thread_state.h"
 #include "runtime/types/lookup.h"
 #include "runtime/types/specials.h"
@@ -18,16 +19,6 @@ struct MarkedLack;
 struct TestGuard;
 struct WeakReference;
 
-// Objects that have something to run when they die, oldest first. The low bit marks those that have died.
-struct Finalizables {
-    ByteBuffer* storage = nullptr;
-    size_t count = 0;
-    size_t due_count = 0;
-    size_t added_count = 0;  // ever, less those that were withdrawn
-
-    std::span<uintptr_t> entries() const { return {count == 0 ? nullptr : storage->data<uintptr_t>(), count}; }
-};
-
 struct VmInternals {
     // Fast paths compare special methods with those of these two.
     Type* object_type = nullptr;
@@ -36,6 +27,8 @@ struct VmInternals {
     // The dispatch loop does the work of these two itself.
     const Object* length_function = nullptr;
     const Object* append_function = nullptr;
+    // next(), any() and all(): see interpreter/lifetimes/sole_generators.h.
+    Value generator_consumers[3];
     // Of `[].append`, which has the class of `len` and the layout of a BoundMethod.
     Shape* bound_native_shape = nullptr;
     Str* special_names[kSpecialCount] = {};
@@ -53,16 +46,10 @@ struct VmInternals {
 
     Finalizables finalizables;
     WeakReference* due_callbacks = nullptr;  // linked through `next`
-    bool has_user_weak_references = false;
-    bool has_user_finalizers = false;
+    Lifetimes lifetimes;
     bool is_running_finalizers = false;
     // What the dispatch loop returns at a Leave instruction: a result, a failure, or empty to be started afresh.
     Result<Value> leaving_with = Value();
-    bool collects_between_loops = false;
-    // The interpreter leaves its loop at the next poll, and collects with no stale words of its own on the stack.
-    bool wants_thorough_collection = false;
-    uint64_t next_early_collection = 0;  // in steps
-    uint32_t early_collection_count = 0;
 
     int optimization = 0;  // of -O, for what is compiled without a setting of its own
     bool is_initialized = false;
@@ -107,22 +94,15 @@ struct VmInternals {
 // The class that a kind is named after, or null.
 const ClassSpec* core_class(Kind kind);
 
-// Sets one of the flags that say that the program can tell when an object dies.
-inline void start_showing_lifetimes(Vm& vm, bool& flag) {
-    if (!flag) ++vm.globals_epoch;  // so that `print` is looked up again
-    flag = true;
-}
 // Whether the value is a function of the embedded library. It may be empty.
 bool is_library_function(Value value);
 // For a process that is about to fork: collects, and keeps what comes later off the pages that are in use now.
 void seal_heap(Vm& vm);
 
-// Has `object` finalized when it dies.
-void watch_for_death(Vm& vm, Object& object);
 // Coroutines mostly finish in the opposite order to that in which they were made, and then cost the collector nothing.
 inline void stop_watching_if_newest(Vm& vm, const Object& object) {
     Finalizables& finalizables = vm.internals().finalizables;
-    if (finalizables.count == 0 || finalizables.entries().back() != Value(&object).word()) return;
+    if (finalizables.count == 0 || finalizables.entries().back().object() != &object) return;
     --finalizables.count;
     --finalizables.added_count;
 }

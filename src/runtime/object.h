@@ -21,6 +21,7 @@ struct ClassSpec;
 struct Definition;
 struct Dict;
 struct List;
+struct Listener;
 struct Marker;
 struct Shape;
 struct Str;
@@ -85,7 +86,8 @@ struct Object {
 // trace(first, second, ...) takes the Slots and Fields of the object itself, empty ones too.
 class Tracer {
 public:
-    explicit Tracer(Marker& marker) : marker_(marker) {}
+    explicit Tracer(Marker& marker) : marker_(&marker) {}
+    explicit Tracer(Listener& listener) : listener_(&listener) {}
 
     template <class... References>
     void operator()(const References&... references) {
@@ -106,7 +108,9 @@ private:
         visit(field.value());
     }
 
-    Marker& marker_;
+    // One of these.
+    Marker* marker_ = nullptr;
+    Listener* listener_ = nullptr;
 };
 
 using TraceFunction = void (*)(const Object&, Tracer&);

@@ -1,6 +1,7 @@
 // The Vm's life, and its table of constants.
 #include "runtime/vm.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "runtime/binding/module.h"
@@ -60,6 +61,8 @@ Status Vm::initialize() {
     TRY(initialize_builtins(*this, module));
     internals_->length_function = builtins->get(name("len")).as_object();
     internals_->append_function = type<List>().dict->get(name("append")).as_object();
+    const Value consumers[] = {builtins->get(name("next")), builtins->get(name("any")), builtins->get(name("all"))};
+    std::ranges::copy(consumers, internals_->generator_consumers);
     TRY(initialize_sys(*this, module));
     prepare_recursion_snapshot(*this);
     internals_->is_initialized = internals_->can_collect = true;
@@ -95,7 +98,8 @@ void Vm::after_run() {
     internals_->thread = main;
     internals_->finished_thread = nullptr;
     internals_->end_of_turn = UINT64_MAX;
-    internals_->next_early_collection = 0;
+    is_watching = false;
+    internals_->lifetimes.end_run();
     internals_->is_running_finalizers = false;
     internals_->containers_in_repr = {};
     internals_->signals = {};

@@ -75,6 +75,7 @@ public:
 
     // A full collection. Finalizers that it finds run at the interpreter's next poll.
     void collect() { collect(Collection::Full); }
+    void collect(Collection collection) override;
 
     // ---- Types and names
 
@@ -156,6 +157,8 @@ public:
     Execution execution;
     // Changes whenever a name is added to or removed from a dict that serves as globals.
     uint64_t globals_epoch = 1;
+    // Whether the dispatch loop returns after each instruction: see interpreter/lifetimes/watch.h.
+    bool is_watching = false;
     Heap heap;
 
     Dict* builtins = nullptr;  // the dict of the `builtins` module
@@ -198,7 +201,6 @@ private:
     Object* allocate_instance(Type& type, size_t trailing_bytes);
     Raised raise_formatted(Type& type, std::string_view format, std::initializer_list<Piece> pieces);
 
-    void collect(Collection collection) override;
     void reclaim() override;
     void before_entry() override { heap.enter(); }
     void after_exit() override { heap.leave(); }

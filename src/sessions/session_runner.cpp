@@ -170,7 +170,7 @@ Status SessionRunner::take_inputs() {
 void SessionRunner::start_counting(uint64_t number, const Limits& limits) {
     VmInternals& internals = vm_.internals();
     if (internals.end_of_turn != UINT64_MAX) internals.end_of_turn -= std::min(internals.end_of_turn, vm_.steps());
-    internals.next_early_collection = 0;
+    internals.lifetimes.renew_budget();
     job_.limits = limits;
     vm_.set_limits(limits);
     vm_.restart_counts();

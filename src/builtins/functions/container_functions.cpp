@@ -3,6 +3,7 @@
 #include "builtins/functions/functions.h"
 #include "builtins/functions/summation.h"
 #include "builtins/iterators/iterators.h"
+#include "interpreter/lifetimes/sole_generators.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/frozen_dict.h"
@@ -33,13 +34,29 @@ Result<Value> builtin_iter(Vm& vm, Value object, Value sentinel) {
     return create_callable_iterator(vm, object, sentinel);
 }
 
-Result<Value> builtin_next(Vm& vm, Value iterator, Value fallback) {
+Result<Value> take_next(Vm& vm, Value iterator, Value fallback) {
     const Value method = vm.type_of(iterator).special(Special::Next);
     if (!method) return vm.raise(TypeError, "'{}' object is not an iterator", vm.type_of(iterator));
     // Only the method itself raises a StopIteration that carries a value.
     if (!fallback) return call_unbound(vm, method, iterator);
     const Value item = TRY(next_item(vm, iterator));
     return item ? item : fallback;
+}
+
+// A generator that was made for this call alone dies with it.
+template <class Outcome>
+Outcome drop_argument(Vm& vm, Value iterable, Outcome outcome) {
+    if (iterable.is<Generator>() && iterable.as<Generator>().has_sole_owner) drop_sole_generator(vm, iterable);
+    return outcome;
+}
+
+Result<Value> builtin_next(Vm& vm, Value iterator, Value fallback) {
+    return drop_argument(vm, iterator, take_next(vm, iterator, fallback));
+}
+
+template <bool Decisive>
+Result<bool> any_or_all(Vm& vm, Value iterable) {
+    return drop_argument(vm, iterable, find_truth<Decisive>(vm, iterable));
 }
 
 // ---- min and max. `Better` is how a new item must compare with the best so far.
@@ -122,8 +139,8 @@ Result<List*> builtin_sorted(Vm& vm, Value iterable, Value key, bool reverse) {
 }
 
 constexpr Definition kFunctions[] = {
-    function<"all(iterable, /)", find_truth<false>>(),
-    function<"any(iterable, /)", find_truth<true>>(),
+    function<"all(iterable, /)", any_or_all<false>>(),
+    function<"any(iterable, /)", any_or_all<true>>(),
     function<"iter(object, sentinel=?, /)", builtin_iter>(),
     function<"next(iterator, default=?, /)", builtin_next>(),
     function<"max(*args, key=None, default=?)", extremum<Comparison::Greater>>(),

@@ -118,7 +118,7 @@ Status set_class(Vm& vm, Value self, Value value) {
     // Shapes belong to a class, so the attributes move to a dict.
     Object& object = *self.as_object();
     const bool has_dict = attribute_dict(vm, object) != nullptr;
-    if (new_type.special(Special::Finalize) && !old_type.special(Special::Finalize)) watch_for_death(vm, object);
+    if (new_type.special(Special::Finalize) && !old_type.special(Special::Finalize)) watch_instance(vm, object);
     object.set_shape(has_dict ? dictionary_shape(vm, new_type) : *new_type.instance_shape);
     new_type.has_instances = true;
     return {};

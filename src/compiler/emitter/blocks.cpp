@@ -26,6 +26,8 @@ void Emitter::leave(const Block& block) {
     const Register mark = top();
     switch (block.kind) {
         case Block::Kind::Loop:
+            if (block.node != nullptr) code_.emit(Op::EndLoop, block.saved);
+            break;
         case Block::Kind::Guarded: break;
         case Block::Kind::Finally:
             // Each way out gets a copy of the body, so nesting would make the code grow exponentially.
@@ -65,6 +67,7 @@ void Emitter::generate_loop_exit(const Statement& statement) {
     const bool is_break = statement.is(Tag::Break);
     leave_blocks(true, [&](const Block* loop) {
         if (loop == nullptr) return fail({is_break ? "'break' outside loop" : "'continue' not properly in loop"});
+        if (is_break) leave(*loop);
         code_.jump(is_break ? loop->on_break : loop->on_continue);
     });
 }

@@ -54,7 +54,6 @@ void Emitter::compile_generator_expression(const Expression& node, Register into
 
 void Emitter::generate_generator_body(const Expression& node) {
     constexpr Register kIterator = 0;
-    constexpr uint8_t kIsIteratorAlready = 1;
     const Register state = top();
     if (parts_of_comprehension(node).clauses[0]->is_async != 0) {
         push_copy(kIterator);

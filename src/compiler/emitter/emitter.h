@@ -62,7 +62,7 @@ private:
 
         Kind kind;
         const Node* node = nullptr;
-        Register saved = 0;  // the exception that was being handled before, or a context's exit method
+        Register saved = 0;  // the exception that was being handled before, a context's exit method, or a loop's state
         Label on_break = {};
         Label on_continue = {};
         Protection outer_protection = {};

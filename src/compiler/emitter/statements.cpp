@@ -4,6 +4,18 @@
 #include "compiler/emitter/emitter.h"
 
 namespace fathom::compiler {
+namespace {
+
+// Whether the iterable may be a new generator. Leaving any other loop early costs no instruction.
+bool may_make_generator(const Expression& iterable) {
+    constexpr std::string_view kUsualCallees[] = {"enumerate", "range", "reversed", "sorted", "zip"};
+    const auto* call = iterable.if_is<Call>();
+    if (call == nullptr) return iterable.is(Tag::GeneratorExp);
+    const auto* name = call->func->if_is<Name>();
+    return name == nullptr || std::ranges::count(kUsualCallees, name->id->text) == 0;
+}
+
+}  // namespace
 
 void Emitter::generate(Statements statements) {
     for (const Statement* statement : statements) {
@@ -85,7 +97,8 @@ void Emitter::generate_while(const While& statement) {
 // Pushes the state of a loop: an asynchronous iterator, or the two registers of ForNext.
 Register Emitter::start_loop(const Expression& iterable, bool is_async) {
     const Register state = top();
-    code_.emit(is_async ? Op::GetAsyncIterator : Op::GetIterator, state, evaluate(iterable));
+    const uint8_t flags = !is_async && may_make_generator(iterable) ? kLoopOwnsIterator : 0;
+    code_.emit(is_async ? Op::GetAsyncIterator : Op::GetIterator, state, evaluate(iterable), 0, flags);
     code_.set_top(state + (is_async ? 1 : 2));
     return state;
 }
@@ -128,8 +141,10 @@ void Emitter::generate_for(const For& statement) {
     const bool is_async = statement.is(Tag::AsyncFor);
     if (is_async && !can_await()) fail({"'async for' outside async function"});
     const Label done = code_.new_label();
-    run_loop(start_loop(*statement.iter, is_async), is_async, statement.target, [&](Label next) {
-        const Block loop{.kind = Block::Kind::Loop, .on_break = done, .on_continue = next};
+    const Node* owner = !is_async && may_make_generator(*statement.iter) ? &statement : nullptr;
+    const Register state = start_loop(*statement.iter, is_async);
+    run_loop(state, is_async, statement.target, [&](Label next) {
+        const Block loop{.kind = Block::Kind::Loop, .node = owner, .saved = state, .on_break = done, .on_continue = next};
         within(loop, code_.protection, [&] { generate(statement.body); });
     });
     generate(statement.orelse);

@@ -43,7 +43,9 @@ Next call_class(Vm& vm, InstructionView current, Value* block, const Arguments& 
     auto& type = block[0].as<Type>();
     if (Function* initializer = fast::plain_initializer(vm, type)) {
         block[0] = vm.make<Instance>(type);
-        return enter(vm, *initializer, with_class, block, block[0]);
+        TRY(enter_function(vm, *initializer, with_class, block, block[0]));
+        Instruction* const entry = vm.execution.frame->instruction;
+        return vm.is_watching ? pause_at(vm, entry) : entry;
     }
     const Value initializer = type.special(Special::Init);
     const Value constructor = type.special(Special::New);

@@ -146,7 +146,7 @@ Next get_iterator(Vm& vm, InstructionView current) {
     Value source = current.b();
     const bool is_generator = source.is<Generator>() && source.as<Generator>().flavor == Generator::Flavor::Generator;
     // A generator expression is given an iterator, unless the program has made a function of its code.
-    const bool is_iterator_already = current.flag() && source.is_object();
+    const bool is_iterator_already = (current.instruction->flag & kIsIteratorAlready) != 0 && source.is_object();
     if (!is_iterator_already && is_walked_by_index(vm, source)) {
         current.from_a()[1] = Value::small_int(0);
         return current.write(source);

@@ -64,6 +64,7 @@ Next unpack(Vm& vm, InstructionView current);
 Next unpack_pair(Vm& vm, InstructionView current);
 Next get_iterator(Vm& vm, InstructionView current);
 Next for_next(Vm& vm, InstructionView current);
+Next end_loop(Vm& vm, InstructionView current);
 Next end_loop_on_stop(Vm& vm, InstructionView current);
 Next for_next_in_generator(Vm& vm, InstructionView current);
 Next get_awaitable(Vm& vm, InstructionView current);

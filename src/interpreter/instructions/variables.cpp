@@ -1,6 +1,9 @@
 // Cells, globals, namespaces and imports.
+#include <utility>
+
 #include "interpreter/frames.h"
 #include "interpreter/instructions/handlers.h"
+#include "interpreter/lifetimes/watch.h"
 #include "runtime/binding/lazy_import.h"
 #include "runtime/binding/module.h"
 #include "runtime/containers/dict.h"
@@ -55,7 +58,20 @@ Result<Value> find_in_mapping(Vm& vm, Value mapping, Str& name) {
     return found.raised() && vm.catch_pending(KeyError) ? Value() : found;
 }
 
+// A program that has outrun the close watch is caught up with where it reaches new code, or prints.
+bool starts_watch(Vm& vm, InstructionView current) {
+    if (!vm.internals().lifetimes.may_have_mortals() || current.code().source->is_embedded) return false;
+    // It runs again after the pause, and must get past a watch that has ended at once.
+    if (std::exchange(vm.internals().lifetimes.last_to_start_watch, nullptr) == current.instruction) return false;
+    const bool is_print = &current.name_b() == &vm.name("print");
+    const bool is_new = cache_of<GlobalCache>(current.instruction).epoch == 0;
+    if (!(is_new ? start_watch(vm, Occasion::FirstTime) : is_print && start_watch(vm, Occasion::Effect))) return false;
+    vm.internals().lifetimes.last_to_start_watch = current.instruction;
+    return true;
+}
+
 Next load_from_globals(Vm& vm, InstructionView current, bool may_cache) {
+    if (starts_watch(vm, current)) return pause_at(vm, current.instruction);
     Str& name = current.name_b();
     Dict& globals = *current.code().globals;
     for (Dict* dict :
@@ -66,9 +82,9 @@ Next load_from_globals(Vm& vm, InstructionView current, bool may_cache) {
         } else if (DictEntry* entry = dict->find(name)) {
             if (is_lazy_import(entry->value))
                 return current.write_past_cache(TRY(resolve_binding(vm, dict, name, entry->value.as<LazyImport>())));
-            if (could_show_lifetimes(vm) && &name == &vm.name("print"))
-                return continue_before_printing(vm, current.write_past_cache(entry->value));
-            if (may_cache) cache_of<GlobalCache>(current.instruction) = {vm.globals_epoch, &entry->value};
+            // An epoch that has passed makes the next use come here again.
+            const bool is_watched = vm.internals().lifetimes.has_had_mortals && &name == &vm.name("print");
+            if (may_cache) cache_of<GlobalCache>(current.instruction) = {is_watched ? 1 : vm.globals_epoch, &entry->value};
             return current.write_past_cache(entry->value);
         }
     }

@@ -50,7 +50,7 @@ constexpr Gap kGaps[] = {
      "create_unicode_buffer get_errno memmove memoryview_at memset pointer py_object pydll pythonapi resize "
      "set_errno string_at wstring_at "},
     {"faulthandler", "dump_c_stack dump_traceback_later register "},
-    {"gc", "get_objects get_referrers is_finalized "},
+    {"gc", "get_objects get_referrers "},
     {"hashlib", "scrypt "},
     {"locale", "bind_textdomain_codeset bindtextdomain dcgettext dgettext gettext textdomain "},
     {"os",

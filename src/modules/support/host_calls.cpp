@@ -31,7 +31,7 @@ int open_making_room(Vm& vm, FunctionRef<int()> open) {
     io::close_dropped_files(vm);
     const int result = open();
     if (result != -EMFILE) return result;
-    collect_thoroughly(vm);
+    collect_and_finalize(vm);
     io::close_dropped_files(vm);
     return open();
 }
@@ -60,6 +60,7 @@ Result<Value> file_system_path(Vm& vm, Value path) {
 }
 
 Result<std::string_view> encode_path(Vm& vm, Value path) {
+    finalize_before_effect(vm);
     path = TRY(file_system_path(vm, path));
     if (path.is<Str>()) path = TRY(encode_utf8(vm, path.as<Str>(), &vm.name("surrogateescape")));
     const std::string_view bytes = path.as<Bytes>().view();

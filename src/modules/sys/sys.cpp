@@ -6,7 +6,7 @@
 
 #include "builtins/exceptions/layouts.h"
 #include "interpreter/frame_object.h"
-#include "modules/gc.h"
+#include "runtime/collector/remains.h"
 #include "modules/import/embedded_library.h"
 #include "modules/import/lazy.h"
 #include "modules/import/machinery.h"

@@ -1,5 +1,5 @@
 // weakref.ref, and the `_weakref` module.
-// https://docs.python.org/3.11/library/weakref.html
+// https://docs.python.org/3.15/library/weakref.html
 #include "modules/weakref/proxy.h"
 #include "runtime/binding/binding.h"
 #include "runtime/binding/module.h"
@@ -15,7 +15,7 @@ WeakReference* first_reference(Vm& vm, Value object) {
 }
 
 // References of a native class that have no callback are all alike, so an object has only one of each.
-Result<WeakReference*> refer_to(Vm& vm, Type& type, Value object, Value callback) {
+Result<WeakReference*> find_or_make(Vm& vm, Type& type, Value object, Value callback) {
     if (!is_weak_referable(object)) {
         return vm.raise(TypeError, "cannot create weak reference to '{}' object", vm.type_of(object));
     }
@@ -31,6 +31,12 @@ Result<WeakReference*> refer_to(Vm& vm, Type& type, Value object, Value callback
     auto* reference = vm.make<WeakReference>(type);
     if (!callback.is_none()) reference->callback = callback;
     attach_weak_reference(vm, *reference, *object.as_object());
+    return reference;
+}
+
+Result<WeakReference*> refer_to(Vm& vm, Type& type, Value object, Value callback) {
+    WeakReference* reference = TRY(find_or_make(vm, type, object, callback));
+    note_interest(vm, *reference);
     return reference;
 }
 

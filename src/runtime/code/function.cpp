@@ -26,9 +26,9 @@ Result<Value> construct(Vm& vm, NativeFunction& callee, const Value* values, siz
     if (!made.raised() || finalizables.added_count < added_before) return made;
     const std::span recent =
         finalizables.entries().last(std::min(finalizables.added_count - added_before, finalizables.count));
-    const auto kept_end = std::remove_if(recent.begin(), recent.end(), [&](uintptr_t word) {
-        const bool is_unfinished = &Value::from_word(word & ~uintptr_t{1}).as_object()->type() == type;
-        if (is_unfinished) finalizables.due_count -= word & 1;
+    const auto kept_end = std::remove_if(recent.begin(), recent.end(), [&](Finalizables::Entry made_entry) {
+        const bool is_unfinished = &made_entry.object()->type() == type;
+        if (is_unfinished && made_entry.is_due()) --finalizables.due_count;
         return is_unfinished;
     });
     finalizables.count -= recent.end() - kept_end;

@@ -8,8 +8,10 @@
 #include "runtime/binding/module.h"
 #include "runtime/code/code.h"
 #include "runtime/collector/marker.h"
+#include "runtime/collector/remains.h"
 #include "runtime/collector/weak.h"
 #include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
@@ -24,6 +26,7 @@ void VmInternals::trace_roots(Vm& vm, Tracer& trace, Collection collection) {
     trace.visit_roots(vm.builtins, vm.sys, vm.modules, vm.empty_tuple, vm.empty_str, vm.pending_, vm.stop_site_.code,
                       internals.bound_native_shape, internals.length_function);
     for (const Value leftover : internals.leftovers) trace.visit_roots(leftover);
+    for (const Value consumer : internals.generator_consumers) trace.visit_roots(consumer);
     for (const Str* character : vm.latin1_characters) trace.visit_roots(character);
     for (const Type* type : vm.exception_types_) trace.visit_roots(type);
     for (const Str* name : internals.special_names) trace.visit_roots(name);
@@ -35,13 +38,13 @@ void VmInternals::trace_roots(Vm& vm, Tracer& trace, Collection collection) {
         for (const AddressTable::Entry& entry : table->entries()) trace.visit_roots(entry.object);
     }
     trace.visit_roots(internals.interned.storage(), internals.weak_references.storage(),
-                      internals.finalizables.storage);
+                      internals.finalizables.storage, internals.lifetimes.mortals, internals.lifetimes.in_cycles);
     for (const WeakReference* reference = internals.due_callbacks; reference != nullptr; reference = reference->next) {
         trace.visit_roots(reference);
     }
     if (internals.finalizables.due_count == 0) return;
-    for (const uintptr_t entry : internals.finalizables.entries()) {
-        if ((entry & 1) != 0) trace.visit_roots(Value::from_word(entry - 1));
+    for (const Finalizables::Entry entry : internals.finalizables.entries()) {
+        if (entry.is_due()) trace.visit_roots(entry.object());
     }
 }
 
@@ -57,8 +60,7 @@ size_t mark_stacks(Marker& marker, const void* stack_from) {
         const Execution& execution = thread == running ? vm.execution : thread->execution;
         marker.mark_frames(execution);
         Tracer trace(marker);
-        trace.visit_roots(thread->context, thread->event_loop, thread->loop_task, thread->task, thread->locals,
-                          thread->awaited);
+        thread->trace(trace);
         bytes += static_cast<size_t>(execution.frame - execution.sentinel) * 2 * sizeof(Frame);
         thread = thread->next;
     } while (thread != running);
@@ -78,22 +80,42 @@ size_t mark_stacks(Marker& marker, const void* stack_from) {
     return bytes;
 }
 
-// As in CPython, references are cleared before any finalizer can revive their object.
-void clear_weak_references(Vm& vm) {
+// During a close watch, that alone decides when its mortals die.
+void mark_mortals(Marker& marker) {
+    Lifetimes& lifetimes = marker.vm.internals().lifetimes;
+    if (!marker.vm.is_watching) lifetimes.forget_mortals();
+    if (lifetimes.mortal_bytes == 0) return;
+    marker.mark_conservatively(lifetimes.mortals->data(), lifetimes.mortals->data() + lifetimes.mortal_bytes);
+}
+
+// Mortals in cycles wait for about as long as they would for CPython's collector, but not when memory is scarce.
+void end_wait_of_cycles(Vm& vm) {
+    Lifetimes& lifetimes = vm.internals().lifetimes;
+    const bool is_overdue = vm.steps() > lifetimes.end_of_wait && !lifetimes.is_cycle_collection_disabled;
+    if (is_overdue || vm.memory_used() > vm.limits().memory / 4) lifetimes.in_cycles = nullptr;
+}
+
+// As in CPython, references that have a callback are cleared before any finalizer can revive their object.
+void queue_callbacks(Vm& vm) {
     VmInternals& internals = vm.internals();
-    internals.weak_references.retain([&](const AddressTable::Entry& entry) {
-        auto* reference = static_cast<WeakReference*>(entry.object);
-        if (vm.heap.is_marked(reference->referent)) return true;
+    internals.weak_references.retain([&](AddressTable::Entry& entry) {
+        auto* first = static_cast<WeakReference*>(entry.object);
+        if (vm.heap.is_marked(first->referent)) return true;
         WeakReference* const earlier = internals.due_callbacks;
-        WeakReference** link = &internals.due_callbacks;
-        while (reference != nullptr) {
-            WeakReference& cleared = *std::exchange(reference, reference->next);
-            cleared.referent = nullptr;
-            cleared.next = nullptr;
-            if (cleared.callback && vm.heap.is_marked(&cleared)) link = &(*link = &cleared)->next;
+        WeakReference** due = &internals.due_callbacks;
+        for (WeakReference** link = &first; *link != nullptr;) {
+            WeakReference& reference = **link;
+            if (!reference.callback && reference.referent->kind() != Kind::Type) {
+                link = &reference.next;
+                continue;
+            }
+            *link = std::exchange(reference.next, nullptr);
+            reference.referent = nullptr;
+            if (reference.callback && vm.heap.is_marked(&reference)) due = &(*due = &reference)->next;
         }
-        *link = earlier;
-        return false;
+        *due = earlier;
+        if (first != nullptr) entry.object = first;
+        return first != nullptr;
     });
 }
 
@@ -101,11 +123,11 @@ void revive_finalizables(Marker& marker) {
     Finalizables& finalizables = marker.vm.internals().finalizables;
     const std::span entries = finalizables.entries();
     finalizables.count = 0;
-    for (uintptr_t entry : entries) {
-        const Object* object = Value::from_word(entry & ~uintptr_t{1}).as_object();
+    for (Finalizables::Entry entry : entries) {
+        const Object* object = entry.object();
         if (!marker.vm.heap.is_marked(object)) {
             if (is_finished_generator(*object) || is_settled_future(*object)) continue;
-            entry |= 1;
+            entry.make_due();
             ++finalizables.due_count;
             marker.mark(object);
         }
@@ -118,6 +140,9 @@ void forget_dead_objects(Vm& vm, Collection collection) {
     VmInternals& internals = vm.internals();
     internals.weak_references.retain([&](AddressTable::Entry& entry) {
         auto* first = static_cast<WeakReference*>(entry.object);
+        if (!vm.heap.is_marked(first->referent)) {
+            for (; first != nullptr; first = std::exchange(first->next, nullptr)) first->referent = nullptr;
+        }
         for (WeakReference** link = &first; *link != nullptr;) {
             if (vm.heap.is_marked(*link)) {
                 link = &(*link)->next;
@@ -146,16 +171,19 @@ void forget_dead_objects(Vm& vm, Collection collection) {
     Marker marker(vm);
     internals.can_collect = false;
     internals.is_marking = true;
+    end_wait_of_cycles(vm);
     vm.heap.begin_collection(collection);
     if (collection == Collection::Young) marker.trace_changed_objects();
     Tracer tracer(marker);
     VmInternals::trace_roots(vm, tracer, collection);
+    mark_mortals(marker);
     const size_t stack_bytes = mark_stacks(marker, stack_from);
     marker.finish();
     internals.is_marking = false;  // from here on, the collection cannot be abandoned
 
-    clear_weak_references(vm);
+    queue_callbacks(vm);
     revive_finalizables(marker);
+    if (internals.lifetimes.tally_allowance != 0) tally_cycles(vm);
     forget_dead_objects(vm, collection);
     vm.heap.end_collection(stack_bytes + internals.weak_references.entries().size_bytes() +
                            internals.finalizables.entries().size_bytes());
@@ -182,20 +210,6 @@ void seal_heap(Vm& vm) {
     vm.heap.seal();
     // Each new name would otherwise cost a copy of one page of the table.
     vm.internals().sealed_interned = std::exchange(vm.internals().interned, {});
-}
-
-void watch_for_death(Vm& vm, Object& object) {
-    // What the library makes as it loads has nothing to clean up, and would cost steps even where it is only preloaded.
-    const Code* code = vm.execution.frame->code;
-    if (!vm.is_counting() && code != nullptr && code->source->is_embedded) return;
-    Finalizables& finalizables = vm.internals().finalizables;
-    if (finalizables.storage == nullptr || finalizables.count == finalizables.storage->size / sizeof(uintptr_t)) {
-        ByteBuffer* larger = ByteBuffer::create(vm, (2 * finalizables.count + 16) * sizeof(uintptr_t));
-        std::ranges::copy(finalizables.entries(), larger->data<uintptr_t>());
-        finalizables.storage = larger;
-    }
-    ++finalizables.added_count;
-    finalizables.storage->data<uintptr_t>()[finalizables.count++] = Value(&object).word();
 }
 
 }  // namespace fathom

@@ -5,74 +5,22 @@
 
 #include "base/sanitizers.h"
 #include "runtime/code/code.h"
-#include "runtime/containers/dict.h"
-#include "runtime/containers/list.h"
-#include "runtime/containers/set.h"
-#include "runtime/containers/tuple.h"
+#include "runtime/collector/references.h"
 #include "runtime/internals.h"
-#include "runtime/text/str.h"
-#include "runtime/types/attribute_storage.h"
-#include "runtime/types/type.h"
 
 namespace fathom {
 
-void Tracer::visit(Value value) { marker_.mark(value); }
+void Tracer::visit(Value value) { marker_ != nullptr ? marker_->mark(value) : listener_->mark(value); }
 
-void Tracer::visit_all(const Value* values, size_t count) { marker_.mark_all(values, count); }
-
-FATHOM_UNSANITIZED inline void Marker::trace(Object& object) {
-    switch (object.kind()) {
-        case Kind::Unfinished:
-        case Kind::ByteBuffer: return;
-        case Kind::SlotArray: {
-            const auto& array = static_cast<SlotArray&>(object);
-            return mark_all(array.slots(), array.size);
-        }
-        case Kind::DictTable: {
-            auto& table = static_cast<DictTable&>(object);
-            for (const DictEntry& entry : std::span(table.entries(), table.used)) {
-                mark(entry.key);
-                mark(entry.value);
-            }
-            return;
-        }
-        case Kind::SetTable: {
-            auto& table = static_cast<SetTable&>(object);
-            for (const SetEntry& entry : std::span(table.data<SetEntry>(), table.size / sizeof(SetEntry))) {
-                mark(entry.key);
-            }
-            return;
-        }
-        case Kind::Shape: {
-            const auto& shape = static_cast<Shape&>(object);
-            Tracer tracer(*this);
-            return tracer(shape.type, shape.parent, shape.name, shape.transitions, shape.next_stamped);
-        }
-        default: break;
-    }
-    // The classes of these are roots, and keep their shapes alive.
-    if (Value(&object).is_exactly<Tuple>()) {
-        return mark_all(static_cast<Tuple&>(object).begin(), static_cast<Tuple&>(object).size());
-    }
-    if (Value(&object).is_exactly<List>()) return mark(static_cast<List&>(object).storage.get());
-    if (Value(&object).is_exactly<Str>() && !static_cast<Str&>(object).is_view) return;
-    const Shape& shape = *object.shape();
-    mark(&shape);
-    if (shape.trace_native != nullptr) {
-        Tracer tracer(*this);
-        shape.trace_native(object, tracer);
-    }
-    const auto* words = reinterpret_cast<const Value*>(&object);
-    for (size_t index = shape.slots_offset / sizeof(Value); index < shape.size / sizeof(Value); ++index) {
-        mark(words[index]);
-    }
-    if (!object.is_derived()) return;
-    if (const size_t count = tail_word_count(*shape.type)) {
-        mark_all(words + vm.heap.cell_size(&object) / sizeof(Value) - count, count);
-    }
+void Tracer::visit_all(const Value* values, size_t count) {
+    marker_ != nullptr ? marker_->mark_all(values, count) : listener_->mark_all(values, count);
 }
 
-Marker::Marker(Vm& owner) : vm(owner) {
+FATHOM_UNSANITIZED inline void Marker::trace(Object& object) { read_references(vm, object, *this); }
+
+FATHOM_UNSANITIZED void Listener::read(Vm& vm, Object& object) { read_references(vm, object, *this); }
+
+void prepare_mark_stack(Vm& vm) {
     Region& region = vm.internals().mark_stack;
     // An object takes 16 bytes or more, so a worklist of this size overflows at most eight times.
     if (region.size() == 0 && !region.reserve(vm.limits().memory / 16, 2 * Region::kGranule))
@@ -81,6 +29,11 @@ Marker::Marker(Vm& owner) : vm(owner) {
         if (!region.commit(region.begin(), 2 * Region::kGranule)) vm.stop_for_refused_memory();
         vm.internals().mark_stack_size = 2 * Region::kGranule;
     }
+}
+
+Marker::Marker(Vm& owner) : vm(owner) {
+    prepare_mark_stack(vm);
+    const Region& region = vm.internals().mark_stack;
     // Side by side, so that a small collection touches one page.
     arrays_begin = reinterpret_cast<Values*>(region.begin());
     arrays = arrays_end = reinterpret_cast<Values*>(region.begin() + Region::kGranule - Region::kSmallestPage / 4);
@@ -141,24 +94,29 @@ FATHOM_UNSANITIZED void Marker::drain() {
     }
 }
 
-// Where a young collection finds the young objects that only old ones refer to.
-FATHOM_UNSANITIZED void Marker::trace_changed_objects() {
-    const Object* last_traced = nullptr;
+FATHOM_UNSANITIZED void for_each_changed_object(Vm& vm, FunctionRef<void(Object&)> visit_whole,
+                                                FunctionRef<void(uintptr_t)> visit_word) {
+    const Object* last_visited = nullptr;
     vm.heap.for_each_changed_cell([&](void* cell, std::span<const uintptr_t> part) FATHOM_UNSANITIZED {
         auto& object = *static_cast<Object*>(cell);
         const Kind kind = object.kind();
         const bool is_array =
             kind == Kind::SlotArray || kind == Kind::Tuple || kind == Kind::DictTable || kind == Kind::SetTable;
         if (part.empty() || !is_array) {
-            if (std::exchange(last_traced, &object) != &object) trace(object);
+            if (std::exchange(last_visited, &object) != &object) visit_whole(object);
             return;
         }
         // One store to a long array must not cost its length. Not every word of it is a Value, nor in use.
-        if (kind == Kind::Tuple) mark(object.shape());
+        if (kind == Kind::Tuple) visit_word(reinterpret_cast<uintptr_t>(object.shape()));
         for (const uintptr_t *word = part.data(), *end = word + part.size(); word != end; ++word) {
-            if (vm.heap.may_be_unmarked_cell(*word)) mark_conservatively(word, word + 1);
+            if (vm.heap.may_be_unmarked_cell(*word)) visit_word(*word);
         }
     });
+}
+
+FATHOM_UNSANITIZED void Marker::trace_changed_objects() {
+    for_each_changed_object(
+        vm, [&](Object& object) { trace(object); }, [&](uintptr_t word) { mark_conservatively(&word, &word + 1); });
     finish();
 #ifdef FATHOM_ASAN
     vm.heap.for_each_marked_cell([&](void* cell) {

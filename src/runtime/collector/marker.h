@@ -1,4 +1,4 @@
-// Marking: finds every object that can be reached from those that it is given. Private to the collector.
+// Marking: finds every object that can be reached from those that it is given.
 //
 // A program can nest a list ten million deep, so marking never recurses. It drains a worklist. It runs no Python code
 // and allocates no objects.
@@ -66,5 +66,11 @@ struct Marker {
     void finish();
     void mark_frames(const Execution& execution);
 };
+
+// Reserves the worklist, unless that has been done.
+void prepare_mark_stack(Vm& vm);
+// Where the young objects are found that only old ones refer to. Of a long array it gives only some words, which may
+// be any words at all.
+void for_each_changed_object(Vm& vm, FunctionRef<void(Object&)> visit_whole, FunctionRef<void(uintptr_t)> visit_word);
 
 }  // namespace fathom

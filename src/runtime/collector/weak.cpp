@@ -1,6 +1,10 @@
 #include "runtime/collector/weak.h"
 
+#include <utility>
+
 #include "base/temporary_value.h"
+#include "runtime/containers/list.h"
+#include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/types/type.h"
 
@@ -10,11 +14,6 @@ bool is_weak_referable(Value value) { return value.is_object() && value.as_objec
 
 void attach_weak_reference(Vm& vm, WeakReference& reference, Object& referent) {
     VmInternals& internals = vm.internals();
-    // The runtime itself refers weakly to classes, and the library to its own objects, such as threads.
-    if (referent.kind() != Kind::Type && vm.is_counting() &&
-        !is_library_function(referent.type().special(Special::Init))) {
-        start_showing_lifetimes(vm, internals.has_user_weak_references);
-    }
     reference.referent = &referent;
     if (AddressTable::Entry* entry = internals.weak_references.find(&referent)) {
         reference.next = static_cast<WeakReference*>(entry->object);
@@ -27,6 +26,29 @@ void attach_weak_reference(Vm& vm, WeakReference& reference, Object& referent) {
 WeakReference* first_weak_reference(Vm& vm, const Object& referent) {
     const AddressTable::Entry* entry = vm.internals().weak_references.find(&referent);
     return entry != nullptr ? static_cast<WeakReference*>(entry->object) : nullptr;
+}
+
+void note_interest(Vm& vm, WeakReference& reference) {
+    // A class is always in a cycle.
+    if (reference.interest != Interest::None || reference.referent->kind() == Kind::Type || !vm.is_counting()) return;
+    reference.interest = interest_of(vm.execution.frame);
+    if (reference.interest != Interest::None) note_mortal(vm, *reference.referent, reference.interest, false);
+}
+
+List& detach_weak_references(Vm& vm, const Object& referent) {
+    size_t count = 0;
+    for (const WeakReference* each = first_weak_reference(vm, referent); each != nullptr; each = each->next) ++count;
+    List& references = *List::create(vm);
+    references.reserve(vm, count);  // so that no collection runs while the chain is taken apart
+    AddressTable::Entry* entry = vm.internals().weak_references.find(&referent);
+    if (entry == nullptr) return references;
+    for (auto* each = static_cast<WeakReference*>(entry->object); each != nullptr;
+         each = std::exchange(each->next, nullptr)) {
+        each->referent = nullptr;
+        references.append(vm, each);
+    }
+    vm.internals().weak_references.erase(*entry);
+    return references;
 }
 
 WeakReference& shared_weak_reference(Vm& vm, Object& referent) {

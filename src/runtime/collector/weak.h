@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "runtime/collector/lifetimes.h"
 #include "runtime/object.h"
 
 namespace fathom {
@@ -15,6 +16,7 @@ struct WeakReference : Object {
     WeakReference* next;  // the next reference to the same object; not traced
     int64_t cached_hash;
     bool has_hash;
+    Interest interest;
 
     void trace(Tracer& trace) const { trace(callback); }
 };
@@ -24,6 +26,10 @@ bool is_weak_referable(Value value);
 void attach_weak_reference(Vm& vm, WeakReference& reference, Object& referent);
 // The newest reference to the object, or null. The rest follow through `next`.
 WeakReference* first_weak_reference(Vm& vm, const Object& referent);
+// For a reference that the running code has asked for: if that is the program's, the referent becomes a mortal.
+void note_interest(Vm& vm, WeakReference& reference);
+// Clears the references to the object, and returns them, newest first.
+List& detach_weak_references(Vm& vm, const Object& referent);
 // The object's one reference that has exactly this class and no callback, made if need be.
 WeakReference& shared_weak_reference(Vm& vm, Object& referent);
 // Collects, to tell whether the program can still reach the object. Words on native stacks, which may be stale, do

@@ -56,6 +56,7 @@ struct ThreadState {
     ThreadState* next = this;
     ThreadState* previous = this;
 
+    void trace(Tracer& trace) const { trace.visit_roots(context, event_loop, loop_task, task, locals, awaited); }
     // False if the address space is used up.
     [[nodiscard]] bool reserve_stacks(Budget& budget);
 };

@@ -162,10 +162,7 @@ Object* Vm::allocate_instance(Type& type, size_t trailing_bytes) {
     auto* object = static_cast<Object*>(heap.allocate(bytes));
     object->header = shape.instance_header;
     if (type.special(Special::Finalize)) [[unlikely]] {
-        watch_for_death(*this, *object);
-        const Value finalizer = type.special(Special::Finalize);
-        if (finalizer.is<Function>() && !is_library_function(finalizer))
-            start_showing_lifetimes(*this, internals_->has_user_finalizers);
+        watch_instance(*this, *object);
     }
     return object;
 }

@@ -1,0 +1,49 @@
+#include "interpreter/lifetimes/witness.h"
+
+#include <algorithm>
+
+#include "interpreter/generator.h"
+#include "runtime/collector/marker.h"
+
+namespace fathom {
+
+std::span<const uintptr_t> live_registers(const Frame& frame) {
+    return {reinterpret_cast<const uintptr_t*>(frame.registers), frame.code->local_count + frame.instruction->live};
+}
+
+FATHOM_UNSANITIZED bool Witness::Link::holds() const {
+    if (address == nullptr) return true;
+    if (*address != reinterpret_cast<uintptr_t>(held)) return false;
+    if (holder->kind() != Kind::Generator) return true;
+    // A generator that runs, or has finished, leaves old words where it saved its registers.
+    auto& generator = static_cast<Generator&>(*holder);
+    return address < reinterpret_cast<const uintptr_t*>(generator.registers() + generator.saved_count);
+}
+
+FATHOM_UNSANITIZED bool Witness::is_root_intact(const Vm& vm, const void* stack_from) const {
+    if (first == nullptr) return false;
+    if (root == nullptr) return true;
+    if (is_on_native_stack && (stack_from == nullptr || root < stack_from)) return false;
+    if (frame != nullptr) {
+        if (frame > vm.execution.frame) return false;
+        const std::span registers = live_registers(*frame);
+        const bool is_register = root >= registers.data() && root < registers.data() + registers.size();
+        const void* const place = root;
+        if (!is_register && (place < frame || place >= frame + 1)) return false;
+    }
+    return *root == root_word;
+}
+
+bool Witness::are_links_intact() const {
+    return std::ranges::all_of(path(), [](const Link& link) { return link.holds(); });
+}
+
+Witness::Break Witness::find_break(const Vm& vm, const void* stack_from) const {
+    if (!is_root_intact(vm, stack_from)) return {root, first, frame != nullptr};
+    for (const Link& link : path()) {
+        if (!link.holds()) return {link.address, link.held, link.holder->kind() != Kind::DictTable};
+    }
+    return {};
+}
+
+}  // namespace fathom

@@ -1,0 +1,145 @@
+#include "runtime/collector/remains.h"
+
+#include <algorithm>
+
+#include "runtime/collector/references.h"
+#include "runtime/internals.h"
+
+namespace fathom {
+namespace {
+
+// A helper that native code attaches to an object, to hear of its death.
+bool is_death_notice(const Object& object) {
+    if (object.kind() != Kind::Native) return false;
+    const Type& type = object.type();
+    return type.is_native && type.special(Special::Finalize) && !type.has(kWeakReferable);
+}
+
+// Some references close cycles that CPython does not have.
+bool would_be_counted(const Object& holder, const Object& held) {
+    switch (holder.kind()) {
+        case Kind::Shape: return held.kind() == Kind::Type;
+        case Kind::Code: return held.kind() != Kind::Code;
+        case Kind::Frame: return held.kind() != Kind::Generator;
+        default: return !is_death_notice(holder);
+    }
+}
+
+// CPython empties a list, a tuple and a frame from the end, and other objects from the start.
+bool is_emptied_backward(Kind kind) {
+    return kind == Kind::List || kind == Kind::Tuple || kind == Kind::Generator || kind == Kind::Frame ||
+           kind == Kind::Traceback;
+}
+
+}  // namespace
+
+ObjectNote* find_note(std::span<ObjectNote> notes, const Object& object) {
+    const auto found = std::ranges::lower_bound(notes, &object, {}, &ObjectNote::object);
+    return found != notes.end() && found->object == &object ? &*found : nullptr;
+}
+
+Workspace::Workspace(Vm& vm) {
+    constexpr size_t kMostBytes = size_t{32} << 20;
+    prepare_mark_stack(vm);
+    Region& region = vm.internals().mark_stack;
+    size_t& size = vm.internals().mark_stack_size;
+    const size_t wanted = std::min(kMostBytes, region.size());
+    if (size < wanted && region.commit(region.begin() + size, wanted - size)) size = wanted;
+    notes_ = {reinterpret_cast<ObjectNote*>(region.begin()), std::min(size, wanted) / sizeof(ObjectNote)};
+}
+
+void Workspace::release(size_t used_count) const {
+    constexpr size_t kKept = size_t{1} << 20;
+    if (used_count * sizeof(ObjectNote) <= kKept) return;
+    Region::discard(reinterpret_cast<char*>(notes_.data()) + kKept, notes_.size_bytes() - kKept);
+}
+
+Remains::Remains(Vm& vm, std::span<ObjectNote> room, size_t count)
+    : vm_(vm), objects_(room.first(count)), stack_(room.subspan(count)) {
+    if (!std::ranges::is_sorted(objects_, {}, &ObjectNote::object)) std::ranges::sort(objects_, {}, &ObjectNote::object);
+    for (ObjectNote& each : objects_) each.note = 0;
+    for (const ObjectNote& each : objects_) for_each_owned(*each.object, [](ObjectNote& held) { ++held.note; });
+}
+
+void Remains::for_each_owned(Object& object, FunctionRef<void(ObjectNote&)> visit) {
+    const auto hear = [&](Object& held) {
+        if (is_leaf(held) || !would_be_counted(object, held)) return;
+        if (ObjectNote* found = find_note(objects_, held)) visit(*found);
+    };
+    Listener listener{hear};
+    listener.read(vm_, object);
+    work_ += listener.word_count;
+}
+
+// The stack has the references that are yet to be dropped, each with the direction in which its holder is emptied.
+void Remains::release(const Object& object, FunctionRef<bool(Object&)> on_death) {
+    ObjectNote* const first = find_note(objects_, object);
+    if (first == nullptr || first->note != 0 || stack_.empty()) return;
+    first->note = 1;
+    stack_[0] = {first->object, 1};
+    for (size_t size = 1; size != 0;) {
+        const ObjectNote dropped = stack_[--size];
+        uintptr_t& count = find_note(objects_, *dropped.object)->note;
+        if (--count != 0) continue;
+        count = kFreed;
+        if (!on_death(*dropped.object)) continue;
+        const Kind kind = dropped.object->kind();
+        const bool is_backward = kind == Kind::SlotArray ? dropped.note != 0 : is_emptied_backward(kind);
+        const size_t base = size;
+        for_each_owned(*dropped.object, [&](ObjectNote& held) {
+            if (size < stack_.size()) stack_[size++] = {held.object, is_backward};
+        });
+        if (!is_backward) std::ranges::reverse(stack_.subspan(base, size - base));
+    }
+}
+
+void Remains::release_all(FunctionRef<bool(Object&)> on_death) {
+    for (const ObjectNote& each : objects_) {
+        if (each.note == 0) release(*each.object, on_death);
+    }
+}
+
+size_t Remains::count_containers() const {
+    return static_cast<size_t>(std::ranges::count_if(objects_, [](const ObjectNote& each) {
+        return each.note != kFreed && each.object->kind() < Kind::Shape && is_container(each.object) &&
+               !is_death_notice(*each.object);
+    }));
+}
+
+bool is_container(Value value) {
+    if (!value.is_object()) return false;
+    const Type& type = value.as_object()->type();
+    switch (value.as_object()->kind()) {
+        case Kind::Type: return !value.as<Type>().is_native;
+        case Kind::Instance:
+        case Kind::Str:
+        case Kind::BigInt:
+        case Kind::Float:
+        case Kind::Bytes:
+        case Kind::ByteArray:
+        case Kind::Range:
+        case Kind::Code: return !type.is_native;
+        default: return !type.is_native || type.native->trace != nullptr || type.has(kHasDict);
+    }
+}
+
+void tally_cycles(Vm& vm) {
+    Lifetimes& lifetimes = vm.internals().lifetimes;
+    const Workspace workspace(vm);
+    const std::span<ObjectNote> room = workspace.notes();
+    const size_t most = std::min(room.size() / 2, lifetimes.tally_allowance);
+    size_t count = 0;
+    vm.heap.for_each_unmarked_cell([&](void* cell) FATHOM_UNSANITIZED {
+        if (!is_leaf(*static_cast<Object*>(cell))) room[count++].object = static_cast<Object*>(cell);
+        return count < most;
+    });
+    Remains remains(vm, room, count);
+    remains.release_all([](Object&) { return true; });
+    const size_t found = remains.count_containers();
+    lifetimes.cyclic_count += found;
+    // CPython too takes time over a program that makes many cycles.
+    if (found < count / 8) lifetimes.tally_allowance -= count;
+    workspace.release(count + remains.work());
+}
+
+}  // namespace fathom
