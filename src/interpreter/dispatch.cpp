@@ -36,7 +36,7 @@ Result<Value> dispatch(Vm& vm, Instruction* start) {
     static const void* const kLabels[] = {FATHOM_OPCODES(AS_LABEL)};
     // During a close watch, every instruction after the first leads here.
     static const void* const kPauses[] = {FATHOM_OPCODES(AS_PAUSE)};
-    const void* const* labels = vm.is_watching && vm.is_counting() ? kPauses : kLabels;
+    const void* const* labels = vm.pauses() ? kPauses : kLabels;
     asm("" : "+r"(labels));  // keeps it in a register, rather than computed again for each instruction
     Frame* frame = vm.execution.frame;
     Value* registers = frame->registers;
@@ -401,6 +401,7 @@ ReturnConstant:
 MakeGenerator:
     frame->instruction = instruction;
     returned = create_generator(vm, *frame);
+    if (vm.pauses()) labels = kPauses;
     RETURN();
 GetAwaitable:
     if (!B.is<Generator>() || !B.as<Generator>().is_new_coroutine()) HANDLE(get_awaitable);
@@ -449,6 +450,7 @@ Yield: {
 
 Unwind:
     instruction = frame->instruction;
+    if (vm.pauses()) labels = kPauses;
     CONTINUE_WITH(unwind(vm, true));
 Leave:
     return vm.internals().leaving_with;

@@ -13,7 +13,7 @@ namespace {
 
 // A stale word on the native stack could keep a huge object alive, so when that would matter the stack is wiped.
 Next go_on_at(Vm& vm, Instruction* resume_at) {
-    const bool leaves = (vm.is_watching && vm.is_counting()) || vm.memory_used() > vm.limits().memory / 4;
+    const bool leaves = vm.pauses() || vm.memory_used() > vm.limits().memory / 4;
     return leaves ? pause_at(vm, resume_at) : resume_at;
 }
 

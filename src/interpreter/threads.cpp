@@ -93,10 +93,12 @@ ThreadState& choose_thread(Vm& vm) {
 // A dropped generator may hold what a thread is waiting for.
 void finalize_before_waiting(Vm& vm, bool waits_for_ever) {
     finalize_before_effect(vm);
-    if (!waits_for_ever) return;
+    const SignalState& signals = vm.internals().signals;
+    if (!waits_for_ever || signals.due != 0 || signals.timers[0].deadline != 0) return;
     const ThreadState* const current = vm.internals().thread;
     for (const ThreadState* thread = current->next; thread != current; thread = thread->next) {
         if (!thread->is_waiting || thread->deadline != ThreadState::kNever) return;
+        if (thread->condition != nullptr && (*thread->condition)()) return;
     }
     finalize_before_deadlock(vm);
 }
@@ -194,6 +196,8 @@ Result<bool> wait_for_condition(Vm& vm, FunctionRef<bool()> condition, uint64_t 
         vm.poll();
         if (has_passed(vm, deadline)) return false;
         TRY(handle_signals(vm));
+        finalize_before_waiting(vm, deadline == ThreadState::kNever);
+        if (condition()) break;
         block(vm, {.deadline = deadline, .wakes_for_signals = true, .condition = &condition});
         TRY(handle_signals(vm));
     }
@@ -202,6 +206,7 @@ Result<bool> wait_for_condition(Vm& vm, FunctionRef<bool()> condition, uint64_t 
 
 Status sleep_interruptibly(Vm& vm, uint64_t nanoseconds) {
     vm.poll();
+    finalize_before_effect(vm);
     if (nanoseconds == 0) {
         switch_to_thread(vm, choose_thread(vm));
         return handle_signals(vm);
@@ -220,7 +225,7 @@ Slot& thread_context(Vm& vm) { return vm.internals().thread->context; }
 Result<bool> Lock::wait(Vm& vm, uint64_t deadline, bool is_interruptible) {
     for (;;) {
         if (is_interruptible) TRY(handle_signals(vm));
-        finalize_before_waiting(vm, deadline == ThreadState::kNever);
+        if (is_held()) finalize_before_waiting(vm, deadline == ThreadState::kNever);
         if (try_acquire(vm) || wait_for_handover(vm, deadline, is_interruptible)) return true;
         if (has_passed(vm, deadline)) return false;
     }

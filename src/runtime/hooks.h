@@ -124,7 +124,8 @@ void mark_missing_attribute(Vm& vm, Module& module, Str& name);
 Result<Value> import_module(Vm& vm, std::string_view name);
 // warnings.warn(message, category, stack_level)
 Status warn(Vm& vm, ExceptionId category, Str& message, int stack_level = 1);
-// Takes the pending exception, which has nowhere to go, to sys.unraisablehook. `object` may be empty.
+// Takes the pending exception, which has nowhere to go, to sys.unraisablehook. `object` may be empty. With a
+// message, it is shown at the end of that.
 void report_unraisable(Vm& vm, Value object, std::string_view message = {});
 // Prints an exception with its traceback, causes and contexts, as the default sys.excepthook does.
 void print_exception(Vm& vm, Value exception, Value file);

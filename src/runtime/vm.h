@@ -152,12 +152,14 @@ public:
     // For a RecursionLevel past Execution::most_native_levels.
     Status deepen_natively(std::string_view where);
 
+    // Whether the dispatch loop returns after each instruction: see interpreter/lifetimes/watch.h.
+    bool pauses() const { return is_watching && is_counting(); }
+
     VmInternals& internals() const { return *internals_; }
 
     Execution execution;
     // Changes whenever a name is added to or removed from a dict that serves as globals.
     uint64_t globals_epoch = 1;
-    // Whether the dispatch loop returns after each instruction: see interpreter/lifetimes/watch.h.
     bool is_watching = false;
     Heap heap;
 

@@ -65,7 +65,8 @@ bool starts_watch(Vm& vm, InstructionView current) {
     if (std::exchange(vm.internals().lifetimes.last_to_start_watch, nullptr) == current.instruction) return false;
     const bool is_print = &current.name_b() == &vm.name("print");
     const bool is_new = cache_of<GlobalCache>(current.instruction).epoch == 0;
-    if (!(is_new ? start_watch(vm, Occasion::FirstTime) : is_print && start_watch(vm, Occasion::Effect))) return false;
+    if (is_new || is_print) start_watch(vm, is_new ? Occasion::FirstTime : Occasion::Effect);
+    if (!vm.pauses()) return false;
     vm.internals().lifetimes.last_to_start_watch = current.instruction;
     return true;
 }

@@ -69,7 +69,7 @@ std::span<ObjectNote> list_mortals(Vm& vm, State state, std::span<ObjectNote> ro
     return room.first(count);
 }
 
-// Notes what was dropped at each break, in the order in which CPython lets go of it.
+// Notes what was dropped at each break, in the order in which CPython lets go of it. A note is odd if that is backward.
 std::span<ObjectNote> list_dropped(Vm& vm, const void* stack_from, std::span<ObjectNote> room) {
     size_t count = 0;
     for (const Mortal& mortal : mortals_of(vm)) {
@@ -81,6 +81,23 @@ std::span<ObjectNote> list_dropped(Vm& vm, const void* stack_from, std::span<Obj
     }
     std::ranges::sort(room.first(count), {}, &ObjectNote::note);
     return room.first(count);
+}
+
+// Only of a young object is it cheap to prove that it is dead. An old one that such a mortal held can wait for the look
+// that follows its finalizer. False if any other old one is lost.
+bool put_off_old(Vm& vm) {
+    const std::span mortals = mortals_of(vm);
+    const auto is_young_and_lost = [&](const Mortal& mortal) {
+        return mortal.state == State::Lost && mortal.has_finalizer && !vm.heap.is_marked(mortal.object);
+    };
+    const auto young = std::ranges::find_if(mortals, is_young_and_lost);
+    for (Mortal& mortal : mortals) {
+        if (mortal.state != State::Lost || !vm.heap.is_marked(mortal.object)) continue;
+        if (young == mortals.end() || std::ranges::count(mortal.witness.path(), young->object, &Witness::Link::holder) == 0)
+            return false;
+        mortal.state = State::PutOff;
+    }
+    return true;
 }
 
 }  // namespace
@@ -149,11 +166,10 @@ bool Inquest::find_lost(List& dying) {
     Hunt hunt{dying, workspace.notes()};
     if (hunt.room.size() < 4 * kMostMortals) return false;
     Finding finding = search(hunt, Search::Reach::Near, kGlance);
-    const auto is_lost_and_old = [&](const Mortal& mortal) {
-        return mortal.state == State::Lost && vm_.heap.is_marked(mortal.object);
-    };
-    if (finding == Finding::Open && std::ranges::none_of(mortals_of(vm_), is_lost_and_old))
-        finding = search(hunt, Search::Reach::Young, SIZE_MAX);
+    if (finding == Finding::Open && put_off_old(vm_)) finding = search(hunt, Search::Reach::Young, SIZE_MAX);
+    for (Mortal& mortal : mortals_of(vm_)) {
+        if (mortal.state == State::PutOff) mortal.state = State::Lost;
+    }
     if (finding == Finding::Open) finding = search(hunt, Search::Reach::Near, SIZE_MAX);
     if (finding == Finding::Open) finding = search(hunt, Search::Reach::All, SIZE_MAX);
     workspace.release(hunt.used_count);
@@ -209,9 +225,9 @@ bool Inquest::bury(Hunt& hunt, Search& search) {
         dying.append(vm_, &object);
         return !mortal.has_finalizer;
     };
-    for (const ObjectNote& each : dropped) remains.release(*each.object, on_death);
+    for (const ObjectNote& each : dropped) remains.release(*each.object, each.note % 2 != 0, on_death);
     for (const Mortal& mortal : mortals_of(vm_)) {
-        if (mortal.state == State::Lost) remains.release(*mortal.object, on_death);
+        if (mortal.state == State::Lost) remains.release(*mortal.object, false, on_death);
     }
     remains.release_all(on_death);
     std::reverse(dying.items + base, dying.items + dying.size());

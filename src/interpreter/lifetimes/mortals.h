@@ -12,7 +12,7 @@
 namespace fathom {
 
 struct Mortal {
-    enum class State : uint8_t { Alive, Lost, InCycle, Gone };
+    enum class State : uint8_t { Alive, Lost, PutOff, InCycle, Gone };
 
     Object* object;
     bool has_finalizer;

@@ -199,14 +199,21 @@ Result<Value> continue_between_loops(Vm& vm) {
 }
 
 void finalize_before_effect(Vm& vm) {
-    const Lifetimes& lifetimes = vm.internals().lifetimes;
+    Lifetimes& lifetimes = vm.internals().lifetimes;
     if (!lifetimes.may_have_mortals() || !can_run_finalizers(vm)) return;
-    if (!start_watch(vm, Occasion::Effect)) {
-        if (vm.is_watching || !lifetimes.has_file_holders || lifetimes.is_crowded) return;
+    if (vm.is_watching) return;
+    const bool is_paid_for = start_watch(vm, Occasion::Effect);
+    if (!is_paid_for) {
+        // Whatever it costs, a file must be whole when it is read.
+        if (!lifetimes.has_file_holders || lifetimes.is_crowded) return;
+        lifetimes.attention = kAccounts[0].grant;
         begin_watch(vm);
     }
     run_pending_finalizers(vm);
     settle(vm, true);
+    if (is_paid_for) return;
+    lifetimes.attention = 0;
+    end_watch(vm);
 }
 
 void finalize_before_deadlock(Vm& vm) {

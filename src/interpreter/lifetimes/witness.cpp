@@ -4,6 +4,7 @@
 
 #include "interpreter/generator.h"
 #include "runtime/collector/marker.h"
+#include "runtime/collector/remains.h"
 
 namespace fathom {
 
@@ -40,8 +41,10 @@ bool Witness::are_links_intact() const {
 
 Witness::Break Witness::find_break(const Vm& vm, const void* stack_from) const {
     if (!is_root_intact(vm, stack_from)) return {root, first, frame != nullptr};
+    bool is_backward = false;
     for (const Link& link : path()) {
-        if (!link.holds()) return {link.address, link.held, link.holder->kind() != Kind::DictTable};
+        if (const Kind kind = link.holder->kind(); kind != Kind::SlotArray) is_backward = is_emptied_backward(kind);
+        if (!link.holds()) return {link.address, link.held, is_backward};
     }
     return {};
 }

@@ -51,6 +51,12 @@ Status print_unraisable(Vm& vm, Value details) {
 }
 
 void report_unraisable(Vm& vm, Value object, std::string_view message) {
+    if (object && !message.empty()) {
+        ExceptionObject& exception = vm.take_pending();
+        message = to_utf8(vm, *format_text(vm, "{} {}", message, text_or(vm, repr(vm, object), "<object repr() failed>")));
+        object = Value();
+        static_cast<void>(vm.reraise(exception));
+    }
     Tuple* details = take_details(vm, object, message);
     const Value hook = sys_attribute(vm, "unraisablehook");
     if (!hook.is_absent_or_none()) {

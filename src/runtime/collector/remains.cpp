@@ -25,12 +25,6 @@ bool would_be_counted(const Object& holder, const Object& held) {
     }
 }
 
-// CPython empties a list, a tuple and a frame from the end, and other objects from the start.
-bool is_emptied_backward(Kind kind) {
-    return kind == Kind::List || kind == Kind::Tuple || kind == Kind::Generator || kind == Kind::Frame ||
-           kind == Kind::Traceback;
-}
-
 }  // namespace
 
 ObjectNote* find_note(std::span<ObjectNote> notes, const Object& object) {
@@ -72,11 +66,11 @@ void Remains::for_each_owned(Object& object, FunctionRef<void(ObjectNote&)> visi
 }
 
 // The stack has the references that are yet to be dropped, each with the direction in which its holder is emptied.
-void Remains::release(const Object& object, FunctionRef<bool(Object&)> on_death) {
+void Remains::release(const Object& object, bool was_in_list, FunctionRef<bool(Object&)> on_death) {
     ObjectNote* const first = find_note(objects_, object);
     if (first == nullptr || first->note != 0 || stack_.empty()) return;
     first->note = 1;
-    stack_[0] = {first->object, 1};
+    stack_[0] = {first->object, was_in_list};
     for (size_t size = 1; size != 0;) {
         const ObjectNote dropped = stack_[--size];
         uintptr_t& count = find_note(objects_, *dropped.object)->note;
@@ -89,13 +83,17 @@ void Remains::release(const Object& object, FunctionRef<bool(Object&)> on_death)
         for_each_owned(*dropped.object, [&](ObjectNote& held) {
             if (size < stack_.size()) stack_[size++] = {held.object, is_backward};
         });
-        if (!is_backward) std::ranges::reverse(stack_.subspan(base, size - base));
+        const std::span added = stack_.subspan(base, size - base);
+        // An instance refers to its later attributes first.
+        if (kind == Kind::Instance && !added.empty() && added[0].object->kind() == Kind::SlotArray)
+            std::rotate(added.begin(), added.begin() + 1, added.end());
+        if (!is_backward) std::ranges::reverse(added);
     }
 }
 
 void Remains::release_all(FunctionRef<bool(Object&)> on_death) {
     for (const ObjectNote& each : objects_) {
-        if (each.note == 0) release(*each.object, on_death);
+        if (each.note == 0) release(*each.object, false, on_death);
     }
 }
 

@@ -33,14 +33,20 @@ private:
     std::span<ObjectNote> notes_;
 };
 
+// CPython empties a list, a tuple and a frame from the end, and other objects from the start.
+constexpr bool is_emptied_backward(Kind kind) {
+    return kind == Kind::List || kind == Kind::Tuple || kind == Kind::Generator || kind == Kind::Frame ||
+           kind == Kind::Traceback;
+}
+
 class Remains {
 public:
     // The first `count` of `room` are the objects, in any order. It rearranges them, and works in the rest.
     Remains(Vm& vm, std::span<ObjectNote> room, size_t count);
 
     // Frees the object if no other refers to it, and then what only that held, in CPython's order. `on_death` sees
-    // each one, and says whether it lets go of what it holds.
-    void release(const Object& object, FunctionRef<bool(Object&)> on_death);
+    // each one, and says whether it lets go of what it holds. `was_in_list` matters if the object is storage.
+    void release(const Object& object, bool was_in_list, FunctionRef<bool(Object&)> on_death);
     void release_all(FunctionRef<bool(Object&)> on_death);
     // Of the objects that have not been freed, those that CPython's collector would count.
     size_t count_containers() const;
