@@ -107,7 +107,7 @@ public:
     bool is_visited(const void* cell) const { return test_bit(previous_marks_, offset_of(cell) / kCellAlignment); }
     // Returns true for the first visit.
     bool visit(const void* cell) { return set_bit(previous_marks_, offset_of(cell) / kCellAlignment); }
-    void forget_visit(const void* cell) { 
+    void forget_visit(const void* cell) {
         const size_t bit = offset_of(cell) / kCellAlignment;
         previous_marks_[bit / 64] &= ~(uint64_t{1} << (bit % 64));
     }
@@ -204,7 +204,7 @@ private:
     size_t free_bytes_by_crowding_[kDense + 1] = {};
     Pacer pacer_;
     Collection collection_ = Collection::Young;  // the one in progress, or else Young
-    uint32_t spoiled_spare_count_ = 0;  // the blocks for which `previous_marks_` is not all zeros
+    uint32_t spoiled_spare_count_ = 0;           // the blocks for which `previous_marks_` is not all zeros
     size_t collection_count_ = 0;
     Budget& budget_;
     Owner& owner_;

@@ -193,7 +193,8 @@ Next unwind(Vm& vm, bool is_new_here) {
         }
         // The referee is no part of the program's story.
         if (is_new_here && party_of(*frame.code) != Party::Referee) add_traceback_entry(vm, *exception, frame);
-        const Handler* handler = frame.code->handler_count != 0 ? find_handler(*frame.code, frame.instruction) : nullptr;
+        const Handler* handler =
+            frame.code->handler_count != 0 ? find_handler(*frame.code, frame.instruction) : nullptr;
         if (vm.internals().lifetimes.has_sole_generators) [[unlikely]] {
             drop_temporaries(vm, frame, handler != nullptr ? handler->exception_register : frame.code->local_count);
         }

@@ -145,14 +145,15 @@ Tuple* get_count(Vm& vm) {
     const size_t young_count = count_young_containers(vm);
     const auto& statistics = vm.state<GcState>().statistics;
     return Tuple::of(vm, Value::small_int(is_enabled(vm) ? young_count % kUsualThreshold : young_count),
-                     Value::small_int(statistics[1].count_of_younger), Value::small_int(statistics[2].count_of_younger));
+                     Value::small_int(statistics[1].count_of_younger),
+                     Value::small_int(statistics[2].count_of_younger));
 }
 
 List* get_statistics(Vm& vm) {
     List* generations = List::create(vm);
     for (const GcState::Statistics& each : vm.state<GcState>().statistics) {
-        generations->append(vm,
-                            make_statistics(vm, "collections", each.collection_count, each.collected_count, each.duration));
+        generations->append(
+            vm, make_statistics(vm, "collections", each.collection_count, each.collected_count, each.duration));
     }
     return generations;
 }

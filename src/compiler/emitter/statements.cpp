@@ -144,7 +144,8 @@ void Emitter::generate_for(const For& statement) {
     const Node* owner = !is_async && may_make_generator(*statement.iter) ? &statement : nullptr;
     const Register state = start_loop(*statement.iter, is_async);
     run_loop(state, is_async, statement.target, [&](Label next) {
-        const Block loop{.kind = Block::Kind::Loop, .node = owner, .saved = state, .on_break = done, .on_continue = next};
+        const Block loop{
+            .kind = Block::Kind::Loop, .node = owner, .saved = state, .on_break = done, .on_continue = next};
         within(loop, code_.protection, [&] { generate(statement.body); });
     });
     generate(statement.orelse);

@@ -85,7 +85,8 @@ Next load_from_globals(Vm& vm, InstructionView current, bool may_cache) {
                 return current.write_past_cache(TRY(resolve_binding(vm, dict, name, entry->value.as<LazyImport>())));
             // An epoch that has passed makes the next use come here again.
             const bool is_watched = vm.internals().lifetimes.has_had_mortals && &name == &vm.name("print");
-            if (may_cache) cache_of<GlobalCache>(current.instruction) = {is_watched ? 1 : vm.globals_epoch, &entry->value};
+            if (may_cache)
+                cache_of<GlobalCache>(current.instruction) = {is_watched ? 1 : vm.globals_epoch, &entry->value};
             return current.write_past_cache(entry->value);
         }
     }

@@ -39,7 +39,9 @@ private:
     // An object's storage is no level of its own.
     void add_contents(Object& holder) {
         const auto hear_stored = [&](Object& held) { add(held); };
-        const auto hear = [&](Object& held) { held.kind() > Kind::Shape ? Listener{hear_stored}.read(vm_, held) : add(held); };
+        const auto hear = [&](Object& held) {
+            held.kind() > Kind::Shape ? Listener{hear_stored}.read(vm_, held) : add(held);
+        };
         const size_t start = count_;
         Listener{hear}.read(vm_, holder);
         if (holder.kind() != Kind::List && holder.kind() != Kind::Tuple) return;

@@ -55,7 +55,8 @@ void for_each_candidate(Vm& vm, FunctionRef<void(Object&, Interest, bool has_fin
 void remove_gone(Vm& vm) {
     const std::span mortals = mortals_of(vm);
     const auto is_gone = [](const Mortal& mortal) { return mortal.state == State::Gone; };
-    const auto gone_count = static_cast<size_t>(mortals.end() - std::remove_if(mortals.begin(), mortals.end(), is_gone));
+    const auto gone_count =
+        static_cast<size_t>(mortals.end() - std::remove_if(mortals.begin(), mortals.end(), is_gone));
     vm.internals().lifetimes.mortal_bytes -= gone_count * sizeof(Mortal);
 }
 
@@ -93,7 +94,8 @@ bool put_off_old(Vm& vm) {
     const auto young = std::ranges::find_if(mortals, is_young_and_lost);
     for (Mortal& mortal : mortals) {
         if (mortal.state != State::Lost || !vm.heap.is_marked(mortal.object)) continue;
-        if (young == mortals.end() || std::ranges::count(mortal.witness.path(), young->object, &Witness::Link::holder) == 0)
+        if (young == mortals.end() ||
+            std::ranges::count(mortal.witness.path(), young->object, &Witness::Link::holder) == 0)
             return false;
         mortal.state = State::PutOff;
     }
@@ -127,7 +129,8 @@ bool gather_mortals(Vm& vm) {
     lifetimes.is_crowded = count > kMostMortals / 2;
     if (lifetimes.is_crowded) return false;
     reserve_mortals(vm, count);
-    for_each_candidate(vm, [&](Object& object, Interest, bool has_finalizer) { enter_mortal(vm, object, has_finalizer); });
+    for_each_candidate(vm,
+                       [&](Object& object, Interest, bool has_finalizer) { enter_mortal(vm, object, has_finalizer); });
     lifetimes.is_incomplete = false;
     return true;
 }

@@ -166,8 +166,8 @@ FATHOM_UNSANITIZED void Search::describe_root(const ObjectNote& root, Witness& w
     if ((root.note & kKindMask) == kFrame) {
         witness.frame = reinterpret_cast<const Frame*>(address);
         const uintptr_t* in_register = find_word(live_registers(*witness.frame), *witness.first);
-        address = in_register != nullptr ? in_register
-                                         : find_word({address, sizeof(Frame) / sizeof(Value)}, *witness.first);
+        address =
+            in_register != nullptr ? in_register : find_word({address, sizeof(Frame) / sizeof(Value)}, *witness.first);
         // A temporary that a call has destroyed pointed into the object by chance.
         if (address == nullptr) witness.first = nullptr;
     }

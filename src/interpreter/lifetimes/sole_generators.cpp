@@ -83,7 +83,8 @@ void drop_temporaries(Vm& vm, const Frame& frame, size_t first) {
         end = static_cast<size_t>(instruction.b / kRegister);
     while (end-- > first) {
         const Value value = frame.registers[end];
-        if (reinterpret_cast<uintptr_t>(vm.heap.find_cell(value.word())) == value.word()) drop_sole_generator(vm, value);
+        if (reinterpret_cast<uintptr_t>(vm.heap.find_cell(value.word())) == value.word())
+            drop_sole_generator(vm, value);
     }
 }
 

@@ -3,9 +3,12 @@
 #include <algorithm>
 #include <utility>
 
+#include "interpreter/frame_object.h"
 #include "interpreter/frames.h"
+#include "interpreter/generator.h"
 #include "interpreter/lifetimes/finalizers.h"
 #include "interpreter/lifetimes/mortals.h"
+#include "runtime/collector/references.h"
 #include "runtime/collector/weak.h"
 #include "runtime/containers/list.h"
 #include "runtime/hooks.h"
@@ -94,7 +97,8 @@ void end_watch(Vm& vm) {
 [[gnu::noinline]] void finalize_last(Vm& vm, List& dying) {
     Object& object = *dying[dying.size() - 1].as_object();
     const bool had_finalizer = run_finalizer_once(vm, object);
-    if (first_weak_reference(vm, object) != nullptr && !(had_finalizer && vm.is_watching && add_mortal(vm, object, false)))
+    if (first_weak_reference(vm, object) != nullptr &&
+        !(had_finalizer && vm.is_watching && add_mortal(vm, object, false)))
         run_weak_callbacks(vm, object);
     dying.pop();
 }
@@ -123,6 +127,31 @@ void end_watch(Vm& vm) {
     __builtin_unwind_init();  // spills the registers in which callers may hold their only reference
     if (can_run_finalizers(vm)) settle_from_here(vm, checks_links);
     asm volatile("");
+}
+
+bool is_call(Op op) { return op == Op::Call || op == Op::CallMethod || op == Op::CallKeywords; }
+
+// Whether the only native code at work is a function that the running instruction has called with plain values.
+// Then the native stack adds nothing to the frames but stale words.
+bool is_in_outermost_loop(Vm& vm) {
+    constexpr size_t kDeepest = 200;
+    const Execution& execution = vm.execution;
+    if (vm.internals().thread->next != vm.internals().thread || vm.depth() > kDeepest) return false;
+    for (const Frame* frame = execution.frame; frame > execution.sentinel + 1; --frame) {
+        const Value continuation = frame->continuation;
+        if (continuation == kReturnToNative || generator_of(*frame) != nullptr || existing_frame_object(*frame))
+            return false;
+    }
+    const Frame& top = *execution.frame;
+    if (top.code == nullptr || !is_call(top.instruction->op)) return false;
+    const Value callee = register_at(top.registers, top.instruction->b);
+    if (!callee.is<NativeFunction>()) return false;
+    const std::span arguments = live_registers(top).subspan(static_cast<size_t>(top.instruction->b) / sizeof(Value));
+    return std::ranges::none_of(arguments, [&](uintptr_t word) {
+        const Value argument = Value::from_word(word);
+        return argument && argument != callee && argument.is_object() && !is_leaf(*argument.as_object()) &&
+               !argument.is<Tuple>();
+    });
 }
 
 // Whether the instruction, as it is mostly used, neither changes an object nor runs Python code from native code.
@@ -179,7 +208,9 @@ void note_mortal(Vm& vm, Object& object, Interest interest, bool has_finalizer) 
     Lifetimes& lifetimes = vm.internals().lifetimes;
     if (!std::exchange(lifetimes.has_had_mortals, true)) ++vm.globals_epoch;  // so that `print` is looked up again
     lifetimes.has_file_holders |= interest == Interest::Files;
-    if (vm.is_counting() && draw_on(vm, Occasion::Change) && !vm.is_watching) begin_watch(vm);
+    // A new file may be one that a dropped object has yet to finish, which is always worth one look.
+    const bool is_urgent = interest == Interest::Files && !lifetimes.is_crowded;
+    if (vm.is_counting() && (draw_on(vm, Occasion::Change) || is_urgent) && !vm.is_watching) begin_watch(vm);
     const bool is_listed = (vm.is_watching || interest == Interest::Files) && !lifetimes.is_incomplete &&
                            add_mortal(vm, object, has_finalizer);
     if (!is_listed) lifetimes.is_incomplete = true;
@@ -210,7 +241,7 @@ void finalize_before_effect(Vm& vm) {
         begin_watch(vm);
     }
     run_pending_finalizers(vm);
-    settle(vm, true);
+    is_in_outermost_loop(vm) ? settle_from(vm, nullptr, true) : settle(vm, true);
     if (is_paid_for) return;
     lifetimes.attention = 0;
     end_watch(vm);
@@ -229,9 +260,7 @@ void finalize_before_deadlock(Vm& vm) {
 
 bool finish_between_loops(Vm& vm, Value callee, size_t (*function)(Vm&, size_t), size_t argument) {
     const Frame& frame = *vm.execution.frame;
-    if (frame.code == nullptr) return false;
-    const Op op = frame.instruction->op;
-    if (op != Op::Call && op != Op::CallMethod && op != Op::CallKeywords) return false;
+    if (frame.code == nullptr || !is_call(frame.instruction->op)) return false;
     if (register_at(frame.registers, frame.instruction->b) != callee) return false;
     vm.internals().lifetimes.postponed = {function, argument, &frame, frame.instruction};
     vm.end_slice();

@@ -53,7 +53,8 @@ Status print_unraisable(Vm& vm, Value details) {
 void report_unraisable(Vm& vm, Value object, std::string_view message) {
     if (object && !message.empty()) {
         ExceptionObject& exception = vm.take_pending();
-        message = to_utf8(vm, *format_text(vm, "{} {}", message, text_or(vm, repr(vm, object), "<object repr() failed>")));
+        message =
+            to_utf8(vm, *format_text(vm, "{} {}", message, text_or(vm, repr(vm, object), "<object repr() failed>")));
         object = Value();
         static_cast<void>(vm.reraise(exception));
     }

@@ -224,7 +224,10 @@ Result<Value> cache_info(Vm& vm, Cache& self) {
                 Value::small_int(self.size));
 }
 
-void cache_clear(Vm& /*vm*/, Cache& self) {
+void cache_clear(Vm& vm, Cache& self) {
+    // Entries that still referred to each other would look like a cycle, whose finalizers wait.
+    for (CacheEntry* entry = self.oldest; entry != nullptr && vm.is_watching; entry = entry->newer)
+        entry->older = nullptr;
     self.buckets = nullptr;
     self.oldest = self.newest = nullptr;
     self.size = self.hits = self.misses = 0;

@@ -6,7 +6,6 @@
 
 #include "builtins/exceptions/layouts.h"
 #include "interpreter/frame_object.h"
-#include "runtime/collector/remains.h"
 #include "modules/import/embedded_library.h"
 #include "modules/import/lazy.h"
 #include "modules/import/machinery.h"
@@ -14,6 +13,7 @@
 #include "modules/import/statement.h"
 #include "modules/io/standard_streams.h"
 #include "runtime/binding/binding.h"
+#include "runtime/collector/remains.h"
 #include "runtime/containers/set.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/errors/exception.h"

@@ -37,8 +37,8 @@ void VmInternals::trace_roots(Vm& vm, Tracer& trace, Collection collection) {
         if (collection == Collection::Young && table != &internals.containers_in_repr) continue;
         for (const AddressTable::Entry& entry : table->entries()) trace.visit_roots(entry.object);
     }
-    trace.visit_roots(internals.interned.storage(), internals.weak_references.storage(),
-                      internals.finalizables.storage, internals.lifetimes.mortals, internals.lifetimes.in_cycles);
+    trace.visit_roots(internals.interned.storage(), internals.weak_references.storage(), internals.finalizables.storage,
+                      internals.lifetimes.mortals, internals.lifetimes.in_cycles);
     for (const WeakReference* reference = internals.due_callbacks; reference != nullptr; reference = reference->next) {
         trace.visit_roots(reference);
     }
@@ -176,8 +176,8 @@ void forget_dead_objects(Vm& vm, Collection collection) {
     if (collection == Collection::Young) marker.trace_changed_objects();
     Tracer tracer(marker);
     VmInternals::trace_roots(vm, tracer, collection);
-    mark_mortals(marker);
     const size_t stack_bytes = mark_stacks(marker, stack_from);
+    mark_mortals(marker);
     marker.finish();
     internals.is_marking = false;  // from here on, the collection cannot be abandoned
 

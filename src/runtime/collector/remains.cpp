@@ -50,7 +50,8 @@ void Workspace::release(size_t used_count) const {
 
 Remains::Remains(Vm& vm, std::span<ObjectNote> room, size_t count)
     : vm_(vm), objects_(room.first(count)), stack_(room.subspan(count)) {
-    if (!std::ranges::is_sorted(objects_, {}, &ObjectNote::object)) std::ranges::sort(objects_, {}, &ObjectNote::object);
+    if (!std::ranges::is_sorted(objects_, {}, &ObjectNote::object))
+        std::ranges::sort(objects_, {}, &ObjectNote::object);
     for (ObjectNote& each : objects_) each.note = 0;
     for (const ObjectNote& each : objects_) for_each_owned(*each.object, [](ObjectNote& held) { ++held.note; });
 }
