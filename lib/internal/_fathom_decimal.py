@@ -82,32 +82,39 @@ class SignalDict(MutableMapping[type, bool]):
     __module__ = "abc"
     __slots__ = ("_attribute", "_context")
 
-    def __init__(self, context: object, attribute: str) -> None:
+    def __init__(self, context: object = None, attribute: str = "") -> None:
         self._context = context
         self._attribute = attribute
 
+    def _bits(self) -> int:
+        if self._context is None:
+            raise ValueError("invalid signal dict")
+        bits: int = getattr(self._context, self._attribute)
+        return bits
+
     def __getitem__(self, signal: type) -> bool:
-        return bool(getattr(self._context, self._attribute) & _mask(signal))
+        return bool(self._bits() & _mask(signal))
 
     def __setitem__(self, signal: type, is_set: object) -> None:
         mask = _mask(signal)
         added = mask if is_set else 0
-        setattr(self._context, self._attribute, getattr(self._context, self._attribute) & ~mask | added)
+        setattr(self._context, self._attribute, self._bits() & ~mask | added)
 
     def __delitem__(self, signal: type) -> None:
         raise ValueError("signal keys cannot be deleted")
 
     def __iter__(self) -> "Iterator[type]":
-        return iter(SIGNALS)
+        return iter(self.copy())
 
     def __len__(self) -> int:
-        return len(SIGNALS)
+        return len(self.copy())
 
     def __repr__(self) -> str:
         return "{" + ", ".join(f"{signal}:{is_set}" for signal, is_set in self.items()) + "}"
 
     def copy(self) -> dict[type, bool]:
-        return dict(self)
+        bits = self._bits()
+        return {signal: bool(bits & mask) for signal, mask in SIGNALS.items()}
 
 
 def bits_of(signals: object, takes_list: bool) -> int:
@@ -150,7 +157,12 @@ def format_in_locale(number: object, specification: str, conventions: object, co
     if not isinstance(conventions, dict):
         raise TypeError("optional argument must be a dict")
     locale = {"decimal_point": ".", "thousands_sep": "", "grouping": ""} | conventions
-    locale["grouping"] = [*locale["grouping"].encode(), 0]
+    marks = locale["decimal_point"], locale["thousands_sep"]
+    if not locale["grouping"].isascii() or not marks[0] or any(len(mark.encode()) > 4 for mark in marks):
+        raise ValueError("invalid override dict")
+    sizes = locale["grouping"].partition("\0")[0].encode()
+    # The last size repeats, unless it is CHAR_MAX.
+    locale["grouping"] = [*sizes] if not sizes or sizes[-1] == 127 else [*sizes, 0]
     library = __import__("_pydecimal")
     return library.Decimal(str(number)).__format__(specification, library.RecordingContext(*_settings(context)), locale)
 

@@ -8,6 +8,8 @@ if TYPE_CHECKING:
 
 
 def is_instance(value: object, kind: "Any") -> bool:
+    if isinstance(kind, tuple):
+        return any(is_instance(value, each) for each in kind)
     return isinstance(value, int if kind is unlimited_int else str if kind is unlimited_str else kind)
 
 

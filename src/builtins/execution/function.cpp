@@ -279,7 +279,9 @@ Result<Str*> method_repr(Vm& vm, BoundMethod& self) {
 }
 
 Result<Value> method_reduce(Vm& vm, BoundMethod& self) {
-    return reduce_to_getattr(vm, self.self, TRY(get_attribute(vm, self.function, vm.name("__name__"))));
+    const Value name = TRY(get_attribute(vm, self.function, vm.name("__name__")));
+    const Type& owner = self.self.is<Type>() ? self.self.as<Type>() : vm.type_of(self.self);
+    return reduce_to_getattr(vm, self.self, name.is<Str>() ? &mangled_name(vm, *owner.name, name.as<Str>()) : name);
 }
 
 constexpr Definition kMethodDefinitions[] = {

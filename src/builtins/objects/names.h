@@ -24,6 +24,8 @@ inline Status set_name(Vm& vm, Field<Str>& field, std::string_view attribute, Va
 Status add_class_names(Vm& vm, Dict& names, Value type);
 // Whether the value has a true `__isabstractmethod__`. It may be empty.
 Result<bool> is_abstract(Vm& vm, Value value);
+// The name under which the class `owner` stores what its body calls `name`: `__x` becomes `_Owner__x`.
+Str& mangled_name(Vm& vm, Str& owner, Str& name);
 // (getattr, (object, name)), for pickling.
 Result<Value> reduce_to_getattr(Vm& vm, Value object, Value name);
 

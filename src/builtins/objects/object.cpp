@@ -200,6 +200,14 @@ Result<bool> is_abstract(Vm& vm, Value value) {
     return flag ? is_true(vm, flag) : false;
 }
 
+Str& mangled_name(Vm& vm, Str& owner, Str& name) {
+    const auto has_underscores = [&name](size_t index) { return name[index] == '_' && name[index + 1] == '_'; };
+    if (name.size() < 2 || !has_underscores(0) || has_underscores(name.size() - 2)) return name;
+    size_t begin = 0;
+    for (; begin < owner.size() && owner[begin] == '_'; ++begin) vm.poll();
+    return begin == owner.size() ? name : *format_text(vm, "_{}{}", substring(vm, owner, begin, owner.size()), name);
+}
+
 Result<Value> reduce_to_getattr(Vm& vm, Value object, Value name) {
     const Value getattr = TRY(get_item(vm, vm.builtins, &vm.name("getattr")));
     return Tuple::of(vm, getattr, Tuple::of(vm, object, name));

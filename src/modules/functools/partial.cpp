@@ -54,9 +54,8 @@ Partial* as_plain_partial(Vm& vm, Value function) {
     return attribute_dict(vm, *function.as_object())->empty() ? &function.as<Partial>() : nullptr;
 }
 
-Result<Partial*> partial_new(Vm& vm, Type& type, Values arguments, Keywords keywords) {
-    if (arguments.empty()) return vm.raise(TypeError, "type 'partial' takes at least one argument");
-    if (!is_callable(vm, arguments[0])) return vm.raise(TypeError, "the first argument must be callable");
+Result<Partial*> partial_new(Vm& vm, Type& type, Value function, Values arguments, Keywords keywords) {
+    if (!is_callable(vm, function)) return vm.raise(TypeError, "the first argument must be callable");
     for (size_t index = 0; index < keywords.size(); ++index) {
         vm.poll();
         if (keywords.values[index].is<Placeholder>()) {
@@ -64,13 +63,13 @@ Result<Partial*> partial_new(Vm& vm, Type& type, Values arguments, Keywords keyw
         }
     }
     auto* self = vm.make<Partial>(type);
-    TRY(store_arguments(vm, *self, *Tuple::create(vm, arguments.subspan(1))));
-    const Partial* inner = as_plain_partial(vm, arguments[0]);
+    TRY(store_arguments(vm, *self, *Tuple::create(vm, arguments)));
+    const Partial* inner = as_plain_partial(vm, function);
     if (inner != nullptr) {
         const ArgumentBuffer buffer(vm, inner->arguments->size() + arguments.size());
-        TRY(store_arguments(vm, *self, *Tuple::create(vm, join_into(vm, buffer, *inner, arguments.subspan(1)))));
+        TRY(store_arguments(vm, *self, *Tuple::create(vm, join_into(vm, buffer, *inner, arguments))));
     }
-    self->function = inner != nullptr ? Value(inner->function) : arguments[0];
+    self->function = inner != nullptr ? Value(inner->function) : function;
     self->keywords = inner != nullptr ? inner->keywords->copy(vm) : Dict::create(vm);
     TRY(update_dict(vm, *self->keywords, Value(), keywords));
     return self;
@@ -123,7 +122,7 @@ Status partial_set_state(Vm& vm, Partial& self, Value state) {
 }
 
 constexpr Definition kDefinitions[] = {
-    constructor<"__new__(cls, /, *args, **keywords)", partial_new>(),
+    constructor<"__new__(cls, func, /, *args, **keywords)", partial_new>(),
     method<"__call__(self, /, *args, **keywords)", partial_call>(),
     method<"__get__(self, instance, owner=None, /)", bind_as_method>(),
     method<"__repr__(self, /)", partial_repr>(),

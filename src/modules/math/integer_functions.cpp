@@ -2,6 +2,7 @@
 #include <bit>
 
 #include "modules/math/math_module.h"
+#include "runtime/containers/dict.h"
 #include "runtime/hooks.h"
 #include "runtime/numbers/gmp_integer.h"
 #include "runtime/numbers/integers.h"
@@ -149,8 +150,8 @@ Status add_integer_functions(Vm& vm, Module& module) {
         module.add(vm, definition.name, TRY(get_attribute(vm, integer, intern(vm, definition.name))));
     }
     module.add(vm, "integer", integer);
-    return set_item(vm, TRY(get_attribute(vm, TRY(import_module(vm, "sys")), vm.name("modules"))),
-                    &vm.name("math.integer"), integer);
+    vm.modules->set(vm, vm.name("math.integer"), integer);
+    return {};
 }
 
 }  // namespace math

@@ -19,10 +19,9 @@ struct Getter : Object {
     void trace(Tracer& trace) const { trace(arguments, keywords, selectors); }
 };
 
-Getter* create_getter(Vm& vm, Type& type, Values arguments) {
-    vm.poll_bytes(arguments.size_bytes());
+Getter* create_getter(Vm& vm, Type& type, Value first, Values others) {
     auto* self = vm.make<Getter>(type);
-    self->arguments = Tuple::create(vm, arguments);
+    self->arguments = prepend(vm, first, others);
     return self;
 }
 
@@ -56,9 +55,8 @@ Result<Value> select_each(Vm& vm, Getter& self, Value object) {
     return results;
 }
 
-Result<Getter*> item_getter_new(Vm& vm, Type& type, Values items) {
-    if (items.empty()) return vm.raise(TypeError, "itemgetter expected 1 argument, got 0");
-    Getter* self = create_getter(vm, type, items);
+Result<Getter*> item_getter_new(Vm& vm, Type& type, Value first, Values others) {
+    Getter* self = create_getter(vm, type, first, others);
     self->selectors = self->arguments.get();
     return self;
 }
@@ -82,9 +80,9 @@ Result<Value> follow_path(Vm& vm, Value object, Value names) {
     return object;
 }
 
-Result<Getter*> attribute_getter_new(Vm& vm, Type& type, Values paths) {
-    if (paths.empty()) return vm.raise(TypeError, "attrgetter expected 1 argument, got 0");
-    Getter* self = create_getter(vm, type, paths);
+Result<Getter*> attribute_getter_new(Vm& vm, Type& type, Value first, Values others) {
+    Getter* self = create_getter(vm, type, first, others);
+    const Values paths = self->arguments->values();
     self->selectors = Tuple::allocate(vm, paths.size());
     for (size_t index = 0; index < paths.size(); ++index) {
         if (!paths[index].is<Str>()) return vm.raise(TypeError, "attribute name must be a string");
@@ -93,11 +91,10 @@ Result<Getter*> attribute_getter_new(Vm& vm, Type& type, Values paths) {
     return self;
 }
 
-Result<Getter*> method_caller_new(Vm& vm, Type& type, Values arguments, Keywords keywords) {
-    if (arguments.empty()) return vm.raise(TypeError, "methodcaller needs at least one argument, the method name");
-    if (!arguments[0].is<Str>()) return vm.raise(TypeError, "method name must be a string");
-    Getter* self = create_getter(vm, type, arguments);
-    self->selectors = Tuple::of(vm, &intern(vm, arguments[0].as<Str>()));
+Result<Getter*> method_caller_new(Vm& vm, Type& type, Value name, Values arguments, Keywords keywords) {
+    if (!name.is<Str>()) return vm.raise(TypeError, "method name must be a string");
+    Getter* self = create_getter(vm, type, name, arguments);
+    self->selectors = Tuple::of(vm, &intern(vm, name.as<Str>()));
     if (!keywords.empty()) self->keywords = keywords_to_dict(vm, keywords);
     return self;
 }
@@ -117,12 +114,14 @@ constexpr Definition kSharedDefinitions[] = {
     property<"__text_signature__", call_signature>(),
 };
 
-constexpr auto kItemGetterDefinitions = join_definitions({constructor<"__new__(cls, /, *items)", item_getter_new>()},
-                                                         kSharedDefinitions<select_each<get_item>>);
-constexpr auto kAttributeGetterDefinitions = join_definitions(
-    {constructor<"__new__(cls, /, *attrs)", attribute_getter_new>()}, kSharedDefinitions<select_each<follow_path>>);
-constexpr auto kMethodCallerDefinitions = join_definitions(
-    {constructor<"__new__(cls, /, *args, **kwargs)", method_caller_new>()}, kSharedDefinitions<call_chosen_method>);
+constexpr auto kItemGetterDefinitions = join_definitions(
+    {constructor<"__new__(cls, item, /, *items)", item_getter_new>()}, kSharedDefinitions<select_each<get_item>>);
+constexpr auto kAttributeGetterDefinitions =
+    join_definitions({constructor<"__new__(cls, attr, /, *attrs)", attribute_getter_new>()},
+                     kSharedDefinitions<select_each<follow_path>>);
+constexpr auto kMethodCallerDefinitions =
+    join_definitions({constructor<"__new__(cls, name, /, *args, **kwargs)", method_caller_new>()},
+                     kSharedDefinitions<call_chosen_method>);
 
 }  // namespace
 

@@ -297,11 +297,11 @@ private:
         const Value target = TRY(container_below(items));
         if (target.is_exactly<List>()) {
             target.as<List>().append_all(vm_, items);
-        } else if (const Value extend =
-                       items.empty() ? Value() : TRY(find_attribute(vm_, target, vm_.name("extend")))) {
+        } else if (const Value extend = TRY(find_attribute(vm_, target, vm_.name("extend")))) {
             TRY(call(vm_, extend, List::create(vm_, items)));
         } else {
-            for (const Value item : items) TRY(call_method(vm_, target, vm_.name("append"), item));
+            const Value append = TRY(get_attribute(vm_, target, vm_.name("append")));
+            for (const Value item : items) TRY(call(vm_, append, item));
         }
         return consume(items, {});
     }
@@ -309,13 +309,14 @@ private:
     // A frozenset has no `add`, so no pickle can change one.
     Pushed add_items(Values items) {
         const Value target = TRY(container_below(items));
-        const bool is_set = vm_.type_of(target).is_subtype_of(vm_.type<Set>());
+        const bool is_set = &vm_.type_of(target) == &vm_.type<Set>();
+        const Value add = is_set ? Value() : TRY(get_attribute(vm_, target, vm_.name("add")));
         for (const Value item : items) {
             vm_.poll();
             if (is_set) {
                 TRY(target.as<Set>().add(vm_, item));
             } else {
-                TRY(call_method(vm_, target, vm_.name("add"), item));
+                TRY(call(vm_, add, item));
             }
         }
         return consume(items, {});

@@ -1,5 +1,6 @@
 // Pickles classes and functions by name, and all other objects through `__reduce_ex__` and its like.
 #include <algorithm>
+#include "builtins/objects/names.h"
 #include "modules/pickle/writer.h"
 #include "runtime/code/function.h"
 #include "runtime/types/type.h"
@@ -23,20 +24,12 @@ Result<Value> search_modules(Vm& vm, Value value, const List& path) {
 
 // A class stores `Outer.__inner` as `_Outer__inner`. False if the path has no such name.
 bool mangle_private_names(Vm& vm, List& path) {
-    const auto has_underscores = [](const Str& name, size_t index) {
-        return name[index] == '_' && name[index + 1] == '_';
-    };
     bool has_changed = false;
     for (size_t index = path.size(); index-- > 1;) {
         vm.poll();
-        const Str& name = path[index].as<Str>();
-        if (name.size() < 2 || !has_underscores(name, 0) || has_underscores(name, name.size() - 2)) continue;
-        Str& owner = path[index - 1].as<Str>();
-        size_t begin = 0;
-        for (; begin < owner.size() && owner[begin] == '_'; ++begin) vm.poll();
-        if (begin == owner.size()) continue;
-        path[index] = format_text(vm, "_{}{}", substring(vm, owner, begin, owner.size()), name);
-        has_changed = true;
+        const Value stored = &mangled_name(vm, path[index - 1].as<Str>(), path[index].as<Str>());
+        has_changed |= stored != path[index];
+        path[index] = stored;
     }
     return has_changed;
 }

@@ -221,6 +221,11 @@ Result<Value> ternary_power(Vm& vm, Value base, Value exponent, Value modulus) {
         }
         return vm.raise(ValueError, "complex modulo");
     }
+    // A native class of numbers, such as Decimal, has a say even as the modulus.
+    if (Type& type = vm.type_of(modulus);
+        is_int(base) && is_int(exponent) && !is_int(modulus) && type.is_native && type.special(Special::Power)) {
+        return call_unbound(vm, type.special(Special::Power), TRY(call(vm, &type, base)), exponent, modulus);
+    }
     return vm.raise(TypeError, "unsupported operand type(s) for ** or pow(): '{}', '{}', '{}'", vm.type_of(base),
                     vm.type_of(exponent), vm.type_of(modulus));
 }
