@@ -124,6 +124,14 @@ void mark_missing_attribute(Vm& vm, Module& module, Str& name);
 Result<Value> import_module(Vm& vm, std::string_view name);
 // warnings.warn(message, category, stack_level)
 Status warn(Vm& vm, ExceptionId category, Str& message, int stack_level = 1);
+struct WarningPlace {
+    Str& filename;
+    int32_t line;
+    Str* module;            // may be null
+    std::string_view text;  // of the line, if it is in a file
+};
+// Issues a SyntaxWarning of the compiler's.
+Status warn_about_syntax(Vm& vm, Str& message, const WarningPlace& place);
 // Takes the pending exception, which has nowhere to go, to sys.unraisablehook. `object` may be empty. With a
 // message, it is shown at the end of that.
 void report_unraisable(Vm& vm, Value object, std::string_view message = {});

@@ -17,7 +17,6 @@ struct Diagnostic {
         Tab,
         Recursion,
         SyntaxWarning,
-        DeprecationWarning,
     };
     // An end line or an end offset that is None.
     static constexpr int32_t kAbsent = INT32_MIN;
@@ -32,6 +31,12 @@ struct Diagnostic {
     std::string_view text = {};
     // What a warning says if the filters make it an error, where that differs.
     std::string_view message_as_error = {};
+    // For errors of the parser: the whole source, and where the last compound statement that was sound begins.
+    struct Context {
+        std::string_view source = {};
+        int32_t line = 0;
+        int32_t column = 0;
+    } context = {};
     // More text could have made the source valid. An interactive prompt then asks for another line.
     bool is_incomplete_input = false;
 };

@@ -144,7 +144,8 @@ private:
 
     void write_comprehension(std::string_view brackets, const Expression& node) {
         const ComprehensionParts parts = parts_of_comprehension(node);
-        write(brackets.substr(0, 1), parts.element);
+        const bool unpacks_mapping = node.is(Tag::DictComp) && parts.value == nullptr;
+        write(unpacks_mapping ? "{**" : brackets.substr(0, 1), parts.element);
         write(": ", parts.value);
         for (const ForClause* clause : parts.clauses) {
             write(clause->is_async != 0 ? " async for " : " for ", clause->target, kTuple);
@@ -180,25 +181,34 @@ private:
         out_.add(')');
     }
 
-    // The inside of an f-string.
+    template <class Field>
+    void write_field(std::string_view expression, const Field& field) {
+        out_.add(expression.starts_with('{') ? "{ " : "{");
+        out_.add(expression);
+        if (field.conversion > 0) {
+            out_.add('!');
+            out_.add(static_cast<char>(field.conversion));
+        }
+        if (field.format_spec != nullptr) {
+            out_.add(':');
+            write_template(*field.format_spec);
+        }
+        out_.add('}');
+    }
+
+    // The inside of an f-string or a t-string.
     void write_template(const Expression& node) {
         arena_.budget().guard_stack();
-        if (const auto* joined = node.if_is<JoinedStr>()) {
-            for (const Expression* value : joined->values) write_template(*value);
+        if (node.is(Tag::JoinedStr) || node.is(Tag::TemplateStr)) {
+            const Expressions values =
+                node.is(Tag::JoinedStr) ? node.as<JoinedStr>().values : node.as<TemplateStr>().values;
+            for (const Expression* value : values) write_template(*value);
+        } else if (const auto* interpolation = node.if_is<Interpolation>()) {
+            write_field(interpolation->str->text, *interpolation);
         } else if (const auto* field = node.if_is<FormattedValue>()) {
             Unparser inner(arena_);
             inner.write("", field->value, kOr);
-            out_.add(inner.text().starts_with('{') ? "{ " : "{");
-            out_.add(inner.text());
-            if (field->conversion > 0) {
-                out_.add('!');
-                out_.add(static_cast<char>(field->conversion));
-            }
-            if (field->format_spec != nullptr) {
-                out_.add(':');
-                write_template(*field->format_spec);
-            }
-            out_.add('}');
+            write_field(inner.text(), *field);
         } else if (const Datum* datum = datum_of(node); datum != nullptr && datum->kind == Datum::Kind::String) {
             for (const char byte : datum->text) {
                 if (byte == '{' || byte == '}') out_.add(byte);
@@ -264,11 +274,13 @@ private:
                 return;
             }
             case Tag::Call: return write_call(node.as<Call>());
-            case Tag::FormattedValue: return write_template(node);
-            case Tag::JoinedStr: {
+            case Tag::FormattedValue:
+            case Tag::Interpolation: return write_template(node);
+            case Tag::JoinedStr:
+            case Tag::TemplateStr: {
                 Unparser body(arena_);
                 body.write_template(node);
-                out_.add('f');
+                out_.add(node.is(Tag::JoinedStr) ? 'f' : 't');
                 return out_.add_quoted_string(body.text());
             }
             case Tag::Attribute: {

@@ -24,6 +24,7 @@ std::optional<Context> context_of(const Node& node) {
 // The context that a node demands of the expressions in one of its fields.
 Context context_within(const Node& node, std::string_view field) {
     if (node.is(Tag::Delete)) return Context::Del;
+    if (node.is(Tag::TypeAlias) && field == "name") return Context::Store;
     if (field == "target" || field == "targets" || field == "optional_vars") return Context::Store;
     const bool passes_it_on = node.is(Tag::Starred) || node.is(Tag::ListDisplay) || node.is(Tag::TupleDisplay);
     return passes_it_on ? context_of(node).value_or(Context::Load) : Context::Load;
@@ -40,7 +41,9 @@ bool has_kind_among(const Expression& node, Datum::Kind first, Datum::Kind last)
 
 bool is_signed_number(const Expression& node, Datum::Kind last) {
     const auto* negation = node.if_is<UnaryOp>();
-    return has_kind_among(negation != nullptr && negation->op == Prefix::USub ? *negation->operand : node,
+    return has_kind_among(negation != nullptr && (negation->op == Prefix::USub || negation->op == Prefix::UAdd)
+                              ? *negation->operand
+                              : node,
                           Datum::Kind::Integer, last);
 }
 
@@ -146,6 +149,11 @@ private:
                 require(node.as<AnnAssign>().simple == 0 || node.as<AnnAssign>().target->is(Tag::Name),
                         "AnnAssign with simple non-Name target", true);
                 return check_target(*node.as<AnnAssign>().target, "invalid target for annotated assignment");
+            case Tag::TypeAlias:
+                return require(node.as<TypeAlias>().name->is(Tag::Name), "TypeAlias with non-Name name", true);
+            case Tag::TypeVar: return check_name(node.as<TypeVar>().name);
+            case Tag::ParamSpec:
+            case Tag::TypeVarTuple: return check_name(node.as<ParamSpec>().name);
             case Tag::Raise:
                 return require(node.as<Raise>().exc != nullptr || node.as<Raise>().cause == nullptr,
                                "Raise with cause but no exception");
@@ -153,6 +161,22 @@ private:
             case Tag::TryStar: return check_try(node.as<Try>());
             case Tag::ImportFrom: return require(node.as<ImportFrom>().level >= 0, "Negative ImportFrom level");
             default: return;
+        }
+    }
+
+    template <class Field>
+    void check_field(const Field& field) {
+        const int32_t conversion = field.conversion;
+        require(conversion == -1 || conversion == 's' || conversion == 'r' || conversion == 'a',
+                "unrecognized conversion character");
+        if (field.format_spec == nullptr || is_evidently_string(*field.format_spec)) return;
+        fail({node_info(field.node_tag).name, " format_spec must be a string"}, true);
+    }
+
+    void check_template(const TemplateStr& node) {
+        for (const Expression* value : node.values) {
+            require(value->is(Tag::Interpolation) || has_kind_among(*value, Datum::Kind::String, Datum::Kind::String),
+                    "TemplateStr values must be strings or Interpolation nodes", true);
         }
     }
 
@@ -175,14 +199,9 @@ private:
                 require(!node.as<Compare>().comparators.empty(), "Compare with no comparators");
                 return require(node.as<Compare>().comparators.size() == node.as<Compare>().ops.size(),
                                "Compare has a different number of comparators and operands");
-            case Tag::FormattedValue: {
-                const int32_t conversion = node.as<FormattedValue>().conversion;
-                const Expression* specification = node.as<FormattedValue>().format_spec;
-                require(conversion == -1 || conversion == 's' || conversion == 'r' || conversion == 'a',
-                        "unrecognized conversion character");
-                return require(specification == nullptr || is_evidently_string(*specification),
-                               "FormattedValue format_spec must be a string", true);
-            }
+            case Tag::FormattedValue: return check_field(node.as<FormattedValue>());
+            case Tag::Interpolation: return check_field(node.as<Interpolation>());
+            case Tag::TemplateStr: return check_template(node.as<TemplateStr>());
             default: return;
         }
     }
@@ -203,7 +222,7 @@ private:
                                 is_signed_number(*sum->left, Datum::Kind::Float) &&
                                 has_kind_among(*sum->right, Datum::Kind::Complex, Datum::Kind::Complex);
         require(is_complex || is_signed_number(value, Datum::Kind::Complex) || value.is(Tag::Attribute) ||
-                    value.is(Tag::JoinedStr),
+                    value.is(Tag::JoinedStr) || value.is(Tag::TemplateStr),
                 "patterns may only match literals and attribute lookups");
     }
 

@@ -37,6 +37,7 @@ public:
             const Value value =
                 TRY(find_attribute(vm_, object, (*classes_.field_names[static_cast<size_t>(tag)])[i].as<Str>()));
             if (field.quantity == Quantity::Optional && value.is_absent_or_none()) continue;
+            if (!value && field.is_list()) continue;
             if (!value) return raise_missing(field.name, info.name);
             TRY(field.is_list() ? read_list(value, *node, field) : read_single(value, *node, field));
         }

@@ -1,9 +1,12 @@
 #include "builtins/ast/node_classes.h"
 
+#include <algorithm>
+
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/list.h"
 #include "runtime/containers/tuple.h"
+#include "runtime/internals.h"
 #include "runtime/text/str.h"
 #include "runtime/types/hierarchy.h"
 #include "syntax/text.h"
@@ -16,47 +19,6 @@ using syntax::FieldType;
 using syntax::NodeInfo;
 using syntax::Quantity;
 
-Status initialize_node(Vm& vm, AstNode& self, Values positional, Keywords keywords) {
-    const Value declared = TRY(find_attribute(vm, &self.type(), vm.name("_fields")));
-    const Tuple& fields = declared ? *TRY(to_tuple(vm, declared)) : *vm.empty_tuple;
-    const Str& name = *self.type().name;
-    if (positional.size() > fields.size()) {
-        return vm.raise(TypeError, "{} constructor takes at most {} positional argument{}", name, fields.size(),
-                        fields.size() == 1 ? "" : "s");
-    }
-    for (size_t i = 0; i < positional.size(); ++i) {
-        if (!fields[i].is<Str>())
-            return vm.raise(TypeError, "attribute name must be string, not '{}'", vm.type_of(fields[i]));
-        TRY(set_attribute(vm, &self, intern(vm, fields[i].as<Str>()), positional[i]));
-    }
-    for (size_t i = 0; i < keywords.size(); ++i) {
-        Str& keyword = intern(vm, keywords.names[i].as<Str>());
-        for (const Value field : fields.values().first(positional.size())) {
-            vm.poll();
-            if (field.as<Str>().equals(keyword))
-                return vm.raise(TypeError, "{} got multiple values for argument '{}'", name, keyword);
-        }
-        TRY(set_attribute(vm, &self, keyword, keywords.values[i]));
-    }
-    return {};
-}
-
-Tuple* reduce_node(Vm& vm, AstNode& self) {
-    return Tuple::of(vm, &self.type(), vm.empty_tuple, attribute_dict(vm, self));
-}
-
-void finish_node_class(Vm& vm, Type& type) {
-    for (Str* name : {&vm.name("_fields"), &vm.name("__match_args__"), &vm.name("_attributes")}) {
-        set_type_attribute(vm, type, *name, vm.empty_tuple);
-    }
-}
-
-constexpr Definition kDefinitions[] = {
-    blank_constructor(),
-    method<"__init__(self, /, *args, **kwargs)", initialize_node>(),
-    method<"__reduce__(self, /)", reduce_node>(),
-};
-
 class ClassMaker {
 public:
     ClassMaker(Vm& vm, NodeClasses& classes) : vm_(vm), arena_(vm), classes_(classes), all_(*List::create(vm)) {}
@@ -67,6 +29,7 @@ public:
             const auto type = static_cast<FieldType>(i);
             TRY(is_node_type(type) ? make_node_type(type) : make_enumerated_type(type));
         }
+        TRY(declare_field_types());
         classes_.all = &all_;
         return {};
     }
@@ -108,6 +71,7 @@ private:
         for (const FieldInfo& field : node.fields) {
             text.add(std::exchange(separator, ", "));
             text.add(type_info(field.type).name);
+            if (field.quantity == Quantity::Sparse) text.add('?');
             text.add(field.is_list() ? "* " : field.quantity == Quantity::Optional ? "? " : " ");
             text.add(field.name);
         }
@@ -118,7 +82,9 @@ private:
     Result<Type*> make_abstract_class(FieldType type, std::string_view summary) {
         Dict& names = begin_class(vm_.empty_tuple, syntax::join(arena_, {type_info(type).name, " = ", summary}));
         add_attributes(names, type);
-        return end_class(type_info(type).name, vm_.type<AstNode>(), names);
+        Type* made = TRY(end_class(type_info(type).name, vm_.type<AstNode>(), names));
+        classes_.abstract[static_cast<size_t>(type)] = made;
+        return made;
     }
 
     Status make_node_class(syntax::Tag tag, Type* base) {
@@ -170,8 +136,39 @@ private:
         List* members = classes_.members[static_cast<size_t>(type)] = List::create(vm_);
         for (const std::string_view name : names) {
             Type* member = TRY(end_class(name, base, begin_class(vm_.empty_tuple, name)));
+            TRY(annotate(*member, *Dict::create(vm_)));
             member_classes->append(vm_, member);
             members->append(vm_, vm_.make<AstNode>(*member));
+        }
+        return {};
+    }
+
+    Status annotate(Type& type, Dict& field_types) {
+        TRY(set_attribute(vm_, &type, vm_.name("_field_types"), &field_types));
+        return set_attribute(vm_, &type, vm_.name("__annotations__"), &field_types);
+    }
+
+    Type& class_of(FieldType type) {
+        if (type == FieldType::Datum) return *vm_.internals().object_type;
+        if (type == FieldType::Integer) return vm_.type_of(Value::small_int(0));
+        if (type >= FieldType::Identifier) return vm_.type<Str>();
+        if (Type* abstract = classes_.abstract[static_cast<size_t>(type)]) return *abstract;
+        size_t tag = 0;
+        while (node_info(static_cast<syntax::Tag>(tag)).type != type) ++tag;
+        return *classes_.by_tag[tag];
+    }
+
+    Status declare_field_types() {
+        for (size_t tag = 0; tag < syntax::kTagCount; ++tag) {
+            Dict& types = *Dict::create(vm_);
+            for (const FieldInfo& field : node_info(static_cast<syntax::Tag>(tag)).fields) {
+                Value type = &class_of(field.type);
+                if (field.is_list()) type = TRY(get_item(vm_, &vm_.type<List>(), type));
+                if (field.quantity == Quantity::Optional)
+                    type = TRY(binary_operation(vm_, BinaryOperator::BitOr, type, Value::none()));
+                types.set(vm_, intern(vm_, field.name), type);
+            }
+            TRY(annotate(*classes_.by_tag[tag], types));
         }
         return {};
     }
@@ -184,14 +181,17 @@ private:
 
 }  // namespace
 
-constinit const ClassSpec AstNode::kClass = describe_class<AstNode>(
-    "ast.AST", kDefinitions, kSubclassable | kHasDict | kMutableClass, {.finish = finish_node_class});
 constinit const ClassSpec NodeClasses::kClass = describe_class<NodeClasses>("_ast.state");
 
 void NodeClasses::trace(Tracer& trace) const {
     trace(all, place_names);
     for (size_t i = 0; i < syntax::kTagCount; ++i) trace(by_tag[i], field_names[i]);
-    for (size_t i = 0; i < kTypeCount; ++i) trace(member_classes[i], members[i]);
+    for (size_t i = 0; i < kTypeCount; ++i) trace(abstract[i], member_classes[i], members[i]);
+}
+
+bool NodeClasses::is_abstract(Vm& vm, const Type& type) const {
+    return &type == &vm.type<AstNode>() ||
+           std::ranges::any_of(abstract, [&](const Field<Type>& each) { return each.get() == &type; });
 }
 
 Result<NodeClasses*> NodeClasses::of(Vm& vm) {

@@ -18,6 +18,7 @@ enum CompileFlags : uint32_t {
     kTypeComments = 0x1000,
     kAllowTopLevelAwait = 0x2000,
     kDetectIncompleteInput = 0x4000,
+    kOptimizedTree = 0x8000 | kOnlyTree,
 };
 
 // The attributes that say where a node is, in the order of syntax::Range.
@@ -33,10 +34,13 @@ struct NodeClasses : Object {
     Field<Type> by_tag[syntax::kTagCount];
     Field<Tuple> field_names[syntax::kTagCount];
     Field<Tuple> place_names;
+    Field<Type> abstract[kTypeCount];        // null for a type with just one kind of node
     Field<List> member_classes[kTypeCount];  // of each enumerated type
     Field<List> members[kTypeCount];         // the one instance of each that the parser uses
 
     void trace(Tracer& trace) const;
+
+    bool is_abstract(Vm& vm, const Type& type) const;
 
     static Result<NodeClasses*> of(Vm& vm);
 };

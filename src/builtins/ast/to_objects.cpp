@@ -1,6 +1,7 @@
 // A syntax tree as objects of the `ast` module.
 #include "builtins/ast/conversion.h"
 #include "runtime/containers/list.h"
+#include "runtime/containers/set.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/numbers/numbers.h"
 #include "runtime/protocols/protocols.h"
@@ -60,8 +61,16 @@ private:
         return name != nullptr ? Value(&intern(vm_, name->text)) : Value::none();
     }
 
-    // The parser makes no tuples or sets: only folding does.
+    Result<Value> convert_collection(const Datum& datum) {
+        vm_.guard_stack();
+        List* items = List::create(vm_);
+        for (const Datum* item : datum.items) items->append(vm_, TRY(convert(*item)));
+        if (datum.kind == Datum::Kind::Tuple) return Tuple::create(vm_, items->values());
+        return call(vm_, &vm_.type(kFrozenSetClass), items);
+    }
+
     Result<Value> convert(const Datum& datum) {
+        vm_.poll();
         switch (datum.kind) {
             case Datum::Kind::True: return Value::boolean(true);
             case Datum::Kind::False: return Value::boolean(false);
@@ -72,7 +81,8 @@ private:
             case Datum::Kind::Complex: return make_complex(vm_, datum.real, datum.imaginary);
             case Datum::Kind::String: return Str::from_utf8(vm_, datum.text);
             case Datum::Kind::Bytes: return Bytes::create(vm_, datum.text);
-            default: return Value::none();
+            case Datum::Kind::None: return Value::none();
+            default: return convert_collection(datum);
         }
     }
 

@@ -1,5 +1,5 @@
 // BaseException: arguments, text, chaining, notes and pickling.
-// https://docs.python.org/3.11/library/exceptions.html#BaseException
+// https://docs.python.org/3.15/library/exceptions.html#BaseException
 #include <algorithm>
 
 #include "builtins/exceptions/methods.h"
@@ -33,19 +33,19 @@ Result<Str*> exception_to_str(Vm& vm, ExceptionObject& self) {
     return to_str(vm, arguments.size() == 1 ? arguments[0] : &arguments);
 }
 
-Tuple* reduce_exception(Vm& vm, ExceptionObject& self, Tuple& arguments, Dict* state) {
-    if (state == nullptr || state->empty()) return Tuple::of(vm, &self.type(), &arguments);
-    return Tuple::of(vm, &self.type(), &arguments, state);
-}
-
-namespace {
-
 Result<Str*> exception_repr(Vm& vm, ExceptionObject& self) {
     Tuple& arguments = *self.arguments;
     const bool is_single = arguments.size() == 1;
     Str* text = TRY(repr(vm, is_single ? arguments[0] : &arguments));
     return format_text(vm, is_single ? "{}({})" : "{}{}", self.type().name, text);
 }
+
+Tuple* reduce_exception(Vm& vm, ExceptionObject& self, Tuple& arguments, Dict* state) {
+    if (state == nullptr || state->empty()) return Tuple::of(vm, &self.type(), &arguments);
+    return Tuple::of(vm, &self.type(), &arguments, state);
+}
+
+namespace {
 
 Tuple* reduce(Vm& vm, ExceptionObject& self) {
     return reduce_exception(vm, self, *self.arguments, attribute_dict(vm, self));
@@ -64,15 +64,14 @@ Status set_state(Vm& vm, ExceptionObject& self, Value state) {
     return {};
 }
 
-Status add_note(Vm& vm, ExceptionObject& self, Value note) {
-    if (!note.is<Str>()) return vm.raise(TypeError, "note must be a str, not '{}'", vm.type_of(note));
+Status add_note(Vm& vm, ExceptionObject& self, Str& note) {
     Value notes = TRY(find_attribute(vm, &self, vm.name("__notes__")));
     if (!notes) {
         notes = List::create(vm);
         TRY(set_attribute(vm, &self, vm.name("__notes__"), notes));
     }
     if (!notes.is<List>()) return vm.raise(TypeError, "Cannot add note: __notes__ is not a list");
-    notes.as<List>().append(vm, note);
+    notes.as<List>().append(vm, &note);
     return {};
 }
 

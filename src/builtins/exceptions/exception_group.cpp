@@ -48,9 +48,12 @@ Result<Value> create(Vm& vm, Type& requested, Values arguments, Keywords /*keywo
         if (&type != &vm.type(ExceptionGroup)) return vm.raise(TypeError, "Cannot nest BaseExceptions in '{}'", type);
         return vm.raise(TypeError, "Cannot nest BaseExceptions in an ExceptionGroup");
     }
+    // The sequence may change later.
+    Str* members_repr = arguments[1].is<List>() || arguments[1].is<Tuple>() ? nullptr : TRY(repr(vm, arguments[1]));
     auto* group = static_cast<ExceptionGroupObject*>(allocate_exception(vm, type, arguments, {}));
     group->message = &message.as<Str>();
     group->exceptions = members;
+    group->members_repr = members_repr;
     return group;
 }
 
@@ -69,6 +72,16 @@ Result<Str*> group_to_str(Vm& vm, ExceptionGroupObject& self) {
     const size_t count = members_of(vm, self).size();
     Str* message = TRY(to_str(vm, message_of(vm, self)));
     return format_text(vm, "{} ({} sub-exception{})", message, count, count > 1 ? "s" : "");
+}
+
+Result<Str*> group_repr(Vm& vm, ExceptionGroupObject& self) {
+    Str* members = self.members_repr;
+    if (members == nullptr) {
+        const Value tuple = &members_of(vm, self);
+        const bool was_list = self.arguments->size() == 2 && (*self.arguments)[1].is<List>();
+        members = TRY(repr(vm, was_list ? TRY(to_list(vm, tuple)) : tuple));
+    }
+    return format_text(vm, "{}({}, {})", self.type().name, TRY(repr(vm, message_of(vm, self))), members);
 }
 
 Result<Value> derive(Vm& vm, ExceptionGroupObject& self, Value members) {
@@ -132,11 +145,13 @@ bool is_instance_of_any(Vm& vm, Value exception, Values classes) {
 }
 
 Result<Value> partition_by(Vm& vm, ExceptionGroupObject& group, Value test, Value* rest) {
-    if (!test.is<Function>() && !are_exception_classes(vm, each_of(test))) {
-        return vm.raise(TypeError, "expected a function, exception type or tuple of exception types");
+    const bool is_predicate = !test.is<Type>() && is_callable(vm, test);
+    if (!is_predicate && !are_exception_classes(vm, each_of(test))) {
+        return vm.raise(TypeError,
+                        "expected an exception type, a tuple of exception types, or a callable (other than a class)");
     }
     const auto condition = [&](Value exception) -> Result<bool> {
-        if (test.is<Function>()) return is_true(vm, TRY(call(vm, test, exception)));
+        if (is_predicate) return is_true(vm, TRY(call(vm, test, exception)));
         return is_instance_of_any(vm, exception, each_of(test));
     };
     return partition(vm, &group, condition, rest);
@@ -169,6 +184,7 @@ bool has_same_history(const ExceptionObject& left, const ExceptionObject& right)
 
 constexpr Definition kDefinitions[] = {
     constructor<"__new__(cls, /, *args, **kwargs)", create>(),
+    method<"__repr__(self, /)", group_repr>(),
     method<"__str__(self, /)", group_to_str>(),
     method<"derive(self, excs, /)", derive>(),
     method<"split(self, condition, /)", split>(),
@@ -200,9 +216,17 @@ Status split_exception(Vm& vm, Value exception, Value classes, Value& matched, V
     matched = Value::none();
     rest = exception;
     if (!is_group) return {};
-    const Tuple* pair = TRY(call_method(vm, exception, vm.name("split"), classes)).try_as<Tuple>();
+    const Value parts = TRY(call_method(vm, exception, vm.name("split"), classes));
+    if (!parts.is_exactly<Tuple>()) {
+        return vm.raise(TypeError, "{}.split must return a tuple, not {}", vm.type_of(exception), vm.type_of(parts));
+    }
+    const Tuple* pair = &parts.as<Tuple>();
+    if (pair->size() < 2) {
+        return vm.raise(TypeError, "{}.split must return a 2-tuple, got tuple of size {}", vm.type_of(exception),
+                        pair->size());
+    }
     const auto is_part = [](Value part) { return part.is_none() || part.is<ExceptionObject>(); };
-    if (pair == nullptr || pair->size() < 2 || !is_part((*pair)[0]) || !is_part((*pair)[1])) {
+    if (!is_part((*pair)[0]) || !is_part((*pair)[1])) {
         return vm.raise(TypeError, "{}.split must return a pair of exceptions or None", vm.type_of(exception));
     }
     if ((*pair)[0].is_none()) return {};
@@ -231,7 +255,7 @@ Result<Value> merge_exceptions(Vm& vm, Value caught, List& results) {
     const Value remainder = passed_on->empty() ? Value::none() : TRY(partition(vm, caught, was_passed_on, nullptr));
     if (raised->empty()) return remainder;
     if (!remainder.is_none()) raised->append(vm, remainder);
-    return make_group(vm, vm.empty_str, raised);
+    return raised->size() == 1 ? Result<Value>((*raised)[0]) : make_group(vm, vm.empty_str, raised);
 }
 
 }  // namespace fathom

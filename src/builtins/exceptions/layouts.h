@@ -21,10 +21,11 @@ struct ImportErrorObject : ExceptionObject {
     Slot message;
     Slot name;
     Slot path;
+    Slot name_from;  // what `from name import` did not find
 
     void trace(Tracer& trace) const {
         ExceptionObject::trace(trace);
-        trace(message, name, path);
+        trace(message, name, path, name_from);
     }
 };
 
@@ -38,22 +39,6 @@ struct OsErrorObject : ExceptionObject {
     void trace(Tracer& trace) const {
         ExceptionObject::trace(trace);
         trace(number, description, filename, second_filename, characters_written);
-    }
-};
-
-struct SyntaxErrorObject : ExceptionObject {
-    Slot message;
-    Slot filename;
-    Slot line;
-    Slot offset;
-    Slot text;
-    Slot end_line;
-    Slot end_offset;
-    Slot print_file_and_line;
-
-    void trace(Tracer& trace) const {
-        ExceptionObject::trace(trace);
-        trace(message, filename, line, offset, text, end_line, end_offset, print_file_and_line);
     }
 };
 
@@ -74,10 +59,11 @@ struct UnicodeErrorObject : ExceptionObject {
 struct ExceptionGroupObject : ExceptionObject {
     Field<Str> message;
     Field<Tuple> exceptions;
+    Field<Str> members_repr;  // if they came in a sequence that is no list or tuple
 
     void trace(Tracer& trace) const {
         ExceptionObject::trace(trace);
-        trace(message, exceptions);
+        trace(message, exceptions, members_repr);
     }
 };
 

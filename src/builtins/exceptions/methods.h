@@ -5,10 +5,11 @@
 
 namespace fathom {
 
-// BaseException.__new__, __init__, __str__ and __reduce__.
+// BaseException.__new__, __init__, __str__, __repr__ and __reduce__.
 ExceptionObject* allocate_exception(Vm& vm, Type& type, Values arguments, Keywords keywords);
 Status initialize_exception(Vm& vm, ExceptionObject& self, Values arguments, Keywords keywords);
 Result<Str*> exception_to_str(Vm& vm, ExceptionObject& self);
+Result<Str*> exception_repr(Vm& vm, ExceptionObject& self);
 Tuple* reduce_exception(Vm& vm, ExceptionObject& self, Tuple& arguments, Dict* state);
 
 // Each adds its methods to the class that it is named for.

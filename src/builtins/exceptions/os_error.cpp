@@ -1,5 +1,5 @@
 // OSError, which picks its subclass from the error number.
-// https://docs.python.org/3.11/library/exceptions.html#OSError
+// https://docs.python.org/3.15/library/exceptions.html#OSError
 #include <cerrno>
 #include <cstring>
 

@@ -5,7 +5,9 @@
 #include "builtins/exceptions/methods.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
 #include "runtime/containers/tuple.h"
+#include "runtime/protocols/complaints.h"
 #include "runtime/text/str.h"
 
 namespace fathom {
@@ -25,11 +27,13 @@ Status store_keywords(Vm& vm, std::string_view class_name, Keywords keywords,
     }
     for (const KeywordField& field : fields) field.slot = Value();
     for (size_t index = 0; index < keywords.size(); ++index) {
-        const Str& name = keywords.names[index].as<Str>();
+        Str& name = keywords.names[index].as<Str>();
         const KeywordField* field = fields.begin();
         while (field != fields.end() && !name.equals(field->name)) ++field;
         if (field == fields.end()) {
-            return vm.raise(TypeError, "'{}' is an invalid keyword argument for {}()", name, class_name);
+            List* known = List::create(vm);
+            for (const KeywordField& each : fields) known->append(vm, Str::from_ascii(vm, each.name));
+            return raise_unexpected_keyword(vm, *Str::from_ascii(vm, class_name), name, known->values());
         }
         field->slot = keywords.values[index];
     }
@@ -63,10 +67,23 @@ Status initialize_attribute_error(Vm& vm, AttributeErrorObject& self, Values arg
     return store_keywords(vm, "AttributeError", keywords, {{"name", self.name}, {"obj", self.object}});
 }
 
+// The object is left out, since it often cannot be pickled.
+Dict* attribute_error_state(Vm& vm, AttributeErrorObject& self) {
+    Dict* state = attribute_dict(vm, self)->copy(vm);
+    if (self.name) state->set(vm, vm.name("name"), self.name);
+    state->set(vm, vm.name("args"), self.arguments.value());
+    return state;
+}
+
+Tuple* reduce_attribute_error(Vm& vm, AttributeErrorObject& self) {
+    return reduce_exception(vm, self, *self.arguments, attribute_error_state(vm, self));
+}
+
 Status initialize_import_error(Vm& vm, ImportErrorObject& self, Values arguments, Keywords keywords) {
     TRY(initialize_exception(vm, self, arguments, {}));
     self.message = arguments.size() == 1 ? arguments[0] : Value();
-    return store_keywords(vm, "ImportError", keywords, {{"name", self.name}, {"path", self.path}});
+    return store_keywords(vm, "ImportError", keywords,
+                          {{"name", self.name}, {"path", self.path}, {"name_from", self.name_from}});
 }
 
 Result<Str*> import_error_to_str(Vm& vm, ImportErrorObject& self) {
@@ -74,10 +91,22 @@ Result<Str*> import_error_to_str(Vm& vm, ImportErrorObject& self) {
     return exception_to_str(vm, self);
 }
 
+Result<Str*> import_error_repr(Vm& vm, ImportErrorObject& self) {
+    Str* text = TRY(exception_repr(vm, self));
+    for (const KeywordField& field : {KeywordField{"name", self.name}, KeywordField{"path", self.path}}) {
+        if (!field.slot) continue;
+        const bool is_first = text->size() >= 2 && (*text)[text->size() - 2] == '(' && self.arguments->empty();
+        text = format_text(vm, "{}{}{}={})", substring(vm, *text, 0, text->size() - 1), is_first ? "" : ", ",
+                           field.name, TRY(repr(vm, field.slot)));
+    }
+    return text;
+}
+
 Tuple* reduce_import_error(Vm& vm, ImportErrorObject& self) {
     Dict* state = attribute_dict(vm, self)->copy(vm);
     if (self.name) state->set(vm, vm.name("name"), self.name);
     if (self.path) state->set(vm, vm.name("path"), self.path);
+    if (self.name_from) state->set(vm, vm.name("name_from"), self.name_from);
     return reduce_exception(vm, self, *self.arguments, state);
 }
 
@@ -87,8 +116,9 @@ Status initialize_syntax_error(Vm& vm, SyntaxErrorObject& self, Values arguments
     if (arguments.size() != 2) return {};
     const Tuple& place = *TRY(to_tuple(vm, arguments[1]));
     if (place.size() < 4) return vm.raise(TypeError, "function takes at least 4 arguments ({} given)", place.size());
-    if (place.size() > 6) return vm.raise(TypeError, "function takes at most 6 arguments ({} given)", place.size());
-    Slot* const fields[] = {&self.filename, &self.line, &self.offset, &self.text, &self.end_line, &self.end_offset};
+    if (place.size() > 7) return vm.raise(TypeError, "function takes at most 7 arguments ({} given)", place.size());
+    Slot* const fields[] = {&self.filename, &self.line,       &self.offset,  &self.text,
+                            &self.end_line, &self.end_offset, &self.metadata};
     for (size_t index = 0; index < std::size(fields); ++index) {
         *fields[index] = index < place.size() ? place[index] : Value();
     }
@@ -133,17 +163,21 @@ constexpr Definition kNameError[] = {
 
 constexpr Definition kAttributeError[] = {
     method<"__init__(self, /, *args, **kwargs)", initialize_attribute_error>(),
+    method<"__getstate__(self, /)", attribute_error_state>(),
+    method<"__reduce__(self, /)", reduce_attribute_error>(),
     mutable_member<"name", &AttributeErrorObject::name>(),
     mutable_member<"obj", &AttributeErrorObject::object>(),
 };
 
 constexpr Definition kImportError[] = {
     method<"__init__(self, /, *args, **kwargs)", initialize_import_error>(),
+    method<"__repr__(self, /)", import_error_repr>(),
     method<"__str__(self, /)", import_error_to_str>(),
     method<"__reduce__(self, /)", reduce_import_error>(),
     mutable_member<"msg", &ImportErrorObject::message>(),
     mutable_member<"name", &ImportErrorObject::name>(),
     mutable_member<"path", &ImportErrorObject::path>(),
+    mutable_member<"name_from", &ImportErrorObject::name_from>(),
 };
 
 constexpr Definition kSyntaxError[] = {
@@ -157,6 +191,7 @@ constexpr Definition kSyntaxError[] = {
     mutable_member<"end_lineno", &SyntaxErrorObject::end_line>(),
     mutable_member<"end_offset", &SyntaxErrorObject::end_offset>(),
     mutable_member<"print_file_and_line", &SyntaxErrorObject::print_file_and_line>(),
+    mutable_member<"_metadata", &SyntaxErrorObject::metadata>(),
 };
 
 }  // namespace

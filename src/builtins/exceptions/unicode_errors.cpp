@@ -1,5 +1,5 @@
 // UnicodeEncodeError, UnicodeDecodeError and UnicodeTranslateError.
-// https://docs.python.org/3.11/library/exceptions.html#UnicodeError
+// https://docs.python.org/3.15/library/exceptions.html#UnicodeError
 #include "base/digits.h"
 #include "builtins/exceptions/methods.h"
 #include "runtime/binding/binding.h"

@@ -12,6 +12,7 @@
 #include "runtime/hooks.h"
 #include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
+#include "syntax/simplification.h"
 
 namespace fathom {
 namespace {
@@ -49,12 +50,15 @@ Result<CompileMode> mode_named(Vm& vm, const Str& name, bool wants_tree) {
 }
 
 Result<Value> builtin_compile(Vm& vm, Value source, Value path, Str& mode, int64_t flags, bool is_independent,
-                              int64_t optimize, int64_t minor_version) {
-    constexpr int64_t kKnownFlags = kFutureFlags | kNested | kKeepBlocksOpen | kOnlyTree | kTypeComments |
+                              int64_t optimize, Value module, int64_t minor_version) {
+    constexpr int64_t kKnownFlags = kFutureFlags | kNested | kKeepBlocksOpen | kOptimizedTree | kTypeComments |
                                     kAllowTopLevelAwait | kDetectIncompleteInput;
     Str& filename = *TRY(file_name(vm, path));
     if ((flags & ~kKnownFlags) != 0) return vm.raise(ValueError, "compile(): unrecognised flags");
     if (optimize < -1 || optimize > 2) return vm.raise(ValueError, "compile(): invalid optimize value");
+    if (!module.is_none() && !module.is<Str>()) {
+        return vm.raise(TypeError, "compile() argument 'module' must be str or None, not {}", vm.type_of(module));
+    }
     const bool wants_tree = (flags & kOnlyTree) != 0;
     CompileOptions options{
         .mode = TRY(mode_named(vm, mode, wants_tree)),
@@ -69,16 +73,14 @@ Result<Value> builtin_compile(Vm& vm, Value source, Value path, Str& mode, int64
     }
     SourceCompiler compiler(vm, filename, options);
     if ((flags & kDetectIncompleteInput) != 0) compiler.detect_incomplete_input();
+    compiler.name_module(module.try_as<Str>());
 
-    if (source.is<AstNode>()) {
-        if (wants_tree) return source;
-        return compiler.compile(TRY(tree_from_objects(vm, compiler.arena(), source, options.mode)));
-    }
-    const std::string_view text = TRY(source_text(vm, compiler, source, "compile", "AST"));
-
-    const syntax::Tree tree = TRY(compiler.parse(text));
-    if (wants_tree) return tree_to_objects(vm, tree, compiler.options().max_depth);
-    return compiler.compile(tree);
+    const syntax::Tree tree =
+        TRY(source.is<AstNode>() ? tree_from_objects(vm, compiler.arena(), source, options.mode)
+                                 : compiler.parse(TRY(source_text(vm, compiler, source, "compile", "AST"))));
+    if (!wants_tree) return compiler.compile(tree);
+    syntax::simplify_tree(compiler.arena(), *tree.root, options.optimize, (flags & kOptimizedTree) == kOptimizedTree);
+    return tree_to_objects(vm, tree, compiler.options().max_depth);
 }
 
 bool is_subscriptable(Vm& vm, Value value) {
@@ -155,7 +157,8 @@ Status builtin_exec(Vm& vm, Value source, Value globals, Value locals, Value clo
 }
 
 constexpr Definition kFunctions[] = {
-    function<"compile(source, filename, mode, flags=0, dont_inherit=False, optimize=-1, *, _feature_version=-1)",
+    function<"compile(source, filename, mode, flags=0, dont_inherit=False, optimize=-1, *, module=None, "
+             "_feature_version=-1)",
              builtin_compile>(),
     function<"eval(source, /, globals=None, locals=None)", builtin_eval>(),
     function<"exec(source, /, globals=None, locals=None, *, closure=None)", builtin_exec>(),

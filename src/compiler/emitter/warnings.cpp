@@ -1,4 +1,6 @@
 // SyntaxWarnings: code that is valid, but surely not what was meant.
+#include <algorithm>
+
 #include "compiler/emitter/emitter.h"
 
 namespace fathom::compiler {
@@ -21,6 +23,8 @@ std::string_view evident_type(const Expression& node) {
         case Tag::SetComp: return "set";
         case Tag::GeneratorExp: return "generator";
         case Tag::Lambda: return "function";
+        case Tag::TemplateStr:
+        case Tag::Interpolation: return "string.templatelib.Template";
         case Tag::JoinedStr:
         case Tag::FormattedValue: return "str";
         default: return {};
@@ -28,6 +32,10 @@ std::string_view evident_type(const Expression& node) {
 }
 
 bool has_no_fixed_identity(const Expression& node) {
+    if (node.is(Tag::TupleDisplay)) {
+        return std::ranges::all_of(node.as<ListDisplay>().elts,
+                                   [](const Expression* item) { return item->is(Tag::Literal); });
+    }
     return node.is(Tag::Literal) && datum_of(node)->kind > Datum::Kind::Ellipsis;
 }
 
@@ -36,10 +44,11 @@ bool has_no_fixed_identity(const Expression& node) {
 void Emitter::warn_about_identity(const Compare& chain) {
     const Expression* left = chain.left;
     for (size_t i = 0; i < chain.ops.size(); left = chain.comparators[i++]) {
-        if (!has_no_fixed_identity(*left) && !has_no_fixed_identity(*chain.comparators[i])) continue;
-        if (chain.ops[i] == Relation::Is) return warn(chain.range, {R"("is" with a literal. Did you mean "=="?)"});
-        if (chain.ops[i] == Relation::IsNot)
-            return warn(chain.range, {R"("is not" with a literal. Did you mean "!="?)"});
+        const Expression& literal = has_no_fixed_identity(*left) ? *left : *chain.comparators[i];
+        const bool is_same = chain.ops[i] == Relation::Is;
+        if (!has_no_fixed_identity(literal) || (!is_same && chain.ops[i] != Relation::IsNot)) continue;
+        return warn(chain.range, {is_same ? R"("is")" : R"("is not")", " with '", evident_type(literal),
+                                  "' literal. Did you mean ", is_same ? R"("=="?)" : R"("!="?)"});
     }
 }
 

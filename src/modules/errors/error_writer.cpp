@@ -13,6 +13,16 @@ void ErrorWriter::write_margin(char mark) {
     write("{} ", mark);
 }
 
+void ErrorWriter::write_lines(Str& text) {
+    if (depth == 0) return pieces_->append(vm_, &text);
+    for (size_t begin = 0, end = 0; begin < text.size(); begin = end) {
+        while (end < text.size() && text[end++] != '\n') continue;
+        vm_.poll(1 + (end - begin) / 16);
+        write_margin();
+        pieces_->append(vm_, substring(vm_, text, begin, end));
+    }
+}
+
 void ErrorWriter::write_repeated(char character, int64_t count) {
     if (count <= 0) return;
     StrBuilder text(vm_);

@@ -16,18 +16,20 @@ public:
     void write(std::string_view format, const Pieces&... pieces) {
         pieces_->append(vm_, format_text(vm_, format, pieces...));
     }
-    // The same, after the margin.
+    // The same for whole lines, each of which gets the margin.
     template <class... Pieces>
     void write_line(std::string_view format, const Pieces&... pieces) {
-        write_margin();
-        write(format, pieces...);
+        write_lines(*format_text(vm_, format, pieces...));
     }
+    void write_lines(Str& text);
     void write_margin(char mark = '|');
     void write_repeated(char character, int64_t count);
     // Hands what has been collected to the file.
     Status deliver();
-    // The same, but only once there is enough to be worth a write.
-    Status deliver_if_long() { return pieces_->size() < kPiecesPerWrite ? Status() : deliver(); }
+    // The same, but only once there is enough to be worth a write. What cannot be written is dropped.
+    void deliver_if_long() {
+        if (pieces_->size() >= kPiecesPerWrite && deliver().raised()) vm_.take_pending();
+    }
 
     // How deep in exception groups the report is.
     int64_t depth = 0;

@@ -2,16 +2,20 @@
 // and the members of groups. A chain may be a million long, so it is walked in a loop; groups nest only so deep.
 #include <algorithm>
 
+#include "base/arena.h"
 #include "builtins/exceptions/layouts.h"
 #include "modules/errors/stack_trace.h"
 #include "modules/errors/suggestions.h"
+#include "modules/errors/syntax_report.h"
 #include "modules/io/standard_streams.h"
 #include "runtime/containers/dict.h"
-#include "runtime/containers/set.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/guard/lacks.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
+#include "runtime/host.h"
 #include "runtime/numbers/numbers.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom {
 namespace {
@@ -19,89 +23,80 @@ namespace {
 constexpr size_t kMostMembers = 15;
 constexpr int64_t kDeepestGroup = 10;
 
-// The place of a syntax error. Offsets count from 1, and are zero or less if unknown.
-struct SyntaxPlace {
-    Value message;
-    Str* filename;
-    Str* text;
-    int64_t line;
-    int64_t offset;
-    int64_t end_line;
-    int64_t end_offset;
+// An exception as the report shows it. One that has been seen before is shown without its cause or context.
+struct Entry {
+    ExceptionObject* exception;
+    int64_t depth;     // how many groups hold it
+    size_t older = 0;  // the entry that led to it, or zero
+    bool is_caused = false;
+    size_t first_member = 0;
 };
-
-// Any exception with `print_file_and_line` is shown as a syntax error, if its attributes make sense.
-Result<SyntaxPlace> read_syntax_place(Vm& vm, Value error) {
-    const auto read_number = [&](Str& name, int64_t fallback) -> Result<int64_t> {
-        const Value number = TRY(find_attribute(vm, error, name));
-        return number.is_absent_or_none() ? Result<int64_t>(fallback) : to_clamped_int64(vm, number);
-    };
-    SyntaxPlace place{};
-    place.message = TRY(get_attribute(vm, error, vm.name("msg")));
-    const Value filename = TRY(get_attribute(vm, error, vm.name("filename")));
-    place.filename = filename.is_none() ? &vm.name("<string>") : TRY(to_str(vm, filename));
-    place.line = TRY(to_int64(vm, TRY(get_attribute(vm, error, vm.name("lineno")))));
-    place.offset = TRY(read_number(vm.name("offset"), 0));
-    const bool has_end = &vm.type_of(error) == &vm.type(SyntaxError);
-    place.end_line = has_end ? TRY(read_number(vm.name("end_lineno"), place.line)) : place.line;
-    place.end_offset = has_end ? TRY(read_number(vm.name("end_offset"), 0)) : 0;
-    place.text = TRY(get_attribute(vm, error, vm.name("text"))).try_as<Str>();
-    return place;
-}
-
-void write_syntax_text(Vm& vm, ErrorWriter& writer, const SyntaxPlace& place) {
-    Str& text = *place.text;
-    const auto size = static_cast<int64_t>(text.size());
-    vm.poll_bytes(text.size());
-    const int64_t end_offset = place.end_line > place.line ? size : std::min(place.end_offset, size + 1);
-    const int64_t end = size > 0 && text[size - 1] == '\n' ? size - 1 : size;
-    int64_t begin = 0;
-    while (begin < end && (text[begin] == ' ' || text[begin] == '\t' || text[begin] == '\f')) ++begin;
-    const int64_t caret = std::clamp<int64_t>(place.offset, 0, end + 1) - 1;
-    // Of several lines, the text is shown from the one with the caret.
-    for (int64_t index = begin; index < caret; ++index) {
-        if (text[index] == '\n') begin = index + 1;
-    }
-    writer.write_line("    {}\n", substring(vm, text, begin, end));
-    if (caret < begin) return;
-    writer.write_margin();
-    writer.write_repeated(' ', 4 + caret - begin);
-    writer.write_repeated('^', end_offset > place.offset ? end_offset - place.offset : 1);
-    writer.write("\n");
-}
 
 class ExceptionPrinter {
 public:
-    ExceptionPrinter(Vm& vm, Value file) : vm_(vm), writer_(vm, file), lines_(vm), seen_(Set::create(vm)) {}
+    ExceptionPrinter(Vm& vm, Value file)
+        : vm_(vm), arena_(vm), entries_(arena_), writer_(vm, file), lines_(vm), seen_(Dict::create(vm)) {}
 
-    // The exception, after whatever led to it.
-    Status print_chain(ExceptionObject& last) {
-        vm_.guard_stack();
-        // Each exception, the newest first, followed by whether the next is its cause.
-        List* chain = List::create(vm_);
-        for (ExceptionObject* link = &last; link != nullptr;) {
-            vm_.poll();
-            TRY(seen_->add(vm_, identity_key(link)));
-            const bool has_cause = link->cause != nullptr;
-            chain->append(vm_, link);
-            chain->append(vm_, Value::boolean(has_cause));
-            link = has_cause ? link->cause : link->suppresses_context ? nullptr : link->context.get();
-            if (link != nullptr && TRY(seen_->contains(vm_, identity_key(link)))) break;
-        }
-        const bool needed_closing = needs_closing_;
-        for (bool is_first = true; !chain->empty(); is_first = false) {
-            const bool has_cause = chain->pop().as_bool();
-            auto& exception = chain->pop().as<ExceptionObject>();
-            if (!is_first) write_transition(has_cause);
-            needs_closing_ = needed_closing;
-            ExceptionGroupObject* group = as_exception_group(vm_, &exception);
-            TRY(group != nullptr && group->exceptions != nullptr ? print_group(*group) : print_one(exception, false));
-        }
+    Status print(ExceptionObject& exception) {
+        TRY(gather(exception));
+        print_chain(0);
         return writer_.deliver();
     }
 
 private:
     Value identity_key(Value exception) { return make_unsigned_int(vm_, identity_of(vm_, exception)); }
+
+    Result<bool> is_new(ExceptionObject* exception) {
+        return exception != nullptr && !TRY(seen_->get(vm_, identity_key(exception)));
+    }
+
+    // The order is CPython's, and decides where an exception that is linked twice is shown.
+    Status gather(ExceptionObject& last) {
+        ArenaVector<size_t> waiting(arena_);
+        const auto add = [&](ExceptionObject& exception, int64_t depth) {
+            waiting.push_back(entries_.size());
+            entries_.push_back({&exception, depth});
+            return seen_->set(vm_, identity_key(&exception), &exception);
+        };
+        TRY(add(last, 0));
+        for (; !waiting.empty(); vm_.poll()) {
+            const size_t index = waiting.back();
+            waiting.pop_back();
+            ExceptionObject& exception = *entries_[index].exception;
+            const int64_t depth = entries_[index].depth;
+            const bool is_caused = entries_[index].is_caused = TRY(is_new(exception.cause));
+            if (is_caused || (!exception.suppresses_context && TRY(is_new(exception.context)))) {
+                entries_[index].older = entries_.size();
+                TRY(add(is_caused ? *exception.cause : *exception.context, depth));
+            }
+            const Tuple* members = members_of(exception);
+            if (members == nullptr || depth >= kDeepestGroup) continue;
+            entries_[index].first_member = entries_.size();
+            for (const Value member : members->values().first(std::min(members->size(), kMostMembers))) {
+                TRY(add(member.as<ExceptionObject>(), depth + 1));
+            }
+        }
+        return {};
+    }
+
+    const Tuple* members_of(ExceptionObject& exception) {
+        const ExceptionGroupObject* group = as_exception_group(vm_, &exception);
+        return group != nullptr ? group->exceptions.get() : nullptr;
+    }
+
+    // The exception, after whatever led to it.
+    void print_chain(size_t last) {
+        vm_.guard_stack();
+        ArenaVector<size_t> chain(1, last, arena_);
+        for (; entries_[chain.back()].older != 0; vm_.poll()) chain.push_back(entries_[chain.back()].older);
+        for (; !chain.empty(); chain.pop_back()) {
+            vm_.poll();
+            const Entry& entry = entries_[chain.back()];
+            if (entry.older != 0) write_transition(entry.is_caused);
+            const Tuple* members = members_of(*entry.exception);
+            members != nullptr ? print_group(entry, members->size()) : print_one(*entry.exception, false);
+        }
+    }
 
     void write_transition(bool is_cause) {
         writer_.write_line("\n");
@@ -110,16 +105,12 @@ private:
         writer_.write_line("\n");
     }
 
-    Status print_group(ExceptionGroupObject& group) {
-        if (writer_.depth > kDeepestGroup) {
-            writer_.write_line("... (max_group_depth is {})\n", kDeepestGroup);
-            return {};
-        }
+    void print_group(const Entry& group, size_t member_count) {
+        if (group.depth >= kDeepestGroup) return writer_.write_line("... (max_group_depth is {})\n", kDeepestGroup);
         const int64_t outer_depth = writer_.depth;
         const int64_t depth = writer_.depth = std::max<int64_t>(outer_depth, 1);
-        TRY(print_one(group, true));
-        const Tuple& members = *group.exceptions;
-        const size_t section_count = std::min(members.size(), kMostMembers + 1);
+        print_one(*group.exception, true);
+        const size_t section_count = std::min(member_count, kMostMembers + 1);
         writer_.depth = depth + 1;
         for (size_t index = 0; index < section_count; ++index) {
             // A group that ends with a group shares its closing line.
@@ -128,9 +119,9 @@ private:
             writer_.write("{}+---------------- {} ----------------\n", index == 0 ? "+-" : "  ",
                           index < kMostMembers ? Piece(index + 1) : Piece("..."));
             if (index < kMostMembers) {
-                TRY(print_chain(members[index].as<ExceptionObject>()));
+                print_chain(group.first_member + index);
             } else {
-                const size_t hidden = members.size() - index;
+                const size_t hidden = member_count - index;
                 writer_.write_line("and {} more exception{}\n", hidden, hidden > 1 ? "s" : "");
             }
         }
@@ -140,52 +131,47 @@ private:
         }
         needs_closing_ = false;
         writer_.depth = outer_depth;
-        return {};
     }
 
-    Status print_one(ExceptionObject& exception, bool is_group) {
+    void print_one(ExceptionObject& exception, bool is_group) {
         write_stack_trace(vm_, writer_, lines_, exception.traceback, is_group);
-        const Value message = write_syntax_place(exception);
-        writer_.write_line("{}", reported_class_name(vm_, &exception.type()));
-        Str* text = message.is_none() ? vm_.empty_str : text_or(vm_, to_str(vm_, message), "<exception str() failed>");
-        if (!text->empty()) writer_.write(": {}", text);
-        Str* suggestion = or_nothing(suggest_name(vm_, exception));
-        if (suggestion != nullptr) writer_.write(". Did you mean: '{}'?", suggestion);
-        writer_.write("\n");
-        if (write_notes(exception).raised()) vm_.take_pending();
-        return writer_.deliver_if_long();
-    }
-
-    // Returns what stands for the exception's message.
-    Value write_syntax_place(ExceptionObject& exception) {
-        if (!or_nothing(find_attribute(vm_, &exception, vm_.name("print_file_and_line")))) return &exception;
-        const SyntaxPlace place = or_nothing(read_syntax_place(vm_, &exception));
-        if (!place.message) return &exception;
-        writer_.write_line("  File \"{}\", line {}\n", place.filename, place.line);
-        if (place.text != nullptr) write_syntax_text(vm_, writer_, place);
-        return place.message;
+        if (!is_exception(vm_, &exception, SyntaxError) ||
+            !succeeds(write_syntax_error(vm_, writer_, static_cast<SyntaxErrorObject&>(exception)))) {
+            Str* text = text_or(vm_, to_str(vm_, &exception), "<exception str() failed>");
+            if (Str* advice = or_nothing(advise(vm_, exception))) text = format_text(vm_, "{}{}", text, advice);
+            writer_.write_line("{}{}{}\n", reported_class_name(vm_, &exception.type()), text->empty() ? "" : ": ",
+                               text);
+        }
+        succeeds(write_notes(exception));
+        writer_.deliver_if_long();
     }
 
     Status write_notes(ExceptionObject& exception) {
-        const Value notes = TRY(find_attribute(vm_, &exception, vm_.name("__notes__")));
+        const Result<Value> found = find_attribute(vm_, &exception, vm_.name("__notes__"));
+        if (found.raised()) {
+            Str* failure = text_or(vm_, repr(vm_, &vm_.take_pending()), "<__notes__ repr() failed>");
+            writer_.write_line("Ignored error getting __notes__: {}\n", failure);
+            return {};
+        }
+        const Value notes = found.value();
         if (notes.is_absent_or_none()) return {};
-        if (notes.is<Dict>() || !vm_.type_of(notes).special(Special::GetItem)) {
-            writer_.write_line("{}", text_or(vm_, repr(vm_, notes), "<__notes__ repr() failed>"));
+        if (notes.is<Dict>() || notes.is<Str>() || notes.is<Bytes>() || !vm_.type_of(notes).special(Special::GetItem)) {
+            writer_.write_line("{}\n", text_or(vm_, repr(vm_, notes), "<__notes__ repr() failed>"));
             return {};
         }
         for (const Value note : *TRY(to_tuple(vm_, notes))) {
-            Str& text = *text_or(vm_, to_str(vm_, note), "<note str() failed>");
-            vm_.poll(1 + text.size() / 16);
-            for (size_t begin = 0, end = 0; begin < text.size(); begin = end) {
-                while (end < text.size() && text[end++] != '\n') continue;
-                writer_.write_line("{}", substring(vm_, text, begin, end));
-            }
-            writer_.write("\n");
+            vm_.poll();
+            writer_.write_line("{}\n", text_or(vm_, to_str(vm_, note), "<note str() failed>"));
         }
         return {};
     }
 
     // A report goes on without the parts that fail.
+    bool succeeds(Status status) {
+        if (status.raised()) vm_.take_pending();
+        return !status.raised();
+    }
+
     template <class T>
     T or_nothing(Result<T> result) {
         if (!result.raised()) return result.value();
@@ -194,16 +180,40 @@ private:
     }
 
     Vm& vm_;
+    Arena arena_;
+    ArenaVector<Entry> entries_;
     ErrorWriter writer_;
     SourceLines lines_;
-    Set* seen_;
+    Dict* seen_;  // by identity. It keeps the entries' exceptions alive.
     bool needs_closing_ = false;
 };
+
+bool may_want_colour(Vm& vm) {
+    bool is_asked_for = false;
+    vm.host().for_each_variable([&](std::string_view variable) {
+        is_asked_for |= variable.starts_with("FORCE_COLOR=") || variable == "PYTHON_COLORS=1";
+    });
+    return is_asked_for || vm.host().is_terminal(2);
+}
+
+// Colour is for people, who can wait for the library. It would drop what Fathom says about a module that it lacks.
+Result<bool> print_in_colour(Vm& vm, Value exception, Value file) {
+    if (test_guard(vm) != nullptr || has_marked_lack(vm) || !may_want_colour(vm)) return false;
+    Dict* keywords = Dict::create(vm);
+    keywords->set(vm, vm.name("file"), file);
+    const Value decide = TRY(get_attribute(vm, TRY(import_module(vm, "_colorize")), vm.name("can_colorize")));
+    if (!TRY(is_true(vm, TRY(call_with(vm, decide, {}, keywords))))) return false;
+    TRY(call_method(vm, TRY(import_module(vm, "traceback")), vm.name("_print_exception_bltin"), exception, file));
+    return true;
+}
 
 Status print_and_flush(Vm& vm, Value exception, Value file) {
     if (exception.is<ExceptionObject>()) {
         if (has_marked_lack(vm)) note_lack_behind(vm, exception.as<ExceptionObject>());
-        TRY(ExceptionPrinter(vm, file).print_chain(exception.as<ExceptionObject>()));
+        const Result<bool> is_done = print_in_colour(vm, exception, file);
+        if (is_done.raised()) vm.take_pending();
+        if (is_done.raised() || !is_done.value())
+            TRY(ExceptionPrinter(vm, file).print(exception.as<ExceptionObject>()));
     } else {
         constexpr std::string_view kFormat = "TypeError: print_exception(): Exception expected for value, {} found\n";
         TRY(write_text(vm, file, *format_text(vm, kFormat, vm.type_of(exception))));

@@ -1,21 +1,22 @@
-// See source_lines.h. Columns are offsets in UTF-8 until the carets are drawn.
+// See source_lines.h.
 #include "modules/errors/source_lines.h"
 
 #include <algorithm>
 
 #include "base/utf8_sequences.h"
-#include "modules/errors/anchors.h"
+#include "modules/errors/excerpt.h"
+#include "runtime/binding/module.h"
 #include "runtime/code/code.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/host.h"
 #include "runtime/numbers/numbers.h"
 #include "runtime/text/bytes.h"
+#include "syntax/text.h"
 
 namespace fathom {
 namespace {
 
-constexpr std::string_view kBlanks = " \t\f";
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 // Code that compile() made keeps no text, but its file name may still be a real one.
@@ -46,34 +47,27 @@ List* find_line_starts(Vm& vm, std::string_view text) {
     return starts;
 }
 
-void write_carets(Vm& vm, ErrorWriter& writer, std::string_view line, size_t indent, const SourceRange& range) {
-    const bool is_one_line = range.line == range.end_line;
-    const size_t begin = std::clamp<size_t>(range.column, indent, line.size());
-    const size_t last_column = is_one_line ? range.end_column : line.find_last_not_of(kBlanks) + 1;
-    const std::string_view part = line.substr(begin, std::max(last_column, begin) - begin);
-    const std::optional<Anchor> anchor = is_one_line ? find_anchor(vm, part) : std::nullopt;
-    // Carets under the whole line would say nothing.
-    if (part.empty() || (!anchor && part.size() == line.size() - indent)) return;
-    const auto [left, right] = anchor.value_or(Anchor{0, part.size()});
-    writer.write_margin();
-    writer.write_repeated(' ', 4 + utf8::count_characters(line.substr(indent, begin - indent)));
-    writer.write_repeated('~', utf8::count_characters(part.substr(0, left)));
-    writer.write_repeated('^', utf8::count_characters(part.substr(left, right - left)));
-    writer.write_repeated('~', utf8::count_characters(part.substr(right)));
-    writer.write("\n");
+// A program may give `linecache` the text of what it compiles. This reads the cache, and runs none of its code.
+std::string_view find_cached_line(Vm& vm, Str& filename, uint32_t number) {
+    const Module* module = vm.modules->get(vm.name("linecache")).or_none().try_as<Module>();
+    Dict* cache = module != nullptr ? module->dict().get(vm.name("cache")).or_none().try_as<Dict>() : nullptr;
+    const Tuple* entry = cache != nullptr ? cache->get(filename).or_none().try_as<Tuple>() : nullptr;
+    const List* lines = entry != nullptr && entry->size() > 2 ? (*entry)[2].try_as<List>() : nullptr;
+    if (lines == nullptr || number == 0 || number > lines->size() || !(*lines)[number - 1].is<Str>()) return {};
+    return to_utf8(vm, (*lines)[number - 1].as<Str>());
 }
 
 }  // namespace
 
-SourceLines::SourceLines(Vm& vm) : vm_(vm), files_(Dict::create(vm)) {}
+SourceLines::SourceLines(Vm& vm) : vm_(vm), known_(Dict::create(vm)) {}
 
 std::string_view SourceLines::find(Source& source, uint32_t number) {
     Str& key = *format_text(vm_, "{}", identity_of(vm_, &source));
-    Value known = files_->get(key);
+    Value known = known_->get(key);
     if (!known) {
         const Value file = Value(source.text == nullptr ? read_named_file(vm_, *source.filename) : nullptr).or_none();
         known = Tuple::of(vm_, file, find_line_starts(vm_, text_of(source, file)), &source);
-        files_->set(vm_, key, known);
+        known_->set(vm_, key, known);
     }
     const List& starts = known.as<Tuple>()[1].as<List>();
     if (number == 0 || number > starts.size()) return {};
@@ -81,13 +75,24 @@ std::string_view SourceLines::find(Source& source, uint32_t number) {
     return rest.substr(0, rest.find_first_of("\r\n"));
 }
 
-void SourceLines::write(ErrorWriter& writer, Source& source, const SourceRange& range) {
-    const std::string_view line = find(source, range.line);
-    vm_.poll_bytes(line.size());
-    const size_t indent = line.find_first_not_of(kBlanks);
-    if (indent == std::string_view::npos) return;
-    writer.write_line("    {}\n", line.substr(indent));
-    if (range.end_line != 0) write_carets(vm_, writer, line, indent, range);
+Str* SourceLines::excerpt(Source& source, const SourceRange& range) {
+    Str& key = *format_text(vm_, "{} {} {} {} {}", identity_of(vm_, &source), range.line, range.column, range.end_line,
+                            range.end_column);
+    if (const Value known = known_->get(key)) return &known.as<Str>();
+    Arena arena(vm_);
+    ArenaVector<std::string_view> lines(arena);
+    for (uint64_t number = range.line; number <= std::max(range.line, range.end_line); ++number) {
+        std::string_view line = find(source, number);
+        if (line.empty() && source.text == nullptr)
+            line = syntax::join(arena, {find_cached_line(vm_, *source.filename, number)});
+        vm_.poll(1 + line.size() / 64);
+        lines.push_back(line.substr(0, line.find_last_not_of(" \t\f\r\n") + 1));
+    }
+    const bool is_text =
+        std::ranges::all_of(lines, [](std::string_view line) { return utf8::valid_size(line) == line.size(); });
+    Str* text = is_text ? Str::from_utf8(vm_, draw_excerpt(arena, lines, range)) : vm_.empty_str;
+    known_->set(vm_, key, text);
+    return text;
 }
 
 }  // namespace fathom

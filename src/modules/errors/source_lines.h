@@ -1,4 +1,4 @@
-// Shows a line of source in a traceback, with carets under the part that failed.
+// Finds the source that a traceback shows.
 #pragma once
 
 #include <string_view>
@@ -15,14 +15,16 @@ class SourceLines {
 public:
     explicit SourceLines(Vm& vm);
 
-    // Writes nothing if the line cannot be found. A `range` whose `end_line` is zero gets no carets.
-    void write(ErrorWriter& writer, Source& source, const SourceRange& range);
+    // As excerpt.h draws it. Empty if the lines cannot be found.
+    Str* excerpt(Source& source, const SourceRange& range);
 
 private:
     std::string_view find(Source& source, uint32_t number);
 
     Vm& vm_;
-    Dict* files_;  // from the identity of a Source to the file read for it or None, its lines' starts, and itself
+    // From the identity of a Source to the file read for it or None, its lines' starts, and itself. Also from that
+    // identity with a range to its excerpt.
+    Dict* known_;
 };
 
 }  // namespace fathom

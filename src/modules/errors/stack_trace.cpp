@@ -11,7 +11,6 @@
 namespace fathom {
 namespace {
 
-constexpr int64_t kDefaultLimit = 1000;
 // Further lines that are the same as these are only counted.
 constexpr size_t kShownRepeats = 3;
 
@@ -28,9 +27,10 @@ size_t count_frames(Vm& vm, const Traceback& entry) {
     return count;
 }
 
+// Negative if there is none.
 int64_t traceback_limit(Vm& vm) {
     const Value limit = sys_attribute(vm, "tracebacklimit");
-    return limit && is_int(limit) ? to_clamped_int64(vm, exact_int(vm, limit).value).value() : kDefaultLimit;
+    return limit && is_int(limit) ? std::max<int64_t>(to_clamped_int64(vm, exact_int(vm, limit).value).value(), 0) : -1;
 }
 
 class FrameWriter {
@@ -46,7 +46,8 @@ public:
         }
         if (++run_ > kShownRepeats) return;
         writer_.write_line("  File \"{}\", line {}, in {}\n", filename_, static_cast<int32_t>(line_), name);
-        lines_.write(writer_, source, range);
+        writer_.write_lines(*lines_.excerpt(source, range));
+        writer_.deliver_if_long();
     }
 
     void end_run() {
@@ -70,7 +71,7 @@ private:
 
 void write_stack_trace(Vm& vm, ErrorWriter& writer, SourceLines& lines, const Traceback* traceback, bool is_group) {
     const int64_t limit = traceback_limit(vm);
-    if (traceback == nullptr || limit <= 0) return;
+    if (traceback == nullptr || limit == 0) return;
     writer.write_margin(is_group && writer.depth == 1 ? '+' : '|');
     writer.write("{}Traceback (most recent call last):\n", is_group ? "Exception Group " : "");
 
@@ -79,7 +80,9 @@ void write_stack_trace(Vm& vm, ErrorWriter& writer, SourceLines& lines, const Tr
         vm.poll();
         total += (size_t{entry->repeats} + 1) * count_frames(vm, *entry);
     }
-    size_t to_skip = total - std::min(total, static_cast<size_t>(limit));
+    // As in CPython, a limit beyond the number of frames counts from their other end.
+    const auto most = static_cast<size_t>(limit);
+    size_t to_skip = most <= total ? total - most : total - std::min(total, most - total);
     FrameWriter frames(writer, lines);
     for (const Traceback* entry = traceback; entry != nullptr; entry = entry->next) {
         const size_t frame_count = count_frames(vm, *entry);

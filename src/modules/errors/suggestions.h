@@ -1,11 +1,11 @@
-// "Did you mean": the known name that is nearest to a misspelt one.
+// What a report adds to the message of an error about a name that was not found.
 #pragma once
 
 #include "runtime/errors/exception.h"
 
 namespace fathom {
 
-// For a NameError or an AttributeError. Null if no name is near enough.
-Result<Str*> suggest_name(Vm& vm, ExceptionObject& exception);
+// Such as ". Did you mean: 'print'?". Null if there is nothing to add.
+Result<Str*> advise(Vm& vm, ExceptionObject& exception);
 
 }  // namespace fathom

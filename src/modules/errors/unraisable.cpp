@@ -1,11 +1,12 @@
 // See unraisable.h.
-// https://docs.python.org/3.11/library/sys.html#sys.unraisablehook
+// https://docs.python.org/3.15/library/sys.html#sys.unraisablehook
 #include "modules/errors/unraisable.h"
 
 #include "builtins/types/struct_sequence.h"
-#include "modules/errors/stack_trace.h"
+#include "modules/errors/error_writer.h"
 #include "modules/io/standard_streams.h"
 #include "modules/sys/sys.h"
+#include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
 #include "runtime/protocols/protocols.h"
 #include "runtime/types/type.h"
@@ -42,12 +43,9 @@ Status print_unraisable(Vm& vm, Value details) {
     } else if (message != nullptr) {
         writer.write("{}:\n", message);
     }
-    SourceLines lines(vm);
-    write_stack_trace(vm, writer, lines, fields[kStack].try_as<Traceback>(), false);
-    writer.write("{}: {}\n", reported_class_name(vm, fields[kClass]),
-                 text_or(vm, to_str(vm, fields[kInstance]), "<exception str() failed>"));
     TRY(writer.deliver());
-    return flush_file(vm, file);
+    print_exception(vm, fields[kInstance], file);
+    return {};
 }
 
 void report_unraisable(Vm& vm, Value object, std::string_view message) {

@@ -123,6 +123,7 @@ Raised raise_missing_name(Vm& vm, Value module, Str* package, Str& name) {
     }
     if (!cause.empty()) message = format_text(vm, "{}; {}", message, cause);
     const Raised raised = raise_import_error(vm, ImportError, *message, package, path);
+    static_cast<ImportErrorObject&>(*vm.pending()).name_from = &name;
     if (!cause.empty() && package != nullptr) {
         mark_missing_module(vm, *format_text(vm, "{}.{}", package, name), cause, *vm.pending());
     } else if (module.is<Module>()) {

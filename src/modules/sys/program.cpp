@@ -10,8 +10,10 @@
 #include "modules/sys/sys.h"
 #include "runtime/code/compile.h"
 #include "runtime/code/function.h"
+#include "runtime/code/source_compiler.h"
 #include "runtime/hooks.h"
 #include "runtime/numbers/numbers.h"
+#include "syntax/ast.h"
 
 namespace fathom {
 namespace {
@@ -139,7 +141,10 @@ Result<Code*> compile_main_file(Vm& vm, std::string_view bytes, std::string_view
 }
 
 Result<Code*> compile_main_text(Vm& vm, std::string_view text) {
-    return compile_text(vm, *Str::from_utf8(vm, text), vm.name("<string>"), CompileMode::Exec);
+    SourceCompiler compiler(vm, vm.name("<string>"), {});
+    const std::string_view utf8 = TRY(compiler.encode(*Str::from_utf8(vm, text)));
+    compiler.keep_text(utf8);
+    return compiler.compile(TRY(compiler.parse(utf8)));
 }
 
 Status run_main_module(Vm& vm, std::string_view name) {

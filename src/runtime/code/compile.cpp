@@ -12,15 +12,21 @@
 #include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
 #include "runtime/types/type.h"
+#include "syntax/finally_exits.h"
 #include "syntax/parser/parser.h"
 #include "syntax/tokenizer/tokenizer.h"
 
 namespace fathom {
+
 namespace {
 
-Status refuse_null_bytes(Vm& vm, std::string_view text) {
-    if (text.find('\0') == std::string_view::npos) return {};
-    return vm.raise(ValueError, "source code string cannot contain null bytes");
+// From this, a report looks for a misspelt keyword. Of a script, CPython keeps no text but reads the file again.
+void attach_source(Vm& vm, ExceptionObject& exception, const Diagnostic::Context& context, bool is_script) {
+    auto& error = static_cast<SyntaxErrorObject&>(exception);
+    Str* source = Str::from_utf8(vm, context.source);
+    if (is_script) error.script = source;
+    error.metadata = Tuple::of(vm, Value::small_int(context.line), Value::small_int(context.column),
+                               is_script ? Value::none() : source);
 }
 
 }  // namespace
@@ -39,7 +45,7 @@ Raised SourceCompiler::raise(const Diagnostic& error) {
     using enum Diagnostic::Kind;
     if (error.kind == Recursion) return vm_.raise(RecursionError, "{}", error.message);
     const bool is_incomplete = detects_incomplete_input_ && error.is_incomplete_input;
-    const ExceptionId id = is_incomplete               ? SyntaxError
+    const ExceptionId id = is_incomplete               ? _IncompleteInputError
                            : error.kind == Indentation ? IndentationError
                            : error.kind == Tab         ? TabError
                                                        : SyntaxError;
@@ -48,9 +54,8 @@ Raised SourceCompiler::raise(const Diagnostic& error) {
                                                                                : error.message_as_error);
 
     std::string_view line = error.text;
-    if (line.data() == nullptr && file_text_.data() != nullptr) {
-        line = syntax::prepare_script(arena_, file_text_, CompileMode::Exec).line(error.line);
-    }
+    if (line.data() == nullptr && file_text_.data() != nullptr && !filename_.equals("<string>"))
+        line = line_of_file(error.line);
     const auto number = [](int32_t value) {
         return value == Diagnostic::kAbsent ? Value::none() : Value::small_int(value);
     };
@@ -60,18 +65,27 @@ Raised SourceCompiler::raise(const Diagnostic& error) {
     const bool has_place = error.line != 0 || error.offset != 0 || error.end_line != Diagnostic::kAbsent;
     const Value exception =
         TRY(has_place ? call(vm_, &vm_.type(id), message, place) : call(vm_, &vm_.type(id), message));
+    if (error.context.source.data() != nullptr) {
+        const bool is_script = is_file_ && vm_.execution.frame->code == nullptr;
+        attach_source(vm_, exception.as<ExceptionObject>(), error.context, is_script);
+    }
     return vm_.raise(exception.as<ExceptionObject>());
+}
+
+std::string_view SourceCompiler::line_of_file(int32_t number) {
+    if (script_.data() == nullptr) script_ = syntax::prepare_script(arena_, file_text_, CompileMode::Exec).text;
+    vm_.poll_bytes(script_.size());
+    return syntax::Script{script_}.line(number);
 }
 
 // A warning that the filters turn into an exception becomes a SyntaxError, which shows its place.
 Status SourceCompiler::issue(const Diagnostic& warning) {
-    const ExceptionId category = warning.kind == Diagnostic::Kind::SyntaxWarning ? SyntaxWarning : DeprecationWarning;
-    if (category == DeprecationWarning && !vm_.modules->get(vm_.name("warnings"))) return {};  // ignored by default
-    const Result<Value> issued = call_method(vm_, TRY(import_module(vm_, "warnings")), vm_.name("warn_explicit"),
-                                             Str::from_utf8(vm_, warning.message), &vm_.type(category), &filename_,
-                                             Value::small_int(warning.line));
-    if (!issued.raised()) return {};
-    return vm_.catch_pending(category) ? raise(warning) : Raised{};
+    std::string_view line = warning.text;
+    if (line.data() == nullptr && file_text_.data() != nullptr) line = line_of_file(warning.line);
+    Str& message = *Str::from_utf8(vm_, warning.message);
+    const WarningPlace place = {filename_, warning.line, module_name_, is_file_ ? line : ""};
+    if (!warn_about_syntax(vm_, message, place).raised()) return {};
+    return vm_.catch_pending(SyntaxWarning) ? raise(warning) : Raised{};
 }
 
 template <class T>
@@ -100,23 +114,19 @@ Result<std::string_view> SourceCompiler::decode(std::string_view bytes, bool is_
         text = TRY(encode(*decoded.value()));
     }
     if (is_file) file_text_ = text;
+    is_file_ = is_file;
     return text;
 }
 
-Result<std::string_view> SourceCompiler::tokenize(std::string_view utf8, syntax::TokenList& list) {
-    TRY(refuse_null_bytes(vm_, utf8));
-    const syntax::Script script = syntax::prepare_script(arena_, utf8, options_.mode);
-    syntax::tokenize(arena_, script, options_, diagnostics_, list);
-    if (list.tokens.back().kind == syntax::TokenKind::Error) return raise(list.error);
-    return conclude(Result<std::string_view>(script.text));
-}
-
 Result<syntax::Tree> SourceCompiler::parse(std::string_view utf8) {
-    TRY(refuse_null_bytes(vm_, utf8));
+    if (utf8.find('\0') != std::string_view::npos) {
+        return vm_.raise(SyntaxError, "source code string cannot contain null bytes");
+    }
     return conclude(syntax::parse(arena_, utf8, options_, diagnostics_));
 }
 
 Result<Code*> SourceCompiler::compile(const syntax::Tree& tree) {
+    syntax::warn_about_finally_exits(arena_, *tree.root, diagnostics_);
     const Unit* unit = TRY(conclude(compile_tree(arena_, tree, options_, diagnostics_)));
     Bytes* image = Bytes::create(vm_, write_image(arena_, *unit));
     auto* source = vm_.make<Source>();

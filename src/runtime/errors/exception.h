@@ -71,6 +71,24 @@ struct AttributeErrorObject : ExceptionObject {
     }
 };
 
+struct SyntaxErrorObject : ExceptionObject {
+    Slot message;
+    Slot filename;
+    Slot line;
+    Slot offset;
+    Slot text;
+    Slot end_line;
+    Slot end_offset;
+    Slot print_file_and_line;
+    Slot metadata;      // (line, column, source) of the code in which a keyword may be misspelt
+    Field<Str> script;  // stands in for that source, if the error is in the main script
+
+    void trace(Tracer& trace) const {
+        ExceptionObject::trace(trace);
+        trace(message, filename, line, offset, text, end_line, end_offset, print_file_and_line, metadata, script);
+    }
+};
+
 bool is_exception_class(Vm& vm, Value value);
 // `exception.__traceback__`, ready for a program to hold: a traceback object or None.
 Value exposed_traceback(Vm& vm, Traceback* traceback);

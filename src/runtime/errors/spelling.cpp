@@ -1,15 +1,13 @@
-// The costs and bounds are CPython's, so that the same name is suggested.
+// See spelling.h. The costs and bounds are CPython's, so that the same name is suggested.
 #include "runtime/errors/spelling.h"
 
 #include <algorithm>
 
 #include "runtime/text/str.h"
-#include "runtime/vm.h"
 
 namespace fathom {
 namespace {
 
-constexpr size_t kMostCandidates = 749;
 constexpr size_t kLongestDifference = 40;
 constexpr size_t kEditCost = 2;
 constexpr size_t kCaseCost = 1;
@@ -41,22 +39,29 @@ size_t edit_distance(std::string_view left, std::string_view right) {
 
 }  // namespace
 
-Str* nearest_name(Vm& vm, Str& name, Values candidates) {
-    if (candidates.size() > kMostCandidates) return nullptr;
-    const std::string_view wanted = to_utf8(vm, name);
-    Str* nearest = nullptr;
-    size_t shortest = SIZE_MAX;
+NearestName::NearestName(Vm& vm, const Str& wanted) : vm_(vm), wanted_(to_utf8(vm, wanted)) {}
+
+void NearestName::consider(std::string_view candidate) {
+    if (++count_ >= kTooManyNames || candidate == wanted_) return;
+    vm_.poll_bytes(candidate.size());
+    const size_t distance = edit_distance(wanted_, candidate);
+    // No more than a third of the characters may need to change.
+    if (distance >= distance_ || distance > (wanted_.size() + candidate.size() + 3) * kEditCost / 6) return;
+    nearest_ = Str::from_utf8(vm_, candidate);
+    distance_ = distance;
+}
+
+void NearestName::consider_all(Values candidates) {
     for (const Value candidate : candidates) {
-        if (!candidate.is<Str>() || candidate.as<Str>().equals(name)) continue;
-        const std::string_view text = to_utf8(vm, candidate.as<Str>());
-        vm.poll_bytes(text.size());
-        const size_t distance = edit_distance(wanted, text);
-        // No more than a third of the characters may need to change.
-        if (distance >= shortest || distance > (wanted.size() + text.size() + 3) * kEditCost / 6) continue;
-        nearest = &candidate.as<Str>();
-        shortest = distance;
+        vm_.poll();
+        if (candidate.is<Str>()) consider(to_utf8(vm_, candidate.as<Str>()));
     }
-    return nearest;
+}
+
+Str* nearest_name(Vm& vm, const Str& name, Values candidates) {
+    NearestName nearest(vm, name);
+    nearest.consider_all(candidates);
+    return nearest.result();
 }
 
 }  // namespace fathom

@@ -30,16 +30,6 @@ bool ends_expression(TokenKind kind) {
            kind == Colon;
 }
 
-bool binds_looser_than_bar(const Expression& node) {
-    return node.is(Tag::Compare) || node.is(Tag::BoolOp) || node.is(Tag::IfExp) || node.is(Tag::Lambda) ||
-           (node.is(Tag::UnaryOp) && node.as<UnaryOp>().op == Prefix::Not);
-}
-
-// Whether the expression that was read from `start` on is in parentheses.
-bool is_enclosed(const Expression& node, const Token* start) {
-    return start->range.column != node.range.column || start->range.line != node.range.line;
-}
-
 }  // namespace
 
 bool Parser::at_expression() const {
@@ -70,7 +60,15 @@ Result<Expression*> Parser::element_or_tuple(Rule element) {
     Expression* first = TRY((this->*element)());
     if (!at(Comma)) return first;
     ArenaVector<Expression*> elements(1, first, arena_);
-    while (accept(Comma) && at_star_expression()) elements.push_back(TRY((this->*element)()));
+    while (accept(Comma) && at_star_expression()) {
+        const Token* end = token_;
+        const Result<Expression*> next = (this->*element)();
+        if (next.raised()) {
+            TRY(settle_for(first, end));
+            break;
+        }
+        elements.push_back(next.value());
+    }
     return retagged(make<ListDisplay>(start, elements), Tag::TupleDisplay);
 }
 
@@ -80,20 +78,33 @@ Result<Expression*> Parser::starred(Rule operand) {
     return make<Starred>(start, value);
 }
 
-// After a star, most places take no operator looser than `|`. The operand, read as any expression, begins at `start`.
-Status Parser::require_tight_operand(const Token* start, const Expression& operand) {
-    if (!binds_looser_than_bar(operand) || is_enclosed(operand, start)) return {};
-    token_ = start;
-    TRY(bitwise_or());
-    return fail();
-}
-
 Result<Expression*> Parser::star_expressions() { return element_or_tuple(&Parser::star_expression); }
 
 Result<Expression*> Parser::star_expression() { return at(Star) ? starred(&Parser::bitwise_or) : expression(); }
 
 Result<Expression*> Parser::star_named_expression() {
     return at(Star) ? starred(&Parser::bitwise_or) : named_expression();
+}
+
+// In a call or a subscript.
+Result<Expression*> Parser::starred_argument() {
+    const Token* star = &advance();
+    const Result<Expression*> operand = descend(&Parser::expression);
+    if (operand.raised()) {
+        if (!failure_.message.empty()) return Raised{};
+        token_ = star + 1;
+        if (is_tentative_ || look_at(&Parser::expression) != nullptr) return Raised{};
+        token_ = stuck_at_;
+        return fail_here("Invalid star expression");
+    }
+    if (at(Equal) && !is_tentative_) {
+        advance();
+        if (const Expression* value = look_at(&Parser::expression)) {
+            return fail(star->range.through(value->range), "cannot assign to iterable argument unpacking");
+        }
+        --token_;
+    }
+    return make<Starred>(star, operand.value());
 }
 
 Result<Expression*> Parser::assignment_or_expression() {
@@ -112,29 +123,6 @@ Result<Expression*> Parser::named_expression() {
     Expression* result = TRY(assignment_or_expression());
     if ((at(ColonEqual) || at(Equal)) && !is_tentative_) TRY(explain_misplaced_assignment(*result, start));
     return result;
-}
-
-Status Parser::explain_misplaced_assignment(const Expression& left, const Token* start) {
-    const bool is_bare = !is_enclosed(left, start);
-    if (left.is(Tag::NamedExpr) && is_bare) return {};
-    const bool is_walrus = advance().kind == ColonEqual;
-    const Token* end = nullptr;
-    const Expression* right = look_at(is_walrus ? &Parser::expression : &Parser::bitwise_or, &end);
-    --token_;
-    if (right == nullptr) return {};
-    if (is_walrus) return fail(left.range, {"cannot use assignment expressions with ", describe(left)});
-    if (end->kind == Equal || end->kind == ColonEqual) return {};
-    if (left.is(Tag::Name) && is_bare) {
-        return fail(left.range.through(right->range), "invalid syntax. Maybe you meant '==' or ':=' instead of '='?");
-    }
-    if (binds_looser_than_bar(left) && is_bare) return {};
-    if (start->kind == None || start->kind == True || start->kind == False) return {};
-    const Token* resume = std::exchange(token_, start);
-    const Expression* first = look_at(&Parser::atom);
-    token_ = resume;
-    const bool opens_with_display = first != nullptr && (is_list_or_tuple(*first) || first->is(Tag::GeneratorExp));
-    if (opens_with_display && first->range.column == start->range.column) return {};
-    return fail(left.range, {"cannot assign to ", describe(left), " here. Maybe you meant '==' instead of '='?"});
 }
 
 Result<Expression*> Parser::yield_or_star_expressions() {
@@ -158,40 +146,43 @@ Result<Expression*> Parser::expression() {
     if ((at(TokenKind::Name) || at(Number) || at(String)) && ends_expression(token_[1].kind)) return atom();
     const Token* start = token_;
     Expression* body = TRY(disjunction());
-    if (!accept(TokenKind::If)) {
+    if (!at(TokenKind::If)) {
         if (at_expression() && !is_tentative_) TRY(explain_juxtaposition(*body, start));
         return body;
     }
-    Expression* test = TRY(disjunction());
-    if (at(Colon)) return fail();
-    if (!accept(Else)) return fail(body->range.through(test->range), "expected 'else' after 'if' expression");
-    Expression* otherwise = TRY(descend(&Parser::expression));
-    return make<IfExp>(start, test, body, otherwise);
+    const Token* end = token_;
+    const Result<Expression*> whole = conditional(start, body);
+    return whole.raised() ? settle_for(body, end) : whole;
 }
 
-// One expression follows another directly.
-Status Parser::explain_juxtaposition(const Expression& left, const Token* start) {
-    const std::string_view first = start->kind == TokenKind::Name ? text_of(*start) : "";
-    if (first == "print" || first == "exec") {
-        const Token* resume = std::exchange(token_, start + 1);
-        const Expression* rest = at(OpenParenthesis) ? nullptr : look_at(&Parser::star_expressions);
-        token_ = resume;
-        if (rest != nullptr && (left.is(Tag::Name) || start->level == 0)) {
-            return fail(start->range.through(rest->range),
-                        {"Missing parentheses in call to '", first, "'. Did you mean ", first, "(...)?"});
-        }
+// From the `if` on.
+Result<Expression*> Parser::conditional(const Token* start, Expression* body) {
+    const Token* test_start = &advance() + 1;
+    const Result<Expression*> test = disjunction();
+    if (test.raised() || !at(Else)) {
+        if (is_tentative_ || (test.raised() && !failure_.message.empty())) return test.raised() ? Raised{} : fail();
+        if (!test.raised()) (void)fail();
+        token_ = test_start;
+        const Token* end = nullptr;
+        const Expression* readable = look_at(&Parser::disjunction, &end);
+        if (readable == nullptr || end->kind == Colon || end->kind == Else) return Raised{};
+        return fail(body->range.through(readable->range), "expected 'else' after 'if' expression");
     }
-    const bool is_soft_keyword = first == "match" || first == "case" || first == "_";
-    if (is_soft_keyword || (!first.empty() && start[1].kind == String)) return {};
-    const Token* end = nullptr;
-    const Expression* right = look_at(&Parser::expression, &end);
-    if (right == nullptr || end[-1].level == 0) return {};
-    return fail(left.range.through(right->range), "invalid syntax. Perhaps you forgot a comma?");
+    const Token* alternative = &advance() + 1;
+    const Result<Expression*> otherwise = descend(&Parser::expression);
+    if (otherwise.raised()) return is_tentative_ ? Raised{} : explain_missing_alternative(alternative);
+    return make<IfExp>(start, test.value(), body, otherwise.value());
 }
 
 Result<Expression*> Parser::lambda() {
     const Token* start = &advance();
     Parameters* signature = TRY(parameters(Colon));
+    if (at(TemplateText)) {
+        const Token* opening = start;
+        while (opening->kind != TemplateStart || opening->level >= start->level) --opening;
+        return fail(since(start),
+                    {template_name(*opening), ": lambda expressions are not allowed without parentheses"});
+    }
     Expression* body = TRY(descend(&Parser::expression));
     return make<syntax::Lambda>(start, signature, body);
 }
@@ -201,7 +192,15 @@ inline Result<Expression*> Parser::connected(TokenKind keyword, Connective conne
     Expression* first = TRY((this->*operand)());
     if (!at(keyword)) return first;
     ArenaVector<Expression*> values(1, first, arena_);
-    while (accept(keyword)) values.push_back(TRY((this->*operand)()));
+    for (const Token* end = token_; accept(keyword); end = token_) {
+        const Result<Expression*> next = (this->*operand)();
+        if (next.raised())
+            return settle_for(values.size() == 1
+                                  ? first
+                                  : make_node<BoolOp>(arena_, start->range.through(end[-1].range), connective, values),
+                              end);
+        values.push_back(next.value());
+    }
     return make<BoolOp>(start, connective, values);
 }
 
@@ -222,11 +221,13 @@ Result<Expression*> Parser::comparison() {
     ArenaVector<Relation> relations(arena_);
     ArenaVector<Expression*> operands(arena_);
     while (true) {
+        const Token* end = token_;
         if (at(NotEqual)) {
-            const bool wants_diamond = (options_.future_flags & kFutureDiamondOperator) != 0;
+            const bool wants_diamond = has_diamond_future_ || (options_.future_flags & kFutureDiamondOperator) != 0;
             const bool is_diamond = text_of(*token_) == "<>";
             if (wants_diamond && !is_diamond) return fail_here("with Barry as BDFL, use '<>' instead of '!='");
-            if (is_diamond && !wants_diamond) return fail();
+            if (is_diamond && !wants_diamond)
+                return fail_here("invalid syntax.  Maybe you meant '!=' instead of '<>'?");
         }
         if (token_->kind >= EqualEqual && token_->kind <= GreaterEqual) {
             relations.push_back(static_cast<Relation>(static_cast<int>(advance().kind) - static_cast<int>(EqualEqual)));
@@ -234,15 +235,21 @@ Result<Expression*> Parser::comparison() {
             relations.push_back(Relation::In);
         } else if (accept(Is)) {
             relations.push_back(accept(Not) ? Relation::IsNot : Relation::Is);
-        } else if (at(Not)) {
-            if (!next_is(In) && !is_tentative_) TRY(explain_juxtaposition(*left, start));
+        } else if (at(Not) && (next_is(In) || !is_tentative_)) {
+            if (!next_is(In)) TRY(explain_juxtaposition(*left, start));
             advance();
             TRY(expect(In));
             relations.push_back(Relation::NotIn);
         } else {
             return relations.empty() ? left : make<Compare>(start, left, relations, operands);
         }
-        operands.push_back(TRY(bitwise_or()));
+        const Result<Expression*> right = bitwise_or();
+        if (right.raised()) {
+            relations.pop_back();
+            TRY(settle_for(left, end));
+            return relations.empty() ? left : make<Compare>(start, left, relations, operands);
+        }
+        operands.push_back(right.value());
     }
 }
 
@@ -252,9 +259,11 @@ Result<Expression*> Parser::binary(int least_precedence) {
     Expression* left = TRY(factor());
     for (int precedence = 0; (precedence = precedence_of(token_->kind)) >= least_precedence;) {
         if (at(At)) TRY(require_version(5, "The '@' operator is"));
-        const auto infix = static_cast<Infix>(advance().kind);
-        Expression* right = TRY(binary(precedence + 1));
-        left = make<BinOp>(start, left, infix, right);
+        const Token* sign = &advance();
+        const Result<Expression*> right =
+            at(Not) && precedence >= precedence_of(Plus) ? explain_misplaced_not() : binary(precedence + 1);
+        if (right.raised()) return settle_for(left, sign);
+        left = make<BinOp>(start, left, static_cast<Infix>(sign->kind), right.value());
     }
     return left;
 }
@@ -263,6 +272,7 @@ Result<Expression*> Parser::factor() {
     const Token* start = token_;
     if (accept(Minus) || accept(Plus) || accept(Tilde)) {
         const Prefix prefix = start->kind == Minus ? Prefix::USub : start->kind == Plus ? Prefix::UAdd : Prefix::Invert;
+        if (at(Not)) return explain_misplaced_not();
         Expression* operand = TRY(descend(&Parser::factor));
         return make<UnaryOp>(start, prefix, operand);
     }
@@ -271,28 +281,36 @@ Result<Expression*> Parser::factor() {
     Expression* base = TRY(primary());
     if (is_awaited) base = make<syntax::Await>(start, base);
     if (!accept(DoubleStar)) return base;
-    Expression* exponent = TRY(descend(&Parser::factor));
-    return make<BinOp>(start, base, Infix::Pow, exponent);
+    const Token* sign = token_ - 1;
+    const Result<Expression*> exponent = descend(&Parser::factor);
+    return exponent.raised() ? settle_for(base, sign) : make<BinOp>(start, base, Infix::Pow, exponent.value());
 }
 
 Result<Expression*> Parser::primary() {
     const Token* start = token_;
     Expression* result = TRY(atom());
-    while (true) {
-        if (accept(Dot)) {
-            const Identifier name = TRY(identifier());
-            result = make<Attribute>(start, result, name);
-        } else if (at(OpenParenthesis)) {
-            const Arguments given = TRY(arguments(true));
-            result = make<Call>(start, result, given.positional, given.keywords);
-        } else if (accept(OpenBracket)) {
-            Expression* index = TRY(slices());
-            TRY(expect(CloseBracket));
-            result = make<Subscript>(start, result, index);
-        } else {
-            return result;
-        }
+    while (at(Dot) || at(OpenParenthesis) || at(OpenBracket)) {
+        const Token* end = token_;
+        const Result<Expression*> longer = trailer(start, result);
+        if (longer.raised()) return settle_for(result, end);
+        result = longer.value();
     }
+    return result;
+}
+
+inline Result<Expression*> Parser::trailer(const Token* start, Expression* operand) {
+    if (accept(Dot)) {
+        const Identifier name = TRY(identifier());
+        return make<Attribute>(start, operand, name);
+    }
+    if (at(OpenParenthesis)) {
+        const Arguments given = TRY(arguments(true));
+        return make<Call>(start, operand, given.positional, given.keywords);
+    }
+    advance();
+    Expression* index = TRY(slices());
+    TRY(expect(CloseBracket));
+    return make<Subscript>(start, operand, index);
 }
 
 Result<Expression*> Parser::slices() {
@@ -305,7 +323,7 @@ Result<Expression*> Parser::slices() {
 }
 
 Result<Expression*> Parser::slice() {
-    if (at(Star)) return starred(&Parser::expression);
+    if (at(Star)) return starred_argument();
     if (at(TokenKind::Name) && next_is(ColonEqual)) return named_expression();
     const Token* start = token_;
     Expression* lower = at(Colon) ? nullptr : TRY(named_expression());

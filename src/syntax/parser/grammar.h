@@ -86,14 +86,19 @@ private:
     Raised fail(const Range& range, std::string_view message);
     Raised fail(const Range& range, std::initializer_list<std::string_view> parts);
     Raised fail_here(std::string_view message, Diagnostic::Kind kind = Diagnostic::Kind::Syntax);
+    // From `start` up to the last character of the token in hand.
+    Raised fail_from(const Token* start, std::string_view message);
     Raised fail_too_deep();
     Raised report();
-    Diagnostic locate(const Failure& failure) const;
-    void warn(const Token& token, const Diagnostic& warning);
+    Diagnostic locate(const Failure& failure, std::string_view text) const;
+    // `as_error` is the message if the filters make the warning an error, where that differs.
+    void warn(const Token& token, const Range& range, std::string_view message, std::string_view as_error = {});
     // Runs a rule tentatively, and always rewinds. Gives the token after what it read, or null if it failed.
     const Token* look_ahead(FunctionRef<bool()> succeeds);
-    // The same for an expression. If only its first atom can be read, that is given.
+    // The same for an expression, of which it gives as much as can be read.
     Expression* look_at(Rule rule, const Token** end = nullptr);
+    // For a rule whose continuation has failed. While looking ahead it succeeds with the part that ends before `end`.
+    Result<Expression*> settle_for(Expression* part, const Token* end);
     // Reads from `start` in search of a precise error, and raises only if there is one. It rewinds.
     Status probe(const Token* start, FunctionRef<bool()> succeeds);
 
@@ -128,14 +133,27 @@ private:
     Result<Expression*> binary(int least_precedence);
     Result<Expression*> factor();
     Result<Expression*> primary();
+    Result<Expression*> trailer(const Token* start, Expression* operand);
+    Result<Expression*> conditional(const Token* start, Expression* body);
+    Result<Expression*> starred_argument();
     Result<Expression*> slices();
     Result<Expression*> slice();
     Result<Expression*> starred(Rule operand);
-    Status require_tight_operand(const Token* start, const Expression& operand);
     // One element, or a tuple without parentheses.
     Result<Expression*> element_or_tuple(Rule element);
+
+    // mistakes.cpp
     Status explain_juxtaposition(const Expression& left, const Token* start);
+    Status explain_broken_string();
+    Status explain_print_statement(const Token* start);
     Status explain_misplaced_assignment(const Expression& left, const Token* start);
+    Raised explain_misplaced_not();
+    Raised explain_missing_atom();
+    Raised explain_missing_alternative(const Token* start);
+    Raised explain_dict_unpacking(TokenKind closing);
+    Status explain_stray_case(const Token* start);
+    Status require_tight_operand(const Token* stars, const Expression& operand);
+    const Expression* find_elaborate_target(std::initializer_list<TokenKind> followers, const Token** end = nullptr);
 
     // atoms.cpp
     Result<Expression*> atom();
@@ -144,19 +162,27 @@ private:
     Result<Expression*> braced();
     Result<Expression*> dict_display(const Token* start, Expression* first_key);
     Result<Expression*> dict_value();
+    Result<Expression*> dict_unpacking(bool is_first);
+    Result<Expression*> display_element();
     Result<Expressions> display_elements(Expression* first, TokenKind closing);
     Result<Expression*> comprehension(const Token* start, Tag tag, Expression* element, TokenKind closing);
     Result<std::span<ForClause*>> for_clauses();
-    Result<Arguments> arguments(bool allows_generator);
-    Raised explain_bare_generator(const Expression& element);
-    Raised explain_late_positional(bool follows_unpacking);
     Expression* keyword_literal();
+
+    // arguments.cpp
+    Result<Arguments> arguments(bool allows_generator);
+    Result<Keyword*> keyword_argument();
+    Result<Expression*> positional_argument();
+    Result<Arguments> generator_argument(const Token* opening, Expression* element, bool is_allowed);
+    Raised explain_bare_generator(const Expression& element);
+    Raised explain_late_argument(bool follows_unpacking);
 
     // numbers.cpp
     Result<Expression*> number();
 
     // strings.cpp
     Result<Expression*> strings();
+    std::string_view template_name(const Token& opening) const;
     Status plain_string(StringPieces& pieces, const StringPrefix& prefix);
     Status template_parts(StringPieces& pieces, const StringPrefix& prefix, bool has_interpolations);
     Status field(StringPieces& pieces, const StringPrefix& prefix, bool is_interpolation);
@@ -170,7 +196,7 @@ private:
     Expressions flush(StringPieces& pieces);
 
     // targets.cpp
-    Result<Expression*> loop_targets();
+    Result<Expression*> loop_targets(bool is_in_comprehension);
     Result<Expression*> star_target();
     Status make_target(Expression& node, TargetUse use);
     const Expression* find_bad_target(const Expression& node, TargetUse use);
@@ -186,10 +212,9 @@ private:
     Result<Statement*> compound_statement();  // null if none starts here
     Status simple_statements(ArenaVector<Statement*>& into);
     Result<Statement*> simple_statement();
-    Result<Statement*> import_statement(const Token* start);
-    Result<Statement*> from_statement(const Token* start);
-    Result<Identifier> dotted_name();
-    Result<Alias*> alias(bool is_dotted);
+    Result<Statement*> raise_statement();
+    Result<Statement*> assert_statement();
+    Result<Expression*> asserted_expression();
     Status colon(bool is_certain);
     Status indent(const Token* header, std::string_view what);
     Result<Statements> block(const Token* header, std::string_view what, bool colon_is_certain = false);
@@ -202,6 +227,14 @@ private:
     Result<std::span<WithItem*>> with_items(bool is_parenthesized);
     Result<Statement*> try_statement();
     Result<ExceptHandler*> except_clause();
+
+    // imports.cpp. `start` is the word `lazy`, if there is one.
+    Result<Statement*> import_statement(const Token* start);
+    Result<Statement*> from_statement(const Token* start);
+    Result<std::span<Alias*>> imported_names();
+    void warn_about_misplaced_lazy(const Token* dots);
+    Result<Identifier> dotted_name();
+    Result<Alias*> alias(bool is_dotted);
 
     // definitions.cpp
     Result<Statement*> decorated();
@@ -242,8 +275,10 @@ private:
     const Token* stuck_at_ = nullptr;   // where a vague failure happened
     const Token* warned_at_ = nullptr;  // the last token that drew a warning
     Failure failure_;
+    Range last_block_;  // the compound statement that starts latest, of those that have been read
     size_t depth_ = 0;
     bool is_tentative_ = false;
+    bool has_diamond_future_ = false;
 };
 
 }  // namespace fathom::syntax

@@ -17,7 +17,11 @@ Result<Tree> parse(Arena& arena, std::string_view utf8, const CompileOptions& op
 
 Result<Tree> Parser::run() {
     const Result<Root*> result = root();
-    if (result.raised()) return report();
+    if (result.raised()) {
+        (void)report();
+        diagnostics_.error.context = {script_.text, last_block_.line, last_block_.column};
+        return Raised{};
+    }
     return Tree{result.value(), &identifiers_};
 }
 
@@ -125,6 +129,10 @@ Raised Parser::fail_here(std::string_view message, Diagnostic::Kind kind) {
     return {};
 }
 
+Raised Parser::fail_from(const Token* start, std::string_view message) {
+    return fail(start->range.through({0, 0, token_->range.end_line, token_->range.end_column - 1}), message);
+}
+
 Raised Parser::fail_too_new(int minor_version, std::string_view what) {
     return fail_here(
         join(arena_, {what, " only supported in Python 3.", decimal(arena_, minor_version), " and greater"}));
@@ -136,15 +144,20 @@ Raised Parser::fail_too_deep() {
 }
 
 // A token may be read more than once.
-void Parser::warn(const Token& token, const Diagnostic& warning) {
+void Parser::warn(const Token& token, const Range& range, std::string_view message, std::string_view as_error) {
     if (is_tentative_ || (warned_at_ != nullptr && warned_at_ >= &token)) return;
     warned_at_ = &token;
+    // Finding the line by its number would take quadratic time.
+    const size_t start = token.offset - token.range.column;
+    const std::string_view text = Script{script_.text.substr(start)}.line(range.line - token.range.line + 1);
+    arena_.budget().poll_bytes(text.size());
+    Diagnostic warning = locate({Diagnostic::Kind::SyntaxWarning, message, range}, text);
+    warning.message_as_error = as_error;
     diagnostics_.warnings.push_back(warning);
 }
 
-Diagnostic Parser::locate(const Failure& failure) const {
+Diagnostic Parser::locate(const Failure& failure, std::string_view text) const {
     const Range& range = failure.range;
-    std::string_view text = script_.line(range.line);
     const auto offset_of = [text](int32_t column) {
         if (column < 0) return column + 1;
         const auto bytes = static_cast<size_t>(column);
@@ -160,7 +173,8 @@ Raised Parser::report() {
     if (failure_.is_reported) return {};
     const bool is_vague = failure_.message.empty();
     const Token* bracket = list_.open_bracket;
-    const bool reached_error = furthest_->kind == Error;
+    const bool reached_error =
+        furthest_->kind == Error || (furthest_->kind == TemplateStart && furthest_[1].kind == Error);
     const bool ran_out = reached_error && list_.error.is_incomplete_input;
     if (is_vague && (stuck_at_->kind == Indent || stuck_at_->kind == Dedent)) {
         token_ = stuck_at_;
@@ -176,7 +190,7 @@ Raised Parser::report() {
         const Range& range = stuck_at_->range;
         (void)fail(stuck_at_->has_text() ? range : Range{range.line, -1, range.line, -1}, "invalid syntax");
     }
-    diagnostics_.error = locate(failure_);
+    diagnostics_.error = locate(failure_, script_.line(failure_.range.line));
     const bool is_at_end = furthest_->offset == script_.text.size();
     diagnostics_.error.is_incomplete_input = ran_out || (is_at_end && !reached_error);
     return {};
@@ -186,7 +200,11 @@ const Token* Parser::look_ahead(FunctionRef<bool()> succeeds) {
     arena_.budget().guard_stack();
     const Token* start = token_;
     const bool was_tentative = std::exchange(is_tentative_, true);
+    const Failure earlier = failure_;
+    const Token* stuck_at = stuck_at_;
     const Token* end = succeeds() ? token_ : nullptr;
+    if (!failure_.is_reported) failure_ = earlier;
+    stuck_at_ = stuck_at;
     is_tentative_ = was_tentative;
     furthest_ = std::max(furthest_, token_);
     token_ = start;
@@ -195,16 +213,19 @@ const Token* Parser::look_ahead(FunctionRef<bool()> succeeds) {
 
 Expression* Parser::look_at(Rule rule, const Token** end) {
     Expression* found = nullptr;
-    for (const Rule attempt : {rule, &Parser::atom}) {
-        const Token* after = look_ahead([&] {
-            const Result<Expression*> result = (this->*attempt)();
-            if (!result.raised()) found = result.value();
-            return found != nullptr;
-        });
-        if (end != nullptr) *end = after;
-        if (found != nullptr) break;
-    }
+    const Token* after = look_ahead([&] {
+        const Result<Expression*> result = (this->*rule)();
+        if (!result.raised()) found = result.value();
+        return found != nullptr;
+    });
+    if (end != nullptr) *end = after;
     return found;
+}
+
+Result<Expression*> Parser::settle_for(Expression* part, const Token* end) {
+    if (!is_tentative_ || failure_.is_reported) return Raised{};
+    token_ = end;
+    return part;
 }
 
 Status Parser::probe(const Token* start, FunctionRef<bool()> succeeds) {

@@ -73,9 +73,10 @@ Result<Pattern*> Parser::pattern() {
     }
     if (!accept(As)) return result;
     if (at_word("_")) return fail_here("cannot use '_' as a target");
-    if (!at(TokenKind::Name)) {
+    if (!at(TokenKind::Name) || next_is(Dot) || next_is(OpenParenthesis) || next_is(Equal)) {
         const Expression* target = look_at(&Parser::expression);
-        return target != nullptr ? fail(target->range, "invalid pattern target") : fail();
+        return target != nullptr ? fail(target->range, {"cannot use ", describe(*target), " as pattern target"})
+                                 : fail();
     }
     const Identifier name = TRY(identifier());
     return make<MatchAs>(start, result, name);
@@ -158,6 +159,10 @@ Result<Pattern*> Parser::mapping_pattern() {
             values.push_back(TRY(pattern()));
         }
         if (!accept(Comma)) break;
+    }
+    if (rest != nullptr && token_[-1].kind == Comma && at_expression()) {
+        return fail(token_[-2].range,
+                    "double star pattern must be the last (right-most) subpattern in the mapping pattern");
     }
     TRY(expect(CloseBrace));
     return make<MatchMapping>(start, keys, values, rest);

@@ -1,19 +1,30 @@
-// Statements and blocks, but for assignments, definitions and `match`.
+// Statements and blocks, but for assignments, imports, definitions and `match`.
 #include "syntax/parser/grammar.h"
 
 namespace fathom::syntax {
 
 Status Parser::statement(ArenaVector<Statement*>& into) {
     Statement* compound = TRY(compound_statement());
-    if (compound == nullptr) return simple_statements(into);
-    into.push_back(compound);
-    return {};
+    if (compound != nullptr) {
+        into.push_back(compound);
+        if (compound->range.line >= last_block_.line) last_block_ = compound->range;
+        return {};
+    }
+    const Token* start = token_;
+    const bool may_be_case = at_word("case");
+    if (!simple_statements(into).raised()) return {};
+    if (may_be_case) TRY(explain_stray_case(start));
+    return Raised{};
 }
 
 Result<Statement*> Parser::compound_statement() {
     arena_.budget().guard_stack();
     const Token* start = token_;
-    if (at(Async)) TRY(require_version(5, "Async statements are"));
+    if (at(Async)) {
+        TRY(require_version(5, next_is(Def)              ? "Async functions are"
+                               : next_is(TokenKind::For) ? "Async for loops are"
+                                                         : "Async with statements are"));
+    }
     switch (at(Async) ? token_[1].kind : token_->kind) {
         case Def: return function_definition({});
         case TokenKind::For: return for_statement();
@@ -63,18 +74,8 @@ Result<Statement*> Parser::simple_statement() {
             Expression* value = at_star_expression() ? TRY(star_expressions()) : nullptr;
             return make<syntax::Return>(start, value);
         }
-        case TokenKind::Raise: {
-            advance();
-            Expression* exception = at_expression() ? TRY(expression()) : nullptr;
-            Expression* cause = exception != nullptr && accept(From) ? TRY(expression()) : nullptr;
-            return make<syntax::Raise>(start, exception, cause);
-        }
-        case TokenKind::Assert: {
-            advance();
-            Expression* test = TRY(expression());
-            Expression* message = accept(Comma) ? TRY(expression()) : nullptr;
-            return make<syntax::Assert>(start, test, message);
-        }
+        case TokenKind::Raise: return raise_statement();
+        case TokenKind::Assert: return assert_statement();
         case TokenKind::Global:
         case Nonlocal: {
             advance();
@@ -88,54 +89,35 @@ Result<Statement*> Parser::simple_statement() {
     }
 }
 
-Result<Identifier> Parser::dotted_name() {
-    const Identifier first = TRY(identifier());
-    if (!at(Dot)) return first;
-    TextWriter path(arena_);
-    path.add(first->text);
-    while (accept(Dot)) {
-        path.add('.');
-        path.add(TRY(identifier())->text);
+Result<Statement*> Parser::raise_statement() {
+    const Token* start = &advance();
+    if (at(From)) {
+        return fail(start->range.through(token_->range), "did you forget an expression between 'raise' and 'from'?");
     }
-    return identifiers_.intern(path.text());
+    Expression* exception = at_expression() ? TRY(expression()) : nullptr;
+    if (!accept(From)) return make<syntax::Raise>(start, exception);
+    if (!at_expression()) return fail(token_[-1].range, "did you forget an expression after 'from'?");
+    Expression* cause = TRY(expression());
+    return make<syntax::Raise>(start, exception, cause);
 }
 
-Result<Alias*> Parser::alias(bool is_dotted) {
-    const Token* start = token_;
-    const Identifier name = TRY(is_dotted ? dotted_name() : identifier());
-    const Identifier new_name = accept(As) ? TRY(identifier()) : nullptr;
-    return make<Alias>(start, name, new_name);
+Result<Expression*> Parser::asserted_expression() {
+    Expression* left = TRY(expression());
+    if (!at(Equal) && !at(ColonEqual)) return left;
+    const bool is_walrus = advance().kind == ColonEqual;
+    const Expression* right = look_at(&Parser::expression);
+    --token_;
+    if (right == nullptr) return left;
+    const Range whole = left->range.through(right->range);
+    if (is_walrus) return fail(whole, "cannot use named expression without parentheses here");
+    return fail(whole, {"cannot assign to ", describe(*left), " here. Maybe you meant '==' instead of '='?"});
 }
 
-// In this and the next, `start` is the word `lazy` if there is one.
-Result<Statement*> Parser::import_statement(const Token* start) {
-    const int32_t is_lazy = start != &advance() ? 1 : 0;
-    ArenaVector<Alias*> names(arena_);
-    do {
-        names.push_back(TRY(alias(true)));
-    } while (accept(Comma));
-    return make<syntax::Import>(start, names, is_lazy);
-}
-
-Result<Statement*> Parser::from_statement(const Token* start) {
-    const int32_t is_lazy = start != &advance() ? 1 : 0;
-    int32_t level = 0;
-    while (at(Dot) || at(Ellipsis)) level += static_cast<int32_t>(advance().length);
-    const Identifier module = level > 0 && at(TokenKind::Import) ? nullptr : TRY(dotted_name());
-    TRY(expect(TokenKind::Import));
-    ArenaVector<Alias*> names(arena_);
-    if (at(Star)) {
-        names.push_back(make<Alias>(&advance(), identifiers_.intern("*")));
-        return make<ImportFrom>(start, module, names, level, is_lazy);
-    }
-    const bool is_parenthesized = accept(OpenParenthesis);
-    do {
-        if (!names.empty() && at(Newline))
-            return fail_here("trailing comma not allowed without surrounding parentheses");
-        names.push_back(TRY(alias(false)));
-    } while (accept(Comma) && !at(CloseParenthesis));
-    if (is_parenthesized) TRY(expect(CloseParenthesis));
-    return make<ImportFrom>(start, module, names, level, is_lazy);
+Result<Statement*> Parser::assert_statement() {
+    const Token* start = &advance();
+    Expression* test = TRY(asserted_expression());
+    Expression* message = accept(Comma) ? TRY(asserted_expression()) : nullptr;
+    return make<syntax::Assert>(start, test, message);
 }
 
 // After a header that could go on, a colon is known to be missing only at the end of the line.
@@ -183,6 +165,7 @@ Result<Statement*> Parser::if_statement() {
         chain.push_back(make<syntax::If>(start, test, body));
     } while (at(Elif));
     const Statements otherwise = TRY(else_block());
+    if (at(Elif)) return fail_here("'elif' block follows an 'else' block");
     const Range whole = since(list_.tokens.data());
     for (size_t i = 0; i < chain.size(); ++i) {
         chain[i]->as<syntax::If>().orelse = i + 1 < chain.size() ? Statements(&chain[i + 1], 1) : otherwise;
@@ -195,7 +178,7 @@ Result<Statement*> Parser::for_statement() {
     const Token* start = token_;
     const Tag tag = accept(Async) ? Tag::AsyncFor : Tag::For;
     const Token* header = &advance();
-    Expression* target = TRY(loop_targets());
+    Expression* target = TRY(loop_targets(false));
     Expression* iterable = TRY(star_expressions());
     TRY(colon(false));
     const Identifier comment = type_comment();
@@ -214,12 +197,10 @@ bool Parser::at_parenthesized_items() {
 }
 
 Result<std::span<WithItem*>> Parser::with_items(bool is_parenthesized) {
-    if (is_parenthesized) {
-        TRY(require_version(9, "Parenthesized context managers are"));
-        advance();
-    }
+    if (is_parenthesized) advance();
     ArenaVector<WithItem*> items(arena_);
     do {
+        if (!items.empty() && at(Colon)) return fail(token_[-1].range, "the last 'with' item has a trailing comma");
         Expression* manager = TRY(expression());
         Expression* target = accept(As) ? TRY(star_target()) : nullptr;
         if (target != nullptr) TRY(make_target(*target, TargetUse::Assignment));
@@ -243,7 +224,7 @@ Result<Statement*> Parser::with_statement() {
 Result<ExceptHandler*> Parser::except_clause() {
     const Token* start = &advance();
     const bool is_starred = accept(Star);
-    if (is_starred) TRY(require_version(11, "Except* expressions are"));
+    if (is_starred) TRY(require_version(11, "Exception groups are"));
     if (is_starred && (at(Colon) || at(Newline))) return fail_here("expected one or more exception types");
     const Token* types = token_;
     Expression* type = at(Colon) || at(Newline) ? nullptr : TRY(expression());
@@ -257,7 +238,15 @@ Result<ExceptHandler*> Parser::except_clause() {
         }
         TRY(require_version(14, "except expressions without parentheses are"));
     }
-    const Identifier name = accept(As) ? TRY(identifier()) : nullptr;
+    Identifier name = nullptr;
+    if (accept(As)) {
+        const Token* end = nullptr;
+        if (const Expression* target = find_elaborate_target({Colon}, &end); target != nullptr && end->kind == Colon) {
+            return fail(target->range,
+                        {"cannot use except", is_starred ? "*" : "", " statement with ", describe(*target)});
+        }
+        name = TRY(identifier());
+    }
     const Statements body = TRY(block(start, is_starred ? "'except*' statement" : "'except' statement"));
     return make<ExceptHandler>(start, type, name, body);
 }
@@ -269,8 +258,11 @@ Result<Statement*> Parser::try_statement() {
     const bool is_starred = at(Except) && next_is(Star);
     ArenaVector<ExceptHandler*> handlers(arena_);
     while (at(Except)) {
-        const bool lacks_type = next_is(Star) && token_[2].kind == Colon;  // the clause reports that
-        if (next_is(Star) != is_starred && !lacks_type) {
+        if (next_is(Star) != is_starred) {
+            if (!is_starred && token_[2].kind == Colon) {
+                advance();
+                return fail();
+            }
             return fail(token_->range.through(token_[is_starred ? 0 : 1].range),
                         "cannot have both 'except' and 'except*' on the same 'try'");
         }

@@ -50,6 +50,8 @@ struct Parser::StringPieces {
     bool is_bytes = false;
 };
 
+std::string_view Parser::template_name(const Token& opening) const { return StringPrefix(text_of(opening)).name(); }
+
 Expression* Parser::pending_literal(const StringPieces& pieces) {
     const Datum datum{.kind = pieces.is_bytes ? Datum::Kind::Bytes : Datum::Kind::String, .text = pieces.text};
     return make_node<Literal>(arena_, pieces.range, arena_.make<Datum>(datum), pieces.kind);
@@ -73,14 +75,8 @@ void Parser::warn_about_escape(const Token& token, std::string_view escape) {
     const std::string_view fact =
         join(arena_, {"\"", escape, "\" is an invalid ", escape.size() > 2 ? "octal " : "", "escape sequence. "});
     const std::string_view advice = join(arena_, {"Did you mean \"\\", escape, "\"? A raw string is also an option."});
-    Diagnostic warning = diagnostic_at(
-        {line, column, line, column + 1}, join(arena_, {fact, "Such sequences will not work in the future. ", advice}),
-        options_.minor_version >= 12 ? Diagnostic::Kind::SyntaxWarning : Diagnostic::Kind::DeprecationWarning);
-    warning.message_as_error = join(arena_, {fact, advice});
-    const auto* line_start = escape.data() - column;
-    const std::string_view rest(line_start, script_.text.end());
-    warning.text = rest.substr(0, std::min(rest.find('\n'), rest.size() - 1) + 1);
-    warn(token, warning);
+    warn(token, {line, column, line, column + 1},
+         join(arena_, {fact, "Such sequences will not work in the future. ", advice}), join(arena_, {fact, advice}));
 }
 
 // `body` is a part of the token in hand.

@@ -43,8 +43,9 @@ Status Parser::make_target(Expression& node, TargetUse use) {
 Result<Expression*> Parser::star_target() { return at(Star) ? starred(&Parser::bitwise_or) : bitwise_or(); }
 
 // The targets of a `for`, and its `in`.
-Result<Expression*> Parser::loop_targets() {
+Result<Expression*> Parser::loop_targets(bool is_in_comprehension) {
     Expression* targets = TRY(element_or_tuple(&Parser::star_target));
+    if (is_in_comprehension && !at(In)) return fail_here("'in' expected after for-loop variables");
     TRY(make_target(*targets, TargetUse::Assignment));
     TRY(expect(In));
     return targets;

@@ -68,6 +68,9 @@ enum class TokenKind : uint8_t {
     TemplateText,  // it ends at a doubled brace: its text has one of the two, and its range both
     TemplateEnd,
     TypeComment,  // its text is what follows `# type: `
+    // The next two are made only for the `tokenize` module.
+    Comment,
+    LineBreak,  // that ends no statement
     Newline,
     // The next four have no text. Their column says how far into its line the tokenizer had read.
     Indent,

@@ -73,7 +73,8 @@ void Scanner::run() {
 
 void Scanner::add_error() {
     add_marker(TokenKind::Error);
-    if (level_ > 0) list_.open_bracket = &list_.tokens[brackets_[level_ - 1]];
+    const bool is_bracket_to_blame = templates_.empty() || list_.error.end_offset <= 0;
+    if (level_ > 0 && is_bracket_to_blame) list_.open_bracket = &list_.tokens[brackets_[level_ - 1]];
 }
 
 // A malformed token. The caret stands under the last character that was read.
@@ -87,8 +88,11 @@ Raised Scanner::fail(std::string_view message) {
 
 Raised Scanner::fail_between(std::string_view message, int32_t first_column, int32_t end_column) {
     (void)fail(message);
-    list_.error.offset = first_column + 1;
-    list_.error.end_offset = end_column + 1;
+    const auto offset_of = [&](int32_t bytes) {
+        return static_cast<int32_t>(utf8::count_characters({line_start_, line_start_ + bytes})) + 1;
+    };
+    list_.error.offset = offset_of(first_column);
+    list_.error.end_offset = offset_of(end_column);
     return {};
 }
 
@@ -120,7 +124,12 @@ bool Scanner::scan_comment() {
     std::string_view comment(cursor_, end_);
     comment = comment.substr(0, comment.find('\n'));
     arena_.budget().poll_bytes(comment.size());
+    start_token(cursor_);
     cursor_ += comment.size();
+    if (list_.is_lenient) {
+        add(TokenKind::Comment);
+        start_token(cursor_);
+    }
     if (!options_.reads_type_comments || !strip_word(comment, "#") || !strip_word(comment, "type:")) return false;
     constexpr std::string_view kIgnore = "ignore";
     const char after = comment.size() > kIgnore.size() ? comment[kIgnore.size()] : ' ';
@@ -159,7 +168,9 @@ Result<Scanner::Indentation> Scanner::measure_indentation() {
 Status Scanner::scan_indentation() {
     Indentation width = TRY(measure_indentation());
     while (peek() == '#' || peek() == '\n') {
-        if (scan_comment() || !accept('\n')) return {};
+        if ((peek() == '#' && scan_comment()) || peek() != '\n') return {};
+        if (list_.is_lenient) add_marker(TokenKind::LineBreak);
+        ++cursor_;
         begin_line();
         width = TRY(measure_indentation());
     }
@@ -188,7 +199,8 @@ Status Scanner::scan_indentation() {
 
 // The Newline token starts at the line's comment, if it has one.
 Status Scanner::end_line() {
-    if (level_ == 0) add(TokenKind::Newline);
+    if (level_ == 0 || list_.is_lenient) add(level_ == 0 ? TokenKind::Newline : TokenKind::LineBreak);
+    if (level_ == 0) ++list_.tokens.back().range.end_column;
     ++cursor_;
     begin_line();
     return level_ == 0 ? scan_indentation() : Status();
@@ -307,14 +319,17 @@ Status Scanner::scan_punctuation() {
         case '-': kind = accept('>') ? Arrow : Minus; break;
         case '*': kind = accept('*') ? DoubleStar : Star; break;
         case '/': kind = accept('/') ? DoubleSlash : Slash; break;
-        case '<': kind = accept('<') ? ShiftLeft : accept('=') ? LessEqual : accept('>') ? NotEqual : Less; break;
+        case '<':
+            kind = accept('<') ? ShiftLeft : accept('=') ? LessEqual : Less;
+            if (kind == Less && !list_.is_lenient && accept('>')) kind = NotEqual;
+            break;
         case '>': kind = accept('>') ? ShiftRight : accept('=') ? GreaterEqual : Greater; break;
         case '.':
             kind = peek() == '.' && peek(1) == '.' ? Ellipsis : Dot;
             if (kind == Ellipsis) cursor_ += 2;
             break;
         default:
-            if (!is_printable(first)) return fail_character(first);
+            if (!is_printable(first) && first != '\r') return fail_character(first);
     }
     if (kind <= Caret && accept('=')) {
         add(AugmentedAssign, static_cast<Infix>(kind));

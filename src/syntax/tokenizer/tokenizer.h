@@ -29,7 +29,7 @@ struct TokenList {
 
     ScratchVector<Token> tokens;        // the last is End or Error
     ScratchVector<Token> type_ignores;  // each holds what follows `# type: ignore`
-    // Set by the `tokenize` module, which accepts any name, odd numbers, and brackets that do not match.
+    // For the `tokenize` module: keeps comments and line breaks, and accepts odd names, numbers and brackets.
     bool is_lenient = false;
     Diagnostic error;
     // A malformed token or bracket is reported even if the grammar was broken before it. Bad layout is not.

@@ -1,0 +1,42 @@
+// The native helpers of the library's reports: `_suggestions`, and `_fathom_sources` for `linecache`.
+#include "runtime/binding/binding.h"
+#include "runtime/binding/module.h"
+#include "runtime/code/code.h"
+#include "runtime/containers/list.h"
+#include "runtime/errors/spelling.h"
+#include "runtime/text/str.h"
+
+namespace fathom {
+namespace {
+
+Result<Value> generate_suggestions(Vm& vm, Value candidates, Str& name) {
+    if (!candidates.is_exactly<List>()) return vm.raise(TypeError, "candidates must be a list");
+    for (const Value candidate : candidates.as<List>().values()) {
+        vm.poll();
+        if (!candidate.is<Str>()) return vm.raise(TypeError, "all elements in 'candidates' must be strings");
+    }
+    return Value(nearest_name(vm, name, candidates.as<List>().values())).or_none();
+}
+
+Str* kept_text(Vm& vm, Code& code) {
+    const Source& source = *code.source;
+    const bool is_shown = source.text != nullptr && source.party == Party::Program;
+    return is_shown ? Str::from_utf8(vm, {source.text, source.text_size}) : vm.empty_str;
+}
+
+constexpr Definition kSuggestions[] = {function<"_generate_suggestions(candidates, item, /)", generate_suggestions>()};
+constexpr Definition kSources[] = {function<"kept_text(code, /)", kept_text>()};
+
+}  // namespace
+
+Status initialize_suggestions(Vm& vm, Module& module) {
+    module.add_functions(vm, kSuggestions);
+    return {};
+}
+
+Status initialize_sources(Vm& vm, Module& module) {
+    module.add_functions(vm, kSources);
+    return {};
+}
+
+}  // namespace fathom
