@@ -69,7 +69,7 @@ Result<double> integer_logarithm(Vm& vm, Integer number) {
     int64_t exponent = 0;
     const double fraction = integers::split_exponent(vm, number, exponent);
     if (exponent <= DBL_MAX_EXP) return Logarithm(std::ldexp(fraction, static_cast<int>(exponent)));
-    return Logarithm(fraction) + Logarithm(2) * static_cast<double>(exponent);
+    return std::fma(Logarithm(2), static_cast<double>(exponent), Logarithm(fraction));
 }
 
 template <Unary Logarithm>
