@@ -44,11 +44,10 @@ struct Gap {
 // What is absent, or refuses when it is called, and works on the CPython engine.
 constexpr Gap kGaps[] = {
     {"ctypes",
-     "ARRAY Array BigEndianStructure BigEndianUnion CDLL CFUNCTYPE CField LittleEndianStructure LittleEndianUnion "
-     "POINTER PYFUNCTYPE PyDLL Structure Union addressof byref c_buffer c_char_p c_double_complex c_float_complex "
-     "c_longdouble c_longdouble_complex c_void_p c_voidp c_wchar_p cast cdll create_string_buffer "
-     "create_unicode_buffer get_errno memmove memoryview_at memset pointer py_object pydll pythonapi resize "
-     "set_errno string_at wstring_at "},
+     "BigEndianStructure BigEndianUnion CDLL CFUNCTYPE CField LittleEndianStructure LittleEndianUnion POINTER "
+     "PYFUNCTYPE PyDLL Structure Union addressof byref c_char_p c_double_complex c_float_complex c_longdouble "
+     "c_longdouble_complex c_void_p c_voidp c_wchar_p cast cdll get_errno memmove memoryview_at memset pointer "
+     "pydll pythonapi resize set_errno string_at wstring_at "},
     {"faulthandler", "dump_c_stack dump_traceback_later register "},
     {"gc", "get_objects get_referrers "},
     {"hashlib", "scrypt "},

@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "builtins/text/memory_view.h"
+#include "interpreter/threads.h"
 #include "modules/io/memory_streams.h"
 #include "runtime/errors/exception.h"
 #include "runtime/text/bytes_builder.h"
@@ -15,6 +16,7 @@ namespace {
 
 // The most that is asked of the raw stream at once, so that read(10**12) of a small file needs little memory.
 constexpr size_t kLargestRawRead = size_t{1} << 20;
+constexpr size_t kLargestAddressable = size_t{1} << 47;
 
 Result<Value> raw_of(Vm& vm, const Buffered& self) {
     if (self.raw) return self.raw;
@@ -43,6 +45,21 @@ Result<int64_t> check_position(Vm& vm, Value answer) {
 }
 
 // ---- Writing
+
+// Threads may take turns inside the raw stream's methods, and must not both hand it the same bytes.
+template <class Work>
+auto exclusively(Vm& vm, Buffered& self, const Work& work) -> decltype(work()) {
+    const uint64_t identity = vm.internals().thread->identity;
+    if (self.writing_thread == identity) return work();
+    const auto is_free = [&] { return self.writing_thread == 0; };
+    TRY(wait_for_condition(vm, is_free));
+    const auto leave = [&] { self.writing_thread = 0; };
+    const Budget::Repair repair(vm, leave);
+    self.writing_thread = identity;
+    const auto result = work();
+    leave();
+    return result;
+}
 
 Raised raise_blocked(Vm& vm, size_t written) {
     const Value error =
@@ -74,11 +91,28 @@ Result<bool> drain_output(Vm& vm, Buffered& self, size_t kept) {
     return true;
 }
 
-Status write_out(Vm& vm, Buffered& self) { return TRY(drain_output(vm, self, 0)) ? Status() : raise_blocked(vm, 0); }
+Status write_out(Vm& vm, Buffered& self) {
+    if (unwritten_size(self) == 0) return {};
+    return TRY(exclusively(vm, self, [&] { return drain_output(vm, self, 0); })) ? Status() : raise_blocked(vm, 0);
+}
 
 Status write_out_dropped(Vm& vm, Object& stream) {
     if (write_out(vm, static_cast<Buffered&>(stream)).raised()) vm.take_pending();
     return {};
+}
+
+Result<size_t> write_through_buffer(Vm& vm, Buffered& self, std::string_view bytes) {
+    TRY(check_open(vm, self, "write to closed file"));
+    if (!self.watcher && self.type().is_native) self.watcher = watch_stream(vm, self, write_out_dropped);
+    // What is already here goes first, by itself. Then a write that is larger than the buffer goes on until it fits.
+    bool is_flowing = unwritten_size(self) + bytes.size() <= self.capacity || TRY(drain_output(vm, self, 0));
+    if (self.output == nullptr) self.output = ByteArray::create(vm, {});
+    TRY(self.output->append(vm, bytes));
+    is_flowing = is_flowing && TRY(drain_output(vm, self, self.capacity));
+    if (is_flowing || unwritten_size(self) <= self.capacity) return bytes.size();
+    const size_t refused = std::min(unwritten_size(self) - self.capacity, bytes.size());
+    TRY(self.output->resize(vm, self.output->size() - refused));
+    return raise_blocked(vm, bytes.size() - refused);
 }
 
 // Moves the raw stream back to where the program thinks it is.
@@ -205,6 +239,7 @@ Result<Bytes*> buffered_read1(Vm& vm, Buffered& self, int64_t size) {
     TRY(check_readable(vm, self, "read of closed file"));
     const size_t most = size < 0 ? self.capacity : static_cast<size_t>(size);
     if (most == 0 || !self.unread().empty()) return Bytes::create(vm, take_input(self, most));
+    if (most > kLargestAddressable) return vm.raise_memory_error();
     Bytes* bytes = TRY(read_raw(vm, self, most));
     return bytes != nullptr ? bytes : Bytes::create(vm, {});
 }
@@ -286,6 +321,7 @@ Status buffered_init(Vm& vm, Buffered& self, Value raw, int64_t capacity) {
     self.raw_position.reset();
     self.capacity = static_cast<size_t>(capacity);
     self.raw = raw;
+    if (!self.watcher) self.watcher = watch_wrapper(vm, self, raw);
     return {};
 }
 
@@ -328,9 +364,11 @@ Result<Value> buffered_truncate(Vm& vm, Buffered& self, Value size) {
 
 Status buffered_close(Vm& vm, Buffered& self) {
     if (TRY(buffered_closed(vm, self))) return {};
-    const Status closed = run_both(
-        vm, [&] { return discard(call_method(vm, &self, vm.name("flush"))); },
-        [&] { return discard(call_raw(vm, self, "close")); });
+    const Status closed = exclusively(vm, self, [&] {
+        return run_both(
+            vm, [&] { return discard(call_method(vm, &self, vm.name("flush"))); },
+            [&] { return discard(call_raw(vm, self, "close")); });
+    });
     self.input = nullptr;
     self.output = nullptr;
     return closed;
@@ -373,6 +411,7 @@ constexpr Definition kCommonDefinitions[] = {
     method<"__repr__(self, /)", buffered_repr>(),
     method<"__sizeof__(self, /)", buffered_sizeof>(),
     method<"__getstate__(self, /)", refuse_pickling>(),
+    method<"__reduce_ex__(self, protocol, /)", reduce_stream>(),
     member<"raw", &Buffered::raw>(),
     property<"closed", buffered_closed>(),
     property<"name", forward_attribute<"name">>(),
@@ -425,16 +464,9 @@ Result<size_t> Buffered::write(Vm& vm, std::string_view bytes) {
         TRY(file->write_lazily(vm, bytes));
         return bytes.size();
     }
-    if (!watcher && type().is_native) watcher = watch_stream(vm, *this, write_out_dropped);
-    // What is already here goes first, by itself. Then a write that is larger than the buffer goes on until it fits.
-    bool is_flowing = unwritten_size(*this) + bytes.size() <= capacity || TRY(drain_output(vm, *this, 0));
-    if (output == nullptr) output = ByteArray::create(vm, {});
-    TRY(output->append(vm, bytes));
-    is_flowing = is_flowing && TRY(drain_output(vm, *this, capacity));
-    if (is_flowing || unwritten_size(*this) <= capacity) return bytes.size();
-    const size_t refused = std::min(unwritten_size(*this) - capacity, bytes.size());
-    TRY(output->resize(vm, output->size() - refused));
-    return raise_blocked(vm, bytes.size() - refused);
+    // Another thread may change the original while this one waits.
+    if (writing_thread != 0) bytes = Bytes::create(vm, bytes)->view();
+    return exclusively(vm, *this, [&] { return write_through_buffer(vm, *this, bytes); });
 }
 
 Buffered* Buffered::create(Vm& vm, const ClassSpec& spec, FileIo& file) {

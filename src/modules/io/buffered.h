@@ -23,6 +23,7 @@ struct Buffered : IoBase {
     size_t capacity;
     // Of a plain FileIO, from a seek until anything but a buffered read moves it.
     std::optional<int64_t> raw_position;
+    uint64_t writing_thread;  // the identity of the one that is using `output`, or zero
     bool is_detached;
 
     FileIo* plain_file() const { return raw ? as_plain<FileIo>(raw) : nullptr; }

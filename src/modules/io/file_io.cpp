@@ -255,6 +255,7 @@ constexpr Definition kDefinitions[] = {
     method<"_isatty_open_only(self, /)", file_isatty>(),
     method<"__repr__(self, /)", file_repr>(),
     method<"__getstate__(self, /)", refuse_pickling>(),
+    method<"__reduce_ex__(self, protocol, /)", reduce_stream>(),
     property<"closed", file_closed>(),
     property<"closefd", binder::read_member<&FileIo::closes_descriptor>>(),
     property<"mode", file_mode>(),

@@ -2,8 +2,12 @@
 // defines. https://docs.python.org/3.15/library/io.html#i-o-base-classes
 #include "modules/io/io_base.h"
 
+#include <algorithm>
+
 #include "runtime/containers/dict.h"
 #include "runtime/errors/exception.h"
+#include "runtime/hooks.h"
+#include "runtime/internals.h"
 #include "runtime/protocols/iteration.h"
 #include "runtime/text/bytes_builder.h"
 
@@ -80,11 +84,17 @@ Result<Value> base_tell(Vm& vm, Value self) {
 
 Result<Value> base_exit(Vm& vm, Value self, Values /*exception*/) { return call_method(vm, self, vm.name("close")); }
 
-// A failure has nobody to go to, and the object may be half made.
-void base_finalize(Vm& vm, Value self) {
-    const Result<bool> closed = is_closed(vm, self);
-    if (closed.raised() || (!closed.value() && call_method(vm, self, vm.name("close")).raised())) vm.take_pending();
+Status base_finalize(Vm& vm, Object& self) {
+    const Result<bool> closed = is_closed(vm, &self);
+    if (closed.raised()) {
+        vm.take_pending();  // it may be half made
+    } else if (!closed.value() && call_method(vm, &self, vm.name("close")).raised()) {
+        report_unraisable(vm, &self, "Exception ignored while finalizing file");
+    }
+    return {};
 }
+
+Status finalize_stream(Vm& vm, IoBase& self) { return base_finalize(vm, self); }
 
 // How many bytes the next read may take without passing the end of the line.
 Result<size_t> bytes_within_line(Vm& vm, Value peek) {
@@ -162,7 +172,7 @@ constexpr Definition kBaseDefinitions[] = {
     method<"__exit__(self, /, *args)", base_exit>(),
     method<"__iter__(self, /)", return_if_open>(),
     next_method<base_next>(),
-    method<"__del__(self, /)", base_finalize>(),
+    method<"__del__(self, /)", finalize_stream>(),
     property<"closed", binder::read_member<&IoBase::is_closed>>(),
 };
 
@@ -261,6 +271,11 @@ Value watch_stream(Vm& vm, Object& stream, Status (*action)(Vm&, Object& stream)
     return watcher;
 }
 
+Value watch_wrapper(Vm& vm, Object& wrapper, Value inner) {
+    return wrapper.type().is_native && !vm.type_of(inner).is_native ? watch_stream(vm, wrapper, base_finalize)
+                                                                    : Value();
+}
+
 Result<Type*> unsupported_operation_class(Vm& vm) {
     auto& state = vm.state<ErrorClass>();
     if (state.unsupported_operation == nullptr) {
@@ -318,6 +333,11 @@ Result<Str*> describe_attribute(Vm& vm, Object& stream, Literal name) {
 
 Result<Value> refuse_pickling(Vm& vm, Value self) {
     return vm.raise(TypeError, "cannot pickle '{}' object", vm.type_of(self));
+}
+
+Result<Value> reduce_stream(Vm& vm, Value self, int64_t protocol) {
+    const Value inherited = TRY(get_attribute(vm, vm.internals().object_type, vm.name("__reduce_ex__")));
+    return call(vm, inherited, self, make_int(vm, std::max<int64_t>(protocol, 2)));
 }
 
 Value pickled_attributes(Vm& vm, Object& stream) {

@@ -50,6 +50,8 @@ Result<Size> to_size(Vm& vm, Value value);
 // A concrete class has no finalizer, though its subclasses have. An instance that turns out to need one keeps what
 // this returns, which calls `action` once the stream is unreachable.
 Value watch_stream(Vm& vm, Object& stream, Status (*action)(Vm&, Object& stream));
+// The same for a stream over one that Python code implements, which can tell that it is closed. Otherwise it is empty.
+Value watch_wrapper(Vm& vm, Object& wrapper, Value inner);
 template <class T>
 constexpr ClassSpec describe_stream(std::string_view name, std::span<const Definition> definitions,
                                     const ClassSpec& base) {
@@ -76,8 +78,10 @@ inline Status discard(Result<Value> result) { return result.raised() ? Status(Ra
 
 // " name=value" for a repr, or nothing if the stream lacks the attribute.
 Result<Str*> describe_attribute(Vm& vm, Object& stream, Literal name);
-// `__getstate__` and `__reduce__` of the streams that cannot be pickled.
+// `__getstate__` of the streams that cannot be pickled.
 Result<Value> refuse_pickling(Vm& vm, Value self);
+// `__reduce_ex__` for a subclass that has its own state: the old protocols would try to copy the stream itself.
+Result<Value> reduce_stream(Vm& vm, Value self, int64_t protocol);
 // The copy of `__dict__`, or None, that ends the state of an in-memory stream; and its way back.
 Value pickled_attributes(Vm& vm, Object& stream);
 Status restore_attributes(Vm& vm, Object& stream, Value attributes, std::string_view ordinal);

@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "modules/io/buffered.h"
+#include "runtime/codecs/transcoding.h"
 #include "runtime/host.h"
 #include "runtime/text/bytes_builder.h"
 #include "runtime/text/str_builder.h"
@@ -35,6 +36,7 @@ Result<Newline> to_newline(Vm& vm, const Str* text) {
 }
 
 Result<Str*> check_name(Vm& vm, Str* name) {
+    if (!name->is_ascii) TRY(encode_utf8(vm, *name, nullptr));
     if (contains_character(*name, '\0')) return vm.raise(ValueError, "embedded null character");
     return name;
 }
@@ -68,6 +70,7 @@ Status text_init(Vm& vm, TextWrapper& self, Value buffer, Str* encoding, Str* er
     self.writes_through = writes_through;
     self.chunk_size = kChunkSize;
     self.buffer = buffer;
+    if (!self.watcher) self.watcher = watch_wrapper(vm, self, buffer);
     return adjust_encoder(vm, self);
 }
 
@@ -89,6 +92,10 @@ Status text_reconfigure(Vm& vm, TextWrapper& self, Str* encoding, Str* errors, V
     const bool writes_through = write_through.is_none() ? self.writes_through : TRY(to_int64(vm, write_through)) != 0;
     TRY(call_method(vm, &self, vm.name("flush")));
     if (changes_codec) {
+        if (encoding != nullptr && contains_character(*encoding, '\0')) {
+            return vm.raise(LookupError, "unknown encoding: {}", encoding);
+        }
+        if (errors != nullptr) TRY(check_name(vm, errors));
         if (errors == nullptr) errors = encoding != nullptr ? &vm.name("strict") : old.errors.get();
         encoding = encoding != nullptr ? TRY(choose_encoding(vm, encoding)) : old.encoding.get();
         self.codec = TRY(TextCodec::create(vm, *encoding, *errors, parsed, self.is_readable, self.is_writable));
@@ -150,7 +157,7 @@ Result<Value> text_flush(Vm& vm, TextWrapper& self) {
 
 Status text_close(Vm& vm, TextWrapper& self) {
     TRY(self.attached_buffer(vm));
-    if (TRY(is_closed(vm, &self))) return {};
+    if (TRY(is_closed(vm, &self)) || self.is_detached) return {};
     return run_both(
         vm, [&] { return discard(call_method(vm, &self, vm.name("flush"))); },
         [&] { return discard(self.call_buffer(vm, "close")); });
@@ -249,6 +256,7 @@ constexpr Definition kDefinitions[] = {
     method<"isatty(self, /)", forward_call<"isatty">>(),
     method<"__repr__(self, /)", text_repr>(),
     method<"__getstate__(self, /)", refuse_pickling>(),
+    method<"__reduce_ex__(self, protocol, /)", reduce_stream>(),
     next_method<text_next>(),
     member<"buffer", &TextWrapper::buffer>(),
     member<"write_through", &TextWrapper::writes_through>(),
@@ -296,7 +304,8 @@ Status TextWrapper::write(Vm& vm, Str& text) {
         TRY(call_buffer(vm, "flush"));
     }
     if (!is_readable) return {};
-    forget_chunk();
+    // Over a stream that cannot seek, what was read ahead is still to come.
+    if (is_seekable || is_standard) forget_chunk();
     return codec->reset_decoder(vm);
 }
 
