@@ -40,7 +40,9 @@ Result<Function*> function_new(Vm& vm, Type& /*type*/, Code& code, Dict& globals
         if (!cell.is<Cell>()) return vm.raise(TypeError, "arg 5 (closure) expected cell, found {}", vm.type_of(cell));
     }
     TRY(check_code_may_run(vm, code));
-    Function* function = Function::create(vm, code.bound_to(vm, globals));
+    const Code* caller = vm.execution.frame->code;
+    Dict* inherited = caller != nullptr && test_guard(vm) == nullptr ? caller->builtins.get() : nullptr;
+    Function* function = Function::create(vm, code.bound_to(vm, globals, inherited));
     function->name = name.try_as<Str>();
     function->defaults = defaults.try_as<Tuple>();
     function->keyword_defaults = keyword_defaults.try_as<Dict>();
@@ -95,7 +97,7 @@ Status set_code(Vm& vm, Function& self, Value value) {
     self.name = get_name(vm, self);
     self.qualified_name = get_qualified_name(vm, self);
     self.docstring = get_docstring(vm, self);
-    self.code = &code.bound_to(vm, *self.code->globals);
+    self.code = &code.bound_to(vm, *self.code->globals, self.code->builtins);
     return {};
 }
 

@@ -31,7 +31,10 @@ Str* get_qualified_name(Vm& vm, Value self) {
     return owner != nullptr ? format_text(vm, "{}.{}", owner->qualified_name, get_name(vm, self)) : get_name(vm, self);
 }
 
-Value get_module(Vm& vm, Value self) {
+Result<Value> get_module(Vm& vm, Value self) {
+    if (const NativeFunction& function = function_of(self);
+        function.definition->role == Role::StaticMethod && function.owner != nullptr)
+        return get_attribute(vm, function.owner, vm.name("__module__"));
     const Value module = function_of(self).module;
     return module ? module.as<Module>().dict().get(vm.name("__name__")).or_none() : Value::none();
 }

@@ -26,6 +26,8 @@ Status accessor_set(Vm& vm, Accessor& self, Value instance, Value value) { retur
 Status accessor_delete(Vm& vm, Accessor& self, Value instance) { return self.set(vm, instance, {}); }
 
 Str* accessor_repr(Vm& vm, Accessor& self) {
+    if (self.owner->base == nullptr && !self.name->equals("__class__"))
+        return format_text(vm, "<attribute '{}'>", self.name);
     return format_text(vm, "<{} '{}' of '{}' objects>", Value(&self).is<Accessor>() ? "attribute" : "member", self.name,
                        *self.owner);
 }

@@ -23,8 +23,8 @@ bool inherits_from_object(Vm& vm, Type& type, Str& name) {
 Result<Dict*> slot_state(Vm& vm, Value self) {
     Type& type = vm.type_of(self);
     Dict* state = Dict::create(vm);
-    if (type.layout_size == type.native->size) return state;
     Value names = type.dict->get(vm.name("__slotnames__"));
+    if (!names && type.layout_size == type.native->size) return state;
     if (!names) names = TRY(call(vm, TRY(from_copyreg(vm, vm.name("_slotnames"))), &type));
     if (names.is_none()) return state;
     if (!names.is<List>()) {

@@ -47,8 +47,11 @@ void Emitter::compile_generator_expression(const Expression& node, Register into
     const Register block = top();
     const ForClause& first = *parts_of_comprehension(node).clauses[0];
     make_function(block, compilation_.scopes.of(node), 0, block);
-    const Register iterable = evaluate(*first.iter);
-    produce(block + 1, first.is_async != 0 ? Op::GetAsyncIterator : Op::MakeIterator, block + 1, iterable);
+    {
+        const Located located(*this, first.iter->range);
+        produce(block + 1, first.is_async != 0 ? Op::GetAsyncIterator : Op::MakeIterator, block + 1,
+                evaluate(*first.iter));
+    }
     produce(block, Op::Call, into, block, 1);
 }
 
@@ -81,12 +84,15 @@ void Emitter::generate_clauses(const Expression& node, size_t index, Register st
         return code_.bind(next);
     }
     const bool is_async = clause.is_async != 0;
+    const Located located(*this, clause.iter->range);
     run_loop(index == 0 ? state : start_loop(*clause.iter, is_async), is_async, clause.target, body);
 }
 
 void Emitter::generate_element(const Expression& node, Register result) {
     const Register mark = top();
     const ComprehensionParts parts = parts_of_comprehension(node);
+    const Located located(*this,
+                          parts.element->range.through((parts.value != nullptr ? parts.value : parts.element)->range));
     const auto* starred = parts.element->if_is<Starred>();
     const auto yield = [&](Register place, Register item) {
         produce(place, Op::Yield, place, item, 0, scope_->is_coroutine ? 1 : 0);

@@ -97,6 +97,7 @@ void Emitter::generate_while(const While& statement) {
 // Pushes the state of a loop: an asynchronous iterator, or the two registers of ForNext.
 Register Emitter::start_loop(const Expression& iterable, bool is_async) {
     const Register state = top();
+    const Located located(*this, iterable.range);
     const uint8_t flags = !is_async && may_make_generator(iterable) ? kLoopOwnsIterator : 0;
     code_.emit(is_async ? Op::GetAsyncIterator : Op::GetIterator, state, evaluate(iterable), 0, flags);
     code_.set_top(state + (is_async ? 1 : 2));
@@ -143,6 +144,7 @@ void Emitter::generate_for(const For& statement) {
     const Label done = code_.new_label();
     const Node* owner = !is_async && may_make_generator(*statement.iter) ? &statement : nullptr;
     const Register state = start_loop(*statement.iter, is_async);
+    locate(statement.iter->range);
     run_loop(state, is_async, statement.target, [&](Label next) {
         const Block loop{
             .kind = Block::Kind::Loop, .node = owner, .saved = state, .on_break = done, .on_continue = next};

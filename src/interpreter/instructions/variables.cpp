@@ -78,7 +78,9 @@ Next load_from_globals(Vm& vm, InstructionView current, bool may_cache) {
     for (Dict* dict :
          {globals.is_guarded ? &home_of_global(vm, globals, name) : &globals, current.code().builtins.get()}) {
         if (dict->is_derived()) {
-            if (const Value value = TRY(find_in_mapping(vm, dict, name))) return current.write_past_cache(value);
+            Value value = TRY(find_in_mapping(vm, dict, name));
+            if (value && is_lazy_import(value)) value = TRY(resolve_binding(vm, dict, name, value.as<LazyImport>()));
+            if (value) return current.write_past_cache(value);
             may_cache = false;
         } else if (DictEntry* entry = dict->find(name)) {
             if (is_lazy_import(entry->value))

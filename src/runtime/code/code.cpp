@@ -106,9 +106,9 @@ bool is_only_unpacked(const Instruction& loop, const Instruction& body, uint32_t
     return body.op == Op::UnpackPair && body.c == loop.a && static_cast<uint32_t>(loop.a) >= local_count;
 }
 
-Dict& builtins_for(Vm& vm, Dict& globals) {
+Dict& builtins_for(Vm& vm, Dict& globals, Dict* inherited) {
     const Value named = globals.get(vm.name("__builtins__"));
-    if (!named) return *vm.builtins;
+    if (!named) return inherited != nullptr ? *inherited : *vm.builtins;
     if (named.is<Module>()) return named.as<Module>().dict();
     return named.is<Dict>() ? named.as<Dict>() : *Dict::create(vm);
 }
@@ -255,8 +255,8 @@ Code* copy_code(Vm& vm, Code& code) {
     return copy;
 }
 
-Code& Code::bound_to(Vm& vm, Dict& new_globals) {
-    Dict& new_builtins = builtins_for(vm, new_globals);
+Code& Code::bound_to(Vm& vm, Dict& new_globals, Dict* inherited) {
+    Dict& new_builtins = builtins_for(vm, new_globals, inherited);
     Code& first = original != nullptr ? *original : *this;
     for (Code* known : {this, &first, first.twin.get()}) {
         if (known != nullptr && known->globals == &new_globals && known->builtins == &new_builtins) return *known;

@@ -83,8 +83,9 @@ struct Code : Object {
     const LocalKind* local_kinds() const { return reinterpret_cast<const LocalKind*>(handlers() + handler_count); }
     // The code of the nested unit, after link().
     Code& child(Vm& vm, size_t index);
-    // This code, or a twin of it, bound to those globals.
-    Code& bound_to(Vm& vm, Dict& new_globals);
+    // This code, or a twin of it, bound to those globals. If they name no built-ins, it gets `inherited`, or the usual
+    // ones.
+    Code& bound_to(Vm& vm, Dict& new_globals, Dict* inherited = nullptr);
 
     void trace(Tracer& trace) const {
         trace(globals, builtins, source, name, qualified_name, docstring, twin, original, linked, local_names,

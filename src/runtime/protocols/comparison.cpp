@@ -90,7 +90,13 @@ Verdict compare_quickly(Comparison comparison, Value left, Value right) {
 Result<Value> try_comparison(Vm& vm, Comparison comparison, Value self, Value other) {
     const Special special = special_at(Special::Less, comparison);
     const Value method = vm.type_of(self).special(special);
-    return method ? call_operator(vm, special, method, self, other) : Value::not_implemented();
+    if (!method) return Value::not_implemented();
+    if (is_plain_method(method) || !vm.type_of(method).special(Special::Set) || must_examine(vm, special, method))
+        return call_operator(vm, special, method, self, other);
+    // A property can deny that there is such a method.
+    const Result<Value> bound = bind_descriptor(vm, method, self, &vm.type_of(self));
+    if (!bound.raised()) return call(vm, bound.value(), other);
+    return vm.catch_pending(AttributeError) ? Value::not_implemented() : bound;
 }
 
 bool is_reflected_first(Vm& vm, Value left, Value right) {

@@ -92,10 +92,10 @@ void add_layout_accessors(Vm& vm, Type& type) {
         dict.set(vm, name.as<Str>(), accessor);
     }
     if (type.has(kHasDict) && !base.has(kHasDict) && !dict.get(vm.name("__dict__"))) {
-        dict.set(vm, vm.name("__dict__"), create_dict_accessor(vm, type));
+        dict.set(vm, vm.name("__dict__"), shared_dict_accessor(vm));
     }
     if (type.has(kWeakReferable) && !base.has(kWeakReferable) && !dict.get(vm.name("__weakref__"))) {
-        dict.set(vm, vm.name("__weakref__"), create_weak_reference_accessor(vm, type));
+        dict.set(vm, vm.name("__weakref__"), shared_weak_reference_accessor(vm));
     }
 }
 
@@ -116,9 +116,10 @@ Result<Dict*> copy_with_interned_keys(Vm& vm, Dict& names) {
 }
 
 template <class Wrapper>
-void wrap_implicitly(Vm& vm, Dict& dict, Str& name) {
+Status wrap_implicitly(Vm& vm, Dict& dict, Str& name) {
     const Value function = dict.get(name);
-    if (function && function.is<Function>()) dict.set(vm, name, wrap_function<Wrapper>(vm, function));
+    if (function && function.is<Function>()) dict.set(vm, name, TRY(call(vm, &vm.type<Wrapper>(), function)));
+    return {};
 }
 
 // Null if there is none.
@@ -140,9 +141,9 @@ Status complete_dict(Vm& vm, Type& type) {
         }
         type.qualified_name = &qualified_name.as<Str>();
     }
-    wrap_implicitly<StaticMethod>(vm, dict, name_of(vm, Special::New));
-    wrap_implicitly<ClassMethod>(vm, dict, vm.name("__init_subclass__"));
-    wrap_implicitly<ClassMethod>(vm, dict, vm.name("__class_getitem__"));
+    TRY(wrap_implicitly<StaticMethod>(vm, dict, name_of(vm, Special::New)));
+    TRY(wrap_implicitly<ClassMethod>(vm, dict, vm.name("__init_subclass__")));
+    TRY(wrap_implicitly<ClassMethod>(vm, dict, vm.name("__class_getitem__")));
     if (Cell* cell = TRY(take_cell(vm, dict, vm.name("__classcell__")))) cell->value = &type;
     // Caches point into the dict, so a program must not be able to write to it.
     if (Cell* cell = TRY(take_cell(vm, dict, vm.name("__classdictcell__"))))
@@ -226,6 +227,10 @@ Result<Type*> create_class(Vm& vm, Type& metaclass, Str& name, Tuple& bases, Dic
 
     TRY(warn_about_odd_keys(vm, type));
     TRY(tell_attributes_their_names(vm, type));
+    if (!type.has_ancestor(type)) {
+        return vm.raise(TypeError, "super(type, obj): obj (type {}) is not an instance or subtype of type ({}).", type,
+                        type);
+    }
     if (const Value hook = find_after(type, type, vm.name("__init_subclass__"))) {
         TRY(call_with(vm, TRY(bind_descriptor(vm, hook, {}, &type)), {}, keywords));
     }

@@ -94,14 +94,43 @@ void prune_references(Vm& vm, Type& ancestor, Type& type) {
     }
 }
 
-Status set_bases(Vm& vm, Type& type, Tuple& bases, Type& layout_base) {
+// `former` gets each class whose order changed, its old order, and its new one.
+Status update_orders(Vm& vm, Type& type, List& former) {
+    const List& affected = *class_and_descendants(vm, type);
+    for (const Value each : affected.values()) {
+        Tuple* old_order = each.as<Type>().mro;
+        TRY(update_mro(vm, each.as<Type>()));
+        former.append(vm, Tuple::of(vm, each, old_order, each.as<Type>().mro));
+    }
+    return {};
+}
+
+void install_order(Vm& vm, Type& type, Tuple& order) {
+    invalidate_lookups(vm, type);
+    type.mro = &order;
+    update_specials(vm, type);
+}
+
+// This asks no mro(). One that ran may have made changes of its own, which stay, and may have cut links that are needed
+// again.
+void restore_orders(Vm& vm, List& former) {
+    while (!former.empty()) {
+        const auto& change = former.pop().as<Tuple>();
+        auto& type = change[0].as<Type>();
+        if (type.mro.value() != change[2]) continue;
+        for (const Value each : change[1].as<Tuple>()) {
+            auto& ancestor = each.as<Type>();
+            if (!holds_value(class_and_descendants(vm, ancestor)->values(), &type)) add_subclass(vm, ancestor, type);
+        }
+        install_order(vm, type, change[1].as<Tuple>());
+    }
+}
+
+void set_bases(Vm& vm, Type& type, Tuple& bases, Type& layout_base) {
     for (const Value base : bases) add_subclass(vm, base.as<Type>(), type);
     invalidate_lookups(vm, type);
     type.bases = &bases;
     type.base = &layout_base;
-    const List& affected = *class_and_descendants(vm, type);
-    for (const Value each : affected.values()) TRY(update_mro(vm, each.as<Type>()));
-    return {};
 }
 
 }  // namespace
@@ -194,9 +223,7 @@ Result<List*> linearize(Vm& vm, Type& type) {
 Status update_mro(Vm& vm, Type& type) {
     Tuple* order = TRY(ask_for_mro(vm, type));
     vm.poll(order->size());
-    invalidate_lookups(vm, type);
-    type.mro = order;
-    update_specials(vm, type);
+    install_order(vm, type, *order);
     return {};
 }
 
@@ -227,13 +254,23 @@ Status replace_bases(Vm& vm, Type& type, Tuple& bases) {
     }
     Type& new_base = *TRY(choose_layout_base(vm, bases));
     Type& old_base = *type.base;
-    if (&layout_owner(new_base) != &layout_owner(old_base) || (new_base.has(kHasDict) && !type.has(kHasDict))) {
+    if (&layout_owner(new_base) != &layout_owner(old_base) || (storage_flags(new_base) & ~storage_flags(type)) != 0) {
         return vm.raise(TypeError, "__bases__ assignment: '{}' object layout differs from '{}'", new_base, old_base);
     }
     Tuple& old_bases = *type.bases;
     const Budget::Undivided undivided(vm);
-    ExceptionObject* failure = set_bases(vm, type, bases, new_base).raised() ? &vm.take_pending() : nullptr;
-    if (failure != nullptr && set_bases(vm, type, old_bases, old_base).raised()) failure = &vm.take_pending();
+    set_bases(vm, type, bases, new_base);
+    List& former = *List::create(vm);
+    ExceptionObject* failure = update_orders(vm, type, former).raised() ? &vm.take_pending() : nullptr;
+    if (failure != nullptr) {
+        // An mro() may have made a former base descend from the class.
+        const auto is_descendant = [&](Value base) {
+            return holds_value(class_and_descendants(vm, type)->values(), base);
+        };
+        if (type.bases == &bases && std::ranges::none_of(old_bases, is_descendant))
+            set_bases(vm, type, old_bases, old_base);
+        restore_orders(vm, former);
+    }
     for (const Tuple* each : {&old_bases, &bases}) {
         for (const Value base : *each) prune_references(vm, base.as<Type>(), type);
     }

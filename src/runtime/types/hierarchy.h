@@ -25,9 +25,9 @@ void add_subclass(Vm& vm, Type& ancestor, Type& type);
 List* class_and_descendants(Vm& vm, Type& type);
 // Resolves all special methods from the MRO.
 void update_specials(Vm& vm, Type& type);
-// The `__dict__` attribute of classes whose instances have one.
-Value create_dict_accessor(Vm& vm, Type& owner);
-Value create_weak_reference_accessor(Vm& vm, Type& owner);
+// The `__dict__` and `__weakref__` attributes of all the classes that a program makes.
+Value shared_dict_accessor(Vm& vm);
+Value shared_weak_reference_accessor(Vm& vm);
 void add_definition(Vm& vm, Type& type, const Definition& definition);
 Status check_class_name(Vm& vm, Str& name);
 

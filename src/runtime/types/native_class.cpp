@@ -47,6 +47,61 @@ Type& declare(Vm& vm, const ClassSpec& spec, Type* base) {
     return type;
 }
 
+// The shared accessors can be applied to any object.
+Status require_dict(Vm& vm, Value self) {
+    return vm.type_of(self).has(kHasDict) ? Status() : vm.raise(AttributeError, "This object has no __dict__");
+}
+
+Result<Value> get_dict(Vm& vm, Value self) {
+    if (self.is<Type>()) return make_mapping_proxy(vm, self.as<Type>().dict);
+    TRY(require_dict(vm, self));
+    return attribute_dict(vm, *self.as_object());
+}
+
+Status set_dict(Vm& vm, Value self, Value dict) {
+    TRY(require_dict(vm, self));
+    if (self.is<Module>()) return vm.raise(AttributeError, "readonly attribute");
+    if (!dict && (vm.type_of(self).native->flags & kHasDict) != 0) return vm.raise(TypeError, "cannot delete __dict__");
+    if (dict && !dict.is<Dict>()) {
+        return vm.raise(TypeError, "__dict__ must be set to a dictionary, not a '{}'", vm.type_of(dict));
+    }
+    note_reshaping(vm, self);
+    replace_attribute_dict(vm, *self.as_object(), dict ? dict.as<Dict>() : *Dict::create(vm));
+    return {};
+}
+
+Result<Value> get_weak_reference(Vm& vm, Value self) {
+    if (!vm.type_of(self).has(kWeakReferable)) return vm.raise(AttributeError, "This object has no __weakref__");
+    return Value(first_weak_reference(vm, *self.as_object())).or_none();
+}
+
+constexpr Definition kDictAccessor = property<"__dict__", get_dict, set_dict>();
+constexpr Definition kWeakReferenceAccessor = property<"__weakref__", get_weak_reference>();
+
+Value create_accessor(Vm& vm, Type& owner, const Definition& definition) {
+    auto* accessor =
+        vm.make<Accessor>(vm.type(definition.role == Role::Member ? kMemberDescriptorClass : Accessor::kClass));
+    accessor->owner = &owner;
+    accessor->name = &intern(vm, definition.name);
+    accessor->function = NativeFunction::create(vm, definition, &owner);
+    return accessor;
+}
+
+struct SharedAccessors : Object {
+    static const ClassSpec kClass;
+
+    Slot dict;
+    Slot weak_reference;
+
+    void trace(Tracer& trace) const { trace(dict, weak_reference); }
+};
+constinit const ClassSpec SharedAccessors::kClass = describe_class<SharedAccessors>("shared_accessors");
+
+Value shared_accessor(Vm& vm, Slot& kept, const Definition& definition) {
+    if (!kept) kept = create_accessor(vm, *vm.internals().object_type, definition);
+    return kept;
+}
+
 void define(Vm& vm, Type& type) {
     const ClassSpec& spec = *type.native;
     const size_t dot = spec.name.rfind('.');
@@ -70,7 +125,7 @@ void define(Vm& vm, Type& type) {
         dict.set(vm, hash_name, Value::none());
     }
     if (type.has(kHasDict) && !base->has(kHasDict) && !dict.get(vm.name("__dict__"))) {
-        dict.set(vm, vm.name("__dict__"), create_dict_accessor(vm, type));
+        dict.set(vm, vm.name("__dict__"), create_accessor(vm, type, kDictAccessor));
     }
     if (!dict.get(vm.name("__doc__"))) dict.set(vm, vm.name("__doc__"), Value::none());
     update_specials(vm, type);
@@ -79,42 +134,6 @@ void define(Vm& vm, Type& type) {
 
 void finish(Vm& vm, Type& type) {
     if (type.native->finish != nullptr) type.native->finish(vm, type);
-}
-
-// A metaclass may inherit the accessor from a plain class, but not the storage.
-Status require_dict(Vm& vm, Value self) {
-    return vm.type_of(self).has(kHasDict) ? Status() : vm.raise(AttributeError, "This object has no __dict__");
-}
-
-Result<Dict*> get_dict(Vm& vm, Value self) {
-    TRY(require_dict(vm, self));
-    return attribute_dict(vm, *self.as_object());
-}
-
-Status set_dict(Vm& vm, Value self, Value dict) {
-    TRY(require_dict(vm, self));
-    if (self.is<Module>()) return vm.raise(AttributeError, "readonly attribute");
-    if (!dict && (vm.type_of(self).native->flags & kHasDict) != 0) return vm.raise(TypeError, "cannot delete __dict__");
-    if (dict && !dict.is<Dict>()) {
-        return vm.raise(TypeError, "__dict__ must be set to a dictionary, not a '{}'", vm.type_of(dict));
-    }
-    note_reshaping(vm, self);
-    replace_attribute_dict(vm, *self.as_object(), dict ? dict.as<Dict>() : *Dict::create(vm));
-    return {};
-}
-
-Value get_weak_reference(Vm& vm, Value self) { return Value(first_weak_reference(vm, *self.as_object())).or_none(); }
-
-constexpr Definition kDictAccessor = property<"__dict__", get_dict, set_dict>();
-constexpr Definition kWeakReferenceAccessor = property<"__weakref__", get_weak_reference>();
-
-Value create_accessor(Vm& vm, Type& owner, const Definition& definition) {
-    auto* accessor =
-        vm.make<Accessor>(vm.type(definition.role == Role::Member ? kMemberDescriptorClass : Accessor::kClass));
-    accessor->owner = &owner;
-    accessor->name = &intern(vm, definition.name);
-    accessor->function = NativeFunction::create(vm, definition, &owner);
-    return accessor;
 }
 
 Value create_attribute(Vm& vm, Type& type, const Definition& definition) {
@@ -172,9 +191,11 @@ const ClassSpec* core_class(Kind kind) {
     }
 }
 
-Value create_dict_accessor(Vm& vm, Type& owner) { return create_accessor(vm, owner, kDictAccessor); }
+Value shared_dict_accessor(Vm& vm) { return shared_accessor(vm, vm.state<SharedAccessors>().dict, kDictAccessor); }
 
-Value create_weak_reference_accessor(Vm& vm, Type& owner) { return create_accessor(vm, owner, kWeakReferenceAccessor); }
+Value shared_weak_reference_accessor(Vm& vm) {
+    return shared_accessor(vm, vm.state<SharedAccessors>().weak_reference, kWeakReferenceAccessor);
+}
 
 void add_definition(Vm& vm, Type& type, const Definition& definition) {
     type.dict->set(vm, intern(vm, definition.name), create_attribute(vm, type, definition));
