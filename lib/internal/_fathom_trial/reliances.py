@@ -72,6 +72,17 @@ def import_for(test: Names, program: Names, own_modules: list[str]) -> dict[str,
     return found | import_all(submodules, own_modules) if submodules else found
 
 
+def resolved(names: dict[str, Any], name: str, default: object = None) -> Any:
+    """A lazy import is made now, since later the program could decide what it gives."""
+    value = names.get(name, default)
+    if type(value).__name__ == "lazy_import" and not type(value).__flags__ & MUTABLE_CLASS:
+        try:
+            value = names[name] = value.resolve()
+        except Exception:
+            pass
+    return value
+
+
 def is_fixture(value: object) -> bool:
     """Not the state of a library, which changes as it is used."""
     return callable(value) or is_module(value) or hasattr(type(value), "__get__")
@@ -100,7 +111,7 @@ class Reliances:
         if module is builtins or not self.is_new(module):
             return
         for name in self.attributes:
-            value = names.get(name)
+            value = resolved(names, name)
             if value is not None and (is_fixture(value) or type(value) is float):
                 self.kept_in(names, names.get("__name__", "?"))[name] = value
                 self.add_module(value) if is_module(value) else self.add_value(value, DEEPEST_CALL)
@@ -124,7 +135,7 @@ class Reliances:
         kept = self.kept_in(names, names.get("__name__", "?"))
         used = function.__code__.co_names
         for name in used:
-            value = names.get(name, ABSENT)
+            value = resolved(names, name, ABSENT)
             if value is ABSENT and name in NO_BUILTINS or value is not ABSENT and is_fixture(value):
                 kept[name] = value
                 self.add_attributes(value, used) if is_module(value) else self.add_value(value, depth - 1)
@@ -133,7 +144,7 @@ class Reliances:
         names = vars(module)
         if names.get("__name__") not in FREE_MODULES:
             kept = self.kept_in(names, names.get("__name__", "?"))
-            kept.update({name: names[name] for name in used if name in names and callable(names[name])})
+            kept.update({name: names[name] for name in used if callable(resolved(names, name))})
 
     def add_class(self, owner: type, keeps_data: bool = False) -> None:
         if not owner.__flags__ & MUTABLE_CLASS or not self.is_new(owner):
@@ -158,7 +169,7 @@ class Reliances:
             names = vars(module)
             kept = self.kept_in(names, module.__name__)
             kept.update(NO_BUILTINS)
-            kept.update({name: value for name, value in names.items() if name not in MODULE_FACTS})
+            kept.update({name: resolved(names, name) for name in list(names) if name not in MODULE_FACTS})
             for value in names.values():
                 if issubclass(type(value), type) and value.__module__ == module.__name__:
                     self.add_class(value, keeps_data=True)

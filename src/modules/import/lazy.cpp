@@ -19,7 +19,6 @@
 #include "runtime/containers/set.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/errors/exception.h"
-#include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/numbers/numbers.h"
@@ -302,8 +301,7 @@ Value postponed_member(Vm& vm, Module& module, Str& name, Dict& globals) {
 Result<Value> resolve_binding(Vm& vm, Dict* names, Str& name, LazyImport& lazy) {
     const Value value = TRY(resolve(vm, lazy));
     if (DictEntry* entry = names != nullptr ? names->find(name) : nullptr; entry != nullptr && entry->value == &lazy) {
-        if (names->is_guarded) note_resolved_import(vm, *names, name, &lazy, value);
-        entry->value = value;
+        names->replace(vm, *entry, value);
     }
     return value;
 }

@@ -73,8 +73,6 @@ inline Result<Value> call_operator(Vm& vm, Special special, Value method, Value 
 void guard_namespace(Vm& vm, Value owner, Dict& kept_values, Str& name);
 // For a dict that is guarded, before the change. An empty value removes the key. It runs no Python code.
 void note_guarded_change(Vm& vm, Dict& dict, Value key, Value value);
-// For a dict that is guarded, in which what a lazy import gave takes its place.
-void note_resolved_import(Vm& vm, Dict& dict, Str& name, Value lazy, Value resolved);
 // Before an object gets another class, other bases or another dict.
 void note_reshaping(Vm& vm, Value object);
 // Before a function gets other code or defaults.

@@ -109,12 +109,6 @@ void note_guarded_change(Vm& vm, Dict& dict, Value key, Value value) {
     }
 }
 
-void note_resolved_import(Vm& vm, Dict& dict, Str& name, Value lazy, Value resolved) {
-    Dict* kept_values = Reliance(vm, dict).kept_values;
-    if (kept_values != nullptr && kept_values->get(name) == lazy) kept_values->set(vm, name, resolved);
-    note_guarded_change(vm, dict, &name, resolved);
-}
-
 void check_changes_are_undone(Vm& vm) {
     List& changes = *test_guard(vm)->changes;
     while (!changes.empty()) {

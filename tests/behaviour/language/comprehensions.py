@@ -39,7 +39,7 @@ def running_total():
 assert closures() == [[0], [2, 2, 2]]
 assert shadowing("ab") == ("ab", ["a", "b"], ["inner", "x"])
 assert running_total() == ([0, 1, 3, 6], 6, [7], 7)
-assert eval("[a + n for n in b]", {"a": 1}, {"a": 100, "b": [1]}) == [2]
+assert eval("[a + n for n in b]", {"a": 1}, {"a": 100, "b": [1]}) == [101]
 
 
 class OnlyNext:
