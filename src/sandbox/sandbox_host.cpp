@@ -276,7 +276,12 @@ int SandboxHost::make_folder(std::string_view path, uint32_t mode) {
 
 int SandboxHost::remove(std::string_view path, bool is_folder) {
     Location location;
-    if (const int result = locate_to_change(path, false, location); result < 0) return result;
+    if (const int result = locate_to_change(path, false, location); result < 0) {
+        // As on Linux, what is missing from a folder that may be read is just missing.
+        FileStatus status;
+        const bool is_readable = result == -kWriteRefused && location.kind == Location::Kind::Inside;
+        return is_readable && stat(path, false, status, Purpose::Program) == -ENOENT ? -ENOENT : result;
+    }
     if (location.inside().empty()) return is_folder ? -EBUSY : -EISDIR;
     return location.tree->remove(location.inside(), is_folder);
 }

@@ -67,25 +67,30 @@ std::string_view line_before(std::string_view text, size_t offset) {
     return before.substr(before.rfind('\n') + 1);
 }
 
-Diagnostic describe_bad_byte(Arena& arena, std::string_view text, size_t offset, std::string_view script_name) {
-    const auto byte = static_cast<uint8_t>(text[offset]);
-    syntax::TextWriter digits(arena);
-    digits.add_hexadecimal(byte, 2);
-    const int32_t line = line_at(text, offset);
-    if (!script_name.empty()) {
-        return {.message =
-                    join(arena, {"Non-UTF-8 code starting with '\\x", digits.text(), "' in file ", script_name,
-                                 " on line ", syntax::decimal(arena, line),
-                                 ", but no encoding declared; see https://peps.python.org/pep-0263/ for details"})};
+// The line around `offset`, without its end, and with U+FFFD for what is not UTF-8.
+std::string_view readable_line(Arena& arena, std::string_view text, size_t offset) {
+    std::string_view line = text.substr(offset - line_before(text, offset).size());
+    line = line.substr(0, line.find_first_of("\r\n"));
+    syntax::TextWriter readable(arena);
+    while (!line.empty()) {
+        arena.budget().poll();
+        const utf8::Sequence next = utf8::read_sequence(line, utf8::Surrogates::Refused);
+        readable.add_code_point(next.flaw == utf8::Flaw::None ? next.character : U'\uFFFD');
+        line.remove_prefix(next.size);
     }
-    const std::string_view before = line_before(text, offset);
-    const size_t in_token = before.size() - (before.find_last_of("'\" ") + 1);
-    const auto column = static_cast<int32_t>(utf8::count_characters(before) + 1);
+    return readable.text();
+}
+
+Diagnostic describe_bad_byte(Arena& arena, std::string_view text, size_t offset, std::string_view script_name) {
+    syntax::TextWriter digits(arena);
+    digits.add_hexadecimal(static_cast<uint8_t>(text[offset]), 2);
+    const int32_t line = line_at(text, offset);
+    const auto column = static_cast<int32_t>(utf8::count_characters(line_before(text, offset)) + 1);
     const std::string_view message =
-        join(arena, {"(unicode error) 'utf-8' codec can't decode byte 0x", digits.text(), " in position ",
-                     syntax::decimal(arena, static_cast<int64_t>(in_token)), ": invalid ",
-                     byte >= 0xC2 && byte <= 0xF4 ? "continuation byte" : "start byte"});
-    return {Diagnostic::Kind::Syntax, message, line, column, line, column, join(arena, {before, "\xEF\xBF\xBD"})};
+        join(arena, {"Non-UTF-8 code starting with '\\x", digits.text(), script_name.empty() ? "'" : "' in file ",
+                     script_name, " on line ", syntax::decimal(arena, line),
+                     ", but no encoding declared; see https://peps.python.org/pep-0263/ for details"});
+    return {Diagnostic::Kind::Syntax, message, line, column, line, column, readable_line(arena, text, offset)};
 }
 
 }  // namespace
@@ -95,15 +100,18 @@ Result<SourceText> decode_source(Arena& arena, std::string_view bytes, std::stri
     arena.budget().poll_bytes(bytes.size());
     const bool has_mark = bytes.starts_with(kByteOrderMark);
     const std::string_view text = bytes.substr(has_mark ? kByteOrderMark.size() : 0);
-    const std::string_view encoding = canonical_encoding(declared_encoding(text));
+    const std::string_view declared = declared_encoding(text);
+    const std::string_view encoding = canonical_encoding(declared);
     if (!encoding.empty() && encoding != "utf-8") {
         if (!has_mark) return SourceText{text, encoding};
-        return diagnostics.fail({.message = join(arena, {"encoding problem: ", encoding, " with BOM"}),
-                                 .offset = script_name.empty() ? -1 : 0});
+        const size_t place = declared.data() - text.data();
+        const int32_t number = line_at(text, place);
+        const std::string_view line = readable_line(arena, text, place);
+        return diagnostics.fail({Diagnostic::Kind::Syntax, join(arena, {"encoding problem: ", encoding, " with BOM"}),
+                                 number, 0, number, static_cast<int32_t>(utf8::count_characters(line)), line});
     }
     if (const size_t bad = syntax::is_ascii(text) ? text.size() : utf8::valid_size(text); bad != text.size()) {
-        const bool is_declared = has_mark || !encoding.empty();
-        return diagnostics.fail(describe_bad_byte(arena, text, bad, is_declared ? "" : script_name));
+        return diagnostics.fail(describe_bad_byte(arena, text, bad, script_name));
     }
     if (const size_t null = text.find('\0'); null != std::string_view::npos && !script_name.empty()) {
         const int32_t line = line_at(text, null);

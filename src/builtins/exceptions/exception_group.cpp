@@ -4,6 +4,7 @@
 
 #include "builtins/exceptions/methods.h"
 #include "runtime/binding/binding.h"
+#include "runtime/code/code.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/list.h"
 #include "runtime/containers/tuple.h"
@@ -182,6 +183,15 @@ bool has_same_history(const ExceptionObject& left, const ExceptionObject& right)
     return left.traceback == right.traceback && left.cause == right.cause && left.context == right.context;
 }
 
+// The group that wraps a lone exception seems to have been raised by the `except*` clause.
+void start_traceback_here(Vm& vm, ExceptionObject& group) {
+    const Frame& frame = *vm.execution.frame;
+    auto* entry = vm.make<Traceback>();
+    entry->code = frame.code;
+    entry->offset = static_cast<uint32_t>(frame.instruction - frame.code->entry);
+    group.traceback = entry;
+}
+
 constexpr Definition kDefinitions[] = {
     constructor<"__new__(cls, /, *args, **kwargs)", create>(),
     method<"__repr__(self, /)", group_repr>(),
@@ -210,6 +220,7 @@ Status split_exception(Vm& vm, Value exception, Value classes, Value& matched, V
     const bool is_group = as_exception_group(vm, exception) != nullptr;
     if (is_instance_of_any(vm, exception, each_of(classes))) {
         matched = is_group ? exception : TRY(make_group(vm, vm.empty_str, Tuple::of(vm, exception)));
+        if (!is_group) start_traceback_here(vm, matched.as<ExceptionObject>());
         rest = Value::none();
         return {};
     }

@@ -60,10 +60,15 @@ template <ExceptionId Id>
 Result<Str*> error_to_str(Vm& vm, UnicodeErrorObject& self) {
     if (!self.object) return vm.empty_str;
     Str* reason = TRY(to_str(vm, self.reason.or_none()));
+    Str* encoding = Id == UnicodeTranslateError ? nullptr : TRY(to_str(vm, self.encoding.or_none()));
+    if (!self.object) return vm.raise(TypeError, "UnicodeError 'object' attribute is not set");
+    if (Id == UnicodeDecodeError ? !self.object.is<Bytes>() : !self.object.is<Str>()) {
+        return vm.raise(TypeError, "UnicodeError 'object' attribute must be a {}",
+                        Id == UnicodeDecodeError ? "bytes" : "string");
+    }
     if (Id == UnicodeTranslateError) {
         return format_text(vm, "can't translate {}: {}", describe_place(vm, self, false), reason);
     }
-    Str* encoding = TRY(to_str(vm, self.encoding.or_none()));
     return format_text(vm, "'{}' codec can't {} {}: {}", encoding, Id == UnicodeDecodeError ? "decode" : "encode",
                        describe_place(vm, self, Id == UnicodeDecodeError), reason);
 }

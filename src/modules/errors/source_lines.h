@@ -17,10 +17,10 @@ public:
 
     // As excerpt.h draws it. Empty if the lines cannot be found.
     Str* excerpt(Source& source, const SourceRange& range);
-
-private:
+    // Without its end. Empty if there is no such line.
     std::string_view find(Source& source, uint32_t number);
 
+private:
     Vm& vm_;
     // From the identity of a Source to the file read for it or None, its lines' starts, and itself. Also from that
     // identity with a range to its excerpt.

@@ -108,8 +108,7 @@ Result<std::string_view> SourceCompiler::decode(std::string_view bytes, bool is_
         if (decoded.raised()) {
             if (!vm_.pending_is(LookupError) && !vm_.pending_is(ValueError)) return Raised{};
             const Str* reason = TRY(to_str(vm_, &vm_.take_pending()));
-            return is_file ? vm_.raise(SyntaxError, "encoding problem: {}", source.encoding)
-                           : vm_.raise(SyntaxError, "{}", reason);
+            return raise({.message = to_utf8(vm_, *reason), .offset = -1});
         }
         text = TRY(encode(*decoded.value()));
     }

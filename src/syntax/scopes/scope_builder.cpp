@@ -93,6 +93,10 @@ void ScopeBuilder::visit(const Node* node) {
         case Tag::AnnAssign: return visit_annotated_assignment(node->as<AnnAssign>());
         case Tag::Global:
         case Tag::Nonlocal: return visit_declaration(node->as<Global>());
+        case Tag::ImportFrom:
+            // Code generation has a better word for a star that is lazy.
+            if (node->as<ImportFrom>().is_lazy != 0 && node->as<ImportFrom>().names[0]->name->text == "*") return;
+            return for_each_child(arena_.budget(), *node, [this](const Node& alias) { visit(&alias); });
         case Tag::Alias: return visit_alias(node->as<Alias>());
         case Tag::NamedExpr: return visit_named_expression(node->as<NamedExpr>());
         case Tag::ListComp:

@@ -91,7 +91,7 @@ Raised Scanner::fail_open_string(std::string_view quotes, bool has_escaped_quote
     }
     // The quotes were meant to end the template.
     const Template& current = templates_.back();
-    const int32_t field_line = level_ > 0 ? list_.tokens[brackets_[level_ - 1]].range.line : start_line_;
+    const int32_t field_line = list_.tokens[brackets_[current.outer_level + current.open_fields - 1]].range.line;
     return_to(start_, range);
     if (field_line == line_) return fail(join(arena_, {current.name, ": expecting '}'"}));
     return fail(join(arena_, {current.name, ": expecting '}' to close '{' on line ", decimal(arena_, field_line)}));
