@@ -3,6 +3,7 @@ and puts its native shortcuts in place.
 """
 
 import io
+import sys
 
 from _fathom_shortcuts import shortcut
 
@@ -17,7 +18,9 @@ def embedded_zones() -> dict[str, bytes]:
 
 
 def amend(module: "dict[str, Any]") -> None:
-    open_installed = module["_common"].load_tzdata
+    # A fresh import of the package finds its modules loaded, and does not bind them again.
+    common, paths = sys.modules["zoneinfo._common"], sys.modules["zoneinfo._tzpath"]
+    open_installed = common.load_tzdata
     list_installed = module["available_timezones"]
 
     def load_tzdata(key: str) -> "IO[bytes]":
@@ -25,13 +28,13 @@ def amend(module: "dict[str, Any]") -> None:
         return open_installed(key) if data is None else io.BytesIO(data)
 
     def available_timezones() -> set[str]:
-        """Return the keys of all the zones that can be loaded."""
-        return {*list_installed(), *embedded_zones()}
+        """Return the keys of all the zones in `TZPATH`, or else of the embedded ones."""
+        return {*list_installed(), *(() if paths.TZPATH else embedded_zones())}
 
-    module["_common"].load_tzdata = load_tzdata
+    vars(common)["load_tzdata"] = load_tzdata
     module["available_timezones"] = available_timezones
 
     zone = module["ZoneInfo"]
-    data = module["_zoneinfo"]._ttinfo, "utcoff", "dstoff", "tzname", zone
+    data = sys.modules["zoneinfo._zoneinfo"]._ttinfo, "utcoff", "dstoff", "tzname", zone
     for name in "utcoffset", "dst", "tzname", "fromutc":
         setattr(zone, name, shortcut(f"ZoneInfo.{name}", getattr(zone, name), *data))
