@@ -1,5 +1,7 @@
 """CPython's format for plain values. Code objects are refused both ways: a program can never supply bytecode."""
 
+import builtins as _builtins
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Collection
@@ -13,6 +15,7 @@ _DIGIT_BITS = 15
 _REMEMBER = 0x80
 _SINGLETONS = {"N": None, "F": False, "T": True, "S": StopIteration, ".": Ellipsis}
 _COLLECTIONS: "dict[type, bytes]" = {tuple: b"(", list: b"[", set: b"<", frozenset: b">"}
+_FROZEN_DICT = vars(_builtins)["frozendict"]
 _END = object()
 
 
@@ -66,7 +69,7 @@ def dumps(value: object, version: int = version, /, *, allow_code: bool = True) 
         else:
             start = len(output)
             members: list[object] = []
-            if type(item) is dict or (type(item) is frozendict and version >= 6):
+            if type(item) is dict or (type(item) is _FROZEN_DICT and version >= 6):
                 output += b"{" if type(item) is dict else b"}"
                 members = [*(part for pair in item.items() for part in pair), _END]
             elif type(item) is slice and version >= 5:
@@ -170,7 +173,7 @@ class _Reader:
         elif code == "{":
             value.update(self.pairs())
         elif code == "}":
-            value = frozendict(self.pairs())
+            value = _FROZEN_DICT(self.pairs())
         elif code == ":":
             value = slice(self.required_value(), self.required_value(), self.required_value())
         elif code in "()<>":

@@ -35,15 +35,15 @@ Values join_into(Vm& vm, const ArgumentBuffer& buffer, const Partial& stored, Va
     return {static_cast<const Value*>(buffer.data()), first.size() + given.size()};
 }
 
-Status store_arguments(Vm& vm, Partial& self, Tuple& arguments) {
+Status check_last_argument(Vm& vm, Values arguments) {
+    if (arguments.empty() || !arguments.back().is<Placeholder>()) return {};
+    return vm.raise(TypeError, "trailing Placeholders are not allowed");
+}
+
+void store_arguments(Partial& self, Tuple& arguments) {
     const auto is_placeholder = [](Value value) { return value.is<Placeholder>(); };
-    if (!arguments.empty() && is_placeholder(arguments.values().back())) {
-        return vm.raise(TypeError, "trailing Placeholders are not allowed");
-    }
-    vm.poll(arguments.size() / 8);
     self.placeholder_count = static_cast<size_t>(std::ranges::count_if(arguments.values(), is_placeholder));
     self.arguments = &arguments;
-    return {};
 }
 
 // A partial that wrapping need not keep, because it is called in the usual way and has no attributes.
@@ -56,22 +56,25 @@ Partial* as_plain_partial(Vm& vm, Value function) {
 
 Result<Partial*> partial_new(Vm& vm, Type& type, Value function, Values arguments, Keywords keywords) {
     if (!is_callable(vm, function)) return vm.raise(TypeError, "the first argument must be callable");
+    TRY(check_last_argument(vm, arguments));
     for (size_t index = 0; index < keywords.size(); ++index) {
         vm.poll();
         if (keywords.values[index].is<Placeholder>()) {
             return vm.raise(TypeError, "Placeholder cannot be passed as a keyword argument");
         }
     }
-    auto* self = vm.make<Partial>(type);
-    TRY(store_arguments(vm, *self, *Tuple::create(vm, arguments)));
     const Partial* inner = as_plain_partial(vm, function);
-    if (inner != nullptr) {
-        const ArgumentBuffer buffer(vm, inner->arguments->size() + arguments.size());
-        TRY(store_arguments(vm, *self, *Tuple::create(vm, join_into(vm, buffer, *inner, arguments))));
-    }
-    self->function = inner != nullptr ? Value(inner->function) : function;
-    self->keywords = inner != nullptr ? inner->keywords->copy(vm) : Dict::create(vm);
-    TRY(update_dict(vm, *self->keywords, Value(), keywords));
+    const ArgumentBuffer buffer(vm, inner != nullptr ? inner->arguments->size() + arguments.size() : 0);
+    Tuple& all = *Tuple::create(vm, inner != nullptr ? join_into(vm, buffer, *inner, arguments) : arguments);
+    vm.poll(all.size() / 8);
+    const Value callable = inner != nullptr ? Value(inner->function) : function;
+    Dict* named = inner != nullptr ? inner->keywords->copy(vm) : Dict::create(vm);
+    TRY(update_dict(vm, *named, Value(), keywords));
+
+    auto* self = vm.make<Partial>(type);
+    self->function = callable;
+    self->keywords = named;
+    store_arguments(*self, all);
     return self;
 }
 
@@ -114,10 +117,13 @@ Status partial_set_state(Vm& vm, Partial& self, Value state) {
         !is_dict_or_none(parts[3])) {
         return vm.raise(TypeError, "invalid partial state");
     }
-    TRY(store_arguments(vm, self, *TRY(to_tuple(vm, parts[1]))));
+    Tuple& arguments = *TRY(to_tuple(vm, parts[1]));
+    TRY(check_last_argument(vm, arguments.values()));
+    vm.poll(arguments.size() / 8);
     Dict* keywords = parts[2].is_none() ? Dict::create(vm) : &parts[2].as<Dict>();
     self.keywords = keywords->is_derived() ? keywords->copy(vm) : keywords;
     self.function = parts[0];
+    store_arguments(self, arguments);
     return default_set_attribute(vm, &self, vm.name("__dict__"), parts[3].is_none() ? Dict::create(vm) : parts[3]);
 }
 
