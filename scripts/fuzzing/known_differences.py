@@ -12,13 +12,15 @@ def same_without(pattern: str) -> Explanation:
 
 
 def is_hash(program: str, wanted: str, got: str) -> bool:
-    hashes_other_than_numbers = re.search(r"hash\((frozenset\()?\((b?'a'|\.\.\.|int)\)", program)
+    hashes_other_than_numbers = re.search(
+        r"hash\((frozenset\()?\((b?'a'|\.\.\.|int|NotImplemented|sentinel\('S'\))\)", program
+    )
     return bool(hashes_other_than_numbers and re.fullmatch(r"-?\d+ -?\d+", f"{wanted} {got}"))
 
 
 def is_set_order(_program: str, wanted: str, got: str) -> bool:
     is_set = re.fullmatch(r"(frozenset\()?\{[^:]*\}\)?", wanted)
-    return bool(is_set and re.search("'|Ellipsis", wanted) and sorted(wanted) == sorted(got))
+    return bool(is_set and re.search(r"'|Ellipsis|NotImplemented|\bS\b", wanted) and sorted(wanted) == sorted(got))
 
 
 def is_decimal_power(_program: str, wanted: str, got: str) -> bool:

@@ -13,7 +13,7 @@ Tuple* prepend(Vm& vm, Value first, Values rest) {
 }
 
 Result<Value> builtin_named(Vm& vm, Literal name) {
-    const Value function = vm.builtins->get(vm.name(name));
+    const Value function = TRY(vm.builtins->get(vm, &vm.name(name)));
     if (!function) return vm.raise(AttributeError, "{}", vm.name(name));
     return function;
 }

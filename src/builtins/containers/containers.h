@@ -18,7 +18,7 @@ inline Str& short_name_of(const Object& object) { return *object.type().name; }
 // (first, *rest)
 Tuple* prepend(Vm& vm, Value first, Values rest);
 
-// A function of the `builtins` module, for `__reduce__`.
+// A function of the `builtins` module, for `__reduce__`. Finding it may run Python code, so do that first.
 Result<Value> builtin_named(Vm& vm, Literal name);
 // object.__getstate__()
 Result<Value> pickled_state(Vm& vm, Object& object);

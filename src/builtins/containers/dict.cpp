@@ -47,8 +47,9 @@ Result<Value> dict_from_keys(Vm& vm, Type& type, Value keys, Value value) {
     const Value result = TRY(call(vm, &type));
     if (result.is<FrozenDict>()) {
         Dict* entries = result.as<FrozenDict>().entries->copy(vm);
+        FrozenDict* filled = FrozenDict::create(vm, *entries);
         TRY(add_keys(vm, entries, keys, value));
-        return call(vm, &type, FrozenDict::create(vm, *entries));
+        return call(vm, &type, filled);
     }
     TRY(add_keys(vm, result, keys, value));
     return result;

@@ -51,8 +51,9 @@ Result<Value> sequence_remaining(Vm& vm, SequenceIterator& self) {
 }
 
 Result<Value> sequence_reduce(Vm& vm, SequenceIterator& self) {
-    if (!self.sequence) return reduce_to_iter(vm, vm.empty_tuple);
-    return Tuple::of(vm, TRY(builtin_named(vm, "iter")), Tuple::of(vm, self.sequence), make_int(vm, self.position));
+    const Value iter = TRY(builtin_named(vm, "iter"));
+    if (!self.sequence) return Tuple::of(vm, iter, Tuple::of(vm, vm.empty_tuple));
+    return Tuple::of(vm, iter, Tuple::of(vm, self.sequence), make_int(vm, self.position));
 }
 
 void sequence_set_state(Vm& /*vm*/, SequenceIterator& self, int64_t position) {
@@ -138,8 +139,9 @@ Result<Value> callable_next(Vm& vm, CallableIterator& self) {
 }
 
 Result<Value> callable_reduce(Vm& vm, CallableIterator& self) {
-    if (!self.callable) return reduce_to_iter(vm, vm.empty_tuple);
-    return Tuple::of(vm, TRY(builtin_named(vm, "iter")), Tuple::of(vm, self.callable, self.sentinel));
+    const Value iter = TRY(builtin_named(vm, "iter"));
+    if (!self.callable) return Tuple::of(vm, iter, Tuple::of(vm, vm.empty_tuple));
+    return Tuple::of(vm, iter, Tuple::of(vm, self.callable, self.sentinel));
 }
 
 constexpr Definition kCallableDefinitions[] = {

@@ -41,7 +41,7 @@ Result<Dict*> evaluate_annotations(Vm& vm, Value annotate) {
     if (!annotate || !is_callable(vm, annotate)) return Dict::create(vm);
     const Value values = TRY(call(vm, annotate, Value::small_int(1)));
     if (!values.is<Dict>())
-        return vm.raise(TypeError, "__annotate__() must return a dict, not {}", full_type_name(vm, vm.type_of(values)));
+        return vm.raise(TypeError, "__annotate__() must return a dict, not {}", qualified_type_name(vm, values));
     return &values.as<Dict>();
 }
 

@@ -176,9 +176,11 @@ size_t get_flags(Vm& /*vm*/, Type& self) {
            bit(!self.is_native, 9) | bit(self.has(kSubclassable), 10) | bit(true, 12) | bit(self.is_abstract, 20);
 }
 
-size_t get_basic_size(Vm& /*vm*/, Type& self) { return self.layout_size; }
+// An int reports its size in CPython's terms: a header, and digits of 30 bits.
+size_t get_basic_size(Vm& /*vm*/, Type& self) { return self.native->kind == Kind::BigInt ? 24 : self.layout_size; }
 
 size_t get_item_size(Vm& /*vm*/, Type& self) {
+    if (self.native->kind == Kind::BigInt) return 4;
     return self.has(kVariableSize) && self.native->kind != Kind::Str ? sizeof(Value) : 0;
 }
 

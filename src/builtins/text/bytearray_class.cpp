@@ -220,9 +220,7 @@ Result<Tuple*> bytearray_reduce_for(Vm& vm, ByteArray& self, int64_t protocol) {
 Result<Tuple*> bytearray_reduce(Vm& vm, ByteArray& self) { return bytearray_reduce_for(vm, self, 2); }
 
 // These two count as CPython does, with its header and a terminator.
-size_t bytearray_allocation(Vm& /*vm*/, ByteArray& self) {
-    return self.storage == nullptr ? 0 : self.storage->size + 1;
-}
+size_t bytearray_allocation(Vm& /*vm*/, ByteArray& self) { return self.size() == 0 ? 0 : self.storage->size + 1; }
 
 size_t bytearray_size_of(Vm& vm, ByteArray& self) { return 64 + bytearray_allocation(vm, self); }
 

@@ -202,7 +202,7 @@ Result<Value> join_strs(Vm& vm, const Text& separator, Values items) {
 }
 
 // Joining reads each item twice, so no Python code may run meanwhile. This runs all that there is first.
-Result<Values> with_classes_read(Vm& vm, Values items) {
+Result<Values> with_classes_read(Vm& vm, Value sequence, Values items) {
     const auto runs_code = [](Value item) {
         return !item.is_exactly<Bytes>() && has_buffer(item) && !has_native_buffer(item);
     };
@@ -213,14 +213,13 @@ Result<Values> with_classes_read(Vm& vm, Values items) {
         if (has_buffer((*copy)[index]))
             copy->slots()[index] = Bytes::create(vm, TRY(buffer_of(vm, (*copy)[index])).view());
     }
-    // That code may have given another item a `__buffer__`.
-    if (std::ranges::any_of(copy->values(), runs_code))
-        return vm.raise(RuntimeError, "sequence changed during iteration");
+    // That code may even have given another item a `__buffer__`.
+    if (*plain_length(sequence) != items.size() || std::ranges::any_of(copy->values(), runs_code))
+        return vm.raise(RuntimeError, "sequence changed size during iteration");
     return copy->values();
 }
 
 Result<Value> join_buffers(Vm& vm, const Text& separator, Values items) {
-    items = TRY(with_classes_read(vm, items));
     size_t size = saturating_multiply(separator.size, items.size() - 1);
     for (const Value& item : items) {
         if (!item.is<Bytes>() && !has_buffer(item)) {
@@ -248,7 +247,8 @@ Result<Value> join_items(Vm& vm, Value self, Value iterable) {
     const Text separator = Text::of(self);
     if (items.empty()) return separator.piece(vm, 0, 0);
     vm.poll(items.size());
-    return separator.is_str() ? join_strs(vm, separator, items) : join_buffers(vm, separator, items);
+    return separator.is_str() ? join_strs(vm, separator, items)
+                              : join_buffers(vm, separator, TRY(with_classes_read(vm, iterable, items)));
 }
 
 Result<Value> text_join(Vm& vm, Value self, Value iterable) {

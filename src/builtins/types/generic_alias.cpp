@@ -2,6 +2,7 @@
 // https://docs.python.org/3.15/library/stdtypes.html#types-genericalias
 #include <algorithm>
 
+#include "builtins/containers/containers.h"
 #include "builtins/types/type_arguments.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
@@ -124,12 +125,9 @@ Result<Value> next_alias(Vm& vm, AliasIterator& self) {
     return alias != nullptr ? vary(vm, *alias, alias->arguments, true) : Value();
 }
 
-Tuple* reduce_to_builtin(Vm& vm, Literal function, Value argument) {
-    return Tuple::of(vm, vm.builtins->get(vm.name(function)).or_none(), Tuple::of(vm, argument));
-}
-
-Tuple* reduce_iterator(Vm& vm, AliasIterator& self) {
-    return reduce_to_builtin(vm, "iter", self.alias != nullptr ? self.alias.value() : vm.empty_tuple);
+Result<Tuple*> reduce_iterator(Vm& vm, AliasIterator& self) {
+    const Value iter = TRY(builtin_named(vm, "iter"));
+    return Tuple::of(vm, iter, Tuple::of(vm, self.alias != nullptr ? self.alias.value() : vm.empty_tuple));
 }
 
 constexpr Definition kIteratorDefinitions[] = {
@@ -152,7 +150,8 @@ Status refuse_subclass_check(Vm& vm, GenericAlias& /*self*/, Value /*subclass*/)
 
 Result<Value> reduce(Vm& vm, GenericAlias& self) {
     if (!self.is_unpacked) return Tuple::of(vm, &self.type(), Tuple::of(vm, self.origin, self.arguments));
-    return reduce_to_builtin(vm, "next", iterate_alias(vm, *vary(vm, self, self.arguments, false)));
+    return Tuple::of(vm, TRY(builtin_named(vm, "next")),
+                     Tuple::of(vm, iterate_alias(vm, *vary(vm, self, self.arguments, false))));
 }
 
 Value unpacked_tuple_arguments(Vm& vm, GenericAlias& self) {

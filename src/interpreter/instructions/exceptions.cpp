@@ -63,7 +63,7 @@ Raised raise_no_context_manager(Vm& vm, Value manager, bool is_async, Str& missi
                    : " but it supports the asynchronous context manager protocol. Did you mean to use 'async with'?";
     }
     return vm.raise(TypeError, "'{}' object does not support the {}context manager protocol (missed {} method){}",
-                    full_type_name(vm, type), is_async ? "asynchronous " : "", missing, hint);
+                    qualified_type_name(vm, manager), is_async ? "asynchronous " : "", missing, hint);
 }
 
 }  // namespace

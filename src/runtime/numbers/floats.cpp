@@ -114,7 +114,7 @@ bool polar_power(ComplexNumber base, ComplexNumber exponent, ComplexNumber& resu
     double new_radius = std::pow(radius, exponent.real);
     double new_angle = angle * exponent.real;
     if (exponent.imaginary != 0) {
-        new_radius /= std::exp(angle * exponent.imaginary);
+        new_radius *= std::exp(-angle * exponent.imaginary);
         new_angle += exponent.imaginary * std::log(radius);
     }
     result = {new_radius * std::cos(new_angle), new_radius * std::sin(new_angle)};
