@@ -164,13 +164,13 @@ def format_in_locale(number: object, specification: str, conventions: object, co
     # The last size repeats, unless it is CHAR_MAX.
     locale["grouping"] = [*sizes] if not sizes or sizes[-1] == 127 else [*sizes, 0]
     library = __import__("_pydecimal")
-    return library.Decimal(str(number)).__format__(specification, library.RecordingContext(*_settings(context)), locale)
+    return library.Decimal(str(number)).__format__(specification, library._RecordingContext(*_settings(context)), locale)
 
 
 def calculate(make: "Callable[[str], object]", context: object, name: str, operands: list[str]) -> tuple[object, int]:
     """The result of a method of `_pydecimal.Context`, with its numbers passed to `make`, and the conditions' bits."""
     library = __import__("_pydecimal")
-    worker = library.RecordingContext(*_settings(context))
+    worker = library._RecordingContext(*_settings(context))
     numbers = [library.Decimal(operand) for operand in operands]
     result = getattr(worker, name)(*numbers)
     # The library does not hold a whole quotient to the limits of the exponent.

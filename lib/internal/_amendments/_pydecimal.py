@@ -44,4 +44,4 @@ def amend(module: "dict[str, Any]") -> None:
         def conditions(self) -> list[type]:
             return [condition for condition, is_met in self.flags.items() if is_met]
 
-    module["RecordingContext"] = RecordingContext
+    module["_RecordingContext"] = RecordingContext
