@@ -164,7 +164,9 @@ def format_in_locale(number: object, specification: str, conventions: object, co
     # The last size repeats, unless it is CHAR_MAX.
     locale["grouping"] = [*sizes] if not sizes or sizes[-1] == 127 else [*sizes, 0]
     library = __import__("_pydecimal")
-    return library.Decimal(str(number)).__format__(specification, library._RecordingContext(*_settings(context)), locale)
+    return library.Decimal(str(number)).__format__(
+        specification, library._RecordingContext(*_settings(context)), locale
+    )
 
 
 def calculate(make: "Callable[[str], object]", context: object, name: str, operands: list[str]) -> tuple[object, int]:

@@ -169,7 +169,7 @@ size_t end_of_directive(const Str& format, size_t begin, size_t most) {
     };
     size_t end = begin + 1;
     while (end < format.size() && end - begin + 1 < most && continues(format[end])) ++end;
-    return end < format.size() && format[end] < 0x80 ? end + 1 : end;
+    return end < format.size() && format[end] != 0 && format[end] < 0x80 ? end + 1 : end;
 }
 
 Result<Str*> spell_time(Vm& vm, Str& format, tm time, Value zone) {
@@ -177,7 +177,6 @@ Result<Str*> spell_time(Vm& vm, Str& format, tm time, Value zone) {
     StrBuilder text(vm);
     for (size_t index = 0; index < format.size();) {
         vm.poll();
-        if (format[index] == 0) return vm.raise(ValueError, "embedded null character");
         if (format[index] != '%') {
             text.append(format[index++]);
             continue;
