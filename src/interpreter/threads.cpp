@@ -37,6 +37,7 @@ void switch_to_thread(Vm& vm, ThreadState& target) {
     current.execution = vm.execution;
     current.fiber = &vm.fiber();
     vm.internals().thread = &target;
+    if (vm.internals().signals.due != 0 && &target == vm.internals().main_thread) vm.end_slice();
     vm.execution = target.execution;
     refresh_stack_bounds(vm);
     // A finalizer that blocks must not keep the other threads from running theirs, or their garbage would pile up.
@@ -226,7 +227,12 @@ Result<bool> Lock::wait(Vm& vm, uint64_t deadline, bool is_interruptible) {
     for (;;) {
         if (is_interruptible) TRY(handle_signals(vm));
         if (is_held()) finalize_before_waiting(vm, deadline == ThreadState::kNever);
-        if (try_acquire(vm) || wait_for_handover(vm, deadline, is_interruptible)) return true;
+        if (try_acquire(vm)) return true;
+        if (wait_for_handover(vm, deadline, is_interruptible)) {
+            if (!is_interruptible || !handle_signals(vm).raised()) return true;
+            if (is_held() && taker == &running_errand(vm)) release(vm);
+            return Raised{};
+        }
         if (has_passed(vm, deadline)) return false;
     }
 }

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "runtime/internals.h"
+#include "runtime/text/bytes.h"
 
 namespace fathom {
 
@@ -27,10 +28,11 @@ struct Errand : Object {
     static const ClassSpec kClass;
 
     Field<Tuple> call;  // of a thread that has not ended
+    Field<Bytes> name;  // see _thread.set_name()
     bool is_dropped;
     bool holds_up_exit;  // the program waits for it before it ends
 
-    void trace(Tracer& trace) const { trace(call); }
+    void trace(Tracer& trace) const { trace(call, name); }
 };
 
 inline Errand& running_errand(Vm& vm) {

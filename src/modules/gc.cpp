@@ -1,11 +1,11 @@
 // The `gc` module. The collector is all that frees memory here, so disabling it only makes dead cycles wait for their
-// finalizers, and its thresholds are only recorded. Nothing lists the heap: it holds objects that native code has not
-// finished making.
+// finalizers, and its thresholds are only recorded.
 // https://docs.python.org/3.15/library/gc.html
 #include <algorithm>
 #include <utility>
 
 #include "base/temporary_value.h"
+#include "modules/gc_census.h"
 #include "runtime/binding/binding.h"
 #include "runtime/binding/module.h"
 #include "runtime/collector/remains.h"
@@ -13,7 +13,6 @@
 #include "runtime/containers/list.h"
 #include "runtime/containers/set.h"
 #include "runtime/containers/tuple.h"
-#include "runtime/guard/lacks.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/numbers/numbers.h"
@@ -206,10 +205,6 @@ List* get_referents(Vm& vm, Values objects) {
     return found;
 }
 
-Status refuse_listing(Vm& vm, Values /*arguments*/, Keywords /*keywords*/) {
-    return mark_lack(vm, kAnyCPython, vm.raise(NotImplementedError, "Fathom cannot list the objects in its heap"));
-}
-
 constexpr Definition kFunctions[] = {
     function<"collect(generation=2)", collect>(),
     function<"enable()", enable>(),
@@ -227,8 +222,8 @@ constexpr Definition kFunctions[] = {
     function<"is_finalized(obj, /)", is_finalized>(),
     function<"get_freeze_count()", get_freeze_count>(),
     function<"get_referents(*objs)", get_referents>(),
-    function<"get_referrers(*objs, **kwargs)", refuse_listing>(),
-    function<"get_objects(*args, **kwargs)", refuse_listing>(),
+    function<"get_referrers(*objs)", list_referrers>(),
+    function<"get_objects(generation=None)", list_objects>(),
 };
 
 constexpr std::pair<std::string_view, int> kDebugFlags[] = {

@@ -37,8 +37,10 @@ Result<bool> access(Vm& vm, Value path, CInt mode, Value folder, bool /*effectiv
 
 Status make_folder(Vm& vm, Value path, CInt mode, Value folder) {
     const PathArgument argument = TRY(path_argument_at(vm, folder, path, "mkdir"));
-    return succeeded(vm, vm.host().make_folder(argument.bytes, static_cast<uint32_t>(mode) & ~creation_mask(vm)),
-                     argument.object);
+    const uint32_t rights = static_cast<uint32_t>(mode) & ~creation_mask(vm);
+    TRY(succeeded(vm, vm.host().make_folder(argument.bytes, rights), argument.object));
+    if ((rights & kUsualCreationMask) != 0) vm.host().change_mode(argument.bytes, rights);
+    return {};
 }
 
 template <FixedText Name>

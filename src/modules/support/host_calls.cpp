@@ -1,5 +1,6 @@
 #include "modules/support/host_calls.h"
 
+#include <fcntl.h>
 #include <poll.h>
 
 #include <algorithm>
@@ -88,7 +89,12 @@ Result<int> open_descriptor(Vm& vm, Value path, int flags, uint32_t mode) {
 Result<int> open_descriptor(Vm& vm, std::string_view path, Value filename, int flags, uint32_t mode) {
     mode &= ~creation_mask(vm);
     const auto open = [&] { return vm.host().open(path, flags, mode, Purpose::Program); };
-    return checked(vm, open_making_room(vm, open), filename);
+    FileStatus status;
+    const bool needs_more_rights = (flags & O_CREAT) != 0 && (mode & kUsualCreationMask) != 0 &&
+                                   vm.host().stat(path, false, status, Purpose::Program) == -ENOENT;
+    const int descriptor = TRY(checked(vm, open_making_room(vm, open), filename));
+    if (needs_more_rights) vm.host().change_mode(path, mode);
+    return descriptor;
 }
 
 Result<Tuple*> open_channel(Vm& vm, bool is_two_way) {
@@ -137,7 +143,7 @@ Result<int> write_when_ready(Vm& vm, int descriptor, std::string_view bytes) {
 
 uint32_t& creation_mask(Vm& vm) {
     auto& state = vm.state<CreationMask>();
-    if (!std::exchange(state.is_set, true)) state.mask = 022;
+    if (!std::exchange(state.is_set, true)) state.mask = kUsualCreationMask;
     return state.mask;
 }
 

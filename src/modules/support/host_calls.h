@@ -22,8 +22,10 @@ Result<int> to_c_int(Vm& vm, Value value);
 Result<int> open_descriptor(Vm& vm, Value path, int flags, uint32_t mode);
 // The same for a path that is encoded already. `filename` is for the error.
 Result<int> open_descriptor(Vm& vm, std::string_view path, Value filename, int flags, uint32_t mode);
-// os.umask(): the permissions that new files and folders lack. The Host may withhold more.
+// os.umask(): the permissions that new files and folders lack.
 uint32_t& creation_mask(Vm& vm);
+// The Host usually withholds these itself. If the program asks for them, they are added to what it has just made.
+inline constexpr uint32_t kUsualCreationMask = 022;
 
 // Host::make_channel(), which makes room as open_descriptor() does. Returns the pair of descriptors.
 Result<Tuple*> open_channel(Vm& vm, bool is_two_way);

@@ -4,10 +4,14 @@
 
 #include "builtins/types/struct_sequence.h"
 #include "interpreter/signals.h"
+#include "interpreter/threads.h"
+#include "modules/support/host_calls.h"
 #include "modules/sys/sys.h"
 #include "modules/thread/thread.h"
 #include "runtime/binding/binding.h"
+#include "runtime/codecs/transcoding.h"
 #include "runtime/hooks.h"
+#include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
 
 namespace fathom {
@@ -49,6 +53,23 @@ Status interrupt_main(Vm& vm, Value given) {
     return handle_signals(vm);
 }
 
+// ---- The name that the operating system would have for a thread
+
+constexpr size_t kLongestName = 15;
+
+Status set_name(Vm& vm, Str& name) {
+    std::string_view bytes = TRY(encode_utf8(vm, name, &vm.name("replace")))->view().substr(0, kLongestName);
+    bytes = bytes.substr(0, bytes.find('\0'));
+    Errand& errand = running_errand(vm);
+    errand.name = Bytes::create(vm, bytes);
+    return {};
+}
+
+Result<Str*> get_name(Vm& vm) {
+    const Bytes* name = running_errand(vm).name;
+    return decode_path(vm, name != nullptr ? name->view() : "fathom");
+}
+
 // ---- Exceptions that end a thread
 
 constexpr std::string_view kHookFields[] = {"exc_type", "exc_value", "exc_traceback", "thread"};
@@ -81,6 +102,8 @@ constexpr Definition kFunctions[] = {
     function<"_is_main_interpreter()", always>(),
     function<"daemon_threads_allowed()", always>(),
     function<"stack_size(size=0, /)", stack_size>(),
+    function<"set_name(name)", set_name>(),
+    function<"_get_name()", get_name>(),
     function<"_count()", count_threads>(),
     function<"exit()", exit_thread>(),
     function<"exit_thread()", exit_thread>(),
@@ -97,6 +120,7 @@ Status initialize_thread(Vm& vm, Module& module) {
     thread::add_locks(vm, module);
     thread::add_local_class(vm, module);
     thread::add_handles(vm, module);
+    module.add(vm, "_NAME_MAXLEN", Value::small_int(thread::kLongestName));
     module.add(vm, "error", &vm.type(RuntimeError));
     module.add(vm, "TIMEOUT_MAX", make_float(vm, thread::kLongestTimeout));
     return {};
