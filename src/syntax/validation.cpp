@@ -68,6 +68,10 @@ public:
             const FieldView elements(const_cast<Node&>(node), field);
             if (elements.size() == 0 && must_not_be_empty(node, field.name))
                 fail({"empty ", field.name, " on ", info.name});
+            for (size_t i = 0; field.type == FieldType::Identifier && i < elements.size(); ++i) {
+                arena_.budget().poll();
+                if (const auto name = elements.get<Identifier>(i)) check_name(name);
+            }
             for (size_t i = 0; is_node_type(field.type) && i < elements.size() && flaw_.message.empty(); ++i) {
                 arena_.budget().poll();
                 const Node* child = elements.get<Node*>(i);
@@ -151,9 +155,6 @@ private:
                 return check_target(*node.as<AnnAssign>().target, "invalid target for annotated assignment");
             case Tag::TypeAlias:
                 return require(node.as<TypeAlias>().name->is(Tag::Name), "TypeAlias with non-Name name", true);
-            case Tag::TypeVar: return check_name(node.as<TypeVar>().name);
-            case Tag::ParamSpec:
-            case Tag::TypeVarTuple: return check_name(node.as<ParamSpec>().name);
             case Tag::Raise:
                 return require(node.as<Raise>().exc != nullptr || node.as<Raise>().cause == nullptr,
                                "Raise with cause but no exception");
@@ -182,7 +183,6 @@ private:
 
     void check_expression(const Node& node) {
         switch (node.node_tag) {
-            case Tag::Name: return check_name(node.as<Name>().id);
             case Tag::BoolOp: return require(node.as<BoolOp>().values.size() >= 2, "BoolOp with less than 2 values");
             case Tag::NamedExpr:
                 return require(node.as<NamedExpr>().target->is(Tag::Name), "NamedExpr target isn't a Name", true);
@@ -209,7 +209,6 @@ private:
     void check_capture(Identifier name) {
         if (name == nullptr) return;
         require(name->text != "_", "can't capture name '_' in patterns");
-        check_name(name);
     }
 
     void check_pattern_value(const Expression& value) {
@@ -232,7 +231,6 @@ private:
         const Expression* path = pattern.cls;
         while (path->is(Tag::Attribute)) path = path->as<Attribute>().value;
         require(path->is(Tag::Name), "MatchClass cls field can only contain Name or Attribute nodes.");
-        for (const Identifier name : pattern.kwd_attrs) check_name(name);
     }
 
     void check_pattern(const Node& node) {

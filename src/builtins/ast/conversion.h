@@ -8,6 +8,6 @@ namespace fathom {
 
 Result<Value> tree_to_objects(Vm& vm, const syntax::Tree& tree, size_t max_depth);
 // The tree is validated, so it is safe to compile whatever the objects were.
-Result<syntax::Tree> tree_from_objects(Vm& vm, Arena& arena, Value root, CompileMode mode);
+Result<syntax::Tree> tree_from_objects(Vm& vm, Arena& arena, Value root, const CompileOptions& options);
 
 }  // namespace fathom

@@ -194,17 +194,19 @@ private:
 
 }  // namespace
 
-Result<syntax::Tree> tree_from_objects(Vm& vm, Arena& arena, Value root, CompileMode mode) {
+Result<syntax::Tree> tree_from_objects(Vm& vm, Arena& arena, Value root, const CompileOptions& options) {
     NodeClasses& classes = *TRY(NodeClasses::of(vm));
-    const Tag tag = mode == CompileMode::Exec   ? Tag::ModuleRoot
-                    : mode == CompileMode::Eval ? Tag::ExpressionRoot
-                                                : Tag::InteractiveRoot;
+    const Tag tag = options.is_function_type            ? Tag::FunctionTypeRoot
+                    : options.mode == CompileMode::Exec ? Tag::ModuleRoot
+                    : options.mode == CompileMode::Eval ? Tag::ExpressionRoot
+                                                        : Tag::InteractiveRoot;
     if (!vm.type_of(root).is_subtype_of(*classes.by_tag[static_cast<size_t>(tag)])) {
         return vm.raise(TypeError, "expected {} node, got {}", node_info(tag).name, vm.type_of(root).name);
     }
     auto* identifiers = arena.make<syntax::IdentifierTable>(arena);
     syntax::Node* node = TRY(Importer(vm, arena, classes, *identifiers).read_node(root, FieldType::Root));
-    if (node->is(Tag::FunctionTypeRoot)) return vm.raise(TypeError, "a FunctionType node cannot be compiled");
+    if (node->is(Tag::FunctionTypeRoot) && !options.is_function_type)
+        return vm.raise(TypeError, "a FunctionType node cannot be compiled");
     const syntax::Flaw flaw = syntax::find_flaw(arena, *node);
     if (!flaw.message.empty()) return vm.raise(flaw.is_type_error ? TypeError : ValueError, "{}", flaw.message);
     return syntax::Tree{&node->as<syntax::Root>(), identifiers};

@@ -76,7 +76,7 @@ Result<Value> builtin_compile(Vm& vm, Value source, Value path, Str& mode, int64
     compiler.name_module(module.try_as<Str>());
 
     const syntax::Tree tree =
-        TRY(source.is<AstNode>() ? tree_from_objects(vm, compiler.arena(), source, options.mode)
+        TRY(source.is<AstNode>() ? tree_from_objects(vm, compiler.arena(), source, options)
                                  : compiler.parse(TRY(source_text(vm, compiler, source, "compile", "AST"))));
     if (!wants_tree) return compiler.compile(tree);
     syntax::simplify_tree(compiler.arena(), *tree.root, options.optimize, (flags & kOptimizedTree) == kOptimizedTree);

@@ -271,9 +271,10 @@ private:
     IdentifierTable& identifiers_;
     const TokenList& list_;
     const Token* token_;
-    const Token* furthest_;             // that any rule has looked at
-    const Token* stuck_at_ = nullptr;   // where a vague failure happened
-    const Token* warned_at_ = nullptr;  // the last token that drew a warning
+    const Token* furthest_;               // that any rule has looked at
+    const Token* last_failed_ = nullptr;  // the same, leaving out the search for better words
+    const Token* stuck_at_ = nullptr;     // where a vague failure happened
+    const Token* warned_at_ = nullptr;    // the last token that drew a warning
     Failure failure_;
     Range last_block_;  // the compound statement that starts latest, of those that have been read
     size_t depth_ = 0;

@@ -113,6 +113,7 @@ Raised Parser::fail() {
 
 Raised Parser::fail(const Range& range, std::string_view message) {
     furthest_ = std::max(furthest_, token_);
+    if (!is_tentative_ && (last_failed_ == nullptr || last_failed_ < token_)) last_failed_ = token_;
     failure_ = {Diagnostic::Kind::Syntax, message, range};
     return {};
 }
@@ -191,8 +192,8 @@ Raised Parser::report() {
         (void)fail(stuck_at_->has_text() ? range : Range{range.line, -1, range.line, -1}, "invalid syntax");
     }
     diagnostics_.error = locate(failure_, script_.line(failure_.range.line));
-    const bool is_at_end = furthest_->offset == script_.text.size();
-    diagnostics_.error.is_incomplete_input = ran_out || (is_at_end && !reached_error);
+    diagnostics_.error.is_incomplete_input =
+        last_failed_->kind == Error ? ran_out : last_failed_->offset == script_.text.size() && !reached_error;
     return {};
 }
 
