@@ -75,11 +75,8 @@ void transfer_positions(Stream& stream, Positions& positions) {
         stream.numbers(range.column, range.end_column);
     };
     stream.array(positions.ranges, transfer_range);
-    stream.array(positions.comprehensions, [&](auto& comprehension) {
-        stream.numbers(comprehension.begin, comprehension.end);
-        stream.text(comprehension.name);
-        transfer_range(comprehension.position);
-    });
+    stream.array(positions.comprehensions,
+                 [&](auto& comprehension) { stream.numbers(comprehension.begin, comprehension.end); });
 }
 
 // Bytes in scratch memory. A writer asks for room, fills some of it, and says where it stopped.

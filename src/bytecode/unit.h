@@ -98,12 +98,10 @@ struct Constant {
     std::span<const uint32_t> items = {};
 };
 
-// The instructions [begin, end) are a comprehension that was inlined. Tracebacks show it as a frame of its own.
+// The instructions [begin, end) are a comprehension that was inlined. Recursion profiles may count it as a frame.
 struct InlinedComprehension {
     uint32_t begin;
     uint32_t end;
-    std::string_view name;  // "<listcomp>"
-    SourceRange position;
 };
 
 // What a function object needs before it is first called.

@@ -107,8 +107,8 @@ Label Assembler::begin_loop_at(Label test) {
     return begin_loop();
 }
 
-size_t Assembler::begin_comprehension(std::string_view name) {
-    comprehensions_.push_back({size(), size(), name, range});
+size_t Assembler::begin_comprehension() {
+    comprehensions_.push_back({size(), size()});
     return comprehensions_.size() - 1;
 }
 

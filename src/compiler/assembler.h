@@ -65,7 +65,7 @@ public:
     // The same, for a loop that is entered by a jump to its test.
     Label begin_loop_at(Label test);
 
-    size_t begin_comprehension(std::string_view name);
+    size_t begin_comprehension();
     void end_comprehension(size_t index) { comprehensions_[index].end = size(); }
 
     void finish(Unit& unit);

@@ -125,6 +125,7 @@ enum ClassFlags : uint16_t {
     kMatchesSelf = 1 << 6,   // `case int(x)` binds the subject itself
     kUnhashable = 1 << 7,    // `__hash__` is None; implied by defining `__eq__` without `__hash__`
     kMutableClass = 1 << 8,  // a program may set attributes of the class
+    kNotSequence = 1 << 9,   // its `__getitem__` does not make it iterable
 };
 
 struct Buffer;

@@ -4,6 +4,7 @@
 #include "builtins/objects/annotations.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
+#include "runtime/hooks.h"
 #include "runtime/protocols/iteration.h"
 #include "runtime/text/str.h"
 
@@ -23,6 +24,11 @@ void module_init(Vm& vm, Module& self, Str& name, Value docstring) {
     self.dict().set(vm, vm.name("__doc__"), docstring);
 }
 
+Result<Str*> repr_by_importlib(Vm& vm, Module& self) {
+    const Value bootstrap = TRY(import_module(vm, "importlib._bootstrap"));
+    return to_str(vm, TRY(call_method(vm, bootstrap, vm.name("_module_repr"), &self)));
+}
+
 Result<Str*> module_repr(Vm& vm, Module& self) {
     const Value name = self.dict().get(vm.name("__name__"));
     const Str* shown = name ? TRY(repr(vm, name)) : &vm.name("'?'");
@@ -31,6 +37,9 @@ Result<Str*> module_repr(Vm& vm, Module& self) {
     const Value spec = self.dict().get(vm.name("__spec__"));
     const Value origin = spec.is_absent_or_none() ? Value() : TRY(find_attribute(vm, spec, vm.name("origin")));
     if (origin && origin.is<Str>()) return format_text(vm, "<module {} ({})>", shown, origin.as<Str>());
+    if (origin && origin.is_none()) {  // a namespace package, perhaps
+        return repr_by_importlib(vm, self);
+    }
     const Value loader = self.dict().get(vm.name("__loader__"));
     if (!loader.is_absent_or_none()) return format_text(vm, "<module {} ({})>", shown, TRY(repr(vm, loader)));
     return format_text(vm, "<module {}>", shown);

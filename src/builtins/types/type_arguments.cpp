@@ -56,7 +56,9 @@ Result<Tuple*> match_parameters(Vm& vm, Parameterized& generic, const Tuple& par
 Result<Value> substitute(Vm& vm, Value argument, const Tuple& parameters, const Tuple& replacements) {
     if (const Value replace = TRY(find_attribute(vm, argument, vm.name("__typing_subst__")))) {
         const size_t index = index_of(vm, parameters.values(), argument);
-        return index < parameters.size() ? call(vm, replace, replacements[index]) : argument;
+        if (index < parameters.size()) return call(vm, replace, replacements[index]);
+        return vm.raise(TypeError, "argument {} with __typing_subst__ was not found in __parameters__",
+                        TRY(repr(vm, argument)));
     }
     const Tuple* inner = TRY(find_tuple(vm, argument, vm.name("__parameters__")));
     if (inner == nullptr || inner->empty()) return argument;

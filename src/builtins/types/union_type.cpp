@@ -138,7 +138,8 @@ constexpr Definition kDefinitions[] = {
 
 }  // namespace
 
-constinit const ClassSpec kUnionClass = describe_class<Union>("typing.Union", kDefinitions, kWeakReferable);
+constinit const ClassSpec kUnionClass =
+    describe_class<Union>("typing.Union", kDefinitions, kWeakReferable | kNotSequence);
 
 Result<Value> make_checked_union(Vm& vm, Values members) {
     List* flat = List::create(vm);

@@ -43,7 +43,7 @@ void Emitter::leave(const Block& block) {
         case Block::Kind::Binding:
             if (const Identifier name = block.node->as<ExceptHandler>().name) unbind(name);
             break;
-        case Block::Kind::Context: exit_context(block.node->as<With>(), block.saved, push_none()); break;
+        case Block::Kind::Context: exit_context(block, push_none()); break;
     }
     code_.set_top(mark);
 }
@@ -210,10 +210,10 @@ void Emitter::generate_group_handlers(const Try& statement, Register exception, 
 }
 
 // Pushes what the exit method returns.
-Register Emitter::exit_context(const With& statement, Register exit, Register exception) {
-    locate(statement.range);
-    const Register result = push_result(Op::ExitContext, exit, exception);
-    if (statement.is(Tag::AsyncWith)) await(result, result, result, AwaitSite::AsyncExit);
+Register Emitter::exit_context(const Block& block, Register exception) {
+    locate(block.manager->range);
+    const Register result = push_result(Op::ExitContext, block.saved, exception);
+    if (block.node->is(Tag::AsyncWith)) await(result, result, result, AwaitSite::AsyncExit);
     return result;
 }
 
@@ -224,6 +224,7 @@ void Emitter::generate_with(const With& statement, size_t index) {
     const WithItem& item = *statement.items[index];
     const bool is_async = statement.is(Tag::AsyncWith);
     if (is_async && !can_await()) fail({"'async with' outside async function"});
+    locate(item.context_expr->range);
     const Register exit = top();
     const Register entered = exit + 1;
     code_.emit(Op::EnterContext, exit, evaluate(*item.context_expr), 0, is_async ? 1 : 0);
@@ -231,7 +232,7 @@ void Emitter::generate_with(const With& statement, size_t index) {
     code_.emit(Op::Call, entered, entered);
     if (is_async) await(entered, entered, entered, AwaitSite::AsyncEnter);
 
-    const Block block{Block::Kind::Context, &statement, exit};
+    const Block block{.kind = Block::Kind::Context, .node = &statement, .saved = exit, .manager = item.context_expr};
     const Protection caught{code_.new_label(), entered};
     const Label done = code_.new_label();
     within(block, caught, [&] {
@@ -239,12 +240,12 @@ void Emitter::generate_with(const With& statement, size_t index) {
         code_.set_top(entered);
         generate_with(statement, index + 1);
     });
-    locate(statement.range);
+    locate(item.context_expr->range);
     leave(block);
     code_.jump(done);
     handle(caught, Block::Kind::Handling, [&] {
         const Label unhandled = code_.new_label();
-        code_.branch(Op::JumpTruth, exit_context(statement, exit, caught.exception), 0, unhandled, false);
+        code_.branch(Op::JumpTruth, exit_context(block, caught.exception), 0, unhandled, false);
         finish_handling(done);
         code_.bind(unhandled);
     });

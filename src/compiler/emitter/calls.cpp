@@ -14,6 +14,13 @@ bool needs_spreading(Expressions arguments, std::span<Keyword*> keywords) {
                        [](const Keyword* keyword) { return keyword->arg == nullptr; });
 }
 
+// CPython runs such a loop itself, and its tracebacks point at the function's name.
+bool consumes_generator(const Call& node) {
+    constexpr std::string_view kConsumers[] = {"all", "any", "list", "set", "tuple"};
+    return node.args.size() == 1 && node.keywords.empty() && node.args[0]->is(Tag::GeneratorExp) &&
+           std::ranges::any_of(kConsumers, [&](std::string_view name) { return is_name(*node.func, name); });
+}
+
 std::span<const Identifier> names_of(Arena& arena, std::span<Keyword*> keywords) {
     ArenaVector<Identifier> names(arena);
     names.reserve(keywords.size());
@@ -29,6 +36,7 @@ void Emitter::compile_call(const Call& node, Register into) {
     if (method == nullptr) {
         warn_about_callee(*node.func);
         push(*node.func);
+        if (consumes_generator(node)) locate(node.func->range);
     } else {
         if (!push_super_method(*method)) {
             const Register owner = evaluate(*method->value);

@@ -29,7 +29,7 @@ void Emitter::compile_comprehension(const Expression& node, Register into) {
     const Register state = start_loop(*first.iter, first.is_async != 0);
 
     scope_ = &inner;
-    const size_t record = code_.begin_comprehension(scope_name());
+    const size_t record = code_.begin_comprehension();
     for_each_variable([&](const Symbol& variable) {
         if (!variable.is_captured) return;
         // An exception may have cut the last run short, and left its cell behind.
@@ -47,11 +47,7 @@ void Emitter::compile_generator_expression(const Expression& node, Register into
     const Register block = top();
     const ForClause& first = *parts_of_comprehension(node).clauses[0];
     make_function(block, compilation_.scopes.of(node), 0, block);
-    {
-        const Located located(*this, first.iter->range);
-        produce(block + 1, first.is_async != 0 ? Op::GetAsyncIterator : Op::MakeIterator, block + 1,
-                evaluate(*first.iter));
-    }
+    produce(block + 1, first.is_async != 0 ? Op::GetAsyncIterator : Op::MakeIterator, block + 1, evaluate(*first.iter));
     produce(block, Op::Call, into, block, 1);
 }
 
@@ -84,7 +80,7 @@ void Emitter::generate_clauses(const Expression& node, size_t index, Register st
         return code_.bind(next);
     }
     const bool is_async = clause.is_async != 0;
-    const Located located(*this, clause.iter->range);
+    const Located located(*this, is_async ? node.range : clause.iter->range);
     run_loop(index == 0 ? state : start_loop(*clause.iter, is_async), is_async, clause.target, body);
 }
 
@@ -103,8 +99,9 @@ void Emitter::generate_element(const Expression& node, Register result) {
         const Register key = hold(*parts.element, parts.value);
         code_.emit(Op::DictInsert, result, key, evaluate(*parts.value));
     } else if (node.is(Tag::GeneratorExp) && starred != nullptr) {
-        run_loop(start_loop(*starred->value, false), false, nullptr,
-                 [&](Label /*next*/) { yield(top() - 1, top() - 1); });
+        code_.emit(Op::GetIterator, mark, evaluate(*starred->value));
+        code_.set_top(mark + 2);
+        run_loop(mark, false, nullptr, [&](Label /*next*/) { yield(top() - 1, top() - 1); });
     } else if (node.is(Tag::GeneratorExp)) {
         yield(mark, evaluate(*parts.element));
     } else if (starred != nullptr) {

@@ -97,7 +97,6 @@ void Emitter::branch_on_chain(const Compare& chain, bool when, Label target) {
     }
     code_.set_top(mark);
     if (broken != target) code_.bind(broken);
-    last_comparison_ = chain.range;
 }
 
 void Emitter::compile_chain(const Compare& chain, Register into) {

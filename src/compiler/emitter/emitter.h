@@ -68,6 +68,7 @@ private:
         Protection outer_protection = {};
         Block* outer = nullptr;
         size_t depth = 0;
+        const Expression* manager = nullptr;  // of a context
     };
 
     // A list or a set in the making. Its first elements are pushed, and the rest are added to it.
@@ -123,7 +124,6 @@ private:
     // units.cpp
     void describe_unit();
     std::string_view qualify(std::string_view name) const;
-    std::string_view scope_name() const;
     void declare_locals();
     void declare_comprehension_variables();
     Register add_local(Symbol* symbol, std::string_view name, LocalKind kind);
@@ -256,7 +256,7 @@ private:
     void generate_handler(const ExceptHandler& clause, Register exception, Label done);
     void generate_group_handlers(const Try& statement, Register exception, Label done);
     void generate_with(const With& statement, size_t index);
-    Register exit_context(const With& statement, Register exit, Register exception);
+    Register exit_context(const Block& block, Register exception);
 
     // definitions.cpp
     void generate_function(const FunctionDef& definition);
@@ -310,7 +310,6 @@ private:
     ArenaVector<Identifier> static_attributes_;  // of a class: what its functions assign on `self`
     Block* block_ = nullptr;
     bool is_within_try_ = false;
-    Range last_comparison_;  // in a condition; a failed assertion points at it
 };
 
 }  // namespace fathom::compiler

@@ -144,7 +144,7 @@ void Emitter::generate_for(const For& statement) {
     const Label done = code_.new_label();
     const Node* owner = !is_async && may_make_generator(*statement.iter) ? &statement : nullptr;
     const Register state = start_loop(*statement.iter, is_async);
-    locate(statement.iter->range);
+    if (!is_async) locate(statement.iter->range);
     run_loop(state, is_async, statement.target, [&](Label next) {
         const Block loop{
             .kind = Block::Kind::Loop, .node = owner, .saved = state, .on_break = done, .on_continue = next};
@@ -165,9 +165,8 @@ void Emitter::generate_assert(const Assert& statement) {
     warn_about_assertion(statement);
     if (compilation_.options.optimize > 0) return;
     const Label holds = code_.new_label();
-    last_comparison_ = statement.range;
     branch(*statement.test, true, holds);
-    locate(last_comparison_);
+    locate(statement.test->range);
     const bool has_message = statement.msg != nullptr;
     code_.emit(Op::RaiseAssertion, has_message ? evaluate(*statement.msg) : 0, 0, 0, has_message ? 1 : 0);
     code_.bind(holds);

@@ -17,9 +17,6 @@ std::string_view name_of(const Node& node) {
     switch (node.node_tag) {
         case Tag::Lambda: return "<lambda>";
         case Tag::GeneratorExp: return "<genexpr>";
-        case Tag::ListComp: return "<listcomp>";
-        case Tag::SetComp: return "<setcomp>";
-        case Tag::DictComp: return "<dictcomp>";
         default: return "<module>";
     }
 }
@@ -59,8 +56,6 @@ uint32_t function_flags(const Scope& scope) {
 }
 
 }  // namespace
-
-std::string_view Emitter::scope_name() const { return name_of(*scope_->node); }
 
 // An annotation scope adds nothing to the names of what it defines.
 std::string_view Emitter::qualify(std::string_view name) const {

@@ -1,5 +1,4 @@
-// See stack_trace.h. One stored entry may stand for many that are shown: for its repeats, and for the comprehensions
-// that were inlined into its code.
+// See stack_trace.h. One stored entry stands for its repeats too.
 #include "modules/errors/stack_trace.h"
 
 #include <algorithm>
@@ -14,17 +13,9 @@ namespace {
 // Further lines that are the same as these are only counted.
 constexpr size_t kShownRepeats = 3;
 
-using FrameVisitor = FunctionRef<void(Str& name, SourceRange range)>;
-
-void for_each_frame(Vm& vm, const Traceback& entry, FrameVisitor visit) {
-    if (entry.line != 0) return visit(*entry.code->name, {.line = static_cast<uint32_t>(entry.line)});
-    for_each_apparent_frame(vm, *entry.code, entry.offset, visit);
-}
-
-size_t count_frames(Vm& vm, const Traceback& entry) {
-    size_t count = 0;
-    for_each_frame(vm, entry, [&](Str& /*name*/, SourceRange /*range*/) { ++count; });
-    return count;
+SourceRange range_of(Vm& vm, const Traceback& entry) {
+    if (entry.line != 0) return {.line = static_cast<uint32_t>(entry.line)};
+    return position_at(vm, *entry.code, entry.offset);
 }
 
 // Negative if there is none.
@@ -78,22 +69,18 @@ void write_stack_trace(Vm& vm, ErrorWriter& writer, SourceLines& lines, const Tr
     size_t total = 0;
     for (const Traceback* entry = traceback; entry != nullptr; entry = entry->next) {
         vm.poll();
-        total += (size_t{entry->repeats} + 1) * count_frames(vm, *entry);
+        total += size_t{entry->repeats} + 1;
     }
     // As in CPython, a limit beyond the number of frames counts from their other end.
     const auto most = static_cast<size_t>(limit);
     size_t to_skip = most <= total ? total - most : total - std::min(total, most - total);
     FrameWriter frames(writer, lines);
     for (const Traceback* entry = traceback; entry != nullptr; entry = entry->next) {
-        const size_t frame_count = count_frames(vm, *entry);
-        size_t turn = std::min(to_skip / frame_count, size_t{entry->repeats} + 1);
-        to_skip -= turn * frame_count;
+        size_t turn = std::min(to_skip, size_t{entry->repeats} + 1);
+        to_skip -= turn;
         for (vm.poll(); turn <= entry->repeats; ++turn) {
             vm.poll();
-            for_each_frame(vm, *entry, [&](Str& name, SourceRange range) {
-                if (to_skip == 0) return frames.write(*entry->code->source, name, range);
-                --to_skip;
-            });
+            frames.write(*entry->code->source, *entry->code->name, range_of(vm, *entry));
         }
     }
     frames.end_run();
@@ -105,9 +92,7 @@ uint32_t innermost_program_line(Vm& vm, const Traceback* traceback) {
         vm.poll();
         if (!traceback->code->source->is_embedded) innermost = traceback;
     }
-    uint32_t line = 0;
-    if (innermost != nullptr) for_each_frame(vm, *innermost, [&](Str& /*name*/, SourceRange at) { line = at.line; });
-    return line;
+    return innermost != nullptr ? range_of(vm, *innermost).line : 0;
 }
 
 }  // namespace fathom

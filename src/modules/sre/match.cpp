@@ -118,6 +118,6 @@ constexpr Definition kDefinitions[] = {
 
 }  // namespace
 
-constinit const ClassSpec Match::kClass = describe_class<Match>("re.Match", kDefinitions, kVariableSize);
+constinit const ClassSpec Match::kClass = describe_class<Match>("re.Match", kDefinitions, kVariableSize | kNotSequence);
 
 }  // namespace fathom::regex

@@ -113,29 +113,21 @@ Dict& builtins_for(Vm& vm, Dict& globals, Dict* inherited) {
     return named.is<Dict>() ? named.as<Dict>() : *Dict::create(vm);
 }
 
-// Code::positions holds the number of offsets (as the line of a first range), a range for each, and the comprehensions.
-std::span<const InlinedComprehension> load_positions(Vm& vm, Code& code) {
+// Code::positions holds a range for each offset.
+std::span<const SourceRange> load_positions(Vm& vm, Code& code) {
     if (code.positions == nullptr) {
         Arena arena(vm);
         const ArenaVector<uint32_t> offsets =
             linked_offsets(arena, code.unit().body(arena).instructions, charges_in(vm, code));
         const UnitPositions stored = code.unit().positions(arena);
-        ByteBuffer* buffer =
-            ByteBuffer::create(vm, (1 + offsets.back()) * sizeof(SourceRange) + stored.comprehensions.size_bytes());
+        ByteBuffer* buffer = ByteBuffer::create(vm, offsets.back() * sizeof(SourceRange));
         auto* ranges = buffer->data<SourceRange>();
-        ranges++->line = offsets.back();
         for (size_t index = 0; index < stored.ranges.size(); ++index) {
             std::fill(ranges + offsets[index], ranges + offsets[index + 1], stored.ranges[index]);
         }
-        auto* comprehensions = reinterpret_cast<InlinedComprehension*>(ranges + offsets.back());
-        for (const InlinedComprehension& inlined : stored.comprehensions) {
-            *comprehensions++ = {offsets[inlined.begin], offsets[inlined.end], inlined.name, inlined.position};
-        }
         code.positions = buffer;
     }
-    const auto* header = code.positions->data<SourceRange>();
-    return {reinterpret_cast<const InlinedComprehension*>(header + 1 + header->line),
-            reinterpret_cast<const InlinedComprehension*>(code.positions->data() + code.positions->size)};
+    return {code.positions->data<SourceRange>(), code.positions->size / sizeof(SourceRange)};
 }
 
 // A twin differs from its original only in where its globals are.
@@ -289,19 +281,8 @@ void collect_stored_attributes(Vm& vm, Code& code, Dict& names) {
 }
 
 SourceRange position_at(Vm& vm, Code& code, uint32_t offset) {
-    load_positions(vm, code);
-    const auto* header = code.positions->data<SourceRange>();
-    return offset < header->line ? header[1 + offset] : SourceRange{code.first_line, code.first_line, 0, 0};
-}
-
-void for_each_apparent_frame(Vm& vm, Code& code, uint32_t offset, FunctionRef<void(Str& name, SourceRange)> visit) {
-    Str* name = code.name;
-    for (const InlinedComprehension& inlined : load_positions(vm, code)) {
-        if (offset < inlined.begin || offset >= inlined.end) continue;
-        visit(*name, inlined.position);
-        name = &intern(vm, inlined.name);
-    }
-    visit(*name, position_at(vm, code, offset));
+    const std::span ranges = load_positions(vm, code);
+    return offset < ranges.size() ? ranges[offset] : SourceRange{code.first_line, code.first_line, 0, 0};
 }
 
 }  // namespace fathom

@@ -98,7 +98,4 @@ struct Code : Object {
 // Where in the source the instruction at `offset` (from Code::entry) came from.
 SourceRange position_at(Vm& vm, Code& code, uint32_t offset);
 
-// What CPython would show as frames at `offset`, outermost first: the code itself, then each inlined comprehension.
-void for_each_apparent_frame(Vm& vm, Code& code, uint32_t offset, FunctionRef<void(Str& name, SourceRange)> visit);
-
 }  // namespace fathom

@@ -148,7 +148,7 @@ Result<bool> contains(Vm& vm, Value container, Value item) {
 bool is_iterable(Vm& vm, Value value) {
     const Type& type = vm.type_of(value);
     const Value method = type.special(Special::Iter);
-    return method ? !method.is_none() : static_cast<bool>(type.special(Special::GetItem));
+    return method ? !method.is_none() : type.special(Special::GetItem) && !type.has(kNotSequence);
 }
 
 Result<Value> get_iterator(Vm& vm, Value iterable) {

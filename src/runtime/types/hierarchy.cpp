@@ -38,6 +38,15 @@ const Type& layout_owner(const Type& type) {
     return *owner;
 }
 
+// Two classes may each add the same slots to one layout.
+bool have_same_members(const Type& first, const Type& second) {
+    const Type& left = layout_owner(first);
+    const Type& right = layout_owner(second);
+    return &left == &right ||
+           (!left.is_native && !right.is_native && &layout_owner(*left.base) == &layout_owner(*right.base) &&
+            std::ranges::equal(*left.slot_names, *right.slot_names));
+}
+
 bool extends(const Type& type, const Type& other) {
     for (const Type* link = &type; link != nullptr; link = link->base) {
         if (link == &other) return true;
@@ -254,7 +263,7 @@ Status replace_bases(Vm& vm, Type& type, Tuple& bases) {
     }
     Type& new_base = *TRY(choose_layout_base(vm, bases));
     Type& old_base = *type.base;
-    if (&layout_owner(new_base) != &layout_owner(old_base) || (storage_flags(new_base) & ~storage_flags(type)) != 0) {
+    if (!have_same_members(new_base, old_base) || (storage_flags(new_base) & ~storage_flags(type)) != 0) {
         return vm.raise(TypeError, "__bases__ assignment: '{}' object layout differs from '{}'", new_base, old_base);
     }
     Tuple& old_bases = *type.bases;
