@@ -13,7 +13,7 @@ class Car:
         self._speed = 0
 
     def drive(self):
-        return engine
+        return engine  # noqa: F821
 
     def brake(self):
         return self.speed
@@ -22,7 +22,7 @@ class Car:
 for source in (
     "prnt(1)", "math.pi", "Car().drive()", "Car().brake()", "Car().speed", "Car().power", "[].push(1)",
     "from io import StrngIO", "whille True: pass", "def f():\n    retrun 1",
-):  # fmt: skip
+):
     sys.stderr = io.StringIO()
     try:
         exec(source)

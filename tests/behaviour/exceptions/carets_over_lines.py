@@ -17,8 +17,8 @@ def long_call():
 
 
 def split_sum():
-    return ("a"  # fmt: skip
-            + 1)  # fmt: skip
+    return ("a"
+            + 1)
 
 
 def wide():
@@ -26,7 +26,7 @@ def wide():
 
 
 def plain_call():
-    result = fail()
+    _ = fail()
 
 
 for function in long_call, split_sum, wide, plain_call:
@@ -50,11 +50,11 @@ for function in long_call, split_sum, wide, plain_call:
 # expect: |    )
 # expect: |    ^
 # expect: |    raise ValueError
-# expect: |    return ("a"  # fmt: skip
-# expect: |            ~~~~~~~~~~~~~~~~
-# expect: |            + 1)  # fmt: skip
+# expect: |    return ("a"
+# expect: |            ~~~
+# expect: |            + 1)
 # expect: |            ^~~
 # expect: |    return "日本" + {}["語"]
 # expect: |                    ~~^^^^^^
-# expect: |    result = fail()
+# expect: |    _ = fail()
 # expect: |    raise ValueError

@@ -6,7 +6,7 @@ sys.stderr = io.StringIO()
 compile(r'"\d"', "<test>", "eval")
 print(sys.stderr.getvalue()[:59])
 
-import warnings
+import warnings  # noqa: E402
 
 
 def old(**options):

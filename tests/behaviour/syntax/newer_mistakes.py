@@ -4,7 +4,7 @@ for source in (
     "def f[](): pass", "class A[*T: int]: pass", "try: pass\nexcept A, B as e: pass", "import a as b.c",
     "import a from b", "from a lazy import b", "x = 1 if y else pass", "print('it's mine')", "1 + not 2", "f(a=)",
     "[**a for a in b]", "[*a if b else c]", "if a: pass\nelse: pass\nelif b: pass", "raise from e", "with a,: pass",
-):  # fmt: skip
+):
     try:
         compile(source, "<test>", "exec")
     except SyntaxError as error:
