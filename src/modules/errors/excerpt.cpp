@@ -27,7 +27,7 @@ struct Place {
     size_t line;
     size_t column;
 
-    auto operator<=>(const Place&) const = default;
+    auto operator<=>(const Place&) const = default;  // NOLINT(modernize-use-nullptr): it misreads the comparison with 0
 };
 
 struct Extent {
