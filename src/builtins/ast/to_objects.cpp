@@ -7,6 +7,7 @@
 #include "runtime/protocols/protocols.h"
 #include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 namespace {

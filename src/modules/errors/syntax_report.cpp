@@ -10,7 +10,7 @@
 #include "runtime/containers/tuple.h"
 #include "runtime/numbers/numbers.h"
 #include "runtime/protocols/protocols.h"
-#include "runtime/text/str_builder.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 namespace {
