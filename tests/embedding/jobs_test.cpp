@@ -195,7 +195,7 @@ TEST(Interpreter, LeavesSignalsAlone) {
 TEST(Pool, TurnsToCPython) {
     Pool pool({.workers = 1, .python = "/usr/bin/python3"});
     EXPECT_EQ(pool.run({.code = "pass"}).engine, Engine::Fathom);
-    const Result result = pool.run({.code = "import sqlite3"});
+    const Result result = pool.run({.code = "import syslog"});
     EXPECT_TRUE(result.ok() && result.engine == Engine::CPython);
     EXPECT_THROW(Pool({.python = "./absent"}), Error);
     EXPECT_THROW(Pool({.engine = Engine::CPython}), Error);

@@ -9,10 +9,10 @@ from older_kernels import LANDLOCK_CREATE_RULESET, UNSHARE, refuse_calls
 class RoutingTest(CPythonTest):
     def test_jobs_that_need_cpython(self) -> None:
         programs = [
-            "print('once'); import sqlite3",
-            "print('once')\ntry: import lzma\nexcept ImportError: print('lost')",
-            "import threading; print('once'); threading.Thread(target=lambda: __import__('lzma')).start()",
-            "print('once')\ntry: import absent_in_both\nexcept ImportError: import sqlite3",
+            "print('once'); import syslog",
+            "print('once')\ntry: import _hashlib\nexcept ImportError: print('lost')",
+            "import threading; print('once'); threading.Thread(target=lambda: __import__('_hashlib')).start()",
+            "print('once')\ntry: import absent_in_both\nexcept ImportError: import syslog",
         ]
         for result in self.routed({"code": code} for code in programs):
             self.assert_has(result, engine="cpython", status="ok", stdout="once\n", stderr="", unsupported=None)
@@ -23,7 +23,7 @@ class RoutingTest(CPythonTest):
             {"code": code}
             for code in (
                 "print(1)",
-                "import shutil, tarfile, zipfile",  # each tries for lzma
+                "import hashlib, uuid",  # each tries for a C accelerator
                 "import absent_in_both",
                 "for n in range(20):\n try: __import__(f'absent{n}')\n except ImportError: print(end='.')",
             )
@@ -34,20 +34,20 @@ class RoutingTest(CPythonTest):
         self.assert_has(many, engine="fathom", status="ok", stdout="." * 20)
 
     def test_import_in_a_test(self) -> None:
-        tests = [{"code": f"import sqlite3\nassert double(2) == {answer}"} for answer in (4, 5)]
+        tests = [{"code": f"import syslog\nassert double(2) == {answer}"} for answer in (4, 5)]
         (result,) = self.routed([{"code": "def double(x): return 2 * x", "tests": tests}])
         self.assertEqual([test["passed"] for test in result["tests"]], [True, False])
         self.assert_has(result, engine="cpython")
 
     def test_granted_folder_changes_once(self) -> None:
         log = self.folder / "log"
-        code = f"with open({str(log)!r}, 'a') as log: log.write(input())\nimport sqlite3"
+        code = f"with open({str(log)!r}, 'a') as log: log.write(input())\nimport syslog"
         (result,) = self.routed([{"code": code, "stdin": "x"}], "--allow-write", ".")
         self.assert_has(result, engine="cpython", status="ok")
         self.assertEqual(log.read_text(), "x")
 
     def test_forcing(self) -> None:
-        jobs = [{"code": "", "engine": "cpython"}, {"code": "import sqlite3", "engine": "fathom"}, {"code": ""}]
+        jobs = [{"code": "", "engine": "cpython"}, {"code": "import syslog", "engine": "fathom"}, {"code": ""}]
         self.assertEqual([each["engine"] for each in self.routed(jobs)], ["cpython", "fathom", "fathom"])
         results = self.routed(jobs, "--engine", "cpython")
         self.assertEqual([each["engine"] for each in results], ["cpython", "fathom", "cpython"])
@@ -55,8 +55,8 @@ class RoutingTest(CPythonTest):
     def test_steps_and_profiles_are_refused(self) -> None:
         steps, profile, plain = self.routed(
             [
-                {"code": "import sqlite3", "limits": {"steps": 10**9}},
-                {"code": "import sqlite3", "profile": "cpython3.9"},
+                {"code": "import syslog", "limits": {"steps": 10**9}},
+                {"code": "import syslog", "profile": "cpython3.9"},
                 {"code": "", "limits": {"steps": 10**9}},
             ]
         )
@@ -65,13 +65,13 @@ class RoutingTest(CPythonTest):
         self.assertIn("cannot have a profile", profile["detail"])
 
     def test_summary_names_the_option(self) -> None:
-        self.assertIn("unsupported", self.job("import sqlite3"))
+        self.assertIn("unsupported", self.job("import syslog"))
         self.assertIn("--python", self.summary)
         self.job("")
         self.assertNotIn("--python", self.summary)
 
     def test_packages_and_preloads(self) -> None:
-        self.write("packages/native.py", "import os, sqlite3; LOADER = os.getpid()")
+        self.write("packages/native.py", "import os, syslog; LOADER = os.getpid()")
         job = {"code": "import native, os; print(native.LOADER == os.getpid())"}
         self.assert_has(self.routed([job], "--path", "packages")[0], engine="cpython", stdout="True\n")
         self.assert_has(self.routed([job], "--path", "packages", "--preload", "native")[0], stdout="False\n")
@@ -102,7 +102,7 @@ class OptionTest(CPythonTest):
 
     def test_kernel_without_a_wall(self) -> None:
         for options, code in (((), 2), (("--no-jail",), 0)):
-            arguments = ("--python", PYTHON, *options, "-c", "import sqlite3")
+            arguments = ("--python", PYTHON, *options, "-c", "import syslog")
             done = self.command(*arguments, preexec_fn=lambda: refuse_calls(UNSHARE, LANDLOCK_CREATE_RULESET))
             self.assertEqual(done.returncode, code, done.stderr)
             self.assertEqual(b"namespaces or Landlock" in done.stderr, code == 2)
@@ -141,7 +141,7 @@ class RunningTest(CPythonTest):
         self.assertIn("raise KeyError('é')", theirs[1]["stderr"])
 
     def test_random_differs_without_a_seed(self) -> None:
-        results = self.routed([{"code": "import random, sqlite3; print(random.random())"}] * 6)
+        results = self.routed([{"code": "import random, syslog; print(random.random())"}] * 6)
         self.assertEqual(len({result["stdout"] for result in results}), 6)
 
     def test_time_limit(self) -> None:
