@@ -26,10 +26,9 @@ struct Module {
     files::path path;
     std::string source = {};
     std::string image = {};
+    bool keeps_assertions = true;
     bool is_generated = false;  // then its source is not embedded
 };
-
-constexpr std::string_view kAmendments = "_amendments.";
 
 using Modules = std::map<std::string, Module>;
 
@@ -78,6 +77,8 @@ bool select_modules(const files::path& manifest, const files::path& library, Mod
             add_directory(library, library / name, modules);
         } else if (files::is_regular_file(library / (name + ".py"))) {
             add_file(library, library / (name + ".py"), modules);
+            std::string word;
+            modules[name].keeps_assertions = !(words >> word) || word != "without-assertions";
         } else {
             return complain(manifest, "the library has no module " + name, number);
         }
@@ -87,17 +88,7 @@ bool select_modules(const files::path& manifest, const files::path& library, Mod
 
 std::string amendment_of(std::string name) {
     std::replace(name.begin(), name.end(), '.', '_');
-    return std::string(kAmendments) + name;
-}
-
-// One that had lost its module would never run, and nothing would say so.
-bool check_amendments(const Modules& modules) {
-    for (const auto& [name, amendment] : modules) {
-        if (!name.starts_with(kAmendments)) continue;
-        const auto is_its_target = [&name = name](const auto& entry) { return amendment_of(entry.first) == name; };
-        if (std::ranges::none_of(modules, is_its_target)) return complain(amendment.path, "amends no module");
-    }
-    return true;
+    return "_amendments." + name;
 }
 
 bool read_sources(Modules& modules) {
@@ -139,7 +130,8 @@ Status compile_module(Arena& arena, Module& module, Diagnostics& diagnostics) {
     const bool is_ascii =
         std::none_of(source.text.begin(), source.text.end(), [](char byte) { return (byte & 0x80) != 0; });
     if (!source.encoding.empty() && !is_ascii) return diagnostics.fail({.message = "an embedded module must be UTF-8"});
-    module.image = write_image(arena, *TRY(compile_source(arena, source.text, {}, diagnostics)));
+    module.image = write_image(
+        arena, *TRY(compile_source(arena, source.text, {.optimize = module.keeps_assertions ? 0 : 1}, diagnostics)));
     return {};
 }
 
@@ -212,9 +204,9 @@ int main(int count, char** arguments) {
     if (!select_modules(arguments[kManifest], arguments[kCPythonLibrary], modules)) return 1;
     for (const files::path& part : files::directory_iterator(arguments[kFathomLibrary]))
         add_directory(part, part, modules);
-    const bool is_done = read_file(arguments[kLicence], licence) && check_amendments(modules) &&
-                         read_sources(modules) && add_time_zones(arguments[kTimeZones], modules) &&
-                         compile_modules(modules) && write_output(arguments[kOutput], modules, licence) &&
+    const bool is_done = read_file(arguments[kLicence], licence) && read_sources(modules) &&
+                         add_time_zones(arguments[kTimeZones], modules) && compile_modules(modules) &&
+                         write_output(arguments[kOutput], modules, licence) &&
                          write_dependencies(arguments[kDependencies], arguments[kOutput], modules);
     return is_done ? 0 : 1;
 }

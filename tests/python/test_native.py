@@ -10,9 +10,7 @@ import fathom
 class NativeTest(PackageTest):
     def test_jobs_are_routed_and_sessions_are_not(self) -> None:
         with fathom.Pool(1, python=sys.executable) as pool:
-            results = list(
-                pool.map(["print(1)", "import syslog; print(2)", {"code": "print(3)", "engine": "cpython"}])
-            )
+            results = list(pool.map(["print(1)", "import syslog; print(2)", {"code": "print(3)", "engine": "cpython"}]))
             self.assertEqual([result.stdout for result in results], ["1\n", "2\n", "3\n"])
             self.assertEqual([result.engine for result in results], ["fathom", "cpython", "cpython"])
             with pool.session() as session:

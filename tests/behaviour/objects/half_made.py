@@ -13,7 +13,9 @@ import warnings
 # These wait, end the run, or change how the rest of it goes.
 LEFT_OUT = set("""_exit abort acquire __enter__ _acquire_restore input breakpoint start_new_thread sleep close closerange
     dup2 chdir addaudithook setrecursionlimit set_asyncgen_hooks register register_error collect exec_builtin
-    defer_import _run_exitfuncs setcontext set_int_max_str_digits""".split())
+    start_new start_joinable_thread _shutdown join pause sigwait sigwaitinfo sigtimedwait alarm setitimer
+    raise_signal pthread_kill kill interrupt_main settrace setprofile _settraceallthreads _setprofileallthreads
+    set_lazy_imports_filter _run_exitfuncs setcontext set_int_max_str_digits""".split())
 WITH_SHORTCUTS = "asyncio base64 copy enum fractions random typing xml.etree.ElementTree zoneinfo".split()
 NATIVE = (types.BuiltinFunctionType, types.MethodDescriptorType, types.WrapperDescriptorType,
           types.ClassMethodDescriptorType, type(typing._get_protocol_attrs))
@@ -34,7 +36,7 @@ def natives_of(owner):
         value = value.__func__ if type(value) in (staticmethod, classmethod) else value
         if type(value) in ACCESSORS and isinstance(owner, type):
             yield from (value.__get__, value.__set__, value.__delete__)
-        elif type(value) in NATIVE and (name not in LEFT_OUT or (name == "__enter__" and owner.__module__ != "_thread")):
+        elif type(value) in NATIVE and (name not in LEFT_OUT or (name in ("__enter__", "join") and owner.__module__ != "_thread")):
             yield value
 
 
