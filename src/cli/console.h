@@ -1,4 +1,4 @@
-// Where the REPL gets its lines from.
+// Where the REPL gets its statements from.
 #pragma once
 
 #include <atomic>
@@ -9,18 +9,29 @@ namespace fathom {
 
 class Console {
 public:
-    struct Reply {
-        enum class Kind : uint8_t { Line, Cancelled, End };
+    enum class Kind : uint8_t {
+        // What the interpreter says.
+        Prompts,  // the first and the further one, with a null between
+        Answer,
+        // What ends the typing of a statement.
+        Statement,
+        Cancelled,
+        End,
+        // Questions that come up meanwhile, about the text so far.
+        NeedsMore,
+        Completions,
+    };
 
+    struct Reply {
         Kind kind = Kind::End;
-        std::string_view line = {};  // without its newline; it lasts until the next question
+        std::string_view text = {};  // it lasts until the next exchange
     };
 
     virtual ~Console() = default;
 
-    Reply ask(std::string_view prompt) {
+    Reply ask(Kind kind, std::string_view text) {
         is_asking_ = true;
-        const Reply reply = read_line(prompt);
+        const Reply reply = exchange(kind, text);
         is_asking_ = false;
         return reply;
     }
@@ -30,7 +41,7 @@ public:
     virtual void tell(std::string_view remark) = 0;
 
 private:
-    virtual Reply read_line(std::string_view prompt) = 0;
+    virtual Reply exchange(Kind kind, std::string_view text) = 0;
 
     std::atomic<bool> is_asking_ = false;
 };

@@ -7,7 +7,7 @@
 #include "interpreter/threads.h"
 #include "modules/sys/interactive.h"
 #include "modules/sys/program.h"
-#include "runtime/errors/message.h"
+#include "runtime/containers/list.h"
 #include "runtime/text/str.h"
 #include "sessions/recovery.h"
 
@@ -33,19 +33,6 @@ bool counts_work(const Limits& limits) {
     return limits.nanoseconds != kUnlimited || limits.steps != kUnlimited || limits.output != kUnlimited;
 }
 
-// Null at the end of the input.
-Result<Code*> read_statement(Vm& vm, Console& console) {
-    for (Str* text = nullptr;;) {
-        const Console::Reply reply = console.ask(to_utf8(vm, interactive_prompt(vm, text != nullptr)));
-        if (reply.kind == Console::Reply::Kind::Cancelled) return vm.raise(KeyboardInterrupt);
-        if (reply.kind == Console::Reply::Kind::End && text == nullptr) return nullptr;
-        Str* line = Str::from_utf8(vm, reply.line);
-        text = text == nullptr ? line : format_text(vm, "{}\n{}", text, line);
-        if (Code* code = TRY(compile_statement(vm, *text))) return code;
-        if (reply.kind == Console::Reply::Kind::End) return vm.raise(SyntaxError, "unexpected EOF while parsing");
-    }
-}
-
 }  // namespace
 
 class Repl {
@@ -60,6 +47,8 @@ private:
     enum class Phase : uint8_t { Reading, Running, Leaving };
 
     Stop converse();
+    Result<List*> read_statement(Phase& phase);
+    Status run_statement(const List& parts);
     void take_turn(Phase& phase);
     void conclude_turn();
     Stop recover_from(Stop stop, Recovery& recovery);
@@ -96,14 +85,40 @@ Stop Repl::converse() {
     return stop;
 }
 
+// Null at the end of the input.
+Result<List*> Repl::read_statement(Phase& phase) {
+    using Kind = Console::Kind;
+    Console::Reply reply = console_.ask(Kind::Prompts, to_utf8(vm_, interactive_prompts(vm_)));
+    while (reply.kind == Kind::NeedsMore || reply.kind == Kind::Completions) {
+        Str& text = *Str::from_utf8(vm_, reply.text);
+        // Completing runs the program's code, which a limit may stop like any other.
+        phase = reply.kind == Kind::Completions ? Phase::Running : Phase::Reading;
+        const std::string_view answer = reply.kind == Kind::Completions ? to_utf8(vm_, list_completions(vm_, text))
+                                        : needs_more_lines(vm_, text)   ? "yes"
+                                                                        : "";
+        phase = Phase::Reading;
+        reply = console_.ask(Kind::Answer, answer);
+    }
+    if (reply.kind == Kind::Cancelled) return vm_.raise(KeyboardInterrupt);
+    if (reply.kind != Kind::Statement) return nullptr;
+    return compile_statement(vm_, *Str::from_utf8(vm_, reply.text));
+}
+
+Status Repl::run_statement(const List& parts) {
+    for (size_t index = 0; index < parts.size(); ++index) {
+        if (Code* code = parts[index].try_as<Code>()) TRY(run_in_main(vm_, *code));
+    }
+    return {};
+}
+
 void Repl::take_turn(Phase& phase) {
     phase = Phase::Reading;
     vm_.set_limits(for_reading(job_.limits));
-    const Result<Code*> statement = read_statement(vm_, console_);
+    const Result<List*> statement = read_statement(phase);
     phase = !statement.raised() && statement.value() == nullptr ? Phase::Leaving : Phase::Running;
     vm_.set_limits(for_statement(job_.limits, vm_.memory_used()));
     if (phase == Phase::Leaving) return;
-    if (statement.raised() || run_in_main(vm_, *statement.value()).raised()) {
+    if (statement.raised() || run_statement(*statement.value()).raised()) {
         remember_exception(vm_);
         runner_.record_uncaught_exception();
         if (!result_.exception) phase = Phase::Leaving;  // it was SystemExit

@@ -12,6 +12,7 @@
 #include <filesystem>
 
 #include "cli/about.h"
+#include "cli/editor/terminal.h"
 #include "cli/repl.h"
 #include "cli/terminal_console.h"
 #include "jail/jail.h"
@@ -228,6 +229,8 @@ int run_program(Command& command) {
         if (!job.profile.empty()) throw UsageError("--profile needs a program, and not the REPL");
         if (is_for_cpython) throw UsageError("--engine cpython needs a program: the REPL runs only on Fathom");
         console.emplace();
+        // The program sees none of the variables that say so.
+        if (!editor::wants_colour()) job.environment.emplace_back("NO_COLOR=1");
         std::fprintf(stderr, "%sCtrl-C stops a statement, and Ctrl-D leaves.\n", std::string(kVersion).c_str());
     }
     load_program(command.program, job, console.has_value());

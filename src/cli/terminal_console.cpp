@@ -9,13 +9,13 @@
 #include <cstdio>
 #include <system_error>
 
-#include "cli/line_editor.h"
+#include "cli/editor/line_editor.h"
 
 namespace fathom {
 namespace {
 
-// The program chooses the prompt, and the editor is outside its limits.
-constexpr size_t kLongestPrompt = 1024;
+// The program chooses prompts and completions, and the editor is outside its limits.
+constexpr size_t kLongestForEditor = size_t{64} << 10;
 constexpr uint32_t kLongestMessage = uint32_t{16} << 20;
 
 // `move` is read() or write().
@@ -44,18 +44,18 @@ bool ConsoleMessage::receive(int channel) {
     if (!transfer(read, channel, reinterpret_cast<char*>(header), sizeof(header))) return false;
     if (header[0] > kLongestMessage) return false;
     text.resize(header[0]);
-    kind = static_cast<Console::Reply::Kind>(header[1]);
+    kind = static_cast<Console::Kind>(header[1]);
     return transfer(read, channel, text.data(), text.size());
 }
 
 TerminalConsole::TerminalConsole() {
     int ends[2];
-    const pid_t editor = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
-    if (editor < 0) throw std::system_error(errno, std::generic_category(), "can't start the line editor");
-    if (editor == 0) {
+    const pid_t child = socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) == 0 ? fork() : -1;
+    if (child < 0) throw std::system_error(errno, std::generic_category(), "can't start the line editor");
+    if (child == 0) {
         close(ends[0]);
         std::signal(SIGPIPE, SIG_IGN);
-        serve_lines(ends[1]);
+        editor::serve_statements(ends[1]);
         _exit(0);
     }
     close(ends[1]);
@@ -64,8 +64,8 @@ TerminalConsole::TerminalConsole() {
 
 TerminalConsole::~TerminalConsole() { close(channel_); }
 
-Console::Reply TerminalConsole::read_line(std::string_view prompt) {
-    message_.text = prompt.substr(0, kLongestPrompt);
+Console::Reply TerminalConsole::exchange(Kind kind, std::string_view text) {
+    message_ = {kind, std::string(text.substr(0, kLongestForEditor))};
     if (!message_.send(channel_) || !message_.receive(channel_)) return {};
     return {message_.kind, message_.text};
 }

@@ -1,4 +1,4 @@
-// The REPL's console. Lines are edited in a process of its own, so that the interpreter needs no right to change the
+// The REPL's console. Statements are edited in a process of its own, so that the interpreter needs no right to change the
 // terminal's modes, or to read and write the history.
 #pragma once
 
@@ -8,9 +8,8 @@
 
 namespace fathom {
 
-// A prompt on its way to the editor, or the reply.
 struct ConsoleMessage {
-    Console::Reply::Kind kind = Console::Reply::Kind::Line;
+    Console::Kind kind = Console::Kind::End;
     std::string text;
 
     // Both return false if the other end has gone.
@@ -30,7 +29,7 @@ public:
     void tell(std::string_view remark) override;
 
 private:
-    Reply read_line(std::string_view prompt) override;
+    Reply exchange(Kind kind, std::string_view text) override;
 
     int channel_ = -1;
     ConsoleMessage message_;

@@ -7,10 +7,13 @@
 namespace fathom {
 
 Status start_interaction(Vm& vm);
-// sys.ps1 or sys.ps2, as text.
-Str& interactive_prompt(Vm& vm, bool is_continuation);
-// Null if the statement needs more lines. A `__future__` import stays in force for those that follow.
-Result<Code*> compile_statement(Vm& vm, Str& text);
+// sys.ps1 and sys.ps2 as text, with a null between.
+Str& interactive_prompts(Vm& vm);
+// These two serve the editor, and ignore failures.
+bool needs_more_lines(Vm& vm, Str& text);
+Str& list_completions(Vm& vm, Str& line);
+// The code to run for it, in order. A `__future__` import stays in force for the statements that follow.
+Result<List*> compile_statement(Vm& vm, Str& text);
 // Puts the pending exception in sys.last_value and its like, and leaves it pending.
 void remember_exception(Vm& vm);
 

@@ -10,7 +10,7 @@ SHOW = "import sys; print(sys.argv, __name__)"
 
 LICENCES = {
     **dict.fromkeys(["gmp", "nettle", "libunistring", "libseccomp", "glibc"], "common-licenses/LGPL"),
-    **dict.fromkeys(["bzip2", "cli11", "libedit", "xxhash"], "Redistribution and use in source and binary forms"),
+    **dict.fromkeys(["bzip2", "cli11", "xxhash"], "Redistribution and use in source and binary forms"),
     **dict.fromkeys(["boost", "expat"], "Permission is hereby granted, free of charge"),
     "libb2": "CC0 1.0 Universal",
     "zlib": "Jean-loup Gailly",
