@@ -65,7 +65,7 @@ class Conversation:
         import re
 
         word = re.search(r"[\w.]*$", line)[0]  # type: ignore[index]
-        before = line.removesuffix(word)
+        before = line.removesuffix(word).rpartition(";")[2]
         start = word.rpartition(".")[2]
         if found := re.fullmatch(r"\s*(?:lazy\s+)?from\s+([\w.]+)\s+import\s[\w\s,(]*", before):
             names = module_contents(found[1])
@@ -111,7 +111,9 @@ def split_last_statement(text: str) -> tuple[str, str]:
 def module_names(package: str) -> list[str]:
     """It imports nothing for this, so of a package it knows only what has been loaded."""
     if package:
-        return [name.removeprefix(package + ".").partition(".")[0] for name in sys.modules if name.startswith(package + ".")]
+        return [
+            name.removeprefix(package + ".").partition(".")[0] for name in sys.modules if name.startswith(package + ".")
+        ]
     import pkgutil
 
     return [*sys.stdlib_module_names, *(module.name for module in pkgutil.iter_modules())]

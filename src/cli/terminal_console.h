@@ -1,5 +1,5 @@
-// The REPL's console. Statements are edited in a process of its own, so that the interpreter needs no right to change the
-// terminal's modes, or to read and write the history.
+// The REPL's console. Statements are edited in a process of its own, so that the interpreter needs no right to change
+// the terminal's modes, or to read and write the history.
 #pragma once
 
 #include <string>

@@ -1,5 +1,7 @@
 // What waits for the end of a slice of steps, when no native code is halfway through a change: limits, finalizers and
 // the other threads.
+#include <utility>
+
 #include "interpreter/frames.h"
 #include "interpreter/lifetimes/watch.h"
 #include "interpreter/signals.h"
@@ -42,8 +44,11 @@ Next reach_safepoint(Vm& vm) {
 }
 
 Next continue_after_delete(Vm& vm, InstructionView current) {
-    if (vm.internals().lifetimes.may_have_mortals() && !current.code().source->is_embedded)
-        start_watch(vm, Occasion::Change);
+    if (vm.internals().lifetimes.may_have_mortals() && !current.code().source->is_embedded) {
+        constexpr uint8_t kHasRun = 2;
+        uint8_t& flag = current.instruction->flag;
+        start_watch(vm, (std::exchange(flag, kHasRun) & kHasRun) != 0 ? Occasion::Change : Occasion::Deletion);
+    }
     return go_on_at(vm, current.instruction + 1);
 }
 

@@ -76,9 +76,9 @@ size_t collect_cycles(Vm& vm) {
     // CPython's collector would have come by itself for the rest.
     if (!lifetimes.is_cycle_collection_disabled) lifetimes.cyclic_count %= kUsualThreshold;
     lifetimes.in_cycles = nullptr;
-    lifetimes.tally_allowance = SIZE_MAX;
-    collect_and_finalize(vm);
     lifetimes.tally_allowance = kTallyAllowance;
+    const TemporaryValue unlimited(vm, lifetimes.tally_allowance, SIZE_MAX);
+    collect_and_finalize(vm);
     return std::exchange(lifetimes.cyclic_count, 0);
 }
 

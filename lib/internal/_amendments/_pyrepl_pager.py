@@ -1,6 +1,8 @@
 """A program can neither start a pager nor read single keys, so `help()` prints its text whole."""
 
-from typing import Any
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 
 def amend(module: dict[str, Any]) -> None:

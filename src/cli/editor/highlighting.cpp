@@ -13,7 +13,8 @@ constexpr TextView kKeywords =
 constexpr TextView kSoftKeywords = U" case lazy match type ";
 constexpr TextView kBuiltins =
     U" abs aiter all anext any ascii bin bool breakpoint bytearray bytes callable chr classmethod compile complex"
-    U" delattr dict dir divmod enumerate eval exec filter float format frozendict frozenset getattr globals hasattr hash"
+    U" delattr dict dir divmod enumerate eval exec filter float format frozendict frozenset getattr globals hasattr "
+    U"hash"
     U" help hex id input int isinstance issubclass iter len list locals map max memoryview min next object oct open ord"
     U" pow print property range repr reversed round sentinel set setattr slice sorted staticmethod str sum super tuple"
     U" type vars zip ArithmeticError AssertionError AttributeError BaseException EOFError Exception ExceptionGroup"
@@ -39,7 +40,9 @@ public:
     }
 
 private:
-    char32_t peek(size_t ahead = 0) const { return position_ + ahead < source_.size() ? source_[position_ + ahead] : 0; }
+    char32_t peek(size_t ahead = 0) const {
+        return position_ + ahead < source_.size() ? source_[position_ + ahead] : 0;
+    }
 
     Style take_token() {
         const char32_t first = peek();

@@ -30,7 +30,8 @@ std::vector<Text> tabulate(const std::vector<Text>& names, Terminal::Size size) 
     std::vector<Text> rows((shown_count + column_count - 1) / column_count);
     for (size_t index = 0; index < shown_count; ++index)
         rows[index % rows.size()] += names[index] + Text(width - width_of(names[index]), ' ');
-    if (shown_count < names.size()) rows.push_back(decode("and " + std::to_string(names.size() - shown_count) + " more"));
+    if (shown_count < names.size())
+        rows.push_back(decode("and " + std::to_string(names.size() - shown_count) + " more"));
     return rows;
 }
 
@@ -40,7 +41,10 @@ bool is_printable(Key key) { return key >= ' ' && key < kUp && key != kBackspace
 class Editing {
 public:
     Editing(int channel, Terminal& terminal, const History& history, Text& cut_text, Prompts prompts)
-        : channel_(channel), terminal_(terminal), history_(history.entries()), cut_text_(cut_text),
+        : channel_(channel),
+          terminal_(terminal),
+          history_(history.entries()),
+          cut_text_(cut_text),
           prompts_(std::move(prompts)) {}
 
     // Empty if the interpreter has broken off a question, and `interjection` is what it said instead.

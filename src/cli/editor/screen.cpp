@@ -46,7 +46,8 @@ public:
         start_line(prompts.first);
         for (size_t index = 0; index <= text.size(); ++index) {
             if (index == draft.cursor()) cursor = end();
-            if (index != text.size()) text[index] == '\n' ? start_line(prompts.further) : add(text[index], styles[index]);
+            if (index != text.size())
+                text[index] == '\n' ? start_line(prompts.further) : add(text[index], styles[index]);
         }
     }
 

@@ -22,6 +22,7 @@ bool is_near_recursion_limit(const Vm& vm) {
 }
 
 void run_callback(Vm& vm, WeakReference& reference) {
+    vm.guard_stack();
     const Value callback = reference.callback;
     reference.callback = Value();
     if (callback && call(vm, callback, &reference).raised())
@@ -80,6 +81,7 @@ void report_failed_close(Vm& vm, Generator& generator) {
 }
 
 void run_finalizer(Vm& vm, Value object) {
+    vm.guard_stack();
     const Value method = vm.type_of(object).special(Special::Finalize);
     if (!method || !call_unbound(vm, method, object).raised()) return;
     if (object.is<Generator>()) return report_failed_close(vm, object.as<Generator>());

@@ -84,6 +84,14 @@ std::span<ObjectNote> list_dropped(Vm& vm, const void* stack_from, std::span<Obj
     return room.first(count);
 }
 
+// A weak reference that has died before its object calls nothing. It is no older than that, so the search that has
+// missed the one would have visited the other.
+void silence_dead_references(Vm& vm, const Object& referent, const Remains& remains) {
+    for (WeakReference* each = first_weak_reference(vm, referent); each != nullptr; each = each->next) {
+        if (!vm.heap.is_visited(each) && !remains.has_left(*each)) each->callback = Value();
+    }
+}
+
 // Only of a young object is it cheap to prove that it is dead. An old one that such a mortal held can wait for the look
 // that follows its finalizer. False if any other old one is lost.
 bool put_off_old(Vm& vm) {
@@ -142,7 +150,7 @@ struct Inquest::Hunt {
 };
 
 size_t Inquest::count_lost(bool checks_links) {
-    const ThreadState* thread = vm_.internals().thread;
+    const uint64_t thread = vm_.internals().thread->identity;
     const bool is_same_thread = std::exchange(vm_.internals().lifetimes.witness_thread, thread) == thread;
     size_t count = 0;
     bool has_gone = false;
@@ -225,6 +233,7 @@ bool Inquest::bury(Hunt& hunt, Search& search) {
         if (found == nullptr) return true;
         auto& mortal = *std::bit_cast<Mortal*>(found->note);
         mortal.state = State::Gone;
+        silence_dead_references(vm_, object, remains);
         dying.append(vm_, &object);
         return !mortal.has_finalizer;
     };

@@ -69,6 +69,7 @@ Next handlers::end_loop(Vm& vm, InstructionView current) {
 
 void drop_sole_generator(Vm& vm, Value value) {
     if (!is_open_and_sole(value) || !can_run_finalizers(vm)) return;
+    vm.guard_stack();
     auto& generator = value.as<Generator>();
     ExceptionObject* const pending = vm.pending() != nullptr ? &vm.take_pending() : nullptr;
     if (close_generator(vm, generator).raised()) report_failed_close(vm, generator);

@@ -22,8 +22,9 @@ struct Account {
     int64_t allowance;  // for a run
     int64_t grant;      // for one watch
 };
+// By Occasion. Those that come only once for each place in the source can afford more.
 constexpr Account kAccounts[kOccasionCount] = {
-    {6'000'000, 300'000}, {3'000'000, 20'000}, {6'000'000, 30'000}, {-20'000, 20'000}};
+    {8'000'000, 300'000}, {100'000'000, 30'000}, {3'000'000, 20'000}, {30'000'000, 30'000}, {-20'000, 20'000}};
 constexpr uint64_t kStepsPerWordEarned = 64;
 constexpr int64_t kWorkPerInstruction = 10;
 constexpr int64_t kWorkPerYoungCollection = 4000;
@@ -96,10 +97,11 @@ void end_watch(Vm& vm) {
 // As in CPython, weak references outlast the finalizer, and are cleared only if that has not revived their object.
 [[gnu::noinline]] void finalize_last(Vm& vm, List& dying) {
     Object& object = *dying[dying.size() - 1].as_object();
-    const bool had_finalizer = run_finalizer_once(vm, object);
-    if (first_weak_reference(vm, object) != nullptr &&
-        !(had_finalizer && vm.is_watching && add_mortal(vm, object, false)))
+    if (!run_finalizer_once(vm, object)) {
         run_weak_callbacks(vm, object);
+    } else if (first_weak_reference(vm, object) != nullptr) {
+        note_mortal(vm, object, Interest::Program, false);
+    }
     dying.pop();
 }
 

@@ -88,8 +88,8 @@ Result<Value> proxy_call(Vm& vm, Value self, Values positional, Keywords keyword
 
 Str* proxy_repr(Vm& vm, WeakReference& self) {
     if (self.referent == nullptr) return format_text(vm, "<weakproxy at 0x{x}; dead>", identity_of(vm, &self));
-    return format_text(vm, "<weakproxy at 0x{x}; to '{}' at 0x{x}>", identity_of(vm, &self), self.referent->type(),
-                       identity_of(vm, self.referent));
+    return format_text(vm, "<weakproxy at 0x{x}; to '{}' at 0x{x}>", identity_of(vm, &self),
+                       qualified_type_name(vm, self.referent), identity_of(vm, self.referent));
 }
 
 #define FATHOM_FORWARD_OPERATOR(name, which)                                         \

@@ -73,9 +73,10 @@ Result<Value> reference_compare(Vm& vm, WeakReference& self, Value value) {
 Result<Str*> reference_repr(Vm& vm, WeakReference& self) {
     const Value referent = self.referent;
     if (!referent) return format_text(vm, "<weakref at 0x{x}; dead>", identity_of(vm, &self));
-    const Str* name = TRY(find_attribute(vm, referent, vm.name("__name__"))).or_none().try_as<Str>();
-    return format_text(vm, "<weakref at 0x{x}; to '{}' at 0x{x}{}>", identity_of(vm, &self), vm.type_of(referent),
-                       identity_of(vm, referent), name != nullptr ? format_text(vm, " ({})", name) : vm.empty_str);
+    const Str* name = TRY(find_special(vm, referent, vm.name("__name__"))).or_none().try_as<Str>();
+    return format_text(vm, "<weakref at 0x{x}; to '{}' at 0x{x}{}>", identity_of(vm, &self),
+                       qualified_type_name(vm, referent), identity_of(vm, referent),
+                       name != nullptr ? format_text(vm, " ({})", name) : vm.empty_str);
 }
 
 constexpr Definition kDefinitions[] = {
@@ -94,7 +95,13 @@ Result<WeakReference*> make_proxy(Vm& vm, Value object, Value callback) {
     return refer_to(vm, vm.type(is_callable(vm, object) ? kCallableProxyClass : kProxyClass), object, callback);
 }
 
+// References that have been dropped stay on their object's chain until a collection, which this is worth.
+void forget_dropped_references(Vm& vm, Value object) {
+    if (first_reference(vm, object) != nullptr) is_surely_reachable(vm, *object.as_object());
+}
+
 List* list_references(Vm& vm, Value object) {
+    forget_dropped_references(vm, object);
     List* references = List::create(vm);
     for (WeakReference* each = first_reference(vm, object); each != nullptr; each = each->next) {
         vm.poll();
@@ -105,6 +112,7 @@ List* list_references(Vm& vm, Value object) {
 }
 
 size_t count_references(Vm& vm, Value object) {
+    forget_dropped_references(vm, object);
     size_t count = 0;
     for (const WeakReference* each = first_reference(vm, object); each != nullptr; each = each->next, ++count)
         vm.poll();

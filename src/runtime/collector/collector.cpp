@@ -105,7 +105,7 @@ void queue_callbacks(Vm& vm) {
         WeakReference** due = &internals.due_callbacks;
         for (WeakReference** link = &first; *link != nullptr;) {
             WeakReference& reference = **link;
-            if (!reference.callback && reference.referent->kind() != Kind::Type) {
+            if (!reference.callback) {
                 link = &reference.next;
                 continue;
             }

@@ -16,7 +16,6 @@ namespace fathom {
 struct Code;
 struct Frame;
 struct Instruction;
-struct ThreadState;
 
 // Who could tell when an object dies.
 enum class Interest : uint8_t {
@@ -56,12 +55,13 @@ struct Finalizables {
 
 // What makes the interpreter watch closely. Each has an account of work, so that one cannot use up another's.
 enum class Occasion : uint8_t {
-    Change,     // a mortal is made or dies, or `del` runs
+    Change,     // a mortal is made or dies, or `del` runs again
+    Deletion,   // a `del` runs for the first time
     Effect,     // the program prints, uses a file, or waits
-    FirstTime,  // an instruction runs that never has before
+    FirstTime,  // a global is read at a place that has never run before
     Routine,    // many steps have passed
 };
-inline constexpr size_t kOccasionCount = 4;
+inline constexpr size_t kOccasionCount = 5;
 
 // A native call whose work is done once the dispatch loop has returned: see finish_between_loops().
 struct PostponedCall {
@@ -80,8 +80,8 @@ struct Lifetimes {
     bool is_crowded = false;     // too many for it, when last counted
     bool has_had_mortals = false;
     bool has_file_holders = false;
-    bool has_sole_generators = false;             // of those with a handler
-    const ThreadState* witness_thread = nullptr;  // for which the witnesses were found
+    bool has_sole_generators = false;  // of those with a handler
+    uint64_t witness_thread = 0;       // the identity of that for which the witnesses were found
 
     // Work, in words read.
     int64_t attention = 0;  // what the present watch may still do

@@ -44,7 +44,7 @@ Workspace::Workspace(Vm& vm) {
 
 void Workspace::release(size_t used_count) const {
     constexpr size_t kKept = size_t{1} << 20;
-    if (used_count * sizeof(ObjectNote) <= kKept) return;
+    if (std::min(used_count, notes_.size()) * sizeof(ObjectNote) <= kKept) return;
     Region::discard(reinterpret_cast<char*>(notes_.data()) + kKept, notes_.size_bytes() - kKept);
 }
 
@@ -96,6 +96,11 @@ void Remains::release_all(FunctionRef<bool(Object&)> on_death) {
     for (const ObjectNote& each : objects_) {
         if (each.note == 0) release(*each.object, false, on_death);
     }
+}
+
+bool Remains::has_left(const Object& object) const {
+    const ObjectNote* found = find_note(objects_, object);
+    return found != nullptr && found->note != kFreed;
 }
 
 size_t Remains::count_containers() const {

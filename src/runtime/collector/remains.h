@@ -48,6 +48,8 @@ public:
     // each one, and says whether it lets go of what it holds. `was_in_list` matters if the object is storage.
     void release(const Object& object, bool was_in_list, FunctionRef<bool(Object&)> on_death);
     void release_all(FunctionRef<bool(Object&)> on_death);
+    // Whether it is one of them, and has not been freed.
+    bool has_left(const Object& object) const;
     // Of the objects that have not been freed, those that CPython's collector would count.
     size_t count_containers() const;
     // In words read.

@@ -1,57 +1,11 @@
 """The REPL, through a pseudo-terminal."""
 
-import fcntl
-import os
-import pty
-import select
-import termios
+from terminal_harness import TerminalTest
 
-from harness import TIMEOUT, FathomTest
-
-CTRL_A, CTRL_C, CTRL_D, UP, LEFT, BACKSPACE = "\x01", "\x03", "\x04", "\x1b[A", "\x1b[D", "\x7f"
+CTRL_A, CTRL_C, UP, LEFT, BACKSPACE = "\x01", "\x03", "\x1b[A", "\x1b[D", "\x7f"
 
 
-def take_terminal() -> None:
-    fcntl.ioctl(0, termios.TIOCSCTTY, 0)
-
-
-class ReplTest(FathomTest):
-    def begin(self, *options: str) -> None:
-        self.keyboard, self.terminal = pty.openpty()
-        self.addCleanup(os.close, self.keyboard)
-        self.addCleanup(os.close, self.terminal)
-        self.process = self.start(
-            *options,
-            **dict.fromkeys(["stdin", "stdout", "stderr"], self.terminal),
-            env={**os.environ, "HOME": str(self.folder), "TERM": "vt100"},
-            start_new_session=True,
-            preexec_fn=take_terminal,
-        )
-        self.addCleanup(self.process.wait)
-        self.addCleanup(self.process.kill)
-        self.assertIn("Fathom", self.press(""))
-
-    def press(self, keys: str, until: str = "\n>>> ") -> str:
-        """What appears on the screen, up to the given text."""
-        os.write(self.keyboard, keys.encode())
-        screen = b""
-        while not screen.endswith(until.encode()):
-            self.assertTrue(select.select([self.keyboard], [], [], TIMEOUT)[0], screen)
-            screen += os.read(self.keyboard, 1).replace(b"\r", b"")
-        return screen.decode().removesuffix(until)
-
-    def enter(self, *lines: str) -> str:
-        """What the statement prints."""
-        for line in lines[:-1]:
-            self.press(f"{line}\r", "\n... ")
-        return self.press(f"{lines[-1]}\r").partition("\n")[2]
-
-    def leave(self, keys: str = CTRL_D) -> tuple[int, str]:
-        os.write(self.keyboard, keys.encode())
-        run = self.finish(self.process)
-        self.assertTrue(termios.tcgetattr(self.terminal)[3] & termios.ECHO)
-        return run.code, run.report["status"]
-
+class ReplTest(TerminalTest):
     def test_values_are_shown_and_kept(self) -> None:
         self.begin()
         self.assertEqual(self.enter("6 * 7"), "42")
@@ -71,12 +25,12 @@ class ReplTest(FathomTest):
         self.begin()
         self.assertEqual(
             self.enter("1 / 0"),
-            'Traceback (most recent call last):\n  File "<stdin>", line 1, in <module>\n'
+            'Traceback (most recent call last):\n  File "<python-input-0>", line 1, in <module>\n    1 / 0\n    ~~^~~\n'
             "ZeroDivisionError: division by zero",
         )
         self.assertEqual(self.enter("import sys; sys.last_type"), "<class 'ZeroDivisionError'>")
         self.assertEqual(
-            self.enter("1 ? 2"), '  File "<stdin>", line 1\n    1 ? 2\n      ^\nSyntaxError: invalid syntax'
+            self.enter("1 ? 2"), '  File "<python-input-2>", line 1\n    1 ? 2\n      ^\nSyntaxError: invalid syntax'
         )
         self.assertEqual(self.leave(), (0, "ok"))
 
@@ -103,7 +57,7 @@ class ReplTest(FathomTest):
 
     def test_ctrl_c_drops_the_lines_so_far(self) -> None:
         self.begin()
-        self.press("if True:\r", "\n... ")
+        self.press("if True:\r", "\n...     ")
         self.press("  dropped", "dropped")
         self.assertIn("\nKeyboardInterrupt", self.press(CTRL_C))
         self.assertEqual(self.enter("1"), "1")
