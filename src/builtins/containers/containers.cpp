@@ -2,6 +2,8 @@
 
 #include "builtins/containers/containers.h"
 
+#include "runtime/code/builtins_lookup.h"
+
 namespace fathom {
 
 Tuple* prepend(Vm& vm, Value first, Values rest) {
@@ -13,7 +15,7 @@ Tuple* prepend(Vm& vm, Value first, Values rest) {
 }
 
 Result<Value> builtin_named(Vm& vm, Literal name) {
-    const Value function = TRY(vm.builtins->get(vm, &vm.name(name)));
+    const Value function = TRY(find_builtin(vm, vm.execution.frame->code, vm.name(name)));
     if (!function) return vm.raise(AttributeError, "{}", vm.name(name));
     return function;
 }

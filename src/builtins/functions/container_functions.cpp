@@ -138,6 +138,19 @@ Result<List*> builtin_sorted(Vm& vm, Value iterable, Value key, bool reverse) {
     return list;
 }
 
+constexpr Definition kSorted = function<"sorted(iterable, /, *, key=None, reverse=False)", builtin_sorted>();
+
+// sorted() counts its arguments as a function without keywords does.
+consteval Definition sorted_function() {
+    Definition definition = kSorted;
+    definition.entry = [](Vm& vm, NativeFunction& callee, const Value* values, size_t count,
+                          Tuple* keyword_names) -> Result<Value> {
+        if (count != 1) return vm.raise(TypeError, "sorted expected 1 argument, got {}", count);
+        return kSorted.entry(vm, callee, values, count, keyword_names);
+    };
+    return definition;
+}
+
 constexpr Definition kFunctions[] = {
     function<"all(iterable, /)", any_or_all<false>>(),
     function<"any(iterable, /)", any_or_all<true>>(),
@@ -145,7 +158,7 @@ constexpr Definition kFunctions[] = {
     function<"next(iterator, default=?, /)", builtin_next>(),
     function<"max(*args, key=None, default=?)", extremum<Comparison::Greater>>(),
     function<"min(*args, key=None, default=?)", extremum<Comparison::Less>>(),
-    function<"sorted(iterable, /, *, key=None, reverse=False)", builtin_sorted>(),
+    sorted_function(),
     function<"sum(iterable, /, start=0)", builtin_sum>(),
 };
 

@@ -79,7 +79,8 @@ Result<Value> builtin_compile(Vm& vm, Value source, Value path, Str& mode, int64
         TRY(source.is<AstNode>() ? tree_from_objects(vm, compiler.arena(), source, options)
                                  : compiler.parse(TRY(source_text(vm, compiler, source, "compile", "AST"))));
     if (!wants_tree) return compiler.compile(tree);
-    syntax::simplify_tree(compiler.arena(), *tree.root, options.optimize, (flags & kOptimizedTree) == kOptimizedTree);
+    syntax::simplify_tree(compiler.arena(), *tree.root, compiler.options().optimize,
+                          (flags & kOptimizedTree) == kOptimizedTree);
     return tree_to_objects(vm, tree, compiler.options().max_depth);
 }
 
@@ -110,6 +111,7 @@ Result<Value> evaluate(Vm& vm, Value source, Value globals, Value locals, Compil
     Code* code = source.try_as<Code>();
     if (code == nullptr) {
         SourceCompiler compiler(vm, vm.name("<string>"), {mode, inherited_futures(vm)});
+        compiler.name_module(names->get(vm.name("__name__")).or_none().try_as<Str>());
         std::string_view text = TRY(source_text(vm, compiler, source, function, "code"));
         for (; mode == CompileMode::Eval && (text.starts_with(' ') || text.starts_with('\t')); text.remove_prefix(1)) {
             if (text.size() % 64 == 0) vm.poll();

@@ -101,14 +101,15 @@ Result<Value> complex_from_whole(Vm& vm, Type& type, Value source) {
     return create_instance(vm, type, TRY(convert_whole(vm, source)));
 }
 
+constexpr Definition kFromWhole = constructor<"__new__(cls, source, /)", complex_from_whole>();
+constexpr Definition kFromParts = constructor<"__new__(cls, /, real=0, imag=?)", complex_from_parts>();
+
 // A lone argument means one thing by position, and another by name.
 consteval Definition complex_constructor() {
-    Definition definition = constructor<"__new__(cls, /, real=0, imag=?)", complex_from_parts>();
+    Definition definition = kFromParts;
     definition.entry = [](Vm& vm, NativeFunction& callee, const Value* values, size_t count, Tuple* keyword_names) {
-        constexpr NativeEntry kFromWhole = constructor<"__new__(cls, source, /)", complex_from_whole>().entry;
-        constexpr NativeEntry kFromParts = constructor<"__new__(cls, /, real=0, imag=?)", complex_from_parts>().entry;
-        return (count == 2 && keyword_names == nullptr ? kFromWhole : kFromParts)(vm, callee, values, count,
-                                                                                  keyword_names);
+        return (count == 2 && keyword_names == nullptr ? kFromWhole.entry : kFromParts.entry)(vm, callee, values, count,
+                                                                                              keyword_names);
     };
     return definition;
 }

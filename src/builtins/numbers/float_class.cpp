@@ -22,11 +22,10 @@ namespace {
 // ---- Construction
 
 Result<double> parse_literal(Vm& vm, Value source) {
-    const bool is_str = source.is<Str>();
-    if (!is_str && !has_buffer(source)) {
+    std::string_view text;
+    if (!read_numeral(vm, source, text)) {
         return vm.raise(TypeError, "float() argument must be a string or a real number, not '{}'", vm.type_of(source));
     }
-    std::string_view text = is_str ? numeral_to_ascii(vm, source.as<Str>()) : TRY(buffer_of(vm, source)).view();
     double number = 0;
     if (remove_underscores(vm, text) && parse_double(without_spaces(vm, text), number)) return number;
     return vm.raise(ValueError, "could not convert string to float: {}", TRY(repr(vm, source)));

@@ -19,11 +19,16 @@ namespace {
 
 // ---- Construction
 
-// `source` is a string, or has a buffer.
+Raised refuse_source(Vm& vm, Value source) {
+    return vm.raise(TypeError, "int() argument must be a string, a bytes-like object or a real number, not '{}'",
+                    vm.type_of(source));
+}
+
 Result<Value> parse_literal(Vm& vm, Value source, int base) {
     constexpr size_t kLongestQuote = 200;
     const bool is_str = source.is<Str>();
-    const std::string_view text = is_str ? numeral_to_ascii(vm, source.as<Str>()) : TRY(buffer_of(vm, source)).view();
+    std::string_view text;
+    if (!read_numeral(vm, source, text)) return refuse_source(vm, source);
     if (const Value number = TRY(parse_integer(vm, text, base))) return number;
     Str& quoted = *TRY(repr(vm, is_str ? source : Bytes::create(vm, text.substr(0, kLongestQuote))));
     return vm.raise(ValueError, "invalid literal for int() with base {}: {}", base,
@@ -40,9 +45,7 @@ Result<Value> convert_to_int(Vm& vm, Value source) {
         return TRY(accept_integer_result(vm, source, "__int__", result)).value;
     }
     if (has_index(vm, source)) return TRY(to_integer(vm, source)).value;
-    if (source.is<Str>() || has_buffer(source)) return parse_literal(vm, source, 10);
-    return vm.raise(TypeError, "int() argument must be a string, a bytes-like object or a real number, not '{}'",
-                    vm.type_of(source));
+    return parse_literal(vm, source, 10);
 }
 
 Result<Value> convert_with_base(Vm& vm, Value source, Value base_argument) {

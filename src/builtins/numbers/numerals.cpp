@@ -9,6 +9,7 @@
 #include "base/unicode_properties.h"
 #include "runtime/numbers/floats.h"
 #include "runtime/numbers/scanning.h"
+#include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
 
 namespace fathom {
@@ -51,6 +52,20 @@ std::string_view numeral_to_ascii(Vm& vm, const Str& text) {
         ascii[index] = static_cast<char>(character);
     }
     return {ascii, text.size()};
+}
+
+bool read_numeral(Vm& vm, Value source, std::string_view& text) {
+    if (source.is<Str>()) {
+        text = numeral_to_ascii(vm, source.as<Str>());
+        return true;
+    }
+    const Result<Buffer> buffer = buffer_of(vm, source);
+    if (buffer.raised()) {
+        vm.take_pending();
+        return false;
+    }
+    text = buffer.value().view();
+    return true;
 }
 
 bool remove_underscores(Vm& vm, std::string_view& text) {

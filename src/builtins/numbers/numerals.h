@@ -9,6 +9,8 @@ namespace fathom {
 
 // Every decimal digit and space becomes its ASCII form, and anything else beyond ASCII a '?'.
 std::string_view numeral_to_ascii(Vm& vm, const Str& text);
+// The same for a str, or else the bytes of a buffer. False if `source` gives neither.
+bool read_numeral(Vm& vm, Value source, std::string_view& text);
 // False if an underscore is not between two digits.
 bool remove_underscores(Vm& vm, std::string_view& text);
 

@@ -3,6 +3,7 @@
 #include "builtins/objects/names.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
+#include "runtime/containers/frozen_dict.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/protocols/attributes.h"
@@ -18,9 +19,10 @@ Result<Value> type_new(Vm& vm, Type& metaclass, Values arguments, Keywords keywo
         if (&metaclass == vm.internals().type_type) return vm.raise(TypeError, "type() takes 1 or 3 arguments");
         return vm.raise(TypeError, "type.__new__() takes exactly 3 arguments ({} given)", arguments.size());
     }
-    const bool are_right[] = {arguments[0].is<Str>(), arguments[1].is<Tuple>(), arguments[2].is<Dict>()};
+    const bool are_right[] = {arguments[0].is<Str>(), arguments[1].is<Tuple>(),
+                              entries_of_any_dict(arguments[2]) != nullptr};
     for (size_t index = 0; index < 3; ++index) {
-        static constexpr std::string_view kExpected[] = {"str", "tuple", "dict"};
+        static constexpr std::string_view kExpected[] = {"str", "tuple", "dict or frozendict"};
         if (are_right[index]) continue;
         return vm.raise(TypeError, "type.__new__() argument {} must be {}, not {}", index + 1, kExpected[index],
                         vm.type_of(arguments[index]));
@@ -36,7 +38,7 @@ Result<Value> type_new(Vm& vm, Type& metaclass, Values arguments, Keywords keywo
         const Value passed[] = {&winner, arguments[0], arguments[1], arguments[2]};
         return call_with(vm, TRY(get_attribute(vm, &winner, name_of(vm, Special::New))), passed, keywords);
     }
-    return create_class(vm, winner, arguments[0].as<Str>(), bases, arguments[2].as<Dict>(), keywords);
+    return create_class(vm, winner, arguments[0].as<Str>(), bases, *entries_of_any_dict(arguments[2]), keywords);
 }
 
 Status type_init(Vm& vm, Type& /*self*/, Values arguments, Keywords keywords) {
@@ -172,8 +174,14 @@ Value get_type_parameters(Vm& vm, Type& self) {
 // The bits of CPython's flags that the library reads.
 size_t get_flags(Vm& /*vm*/, Type& self) {
     const auto bit = [](bool is_set, int position) { return is_set ? size_t{1} << position : 0; };
-    return bit(self.has(kMatchesSequence), 5) | bit(self.has(kMatchesMapping), 6) | bit(!self.has(kMutableClass), 8) |
-           bit(!self.is_native, 9) | bit(self.has(kSubclassable), 10) | bit(true, 12) | bit(self.is_abstract, 20);
+    const Kind kind = self.native->kind;
+    const bool holds_objects = !self.is_native ||
+                               (self.native->trace != nullptr && kind != Kind::Str && kind != Kind::ByteArray &&
+                                kind != Kind::Range && kind != Kind::Code) ||
+                               kind == Kind::Tuple;
+    return bit(holds_objects, 14) | bit(self.has(kMatchesSequence), 5) | bit(self.has(kMatchesMapping), 6) |
+           bit(!self.has(kMutableClass), 8) | bit(!self.is_native, 9) | bit(self.has(kSubclassable), 10) |
+           bit(true, 12) | bit(self.is_abstract, 20);
 }
 
 // An int reports its size in CPython's terms: a header, and digits of 30 bits.

@@ -14,6 +14,7 @@
 #include "modules/import/statement.h"
 #include "runtime/binding/binding.h"
 #include "runtime/binding/lazy_import.h"
+#include "runtime/code/builtins_lookup.h"
 #include "runtime/code/code.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/set.h"
@@ -257,7 +258,7 @@ Result<Value> import_lazily(Vm& vm, const ImportRequest& request, bool is_explic
     if (!is_explicit && !(is_at_module_level && TRY(is_asked_to_be_lazy(vm, request.name, globals, level)))) {
         return import_name(vm, request);
     }
-    const Value importer = vm.execution.frame->code->builtins->get(vm.name("__lazy_import__"));
+    const Value importer = TRY(find_builtin(vm, vm.execution.frame->code, vm.name("__lazy_import__")));
     if (!importer) return vm.raise(ImportError, "__lazy_import__ not found");
     const Value declared = TRY(call(vm, importer, &request.name, &globals, &globals, request.from_list, request.level));
     if (is_lazy_import(declared) && declared.as<LazyImport>().code == vm.execution.frame->code) {

@@ -10,6 +10,7 @@
 #include "modules/import/missing_names.h"
 #include "runtime/binding/binding.h"
 #include "runtime/binding/lazy_import.h"
+#include "runtime/code/builtins_lookup.h"
 #include "runtime/code/code.h"
 #include "runtime/containers/dict.h"
 #include "runtime/hooks.h"
@@ -149,8 +150,7 @@ bool catch_missing_module(Vm& vm, Str& name) {
 }
 
 Result<Value> call_importer(Vm& vm, const Code* code, const ImportRequest& request) {
-    Dict& builtins = code != nullptr && code->builtins != nullptr ? *code->builtins : *vm.builtins;
-    const Value importer = builtins.get(vm.name("__import__"));
+    const Value importer = TRY(find_builtin(vm, code, vm.name("__import__")));
     if (!importer) return vm.raise(ImportError, "__import__ not found");
     return call(vm, importer, &request.name, &request.globals, request.locals, request.from_list, request.level);
 }

@@ -71,11 +71,11 @@ public:
         const bool is_fixed = least == most && !signature_.is_variadic;
         const char* relation = given < least ? "at least " : "at most ";
         if (has_keyword_parameters() && !is_plain) {
-            if (bound == 0) return vm_.raise(TypeError, "{}() takes no positional arguments", name());
-            if (given > most && signature_.count == signature_.positional_count) {
-                return vm_.raise(TypeError, "{}() takes at most {} argument{} ({} given)", name(), most, plural(most),
+            if (const size_t all = signature_.count - skipped_; given > all && !signature_.takes_any_keywords) {
+                return vm_.raise(TypeError, "{}() takes at most {} argument{} ({} given)", name(), all, plural(all),
                                  given);
             }
+            if (bound == 0) return vm_.raise(TypeError, "{}() takes no positional arguments", name());
             return vm_.raise(TypeError, "{}() takes {}{} positional argument{} ({} given)", name(),
                              is_fixed ? "exactly " : relation, bound, plural(bound), given);
         }

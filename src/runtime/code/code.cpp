@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "runtime/binding/module.h"
+#include "runtime/code/builtins_lookup.h"
 #include "runtime/code/linked_code.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/set.h"
@@ -104,13 +105,6 @@ void link_operands(Vm& vm, Instruction& instruction, uint32_t offset, const uint
 // Whether the item of a ForNext goes straight into an UnpackPair, by way of a temporary.
 bool is_only_unpacked(const Instruction& loop, const Instruction& body, uint32_t local_count) {
     return body.op == Op::UnpackPair && body.c == loop.a && static_cast<uint32_t>(loop.a) >= local_count;
-}
-
-Dict& builtins_for(Vm& vm, Dict& globals, Dict* inherited) {
-    const Value named = globals.get(vm.name("__builtins__"));
-    if (!named) return inherited != nullptr ? *inherited : *vm.builtins;
-    if (named.is<Module>()) return named.as<Module>().dict();
-    return named.is<Dict>() ? named.as<Dict>() : *Dict::create(vm);
 }
 
 // Code::positions holds a range for each offset.

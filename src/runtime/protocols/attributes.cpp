@@ -146,8 +146,8 @@ Raised raise_missing_attribute(Vm& vm, Value object, Str& name) {
     } else if (object.is<Type>()) {
         static_cast<void>(vm.raise(AttributeError, "type object '{}' has no attribute '{}'", object.as<Type>(), name));
     } else if (look_up(vm, vm.shape_of(object), name).access == Access::Member) {
-        static_cast<void>(vm.raise(AttributeError, "'{}' object has no attribute '{}'",
-                                   full_type_name(vm, vm.type_of(object)), name));
+        static_cast<void>(
+            vm.raise(AttributeError, "'{}' object has no attribute '{}'", qualified_type_name(vm, object), name));
     } else {
         static_cast<void>(vm.raise(AttributeError, "'{}' object has no attribute '{}'", vm.type_of(object), name));
     }
@@ -199,7 +199,8 @@ Status default_set_attribute(Vm& vm, Value object, Str& name, Value value) {
     if (!type.has(kHasDict) && lookup.class_entry != nullptr) {
         return vm.raise(AttributeError, "'{}' object attribute '{}' is read-only", type, name);
     }
-    if (type.has(kHasDict) || !has_default(vm, type, Special::SetAttribute))
+    if (type.has(kHasDict) || !has_default(vm, type, Special::SetAttribute) ||
+        !has_default(vm, type, Special::DeleteAttribute))
         return raise_missing_attribute(vm, object, name);
     static_cast<void>(vm.raise(
         AttributeError, "'{}' object has no attribute '{}' and no __dict__ for setting new attributes", type, name));

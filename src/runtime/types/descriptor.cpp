@@ -27,8 +27,7 @@ Result<Value> Accessor::get(Vm& vm, Value instance) const {
     TRY(check_instance(vm, *this, instance));
     if (function != nullptr) return function->entry(vm, *function, &instance, 1, nullptr);
     if (const Value value = member_slot(vm, *instance.as_object(), offset)) return value;
-    return vm.raise(AttributeError, "'{}' object has no attribute '{}'", full_type_name(vm, vm.type_of(instance)),
-                    name);
+    return vm.raise(AttributeError, "'{}' object has no attribute '{}'", qualified_type_name(vm, instance), name);
 }
 
 Status Accessor::set(Vm& vm, Value instance, Value value) const {
