@@ -3,6 +3,7 @@
 #include "cli/repl.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "interpreter/threads.h"
 #include "modules/sys/interactive.h"
@@ -49,6 +50,7 @@ private:
     Stop converse();
     Result<List*> read_statement(Phase& phase);
     Status run_statement(const List& parts);
+    void run_program(Phase& phase);
     void take_turn(Phase& phase);
     void conclude_turn();
     Stop recover_from(Stop stop, Recovery& recovery);
@@ -59,6 +61,7 @@ private:
     SandboxHost& host_ = runner_.host_;
     Vm& vm_ = runner_.vm_;
     RunResult& result_ = runner_.result_;
+    bool has_program_to_run_ = !job_.filename.empty();  // with -i
 };
 
 RunResult run_repl(Runner& runner, Console& console) { return Repl(runner, console).run(); }
@@ -73,6 +76,7 @@ Stop Repl::converse() {
     Recovery recovery(vm_);
     for (Phase phase = Phase::Reading; stop == Stop::None && !result_.exception;) {
         stop = recovery.run([&] {
+            if (std::exchange(has_program_to_run_, false)) return run_program(phase);
             do take_turn(phase);
             while (phase != Phase::Leaving && !counts_work(job_.limits));
             if (phase == Phase::Leaving && !shut_down(vm_)) result_.exit_code = kExitOutputLost;
@@ -109,6 +113,18 @@ Status Repl::run_statement(const List& parts) {
         if (Code* code = parts[index].try_as<Code>()) TRY(run_in_main(vm_, *code));
     }
     return {};
+}
+
+// However it ends, the conversation begins.
+void Repl::run_program(Phase& phase) {
+    phase = Phase::Running;
+    vm_.set_limits(job_.limits);
+    if (runner_.run_main().raised()) {
+        remember_exception(vm_);
+        runner_.record_uncaught_exception();
+    }
+    keep_locks(vm_);
+    conclude_turn();
 }
 
 void Repl::take_turn(Phase& phase) {

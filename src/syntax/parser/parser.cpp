@@ -147,6 +147,10 @@ Raised Parser::fail_too_deep() {
 // A token may be read more than once.
 void Parser::warn(const Token& token, const Range& range, std::string_view message, std::string_view as_error) {
     if (is_tentative_ || (warned_at_ != nullptr && warned_at_ >= &token)) return;
+    // Each warning shows its whole line, so a line full of them would take quadratic time.
+    constexpr size_t kMostForOneLine = 100;
+    const auto& earlier = diagnostics_.warnings;
+    if (earlier.size() >= kMostForOneLine && earlier[earlier.size() - kMostForOneLine].line == range.line) return;
     warned_at_ = &token;
     // Finding the line by its number would take quadratic time.
     const size_t start = token.offset - token.range.column;
