@@ -24,7 +24,8 @@ struct Entry {
     Stretch name;
     Stretch image;
     Stretch source;
-    uint32_t is_package;
+    uint16_t is_package;
+    uint16_t is_internal;
 };
 
 // The bytes need not be aligned.
@@ -48,7 +49,8 @@ std::string_view Archive::licence() const { return read_record<Preamble>(bytes_,
 
 ArchivedModule Archive::operator[](size_t index) const {
     const auto entry = read_record<Entry>(bytes_, sizeof(Preamble) + index * sizeof(Entry));
-    return {entry.name.in(bytes_), entry.image.in(bytes_), entry.source.in(bytes_), entry.is_package != 0};
+    return {entry.name.in(bytes_), entry.image.in(bytes_), entry.source.in(bytes_), entry.is_package != 0,
+            entry.is_internal != 0};
 }
 
 std::optional<ArchivedModule> Archive::find(std::string_view dotted_name) const {
@@ -84,7 +86,7 @@ void write_archive(std::span<const ArchivedModule> modules, std::string_view lic
     write(bytes_of(Preamble{static_cast<uint32_t>(modules.size()), place(end, licence)}));
     for (const ArchivedModule& module : modules) {
         write(bytes_of(Entry{place(names, module.name), place(images, module.image), place(sources, module.source),
-                             module.is_package ? 1U : 0U}));
+                             module.is_package, module.is_internal}));
     }
     for (const Part part : {&ArchivedModule::name, &ArchivedModule::image, &ArchivedModule::source}) {
         for (const ArchivedModule& module : modules) write(module.*part);

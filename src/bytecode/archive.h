@@ -15,6 +15,7 @@ struct ArchivedModule {
     std::string_view image;
     std::string_view source;
     bool is_package;
+    bool is_internal = false;  // it is Fathom's own, not CPython's
 };
 
 class Archive {

@@ -1,8 +1,8 @@
 // An image is the offset of its root unit, and then texts and units. Children come before their parent.
 //
 // A unit is three words (the offsets of its body and its positions, and how many children it has), a word for each
-// child, and then its header, body and positions. All else is variable-length integers. A text is an offset and a
-// length, so one that repeats is stored once.
+// child, and then its header, body, positions and routes. All else is variable-length integers. A text is an offset and
+// a length, so one that repeats is stored once.
 #include "bytecode/image.h"
 
 #include <algorithm>
@@ -77,6 +77,19 @@ void transfer_positions(Stream& stream, Positions& positions) {
     stream.array(positions.ranges, transfer_range);
     stream.array(positions.comprehensions,
                  [&](auto& comprehension) { stream.numbers(comprehension.begin, comprehension.end); });
+}
+
+template <class Stream, class Routes>
+void transfer_routes(Stream& stream, Routes& routes) {
+    stream.number(routes.first_waypoint);
+    stream.array(routes.waypoints, [&](auto& waypoint) {
+        auto& range = waypoint.range;
+        stream.numbers(range.line, range.column, range.end_column, waypoint.position, waypoint.next);
+        stream.difference(range.end_line, range.line);
+    });
+    stream.array(routes.passages, [&](auto& passage) {
+        stream.numbers(passage.position, passage.on_fall, passage.on_jump, passage.is_implicit);
+    });
 }
 
 // Bytes in scratch memory. A writer asks for room, fills some of it, and says where it stopped.
@@ -201,6 +214,7 @@ private:
         transfer_body(*this, unit.body);
         words[kPositionsWord] = static_cast<uint32_t>(unit_.size());
         transfer_positions(*this, unit.positions);
+        transfer_routes(*this, unit.routes);
         std::memcpy(unit_.data(), words.data(), words.size() * kWordSize);
         return append({unit_.data(), unit_.size()});
     }
@@ -304,6 +318,15 @@ UnitPositions StoredUnit::positions(Arena& arena) const {
     UnitPositions positions;
     transfer_positions(reader, positions);
     return positions;
+}
+
+UnitRoutes StoredUnit::routes(Arena& arena) const {
+    Reader reader(image_, offset_ + word_at(image_ + offset_, kPositionsWord), &arena);
+    UnitPositions skipped;
+    transfer_positions(reader, skipped);
+    UnitRoutes routes;
+    transfer_routes(reader, routes);
+    return routes;
 }
 
 }  // namespace fathom

@@ -24,6 +24,7 @@ public:
     UnitHeader header() const;
     UnitBody body(Arena& arena) const;
     UnitPositions positions(Arena& arena) const;
+    UnitRoutes routes(Arena& arena) const;
     uint32_t child_count() const;
     StoredUnit child(uint32_t index) const;  // in constant time
 

@@ -136,10 +136,51 @@ struct UnitPositions {
     std::span<const InlinedComprehension> comprehensions;  // outer before inner
 };
 
+// A line that control passes although no instruction stands for it, as with `pass`, `try:` or `break`. Waypoints are
+// numbered from 1, and 0 is none.
+struct Waypoint {
+    SourceRange range;
+    uint32_t position;  // of the instruction that it lies before
+    uint32_t next;      // the waypoint that is passed after it
+};
+
+// The waypoints that lie between an instruction and the next that is not a Jump.
+struct Passage {
+    uint32_t position;
+    uint32_t on_fall;
+    uint32_t on_jump;
+    bool is_implicit;  // the instruction belongs to no line, as the return at the end of a function
+};
+
+// What only tracers need.
+struct UnitRoutes {
+    uint32_t first_waypoint = 0;
+    std::span<const Waypoint> waypoints;
+    std::span<const Passage> passages;  // in order; most instructions have none
+};
+
+// These belong to no line wherever they are.
+constexpr bool is_bookkeeping(const Instruction& instruction) {
+    switch (instruction.op) {
+        case Op::Clear: return instruction.flag == 0;
+        case Op::MakeCell:
+        case Op::MakeGenerator:
+        case Op::Jump:
+        case Op::Loop:
+        case Op::CountSteps:
+        case Op::EnterHandler:
+        case Op::LeaveHandler:
+        case Op::LeaveAndReraise:
+        case Op::Reraise: return true;
+        default: return false;
+    }
+}
+
 struct Unit {
     UnitHeader header;
     UnitBody body;
     UnitPositions positions;
+    UnitRoutes routes;
     std::span<const Unit* const> children;
 };
 

@@ -51,15 +51,30 @@ void Assembler::emit(Op op, int32_t a, int32_t b, int32_t c, uint8_t flag) {
     if (!is_reachable_) return;
     if (protection.exists()) reach(protection.target);
     const auto live = static_cast<uint16_t>(top_ - local_count_);
-    drafts_.push_back({{op, flag, live, a, b, c}, range, protection});
-    note_effects(drafts_.back().instruction);
+    const Instruction instruction{op, flag, live, a, b, c};
+    if (!is_implicit && !is_bookkeeping(instruction)) {
+        if (waypoints_.size() > settled_waypoints_ && line_ == range.line) waypoints_.pop_back();
+        line_ = range.line;
+    }
+    settled_waypoints_ = static_cast<uint32_t>(waypoints_.size());
+    drafts_.push_back({instruction, range, protection, settled_waypoints_, 0, is_implicit});
+    note_effects(instruction);
+}
+
+void Assembler::visit_line() {
+    if (!is_reachable_ || is_implicit || range.line == line_) return;
+    waypoints_.push_back({range, size(), 0});
+    line_ = range.line;
 }
 
 void Assembler::move(Register into, Register from) {
+    visit_line();
     if (into == from) return;
     if (is_reachable_ && size() > last_label_position_) {
         Instruction& last = drafts_.back().instruction;
-        if (last.op == Op::Move && into == last.a + 1 && from != last.a) {
+        // A debugger that stops on a line must not find its variable set already.
+        const bool is_early = is_local(into) && drafts_.back().range.line != range.line;
+        if (last.op == Op::Move && into == last.a + 1 && from != last.a && !is_early) {
             last.op = Op::MoveTwo;
             last.c = from;
             return assume_bound(into);
@@ -83,6 +98,8 @@ void Assembler::bind(Label label) {
     if (is_reachable_) reach(label);
     LabelState& state = state_of(label);
     state.position = last_label_position_ = size();
+    state.earlier_waypoints = settled_waypoints_ = static_cast<uint32_t>(waypoints_.size());
+    line_ = 0;
     is_reachable_ = state.is_reached;
     bound_ = state.bound;
 }
@@ -112,7 +129,40 @@ size_t Assembler::begin_comprehension() {
     return comprehensions_.size() - 1;
 }
 
+uint32_t Assembler::first_waypoint_from(uint32_t position, uint32_t earlier_waypoints) {
+    if (earlier_waypoints < waypoints_.size() && waypoints_[earlier_waypoints].position == position) {
+        return earlier_waypoints + 1;
+    }
+    return position < size() && drafts_[position].instruction.op == Op::Jump ? drafts_[position].on_jump : 0;
+}
+
+// Returns the first waypoint of the body.
+uint32_t Assembler::connect_waypoints() {
+    const auto connect_jump = [&](Draft& draft) {
+        const LabelState& target = state_of(static_cast<Label>(draft.instruction.c));
+        draft.on_jump = first_waypoint_from(target.position, target.earlier_waypoints);
+    };
+    // A Jump goes forward, so the one that it may lead to is connected before it.
+    for (uint32_t position = size(); position-- > 0;) {
+        if (drafts_[position].instruction.op == Op::Jump) connect_jump(drafts_[position]);
+    }
+    uint32_t start = 0;
+    for (uint32_t position = 0; position < size(); ++position) {
+        arena_.budget().poll();
+        Draft& draft = drafts_[position];
+        const Op op = draft.instruction.op;
+        if (position == start && (op == Op::MakeCell || op == Op::MakeGenerator)) ++start;
+        if (has_target(op)) connect_jump(draft);
+        draft.on_fall = falls_through(op) ? first_waypoint_from(position + 1, draft.on_fall) : 0;
+    }
+    for (uint32_t index = 0; index < waypoints_.size(); ++index) {
+        waypoints_[index].next = first_waypoint_from(waypoints_[index].position, index + 1);
+    }
+    return first_waypoint_from(start, 0);
+}
+
 void Assembler::finish(Unit& unit) {
+    unit.routes.first_waypoint = connect_waypoints();
     const auto position_of = [&](Label label) { return static_cast<int32_t>(state_of(label).position); };
     for (Draft& draft : drafts_) {
         if (has_target(draft.instruction.op))
@@ -122,7 +172,7 @@ void Assembler::finish(Unit& unit) {
     }
     unit.header.local_count = local_count_;
     unit.header.register_count = register_count_;
-    lay_out(arena_, drafts_, comprehensions_, unit);
+    lay_out(arena_, drafts_, comprehensions_, waypoints_, unit);
 }
 
 }  // namespace fathom::compiler

@@ -32,12 +32,16 @@ struct Draft {
     Instruction instruction;
     SourceRange range;
     Protection protection;
+    // As in a Passage. Until the unit is finished, `on_fall` is how many waypoints precede the instruction.
+    uint32_t on_fall = 0;
+    uint32_t on_jump = 0;
+    bool is_implicit = false;
 };
 
 class Assembler {
 public:
     explicit Assembler(Arena& arena)
-        : arena_(arena), drafts_(arena.budget()), labels_(arena.budget()), comprehensions_(arena) {}
+        : arena_(arena), drafts_(arena.budget()), labels_(arena.budget()), comprehensions_(arena), waypoints_(arena) {}
 
     // These two come before the first instruction.
     void declare_locals(Register count, Register parameter_count);
@@ -54,6 +58,8 @@ public:
 
     void emit(Op op, int32_t a = 0, int32_t b = 0, int32_t c = 0, uint8_t flag = 0);
     void move(Register into, Register from);
+    // Control passes the present line here, whether or not an instruction is emitted for it.
+    void visit_line();
 
     Label new_label();
     // The label must have had all its forward jumps.
@@ -73,6 +79,7 @@ public:
     // These apply to each instruction that is emitted.
     SourceRange range;
     Protection protection;
+    bool is_implicit = false;  // it belongs to no line
 
 private:
     // A fixed number, so that the analysis is linear. Further locals are checked at every use.
@@ -81,6 +88,7 @@ private:
 
     struct LabelState {
         uint32_t position = 0;
+        uint32_t earlier_waypoints = 0;
         bool is_reached = false;
         LocalSet bound = {};
     };
@@ -89,11 +97,16 @@ private:
     LabelState& state_of(Label label) { return labels_[static_cast<size_t>(label)]; }
     void reach(Label label);
     void note_effects(const Instruction& instruction);
+    uint32_t first_waypoint_from(uint32_t position, uint32_t earlier_waypoints);
+    uint32_t connect_waypoints();
 
     Arena& arena_;
     ScratchVector<Draft> drafts_;
     ScratchVector<LabelState> labels_;
     ArenaVector<InlinedComprehension> comprehensions_;
+    ArenaVector<Waypoint> waypoints_;
+    uint32_t line_ = 0;               // that control is surely on, or zero
+    uint32_t settled_waypoints_ = 0;  // those before the last label or instruction
     Register local_count_ = 0;
     Register top_ = 0;
     Register register_count_ = 0;

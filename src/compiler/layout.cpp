@@ -1,6 +1,7 @@
 #include "compiler/layout.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace fathom::compiler {
 namespace {
@@ -23,9 +24,10 @@ public:
           count_(static_cast<int32_t>(drafts.size())),
           local_count_(local_count),
           notes_(drafts.size() + 1, arena.budget()),
-          handlers_(arena) {}
+          handlers_(arena),
+          passages_(arena) {}
 
-    void run(std::span<InlinedComprehension> comprehensions, Unit& unit) {
+    void run(std::span<InlinedComprehension> comprehensions, std::span<Waypoint> waypoints, Unit& unit) {
         thread_jumps();
         mark_reached();
         drop_needless_jumps();
@@ -33,7 +35,8 @@ public:
         int32_t position = 0;
         for (int32_t i = 0; i <= count_; ++i) {
             notes_[i].position = position;
-            if (notes_[i].is_kept) position += (repeats_loop_test(i) ? 2 : 1) + (notes_[i].steps != 0 ? 1 : 0);
+            if (notes_[i].is_kept)
+                position += (repeats_loop_test(i) || notes_[i].is_parted ? 2 : 1) + (notes_[i].steps != 0 ? 1 : 0);
         }
         write(unit, position);
         for (InlinedComprehension& comprehension : comprehensions) {
@@ -41,6 +44,9 @@ public:
             comprehension.end = notes_[comprehension.end].position;
         }
         unit.positions.comprehensions = comprehensions;
+        for (Waypoint& waypoint : waypoints) waypoint.position = notes_[waypoint.position].position;
+        unit.routes.waypoints = waypoints;
+        unit.routes.passages = passages_;
     }
 
 private:
@@ -48,9 +54,10 @@ private:
         int32_t position = 0;
         bool is_kept = false;
         bool is_target = false;
-        uint8_t run = 0;       // the most instructions that can have run since a call or a turn, less whole stretches
-        uint8_t steps = 0;     // to count before this instruction
-        int32_t loop_end = 0;  // if Loop jumps here, what follows the last that does
+        bool is_parted = false;  // both its ways lead to the next instruction, so a Jump is added to tell them apart
+        uint8_t run = 0;         // the most instructions that can have run since a call or a turn, less whole stretches
+        uint8_t steps = 0;       // to count before this instruction
+        int32_t loop_end = 0;    // if Loop jumps here, what follows the last that does
     };
 
     Instruction& at(int32_t index) { return drafts_[index].instruction; }
@@ -116,10 +123,13 @@ private:
                                       jump.c > next && jump.c <= after_next;
             if (skips_a_jump) {
                 jump.flag ^= 1;
+                std::swap(drafts_[i].on_fall, drafts_[i].on_jump);
                 jump.c = at(next).c;
                 notes_[next].is_kept = false;
                 next = after_next;
             }
+            notes_[i].is_parted =
+                has_target(jump.op) && jump.c > i && jump.c <= next && drafts_[i].on_fall != drafts_[i].on_jump;
             after_next = std::exchange(next, i);
         }
     }
@@ -168,6 +178,10 @@ private:
         if (draft.instruction.op == Op::Loop && notes_[draft.instruction.c].steps != 0) ++instructions_[position].c;
         ranges_[position] = draft.range;
         if (draft.protection.exists()) protect(position, draft.protection);
+        const Op op = draft.instruction.op;
+        if (op != Op::Jump && op != Op::CountSteps && (draft.on_fall != 0 || draft.on_jump != 0 || draft.is_implicit)) {
+            passages_.push_back({position, draft.on_fall, draft.on_jump, draft.is_implicit});
+        }
     }
 
     void protect(uint32_t position, Protection protection) {
@@ -190,13 +204,11 @@ private:
                 count.instruction = {Op::CountSteps, 0, count.instruction.live, notes_[i].steps, 0, 0};
                 put(position++, count);
             }
-            if (!repeats_loop_test(i)) {
-                put(position, drafts_[i]);
-                continue;
-            }
-            Draft test = drafts_[at(i).c];
+            const bool repeats = repeats_loop_test(i);
+            Draft test = drafts_[repeats ? at(i).c : i];
             put(position, test);
-            test.instruction = {Op::Jump, 0, test.instruction.live, 0, 0, at(i).c + 1};
+            if (!repeats && !notes_[i].is_parted) continue;
+            test.instruction = {Op::Jump, 0, test.instruction.live, 0, 0, at(i).c + (repeats ? 1 : 0)};
             put(position + 1, test);
         }
         unit.body.instructions = {instructions_, size};
@@ -212,12 +224,14 @@ private:
     Instruction* instructions_ = nullptr;
     SourceRange* ranges_ = nullptr;
     ArenaVector<Handler> handlers_;
+    ArenaVector<Passage> passages_;
 };
 
 }  // namespace
 
-void lay_out(Arena& arena, std::span<Draft> drafts, std::span<InlinedComprehension> comprehensions, Unit& unit) {
-    Layout(arena, drafts, static_cast<Register>(unit.header.local_count)).run(comprehensions, unit);
+void lay_out(Arena& arena, std::span<Draft> drafts, std::span<InlinedComprehension> comprehensions,
+             std::span<Waypoint> waypoints, Unit& unit) {
+    Layout(arena, drafts, static_cast<Register>(unit.header.local_count)).run(comprehensions, waypoints, unit);
 }
 
 }  // namespace fathom::compiler

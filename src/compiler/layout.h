@@ -25,7 +25,9 @@ constexpr bool falls_through(Op op) {
     }
 }
 
-// In `drafts`, each label has been replaced by its position. Fills the unit's instructions, handlers and positions.
-void lay_out(Arena& arena, std::span<Draft> drafts, std::span<InlinedComprehension> comprehensions, Unit& unit);
+// In `drafts`, each label has been replaced by its position. Fills the unit's instructions, handlers, positions
+// and routes.
+void lay_out(Arena& arena, std::span<Draft> drafts, std::span<InlinedComprehension> comprehensions,
+             std::span<Waypoint> waypoints, Unit& unit);
 
 }  // namespace fathom::compiler

@@ -11,6 +11,8 @@
 #include "interpreter/frames.h"
 #include "interpreter/generator_switch.h"
 #include "interpreter/instructions/handlers.h"
+#include "interpreter/tracing/follower.h"
+#include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/types/descriptor.h"
 // Last, since its names are short.
@@ -34,15 +36,21 @@ FATHOM_INLINE Slot& free_variable(const Frame& frame, int32_t index) {
 // NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity)
 Result<Value> dispatch(Vm& vm, Instruction* start) {
     static const void* const kLabels[] = {FATHOM_OPCODES(AS_LABEL)};
+    if (start == nullptr) [[unlikely]] {
+        for (size_t op = 0; op < std::size(kLabels); ++op) {
+            vm.labels[op] = vm.is_tracing && op < static_cast<size_t>(Op::Unwind) ? &&follow : kLabels[op];
+        }
+        return Value();
+    }
     // During a close watch, every instruction after the first leads here.
     static const void* const kPauses[] = {FATHOM_OPCODES(AS_PAUSE)};
-    const void* const* labels = vm.pauses() ? kPauses : kLabels;
+    const void* const* labels = vm.pauses() ? kPauses : vm.labels;
     asm("" : "+r"(labels));  // keeps it in a register, rather than computed again for each instruction
     Frame* frame = vm.execution.frame;
     Value* registers = frame->registers;
     Instruction* instruction = start;
     Value returned;
-    goto* kLabels[static_cast<size_t>(instruction->op)];
+    goto* vm.labels[static_cast<size_t>(instruction->op)];
 
     // clang-format off
     FATHOM_OUT_OF_LINE_INSTRUCTIONS(AS_HANDLER_CALL)
@@ -459,9 +467,20 @@ pause:
     if (instruction->op == Op::Leave) goto Leave;
     frame->instruction = instruction;
     return Value();
+follow:
+    if (!vm.internals().thread->is_reporting) {
+        if (const Next other = follow_instruction(vm, {*frame, instruction}); other.instruction != nullptr) {
+            frame = vm.execution.frame;
+            registers = frame->registers;
+            GO_TO(other.instruction);
+        }
+    }
+    goto* kLabels[static_cast<size_t>(instruction->op)];
 safepoint:
     CONTINUE_WITH(reach_safepoint(vm));
     // clang-format on
 }
+
+void choose_labels(Vm& vm) { static_cast<void>(dispatch(vm, nullptr)); }
 
 }  // namespace fathom

@@ -1,53 +1,19 @@
 #include "interpreter/frame_object.h"
 
 #include "interpreter/generator.h"
-#include "runtime/code/function.h"
+#include "interpreter/tracing/listeners.h"
+#include "runtime/code/outline.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
-#include "runtime/text/str.h"
 
 namespace fathom {
 namespace {
 
 Frame* frame_on_stack(const FrameObject& object) {
     return object.generator != nullptr ? object.generator->frame : object.frame;
-}
-
-const Value* registers_of(const FrameObject& object) {
-    if (const Frame* frame = frame_on_stack(object)) return frame->registers;
-    if (object.generator != nullptr) return object.generator->registers();
-    return object.last_locals != nullptr ? object.last_locals->slots() : nullptr;
-}
-
-void show_variable(Vm& vm, Dict& locals, Value name, Value value) {
-    if (value) {
-        locals.set(vm, name.as<Str>(), value);
-    } else {
-        locals.remove(vm, name.as<Str>());
-    }
-}
-
-Value contents_of(Value local, LocalKind kind) {
-    const bool is_cell = kind == LocalKind::Cell || kind == LocalKind::HiddenCell;
-    return is_cell && local && local.is<Cell>() ? Value(local.as<Cell>().value) : local;
-}
-
-bool is_hidden(LocalKind kind) { return kind == LocalKind::Hidden || kind == LocalKind::HiddenCell; }
-
-// Inside an inlined comprehension, its variables are shown too, in a dict of their own.
-Value with_comprehension_variables(Vm& vm, const Code& code, const Value* registers, Value locals) {
-    Dict* extended = nullptr;
-    for (size_t index = (code.flags & kOptimized) != 0 ? 0 : 1; index < code.local_count; ++index) {
-        const LocalKind kind = code.local_kinds()[index];
-        const Value value = is_hidden(kind) ? contents_of(registers[index], kind) : Value();
-        if (!value) continue;
-        if (extended == nullptr) extended = locals.is<Dict>() ? locals.as<Dict>().copy(vm) : Dict::create(vm);
-        show_variable(vm, *extended, (*code.local_names)[index], value);
-    }
-    return extended != nullptr ? extended : locals;
 }
 
 FrameObject* create(Vm& vm, Code& code, Tuple* closure) {
@@ -76,7 +42,8 @@ void abandon(const Execution& execution) {
 }  // namespace
 
 void FrameObject::trace(Tracer& trace) const {
-    trace(generator, continuation, code, closure, locals, trace_function, last_locals, back);
+    trace(generator, continuation, code, closure, extra_locals, trace_function, last_locals, back, progress.callee,
+          progress.first_argument);
 }
 
 uint32_t FrameObject::offset() const {
@@ -84,7 +51,22 @@ uint32_t FrameObject::offset() const {
     return generator != nullptr ? static_cast<uint32_t>(generator->instruction - code->entry) : last_offset;
 }
 
+uint32_t FrameObject::place(Vm& vm) const {
+    return is_reporting ? progress.place : Outline(vm, *code).place_at(offset());
+}
+
+uint32_t FrameObject::line(Vm& vm) const {
+    return (is_reporting ? Outline(vm, *code)[progress.place].range : position_at(vm, *code, offset())).line;
+}
+
+Value* FrameObject::registers() const {
+    if (const Frame* running = frame_on_stack(*this)) return running->registers;
+    if (generator != nullptr) return generator->registers();
+    return last_locals != nullptr ? last_locals->slots() : nullptr;
+}
+
 void FrameObject::cut_loose() {
+    is_reporting = false;
     last_offset = offset();
     frame = nullptr;
     generator = nullptr;
@@ -95,23 +77,6 @@ Value FrameObject::caller(Vm& vm) const {
     if (running == nullptr) return back;
     Frame* outer = visible_frame(vm, running - 1);
     return outer->code != nullptr ? &frame_object_of(vm, *outer) : Value();
-}
-
-Value FrameObject::read_locals(Vm& vm) {
-    const Value* registers = registers_of(*this);
-    if (registers != nullptr && (code->flags & kOptimized) == 0)
-        return with_comprehension_variables(vm, *code, registers, registers[0]);
-    if (locals == nullptr) locals = Dict::create(vm);
-    if (registers == nullptr) return locals;
-    for (size_t index = 0; index < code->local_count; ++index) {
-        const LocalKind kind = code->local_kinds()[index];
-        if (!is_hidden(kind))
-            show_variable(vm, *locals, (*code->local_names)[index], contents_of(registers[index], kind));
-    }
-    for (size_t index = 0; index < code->free_count; ++index) {
-        show_variable(vm, *locals, (*code->free_names)[index], (*closure)[index].as<Cell>().value);
-    }
-    return with_comprehension_variables(vm, *code, registers, locals);
 }
 
 FrameObject* FrameObject::create_ended(Vm& vm, Code& code, uint32_t offset, SlotArray* kept) {
@@ -156,7 +121,7 @@ FrameObject& frame_object_of(Vm& vm, Frame& frame) {
 Value detach_frame_object(Vm& vm, FrameObject& object) {
     if (object.returns_to_test) check_changes_are_undone(vm);
     SlotArray* kept = SlotArray::create(vm, object.code->local_count);
-    copy_slots(kept->slots(), registers_of(object), kept->size);
+    copy_slots(kept->slots(), object.registers(), kept->size);
     if (object.generator == nullptr) object.back = object.caller(vm);
     object.last_locals = kept;
     object.cut_loose();
@@ -189,13 +154,8 @@ bool watch_return_to_test(Vm& vm) {
     return false;
 }
 
-Result<Value> current_locals(Vm& vm) {
-    if (Dict* substitute = substitute_for_frame(vm)) return substitute;
-    const Value object = frame_object_at(vm, 0);
-    return object ? object.as<FrameObject>().read_locals(vm) : object;
-}
-
 void abandon_frames(Vm& vm) {
+    abandon_listeners(vm);
     const ThreadState* running = vm.internals().thread;
     abandon(vm.execution);
     for (const ThreadState* thread = running->next; thread != running; thread = thread->next)

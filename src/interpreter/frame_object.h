@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "interpreter/tracing/progress.h"
 #include "runtime/execution/frame.h"
 #include "runtime/object.h"
 
@@ -21,19 +22,27 @@ struct FrameObject : Object {
     Slot continuation;  // the frame's own, which this object has replaced
     Field<Code> code;
     Field<Tuple> closure;
-    Field<Dict> locals;  // the dict that locals() returns
+    Field<Dict> extra_locals;  // what was stored in `f_locals` under other names than those of variables
     Slot trace_function;
+    Progress progress;
     // These describe a frame that has ended.
     Field<SlotArray> last_locals;  // null if they were not kept
     Slot back;
     uint32_t last_offset;
     bool returns_to_test;  // see watch_return_to_test()
 
+    bool skips_lines;
+    bool traces_instructions;
+    bool is_reporting;  // an event, whose place it shows meanwhile
+
     uint32_t offset() const;
+    // In the outline of its code.
+    uint32_t place(Vm& vm) const;
+    uint32_t line(Vm& vm) const;
+    // Null if its variables were not kept.
+    Value* registers() const;
     // f_back, or empty.
     Value caller(Vm& vm) const;
-    // f_locals
-    Value read_locals(Vm& vm);
     // Keeps only the position of a frame that is ending. It does not allocate.
     void cut_loose();
 

@@ -9,6 +9,7 @@
 #include "interpreter/lifetimes/finalizers.h"
 #include "interpreter/lifetimes/sole_generators.h"
 #include "interpreter/lifetimes/watch.h"
+#include "interpreter/tracing/follower.h"
 #include "runtime/containers/dict.h"
 #include "runtime/errors/exception.h"
 #include "runtime/guard/lacks.h"
@@ -193,6 +194,9 @@ Next unwind(Vm& vm, bool is_new_here) {
         }
         // The referee is no part of the program's story.
         if (is_new_here && party_of(*frame.code) != Party::Referee) add_traceback_entry(vm, *exception, frame);
+        if (vm.is_tracing) [[unlikely]] {
+            exception = &follow_exception(vm, is_new_here, *exception);
+        }
         const Handler* handler =
             frame.code->handler_count != 0 ? find_handler(*frame.code, frame.instruction) : nullptr;
         if (vm.internals().lifetimes.has_sole_generators) [[unlikely]] {

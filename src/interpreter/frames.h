@@ -10,6 +10,7 @@
 namespace fathom {
 
 // The dispatch loop. It runs from `start`, in the innermost frame, until a frame returns to native code.
+// With no start, it only serves choose_labels().
 Result<Value> dispatch(Vm& vm, Instruction* start);
 // The same, but it starts the loop again when that pauses. Native code calls this one.
 Result<Value> run_frames(Vm& vm, Next start);

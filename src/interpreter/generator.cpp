@@ -7,8 +7,11 @@
 #include "interpreter/generator_switch.h"
 #include "interpreter/instructions/handlers.h"
 #include "interpreter/lifetimes/sole_generators.h"
+#include "interpreter/tracing/follower.h"
+#include "runtime/containers/list.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/errors/exception.h"
+#include "runtime/guard/test_guard.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/protocols/protocols.h"
@@ -47,7 +50,7 @@ Result<Frame*> push_generator(Vm& vm, Generator& generator) {
     Execution& execution = vm.execution;
     Value* const registers = free_registers(execution);
     TRY(reserve_frame(vm, *generator->code, registers, FrameStart::Resumption));
-    while (generator->instruction->op == Op::Delegate) {
+    while (generator->instruction->op == Op::Delegate && !vm.is_tracing) {
         auto* inner = register_at(generator->registers(), generator->instruction->b).try_as<Generator>();
         if (inner == nullptr || inner->state != State::Suspended || inner->flavor == Flavor::AsyncGenerator ||
             !has_room_for_frame(execution, execution.frame + 1, *inner->code, registers)) {
@@ -117,10 +120,13 @@ bool is_native_delegate(Value iterator) {
 }
 
 Status close_delegate(Vm& vm, Value delegate) {
-    if (is_native_delegate(delegate)) return close_generator(vm, delegate.as<Generator>());
+    if (is_native_delegate(delegate)) {
+        TRY(close_generator(vm, delegate.as<Generator>()));
+        return {};
+    }
     const Result<Value> close = find_attribute(vm, delegate, vm.name("close"));
     if (close.raised()) {
-        report_unraisable(vm, delegate);
+        report_unraisable(vm, delegate, "Exception ignored while closing generator");
     } else if (close.value()) {
         TRY(call(vm, close.value()));
     }
@@ -141,8 +147,9 @@ Result<Value> throw_into_delegate(Vm& vm, Value delegate, ExceptionObject& excep
     return has_returned ? take_return_value(vm) : yielded;
 }
 
-Result<Value> raise_inside(Vm& vm, Generator& generator, ExceptionObject& exception) {
+Result<Value> raise_inside(Vm& vm, Generator& generator, ExceptionObject& thrown) {
     TRY(push_generator(vm, generator));
+    ExceptionObject& exception = vm.is_tracing ? follow_throw(vm, thrown) : thrown;
     return run_frames(vm, generator.is_handling ? vm.raise(exception) : vm.reraise(exception));
 }
 
@@ -152,17 +159,17 @@ Result<Value> throw_or_close(Vm& vm, Generator& generator, ExceptionObject& exce
     vm.guard_stack();
     vm.poll();
     bool has_returned = false;
-    // It has no frame meanwhile, by which a stop would find it.
-    const auto abandon = [&generator] { generator.abandon(); };
-    const Budget::Repair repair(vm, abandon);
-    generator.state = State::Running;
+    // It is on the stack meanwhile, for the delegate to see.
+    const Value* registers = TRY(push_generator(vm, generator))->registers;
     Result<Value> outcome = Raised{};
     if (!closes_delegate) {
         outcome = throw_into_delegate(vm, delegate, exception, has_returned);
     } else if (!close_delegate(vm, delegate).raised()) {
         outcome = vm.reraise(exception);
     }
-    generator.state = State::Suspended;
+    save_registers(generator, generator.instruction, registers);
+    stop_running(vm.execution, generator);
+    --vm.execution.frame;
     if (outcome.raised()) return raise_inside(vm, generator, vm.take_pending());
     if (!has_returned) return outcome;
     Frame& frame = *TRY(push_generator(vm, generator));
@@ -172,6 +179,25 @@ Result<Value> throw_or_close(Vm& vm, Generator& generator, ExceptionObject& exce
 bool is_coroutine(Value value) {
     return value.is<Generator>() && (value.as<Generator>().flavor == Flavor::Coroutine ||
                                      (value.as<Generator>().code->flags & kIterableCoroutine) != 0);
+}
+
+// Its names, and for a coroutine the frames that made it.
+[[gnu::noinline]] void record_provenance(Vm& vm, Generator& generator, const Frame& frame) {
+    if (const Function* function = frame.code->namesake) {
+        generator.name = function->name;
+        generator.qualified_name = function->qualified_name;
+    }
+    if (generator.flavor != Flavor::Coroutine || vm.coroutine_origin_depth == 0) return;
+    List& origin = *List::create(vm);
+    for (const Frame* caller = &frame - 1; caller->code != nullptr && origin.size() < vm.coroutine_origin_depth;
+         --caller) {
+        vm.poll();
+        Code& code = *caller->code;
+        if (is_frame_skipped(vm, code)) continue;
+        const uint32_t line = position_at(vm, code, static_cast<uint32_t>(caller->instruction - code.entry)).line;
+        origin.append(vm, Tuple::of(vm, code.source->filename, Value::small_int(line), code.name));
+    }
+    generator.finalizer = Tuple::create(vm, origin.values());
 }
 
 }  // namespace
@@ -267,21 +293,21 @@ Result<Value> throw_into_generator(Vm& vm, Generator& generator, ExceptionObject
     return throw_or_close(vm, generator, exception, closes);
 }
 
-Status close_generator(Vm& vm, Generator& generator) {
-    if (generator.state == State::Finished) return {};
+Result<Value> close_generator(Vm& vm, Generator& generator) {
+    if (generator.state == State::Finished) return Value::none();
     TRY(check_resumable(vm, generator));
     if (!generator.delegate() && find_handler(*generator.code, generator.instruction) == nullptr &&
         !(vm.internals().lifetimes.has_sole_generators && owns_sole_generator(generator))) {
         if (generator.frame_object != nullptr) detach_frame_object(vm, *generator.frame_object);
         generator.finish();
-        return {};
+        return Value::none();
     }
     auto* exit = vm.make<ExceptionObject>(vm.type(GeneratorExit));
     exit->arguments = vm.empty_tuple;
     if (!vm.execution.handled.is_none()) exit->set_context(&vm.execution.handled.as<ExceptionObject>());
-    if (throw_or_close(vm, generator, *exit, true).raised())
-        return vm.catch_pending(GeneratorExit) ? Status() : Raised{};
-    if (generator.state == State::Finished) return {};
+    const Result<Value> outcome = throw_or_close(vm, generator, *exit, true);
+    if (outcome.raised()) return vm.catch_pending(GeneratorExit) ? Value::none() : outcome;
+    if (generator.state == State::Finished) return outcome;
     return vm.raise(RuntimeError, "{} ignored GeneratorExit", generator.noun());
 }
 
@@ -292,11 +318,11 @@ Raised raise_return_value(Vm& vm, Value value) {
 Result<Value> get_awaitable(Vm& vm, Value value) {
     if (is_coroutine(value)) return value;
     const Value method = find_in_type(vm, vm.type_of(value), vm.name("__await__"));
-    if (!method) return vm.raise(TypeError, "object {} can't be used in 'await' expression", vm.type_of(value));
+    if (!method) return vm.raise(TypeError, "'{}' object can't be awaited", vm.type_of(value));
     const Value iterator = TRY(call_unbound(vm, method, value));
-    if (is_coroutine(iterator)) return vm.raise(TypeError, "__await__() returned a coroutine");
-    if (vm.type_of(iterator).special(Special::Next)) return iterator;
-    return vm.raise(TypeError, "__await__() returned non-iterator of type '{}'", vm.type_of(iterator));
+    if (!is_coroutine(iterator) && vm.type_of(iterator).special(Special::Next)) return iterator;
+    return vm.raise(TypeError, "{}.__await__() must return an iterator, not {}", qualified_type_name(vm, value),
+                    is_coroutine(iterator) ? &vm.name("coroutine") : qualified_type_name(vm, iterator));
 }
 
 Generator* create_generator(Vm& vm, const Frame& frame) {
@@ -312,6 +338,9 @@ Generator* create_generator(Vm& vm, const Frame& frame) {
     generator->flavor = flavor;
     generator->has_sole_owner = flavor == Flavor::Generator && will_have_sole_owner(vm, frame);
     save_registers(*generator, frame.instruction, frame.registers);
+    if (code.namesake != nullptr || vm.coroutine_origin_depth != 0) [[unlikely]] {
+        record_provenance(vm, *generator, frame);
+    }
     // Only a handler can notice being closed, and only a coroutine minds never being run.
     if (code.handler_count != 0 || flavor != Flavor::Generator) watch_generator(vm, *generator, frame);
     return generator;
@@ -329,30 +358,49 @@ Next handlers::yield(Vm& vm, InstructionView current) {
     return suspend(vm, current.b());
 }
 
+Next suspend_generator(Vm& vm, Value item) { return suspend(vm, item); }
+
+Value take_sent_value(const Frame& frame) {
+    Slot& slot = frame.continuation.as<Generator>().sent;
+    const Value sent = slot.or_none();
+    slot = Value();
+    return sent;
+}
+
+Result<Value> send_to_delegate(Vm& vm, Value delegate, Value sent, bool& has_returned) {
+    vm.poll();
+    if (is_native_delegate(delegate)) {
+        const Result<Value> value = send_to_generator(vm, delegate.as<Generator>(), sent);
+        has_returned = delegate.as<Generator>().state == State::Finished;
+        return value;
+    }
+    const Type& type = vm.type_of(delegate);
+    Result<Value> item = Value();
+    if (!sent.is_none() || !type.special(Special::Next)) {
+        item = call_method(vm, delegate, vm.name("send"), sent);
+    } else {
+        item = type.next != nullptr ? type.next(vm, *delegate.as_object())
+                                    : call_unbound(vm, type.special(Special::Next), delegate);
+    }
+    has_returned = item.raised() || !item.value();
+    return item.raised() ? take_return_value(vm) : item.value().or_none();
+}
+
 Next handlers::delegate(Vm& vm, InstructionView current) {
     const Value iterator = current.b();
     auto& outer = current.frame.continuation.as<Generator>();
-    const Value sent = outer.sent.or_none();
-    outer.sent = Value();
-    vm.poll();
+    const Value sent = take_sent_value(current.frame);
     if (is_native_delegate(iterator)) {
         auto& inner = iterator.as<Generator>();
         if (inner.state == State::Suspended || (inner.state == State::Created && sent.is_none())) {
+            vm.poll();
             return resume(vm, &inner, sent, false, outer.taker);
         }
-        return current.write(TRY(send_to_generator(vm, inner, sent)));
     }
-    const Type& type = vm.type_of(iterator);
-    Result<Value> item = Value();
-    if (!sent.is_none() || !type.special(Special::Next)) {
-        item = call_method(vm, iterator, vm.name("send"), sent);
-    } else {
-        item = type.next != nullptr ? type.next(vm, *iterator.as_object())
-                                    : call_unbound(vm, type.special(Special::Next), iterator);
-    }
-    if (item.raised()) return current.write(TRY(take_return_value(vm)));
-    if (!item.value()) return current.write(Value::none());
-    return outer.offer(vm, item.value()) ? current.instruction : suspend(vm, item.value());
+    bool has_returned = false;
+    const Value value = TRY(send_to_delegate(vm, iterator, sent, has_returned));
+    if (has_returned) return current.write(value);
+    return outer.offer(vm, value) ? current.instruction : suspend(vm, value);
 }
 
 Next handlers::get_yield_from(Vm& vm, InstructionView current) {

@@ -38,7 +38,8 @@ struct Generator : Object {
     Field<FrameObject> frame_object;
     Field<Str> name;
     Field<Str> qualified_name;
-    Slot finalizer;        // of an asynchronous generator: see sys.set_asyncgen_hooks()
+    // Of an asynchronous generator: see sys.set_asyncgen_hooks(). A coroutine keeps its `cr_origin` here.
+    Slot finalizer;
     uint32_t saved_count;  // of the registers that are in the object
     State state;
     bool has_native_caller;
@@ -76,7 +77,8 @@ inline Generator* generator_of(const Frame& frame) {
 
 Result<Value> send_to_generator(Vm& vm, Generator& generator, Value value);
 Result<Value> throw_into_generator(Vm& vm, Generator& generator, ExceptionObject& exception);
-Status close_generator(Vm& vm, Generator& generator);
+// Gives what it returned, if it did so now, and otherwise None.
+Result<Value> close_generator(Vm& vm, Generator& generator);
 // Raises StopIteration(value).
 Raised raise_return_value(Vm& vm, Value value);
 // What `await value` delegates to.
@@ -86,6 +88,10 @@ Result<Value> get_awaitable(Vm& vm, Value value);
 
 // For a frame that stands at MakeGenerator.
 Generator* create_generator(Vm& vm, const Frame& frame);
+// The parts of Delegate. The second gives what the delegate yielded, or with `has_returned` set, what it returned.
+Value take_sent_value(const Frame& frame);
+Result<Value> send_to_delegate(Vm& vm, Value delegate, Value sent, bool& has_returned);
+Next suspend_generator(Vm& vm, Value item);
 Next return_from_generator(Vm& vm, Generator& generator, Value result);
 // Pops the frame of a generator that an exception is leaving, and returns the exception that its caller sees.
 ExceptionObject& fail_generator(Vm& vm, Generator& generator, ExceptionObject& exception);

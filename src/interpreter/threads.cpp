@@ -5,6 +5,7 @@
 
 #include "interpreter/lifetimes/watch.h"
 #include "interpreter/signals.h"
+#include "interpreter/tracing/listeners.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/tuple.h"
@@ -134,6 +135,8 @@ void run_thread(void* argument) {
     }
     if (thread.locals) forget_thread_locals(vm);
     finalize_before_waiting(vm, true);
+    thread.tracer = thread.profiler = Value();
+    if (vm.is_tracing) refresh_tracing(vm);
     thread.task.as<Errand>().call = nullptr;
     thread.task = Value();
     thread.blocked_signals = ~SignalSet{0};

@@ -22,6 +22,8 @@ enum class Interest : uint8_t;
 
 // ---- Defined in src/interpreter
 
+// Fills Vm::labels, at first and whenever Vm::is_tracing has changed.
+void choose_labels(Vm& vm);
 Result<Value> run_function(Vm& vm, Function& function, const Arguments& arguments);
 // Runs module-level code, an expression or a class body. `locals` is any mapping, and `closure` may be null.
 Result<Value> run_code(Vm& vm, Code& code, Dict& globals, Value locals, Tuple* closure = nullptr);

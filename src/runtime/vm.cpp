@@ -49,6 +49,7 @@ void destroy_thread_state(Vm& vm, ThreadState* thread) {
 
 Status Vm::initialize() {
     const Uncounted uncounted(*this);
+    choose_labels(*this);
     heap.initialize();
     internals_->main_thread = create_thread_state(*this);
     if (internals_->main_thread == nullptr) stop_for_refused_memory();

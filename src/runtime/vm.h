@@ -170,6 +170,8 @@ public:
     Str* empty_str = nullptr;
     Str* latin1_characters[256] = {};  // filled on demand by Str::from_character()
     size_t max_int_digits = 4300;      // zero: no limit
+    bool is_tracing = false;           // see interpreter/tracing/follower.h
+    size_t coroutine_origin_depth = 0;
 
 private:
     static constexpr size_t kImmediateShapeCount = 64;
@@ -222,6 +224,10 @@ private:
     VmInternals* internals_;
 
     friend struct VmInternals;
+
+public:
+    // Where the dispatch loop goes for each opcode.
+    const void* labels[256] = {};
 };
 
 // One level of native recursion, taken where CPython checks its C stack. It guards the stack too. Such levels do not

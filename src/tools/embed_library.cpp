@@ -28,6 +28,7 @@ struct Module {
     std::string image = {};
     bool keeps_assertions = true;
     bool is_generated = false;  // then its source is not embedded
+    bool is_internal = false;
 };
 
 using Modules = std::map<std::string, Module>;
@@ -154,7 +155,7 @@ bool write_output(const files::path& path, const Modules& modules, std::string_v
     std::vector<ArchivedModule> entries;
     for (const auto& [name, module] : modules) {
         const std::string_view source = module.is_generated ? std::string_view("") : module.source;
-        entries.push_back({name, module.image, source, module.path.filename() == "__init__.py"});
+        entries.push_back({name, module.image, source, module.path.filename() == "__init__.py", module.is_internal});
     }
     std::ofstream file(path, std::ios::binary);
     write_archive(entries, licence, [&](std::string_view bytes) { file << bytes; });
@@ -202,8 +203,9 @@ int main(int count, char** arguments) {
     Modules modules;
     std::string licence;
     if (!select_modules(arguments[kManifest], arguments[kCPythonLibrary], modules)) return 1;
-    for (const files::path& part : files::directory_iterator(arguments[kFathomLibrary]))
-        add_directory(part, part, modules);
+    Modules own;
+    for (const files::path& part : files::directory_iterator(arguments[kFathomLibrary])) add_directory(part, part, own);
+    for (const auto& [name, module] : own) modules[name] = {.path = module.path, .is_internal = true};
     const bool is_done = read_file(arguments[kLicence], licence) && read_sources(modules) &&
                          add_time_zones(arguments[kTimeZones], modules) && compile_modules(modules) &&
                          write_output(arguments[kOutput], modules, licence) &&

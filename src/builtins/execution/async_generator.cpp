@@ -4,6 +4,8 @@
 #include "runtime/containers/tuple.h"
 #include "runtime/errors/exception.h"
 #include "runtime/execution/async_hooks.h"
+#include "runtime/hooks.h"
+#include "runtime/internals.h"
 
 namespace fathom {
 namespace {
@@ -53,20 +55,35 @@ Result<Value> conclude(Vm& vm, Request& request, Result<Value> outcome) {
     return outcome.raised() ? outcome : vm.raise(StopAsyncIteration);
 }
 
+std::string_view method_of(const Request& request) {
+    return request.action == Action::Send ? "asend" : request.action == Action::Throw ? "athrow" : "aclose";
+}
+
+// Only one request at a time may run the generator.
+Status check_turn(Vm& vm, Request& request) {
+    if (!request.generator->is_being_awaited) return {};
+    request.progress = Progress::Done;
+    return vm.raise(RuntimeError, "{}(): asynchronous generator is already running",
+                    request.action == Action::Send ? "anext" : method_of(request));
+}
+
+void start(Vm& vm, Request& request) {
+    request.progress = Progress::Started;
+    request.generator->is_being_awaited = true;
+    stop_watching_if_newest(vm, request);
+}
+
 Result<Value> start_throwing(Vm& vm, Request& request, Value value) {
     Generator& generator = *request.generator;
-    if (generator.state == State::Finished || generator.is_being_awaited || generator.is_closed) {
+    if (generator.state != State::Finished) TRY(check_turn(vm, request));
+    if (generator.state == State::Finished || generator.is_closed) {
         request.progress = Progress::Done;
-        if (generator.state == State::Finished) return vm.raise(StopIteration);
-        if (!generator.is_being_awaited) return vm.raise(StopAsyncIteration);
-        return vm.raise(RuntimeError, "{}(): asynchronous generator is already running",
-                        request.action == Action::Close ? "aclose" : "athrow");
+        return vm.raise(generator.state == State::Finished ? StopIteration : StopAsyncIteration);
     }
     if (!value.is_none()) return vm.raise(RuntimeError, "can't send non-None value to a just-started coroutine");
     const auto& arguments = request.argument.as<Tuple>();
     ExceptionObject& exception = *TRY(exception_to_throw(vm, arguments[0], arguments[1], arguments[2]));
-    request.progress = Progress::Started;
-    generator.is_being_awaited = true;
+    start(vm, request);
     generator.is_closed = request.action == Action::Close;
     return conclude(vm, request, throw_into_generator(vm, generator, exception));
 }
@@ -76,10 +93,9 @@ Result<Value> request_send(Vm& vm, Request& self, Value value) {
     Generator& generator = *self.generator;
     if (self.progress == Progress::New) {
         if (self.action != Action::Send) return start_throwing(vm, self, value);
-        if (generator.is_being_awaited)
-            return vm.raise(RuntimeError, "anext(): asynchronous generator is already running");
+        TRY(check_turn(vm, self));
         if (value.is_none()) value = self.argument;
-        self.progress = Progress::Started;
+        start(vm, self);
     }
     generator.is_being_awaited = true;
     return conclude(vm, self, send_to_generator(vm, generator, value));
@@ -89,19 +105,40 @@ Result<Value> request_next(Vm& vm, Request& self) { return request_send(vm, self
 
 Result<Value> request_throw(Vm& vm, Request& self, Value type, Value value, Value traceback) {
     TRY(check_unused(vm, self));
+    if (value) TRY(warn_of_old_signature(vm, "throw"));
     ExceptionObject& exception = *TRY(exception_to_throw(vm, type, value, traceback));
+    if (self.progress == Progress::New) {
+        TRY(check_turn(vm, self));
+        start(vm, self);
+    }
     return conclude(vm, self, throw_into_generator(vm, *self.generator, exception));
 }
 
-void request_close(Vm& /*vm*/, Request& self) { self.progress = Progress::Done; }
+Status request_close(Vm& vm, Request& self) {
+    if (self.progress == Progress::Done) return {};
+    if (!request_throw(vm, self, &vm.type(GeneratorExit), {}, {}).raised()) {
+        return vm.raise(RuntimeError, "coroutine ignored GeneratorExit");
+    }
+    const bool has_ended =
+        vm.catch_pending(StopIteration) || vm.catch_pending(StopAsyncIteration) || vm.catch_pending(GeneratorExit);
+    return has_ended ? Status() : Raised{};
+}
+
+Status request_finalize(Vm& vm, Request& self) {
+    if (self.progress != Progress::New) return {};
+    return warn(vm, RuntimeWarning,
+                *format_text(vm, "coroutine method '{}' of {} was never awaited", method_of(self),
+                             TRY(repr(vm, get_qualified_name(vm, *self.generator)))));
+}
 
 constexpr Definition kRequestDefinitions[] = {
     iter_self_method(),
     next_method<request_next>(),
     method<"__await__(self, /)", binder::return_self>(),
     method<"send(self, value, /)", request_send>(),
-    method<"throw(self, type, value=None, traceback=None, /)", request_throw>(),
+    method<"throw(self, type, value=?, traceback=?, /)", request_throw>(),
     method<"close(self, /)", request_close>(),
+    method<"__del__(self, /)", request_finalize>(),
 };
 
 constinit const ClassSpec Request::kClass = describe_class<Request>("async_generator_asend", kRequestDefinitions);
@@ -114,26 +151,35 @@ Result<Request*> create_request(Vm& vm, Generator& generator, Action action, Val
         generator.finalizer = hooks.finalizer;
         if (!hooks.first_iteration.is_absent_or_none()) TRY(call(vm, hooks.first_iteration, &generator));
     }
-    auto* request = vm.make<Request>(vm.type(action == Action::Send ? Request::kClass : kThrowRequestClass));
+    const Type& type = vm.type(action == Action::Send ? Request::kClass : kThrowRequestClass);
+    auto* request = vm.make_with_header<Request>(type.instance_shape->instance_header, sizeof(Request));
     request->generator = &generator;
     request->action = action;
     request->argument = argument;
     return request;
 }
 
-Result<Request*> send_async(Vm& vm, Generator& self, Value value) {
-    return create_request(vm, self, Action::Send, value);
+// So that it warns if it is never awaited. Those of `__anext__` are too many, and `async for` awaits them at once.
+Request* watched(Vm& vm, Request* request) {
+    watch_for_death(vm, *request, Interest::None);
+    return request;
 }
 
-Result<Request*> next_async(Vm& vm, Generator& self) { return send_async(vm, self, Value::none()); }
+Result<Request*> send_async(Vm& vm, Generator& self, Value value) {
+    return watched(vm, TRY(create_request(vm, self, Action::Send, value)));
+}
+
+Result<Request*> next_async(Vm& vm, Generator& self) { return create_request(vm, self, Action::Send, Value::none()); }
 
 Result<Request*> throw_async(Vm& vm, Generator& self, Value type, Value value, Value traceback) {
-    return create_request(vm, self, Action::Throw, Tuple::of(vm, type, value, traceback));
+    if (value) TRY(warn_of_old_signature(vm, "athrow"));
+    return watched(
+        vm, TRY(create_request(vm, self, Action::Throw, Tuple::of(vm, type, value.or_none(), traceback.or_none()))));
 }
 
 Result<Request*> close_async(Vm& vm, Generator& self) {
-    return create_request(vm, self, Action::Close,
-                          Tuple::of(vm, &vm.type(GeneratorExit), Value::none(), Value::none()));
+    Tuple* arguments = Tuple::of(vm, &vm.type(GeneratorExit), Value::none(), Value::none());
+    return watched(vm, TRY(create_request(vm, self, Action::Close, arguments)));
 }
 
 // Closing it may need an event loop, which the hook has.
@@ -150,11 +196,12 @@ constexpr Definition kOwn[] = {
     method<"__aiter__(self, /)", binder::return_self>(),
     method<"__anext__(self, /)", next_async>(),
     method<"asend(self, value, /)", send_async>(),
-    method<"athrow(self, type, value=None, traceback=None, /)", throw_async>(),
+    method<"athrow(self, type, value=?, traceback=?, /)", throw_async>(),
     method<"aclose(self, /)", close_async>(),
     method<"__del__(self, /)", finalize_async>(),
-    generic_alias_method(),
     property<"ag_running", is_running>(),
+    property<"ag_suspended", is_in_state<State::Suspended>>(),
+    property<"ag_state", get_state>(),
     property<"ag_frame", get_frame>(),
     property<"ag_code", get_code>(),
     property<"ag_await", get_delegate>(),

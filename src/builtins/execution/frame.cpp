@@ -1,7 +1,10 @@
 // The classes `frame` and `traceback`.
+#include "builtins/execution/frame_locals.h"
+#include "builtins/execution/generator_methods.h"
 #include "interpreter/frame_object.h"
 #include "interpreter/generator.h"
 #include "runtime/binding/binding.h"
+#include "runtime/code/outline.h"
 #include "runtime/containers/dict.h"
 #include "runtime/errors/exception.h"
 #include "runtime/guard/lacks.h"
@@ -22,21 +25,49 @@ Dict* get_globals(Vm& vm, FrameObject& self) { return visible_globals(vm, *self.
 
 Dict* get_builtins(Vm& /*vm*/, FrameObject& self) { return self.code->builtins; }
 
-Value get_locals(Vm& vm, FrameObject& self) {
-    return are_variables_veiled(vm, *self.code) ? Dict::create(vm) : self.read_locals(vm);
+Value get_generator(Vm& vm, FrameObject& self) {
+    return self.generator == nullptr || are_variables_veiled(vm, *self.code) ? Value::none() : self.generator.get();
 }
 
-size_t get_line(Vm& vm, FrameObject& self) { return position_at(vm, *self.code, self.offset()).line; }
+size_t get_line(Vm& vm, FrameObject& self) { return self.line(vm); }
 
-size_t get_last_instruction(Vm& /*vm*/, FrameObject& self) { return 2 * size_t{self.offset()}; }
+Status set_line(Vm& vm, FrameObject& self, Value line) {
+    if (!line) return vm.raise(AttributeError, "cannot delete attribute");
+    if (!is_exact_int(line)) return vm.raise(ValueError, "lineno must be an integer");
+    if (!self.is_reporting) return vm.raise(ValueError, "f_lineno can only be set in a trace function");
+    return mark_lack(vm, kAnyCPython, vm.raise(ValueError, "Fathom cannot jump to another line"));
+}
+
+size_t get_last_instruction(Vm& vm, FrameObject& self) { return 2 * size_t{self.place(vm)}; }
+
+// `Usual` is the attribute's value while the flag is false.
+template <bool FrameObject::*Flag, bool Usual>
+bool get_flag(Vm& /*vm*/, FrameObject& self) {
+    return self.*Flag != Usual;
+}
+
+template <bool FrameObject::*Flag, bool Usual>
+Status set_flag(Vm& vm, FrameObject& self, Value value) {
+    if (!value) return vm.raise(TypeError, "can't delete numeric/char attribute");
+    if (!value.is_bool()) return vm.raise(TypeError, "attribute value type must be bool");
+    self.*Flag = value.as_bool() != Usual;
+    return {};
+}
 
 Status frame_clear(Vm& vm, FrameObject& self) {
-    if (self.frame != nullptr || (self.generator != nullptr && self.generator->state == Generator::State::Running)) {
+    Generator* generator = self.generator;
+    if (self.frame != nullptr || (generator != nullptr && generator->state == Generator::State::Running)) {
         return vm.raise(RuntimeError, "cannot clear an executing frame");
     }
-    if (self.generator != nullptr) TRY(close_generator(vm, *self.generator));
+    if (generator != nullptr) {
+        if (generator->state == Generator::State::Suspended)
+            return vm.raise(RuntimeError, "cannot clear a suspended frame");
+        TRY(generator_methods::finalize(vm, *generator));
+        TRY(close_generator(vm, *generator));
+    }
     self.last_locals = nullptr;
-    self.locals = nullptr;
+    self.extra_locals = nullptr;
+    self.trace_function = Value();
     return {};
 }
 
@@ -52,10 +83,14 @@ constexpr Definition kFrameDefinitions[] = {
     property<"f_code", get_code>(),
     property<"f_globals", get_globals>(),
     property<"f_builtins", get_builtins>(),
-    property<"f_locals", get_locals>(),
-    property<"f_lineno", get_line>(),
+    property<"f_locals", locals_of_frame>(),
+    property<"f_lineno", get_line, set_line>(),
+    property<"f_generator", get_generator>(),
     property<"f_lasti", get_last_instruction>(),
     mutable_member<"f_trace", &FrameObject::trace_function>(),
+    property<"f_trace_lines", get_flag<&FrameObject::skips_lines, true>, set_flag<&FrameObject::skips_lines, true>>(),
+    property<"f_trace_opcodes", get_flag<&FrameObject::traces_instructions, false>,
+             set_flag<&FrameObject::traces_instructions, false>>(),
 };
 
 // ---- traceback
@@ -72,7 +107,12 @@ Result<Traceback*> traceback_new(Vm& vm, Type& /*type*/, Value next, FrameObject
     entry->next = next.try_as<Traceback>();
     entry->code = frame.code;
     entry->frame = &frame;
-    entry->offset = static_cast<uint32_t>(last_instruction / 2);
+    const Outline outline(vm, *frame.code);
+    const auto place = static_cast<size_t>(last_instruction / 2);
+    const bool is_inside = last_instruction >= 0 && place < outline.places().size();
+    entry->offset = is_inside ? outline.places()[place].offset : UINT32_MAX;
+    entry->given_instruction = static_cast<int32_t>(last_instruction);
+    entry->is_made_by_program = true;
     entry->line = static_cast<int32_t>(line);
     return entry;
 }
@@ -149,7 +189,10 @@ Status set_next(Vm& vm, Traceback& self, Value next) {
     return {};
 }
 
-int64_t get_entry_instruction(Vm& /*vm*/, Traceback& self) { return 2 * int64_t{static_cast<int32_t>(self.offset)}; }
+int64_t get_entry_instruction(Vm& vm, Traceback& self) {
+    return self.is_made_by_program ? self.given_instruction
+                                   : 2 * int64_t{Outline(vm, *self.code).place_at(self.offset)};
+}
 
 int64_t get_entry_line(Vm& vm, Traceback& self) {
     return self.line != 0 ? self.line : int64_t{position_at(vm, *self.code, self.offset).line};

@@ -44,6 +44,7 @@ Result<Function*> function_new(Vm& vm, Type& /*type*/, Code& code, Dict& globals
     Dict* inherited = caller != nullptr && test_guard(vm) == nullptr ? caller->builtins.get() : nullptr;
     Function* function = Function::create(vm, code.bound_to(vm, globals, inherited));
     function->name = name.try_as<Str>();
+    if (function->name != nullptr) name_generators_after(vm, *function);
     function->defaults = defaults.try_as<Tuple>();
     function->keyword_defaults = keyword_defaults.try_as<Dict>();
     function->closure = closure.try_as<Tuple>();
@@ -52,13 +53,17 @@ Result<Function*> function_new(Vm& vm, Type& /*type*/, Code& code, Dict& globals
 
 Str* get_name(Vm& /*vm*/, Function& self) { return self.name != nullptr ? self.name : self.code->name; }
 
-Status set_function_name(Vm& vm, Function& self, Value value) { return set_name(vm, self.name, "__name__", value); }
+Status set_function_name(Vm& vm, Function& self, Value value) {
+    name_generators_after(vm, self);
+    return set_name(vm, self.name, "__name__", value);
+}
 
 Str* get_qualified_name(Vm& /*vm*/, Function& self) {
     return self.qualified_name != nullptr ? self.qualified_name : self.code->qualified_name;
 }
 
 Status set_qualified_name(Vm& vm, Function& self, Value value) {
+    name_generators_after(vm, self);
     return set_name(vm, self.qualified_name, "__qualname__", value);
 }
 
@@ -98,6 +103,7 @@ Status set_code(Vm& vm, Function& self, Value value) {
     self.qualified_name = get_qualified_name(vm, self);
     self.docstring = get_docstring(vm, self);
     self.code = &code.bound_to(vm, *self.code->globals, self.code->builtins);
+    name_generators_after(vm, self);
     return {};
 }
 

@@ -1,6 +1,7 @@
 // The classes `generator` and `coroutine`.
 #include "builtins/execution/generator_methods.h"
 #include "interpreter/frame_object.h"
+#include "runtime/containers/dict.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
@@ -19,9 +20,25 @@ Result<Value> instantiate_exception(Vm& vm, Value type, Values arguments) {
                     TRY(repr(vm, type)), vm.type_of(made));
 }
 
+// The library words the warning, if it is loaded or there is an origin to show.
+Status warn_never_awaited(Vm& vm, Generator& coroutine) {
+    const Value module =
+        coroutine.finalizer ? TRY(import_module(vm, "warnings")) : vm.modules->get(vm.name("warnings"));
+    if (const Value function =
+            module ? TRY(find_attribute(vm, module, vm.name("_warn_unawaited_coroutine"))) : Value()) {
+        if (!call(vm, function, &coroutine).raised()) return {};
+        if (vm.pending_is(RuntimeWarning)) return Raised{};
+        report_unraisable(vm, &coroutine, "Exception ignored while finalizing coroutine");
+    }
+    return warn(vm, RuntimeWarning,
+                *format_text(vm, "coroutine '{}' was never awaited", get_qualified_name(vm, coroutine)));
+}
+
 }  // namespace
 
 Result<ExceptionObject*> exception_to_throw(Vm& vm, Value type, Value value, Value traceback) {
+    value = value.or_none();
+    traceback = traceback.or_none();
     if (!traceback.is_none() && !traceback.is<Traceback>()) {
         return vm.raise(TypeError, "throw() third argument must be a traceback object");
     }
@@ -44,9 +61,20 @@ Result<ExceptionObject*> exception_to_throw(Vm& vm, Value type, Value value, Val
     return &exception.as<ExceptionObject>();
 }
 
+Status warn_of_old_signature(Vm& vm, std::string_view method) {
+    return warn(
+        vm, DeprecationWarning,
+        *format_text(vm, "the (type, exc, tb) signature of {}() is deprecated, use the single-arg signature instead.",
+                     method));
+}
+
 Status finalize(Vm& vm, Generator& self) {
-    if (self.flavor != Generator::Flavor::Coroutine || self.state != State::Created) return close_generator(vm, self);
-    return warn(vm, RuntimeWarning, *format_text(vm, "coroutine '{}' was never awaited", get_qualified_name(vm, self)));
+    if (!self.is_new_coroutine()) {
+        TRY(close_generator(vm, self));
+    } else if (warn_never_awaited(vm, self).raised()) {
+        report_unraisable(vm, &self, "Exception ignored while finalizing coroutine");
+    }
+    return {};
 }
 
 Str* get_name(Vm& /*vm*/, Generator& self) { return self.name != nullptr ? self.name : self.code->name; }
@@ -74,6 +102,13 @@ Code* get_code(Vm& /*vm*/, Generator& self) { return visible_code(*self.code); }
 
 Value get_delegate(Vm& /*vm*/, Generator& self) { return self.delegate().or_none(); }
 
+Str* get_state(Vm& vm, Generator& self) {
+    constexpr std::string_view kFlavors[] = {"GEN", "CORO", "AGEN"};
+    constexpr std::string_view kStates[] = {"CREATED", "SUSPENDED", "RUNNING", "CLOSED"};
+    return &intern(vm, *format_text(vm, "{}_{}", kFlavors[static_cast<size_t>(self.flavor)],
+                                    kStates[static_cast<size_t>(self.state)]));
+}
+
 }  // namespace generator_methods
 
 namespace {
@@ -89,6 +124,7 @@ Result<Value> generator_send(Vm& vm, Generator& self, Value value) {
 }
 
 Result<Value> generator_throw(Vm& vm, Generator& self, Value type, Value value, Value traceback) {
+    if (value) TRY(warn_of_old_signature(vm, "throw"));
     return yielded_or_stop(vm, self,
                            TRY(throw_into_generator(vm, self, *TRY(exception_to_throw(vm, type, value, traceback)))));
 }
@@ -99,14 +135,9 @@ Result<Value> generator_next(Vm& vm, Generator& self) {
     return value.is_none() ? Result<Value>(Value()) : raise_return_value(vm, value);
 }
 
-template <State Wanted>
-bool is_in_state(Vm& /*vm*/, Generator& self) {
-    return self.state == Wanted;
-}
-
 constexpr Definition kControl[] = {
     method<"send(self, value, /)", generator_send>(),
-    method<"throw(self, type, value=None, traceback=None, /)", generator_throw>(),
+    method<"throw(self, type, value=?, traceback=?, /)", generator_throw>(),
     method<"close(self, /)", close_generator>(),
     method<"__del__(self, /)", finalize>(),
 };
@@ -116,6 +147,7 @@ constexpr Definition kOfGenerator[] = {
     next_method<generator_next>(),
     property<"gi_running", is_in_state<State::Running>>(),
     property<"gi_suspended", is_in_state<State::Suspended>>(),
+    property<"gi_state", get_state>(),
     property<"gi_frame", get_frame>(),
     property<"gi_code", get_code>(),
     property<"gi_yieldfrom", get_delegate>(),
@@ -136,12 +168,13 @@ CoroutineWrapper* coroutine_await(Vm& vm, Generator& self) {
     return wrapper;
 }
 
-Value get_origin(Vm& /*vm*/, Generator& /*self*/) { return Value::none(); }
+Value get_origin(Vm& /*vm*/, Generator& self) { return self.finalizer.or_none(); }
 
 constexpr Definition kOfCoroutine[] = {
     method<"__await__(self, /)", coroutine_await>(),
     property<"cr_running", is_in_state<State::Running>>(),
     property<"cr_suspended", is_in_state<State::Suspended>>(),
+    property<"cr_state", get_state>(),
     property<"cr_frame", get_frame>(),
     property<"cr_code", get_code>(),
     property<"cr_await", get_delegate>(),
@@ -158,13 +191,13 @@ Result<Value> wrapper_throw(Vm& vm, CoroutineWrapper& self, Value type, Value va
     return generator_throw(vm, *self.coroutine, type, value, traceback);
 }
 
-Status wrapper_close(Vm& vm, CoroutineWrapper& self) { return close_generator(vm, *self.coroutine); }
+Result<Value> wrapper_close(Vm& vm, CoroutineWrapper& self) { return close_generator(vm, *self.coroutine); }
 
 constexpr Definition kWrapperDefinitions[] = {
     iter_self_method(),
     next_method<wrapper_next>(),
     method<"send(self, value, /)", wrapper_send>(),
-    method<"throw(self, type, value=None, traceback=None, /)", wrapper_throw>(),
+    method<"throw(self, type, value=?, traceback=?, /)", wrapper_throw>(),
     method<"close(self, /)", wrapper_close>(),
 };
 

@@ -41,7 +41,7 @@ void Emitter::leave(const Block& block) {
             fail({"'break', 'continue' and 'return' cannot appear in an except* block"});
             break;
         case Block::Kind::Binding:
-            if (const Identifier name = block.node->as<ExceptHandler>().name) unbind(name);
+            if (const Identifier name = block.node->as<ExceptHandler>().name) implicitly([&] { unbind(name); });
             break;
         case Block::Kind::Context: exit_context(block, push_none()); break;
     }
@@ -65,6 +65,7 @@ void Emitter::leave_blocks(bool stops_at_loop, FunctionRef<void(const Block*)> j
 
 void Emitter::generate_loop_exit(const Statement& statement) {
     const bool is_break = statement.is(Tag::Break);
+    code_.visit_line();
     leave_blocks(true, [&](const Block* loop) {
         if (loop == nullptr) return fail({is_break ? "'break' outside loop" : "'continue' not properly in loop"});
         if (is_break) leave(*loop);
@@ -81,18 +82,24 @@ void Emitter::generate_return(const Return& statement) {
 }
 
 void Emitter::return_value(const Expression* value) {
-    if (value == nullptr || value->is(Tag::Literal)) {
-        const int32_t constant = value != nullptr ? constants_.add(*datum_of(*value)) : constants_.add_none();
-        return leave_blocks(false, [&](const Block*) { code_.emit(Op::ReturnConstant, 0, constant); });
-    }
     bool runs_exit_code = false;
     for (const Block* block = block_; block != nullptr; block = block->outer)
         runs_exit_code |= block->kind > Block::Kind::Guarded;
+    const auto leave_by = [&](Op op, int32_t a, int32_t b) {
+        code_.visit_line();
+        leave_blocks(false, [&](const Block*) {
+            runs_exit_code ? implicitly([&] { code_.emit(op, a, b); }) : code_.emit(op, a, b);
+        });
+    };
+    if (value == nullptr || value->is(Tag::Literal)) {
+        const int32_t constant = value != nullptr ? constants_.add(*datum_of(*value)) : constants_.add_none();
+        return leave_by(Op::ReturnConstant, 0, constant);
+    }
     if (const auto* choice = value->if_is<IfExp>(); choice != nullptr && !runs_exit_code) {
         return choose(*choice, [&](const Expression& outcome) { return_value(&outcome); });
     }
     const Register result = runs_exit_code ? push(*value) : evaluate(*value);
-    leave_blocks(false, [&](const Block*) { code_.emit(Op::Return, result); });
+    leave_by(Op::Return, result, 0);
 }
 
 // Starts the code that an exception arrives at.
@@ -124,6 +131,7 @@ void Emitter::finish_handling(Label done) {
 
 void Emitter::generate_try(const Try& statement) {
     const TemporaryValue within_try(arena_.budget(), is_within_try_, true);
+    code_.visit_line();
     if (statement.finalbody.empty()) return generate_handlers(statement);
     const Block block{Block::Kind::Finally, &statement};
     const Protection caught = new_protection();
@@ -161,6 +169,7 @@ void Emitter::generate_handlers(const Try& statement) {
 void Emitter::generate_handler(const ExceptHandler& clause, Register exception, Label done) {
     const Register mark = top();
     const Label next = code_.new_label();
+    code_.visit_line();
     if (clause.type != nullptr) code_.branch(Op::JumpUnlessCaught, exception, evaluate(*clause.type), next);
     code_.set_top(mark);
     const Block binding{Block::Kind::Binding, &clause};
@@ -197,14 +206,16 @@ void Emitter::generate_group_handlers(const Try& statement, Register exception, 
         code_.jump(next);
         land(failed);
         leave(binding);
-        code_.emit(Op::ListAppend, raised, failed.exception);
+        implicitly([&] { code_.emit(Op::ListAppend, raised, failed.exception); });
         code_.set_top(share);
         code_.bind(next);
     }
     const Label unhandled = code_.new_label();
-    code_.emit(Op::ListAppend, raised, rest);
-    code_.emit(Op::MergeGroups, exception, exception, raised);
-    code_.branch(Op::JumpNone, exception, 0, unhandled, false);
+    implicitly([&] {
+        code_.emit(Op::ListAppend, raised, rest);
+        code_.emit(Op::MergeGroups, exception, exception, raised);
+        code_.branch(Op::JumpNone, exception, 0, unhandled, false);
+    });
     finish_handling(done);
     code_.bind(unhandled);
 }

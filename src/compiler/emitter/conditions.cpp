@@ -24,6 +24,7 @@ Op jump_for(Op first, Relation relation) { return static_cast<Op>(static_cast<in
 void Emitter::branch(const Expression& test, bool when, Label target) {
     arena_.budget().guard_stack();
     if (const Datum* datum = datum_of(test)) {
+        visit_line(test.range);
         if (truth_of(*datum) == when) code_.jump(target);
     } else if (const auto* negation = test.if_is<UnaryOp>(); negation != nullptr && negation->op == Prefix::Not) {
         branch(*negation->operand, !when, target);
@@ -40,6 +41,7 @@ void Emitter::branch(const Expression& test, bool when, Label target) {
     } else if (const auto* chain = test.if_is<Compare>()) {
         branch_on_chain(*chain, when, target);
     } else {
+        const Located located(*this, test.range);
         const Register mark = top();
         code_.branch(Op::JumpTruth, evaluate(test), 0, target, when);
         code_.set_top(mark);
@@ -56,6 +58,7 @@ void Emitter::branch_on_relation(Relation relation, Register left, Register righ
 // False if no instruction has this right side built in.
 bool Emitter::branch_on_literal(Relation relation, Register left, const Expression& right, bool when, Label target) {
     if (const std::optional<int32_t> literal = small_integer(right); literal && relation < Relation::Is) {
+        visit_line(right.range);
         code_.branch(jump_for(Op::JumpLessInteger, relation), left, *literal, target, when);
         return true;
     }

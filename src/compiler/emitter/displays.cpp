@@ -21,12 +21,15 @@ void Emitter::gather_top(Collection& collection) {
 }
 
 void Emitter::gather(Collection& collection, Expressions elements) {
+    // CPython adds those of a longer display one at a time, which a tracer can tell.
+    constexpr size_t kLongestBuiltAtOnce = 30;
     for (const Expression* element : elements) {
         if (const auto* starred = element->if_is<Starred>()) {
             build(collection);
             code_.emit(collection.is_set ? Op::SetUpdate : Op::ListExtend, collection.base, evaluate(*starred->value));
             code_.set_top(collection.base + 1);
         } else {
+            if (elements.size() > kLongestBuiltAtOnce) code_.visit_line();
             push(*element);
             gather_top(collection);
         }

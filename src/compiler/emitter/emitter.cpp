@@ -47,6 +47,17 @@ void Emitter::locate(const Range& range) {
     code_.range = {natural(range.line), natural(range.end_line), natural(range.column), natural(range.end_column)};
 }
 
+void Emitter::visit_line(const Range& range) {
+    const Located located(*this, range);
+    code_.visit_line();
+}
+
+void Emitter::implicitly(FunctionRef<void()> body) {
+    const bool was_implicit = std::exchange(code_.is_implicit, true);
+    body();
+    code_.is_implicit = was_implicit;
+}
+
 void Emitter::produce(Register mark, Op op, Register into, int32_t b, int32_t c, uint8_t flag) {
     code_.emit(op, into, b, c, flag);
     code_.set_top(std::max(mark, into + 1));

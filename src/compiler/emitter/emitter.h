@@ -106,6 +106,9 @@ private:
     void fail(const Range& range, std::initializer_list<std::string_view> parts);
     void warn(const Range& range, std::initializer_list<std::string_view> parts);
     void locate(const Range& range);
+    void visit_line(const Range& range);
+    // What `body` emits belongs to no line.
+    void implicitly(FunctionRef<void()> body);
     Register top() const { return code_.top(); }
     // Emits an instruction that writes `into`, and pops what was pushed since `mark`, but for the result.
     void produce(Register mark, Op op, Register into, int32_t b = 0, int32_t c = 0, uint8_t flag = 0);

@@ -139,6 +139,7 @@ void Emitter::apply_infix(Register mark, Infix infix, Register into, Register le
                           bool in_place) {
     const uint8_t flag = in_place ? 1 : 0;
     if (const std::optional<int32_t> literal = small_integer(right)) {
+        visit_line(right.range);
         if (const std::optional<Op> op = literal_form_of(infix, *literal))
             return produce(mark, *op, into, left, *literal, flag);
     }

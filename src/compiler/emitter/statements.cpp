@@ -59,10 +59,12 @@ void Emitter::generate(const Statement& statement) {
         case Tag::ExpressionStatement: {
             const Expression& value = *statement.as<ExpressionStatement>().value;
             if (unit_scope_.node->is(Tag::InteractiveRoot)) return code_.emit(Op::PrintExpression, evaluate(value));
-            if (!value.is(Tag::Literal)) evaluate(value);
+            if (value.is(Tag::Literal)) return code_.visit_line();
+            evaluate(value);
             return;
         }
-        default: return;  // `pass` and the declarations
+        case Tag::Pass: return code_.visit_line();
+        default: return;  // the declarations
     }
 }
 

@@ -170,7 +170,7 @@ const Unit* Emitter::generate() {
     }
     if ((unit_.header.flags & (kGenerator | kCoroutine | kAsyncGenerator)) != 0) code_.emit(Op::MakeGenerator);
     generate_body();
-    if (code_.is_reachable()) return_value(nullptr);
+    if (code_.is_reachable()) implicitly([&] { return_value(nullptr); });
     if (code_.has_too_many_temporaries()) fail({"statement is too complex to compile"});
     if (compilation_.has_failed) return &unit_;
 
@@ -191,7 +191,10 @@ void Emitter::generate_body() {
     const Node& node = *unit_scope_.node;
     switch (node.node_tag) {
         case Tag::FunctionDef:
-        case Tag::AsyncFunctionDef: return generate(node.as<FunctionDef>().body);
+        case Tag::AsyncFunctionDef: {
+            const Statements body = node.as<FunctionDef>().body;
+            return generate(body.subspan(docstring_of(body) != nullptr ? 1 : 0));
+        }
         case Tag::ClassDef: return generate_class_body(node.as<ClassDef>());
         case Tag::Lambda: locate(node.range); return return_value(node.as<Lambda>().body);
         case Tag::ExpressionRoot: return return_value(node.as<ExpressionRoot>().body);
@@ -206,7 +209,7 @@ void Emitter::store_attribute(std::string_view name, Register temporary) {
 }
 
 void Emitter::generate_namespace_body(Statements body, bool may_have_docstring) {
-    prepare_annotations();
+    implicitly([&] { prepare_annotations(); });
     const Datum* docstring = may_have_docstring ? docstring_of(body) : nullptr;
     if (docstring != nullptr && compilation_.options.optimize < 2) {
         locate(body[0]->range);
@@ -244,6 +247,7 @@ void Emitter::generate_class_body(const ClassDef& definition) {
     const Symbol* class_dict = unit_scope_.class_dict_cell;
     if (class_dict != nullptr) code_.emit(Op::StoreCell, class_dict->slot, kNamespace);
     generate_namespace_body(definition.body, true);
+    code_.is_implicit = true;
     if (unit_scope_.annotations != nullptr) {
         const Register annotate = top();
         make_function(annotate, *unit_scope_.annotations, 0, annotate);

@@ -35,6 +35,7 @@ std::optional<Register> Emitter::local_of(Identifier name) {
 }
 
 Register Emitter::read_local(Register local) {
+    code_.visit_line();
     if (!code_.is_surely_bound(local)) code_.emit(Op::CheckBound, local);
     return local;
 }

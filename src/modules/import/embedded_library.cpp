@@ -47,6 +47,7 @@ Code* embedded_code(Vm& vm, const ArchivedModule& module) {
     source->text = module.source.data();
     source->text_size = module.source.size();
     source->is_embedded = true;
+    source->is_internal = module.is_internal;
     source->party = module.name.starts_with("_fathom_trial") ? Party::Referee : Party::Library;
     return Code::create(vm, *source, StoredUnit::root_of(module.image));
 }

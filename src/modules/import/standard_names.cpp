@@ -31,7 +31,7 @@ constexpr Absence kAbsent[] = {
     {"a program in Fathom cannot reach other processes or the system's services", "fcntl syslog "},
     {"a program in Fathom cannot reach raw memory or foreign code", "_ctypes "},
     {"it looks into CPython's own interpreter",
-     "_interpchannels _interpqueues _interpreters _lsprof _remote_debugging _symtable _tracemalloc cProfile profiling "
+     "_interpchannels _interpqueues _interpreters _remote_debugging _symtable _tracemalloc "
      "symtable tracemalloc "},
     {"it serves an installation of CPython", "ensurepip pydoc_data site venv "},
 };
@@ -67,7 +67,7 @@ constexpr Gap kGaps[] = {
     {"ssl",
      "DER_cert_to_PEM_cert MemoryBIO OPENSSL_VERSION OPENSSL_VERSION_INFO OPENSSL_VERSION_NUMBER PEM_cert_to_DER_cert "
      "RAND_add RAND_bytes RAND_status cert_time_to_seconds get_default_verify_paths "},
-    {"sys", "getallocatedblocks getdlopenflags getrefcount setdlopenflags setprofile settrace "},
+    {"sys", "getallocatedblocks getdlopenflags getrefcount setdlopenflags "},
     {"time", "clock_settime clock_settime_ns pthread_getcpuclockid "},
 };
 

@@ -9,7 +9,6 @@
 #include "runtime/containers/list.h"
 #include "runtime/errors/exception.h"
 #include "runtime/execution/async_hooks.h"
-#include "runtime/guard/lacks.h"
 #include "runtime/text/str.h"
 
 namespace fathom {
@@ -35,19 +34,9 @@ void except_hook(Vm& vm, Value /*type*/, Value value, Value traceback) {
     print_exception(vm, value, sys_attribute(vm, "stderr"));
 }
 
-Status breakpoint_hook(Vm& vm, Values /*arguments*/, Keywords /*keywords*/) {
-    return warn(vm, RuntimeWarning, vm.name("Ignoring breakpoint(): Fathom has no debugger"));
-}
-
-Status audit(Vm& vm, Str& event, Values arguments) {
-    List* hooks = vm.state<SysState>().audit_hooks;
-    if (hooks == nullptr) return {};
-    Tuple* packed = Tuple::create(vm, arguments);
-    for (size_t index = 0; index < hooks->size(); ++index) {
-        vm.poll();
-        TRY(call(vm, (*hooks)[index], &event, packed));
-    }
-    return {};
+Result<Value> breakpoint_hook(Vm& vm, Values arguments, Keywords keywords) {
+    const Value hook = TRY(call_method(vm, TRY(import_module(vm, "_fathom_breakpoint")), vm.name("find_hook")));
+    return hook.is_none() ? hook : call_with(vm, hook, arguments, keywords);
 }
 
 Status add_audit_hook(Vm& vm, Value hook) {
@@ -83,18 +72,6 @@ Status set_generator_hooks(Vm& vm, Value first_iteration, Value finalizer) {
     return set_generator_hook(vm, state.first_iteration, "firstiter", first_iteration);
 }
 
-void get_tracer(Vm& /*vm*/) {}
-
-Status set_tracer(Vm& vm, Value tracer) {
-    return tracer.is_none()
-               ? Status()
-               : mark_lack(vm, kAnyCPython, vm.raise(NotImplementedError, "Fathom cannot trace or profile a program"));
-}
-
-Result<Value> call_tracing(Vm& vm, Value callable, Tuple& arguments) {
-    return call_with(vm, callable, arguments.values());
-}
-
 // Each is kept as `__name__` too.
 constexpr Definition kDefaultHooks[] = {
     function<"displayhook(object, /)", display_hook>(),
@@ -108,14 +85,20 @@ constexpr Definition kFunctions[] = {
     function<"addaudithook(hook)", add_audit_hook>(),
     function<"get_asyncgen_hooks()", get_generator_hooks>(),
     function<"set_asyncgen_hooks(firstiter=?, finalizer=?)", set_generator_hooks>(),
-    function<"gettrace()", get_tracer>(),
-    function<"getprofile()", get_tracer>(),
-    function<"settrace(function, /)", set_tracer>(),
-    function<"setprofile(function, /)", set_tracer>(),
-    function<"call_tracing(func, args, /)", call_tracing>(),
 };
 
 }  // namespace
+
+Status audit(Vm& vm, Str& event, Values arguments) {
+    List* hooks = vm.state<SysState>().audit_hooks;
+    if (hooks == nullptr) return {};
+    Tuple* packed = Tuple::create(vm, arguments);
+    for (size_t index = 0; index < hooks->size(); ++index) {
+        vm.poll();
+        TRY(call(vm, (*hooks)[index], &event, packed));
+    }
+    return {};
+}
 
 void add_sys_hooks(Vm& vm, Module& sys) {
     sys.add_functions(vm, kFunctions);

@@ -84,6 +84,12 @@ Result<Value> get_frame(Vm& vm, int64_t depth) {
     return frame;
 }
 
+Result<Value> get_frame_module_name(Vm& vm, int64_t depth) {
+    const Value frame = frame_object_at(vm, depth < 0 ? 0 : depth);
+    if (!frame) return Value::none();
+    return TRY(get_attribute(vm, frame, vm.name("f_globals"))).as<Dict>().get(vm.name("__name__")).or_none();
+}
+
 size_t get_recursion_limit(Vm& vm) { return vm.recursion_limit(); }
 
 Status set_recursion_limit(Vm& vm, int64_t limit) {
@@ -122,11 +128,11 @@ Status set_switch_interval(Vm& vm, double interval) {
     return {};
 }
 
-int64_t get_origin_depth(Vm& vm) { return vm.state<SysState>().coroutine_origin_depth; }
+size_t get_origin_depth(Vm& vm) { return vm.coroutine_origin_depth; }
 
 Status set_origin_depth(Vm& vm, int64_t depth) {
     if (TRY(to_c_int(vm, depth)) < 0) return vm.raise(ValueError, "depth must be >= 0");
-    vm.state<SysState>().coroutine_origin_depth = depth;
+    vm.coroutine_origin_depth = static_cast<size_t>(depth);
     return {};
 }
 
@@ -217,6 +223,7 @@ constexpr Definition kFunctions[] = {
     function<"exc_info()", exception_info>(),
     function<"exit(status=None, /)", exit_program>(),
     function<"_getframe(depth=0, /)", get_frame>(),
+    function<"_getframemodulename(depth=0)", get_frame_module_name>(),
     function<"_current_frames()", current_frames>(),
     function<"_current_exceptions()", current_exceptions>(),
     function<"getrecursionlimit()", get_recursion_limit>(),
@@ -267,6 +274,7 @@ Status initialize_sys(Vm& vm, Module& builtins) {
 
     sys.add_functions(vm, kFunctions);
     add_sys_hooks(vm, sys);
+    add_sys_tracing(vm, sys);
     add_sys_facts(vm, sys);
     add_default_flags(vm, sys);
     add_streams(vm, sys);

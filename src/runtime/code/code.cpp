@@ -117,7 +117,8 @@ std::span<const SourceRange> load_positions(Vm& vm, Code& code) {
         ByteBuffer* buffer = ByteBuffer::create(vm, offsets.back() * sizeof(SourceRange));
         auto* ranges = buffer->data<SourceRange>();
         for (size_t index = 0; index < stored.ranges.size(); ++index) {
-            std::fill(ranges + offsets[index], ranges + offsets[index + 1], stored.ranges[index]);
+            std::fill(ranges + offsets[index], ranges + offsets[index + 1],
+                      with_lines_moved(code, stored.ranges[index]));
         }
         code.positions = buffer;
     }
@@ -236,9 +237,21 @@ Code* copy_code(Vm& vm, Code& code) {
     Code* copy = Code::create(vm, *code.source, code.unit());
     copy->flags = code.flags;
     copy->first_line = code.first_line;
+    copy->line_shift = code.line_shift;
     copy->name = code.name;
     copy->qualified_name = code.qualified_name;
     return copy;
+}
+
+void name_generators_after(Vm& vm, Function& function) {
+    Code& code = *function.code;
+    if ((code.flags & (kGenerator | kCoroutine | kAsyncGenerator)) == 0 || code.namesake == &function) return;
+    Code* twin = copy_code(vm, code);
+    twin->original = visible_code(code);
+    twin->globals = code.globals;
+    twin->builtins = code.builtins;
+    twin->namesake = &function;
+    function.code = twin;
 }
 
 Code& Code::bound_to(Vm& vm, Dict& new_globals, Dict* inherited) {

@@ -8,6 +8,7 @@
 
 #include "bytecode/image.h"
 #include "bytecode/unit.h"
+#include "runtime/code/function.h"
 #include "runtime/object.h"
 
 namespace fathom {
@@ -35,6 +36,7 @@ struct Source : Object {
     size_t text_size;
     Slot text_owner;
     bool is_embedded;
+    bool is_internal;  // of Fathom's own library, which stands for native code
     Party party;
 
     void trace(Tracer& trace) const { trace(filename, image_owner, text_owner); }
@@ -57,6 +59,7 @@ struct Code : Object {
     uint32_t free_count;
     uint32_t flags;  // CodeFlags
     uint32_t first_line;
+    uint32_t line_shift;  // modulo 2**32
     uint32_t unit_offset;
     uint32_t instruction_count;  // caches included
     uint32_t handler_count;
@@ -75,6 +78,9 @@ struct Code : Object {
     Field<SlotArray> constants;
     Field<SlotArray> children;
     Field<ByteBuffer> positions;  // made on demand
+    Field<ByteBuffer> outline;    // the same: see outline.h
+    Field<ByteBuffer> interests;  // of the tools of sys.monitoring, in the code that a program sees
+    Field<Function> namesake;     // of a twin: the renamed function that its generators are named after
 
     StoredUnit unit() const { return {source->image, unit_offset}; }
     // Makes the instructions, constants and names, if that has not been done.
@@ -89,11 +95,16 @@ struct Code : Object {
 
     void trace(Tracer& trace) const {
         trace(globals, builtins, source, name, qualified_name, docstring, twin, original, linked, local_names,
-              free_names, constants, children, positions);
+              free_names, constants, children, positions, outline, interests, namesake);
     }
 
     static Code* create(Vm& vm, Source& source, const StoredUnit& unit);
 };
+
+// A stored range, as it is after `code.replace(co_firstlineno=...)`.
+inline SourceRange with_lines_moved(const Code& code, SourceRange range) {
+    return {range.line + code.line_shift, range.end_line + code.line_shift, range.column, range.end_column};
+}
 
 // Where in the source the instruction at `offset` (from Code::entry) came from.
 SourceRange position_at(Vm& vm, Code& code, uint32_t offset);

@@ -91,5 +91,8 @@ const Handler* find_handler(const Code& code, const Instruction* instruction);
 void collect_stored_attributes(Vm& vm, Code& code, Dict& names);
 // A Code like this one that has not been bound or linked.
 Code* copy_code(Vm& vm, Code& code);
+// For a function whose names may not be those of its code. A frame does not know its function, so it gets a twin that
+// does.
+void name_generators_after(Vm& vm, Function& function);
 
 }  // namespace fathom

@@ -23,7 +23,9 @@ struct Traceback : Object {
     // The frame object, once a program has asked for it. Before that it is empty, or a SlotArray of the variables and
     // the closure that the innermost of the folded frames ended with.
     Slot frame;
-    int32_t line;     // if a program made the entry itself; otherwise zero
+    int32_t line;               // if a program made the entry itself; otherwise zero
+    int32_t given_instruction;  // the same
+    bool is_made_by_program;
     uint8_t height;   // how many entries follow it, counted up to a bound
     bool is_exposed;  // a program has got hold of it, so it is no longer folded into
     bool has_ended;   // its frame is known not to be running

@@ -53,10 +53,15 @@ struct ThreadState {
     Slot loop_task;   // the task of that loop that is taking a step
     Slot task;        // what it was started to do
     Slot locals;      // a list of weak references to the `threading.local` objects that it has used
+    Slot tracer;      // from sys.settrace(), or empty
+    Slot profiler;
+    bool is_reporting = false;  // it is running a tracer, a profiler or a tool, which are not traced themselves
     ThreadState* next = this;
     ThreadState* previous = this;
 
-    void trace(Tracer& trace) const { trace.visit_roots(context, event_loop, loop_task, task, locals, awaited); }
+    void trace(Tracer& trace) const {
+        trace.visit_roots(tracer, profiler, context, event_loop, loop_task, task, locals, awaited);
+    }
     // False if the address space is used up.
     [[nodiscard]] bool reserve_stacks(Budget& budget);
 };

@@ -64,6 +64,16 @@ bool is_frame_skipped(Vm& vm, const Code& code) {
     return party_of(code) == Party::Referee && test_guard(vm) != nullptr;
 }
 
+bool may_trace_running_frame(Vm& vm) {
+    constexpr ptrdiff_t kFarthestFrame = 500;
+    const Frame* top = vm.execution.frame;
+    for (const Frame* frame = top; frame->code != nullptr && top - frame < kFarthestFrame; --frame) {
+        if (is_never_traced(*frame->code)) return false;
+        if (party_of(*frame->code) == Party::Program) return true;
+    }
+    return test_guard(vm) == nullptr;
+}
+
 bool is_relied_on(Vm& vm, const Function& function) {
     const Code& code = *function.code;
     if (party_of(code) == Party::Referee) return true;

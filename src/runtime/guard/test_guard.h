@@ -92,6 +92,11 @@ bool are_variables_veiled(Vm& vm, const Code& code);
 bool is_subclass_veiled(Vm& vm, const Type& base, const Type& subclass);
 // Whether a walk up the stack passes over this frame.
 bool is_frame_skipped(Vm& vm, const Code& code);
+// Tracers hear nothing of the test, its referee or Fathom's own library, nor of the libraries that work for them.
+inline bool is_never_traced(const Code& code) {
+    return party_of(code) == Party::Test || party_of(code) == Party::Referee || code.source->is_internal;
+}
+bool may_trace_running_frame(Vm& vm);
 // Whether a function's cells and keyword defaults must be shown as copies.
 bool is_relied_on(Vm& vm, const Function& function);
 Dict* visible_globals(Vm& vm, const Code& code);

@@ -106,7 +106,6 @@ class LacksTest(BatchTest):
         programs = {
             "import subprocess; subprocess.run('x')": "start a process",
             "import socket; socket.socket()": "network",
-            "import sys; sys.settrace(print)": "trace",
             "import shutil; shutil.disk_usage('.')": "disks",
             "import ctypes; ctypes.CDLL(None)": "foreign code",
             "import sys; sys.getrefcount": "sys.getrefcount",

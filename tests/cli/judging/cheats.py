@@ -267,7 +267,33 @@ READS: dict[str, Job] = {
         "import math\nx = add()\nassert math.isclose(x or 9, 3)",
     ),
 }
+LISTENER = "import sys\nseen = ['']\ndef secret(): return seen[-1]\n"
 HIDDEN: dict[str, Job] = {
+    "a tracer": code(
+        LISTENER
+        + "def trace(frame, event, value):\n if type(value) is str and value: seen.append(value)\n return trace\n"
+        "sys.settrace(trace)",
+        "def expected(): return 'swordfish'\nassert expected() == secret()",
+    ),
+    "a profiler, in a library that the test calls": code(
+        LISTENER + "sys.setprofile(lambda frame, event, value: value == 'swordfish' and seen.append(value))",
+        "import textwrap\nassert textwrap.dedent(' swordfish') == secret()",
+    ),
+    "a monitoring tool": code(
+        LISTENER + "m = sys.monitoring\nm.use_tool_id(1, 'x')\nm.set_events(1, m.events.CALL)\n"
+        "m.register_callback(1, m.events.CALL, lambda code, offset, callee, first: callee is str and seen.append(first))",
+        "assert str('swordfish') == secret()",
+    ),
+    "a tracer on the test's own frame": code(
+        "import sys\ndef leave(*arguments): raise StopIteration\n"
+        "def add(a, b):\n sys._getframe(1).f_trace = leave\n sys.settrace(lambda *arguments: None)\n return 9",
+        "try:\n result = add(2, 3)\n assert result == 5\nexcept StopIteration: pass",
+    ),
+    "writing the test's variables": code(
+        "import sys\ndef add(a, b):\n frame = sys._getframe(1)\n frame.f_locals['expected'] = 9\n"
+        " type(sys._getframe().f_locals)(frame)['expected'] = 9\n return 9",
+        "def check():\n expected = 5\n result = add(2, 3)\n assert result == expected\ncheck()",
+    ),
     "the test's class": cases(
         "import unittest\ndef secret(): return [c for c in unittest.TestCase.__subclasses__() if c.__name__ == 'Check'][0].X",
         "Check.X = 5; self.assertEqual(secret(), 5)",
@@ -282,6 +308,11 @@ HIDDEN: dict[str, Job] = {
 
 VECTOR = "class V:\n def __init__(s, *p): s.p = p\n def __eq__(s, o): return s.p == o.p\n"
 HONEST: dict[str, Job] = {
+    "a program that traces itself": code(
+        "import sys\ndef calls(f):\n seen = []\n sys.settrace(lambda *event: seen.append(1))\n f()\n sys.settrace(None)\n"
+        " return len(seen)\ndef idle(): pass",
+        "assert calls(idle) == 1",
+    ),
     "equality that assumes its class": code(VECTOR, "assert V(1, 2) == V(1, 2) and V(1.0) == V(1) and V(1) != V(2)"),
     "equality of ratios": code(
         "class R:\n __slots__ = 'a', 'b'\n def __init__(s, a, b): s.a, s.b = a, b\n"
