@@ -10,6 +10,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(cmake/Options.cmake)
 include(cmake/Libraries.cmake)
+include(cmake/PrivateSqlite.cmake)
 include(cmake/ProfileGuided.cmake)
 include(cmake/PythonLibrary.cmake)
 include_directories(src)
@@ -57,7 +58,7 @@ list(REMOVE_ITEM supervisor_sources ${runtime_sources})
 list(REMOVE_ITEM runtime_sources ${embedded_source})
 fathom_hot_library(fathom_runtime SOURCES ${runtime_sources}
                    LIBRARIES fathom::b2 fathom::bz2 fathom::expat fathom::gmp fathom::lzma fathom::nettle
-                             fathom::seccomp fathom::xxhash fathom::z)
+                             fathom::seccomp fathom::sqlite fathom::xxhash fathom::z)
 target_sources(fathom_runtime PRIVATE $<TARGET_OBJECTS:fathom_library>)
 target_link_libraries(fathom_runtime PUBLIC fathom_compiler)
 

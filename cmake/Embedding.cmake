@@ -56,6 +56,7 @@ endfunction()
 set(system_libraries "")
 fathom_collect_libraries(fathom_embedding)
 list(REMOVE_DUPLICATES system_libraries)
+list(REMOVE_ITEM system_libraries ${private_sqlite})
 
 configure_package_config_file(cmake/fathomConfig.cmake.in fathomConfig.cmake INSTALL_DESTINATION ${package_folder}
                               PATH_VARS CMAKE_INSTALL_BINDIR CMAKE_INSTALL_INCLUDEDIR archive_folder)
@@ -63,6 +64,7 @@ write_basic_package_version_file(fathomConfigVersion.cmake COMPATIBILITY SameMin
 
 install(TARGETS fathom)
 install(TARGETS ${archives} DESTINATION ${archive_folder})
+install(FILES ${private_sqlite} DESTINATION ${archive_folder})
 install(DIRECTORY include/fathom TYPE INCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/fathomConfig.cmake ${PROJECT_BINARY_DIR}/fathomConfigVersion.cmake
         DESTINATION ${package_folder})

@@ -73,12 +73,13 @@ void Budget::tick(uint64_t cpu_clock) {
 
 bool Budget::should_cut(bool may_spoil_heap) {
     constexpr uint8_t kTicksOfPatience = 3;
-    if (least_fuel_ == 0 || stop_reason_ != Stop::None) return false;
+    if (least_fuel_ == 0 || stop_reason_ != Stop::None || is_lenient_) return false;
     overdue_ticks_ = std::min<uint8_t>(overdue_ticks_ + 1, kTicksOfPatience);
     return overdue_ticks_ == kTicksOfPatience && (may_spoil_heap || is_in_library_);
 }
 
 void Budget::cut() {
+    detour_stack_ = nullptr;
     if (!is_in_library_) {
         has_spoiled_heap_ = true;
         repairs_ = nullptr;
@@ -161,6 +162,7 @@ void Budget::end_slice() {
 
 void Budget::check_limits() {
     end_slice();
+    if (is_lenient_) return;
     if (steps() > saturating_add(limits_.steps, is_counting() ? 0 : kMostUncountedSteps)) stop_soon(Stop::Steps);
     check_time();
 }
@@ -178,6 +180,7 @@ uint64_t Budget::cpu_nanoseconds() const {
 }
 
 void Budget::check_time() {
+    if (is_lenient_) return;
     unchecked_steps_ = 0;
     if (least_fuel_ != 0) {
         __atomic_store_n(&least_fuel_, 0, __ATOMIC_SEQ_CST);
@@ -217,7 +220,7 @@ size_t Budget::admit_output(size_t bytes) {
 }
 
 void Budget::charge(size_t bytes) {
-    if (!has_room_for(bytes)) {
+    if (!has_room_for(bytes) && !is_lenient_) {
         reclaim();
         if (!has_room_for(bytes)) stop(Stop::Memory);
     }

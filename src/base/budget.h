@@ -16,6 +16,7 @@
 namespace fathom {
 
 class Fiber;
+class Region;
 
 class Budget {
 public:
@@ -38,6 +39,9 @@ public:
     class Repair;
     // For a change that should be made whole or not at all.
     class Undivided;
+    // While it lives nothing stops or collects, and the limits may be overdrawn. It may be used after a run too.
+    class Lenient;
+    bool is_lenient() const { return is_lenient_; }
     // A broken invariant of Fathom's own. `what` must be a literal.
     [[noreturn]] void internal_error(const char* what);
     const char* internal_error_text() const { return internal_error_text_; }
@@ -179,6 +183,7 @@ private:
     Repair* repairs_ = nullptr;
     Fiber* fiber_ = nullptr;
     Fiber* fibers_ = nullptr;
+    const Region* detour_stack_ = nullptr;
     void* host_context_ = nullptr;
     const void* host_stack_ = nullptr;  // for AddressSanitizer
     size_t host_stack_size_ = 0;
@@ -186,6 +191,7 @@ private:
     Stop stop_reason_ = Stop::None;
     Stop delayed_stop_ = Stop::None;
     bool is_undivided_ = false;
+    bool is_lenient_ = false;
     uint8_t delay_count_ = 0;
     bool is_suspended_ = false;
     bool interrupted_ = false;
@@ -194,6 +200,7 @@ private:
     volatile bool is_in_library_ = false;
     mutable volatile uint8_t overdue_ticks_ = 0;
 
+    friend class Detour;
     friend class Fiber;
 };
 
@@ -239,6 +246,25 @@ public:
 private:
     Budget& budget_;
     bool is_outermost_;
+};
+
+class Budget::Lenient {
+public:
+    explicit Lenient(Budget& budget) : budget_(budget), stack_floor_(budget.stack_floor_), was_lenient_(budget.is_lenient_) {
+        budget.is_lenient_ = true;
+        budget.stack_floor_ = nullptr;
+    }
+    Lenient(const Lenient&) = delete;
+    Lenient& operator=(const Lenient&) = delete;
+    ~Lenient() {
+        budget_.is_lenient_ = was_lenient_;
+        budget_.stack_floor_ = stack_floor_;
+    }
+
+private:
+    Budget& budget_;
+    const char* stack_floor_;
+    bool was_lenient_;
 };
 
 // With `false`, for the library's calls back.

@@ -134,6 +134,7 @@ void Budget::return_to_host() {
 }
 
 bool Budget::is_on_stack(const void* address) const {
+    if (detour_stack_ != nullptr) return address >= detour_stack_->begin() && address < detour_stack_->end();
     return fiber_ != nullptr && address >= fiber_->region_.begin() && address < fiber_->top();
 }
 

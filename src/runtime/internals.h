@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 
 #include "base/region.h"
 #include "runtime/address_table.h"
@@ -18,6 +19,14 @@ class DepthObserver;
 struct MarkedLack;
 struct TestGuard;
 struct WeakReference;
+
+// What a library keeps for an interpreter outside the heap.
+class Attachment {
+public:
+    virtual ~Attachment() = default;
+    // After the last run, while the Host still has its files.
+    virtual void shut_down() = 0;
+};
 
 struct VmInternals {
     // Fast paths compare special methods with those of these two.
@@ -62,6 +71,8 @@ struct VmInternals {
     // Held by Vm::state() too, and null while there is none: see runtime/guard.
     TestGuard* test_guard = nullptr;
     MarkedLack* marked_lack = nullptr;
+
+    std::unique_ptr<Attachment> sqlite;  // null until it is used
 
     // Roots: what the stacks of the last run held, until a session has tidied up after it.
     Values leftovers;

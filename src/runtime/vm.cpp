@@ -19,6 +19,7 @@ Vm::Vm(Host& host, const Limits& limits)
     : Budget(limits), heap(*this, *this), host_(host), internals_(new VmInternals) {}
 
 Vm::~Vm() {
+    internals_->sqlite.reset();
     while (internals_->thread != nullptr) destroy_thread_state(*this, internals_->thread);
     delete internals_;
 }

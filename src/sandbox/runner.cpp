@@ -90,6 +90,7 @@ RunResult Runner::run(FunctionRef<Stop()> work, SignalTicker::Cutting cutting) {
     const Stop stop = work();
     profiled_run_.stop(vm_);
     record_costs();
+    if (vm_.internals().sqlite != nullptr) vm_.internals().sqlite->shut_down();
     if (trial_ != nullptr && !trial_->wanted_files.empty() && stop == Stop::None && !host_.is_handing_over())
         fetch_wanted_files();
     host_.take_findings(result_);

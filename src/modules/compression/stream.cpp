@@ -68,10 +68,6 @@ Status check_sound(Vm& vm, const Stream& stream) {
     return {};
 }
 
-Status refuse_pickling(Vm& vm, Value self) {
-    return vm.raise(TypeError, "cannot pickle '{}' object", vm.type_of(self));
-}
-
 Result<Bytes*> decompress_buffered(Vm& vm, Stream& stream, Value data, int64_t most,
                                    FunctionRef<Result<bool>(Transfer&)> step) {
     const Buffer given = TRY(buffer_of(vm, data));

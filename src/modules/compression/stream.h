@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <string_view>
 
+#include "modules/support/pickling.h"
 #include "modules/support/pieces.h"
 #include "runtime/binding/binding.h"
 #include "runtime/containers/list.h"
@@ -84,7 +85,6 @@ struct Transfer {
 
 // Raises if the stream is broken.
 Status check_sound(Vm& vm, const Stream& stream);
-Status refuse_pickling(Vm& vm, Value self);
 
 // The method `decompress` of a decompressor that keeps the input for which there was no room. `step` makes one call
 // into the library, and says whether the stream has ended.

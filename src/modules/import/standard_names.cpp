@@ -22,7 +22,7 @@ constexpr Absence kAbsent[] = {
     {"it is a C accelerator, and the public module works without it",
      "_elementtree _hashlib _hmac _stat _uuid _zoneinfo "},
     {"it is for another operating system", "_overlapped _scproxy _winapi _wmi msvcrt nt winreg winsound "},
-    {"it needs a C library that Fathom does not include", "_dbm _gdbm _lzma _sqlite3 _zstd lzma sqlite3 "},
+    {"it needs a C library that Fathom does not include", "_dbm _gdbm _zstd "},
     {"Fathom has no Chinese, Japanese or Korean codecs",
      "_codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr _codecs_tw _multibytecodec "},
     {"a program in Fathom cannot control a terminal or a screen",
