@@ -41,9 +41,18 @@ add_custom_command(
     DEPFILE ${archive}.d
     COMMENT "Compiling the standard library")
 
-# The archive has a target of its own, so that the rest of the runtime need not wait for it.
+add_executable(make_cjk_tables src/tools/make_cjk_tables.cpp)
+set(cjk_tables ${PROJECT_BINARY_DIR}/cjk_tables.cpp)
+add_custom_command(
+    OUTPUT ${cjk_tables}
+    COMMAND make_cjk_tables ${PROJECT_SOURCE_DIR}/cmake/cjk_tables.txt ${cjk_tables}
+    DEPENDS make_cjk_tables cmake/cjk_tables.txt
+    COMMENT "Deriving the tables of the CJK codecs")
+set_source_files_properties(${cjk_tables} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+
+# These have a target of their own, so that the rest of the runtime need not wait for them.
 set(embedded_source ${PROJECT_SOURCE_DIR}/src/modules/import/embedded_library.cpp)
-add_library(fathom_library OBJECT ${embedded_source})
+add_library(fathom_library OBJECT ${embedded_source} ${cjk_tables})
 target_compile_definitions(fathom_library PRIVATE FATHOM_LIBRARY_ARCHIVE="${archive}")
 set_source_files_properties(${embedded_source} PROPERTIES OBJECT_DEPENDS ${archive})
 # A compiler cache does not see the file that the assembler includes, and would serve a stale library.

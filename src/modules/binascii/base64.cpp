@@ -124,8 +124,8 @@ Result<Bytes*> decode(Vm& vm, std::string_view input, const DigitValues& values,
             if (!fits)
                 return EncodingError::raise(vm, "{} padding not allowed", digits.count() == 0 ? "Leading" : "Excess");
         } else if (!rules.ignored.has(character)) {
-            return EncodingError::raise(vm, character == '=' ? "Padding not allowed" : "Only base{} data is allowed",
-                                        1 << Bits);
+            if (character == '=') return EncodingError::raise(vm, "Padding not allowed");
+            return EncodingError::raise(vm, "Only base{} data is allowed", 1 << Bits);
         }
     }
     TRY(check_ending(vm, digits, padding, rules));

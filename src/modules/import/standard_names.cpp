@@ -23,8 +23,6 @@ constexpr Absence kAbsent[] = {
      "_elementtree _hashlib _hmac _stat _uuid _zoneinfo "},
     {"it is for another operating system", "_overlapped _scproxy _winapi _wmi msvcrt nt winreg winsound "},
     {"it needs a C library that Fathom does not include", "_dbm _gdbm _zstd "},
-    {"Fathom has no Chinese, Japanese or Korean codecs",
-     "_codecs_cn _codecs_hk _codecs_iso2022 _codecs_jp _codecs_kr _codecs_tw _multibytecodec "},
     {"a program in Fathom cannot control a terminal or a screen",
      "_curses _curses_panel _tkinter curses idlelib pty readline termios tkinter tty turtle turtledemo "},
     {"a program in Fathom cannot use the network", "_ssl antigravity "},
