@@ -60,6 +60,16 @@ set_target_properties(fathom_library PROPERTIES CXX_COMPILER_LAUNCHER "")
 
 # ---- The runtime
 
+file(GLOB documentation_files CONFIGURE_DEPENDS src/builtins/documentation/*.txt)
+set(documentation_text "")
+foreach(path IN LISTS documentation_files)
+    file(READ ${path} text)
+    string(APPEND documentation_text "${text}")
+endforeach()
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${documentation_files})
+configure_file(src/builtins/documentation/lines.h.in generated/documentation_lines.h @ONLY)
+set_property(SOURCE src/builtins/documentation/documentation.cpp PROPERTY INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
+
 fathom_sources(runtime_sources heap runtime interpreter builtins modules profiles machine json sandbox jail
                sessions workers/child)
 fathom_sources(supervisor_sources records workers judging pools)

@@ -19,6 +19,6 @@ build_time_vars: dict[str, str | int] = {
     "SOABI": "fathom-315",
     "TZPATH": "",
     "VERSION": "3.15",
-    "WITH_DOC_STRINGS": 0,
+    "WITH_DOC_STRINGS": 1,
     "WITH_PYMALLOC": 0,
 }

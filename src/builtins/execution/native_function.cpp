@@ -1,6 +1,7 @@
 // The classes of native functions: free, as a class holds them, and bound to an object.
 //
 // `len` and `[].append` are both of the class builtin_function_or_method, so its methods take either layout.
+#include "builtins/documentation/documentation.h"
 #include "builtins/objects/names.h"
 #include "runtime/binding/binding.h"
 #include "runtime/binding/module.h"
@@ -41,15 +42,8 @@ Result<Value> get_module(Vm& vm, Value self) {
 
 Value get_owner(Vm& /*vm*/, Value self) { return function_of(self).owner; }
 
-// In the form that `inspect` reads. A signature with a default that has no Python spelling cannot be given.
-Value get_text_signature(Vm& vm, Value self) {
-    const Definition& definition = *function_of(self).definition;
-    std::string_view text = definition.signature;
-    if (text.find('?') != std::string_view::npos) return Value::none();
-    text.remove_prefix(text.find('(') + 1);
-    const bool has_receiver = definition.role != Role::Function && definition.role != Role::StaticMethod;
-    return format_text(vm, "({}{}", has_receiver ? "$" : "", text);
-}
+Value get_docstring(Vm& vm, Value self) { return docstring_of(vm, function_of(self)); }
+Value get_text_signature(Vm& vm, Value self) { return text_signature_of(vm, function_of(self)); }
 
 Result<Value> native_call(Vm& vm, Value self, Values positional, Keywords keywords) {
     return call_with(vm, self, positional, keywords);
@@ -101,6 +95,7 @@ Str* descriptor_repr(Vm& vm, NativeFunction& self) {
 constexpr Definition kCommon[] = {
     method<"__call__(self, /, *args, **kwargs)", native_call>(),
     method<"__reduce__(self, /)", native_reduce>(),
+    property<"__doc__", get_docstring>(),
     property<"__name__", get_name>(),
     property<"__qualname__", get_qualified_name>(),
     property<"__text_signature__", get_text_signature>(),

@@ -1,6 +1,7 @@
 // property, staticmethod, classmethod, super, and the descriptors of native properties and __slots__.
 #include <algorithm>
 
+#include "builtins/documentation/documentation.h"
 #include "builtins/objects/names.h"
 #include "runtime/binding/binding.h"
 #include "runtime/code/code.h"
@@ -36,6 +37,10 @@ Str* accessor_qualified_name(Vm& vm, Accessor& self) {
     return format_text(vm, "{}.{}", self.owner->qualified_name, self.name);
 }
 
+Value accessor_docstring(Vm& vm, Accessor& self) {
+    return self.function != nullptr ? docstring_of(vm, *self.function) : Value::none();
+}
+
 Result<Value> accessor_reduce(Vm& vm, Accessor& self) { return reduce_to_getattr(vm, self.owner, self.name); }
 
 constexpr Definition kAccessorDefinitions[] = {
@@ -45,6 +50,7 @@ constexpr Definition kAccessorDefinitions[] = {
     method<"__repr__(self, /)", accessor_repr>(),
     method<"__reduce__(self, /)", accessor_reduce>(),
     property<"__qualname__", accessor_qualified_name>(),
+    property<"__doc__", accessor_docstring>(),
     member<"__name__", &Accessor::name>(),
     member<"__objclass__", &Accessor::owner>(),
 };

@@ -1,4 +1,5 @@
 // The class `type`.
+#include "builtins/documentation/documentation.h"
 #include "builtins/objects/annotations.h"
 #include "builtins/objects/names.h"
 #include "runtime/binding/binding.h"
@@ -144,7 +145,7 @@ Result<Value> get_module(Vm& vm, Type& self) {
 Result<Value> get_docstring(Vm& vm, Type& self) {
     // In a native class the entry may be a descriptor for its instances.
     const Value docstring = self.dict->get(vm.name("__doc__"));
-    if (!docstring || (self.is_native && !docstring.is<Str>())) return Value::none();
+    if (!docstring || (self.is_native && !docstring.is<Str>())) return docstring_of(vm, self);
     return bind_descriptor(vm, docstring, {}, &self);
 }
 
@@ -196,23 +197,7 @@ int get_dict_offset(Vm& /*vm*/, Type& self) { return self.has(kHasDict) ? -1 : 0
 
 int get_weak_reference_offset(Vm& /*vm*/, Type& self) { return self.has(kWeakReferable) ? 1 : 0; }
 
-// For `inspect`: the parameters of a native class's own `__init__` or `__new__`, if they can be spelled and say
-// something.
-Value get_text_signature(Vm& vm, Type& self) {
-    if (!self.is_native) return Value::none();
-    if (self.base == nullptr) return &vm.name("()");
-    for (Str* name : {&vm.name("__init__"), &vm.name("__new__")}) {
-        const NativeFunction* function = self.dict->get(*name).or_none().try_as<NativeFunction>();
-        if (function == nullptr) continue;
-        std::string_view text = function->definition->signature;
-        if (text.find('?') != std::string_view::npos || text.find("*args") != std::string_view::npos) break;
-        text.remove_prefix(text.find_first_of(",)"));  // the receiver
-        if (text.starts_with(", /")) text.remove_prefix(3);
-        if (text.starts_with(", ")) text.remove_prefix(2);
-        return format_text(vm, "({}", text);
-    }
-    return Value::none();
-}
+Value get_text_signature(Vm& vm, Type& self) { return text_signature_of(vm, self); }
 
 List* visible_subclasses(Vm& vm, Type& self) {
     List* visible = List::create(vm);

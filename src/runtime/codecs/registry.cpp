@@ -8,7 +8,6 @@
 #include "runtime/containers/list.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/errors/exception.h"
-#include "runtime/guard/lacks.h"
 #include "runtime/hooks.h"
 #include "runtime/protocols/complaints.h"
 #include "runtime/text/str_builder.h"
@@ -148,12 +147,7 @@ Result<Tuple*> lookup_codec(Vm& vm, Str& encoding) {
         registry.found->set(vm, name, codec);
         return &codec.as<Tuple>();
     }
-    const Raised raised = vm.raise(LookupError, "unknown encoding: {}", encoding);
-    // `encodings` keeps to itself that a codec's native half is missing.
-    if (latest_missing_module(vm).starts_with("_codecs_")) {
-        return mark_lack(vm, Lack{"Fathom has no Chinese, Japanese or Korean codecs.", kAnyCPython}, raised);
-    }
-    return raised;
+    return vm.raise(LookupError, "unknown encoding: {}", encoding);
 }
 
 Result<Tuple*> lookup_text_codec(Vm& vm, Str& encoding, std::string_view alternative) {

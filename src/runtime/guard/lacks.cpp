@@ -72,10 +72,6 @@ Raised mark_lack(Vm& vm, std::string_view need, Raised raised) {
     return raised;
 }
 
-std::string_view latest_missing_module(Vm& vm) {
-    return has_marked_lack(vm) ? to_utf8(vm, *vm.internals().marked_lack->module) : std::string_view();
-}
-
 void note_lack_behind(Vm& vm, const ExceptionObject& error) {
     if (follows_from(vm, error, *vm.internals().marked_lack)) tell_host(vm);
 }

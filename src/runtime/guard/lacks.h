@@ -19,8 +19,6 @@ Raised mark_lack(Vm& vm, std::string_view need, Raised raised);
 void mark_lack(Vm& vm, std::string_view need, ExceptionObject& error);
 
 inline bool has_marked_lack(Vm& vm) { return vm.internals().marked_lack != nullptr; }
-// Of the marked error, if it has one.
-std::string_view latest_missing_module(Vm& vm);
 // Call these only if there is one. They tell the Host if this is the marked error, or follows from it.
 void note_lack_behind(Vm& vm, const ExceptionObject& error);
 void note_lack_behind(Vm& vm, const Traceback& traceback);

@@ -16,6 +16,9 @@ extern const ClassSpec kWrapperDescriptorClass;
 extern const ClassSpec kClassMethodDescriptorClass;
 extern const ClassSpec kMethodWrapperClass;
 
+// What native classes hold as `__doc__`, so that their docstrings are found only when asked for.
+extern const ClassSpec kClassDocstringClass;
+
 // A native property, or one of a class's __slots__.
 struct Accessor : Object {
     static const ClassSpec kClass;  // getset_descriptor

@@ -127,7 +127,10 @@ void define(Vm& vm, Type& type) {
     if (type.has(kHasDict) && !base->has(kHasDict) && !dict.get(vm.name("__dict__"))) {
         dict.set(vm, vm.name("__dict__"), create_accessor(vm, type, kDictAccessor));
     }
-    if (!dict.get(vm.name("__doc__"))) dict.set(vm, vm.name("__doc__"), Value::none());
+    if (Str& name = vm.name("__doc__"); !dict.get(name)) {
+        // `object` is defined first.
+        dict.set(vm, name, base == nullptr ? vm.make<Object>(vm.type(kClassDocstringClass)) : vm.internals().object_type->dict->get(name));
+    }
     update_specials(vm, type);
     if (base != nullptr) add_subclass(vm, *base, type);
 }
@@ -246,7 +249,7 @@ Status VmInternals::bootstrap(Vm& vm) {
     internals.object_type->header = internals.type_type->header = vm.core_header(Kind::Type);
     for (const ClassSpec* spec :
          {&kMethodDescriptorClass, &kWrapperDescriptorClass, &kClassMethodDescriptorClass, &Accessor::kClass,
-          &kMemberDescriptorClass, &StaticMethod::kClass, &WeakReference::kClass}) {
+          &kMemberDescriptorClass, &StaticMethod::kClass, &WeakReference::kClass, &kClassDocstringClass}) {
         declare_early(*spec);
     }
 
