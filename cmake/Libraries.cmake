@@ -49,6 +49,7 @@ fathom_find(sqlite3 LINK STATIC HEADER sqlite3.h DEBIAN libsqlite3-dev PROJECT s
 fathom_find(unistring LINK HEADER unictype.h DEBIAN libunistring-dev PROJECT libunistring)
 fathom_find(xxhash LINK HEADER xxhash.h DEBIAN libxxhash-dev)
 fathom_find(z LINK HEADER zlib.h DEBIAN zlib1g-dev PROJECT zlib)
+fathom_find(zstd LINK HEADER zstd.h DEBIAN libzstd-dev)
 fathom_find(cli11 HEADER CLI/App.hpp DEBIAN libcli11-dev)
 
 if(missing_libraries)

@@ -22,18 +22,8 @@ struct LzmaStream : Stream {
 
 LzmaStream* create_stream(Vm& vm, Type& type) {
     auto* stream = Stream::create<LzmaStream>(vm, type);
-    stream->allocator.alloc = [](void* owner, size_t count, size_t size) -> void* {
-        auto& self = *static_cast<LzmaStream*>(owner);
-        const Budget::InLibrary called_back(*self.vm, false);
-        const size_t total = saturating_multiply(count, size);
-        return total <= self.vm->limits().memory ? self.allocate_block(total) : nullptr;
-    };
-    stream->allocator.free = [](void* owner, void* block) {
-        auto& self = *static_cast<LzmaStream*>(owner);
-        const Budget::InLibrary called_back(*self.vm, false);
-        self.free_block(block);
-    };
-    stream->allocator.opaque = stream;
+    const auto allocate = [](void* owner, size_t count, size_t size) { return allocate_for_library(owner, saturating_multiply(count, size)); };
+    stream->allocator = {allocate, free_for_library, static_cast<Stream*>(stream)};
     stream->state.allocator = &stream->allocator;
     return stream;
 }

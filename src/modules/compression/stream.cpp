@@ -44,9 +44,18 @@ void* Stream::allocate_block(size_t size) {
     return block->data();
 }
 
-void Stream::free_block(const void* memory) {
-    for (size_t index = blocks->size(); index-- != 0;) {
-        if ((*blocks)[index].as<ByteBuffer>().data() == memory) return blocks->erase(*vm, index, index + 1);
+void* allocate_for_library(void* owner, size_t size) {
+    auto& stream = *static_cast<Stream*>(owner);
+    const Budget::InLibrary called_back(*stream.vm, false);
+    return size <= stream.vm->limits().memory ? stream.allocate_block(size) : nullptr;
+}
+
+void free_for_library(void* owner, void* memory) {
+    const auto& stream = *static_cast<Stream*>(owner);
+    const Budget::InLibrary called_back(*stream.vm, false);
+    List& blocks = *stream.blocks;
+    for (size_t index = blocks.size(); index-- != 0;) {
+        if (blocks[index].as<ByteBuffer>().data() == memory) return blocks.erase(*stream.vm, index, index + 1);
     }
 }
 

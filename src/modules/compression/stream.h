@@ -30,7 +30,6 @@ struct Stream : Object {
 
     // Unfilled bytes.
     void* allocate_block(size_t size);
-    void free_block(const void* memory);
     // Offers the blocks, which the library must never touch again, to the next stream. A stream takes up to megabytes
     // however short its input, so many short ones would otherwise do little but cause collections.
     void release_blocks();
@@ -82,6 +81,10 @@ struct Transfer {
         return code;
     }
 };
+
+// For a library that may be cut, and that can do without what the limit would never allow. `owner` is a Stream.
+void* allocate_for_library(void* owner, size_t size);
+void free_for_library(void* owner, void* memory);
 
 // Raises if the stream is broken.
 Status check_sound(Vm& vm, const Stream& stream);

@@ -22,7 +22,7 @@ constexpr Absence kAbsent[] = {
     {"it is a C accelerator, and the public module works without it",
      "_elementtree _hashlib _hmac _stat _uuid _zoneinfo "},
     {"it is for another operating system", "_overlapped _scproxy _winapi _wmi msvcrt nt winreg winsound "},
-    {"it needs a C library that Fathom does not include", "_dbm _gdbm _zstd "},
+    {"it needs a C library that Fathom does not include", "_dbm _gdbm "},
     {"a program in Fathom cannot control a terminal or a screen",
      "_curses _curses_panel _tkinter curses idlelib pty readline termios tkinter tty turtle turtledemo "},
     {"a program in Fathom cannot use the network", "_ssl antigravity "},

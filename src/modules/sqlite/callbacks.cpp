@@ -143,6 +143,7 @@ int install_guards(Database& database) {
     sqlite3_db_config(connection, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, nullptr);
     sqlite3_db_config(connection, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr);
     sqlite3_set_authorizer(connection, authorize, nullptr);
+    sqlite3_commit_hook(connection, [](void* handle) { return static_cast<Handle*>(handle)->is_misordered ? 1 : 0; }, database.handle);
     set_progress_handler(database, Value::none(), 0);
     for (const auto& [name, count, function] : kReplacements) {
         const int code = sqlite3_create_function(connection, name, count, SQLITE_UTF8 | SQLITE_INNOCUOUS, nullptr, function, nullptr, nullptr);

@@ -119,7 +119,8 @@ Result<Cursor*> execute_script(Vm& vm, Cursor& self, Str& script) {
 Result<Tuple*> take_row(Vm& vm, Cursor& self, Statement& statement) {
     const TemporaryValue running(vm, self.is_running, true);
     Tuple* row = TRY(read_row(vm, self, statement));
-    const Result<bool> has_next = step(vm, statement);
+    // There is none if a stop has cut the statement short, and another step would start it again.
+    const Result<bool> has_next = row->empty() ? false : step(vm, statement);
     if (has_next.raised()) return give_up(vm, self);
     if (has_next.value()) return row;
     count_changes(self, statement);
@@ -132,6 +133,7 @@ Result<Value> next_row(Vm& vm, Cursor& self) {
     Statement* statement = claim_statement(vm, self);
     if (statement == nullptr) return Value();
     Tuple* row = TRY(take_row(vm, self, *statement));
+    if (row->empty()) return Value();
     if (self.row_factory.is_absent_or_none()) return row;
     return call(vm, self.row_factory, &self, row);
 }

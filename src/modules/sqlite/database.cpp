@@ -12,6 +12,8 @@ namespace fathom::sqlite {
 namespace {
 
 constexpr size_t kFewStatements = 64;
+// A sweep takes a collection, so it comes less often when that is slow.
+constexpr size_t kBytesPerDroppedStatement = size_t{32} << 10;
 
 // From the first token on.
 std::string_view skip_comments(Vm& vm, std::string_view sql) {
@@ -82,7 +84,7 @@ void sweep(Vm& vm, Database& database) {
         auto& statement = (*database.in_use)[index].as<Statement>();
         if (statement.user->referent == nullptr && database.give_back(vm, statement).raised()) vm.take_pending();
     }
-    database.next_sweep = 2 * database.in_use->size() + kFewStatements;
+    database.next_sweep = 2 * database.in_use->size() + kFewStatements + vm.memory_used() / kBytesPerDroppedStatement;
 }
 
 // Of connections and of statements in use: all that may hold a lock.
@@ -266,7 +268,7 @@ Status Database::shrink_cache(Vm& vm, size_t size) {
 }
 
 void release_dropped(Vm& vm) {
-    collect_thoroughly(vm);
+    collect_and_finalize(vm);
     for (const Value reference : vm.state<State>().databases->values()) {
         if (auto* database = static_cast<Database*>(reference.as<WeakReference>().referent)) sweep(vm, *database);
     }

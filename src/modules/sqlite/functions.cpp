@@ -140,13 +140,15 @@ Result<int> compare_texts(Vm& vm, Value collation, std::string_view left, std::s
 
 int collate(void* entry, int left_size, const void* left, int right_size, const void* right) {
     int order = 0;
-    call_sealed(*Call::current(), [&](Vm& vm, Database& /*database*/) {
+    Call& call = *Call::current();
+    const bool is_called = call_sealed(call, [&](Vm& vm, Database& /*database*/) {
         const Result<int> sign = compare_texts(vm, static_cast<const Tuple*>(entry)->values()[0],
                                                {static_cast<const char*>(left), static_cast<size_t>(left_size)},
                                                {static_cast<const char*>(right), static_cast<size_t>(right_size)});
         if (sign.raised()) vm.take_pending();
         if (!sign.raised()) order = sign.value();
     });
+    if (!is_called) call.handle.is_misordered = true;
     return order;
 }
 

@@ -68,7 +68,8 @@ Engine& Engine::of(Vm& vm) {
 
 Handle& Engine::add_handle() {
     vm.put_off_cut();
-    return handles_.emplace_back();
+    handles_.emplace_back().number = ++last_number_;
+    return handles_.back();
 }
 
 void Engine::close(Handle& handle) {
@@ -157,12 +158,14 @@ void Call::finish_after_run() {
     if (detour_.was_cut()) {
         set_current(nullptr);
         handle.is_lost = true;
-        engine.files.abandon(engine.vm.host(), handle);
+        // Others may be using the files of a shared cache.
+        if (!handle.shares_cache) engine.files.abandon(engine.vm.host(), handle.number);
     } else if (!handle.is_lost) {
-        if (handle.connection != nullptr) sqlite3_interrupt(handle.connection);
         resume();
     }
     leave();
+    if (handle.call_count != 0 || handle.is_lost || !std::exchange(handle.is_misordered, false)) return;
+    engine.call(handle, nullptr, [this] { return sqlite3_exec(handle.connection, "ROLLBACK", nullptr, nullptr, nullptr); });
 }
 
 void Call::leave() {

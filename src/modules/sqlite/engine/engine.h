@@ -1,8 +1,8 @@
 // SQLite as one interpreter uses it: its memory, its stacks, and what it has open.
 //
 // Whatever may allocate, reach a file or call back is done in a Call, which is a Detour. So SQLite is never dropped
-// half way. When the run ends while it is waiting for a call back, that one fails, SQLite is interrupted, and it gets to
-// roll back and return. Only a function that ignores the clock for long is cut, and its connection is then lost.
+// half way. When the run ends while it is waiting for a call back, that one and the later ones fail, so that it rolls
+// back and returns. Only a function that ignores the clock for long is cut, and its connection is then lost.
 #pragma once
 
 #include <private_sqlite3.h>
@@ -25,6 +25,10 @@ struct Handle {
     std::unordered_set<sqlite3_blob*> blobs;
     size_t call_count = 0;                // of those under way
     const ThreadState* thread = nullptr;  // which makes them
+    uint64_t number = 0;                  // no other has had it
+    bool shares_cache = false;
+    // A collation could not be called after the run, so an index may be out of order until it is rolled back.
+    bool is_misordered = false;
     bool is_lost = false;
 };
 
@@ -78,6 +82,7 @@ private:
     std::list<Handle> handles_;
     std::list<Stack> stacks_;
     std::vector<Call*> calls_;  // oldest first
+    uint64_t last_number_ = 0;
     bool has_host_ = true;
 };
 

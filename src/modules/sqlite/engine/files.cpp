@@ -127,7 +127,7 @@ int open_file(sqlite3_vfs* /*files*/, const char* path, sqlite3_file* place, int
     Call& call = *Call::current();
     file.pMethods = &kFileMethods;
     file.descriptor = static_cast<int>(opened);
-    file.opener = &call.handle;
+    file.opener = call.handle.number;
     file.is_temporary = (flags & (SQLITE_OPEN_TEMP_JOURNAL | SQLITE_OPEN_TRANSIENT_DB)) != 0;
     call.engine.vm.put_off_cut();
     call.engine.files.add(file, {status.device, status.inode});
@@ -224,11 +224,11 @@ void Files::remove(File& file) {
     if (file.node->users.empty()) nodes_.erase(Node::Identity(file.node->identity));
 }
 
-void Files::abandon(Host& host, const Handle& handle) {
+void Files::abandon(Host& host, uint64_t opener) {
     std::vector<File*> lost;
     for (const auto& [identity, node] : nodes_) {
         for (File* file : node.users) {
-            if (file->opener == &handle) lost.push_back(file);
+            if (file->opener == opener) lost.push_back(file);
         }
     }
     for (File* file : lost) {

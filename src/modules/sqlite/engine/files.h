@@ -15,7 +15,6 @@
 namespace fathom::sqlite {
 
 struct File;
-struct Handle;
 
 // What all the connections to one file share.
 struct Node {
@@ -29,7 +28,7 @@ struct Node {
 struct File : sqlite3_file {
     int descriptor;
     Node* node;
-    const Handle* opener;
+    uint64_t opener;  // the number of its Handle
     int lock;
     // One bit for each lock on the index.
     unsigned shared_slots;
@@ -52,7 +51,7 @@ public:
     void add(File& file, Node::Identity identity);
     void remove(File& file);
     // Closes the files of a connection that is lost. Its journal stays, for the next to roll back.
-    void abandon(Host& host, const Handle& handle);
+    void abandon(Host& host, uint64_t opener);
 
 private:
     Name name_;

@@ -76,7 +76,9 @@ bool is_for_cache(sqlite3_mutex* mutex) { return reinterpret_cast<std::mutex*>(m
 void enter(sqlite3_mutex* given) {
     Call* call = Call::current();
     if (is_for_cache(given)) {
-        if (call != nullptr && call->engine.cache_hold_count++ == 0) call->engine.cache_holder = &call->handle;
+        if (call == nullptr) return;
+        call->handle.shares_cache = true;
+        if (call->engine.cache_hold_count++ == 0) call->engine.cache_holder = &call->handle;
         return;
     }
     if (call != nullptr) call->engine.vm.put_off_cut();
