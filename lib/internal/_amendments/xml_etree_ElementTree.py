@@ -29,14 +29,14 @@ def texts(self: "Any") -> "Iterator[Any]":
     while levels:
         for element in levels[-1][1]:
             is_shown = element.tag is None or isinstance(element.tag, str)
-            if is_shown and element.text:
-                yield element.text
+            if is_shown and (text := element.text):
+                yield text
             levels.append((element, iter(element._children if is_shown else ())))
             break
         else:
             finished = levels.pop()[0]
-            if len(levels) > 1 and finished.tail:
-                yield finished.tail
+            if len(levels) > 1 and (tail := finished.tail):
+                yield tail
 
 
 def amend(module: "dict[str, Any]") -> None:

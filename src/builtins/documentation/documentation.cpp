@@ -59,8 +59,9 @@ Entry entry_of(Vm& vm, const NativeFunction& function) {
         const Entry own = find_entry(vm, function.owner->native->name, name);
         return own.text.empty() ? find_entry(vm, "*", name) : own;
     }
-    const Value module = function.module ? function.module.as<Module>().dict().get(vm.name("__name__")) : Value();
-    return module && module.is<Str>() && module.as<Str>().is_ascii ? find_entry(vm, module.as<Str>().latin1(), name) : Entry();
+    if (!function.module) return find_entry(vm, "builtins", name);
+    const Str* module = function.module.as<Module>().dict().get(vm.name("__name__")).or_none().try_as<Str>();
+    return module != nullptr && module->is_ascii ? find_entry(vm, module->latin1(), name) : Entry();
 }
 
 Entry entry_of(Vm& vm, const Type& type) {

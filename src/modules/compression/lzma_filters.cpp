@@ -121,7 +121,7 @@ Status check_lzma(Vm& vm, lzma_ret code) {
         case LZMA_STREAM_END: return {};
         case LZMA_MEM_ERROR: return vm.raise_memory_error();
         case LZMA_UNSUPPORTED_CHECK: return LzmaError::raise(vm, "Unsupported integrity check");
-        case LZMA_MEMLIMIT_ERROR: return LzmaError::raise(vm, "Memory usage limit was reached");
+        case LZMA_MEMLIMIT_ERROR: return LzmaError::raise(vm, "Memory usage limit exceeded");
         case LZMA_FORMAT_ERROR: return LzmaError::raise(vm, "Input format not supported by decoder");
         case LZMA_OPTIONS_ERROR: return LzmaError::raise(vm, "Invalid or unsupported options");
         case LZMA_DATA_ERROR: return LzmaError::raise(vm, "Corrupt input data");

@@ -49,6 +49,7 @@ Status digest_update(Vm& vm, Digest& self, Value data) {
 
 // A constructor's data, which also go by their former name.
 Result<Digest*> add_first_data(Vm& vm, Digest& digest, Value data, Value string) {
+    if (string.is_absent_or_none()) string = Value();
     if (data && string) {
         return vm.raise(
             TypeError,
@@ -180,7 +181,7 @@ Bytes* sponge_suffix(Vm& vm, Digest& self) { return Bytes::create(vm, self.engin
 template <FixedText Name, auto New, const auto& Outputs>
 void add_sponge(Vm& vm, Module& module) {
     static constexpr Definition kOwn[] = {
-        constructor<"__new__(cls, /, data=b'', *, usedforsecurity=True, string=?)", New>(),
+        constructor<"__new__(cls, /, data=b'', *, usedforsecurity=True, string=None)", New>(),
         property<"_rate_bits", sponge_rate>(),
         property<"_capacity_bits", sponge_capacity>(),
         property<"_suffix", sponge_suffix>(),
@@ -305,7 +306,7 @@ void add_blake2(Vm& vm, Module& module, std::string_view prefix) {
 }  // namespace
 }  // namespace digests
 
-#define FATHOM_PARAMETERS "(data=b'', *, usedforsecurity=True, string=?)"
+#define FATHOM_PARAMETERS "(data=b'', *, usedforsecurity=True, string=None)"
 
 Status initialize_md5(Vm& vm, Module& module) {
     digests::add_plain<"md5" FATHOM_PARAMETERS, "_md5.md5", nettle_md5>(vm, module, "MD5Type");

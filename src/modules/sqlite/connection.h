@@ -39,6 +39,7 @@ struct Cursor : Object {
     Field<Connection> connection;  // null unless `__init__` has been called
     Field<Statement> statement;    // it is this cursor's only while its user is `reference`
     Field<WeakReference> reference;
+    Field<List> rows;  // those that are left, if they were all read at once
     Field<Tuple> description;
     Field<Tuple> converters;  // one or None for each column; null if there are none
     Slot last_row_id;
@@ -49,7 +50,7 @@ struct Cursor : Object {
     bool is_running;
 
     void trace(Tracer& trace) const {
-        trace(connection, statement, reference, description, converters, last_row_id, row_factory);
+        trace(connection, statement, reference, rows, description, converters, last_row_id, row_factory);
     }
 };
 

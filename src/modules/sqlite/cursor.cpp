@@ -54,6 +54,7 @@ void count_changes(Cursor& self, const Statement& statement) {
 
 Result<Statement*> begin_statement(Vm& vm, Cursor& self, Database& database, Str& sql) {
     self.description = nullptr;
+    self.rows = nullptr;
     TRY(release_statement(vm, self));
     Statement& statement = *TRY(database.borrow(vm, sql, *self.reference));
     self.statement = &statement;
@@ -71,6 +72,17 @@ Result<bool> step(Vm& vm, Statement& statement) {
     return TRY(statement.database->perform(vm, [&] { return sqlite3_step(statement.prepared); })) == SQLITE_ROW;
 }
 
+// A statement that writes holds up every commit until it ends, and a cursor that is dropped dies too late for that.
+Status read_all_rows(Vm& vm, Cursor& self, Statement& statement) {
+    List* rows = List::create(vm);
+    do {
+        rows->append(vm, TRY(read_row(vm, self, statement)));
+    } while (TRY(step(vm, statement)));
+    count_changes(self, statement);
+    self.rows = rows;
+    return {};
+}
+
 Status execute_once(Vm& vm, Cursor& self, Database& database, Str& sql, Value parameters) {
     Statement& statement = *TRY(begin_statement(vm, self, database, sql));
     if (statement.changes_rows) TRY(self.connection->begin_implicitly(vm));
@@ -78,7 +90,10 @@ Status execute_once(Vm& vm, Cursor& self, Database& database, Str& sql, Value pa
     if (!has_row) count_changes(self, statement);
     self.last_row_id = make_int(vm, sqlite3_last_insert_rowid(database.connection()));
     TRY(describe_columns(vm, self, statement));
-    return has_row ? Status() : release_statement(vm, self);
+    TRY(database.check_open(vm));
+    if (has_row && sqlite3_stmt_readonly(statement.prepared) != 0) return {};
+    if (has_row) TRY(read_all_rows(vm, self, statement));
+    return release_statement(vm, self);
 }
 
 Status execute_for_each(Vm& vm, Cursor& self, Database& database, Str& sql, Value sets) {
@@ -128,11 +143,20 @@ Result<Tuple*> take_row(Vm& vm, Cursor& self, Statement& statement) {
     return row;
 }
 
+// Empty at the end.
+Result<Tuple*> take_next_row(Vm& vm, Cursor& self) {
+    if (self.rows != nullptr && !self.rows->empty()) {
+        Tuple* row = &(*self.rows)[0].as<Tuple>();
+        self.rows->erase(vm, 0, 1);
+        return row;
+    }
+    Statement* statement = claim_statement(vm, self);
+    return statement != nullptr ? take_row(vm, self, *statement) : vm.empty_tuple;
+}
+
 Result<Value> next_row(Vm& vm, Cursor& self) {
     TRY(usable(vm, self));
-    Statement* statement = claim_statement(vm, self);
-    if (statement == nullptr) return Value();
-    Tuple* row = TRY(take_row(vm, self, *statement));
+    Tuple* row = TRY(take_next_row(vm, self));
     if (row->empty()) return Value();
     if (self.row_factory.is_absent_or_none()) return row;
     return call(vm, self.row_factory, &self, row);
@@ -175,6 +199,7 @@ Status initialize(Vm& vm, Cursor& self, Connection& connection) {
     TRY(connection.check_thread(vm));
     self.connection = &connection;
     self.description = nullptr;
+    self.rows = nullptr;
     self.last_row_id = self.row_factory = Value::none();
     self.array_size = 1;
     self.row_count = -1;

@@ -1,6 +1,7 @@
 #include "modules/sqlite/database.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -12,6 +13,7 @@ namespace fathom::sqlite {
 namespace {
 
 constexpr size_t kFewStatements = 64;
+constexpr size_t kFewOverlaps = 16;
 // A sweep takes a collection, so it comes less often when that is slow.
 constexpr size_t kBytesPerDroppedStatement = size_t{32} << 10;
 
@@ -227,6 +229,10 @@ Status Database::run_script(Vm& vm, const char* script) {
 }
 
 Result<Statement*> Database::borrow(Vm& vm, Str& sql, WeakReference& user) {
+    // A query that was dropped would keep this connection from seeing what others have written since.
+    if (!in_use->empty() && vm.state<State>().databases->size() > 1 && (++overlap_count < kFewOverlaps || std::has_single_bit(overlap_count))) {
+        release_dropped(vm);
+    }
     if (in_use->size() >= next_sweep) {
         // Each takes far more of SQLite's memory than of the heap, by which collections are paced.
         vm.collect();

@@ -31,6 +31,7 @@ struct Database : Object {
     Field<Dict> cache;  // of idle statements by their SQL, the longest idle first
     Field<List> in_use;
     size_t cache_capacity;
+    size_t overlap_count;  // of statements that began while another was in use
     size_t next_sweep;  // when so many are in use
 
     Field<Dict> callables;   // keeps alive what SQLite has the address of

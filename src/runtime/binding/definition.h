@@ -20,6 +20,14 @@ struct Definition {
     NextPairFunction next_pair = nullptr;
     Role role = Role::Function;
     bool is_last_resort = false;
+    bool is_worded_for_keywords = false;
+
+    // For a function that has no keyword parameters, but whose complaints in CPython are those of one that has.
+    constexpr Definition worded_for_keywords() const {
+        Definition copy = *this;
+        copy.is_worded_for_keywords = true;
+        return copy;
+    }
 
     // For a sequence's +, *, += and *=, which are tried only after the other operand has had its turn, and which raise
     // rather than return NotImplemented.

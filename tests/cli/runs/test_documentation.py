@@ -37,11 +37,11 @@ examples[7].close()
 classes = [object, *map(type, examples)]
 for each in classes:
     classes += [subclass for subclass in type.__subclasses__(each) if subclass not in classes]
-named = {f"{each.__module__}.{each.__name__}": each for each in classes if not each.__flags__ & 1 << 9}
+named = {f"{each.__module__}.{each.__name__}": each for each in reversed(classes) if not each.__flags__ & 1 << 9}
 
 def has(owner, name):
     if owner == "*":
-        return any(name in vars(each) for each in named.values())
+        return any(name in vars(each) for each in classes)
     if each := named.get(owner) or named.get(f"builtins.{owner}"):
         return name in vars(each)
     try:
