@@ -28,7 +28,7 @@ class Conversation:
         try:
             with warnings.catch_warnings(action="ignore"):
                 code = codeop.compile_command(earlier + "\n" if is_last_blank else text, symbol="exec")
-        except SyntaxError, OverflowError, ValueError, MemoryError, RecursionError:
+        except (SyntaxError, OverflowError, ValueError, MemoryError, RecursionError):
             # A mistake in a block can be mended until an empty line ends it.
             return bool(earlier) and not is_last_blank
         if code is None or is_last_blank:

@@ -46,8 +46,8 @@ class _Encoder(_Converter):
     def _encode(self, given: object, final: bool) -> bytes:
         text = self._pending + (given if isinstance(given, str) else str(given))
         state = self._state or self.codec._first_encoder_state
-        output: bytes
-        output, self._pending, self._state = self.codec._encode_piece(text, self._errors, state, final)
+        piece: tuple[bytes, str, bytes] = self.codec._encode_piece(text, self._errors, state, final)
+        output, self._pending, self._state = piece
         return output
 
 
@@ -58,8 +58,8 @@ class _Decoder(_Converter):
     def _decode(self, given: bytes, final: bool) -> str:
         data = self._pending + (given if type(given) is bytes else b"".join([memoryview(given)]))
         state = self._state or self.codec._first_decoder_state
-        output: str
-        output, pending, self._state = self.codec._decode_piece(data, self._errors, state, final)
+        piece: tuple[str, bytes, bytes] = self.codec._decode_piece(data, self._errors, state, final)
+        output, pending, self._state = piece
         if len(pending) > _MOST_PENDING:
             raise UnicodeDecodeError(self.codec._name, data, 0, len(data), "pending buffer overflow")
         self._pending = pending
@@ -80,7 +80,9 @@ class MultibyteIncrementalEncoder(_Encoder):
 
     def getstate(self) -> int:
         pending = self._pending.encode()
-        return int.from_bytes(bytes([len(pending)]) + pending + (self._state or self.codec._first_encoder_state), "little")
+        return int.from_bytes(
+            bytes([len(pending)]) + pending + (self._state or self.codec._first_encoder_state), "little"
+        )
 
     def setstate(self, state: int, /) -> None:
         if not isinstance(state, int):

@@ -185,7 +185,7 @@ private:
         switch (node.node_tag) {
             case Tag::BoolOp: return require(node.as<BoolOp>().values.size() >= 2, "BoolOp with less than 2 values");
             case Tag::NamedExpr:
-                return require(node.as<NamedExpr>().target->is(Tag::Name), "NamedExpr target isn't a Name", true);
+                return require(node.as<NamedExpr>().target->is(Tag::Name), "NamedExpr target must be a Name", true);
             case Tag::DictDisplay:
                 return require(node.as<DictDisplay>().keys.size() == node.as<DictDisplay>().values.size(),
                                "Dict doesn't have the same number of keys as values");

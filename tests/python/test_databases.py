@@ -30,7 +30,8 @@ class Stops(SessionTest):
 
     def test_a_stop_in_another_thread(self) -> None:
         self.value_of(SET_UP.replace('"/tmp/data"', '"/tmp/data", check_same_thread=False'))
-        code = "import threading\nthreading.Thread(target=connection.execute, args=['insert into t(n) select spin()']).start()\nspin()"
+        self.value_of("from threading import Thread")
+        code = "Thread(target=connection.execute, args=['insert into t(n) select spin()']).start(); spin()"
         self.assertEqual(self.session.run(code, time_limit=0.2).status, "time_limit")
         self.assertEqual(self.value_of(CHECK), (0, "ok"))
 

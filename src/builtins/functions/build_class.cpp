@@ -1,4 +1,4 @@
-// https://docs.python.org/3.11/reference/datamodel.html#customizing-class-creation
+// https://docs.python.org/3.15/reference/datamodel.html#customizing-class-creation
 #include "builtins/functions/build_class.h"
 
 #include "runtime/code/code.h"

@@ -4,6 +4,7 @@
 #include "runtime/code/function.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
+#include "runtime/types/type.h"
 #include "runtime/protocols/protocols.h"
 
 namespace fathom {

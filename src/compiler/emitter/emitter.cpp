@@ -36,7 +36,7 @@ void Emitter::fail(std::initializer_list<std::string_view> parts) {
 }
 
 void Emitter::warn(const Range& range, std::initializer_list<std::string_view> parts) {
-    if (compilation_.has_failed) return;
+    if (compilation_.has_failed || ++compilation_.warnings[&range] > 1) return;
     compilation_.diagnostics.warnings.push_back(
         diagnostic_at(range, join(arena_, parts), Diagnostic::Kind::SyntaxWarning));
 }

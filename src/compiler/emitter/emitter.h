@@ -31,9 +31,10 @@ struct Compilation {
     Diagnostics& diagnostics;
     bool has_failed = false;
     using Count = std::pair<const void* const, size_t>;
-    std::map<const void*, size_t, std::less<>, ArenaAllocator<Count>> finally_copies{ArenaAllocator<Count>(arena)};
-    // The index of each conditional annotation.
-    std::map<const void*, size_t, std::less<>, ArenaAllocator<Count>> conditions{ArenaAllocator<Count>(arena)};
+    using Counts = std::map<const void*, size_t, std::less<>, ArenaAllocator<Count>>;  // by node
+    Counts finally_copies{ArenaAllocator<Count>(arena)};
+    Counts warnings{ArenaAllocator<Count>(arena)};
+    Counts conditions{ArenaAllocator<Count>(arena)};  // the index of each conditional annotation
 };
 
 class Emitter {
@@ -104,6 +105,7 @@ private:
     // emitter.cpp
     void fail(std::initializer_list<std::string_view> parts);  // at the present place
     void fail(const Range& range, std::initializer_list<std::string_view> parts);
+    // `range` is a node's own. A `finally` is generated many times, but warns once.
     void warn(const Range& range, std::initializer_list<std::string_view> parts);
     void locate(const Range& range);
     void visit_line(const Range& range);

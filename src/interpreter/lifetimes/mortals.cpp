@@ -86,9 +86,11 @@ std::span<ObjectNote> list_dropped(Vm& vm, const void* stack_from, std::span<Obj
 
 // A weak reference that has died before its object calls nothing. It is no older than that, so the search that has
 // missed the one would have visited the other.
-void silence_dead_references(Vm& vm, const Object& referent, const Remains& remains) {
-    for (WeakReference* each = first_weak_reference(vm, referent); each != nullptr; each = each->next) {
-        if (!vm.heap.is_visited(each) && !remains.has_left(*each)) each->callback = Value();
+void silence_dead_references(Vm& vm, const Mortal& referent, const Remains& remains) {
+    const std::span later = referent.witness.registers_dropped_later(vm);
+    for (WeakReference* each = first_weak_reference(vm, *referent.object); each != nullptr; each = each->next) {
+        const bool outlives = vm.heap.is_visited(each) || remains.has_left(*each) || std::ranges::count(later, Value(each).word()) != 0;
+        if (!outlives) each->callback = Value();
     }
 }
 
@@ -233,7 +235,7 @@ bool Inquest::bury(Hunt& hunt, Search& search) {
         if (found == nullptr) return true;
         auto& mortal = *std::bit_cast<Mortal*>(found->note);
         mortal.state = State::Gone;
-        silence_dead_references(vm_, object, remains);
+        silence_dead_references(vm_, mortal, remains);
         dying.append(vm_, &object);
         return !mortal.has_finalizer;
     };

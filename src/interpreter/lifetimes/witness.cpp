@@ -39,6 +39,15 @@ bool Witness::are_links_intact() const {
     return std::ranges::all_of(path(), [](const Link& link) { return link.holds(); });
 }
 
+std::span<const uintptr_t> Witness::registers_dropped_later(const Vm& vm) const {
+    const Execution& execution = vm.execution;
+    if (first == nullptr || frame != execution.frame + 1 || frame > execution.last_frame) return {};
+    const auto* begin = reinterpret_cast<const uintptr_t*>(frame->registers);
+    const bool is_on_stack = frame->registers >= execution.sentinel->registers && begin <= root &&
+                             root < reinterpret_cast<const uintptr_t*>(execution.registers_end);
+    return is_on_stack ? std::span(begin, root) : std::span<const uintptr_t>();
+}
+
 Witness::Break Witness::find_break(const Vm& vm, const void* stack_from) const {
     if (!is_root_intact(vm, stack_from)) return {root, first, frame != nullptr};
     bool is_backward = false;

@@ -44,6 +44,8 @@ struct Witness {
     // The native stack counts from `stack_from` up.
     bool is_root_intact(const Vm& vm, const void* stack_from) const;
     bool are_links_intact() const;
+    // If the root was a variable of a frame that has just ended: those before it, which may be stale words.
+    std::span<const uintptr_t> registers_dropped_later(const Vm& vm) const;
     Break find_break(const Vm& vm, const void* stack_from) const;
 };
 

@@ -26,7 +26,7 @@ std::string_view reason_for(Step step) {
 // These two return how much of the input they have used.
 
 Result<size_t> encode_into(Vm& vm, const Codec& codec, State& state, Str& text, Str* handler, bool is_final, BytesBuilder& output) {
-    CodecErrors errors(vm, codec.name, handler);
+    CodecErrors errors(vm, codec.name, handler, IndexError);
     size_t position = 0;
     while (position < text.size()) {
         vm.poll();
@@ -51,7 +51,7 @@ Result<size_t> encode_into(Vm& vm, const Codec& codec, State& state, Str& text, 
 }
 
 Result<size_t> decode_into(Vm& vm, const Codec& codec, State& state, std::string_view bytes, Str* handler, bool is_final, StrBuilder& output) {
-    CodecErrors errors(vm, codec.name, handler);
+    CodecErrors errors(vm, codec.name, handler, IndexError);
     size_t position = 0;
     while (position < bytes.size()) {
         vm.poll();

@@ -45,11 +45,15 @@ bool is_plain(Vm& vm, Type& type) {
     return true;
 }
 
+size_t count_attributes(Vm& vm, Object& object) {
+    return object.shape()->is_dictionary ? attribute_dict(vm, object)->size() : object.shape()->attribute_count;
+}
+
 // The names and values of an object's own attributes, in turn. Null if a name may have a special meaning.
 Tuple* own_attributes(Vm& vm, Object& object) {
     const Shape& shape = *object.shape();
     const Dict* dict = shape.is_dictionary ? attribute_dict(vm, object) : nullptr;
-    Tuple* parts = Tuple::allocate(vm, 2 * (dict != nullptr ? dict->size() : shape.attribute_count));
+    Tuple* parts = Tuple::allocate(vm, 2 * count_attributes(vm, object));
     if (dict != nullptr) {
         Slot* next = parts->slots();
         for (size_t position = 0; const DictEntry* entry = dict->next(position);) {
@@ -203,8 +207,12 @@ private:
         TRY(fourth.enter());
         auto* made = vm_.make<Instance>(vm_.type_of(original));
         TRY(remember(original, made));
-        for (size_t index = 1; index < attributes.size(); index += 2)
+        for (size_t index = 1; index < attributes.size(); index += 2) {
             attributes.slots()[index] = TRY(copy(attributes[index]));
+            if (2 * count_attributes(vm_, *original.as_object()) != attributes.size()) {
+                return vm_.raise(RuntimeError, "dictionary changed size during iteration");
+            }
+        }
         store_attributes(vm_, *made, attributes);
         return made;
     }

@@ -248,8 +248,8 @@ Dict& handlers_by_name(Vm& vm) {
     return *table.by_name;
 }
 
-Result<Repair> read_answer(Vm& vm, const Tuple& answer, size_t input_size) {
-    int64_t resume = TRY(to_int64(vm, answer[1]));
+Result<Repair> read_answer(Vm& vm, const Tuple& answer, size_t input_size, ExceptionId overflow) {
+    int64_t resume = TRY(to_int64(vm, answer[1], overflow));
     if (resume < 0) resume += static_cast<int64_t>(input_size);
     if (static_cast<size_t>(resume) > input_size) {
         return vm.raise(IndexError, "position {} from error handler out of bounds", resume);
@@ -310,7 +310,7 @@ Result<Repair> CodecErrors::repair(Str& text, size_t begin, size_t end, std::str
     const Repair standard = repair_text(vm_, handler, encoding_, text, begin, end);
     if (standard.replacement) return standard;
     TRY(describe(UnicodeEncodeError, &text, begin, end, reason));
-    return read_answer(vm_, *TRY(call_handler(true)), text.size());
+    return read_answer(vm_, *TRY(call_handler(true)), text.size(), overflow_);
 }
 
 Result<Repair> CodecErrors::repair(std::string_view& input, size_t begin, size_t end, std::string_view reason) {
@@ -320,7 +320,7 @@ Result<Repair> CodecErrors::repair(std::string_view& input, size_t begin, size_t
     TRY(describe(UnicodeDecodeError, exception_ == nullptr ? Bytes::create(vm_, input) : nullptr, begin, end, reason));
     const Tuple* answer = TRY(call_handler(false));
     input = TRY(exception_attribute<Bytes>(vm_, exception_, vm_.name("object")))->view();
-    return read_answer(vm_, *answer, input.size());
+    return read_answer(vm_, *answer, input.size(), overflow_);
 }
 
 Raised CodecErrors::raise(Str& text, size_t begin, size_t end, std::string_view reason) {

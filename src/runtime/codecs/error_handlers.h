@@ -29,8 +29,8 @@ struct Repair {
 // the input is not copied for each error.
 class CodecErrors {
 public:
-    // Null errors are "strict".
-    CodecErrors(Vm& vm, std::string_view encoding, Str* errors) : vm_(vm), encoding_(encoding), errors_(errors) {}
+    // Null errors are "strict". `overflow` is raised if a handler gives a position that no index can hold.
+    CodecErrors(Vm& vm, std::string_view encoding, Str* errors, ExceptionId overflow = OverflowError) : vm_(vm), encoding_(encoding), errors_(errors), overflow_(overflow) {}
 
     Result<Repair> repair(Str& text, size_t begin, size_t end, std::string_view reason);
     // A handler may substitute other input.
@@ -45,6 +45,7 @@ private:
     Vm& vm_;
     std::string_view encoding_;
     Str* errors_;
+    ExceptionId overflow_;
     ExceptionObject* exception_ = nullptr;
 };
 

@@ -1,22 +1,64 @@
 # What lies in a cycle waits for gc.collect(), which counts it.
 import gc
 import weakref
+
+
 class Noisy:
-    def __init__(self, n): self.n = n
-    def __del__(self): print('del', self.n)
+    def __init__(self, n):
+        self.n = n
+
+    def __del__(self):
+        print("del", self.n)
+
+
 gc.collect()
-a=Noisy('a'); b=Noisy('b'); a.o=b; b.o=a
-del a,b
-print('before'); print(gc.collect()); print('after', gc.collect())
+a = Noisy("a")
+b = Noisy("b")
+a.o = b
+b.o = a
+del a, b
+print("before")
+print(gc.collect())
+print("after", gc.collect())
 
-a=Noisy('a'); b=Noisy('b'); a.o=b; b.o=a; b.o=None; del a; print(1); del b; print(2)
-a=Noisy('self'); a.me=a; a.k=Noisy('kid'); r=weakref.ref(a); del a; print(r() is None); gc.collect(); print(r())
-a=Noisy('m'); a.cb=a.__init__; del a; print('wait'); print(gc.collect())
+a = Noisy("a")
+b = Noisy("b")
+a.o = b
+b.o = a
+b.o = None
+del a
+print(1)
+del b
+print(2)
+a = Noisy("self")
+a.me = a
+a.k = Noisy("kid")
+r = weakref.ref(a)
+del a
+print(r() is None)
+gc.collect()
+print(r())
+a = Noisy("m")
+a.cb = a.__init__
+del a
+print("wait")
+print(gc.collect())
 
-pool=[]
+pool = []
+
+
 class C:
-    def __del__(self): print('back'); pool.append(self)
-c=C(); c.k=Noisy('kid'); del c; print(len(pool), gc.is_finalized(pool[0])); pool.clear(); print('end')
+    def __del__(self):
+        print("back")
+        pool.append(self)
+
+
+c = C()
+c.k = Noisy("kid")
+del c
+print(len(pool), gc.is_finalized(pool[0]))
+pool.clear()
+print("end")
 
 # expect: before
 # expect: del a

@@ -1,49 +1,122 @@
 # A generator is closed as soon as it is dropped.
 import itertools
 import types
+
+
 def guarded(n):
-    try: yield 1; yield 2; yield 3
-    finally: print('closed', n)
-for x in guarded('a'): break
+    try:
+        yield 1
+        yield 2
+        yield 3
+    finally:
+        print("closed", n)
+
+
+for x in guarded("a"):
+    break
 print(1)
+
+
 def f():
-    for x in guarded('b'):
-        for y in guarded('c'): return x
-print(f()); print(next(guarded('d'))); print(any(x for x in guarded('e')))
-g=guarded('f'); next(g); g=guarded('g'); print(2); next(g); del g; print(3)
+    for x in guarded("b"):
+        for y in guarded("c"):
+            return x
+
+
+print(f())
+print(next(guarded("d")))
+print(any(x for x in guarded("e")))
+g = guarded("f")
+next(g)
+g = guarded("g")
+print(2)
+next(g)
+del g
+print(3)
 try:
-    for x in guarded('h'): 1/0
-except ZeroDivisionError: print('z')
-for i,x in enumerate(guarded('i')): break
-print(4); print(list(zip(range(1),guarded('j')))); print(1 in guarded('k'))
-print(list(itertools.islice(guarded('l'),1)))
-try: a,b=guarded('m')
-except ValueError: print('v')
-print(next(iter(guarded('n'))), next(filter(None,guarded('o')),0), next(map(str,guarded('p'))))
+    for x in guarded("h"):
+        1 / 0
+except ZeroDivisionError:
+    print("z")
+for i, x in enumerate(guarded("i")):
+    break
+print(4)
+print(list(zip(range(1), guarded("j"))))
+print(1 in guarded("k"))
+print(list(itertools.islice(guarded("l"), 1)))
+try:
+    a, b = guarded("m")
+except ValueError:
+    print("v")
+print(next(iter(guarded("n"))), next(filter(None, guarded("o")), 0), next(map(str, guarded("p"))))
+
 
 def outer():
     try:
-        for x in guarded('inner'): yield x
-    finally: print('outer')
-for x in outer(): break
-print(1); g=outer(); next(g); g=None; print(2)
+        for x in guarded("inner"):
+            yield x
+    finally:
+        print("outer")
+
+
+for x in outer():
+    break
+print(1)
+g = outer()
+next(g)
+g = None
+print(2)
+
+
 def mid(s):
     try:
-        for x in s: yield x
-    finally: print('mid')
-p=mid(mid(guarded('src'))); next(p); del p; print(3)
+        for x in s:
+            yield x
+    finally:
+        print("mid")
+
+
+p = mid(mid(guarded("src")))
+next(p)
+del p
+print(3)
+
+
 def plain():
-    for x in guarded('q'): yield x
-next(plain()); print(4)
-def yf(): yield from plain()
-g=yf(); next(g); g=0; print(5)
+    for x in guarded("q"):
+        yield x
+
+
+next(plain())
+print(4)
+
+
+def yf():
+    yield from plain()
+
+
+g = yf()
+next(g)
+g = 0
+print(5)
+
 
 @types.coroutine
-def y(): yield
+def y():
+    yield
+
+
 async def c():
-    try: await y()
-    finally: print('fin')
-x=c(); x.send(None); x=None; print('end')
+    try:
+        await y()
+    finally:
+        print("fin")
+
+
+x = c()
+x.send(None)
+x = None
+print("end")
 
 # expect: closed a
 # expect: 1

@@ -1,32 +1,95 @@
 # Weak references are cleared after the finalizer, and one that died first calls nothing.
 import weakref
+
+
 class Noisy:
-    def __init__(self, n): self.n = n
-    def __del__(self): print('del', self.n)
-class O: pass
-o=O(); weakref.ref(o,lambda r:print('no')); del o
-o=O(); r=weakref.ref(o,lambda r:print('no')); p=weakref.proxy(o); print(weakref.getweakrefcount(o)); del r; print(weakref.getweakrefcount(o)); del o
-o=O(); o.r=weakref.ref(o,lambda r:print('own')); del o
+    def __init__(self, n):
+        self.n = n
+
+    def __del__(self):
+        print("del", self.n)
+
+
+class O:
+    pass
+
+
+o = O()
+weakref.ref(o, lambda r: print("no"))
+del o
+o = O()
+r = weakref.ref(o, lambda r: print("no"))
+p = weakref.proxy(o)
+print(weakref.getweakrefcount(o))
+del r
+print(weakref.getweakrefcount(o))
+del o
+o = O()
+o.r = weakref.ref(o, lambda r: print("own"))
+del o
+
+
 def f():
-    o=O(); r=weakref.ref(o,lambda r:print('no'))
+    o = O()
+    r = weakref.ref(o, lambda r: print("no"))
+
+
 f()
+
+
 def f():
-    r=None; o=O(); r=weakref.ref(o,lambda r:print('yes'))
-f(); print('end')
+    r = None
+    o = O()
+    r = weakref.ref(o, lambda r: print("yes"))
+
+
+f()
+print("end")
+
 
 class T:
-    def __init__(self,n,p=None):
-        self.n=n; self.c=[]; self.p=weakref.ref(p) if p else None
-        if p: p.c.append(self)
-    def __del__(self): print('del',self.n, self.p and self.p() is None)
-r=T('r'); a=T('a',r); T('b',r); T('c',a); del a; print(1); del r; print(2)
+    def __init__(self, n, p=None):
+        self.n = n
+        self.c = []
+        self.p = weakref.ref(p) if p else None
+        if p:
+            p.c.append(self)
 
-class O: pass
+    def __del__(self):
+        print("del", self.n, self.p and self.p() is None)
+
+
+r = T("r")
+a = T("a", r)
+T("b", r)
+T("c", a)
+del a
+print(1)
+del r
+print(2)
+
+
+class O:
+    pass
+
+
 def f():
-    o=O(); fin=weakref.finalize(o,print,'fin'); print(fin.alive); return fin
-x=f(); print(x.alive)
-keep=O(); weakref.finalize(keep,print,'at exit')
-a=Noisy('a'); r=weakref.ref(a,lambda r:print('cb1',r())); r2=weakref.ref(a,lambda r:print('cb2')); a.child=Noisy('child'); a=0; print('end')
+    o = O()
+    fin = weakref.finalize(o, print, "fin")
+    print(fin.alive)
+    return fin
+
+
+x = f()
+print(x.alive)
+keep = O()
+weakref.finalize(keep, print, "at exit")
+a = Noisy("a")
+r = weakref.ref(a, lambda r: print("cb1", r()))
+r2 = weakref.ref(a, lambda r: print("cb2"))
+a.child = Noisy("child")
+a = 0
+print("end")
 
 # expect: 2
 # expect: 1

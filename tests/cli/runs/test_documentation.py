@@ -32,8 +32,8 @@ import array, collections, functools, importlib, itertools, operator, random, re
 
 async def run(): pass
 async def generate(): yield
-examples = [None, ..., NotImplemented, {}.keys(), {}.values(), {}.items(), generate(), run(), (n for n in ()), sys._getframe()]
-examples[7].close()
+(coroutine := run()).close()
+examples = [..., NotImplemented, {}.keys(), {}.values(), {}.items(), generate(), coroutine, sys._getframe()]
 classes = [object, *map(type, examples)]
 for each in classes:
     classes += [subclass for subclass in type.__subclasses__(each) if subclass not in classes]
