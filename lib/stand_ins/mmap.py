@@ -18,8 +18,10 @@ if TYPE_CHECKING:
 ACCESS_DEFAULT, ACCESS_READ, ACCESS_WRITE, ACCESS_COPY = range(4)
 PROT_READ, PROT_WRITE, PROT_EXEC = 1, 2, 4
 MAP_SHARED, MAP_PRIVATE, MAP_POPULATE = 1, 2, 0x8000
+MAP_DENYWRITE, MAP_EXECUTABLE, MAP_NORESERVE, MAP_STACK = 0x800, 0x1000, 0x4000, 0x20000
+MS_ASYNC, MS_INVALIDATE, MS_SYNC = 1, 2, 4
 MAP_ANON = MAP_ANONYMOUS = 0x20
-MADV_NORMAL, MADV_RANDOM, MADV_SEQUENTIAL, MADV_WILLNEED = range(4)
+MADV_NORMAL, MADV_RANDOM, MADV_SEQUENTIAL, MADV_WILLNEED, MADV_DONTNEED = range(5)
 PAGESIZE = ALLOCATIONGRANULARITY = 4096
 
 error = OSError
@@ -53,7 +55,7 @@ def _read_file(descriptor: int, length: int, offset: int) -> bytes:
 
 
 class mmap(bytearray):
-    __slots__ = ("__weakref__", "_access", "_descriptor", "_offset", "_position", "closed")
+    __slots__ = ("__weakref__", "_access", "_descriptor", "_is_tracking", "_offset", "_position", "closed")
 
     def __init__(
         self,
@@ -63,6 +65,8 @@ class mmap(bytearray):
         prot: int = PROT_READ | PROT_WRITE,
         access: int = ACCESS_DEFAULT,
         offset: int = 0,
+        *,
+        trackfd: bool = True,
     ) -> None:
         if length < 0 or offset < 0:
             raise OverflowError(f"memory mapped {'length' if length < 0 else 'offset'} must be positive")
@@ -76,6 +80,7 @@ class mmap(bytearray):
             raise OSError(errno.EINVAL, os.strerror(errno.EINVAL))
         super().__init__(bytes(length) if fileno == -1 else _read_file(fileno, length, offset))
         self._access, self._offset, self._position, self.closed = access, offset, 0, False
+        self._is_tracking = trackfd
         self._descriptor = -1 if fileno == -1 else os.dup(fileno)
 
     def _require_open(self) -> None:
@@ -135,14 +140,17 @@ class mmap(bytearray):
         if self.closed:
             return
         self.flush()
+        try:
+            super().clear()
+        except BufferError:
+            raise BufferError("cannot close exported pointers exist") from None
         if self._descriptor != -1:
             os.close(self._descriptor)
         self.closed = True
-        super().clear()
 
-    def flush(self, offset: int = 0, size: int | None = None, /) -> None:
+    def flush(self, offset: int = 0, size: int = -1, /, *, flags: int = 0) -> None:
         """Write out what was changed through the buffer protocol, which the map cannot notice."""
-        end = len(self) if size is None else offset + size
+        end = len(self) if size == -1 else offset + size
         if not 0 <= offset <= end <= len(self):
             raise ValueError("flush values out of range")
         self._write_through(offset, end)
@@ -152,9 +160,13 @@ class mmap(bytearray):
 
     def size(self) -> int:
         self._require_open()
-        return os.fstat(self._descriptor).st_size
+        if not self._is_tracking:
+            raise ValueError("can't get size with trackfd=False")
+        return len(self) if self._descriptor == -1 else os.fstat(self._descriptor).st_size
 
     def resize(self, size: int, /) -> None:
+        if not self._is_tracking:
+            raise ValueError("mmap can't resize with trackfd=False.")
         if self._access != ACCESS_WRITE:
             raise TypeError("mmap can't resize a readonly or copy-on-write memory map.")
         if size < 0:
@@ -167,13 +179,17 @@ class mmap(bytearray):
         self._require_open()
         return self._position
 
-    def seek(self, distance: int, whence: int = os.SEEK_SET, /) -> None:
+    def seek(self, distance: int, whence: int = os.SEEK_SET, /) -> int:
         if whence not in range(3):
             raise ValueError("unknown seek type")
         position = (0, self._position, len(self))[whence] + operator.index(distance)
         if not 0 <= position <= len(self):
             raise ValueError("seek out of range")
         self._position = position
+        return position
+
+    def seekable(self) -> bool:
+        return True
 
     def find(self, wanted: bytes, start: int | None = None, end: int | None = None, /) -> int:
         return super().find(wanted, self.tell() if start is None else start, end)

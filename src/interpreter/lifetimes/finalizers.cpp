@@ -55,8 +55,14 @@ void finalize_all(Vm& vm, List& objects) {
     }
 }
 
+// A native class may leave it out of its special methods, so that only the instances that ask for it are watched.
+Value finalizer_of(Vm& vm, Type& type) {
+    const Value method = type.special(Special::Finalize);
+    return method || !type.is_native ? method : find_in_type(vm, type, name_of(vm, Special::Finalize));
+}
+
 Finalizables::Entry* find_finalizable(Vm& vm, const Object& object) {
-    if (!object.type().special(Special::Finalize)) return nullptr;
+    if (!finalizer_of(vm, object.type())) return nullptr;
     const std::span entries = vm.internals().finalizables.entries();
     const auto found = std::ranges::find(entries.rbegin(), entries.rend(), &object, &Finalizables::Entry::object);
     return found != entries.rend() ? &*found : nullptr;
@@ -82,7 +88,7 @@ void report_failed_close(Vm& vm, Generator& generator) {
 
 void run_finalizer(Vm& vm, Value object) {
     vm.guard_stack();
-    const Value method = vm.type_of(object).special(Special::Finalize);
+    const Value method = finalizer_of(vm, vm.type_of(object));
     if (!method || !call_unbound(vm, method, object).raised()) return;
     if (object.is<Generator>()) return report_failed_close(vm, object.as<Generator>());
     report_unraisable(vm, method, "Exception ignored while calling deallocator");

@@ -103,7 +103,9 @@ Status write_out_dropped(Vm& vm, Object& stream) {
 
 Result<size_t> write_through_buffer(Vm& vm, Buffered& self, std::string_view bytes) {
     TRY(check_open(vm, self, "write to closed file"));
-    if (!self.watcher && self.type().is_native) self.watcher = watch_stream(vm, self, write_out_dropped);
+    if (!self.watcher && !self.is_watched && self.type().is_native) {
+        self.watcher = watch_stream(vm, self, write_out_dropped);
+    }
     // What is already here goes first, by itself. Then a write that is larger than the buffer goes on until it fits.
     bool is_flowing = unwritten_size(self) + bytes.size() <= self.capacity || TRY(drain_output(vm, self, 0));
     if (self.output == nullptr) self.output = ByteArray::create(vm, {});
@@ -321,7 +323,7 @@ Status buffered_init(Vm& vm, Buffered& self, Value raw, int64_t capacity) {
     self.raw_position.reset();
     self.capacity = static_cast<size_t>(capacity);
     self.raw = raw;
-    if (!self.watcher) self.watcher = watch_wrapper(vm, self, raw);
+    watch_wrapper(vm, self, raw);
     return {};
 }
 
@@ -461,8 +463,8 @@ Result<size_t> Buffered::write(Vm& vm, std::string_view bytes) {
     if (input != nullptr) TRY(give_back_input(vm, *this));
     raw_position.reset();
     if (const FileIo* file = plain_file(); file != nullptr && unwritten_size(*this) == 0) [[likely]] {
-        TRY(file->write_lazily(vm, bytes));
-        return bytes.size();
+        if (!file->write_lazily(vm, bytes).raised()) return bytes.size();
+        return vm.catch_pending(BlockingIOError) ? raise_blocked(vm, 0) : Raised{};
     }
     // Another thread may change the original while this one waits.
     if (writing_thread != 0) bytes = Bytes::create(vm, bytes)->view();

@@ -132,7 +132,7 @@ Result<Value> read_all_waiting(Vm& vm, FileIo& self) {
 }
 
 Result<Value> file_readall(Vm& vm, FileIo& self) {
-    TRY(self.check_open(vm));
+    TRY(check_readable(vm, self));
     if (may_wait_for_input(vm, self.descriptor)) return read_all_waiting(vm, self);
     return read_with_steady_count(vm, &self, [&]() -> Result<Value> {
         int result = 0;

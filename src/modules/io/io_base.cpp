@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "runtime/collector/lifetimes.h"
 #include "runtime/containers/dict.h"
 #include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
@@ -84,17 +85,14 @@ Result<Value> base_tell(Vm& vm, Value self) {
 
 Result<Value> base_exit(Vm& vm, Value self, Values /*exception*/) { return call_method(vm, self, vm.name("close")); }
 
-Status base_finalize(Vm& vm, Object& self) {
+void base_finalize(Vm& vm, IoBase& self) {
     const Result<bool> closed = is_closed(vm, &self);
     if (closed.raised()) {
         vm.take_pending();  // it may be half made
     } else if (!closed.value() && call_method(vm, &self, vm.name("close")).raised()) {
         report_unraisable(vm, &self, "Exception ignored while finalizing file");
     }
-    return {};
 }
-
-Status finalize_stream(Vm& vm, IoBase& self) { return base_finalize(vm, self); }
 
 // How many bytes the next read may take without passing the end of the line.
 Result<size_t> bytes_within_line(Vm& vm, Value peek) {
@@ -172,7 +170,7 @@ constexpr Definition kBaseDefinitions[] = {
     method<"__exit__(self, /, *args)", base_exit>(),
     method<"__iter__(self, /)", return_if_open>(),
     next_method<base_next>(),
-    method<"__del__(self, /)", finalize_stream>(),
+    method<"__del__(self, /)", base_finalize>(),
     property<"closed", binder::read_member<&IoBase::is_closed>>(),
 };
 
@@ -271,9 +269,10 @@ Value watch_stream(Vm& vm, Object& stream, Status (*action)(Vm&, Object& stream)
     return watcher;
 }
 
-Value watch_wrapper(Vm& vm, Object& wrapper, Value inner) {
-    return wrapper.type().is_native && !vm.type_of(inner).is_native ? watch_stream(vm, wrapper, base_finalize)
-                                                                    : Value();
+void watch_wrapper(Vm& vm, IoBase& wrapper, Value inner) {
+    if (wrapper.is_watched || !wrapper.type().is_native || vm.type_of(inner).is_native) return;
+    wrapper.is_watched = true;
+    watch_for_death(vm, wrapper, interest_of(vm.execution.frame) != Interest::None ? Interest::Files : Interest::None);
 }
 
 Result<Type*> unsupported_operation_class(Vm& vm) {

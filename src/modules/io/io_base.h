@@ -21,6 +21,7 @@ struct IoBase : Object {
     static const ClassSpec kClass;
 
     bool is_closed;
+    bool is_watched;  // see watch_wrapper()
 };
 
 extern const ClassSpec kRawBaseClass;
@@ -50,8 +51,8 @@ Result<Size> to_size(Vm& vm, Value value);
 // A concrete class has no finalizer, though its subclasses have. An instance that turns out to need one keeps what
 // this returns, which calls `action` once the stream is unreachable.
 Value watch_stream(Vm& vm, Object& stream, Status (*action)(Vm&, Object& stream));
-// The same for a stream over one that Python code implements, which can tell that it is closed. Otherwise it is empty.
-Value watch_wrapper(Vm& vm, Object& wrapper, Value inner);
+// Has `__del__` close a stream over one that Python code implements, since that can tell.
+void watch_wrapper(Vm& vm, IoBase& wrapper, Value inner);
 template <class T>
 constexpr ClassSpec describe_stream(std::string_view name, std::span<const Definition> definitions,
                                     const ClassSpec& base) {

@@ -70,7 +70,7 @@ Status text_init(Vm& vm, TextWrapper& self, Value buffer, Str* encoding, Str* er
     self.writes_through = writes_through;
     self.chunk_size = kChunkSize;
     self.buffer = buffer;
-    if (!self.watcher) self.watcher = watch_wrapper(vm, self, buffer);
+    watch_wrapper(vm, self, buffer);
     return adjust_encoder(vm, self);
 }
 

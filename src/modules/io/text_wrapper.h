@@ -10,8 +10,7 @@ struct TextWrapper : IoBase {
 
     Slot buffer;             // empty before `__init__` and after detach()
     Field<TextCodec> codec;  // null before the first `__init__`
-    Slot watcher;
-    Slot mode;  // empty unless open() or the program has set it
+    Slot mode;               // empty unless open() or the program has set it
     // The chunk that was read last. Its text came from `chunk_bytes`, with a decoder that started in `chunk_flags`.
     Field<Str> chunk;  // null if there is none
     size_t chunk_used;
@@ -49,7 +48,7 @@ struct TextWrapper : IoBase {
     Result<Str*> read_line(Vm& vm, size_t limit);
     Result<Str*> assemble_line(Vm& vm, size_t limit);
 
-    void trace(Tracer& trace) const { trace(buffer, codec, watcher, mode, chunk, chunk_bytes); }
+    void trace(Tracer& trace) const { trace(buffer, codec, mode, chunk, chunk_bytes); }
 };
 
 // tell() and seek()

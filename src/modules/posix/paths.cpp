@@ -6,6 +6,7 @@
 
 #include "builtins/types/struct_sequence.h"
 #include "modules/posix/posix.h"
+#include "runtime/hooks.h"
 #include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
 
@@ -22,6 +23,7 @@ constexpr std::string_view kStatFields[] = {
 constinit const StructSequenceSpec kStatResult = describe_struct_sequence("os.stat_result", kStatFields, 10);
 
 Result<Tuple*> stat(Vm& vm, Value path, Value folder, bool follow_links) {
+    if (path.is_bool()) TRY(warn(vm, RuntimeWarning, vm.name("bool is used as a file descriptor")));
     if (is_int(path)) return describe_descriptor(vm, TRY(c_int_argument(vm, path)));
     const PathArgument argument = TRY(path_argument_at(vm, folder, path, follow_links ? "stat" : "lstat"));
     FileStatus status;
