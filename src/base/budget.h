@@ -250,7 +250,8 @@ private:
 
 class Budget::Lenient {
 public:
-    explicit Lenient(Budget& budget) : budget_(budget), stack_floor_(budget.stack_floor_), was_lenient_(budget.is_lenient_) {
+    explicit Lenient(Budget& budget)
+        : budget_(budget), stack_floor_(budget.stack_floor_), was_lenient_(budget.is_lenient_) {
         budget.is_lenient_ = true;
         budget.stack_floor_ = nullptr;
     }

@@ -225,14 +225,15 @@ int run_program(Command& command) {
     if (is_for_cpython && command.batch.python.empty()) throw UsageError("--engine cpython needs --python");
     if (is_for_cpython && job.only_disassembles) throw UsageError("--disassemble shows only Fathom's bytecode");
     std::optional<TerminalConsole> console;
-    if (!job.only_disassembles && (job.python_flags.inspects || (command.program.empty() && isatty(STDIN_FILENO) != 0))) {
+    if (!job.only_disassembles &&
+        (job.python_flags.inspects || (command.program.empty() && isatty(STDIN_FILENO) != 0))) {
         if (!job.profile.empty()) throw UsageError("--profile needs a program, and not the REPL");
         if (is_for_cpython) throw UsageError("--engine cpython needs a program: the REPL runs only on Fathom");
         console.emplace();
         // The program sees none of the variables that say so.
         if (!editor::wants_colour()) job.environment.emplace_back("NO_COLOR=1");
         if (command.program.empty() && !job.python_flags.is_quiet)
- std::fprintf(stderr, "%sCtrl-C stops a statement, and Ctrl-D leaves.\n", std::string(kVersion).c_str());
+            std::fprintf(stderr, "%sCtrl-C stops a statement, and Ctrl-D leaves.\n", std::string(kVersion).c_str());
     }
     load_program(command.program, job, console.has_value());
     const Report report(command.report_path);

@@ -72,7 +72,8 @@ Mapping read_charset(const std::string& charset) {
         if (!decoding.contains(bytes >> 8)) probe(bytes, 2);
         if (charset.starts_with("EUC-J")) probe(0x8F0000 | bytes, 3);
     }
-    for (uint32_t rank = 0; charset == "GB18030" && rank < kRanksInBasicPlane; ++rank) probe(long_code_of_rank(rank), 4);
+    for (uint32_t rank = 0; charset == "GB18030" && rank < kRanksInBasicPlane; ++rank)
+        probe(long_code_of_rank(rank), 4);
     return decoding;
 }
 
@@ -159,7 +160,8 @@ public:
         std::string text = "namespace fathom::cjk {\nalignas(64) extern const char kTableBytes[] = \"";
         for (size_t index = 0; index < bytes.size(); ++index) {
             const auto byte = static_cast<uint8_t>(bytes[index]);
-            text += {'\\', static_cast<char>('0' + byte / 64), static_cast<char>('0' + byte / 8 % 8), static_cast<char>('0' + byte % 8)};
+            text += {'\\', static_cast<char>('0' + byte / 64), static_cast<char>('0' + byte / 8 % 8),
+                     static_cast<char>('0' + byte % 8)};
             if (index % 1024 == 1023) text += "\"\n\"";
         }
         return (std::ofstream(path) << text << "\";\n}\n").flush().good();
@@ -173,7 +175,8 @@ private:
         for (size_t number = 0; number < std::size(index); ++number) {
             Page page;
             page.fill(kUnmapped);
-            for (; entry != mapping.end() && entry->first / page.size() == number; ++entry) page[entry->first % page.size()] = entry->second;
+            for (; entry != mapping.end() && entry->first / page.size() == number; ++entry)
+                page[entry->first % page.size()] = entry->second;
             const auto [known, is_new] = numbers_.emplace(page, pages_.size());
             if (is_new) pages_.push_back(page);
             if (pages_.size() > UINT16_MAX) fail("there are too many pages");

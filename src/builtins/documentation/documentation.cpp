@@ -21,7 +21,8 @@ struct Entry {
 
 // Where `word` stands between one of the characters `before` and one of `after`.
 size_t find_word(std::string_view text, std::string_view word, std::string_view before, std::string_view after) {
-    for (size_t at = text.find(word, 1); at != kNowhere && at + word.size() < text.size(); at = text.find(word, at + 1)) {
+    for (size_t at = text.find(word, 1); at != kNowhere && at + word.size() < text.size();
+         at = text.find(word, at + 1)) {
         if (before.find(text[at - 1]) != kNowhere && after.find(text[at + word.size()]) != kNowhere) return at;
     }
     return kNowhere;
@@ -71,7 +72,9 @@ Entry entry_of(Vm& vm, const Type& type) {
     return find_entry(vm, dot == kNowhere ? "builtins" : name.substr(0, dot), name.substr(dot + 1));
 }
 
-Value text_of(Vm& vm, const Entry& entry) { return entry.text.empty() ? Value::none() : Str::from_ascii(vm, entry.text); }
+Value text_of(Vm& vm, const Entry& entry) {
+    return entry.text.empty() ? Value::none() : Str::from_ascii(vm, entry.text);
+}
 
 // `parameters` ends in the closing parenthesis.
 Str* spell(Vm& vm, std::string_view opening, std::string_view parameters) {

@@ -2,8 +2,8 @@
 // build embeds, and are read only when a program asks.
 //
 // A line `[a b]` begins what the modules or classes `a` and `b` have, and `[*]` what any class may have. Each entry is
-// `name: text`, and the first that fits wins. `name(parameters): text` also replaces the signature of the binding, where
-// that has a default that it cannot spell. The receiver is left out. A default of `...` stands for "not given".
+// `name: text`, and the first that fits wins. `name(parameters): text` also replaces the signature of the binding,
+// where that has a default that it cannot spell. The receiver is left out. A default of `...` stands for "not given".
 #pragma once
 
 #include "runtime/object.h"

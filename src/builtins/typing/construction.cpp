@@ -4,8 +4,8 @@
 #include "runtime/code/function.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/hooks.h"
-#include "runtime/types/type.h"
 #include "runtime/protocols/protocols.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 

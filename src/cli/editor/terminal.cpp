@@ -80,7 +80,8 @@ bool wants_colour() {
 Terminal::Terminal(int channel)
     : channel_(channel),
       screen_(isatty(STDOUT_FILENO) != 0 ? STDOUT_FILENO : STDERR_FILENO),
-      is_dumb_(variable("TERM") == "dumb" || !variable("PYTHON_BASIC_REPL").empty() || isatty(screen_) == 0) {
+      is_dumb_(variable("TERM") == "dumb" || !variable("PYTHON_BASIC_REPL").empty() || isatty(screen_) == 0 ||
+               isatty(STDIN_FILENO) == 0) {
     sigset_t signals;
     sigemptyset(&signals);
     for (const int signal : {SIGINT, SIGWINCH, SIGCONT}) sigaddset(&signals, signal);

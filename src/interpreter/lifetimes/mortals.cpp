@@ -89,7 +89,8 @@ std::span<ObjectNote> list_dropped(Vm& vm, const void* stack_from, std::span<Obj
 void silence_dead_references(Vm& vm, const Mortal& referent, const Remains& remains) {
     const std::span later = referent.witness.registers_dropped_later(vm);
     for (WeakReference* each = first_weak_reference(vm, *referent.object); each != nullptr; each = each->next) {
-        const bool outlives = vm.heap.is_visited(each) || remains.has_left(*each) || std::ranges::count(later, Value(each).word()) != 0;
+        const bool outlives =
+            vm.heap.is_visited(each) || remains.has_left(*each) || std::ranges::count(later, Value(each).word()) != 0;
         if (!outlives) each->callback = Value();
     }
 }

@@ -25,7 +25,8 @@ std::string_view reason_for(Step step) {
 
 // These two return how much of the input they have used.
 
-Result<size_t> encode_into(Vm& vm, const Codec& codec, State& state, Str& text, Str* handler, bool is_final, BytesBuilder& output) {
+Result<size_t> encode_into(Vm& vm, const Codec& codec, State& state, Str& text, Str* handler, bool is_final,
+                           BytesBuilder& output) {
     CodecErrors errors(vm, codec.name, handler, IndexError);
     size_t position = 0;
     while (position < text.size()) {
@@ -50,7 +51,8 @@ Result<size_t> encode_into(Vm& vm, const Codec& codec, State& state, Str& text, 
     return position;
 }
 
-Result<size_t> decode_into(Vm& vm, const Codec& codec, State& state, std::string_view bytes, Str* handler, bool is_final, StrBuilder& output) {
+Result<size_t> decode_into(Vm& vm, const Codec& codec, State& state, std::string_view bytes, Str* handler,
+                           bool is_final, StrBuilder& output) {
     CodecErrors errors(vm, codec.name, handler, IndexError);
     size_t position = 0;
     while (position < bytes.size()) {
@@ -63,7 +65,8 @@ Result<size_t> decode_into(Vm& vm, const Codec& codec, State& state, std::string
             position += step.size;
             continue;
         }
-        const Repair repair = TRY(errors.repair(bytes, position, is_incomplete ? bytes.size() : position + step.size, reason_for(step)));
+        const Repair repair =
+            TRY(errors.repair(bytes, position, is_incomplete ? bytes.size() : position + step.size, reason_for(step)));
         output.append(repair.replacement.as<Str>());
         position = repair.resume;
     }
@@ -97,7 +100,9 @@ State to_state(const Bytes& bytes) {
     return state;
 }
 
-Bytes* from_state(Vm& vm, const State& state) { return Bytes::create(vm, {reinterpret_cast<const char*>(state.data()), state.size()}); }
+Bytes* from_state(Vm& vm, const State& state) {
+    return Bytes::create(vm, {reinterpret_cast<const char*>(state.data()), state.size()});
+}
 
 // The output, the text that is left, and the state.
 Result<Tuple*> encode_piece(Vm& vm, CodecObject& self, Str& text, Str& errors, Bytes& given, bool is_final) {
@@ -112,7 +117,8 @@ Result<Tuple*> decode_piece(Vm& vm, CodecObject& self, Bytes& bytes, Str& errors
     State state = to_state(given);
     StrBuilder output(vm);
     const size_t used = TRY(decode_into(vm, *self.codec, state, bytes.view(), &errors, is_final, output));
-    return Tuple::of(vm, output.finish(), Bytes::create(vm, bytes.view().substr(std::min(used, bytes.size()))), from_state(vm, state));
+    return Tuple::of(vm, output.finish(), Bytes::create(vm, bytes.view().substr(std::min(used, bytes.size()))),
+                     from_state(vm, state));
 }
 
 Bytes* reset_decoder(Vm& vm, CodecObject& self, Bytes& given) {
@@ -138,7 +144,8 @@ constexpr Definition kDefinitions[] = {
     property<"_first_decoder_state", first_state<&Codec::first_decoder_state>>(),
     property<"_name", name_of_codec>(),
 };
-constinit const ClassSpec CodecObject::kClass = describe_class<CodecObject>("_multibytecodec.MultibyteCodec", kDefinitions);
+constinit const ClassSpec CodecObject::kClass =
+    describe_class<CodecObject>("_multibytecodec.MultibyteCodec", kDefinitions);
 
 template <FixedText Region>
 Result<CodecObject*> find_codec(Vm& vm, Value name) {

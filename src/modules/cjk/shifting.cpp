@@ -43,11 +43,13 @@ bool has_code(uint8_t charset, uint32_t code) {
     if (code == kUnmapped || row - 1 >= 94 || (code & 0xFF) <= 0xA0) return false;
     if (charset != kSecondPlane) return (code >= kLongCode) == (charset == kSupplement);
     // The table has the supplement in the other rows.
-    return code >= kLongCode && (row == 1 || (row >= 3 && row <= 5) || row == 8 || (row >= 12 && row <= 15) || row >= 78);
+    return code >= kLongCode &&
+           (row == 1 || (row >= 3 && row <= 5) || row == 8 || (row >= 12 && row <= 15) || row >= 78);
 }
 
 uint32_t decode_wide(const Codec& codec, uint8_t charset, Input input) {
-    const uint32_t code = (charset == kSupplement || charset == kSecondPlane ? kLongCode : 0) | kHighBits | input[0] << 8 | input[1];
+    const uint32_t code =
+        (charset == kSupplement || charset == kSecondPlane ? kLongCode : 0) | kHighBits | input[0] << 8 | input[1];
     if (input[1] >= 0x80 || !has_code(charset, code)) return kUnmapped;
     if (is_first_plane(charset) && code == kTilde) return '~';
     // The editions have one escape for the second plane.
@@ -78,7 +80,9 @@ constexpr char kShiftIn = 0x0F;
 constexpr size_t kFlags = 4;
 enum Flag : uint8_t { kShifted = 1, kInForeignEscape = 2 };
 
-bool allows(const Codec& codec, uint8_t charset) { return codec.charsets.find(static_cast<char>(charset)) != std::string_view::npos; }
+bool allows(const Codec& codec, uint8_t charset) {
+    return codec.charsets.find(static_cast<char>(charset)) != std::string_view::npos;
+}
 // Only ISO-2022-KR does.
 bool uses_shifts(const Codec& codec) { return codec.charsets.size() == 1; }
 
@@ -139,7 +143,9 @@ Step read_designation(const Codec& codec, State& state, Input input) {
     const bool is_wide = middle.starts_with('$');
     if (is_wide) middle = middle.size() == 1 ? "(" : middle.substr(1);
     const auto charset = static_cast<uint8_t>(input[last] | (is_wide ? kWide : 0));
-    const size_t slot = middle.size() == 1 ? std::string_view(allows(codec, kLatin) && !is_wide ? "()." : "()").find(middle[0]) : SIZE_MAX;
+    const size_t slot = middle.size() == 1
+                            ? std::string_view(allows(codec, kLatin) && !is_wide ? "()." : "()").find(middle[0])
+                            : SIZE_MAX;
     if (slot == SIZE_MAX || (charset != kAscii && !allows(codec, charset))) return illegal(last + 1);
     state[slot] = charset;
     return converted(last + 1);
@@ -147,7 +153,8 @@ Step read_designation(const Codec& codec, State& state, Input input) {
 
 Step read_escape(const Codec& codec, State& state, Input input, StrBuilder& output) {
     if (input.size() < 2) return kIncomplete;
-    if (std::string_view("()$.&").find(static_cast<char>(input[1])) != std::string_view::npos) return read_designation(codec, state, input);
+    if (std::string_view("()$.&").find(static_cast<char>(input[1])) != std::string_view::npos)
+        return read_designation(codec, state, input);
     if (input[1] != 'N' || !allows(codec, kLatin)) {
         state[kFlags] |= kInForeignEscape;
         output.append(kEscape);
@@ -157,7 +164,8 @@ Step read_escape(const Codec& codec, State& state, Input input, StrBuilder& outp
     if (input.size() < 3) return kIncomplete;
     uint32_t character = kUnmapped;
     if (state[2] == kGreek) character = characters_of(Table::Greek, input[2] ^ 0x80U);
-    if (input[2] < 0x80 && (state[2] == kLatin || state[2] == kAscii)) character = input[2] | (state[2] == kLatin ? 0x80U : 0);
+    if (input[2] < 0x80 && (state[2] == kLatin || state[2] == kAscii))
+        character = input[2] | (state[2] == kLatin ? 0x80U : 0);
     return append_characters(output, character) ? converted(3) : illegal(3);
 }
 
@@ -176,7 +184,9 @@ Step decode_iso2022(const Codec& codec, State& state, Input input, StrBuilder& o
     const uint8_t charset = byte < ' ' ? uint8_t{kAscii} : state[state[kFlags] & kShifted];
     const size_t size = (charset & kWide) != 0 ? 2 : 1;
     if (input.size() < size) return kIncomplete;
-    return append_characters(output, size == 2 ? decode_wide(codec, charset, input) : decode_narrow(charset, byte)) ? converted(size) : illegal(size);
+    return append_characters(output, size == 2 ? decode_wide(codec, charset, input) : decode_narrow(charset, byte))
+               ? converted(size)
+               : illegal(size);
 }
 
 void reset_decoder(State& state) {
@@ -190,8 +200,9 @@ constexpr char kList[] = {static_cast<char>(Sets)...};
 // `pairs` is the table of JIS X 0213, for those that have it.
 template <Charset... Sets>
 consteval Codec iso2022(std::string_view name, Table pairs = Table::EucJp) {
-    return {"iso2022", name, encode_iso2022, decode_iso2022, pairs, reset_encoder, reset_decoder,
-            {kAscii, kAscii}, {kAscii, kAscii, kAscii}, {kList<Sets...>, sizeof...(Sets)}};
+    return {
+        "iso2022",     name,          encode_iso2022,   decode_iso2022,           pairs,
+        reset_encoder, reset_decoder, {kAscii, kAscii}, {kAscii, kAscii, kAscii}, {kList<Sets...>, sizeof...(Sets)}};
 }
 
 // ---- HZ. The state says whether it is between `~{` and `~}`.
@@ -217,8 +228,10 @@ Step decode_hz(const Codec& codec, State& state, Input input, StrBuilder& output
         return converted(1);
     }
     if (input.size() < 2) return kIncomplete;
-    if (input[0] != '~') return append_characters(output, decode_wide(codec, kChinese, input)) ? converted(2) : illegal(1);
-    if (std::string_view(state[0] != 0 ? "}" : "{~\n").find(static_cast<char>(input[1])) == std::string_view::npos) return illegal(1);
+    if (input[0] != '~')
+        return append_characters(output, decode_wide(codec, kChinese, input)) ? converted(2) : illegal(1);
+    if (std::string_view(state[0] != 0 ? "}" : "{~\n").find(static_cast<char>(input[1])) == std::string_view::npos)
+        return illegal(1);
     if (input[1] == '~') output.append('~');
     state[0] = input[1] == '{' ? 1 : 0;
     return converted(2);
@@ -232,8 +245,8 @@ constexpr Codec kCodecs[] = {
     iso2022<kJis, kJis2004, kSecondPlane>("iso2022_jp_2004", Table::EucJis2004),
     iso2022<kJis, kJis2000, kSecondPlane>("iso2022_jp_3", Table::EucJis2000),
     iso2022<kJis, kSupplement, kRoman, kKatakana, kOldJis>("iso2022_jp_ext"),
-    {"cn", "hz", encode_hz, decode_hz, Table::Gb2312, [](State& state, BytesBuilder& output) { set_chinese(state, false, output); },
-     [](State& state) { state[0] = 0; }},
+    {"cn", "hz", encode_hz, decode_hz, Table::Gb2312,
+     [](State& state, BytesBuilder& output) { set_chinese(state, false, output); }, [](State& state) { state[0] = 0; }},
 };
 
 }  // namespace

@@ -11,8 +11,23 @@ namespace fathom::cjk {
 
 // In the order of cmake/cjk_tables.txt.
 enum class Table : uint8_t {
-    Gb2312, Gbk, Gb18030, Cp950, Big5, Big5Hkscs, EucKr, Cp949, Johab, EucJp, ShiftJis, Cp932, EucJis2004, EucJis2000,
-    ShiftJis2004, ShiftJis2000, Greek,
+    Gb2312,
+    Gbk,
+    Gb18030,
+    Cp950,
+    Big5,
+    Big5Hkscs,
+    EucKr,
+    Cp949,
+    Johab,
+    EucJp,
+    ShiftJis,
+    Cp932,
+    EucJis2004,
+    EucJis2000,
+    ShiftJis2004,
+    ShiftJis2000,
+    Greek,
 };
 inline constexpr size_t kTableCount = static_cast<size_t>(Table::Greek) + 1;
 
@@ -52,8 +67,12 @@ extern const char kTableBytes[];
 inline const Tables& tables() { return *reinterpret_cast<const Tables*>(kTableBytes); }
 
 // One character or a pair.
-inline uint32_t characters_of(Table table, uint32_t code) { return tables().find(tables().decoding[static_cast<size_t>(table)], code); }
-inline uint32_t code_of(Table table, char32_t character) { return tables().find(tables().encoding[static_cast<size_t>(table)], character); }
+inline uint32_t characters_of(Table table, uint32_t code) {
+    return tables().find(tables().decoding[static_cast<size_t>(table)], code);
+}
+inline uint32_t code_of(Table table, char32_t character) {
+    return tables().find(tables().encoding[static_cast<size_t>(table)], character);
+}
 
 inline uint32_t code_of_pair(Table table, char32_t first, char32_t second) {
     for (const auto& [characters, code] : tables().pairs[static_cast<size_t>(table)]) {
@@ -64,10 +83,12 @@ inline uint32_t code_of_pair(Table table, char32_t first, char32_t second) {
 
 // GB18030's codes of four bytes count in the mixed base 126, 10, 126, 10.
 constexpr uint32_t rank_of_long_code(uint32_t bytes) {
-    return ((((bytes >> 24) - 0x81) * 10 + (bytes >> 16 & 0xFF) - '0') * 126 + (bytes >> 8 & 0xFF) - 0x81) * 10 + (bytes & 0xFF) - '0';
+    return ((((bytes >> 24) - 0x81) * 10 + (bytes >> 16 & 0xFF) - '0') * 126 + (bytes >> 8 & 0xFF) - 0x81) * 10 +
+           (bytes & 0xFF) - '0';
 }
 constexpr uint32_t long_code_of_rank(uint32_t rank) {
-    return (rank / 12600 + 0x81) << 24 | (rank / 1260 % 10 + '0') << 16 | (rank / 10 % 126 + 0x81) << 8 | (rank % 10 + '0');
+    return (rank / 12600 + 0x81) << 24 | (rank / 1260 % 10 + '0') << 16 | (rank / 10 % 126 + 0x81) << 8 |
+           (rank % 10 + '0');
 }
 inline constexpr uint32_t kRanksInBasicPlane = 39420;
 

@@ -22,7 +22,9 @@ struct LzmaStream : Stream {
 
 LzmaStream* create_stream(Vm& vm, Type& type) {
     auto* stream = Stream::create<LzmaStream>(vm, type);
-    const auto allocate = [](void* owner, size_t count, size_t size) { return allocate_for_library(owner, saturating_multiply(count, size)); };
+    const auto allocate = [](void* owner, size_t count, size_t size) {
+        return allocate_for_library(owner, saturating_multiply(count, size));
+    };
     stream->allocator = {allocate, free_for_library, static_cast<Stream*>(stream)};
     stream->state.allocator = &stream->allocator;
     return stream;

@@ -29,7 +29,8 @@ struct Dictionary : Object {
 
 Result<Dictionary*> make_dictionary(Vm& vm, Type& type, Value content, bool is_raw) {
     const Buffer given = TRY(buffer_of(vm, content));
-    if (given.size < 8) return vm.raise(ValueError, "Zstandard dictionary content too short (must have at least eight bytes)");
+    if (given.size < 8)
+        return vm.raise(ValueError, "Zstandard dictionary content too short (must have at least eight bytes)");
     auto* dictionary = vm.make<Dictionary>(type);
     dictionary->content = Bytes::create(vm, given.view());
     dictionary->id = ZSTD_getDictID_fromDict(given.data, given.size);
@@ -38,7 +39,9 @@ Result<Dictionary*> make_dictionary(Vm& vm, Type& type, Value content, bool is_r
 }
 
 size_t measure_dictionary(Vm& /*vm*/, Dictionary& self) { return self.content->size(); }
-Str* describe_dictionary(Vm& vm, Dictionary& self) { return format_text(vm, "<ZstdDict dict_id={} dict_size={}>", self.id, self.content->size()); }
+Str* describe_dictionary(Vm& vm, Dictionary& self) {
+    return format_text(vm, "<ZstdDict dict_id={} dict_size={}>", self.id, self.content->size());
+}
 
 template <DictionaryForm Form>
 Tuple* in_form(Vm& vm, Dictionary& self) {
@@ -56,10 +59,12 @@ constexpr Definition kDictionaryDefinitions[] = {
     property<"as_undigested_dict", in_form<kUndigested>>(),
     property<"as_prefix", in_form<kPrefix>>(),
 };
-constinit const ClassSpec Dictionary::kClass = describe_class<Dictionary>("compression.zstd.ZstdDict", kDictionaryDefinitions);
+constinit const ClassSpec Dictionary::kClass =
+    describe_class<Dictionary>("compression.zstd.ZstdDict", kDictionaryDefinitions);
 
 Status refuse_training(Vm& vm, Values /*arguments*/) {
-    constexpr std::string_view kSentence = "Fathom cannot train a Zstandard dictionary, as no limit would reach into that.";
+    constexpr std::string_view kSentence =
+        "Fathom cannot train a Zstandard dictionary, as no limit would reach into that.";
     return mark_lack(vm, Lack{kSentence, "import _zstd"}, vm.raise(NotImplementedError, kSentence));
 }
 
@@ -101,14 +106,17 @@ const Option* find_option(int64_t key, bool is_for_compressor) {
 ZSTD_bounds bounds_of(const Option& option, bool is_for_compressor) {
     if (!is_for_compressor) return ZSTD_dParam_getBounds(static_cast<ZSTD_dParameter>(option.key));
     // It may start no threads.
-    return option.key == ZSTD_c_nbWorkers ? ZSTD_bounds{} : ZSTD_cParam_getBounds(static_cast<ZSTD_cParameter>(option.key));
+    return option.key == ZSTD_c_nbWorkers ? ZSTD_bounds{}
+                                          : ZSTD_cParam_getBounds(static_cast<ZSTD_cParameter>(option.key));
 }
 
 std::string_view direction(bool is_for_compressor) { return is_for_compressor ? "compression" : "decompression"; }
 
 Result<Tuple*> get_bounds(Vm& vm, int64_t key, bool is_for_compressor) {
     const Option* option = find_option(key, is_for_compressor);
-    if (option == nullptr) return ZstdError::raise(vm, "Unable to get zstd {} parameter bounds: Unsupported parameter", direction(is_for_compressor));
+    if (option == nullptr)
+        return ZstdError::raise(vm, "Unable to get zstd {} parameter bounds: Unsupported parameter",
+                                direction(is_for_compressor));
     const ZSTD_bounds bounds = bounds_of(*option, is_for_compressor);
     return Tuple::of(vm, Value::small_int(bounds.lowerBound), Value::small_int(bounds.upperBound));
 }
@@ -132,18 +140,20 @@ void set_option_types(Vm& vm, Type& of_compressor, Type& of_decompressor) {
 Status apply_option(Vm& vm, Value name, Value setting, bool is_for_compressor, FunctionRef<size_t(int, int)> set) {
     const auto& types = vm.state<OptionTypes>();
     if (&vm.type_of(name) == (is_for_compressor ? types.of_decompressor : types.of_compressor).get()) {
-        return vm.raise(TypeError, "{} options dictionary key must not be a {}Parameter attribute", direction(is_for_compressor),
-                        is_for_compressor ? "Decompression" : "Compression");
+        return vm.raise(TypeError, "{} options dictionary key must not be a {}Parameter attribute",
+                        direction(is_for_compressor), is_for_compressor ? "Decompression" : "Compression");
     }
     const int key = TRY(to_c_int(vm, name));
     const int value = TRY(to_c_int(vm, setting));
     const Option* option = find_option(key, is_for_compressor);
-    if (option == nullptr) return vm.raise(ValueError, "invalid {} parameter 'unknown parameter (key {})'", direction(is_for_compressor), key);
+    if (option == nullptr)
+        return vm.raise(ValueError, "invalid {} parameter 'unknown parameter (key {})'", direction(is_for_compressor),
+                        key);
     if (is_for_compressor && key == ZSTD_c_compressionLevel) TRY(read_level(vm, Value::small_int(value)));
     if ((key != ZSTD_c_nbWorkers || value == 0) && ZSTD_isError(set(key, value)) == 0) return {};
     const ZSTD_bounds bounds = bounds_of(*option, is_for_compressor);
-    return vm.raise(ValueError, "{} parameter '{}' received an illegal value {}; the valid range is [{}, {}]", direction(is_for_compressor),
-                    option->name, value, bounds.lowerBound, bounds.upperBound);
+    return vm.raise(ValueError, "{} parameter '{}' received an illegal value {}; the valid range is [{}, {}]",
+                    direction(is_for_compressor), option->name, value, bounds.lowerBound, bounds.upperBound);
 }
 
 // ---- Frames
@@ -156,21 +166,23 @@ Result<size_t> measure_frame(Vm& vm, Value data) {
     }();
     vm.poll_bytes(std::min(size, frame.size));
     if (ZSTD_isError(size) == 0) return size;
-    return ZstdError::raise(vm,
-                            "Error when finding the compressed size of a Zstandard frame. Ensure the frame_buffer argument "
-                            "starts from the beginning of a frame, and its length is not less than this complete frame. "
-                            "Zstd error message: {}.",
-                            ZSTD_getErrorName(size));
+    return ZstdError::raise(
+        vm,
+        "Error when finding the compressed size of a Zstandard frame. Ensure the frame_buffer argument "
+        "starts from the beginning of a frame, and its length is not less than this complete frame. "
+        "Zstd error message: {}.",
+        ZSTD_getErrorName(size));
 }
 
 Result<Tuple*> describe_frame(Vm& vm, Value data) {
     const Buffer frame = TRY(buffer_of(vm, data));
     const uint64_t size = ZSTD_getFrameContentSize(frame.data, frame.size);
     if (size == ZSTD_CONTENTSIZE_ERROR) {
-        return ZstdError::raise(vm,
-                                "Error when getting information from the header of a Zstandard frame. Ensure the frame_buffer "
-                                "argument starts from the beginning of a frame, and its length is not less than the frame "
-                                "header (6~18 bytes).");
+        return ZstdError::raise(
+            vm,
+            "Error when getting information from the header of a Zstandard frame. Ensure the frame_buffer "
+            "argument starts from the beginning of a frame, and its length is not less than the frame "
+            "header (6~18 bytes).");
     }
     return Tuple::of(vm, size == ZSTD_CONTENTSIZE_UNKNOWN ? Value::none() : make_unsigned_int(vm, size),
                      Value::small_int(ZSTD_getDictID_fromFrame(frame.data, frame.size)));
@@ -194,9 +206,11 @@ Result<size_t> check_zstd(Vm& vm, size_t result, std::string_view activity) {
 
 Result<DictionaryUse> read_dictionary(Vm& vm, Value given) {
     if (given.is<Dictionary>()) return DictionaryUse{given.as<Dictionary>().content, false};
-    if (const Tuple* pair = given.try_as<Tuple>(); pair != nullptr && pair->size() == 2 && (*pair)[0].is<Dictionary>() && is_int((*pair)[1])) {
+    if (const Tuple* pair = given.try_as<Tuple>();
+        pair != nullptr && pair->size() == 2 && (*pair)[0].is<Dictionary>() && is_int((*pair)[1])) {
         const int form = TRY(to_c_int(vm, (*pair)[1]));
-        if (form >= kDigested && form <= kPrefix) return DictionaryUse{(*pair)[0].as<Dictionary>().content, form == kPrefix};
+        if (form >= kDigested && form <= kPrefix)
+            return DictionaryUse{(*pair)[0].as<Dictionary>().content, form == kPrefix};
     }
     return vm.raise(TypeError, "zstd_dict argument should be a ZstdDict object.");
 }
@@ -204,7 +218,8 @@ Result<DictionaryUse> read_dictionary(Vm& vm, Value given) {
 Status apply_options(Vm& vm, Value options, bool is_for_compressor, FunctionRef<size_t(int, int)> set) {
     if (options.is_none()) return {};
     if (!options.is<Dict>()) {
-        return vm.raise(TypeError, "Zstd{}() argument 'options' must be dict, not {}", is_for_compressor ? "Compressor" : "Decompressor", vm.type_of(options));
+        return vm.raise(TypeError, "Zstd{}() argument 'options' must be dict, not {}",
+                        is_for_compressor ? "Compressor" : "Decompressor", vm.type_of(options));
     }
     for (size_t position = 0; const DictEntry* entry = options.as<Dict>().next(position);) {
         vm.poll();
@@ -218,7 +233,8 @@ Result<int> read_level(Vm& vm, Value level) {
     const int64_t number = TRY(to_clamped_int64(vm, level));
     if (number >= ZSTD_minCLevel() && number <= ZSTD_maxCLevel()) return static_cast<int>(number);
     const Str* shown = number == static_cast<int>(number) ? format_text(vm, " {}", number) : vm.empty_str;
-    return vm.raise(ValueError, "illegal compression level{}; the valid range is [{}, {}]", shown, ZSTD_minCLevel(), ZSTD_maxCLevel());
+    return vm.raise(ValueError, "illegal compression level{}; the valid range is [{}, {}]", shown, ZSTD_minCLevel(),
+                    ZSTD_maxCLevel());
 }
 
 }  // namespace compression
@@ -236,7 +252,8 @@ Status initialize_zstd(Vm& vm, Module& module) {
     for (const Option& option : kCompressorOptions) module.add(vm, option.constant, Value::small_int(option.key));
     for (const Option& option : kDecompressorOptions) module.add(vm, option.constant, Value::small_int(option.key));
     int strategy = ZSTD_fast;
-    for (const std::string_view name : {"fast", "dfast", "greedy", "lazy", "lazy2", "btlazy2", "btopt", "btultra", "btultra2"}) {
+    for (const std::string_view name :
+         {"fast", "dfast", "greedy", "lazy", "lazy2", "btlazy2", "btopt", "btultra", "btultra2"}) {
         module.add(vm, format_text(vm, "ZSTD_{}", name)->latin1(), Value::small_int(strategy++));
     }
     return {};

@@ -44,7 +44,8 @@ size_t advance(ZstdStream& self, Transfer& transfer, const Process& process) {
 }
 
 template <class Context, class Load>
-Status load_dictionary(Vm& vm, ZstdStream& self, Value given, Context* context, Load* as_prefix, Load* as_dictionary, std::string_view activity) {
+Status load_dictionary(Vm& vm, ZstdStream& self, Value given, Context* context, Load* as_prefix, Load* as_dictionary,
+                       std::string_view activity) {
     if (given.is_none()) return {};
     const auto [content, is_prefix] = TRY(read_dictionary(vm, given));
     self.dictionary = content;
@@ -55,12 +56,15 @@ Status load_dictionary(Vm& vm, ZstdStream& self, Value given, Context* context, 
 // ---- Compression
 
 Result<ZstdStream*> make_compressor(Vm& vm, Type& type, Value level, Value options, Value dictionary) {
-    if (!level.is_none() && !options.is_none()) return vm.raise(TypeError, "Only one of level or options should be used.");
+    if (!level.is_none() && !options.is_none())
+        return vm.raise(TypeError, "Only one of level or options should be used.");
     auto& self = *Stream::create<ZstdStream>(vm, type);
     self.last_mode = ZSTD_e_end;
     self.compressor = ZSTD_createCCtx_advanced(self.allocator());
     if (self.compressor == nullptr) return vm.raise_memory_error();
-    const auto set = [&](int key, int value) { return ZSTD_CCtx_setParameter(self.compressor, static_cast<ZSTD_cParameter>(key), value); };
+    const auto set = [&](int key, int value) {
+        return ZSTD_CCtx_setParameter(self.compressor, static_cast<ZSTD_cParameter>(key), value);
+    };
     if (!level.is_none()) set(ZSTD_c_compressionLevel, TRY(read_level(vm, level)));
     TRY(apply_options(vm, options, true, set));
     TRY(load_dictionary(vm, self, dictionary, self.compressor, ZSTD_CCtx_refPrefix, ZSTD_CCtx_loadDictionary,
@@ -71,14 +75,16 @@ Result<ZstdStream*> make_compressor(Vm& vm, Type& type, Value level, Value optio
 Result<Bytes*> compress_input(Vm& vm, ZstdStream& self, std::string_view data, ZSTD_EndDirective mode) {
     TRY(check_sound(vm, self));
     // It would note the size by itself, were it given the whole frame at once.
-    if (self.last_mode == ZSTD_e_end && mode == ZSTD_e_end && !self.has_pledge) ZSTD_CCtx_setPledgedSrcSize(self.compressor, data.size());
+    if (self.last_mode == ZSTD_e_end && mode == ZSTD_e_end && !self.has_pledge)
+        ZSTD_CCtx_setPledgedSrcSize(self.compressor, data.size());
     self.has_pledge = false;
     self.last_mode = ZSTD_e_continue;
     Transfer transfer(vm, data);
     size_t unwritten = 0;
     do {
         unwritten = advance(self, transfer, [&](ZSTD_outBuffer& output, ZSTD_inBuffer& input) {
-            return ZSTD_compressStream2(self.compressor, &output, &input, input.size == transfer.input.size() ? mode : ZSTD_e_continue);
+            return ZSTD_compressStream2(self.compressor, &output, &input,
+                                        input.size == transfer.input.size() ? mode : ZSTD_e_continue);
         });
         if (ZSTD_isError(unwritten) != 0) {
             self.last_mode = ZSTD_e_end;
@@ -101,20 +107,25 @@ Result<Bytes*> compress(Vm& vm, ZstdStream& self, Value data, int64_t mode) {
 }
 
 Result<Bytes*> flush(Vm& vm, ZstdStream& self, int64_t mode) {
-    if (mode == ZSTD_e_flush || mode == ZSTD_e_end) return compress_input(vm, self, {}, static_cast<ZSTD_EndDirective>(mode));
-    return vm.raise(ValueError, "mode argument wrong value, it should be ZstdCompressor.FLUSH_FRAME or ZstdCompressor.FLUSH_BLOCK.");
+    if (mode == ZSTD_e_flush || mode == ZSTD_e_end)
+        return compress_input(vm, self, {}, static_cast<ZSTD_EndDirective>(mode));
+    return vm.raise(
+        ValueError,
+        "mode argument wrong value, it should be ZstdCompressor.FLUSH_FRAME or ZstdCompressor.FLUSH_BLOCK.");
 }
 
 Status pledge_size(Vm& vm, ZstdStream& self, Value given) {
     unsigned long long size = ZSTD_CONTENTSIZE_UNKNOWN;
     if (!given.is_none()) {
         if (!is_int(given)) return vm.raise(TypeError, "an integer is required");
-        const bool fits = integers::to_bytes(vm, exact_int(vm, given), {reinterpret_cast<uint8_t*>(&size), sizeof size}, true, false);
+        const bool fits =
+            integers::to_bytes(vm, exact_int(vm, given), {reinterpret_cast<uint8_t*>(&size), sizeof size}, true, false);
         if (!fits || size >= ZSTD_CONTENTSIZE_ERROR) {
             return vm.raise(ValueError, "size argument should be a positive int less than {}", ZSTD_CONTENTSIZE_ERROR);
         }
     }
-    if (self.last_mode != ZSTD_e_end) return vm.raise(ValueError, "set_pledged_input_size() method must be called when last_mode == FLUSH_FRAME");
+    if (self.last_mode != ZSTD_e_end)
+        return vm.raise(ValueError, "set_pledged_input_size() method must be called when last_mode == FLUSH_FRAME");
     TRY(check_sound(vm, self));
     TRY(check_zstd(vm, ZSTD_CCtx_setPledgedSrcSize(self.compressor, size), "set pledged uncompressed content size"));
     self.has_pledge = true;
@@ -135,7 +146,8 @@ constexpr Definition kCompressing[] = {
     method<"__reduce__(self, /)", refuse_pickling>(),
     member<"last_mode", &ZstdStream::last_mode>(),
 };
-constinit const ClassSpec kCompressorClass = describe_class<ZstdStream>("compression.zstd.ZstdCompressor", kCompressing, 0, {.finish = add_modes});
+constinit const ClassSpec kCompressorClass =
+    describe_class<ZstdStream>("compression.zstd.ZstdCompressor", kCompressing, 0, {.finish = add_modes});
 
 // ---- Decompression
 
@@ -159,9 +171,12 @@ Result<bool> decompress_piece(Vm& vm, ZstdStream& self, Transfer& transfer) {
     return TRY(check_zstd(vm, result, "decompress Zstandard data")) == 0;
 }
 
-constexpr Definition kConstructor[] = {constructor<"__new__(cls, /, zstd_dict=None, options=None)", make_decompressor>()};
-constexpr auto kDecompressing = join_definitions(kConstructor, Decompressor<ZstdStream, decompress_piece>::kDefinitions);
-constinit const ClassSpec kDecompressorClass = describe_class<ZstdStream>("compression.zstd.ZstdDecompressor", kDecompressing);
+constexpr Definition kConstructor[] = {
+    constructor<"__new__(cls, /, zstd_dict=None, options=None)", make_decompressor>()};
+constexpr auto kDecompressing =
+    join_definitions(kConstructor, Decompressor<ZstdStream, decompress_piece>::kDefinitions);
+constinit const ClassSpec kDecompressorClass =
+    describe_class<ZstdStream>("compression.zstd.ZstdDecompressor", kDecompressing);
 
 }  // namespace
 

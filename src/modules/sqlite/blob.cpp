@@ -51,7 +51,9 @@ Status transfer(Vm& vm, Blob& self, Byte* bytes, size_t size, size_t offset) {
     do {
         const size_t count = std::min(size - done, 16 * kPieceSize);
         vm.poll_bytes(count);
-        TRY(self.database->perform(vm, [&] { return Move(self.opened, bytes + done, static_cast<int>(count), static_cast<int>(offset + done)); }));
+        TRY(self.database->perform(vm, [&] {
+            return Move(self.opened, bytes + done, static_cast<int>(count), static_cast<int>(offset + done));
+        }));
         done += count;
     } while (done < size);
     return {};
@@ -89,7 +91,8 @@ Status write(Vm& vm, Blob& self, Value data) {
 Status seek(Vm& vm, Blob& self, Value distance, int64_t origin) {
     int64_t offset = TRY(to_c_int(vm, distance));
     TRY(check_usable(vm, self));
-    if (origin < SEEK_SET || origin > SEEK_END) return vm.raise(ValueError, "'origin' should be os.SEEK_SET, os.SEEK_CUR, or os.SEEK_END");
+    if (origin < SEEK_SET || origin > SEEK_END)
+        return vm.raise(ValueError, "'origin' should be os.SEEK_SET, os.SEEK_CUR, or os.SEEK_END");
     offset += static_cast<int64_t>(origin == SEEK_SET ? 0 : origin == SEEK_CUR ? self.position : self.size);
     if (offset > INT32_MAX) return vm.raise(OverflowError, "seek offset results in overflow");
     if (static_cast<size_t>(offset) > self.size) return vm.raise(ValueError, "offset out of blob range");
@@ -120,7 +123,8 @@ Result<Selection> select(Vm& vm, Blob& self, Value key) {
     TRY(check_usable(vm, self));
     if (const Slice* slice = key.try_as<Slice>()) {
         const Selection selection = TRY(slice->unpack(vm)).select(self.size);
-        if (selection.step < 0 && selection.count > 1) return vm.raise(ValueError, "Blob doesn't support slices with a negative step");
+        if (selection.step < 0 && selection.count > 1)
+            return vm.raise(ValueError, "Blob doesn't support slices with a negative step");
         return selection;
     }
     if (!has_index(vm, key)) return vm.raise(TypeError, "Blob indices must be integers");
@@ -197,7 +201,8 @@ Result<Value> open_blob(Vm& vm, Connection& self, Str& table, Str& column, Value
     blob->connection = &self;
     blob->database = &database;
     TRY(database.perform(vm, [&] {
-        const int code = sqlite3_blob_open(database.connection(), schema, table_name, column_name, row_id, is_read_only ? 0 : 1, &blob->opened);
+        const int code = sqlite3_blob_open(database.connection(), schema, table_name, column_name, row_id,
+                                           is_read_only ? 0 : 1, &blob->opened);
         vm.put_off_cut();
         if (code == SQLITE_OK) database.handle->blobs.insert(blob->opened);
         return code;

@@ -12,8 +12,10 @@ constexpr int64_t kInstructionsPerPoll = 500;
 
 // These would change a setting of the whole process.
 bool is_global_pragma(const char* name) {
-    constexpr const char* kNames[] = {"hard_heap_limit", "soft_heap_limit", "temp_store_directory", "data_store_directory"};
-    return std::any_of(std::begin(kNames), std::end(kNames), [&](const char* each) { return sqlite3_stricmp(name, each) == 0; });
+    constexpr const char* kNames[] = {"hard_heap_limit", "soft_heap_limit", "temp_store_directory",
+                                      "data_store_directory"};
+    return std::any_of(std::begin(kNames), std::end(kNames),
+                       [&](const char* each) { return sqlite3_stricmp(name, each) == 0; });
 }
 
 Result<Value> text_or_none(Vm& vm, const char* text) {
@@ -23,7 +25,8 @@ Result<Value> text_or_none(Vm& vm, const char* text) {
 
 Result<int> ask_authorizer(Vm& vm, Value authorizer, int action, std::span<const char* const, 4> details) {
     Value arguments[] = {Value::small_int(action), {}, {}, {}, {}};
-    for (size_t index = 0; index < details.size(); ++index) arguments[index + 1] = TRY(text_or_none(vm, details[index]));
+    for (size_t index = 0; index < details.size(); ++index)
+        arguments[index + 1] = TRY(text_or_none(vm, details[index]));
     const Value answer = TRY(call_with(vm, authorizer, Values(arguments)));
     if (!is_int(answer)) return SQLITE_DENY;
     const int64_t code = TRY(to_int64(vm, answer));
@@ -31,7 +34,8 @@ Result<int> ask_authorizer(Vm& vm, Value authorizer, int action, std::span<const
     return static_cast<int>(code);
 }
 
-int authorize(void* /*data*/, int action, const char* first, const char* second, const char* schema, const char* trigger) {
+int authorize(void* /*data*/, int action, const char* first, const char* second, const char* schema,
+              const char* trigger) {
     if (action == SQLITE_PRAGMA && second != nullptr && is_global_pragma(first)) return SQLITE_IGNORE;
     Call& call = *Call::current();
     if (call.owner == nullptr || !static_cast<Database*>(call.owner)->authorizer) return SQLITE_OK;
@@ -47,7 +51,8 @@ int authorize(void* /*data*/, int action, const char* first, const char* second,
 }
 
 int64_t poll_interval(const Database& database) {
-    return database.progress_handler ? std::min(database.progress_interval, kInstructionsPerPoll) : kInstructionsPerPoll;
+    return database.progress_handler ? std::min(database.progress_interval, kInstructionsPerPoll)
+                                     : kInstructionsPerPoll;
 }
 
 int note_progress(void* /*data*/) {
@@ -118,7 +123,8 @@ void random_number(sqlite3_context* context, int /*count*/, sqlite3_value** /*ar
 
 void random_blob(sqlite3_context* context, int /*count*/, sqlite3_value** arguments) {
     const int64_t size = std::max<int64_t>(sqlite3_value_int64(arguments[0]), 1);
-    if (size > sqlite3_limit(sqlite3_context_db_handle(context), SQLITE_LIMIT_LENGTH, -1)) return sqlite3_result_error_toobig(context);
+    if (size > sqlite3_limit(sqlite3_context_db_handle(context), SQLITE_LIMIT_LENGTH, -1))
+        return sqlite3_result_error_toobig(context);
     void* bytes = sqlite3_malloc(static_cast<int>(size));
     if (bytes != nullptr && fill_randomly(bytes, static_cast<size_t>(size))) {
         return sqlite3_result_blob(context, bytes, static_cast<int>(size), sqlite3_free);
@@ -136,17 +142,21 @@ int install_guards(Database& database) {
         void (*function)(sqlite3_context*, int, sqlite3_value**);
     };
     // The first two would give and take addresses.
-    static constexpr Replacement kReplacements[] = {
-        {"fts3_tokenizer", 1, nullptr}, {"fts3_tokenizer", 2, nullptr}, {"random", 0, random_number}, {"randomblob", 1, random_blob}};
+    static constexpr Replacement kReplacements[] = {{"fts3_tokenizer", 1, nullptr},
+                                                    {"fts3_tokenizer", 2, nullptr},
+                                                    {"random", 0, random_number},
+                                                    {"randomblob", 1, random_blob}};
     sqlite3* connection = database.connection();
     sqlite3_db_config(connection, SQLITE_DBCONFIG_DEFENSIVE, 1, nullptr);
     sqlite3_db_config(connection, SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER, 0, nullptr);
     sqlite3_db_config(connection, SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION, 0, nullptr);
     sqlite3_set_authorizer(connection, authorize, nullptr);
-    sqlite3_commit_hook(connection, [](void* handle) { return static_cast<Handle*>(handle)->is_misordered ? 1 : 0; }, database.handle);
+    sqlite3_commit_hook(
+        connection, [](void* handle) { return static_cast<Handle*>(handle)->is_misordered ? 1 : 0; }, database.handle);
     set_progress_handler(database, Value::none(), 0);
     for (const auto& [name, count, function] : kReplacements) {
-        const int code = sqlite3_create_function(connection, name, count, SQLITE_UTF8 | SQLITE_INNOCUOUS, nullptr, function, nullptr, nullptr);
+        const int code = sqlite3_create_function(connection, name, count, SQLITE_UTF8 | SQLITE_INNOCUOUS, nullptr,
+                                                 function, nullptr, nullptr);
         if (code != SQLITE_OK) return code;
     }
     return SQLITE_OK;
@@ -185,7 +195,8 @@ void report_failure(Vm& vm, Value callable) {
     if (!vm.state<State>().shows_tracebacks) return;
     const Result<Str*> shown = repr(vm, callable);
     if (shown.raised()) vm.take_pending();
-    const Str& message = *format_text(vm, "Exception ignored on sqlite3 callback {}", shown.raised() ? vm.empty_str : shown.value());
+    const Str& message =
+        *format_text(vm, "Exception ignored on sqlite3 callback {}", shown.raised() ? vm.empty_str : shown.value());
     (void)vm.reraise(failure);
     report_unraisable(vm, {}, to_utf8(vm, message));
 }

@@ -5,7 +5,8 @@ namespace fathom::sqlite {
 namespace {
 
 // Asks SQLite for text, in a Call. Null if there is none.
-Result<Str*> ask_about_column(Vm& vm, Statement& statement, const char* (*question)(sqlite3_stmt*, int), size_t column) {
+Result<Str*> ask_about_column(Vm& vm, Statement& statement, const char* (*question)(sqlite3_stmt*, int),
+                              size_t column) {
     const char* answer = nullptr;
     TRY(statement.database->perform(vm, [&] {
         answer = question(statement.prepared, static_cast<int>(column));
@@ -15,13 +16,16 @@ Result<Str*> ask_about_column(Vm& vm, Statement& statement, const char* (*questi
 }
 
 size_t find_any(const Str& text, std::string_view wanted, size_t position = 0) {
-    while (position < text.size() && (text[position] > 0x7F || wanted.find(static_cast<char>(text[position])) == std::string_view::npos)) ++position;
+    while (position < text.size() &&
+           (text[position] > 0x7F || wanted.find(static_cast<char>(text[position])) == std::string_view::npos))
+        ++position;
     return position;
 }
 
 // Empty if there is none.
 Result<Value> converter_named(Vm& vm, Str& text, size_t begin, size_t end) {
-    return vm.state<State>().converters->get(vm, TRY(call_method(vm, substring(vm, text, begin, end), vm.name("upper"))));
+    return vm.state<State>().converters->get(vm,
+                                             TRY(call_method(vm, substring(vm, text, begin, end), vm.name("upper"))));
 }
 
 // The name may end in a type in brackets, which is then taken off it.
@@ -31,10 +35,13 @@ Result<Value> find_converter(Vm& vm, Statement& statement, int64_t detection, si
         Str& whole = *name;
         name = substring(vm, whole, 0, opening != 0 && whole[opening - 1] == ' ' ? opening - 1 : opening);
         const size_t closing = find_any(whole, "]", opening);
-        const Value converter = closing != whole.size() ? TRY(converter_named(vm, whole, opening + 1, closing)) : Value();
+        const Value converter =
+            closing != whole.size() ? TRY(converter_named(vm, whole, opening + 1, closing)) : Value();
         if (converter) return converter;
     }
-    Str* declared = (detection & kDeclaredTypes) != 0 ? TRY(ask_about_column(vm, statement, sqlite3_column_decltype, column)) : nullptr;
+    Str* declared = (detection & kDeclaredTypes) != 0
+                        ? TRY(ask_about_column(vm, statement, sqlite3_column_decltype, column))
+                        : nullptr;
     return declared != nullptr ? converter_named(vm, *declared, 0, find_any(*declared, " (")) : Value();
 }
 
@@ -53,7 +60,9 @@ Result<Datum> read_datum(Vm& vm, Statement& statement, int column, bool as_bytes
         if (!as_bytes) {
             datum = Datum::from_sqlite(sqlite3_column_value(prepared, column));
         } else if (const void* bytes = sqlite3_column_blob(prepared, column)) {
-            datum = {.type = SQLITE_BLOB, .bytes = {static_cast<const char*>(bytes), static_cast<size_t>(sqlite3_column_bytes(prepared, column))}};
+            datum = {.type = SQLITE_BLOB,
+                     .bytes = {static_cast<const char*>(bytes),
+                               static_cast<size_t>(sqlite3_column_bytes(prepared, column))}};
         } else {
             datum.type = SQLITE_NULL;
         }
@@ -70,7 +79,8 @@ Result<Value> make_string(Vm& vm, Cursor& cursor, Statement& statement, size_t c
     Bytes* copy = Bytes::create(vm, bytes.substr(0, 150));
     const Str* shown = TRY(decode_text(vm, copy->view(), &vm.name("ascii"), &vm.name("replace")));
     const Str* name = TRY(ask_about_column(vm, statement, sqlite3_column_name, column));
-    return vm.raise(class_of(vm, Fault::Operational), "Could not decode to UTF-8 column '{}' with text '{}'", name != nullptr ? name : vm.empty_str, shown);
+    return vm.raise(class_of(vm, Fault::Operational), "Could not decode to UTF-8 column '{}' with text '{}'",
+                    name != nullptr ? name : vm.empty_str, shown);
 }
 
 Result<Value> read_column(Vm& vm, Cursor& cursor, Statement& statement, size_t column) {
@@ -94,7 +104,8 @@ Status describe_columns(Vm& vm, Cursor& cursor, Statement& statement) {
     for (size_t column = 0; column < count; ++column) {
         Str* name = TRY(ask_about_column(vm, statement, sqlite3_column_name, column));
         if (name == nullptr) return vm.raise_memory_error();
-        if (converters != nullptr) converters->slots()[column] = TRY(find_converter(vm, statement, detection, column, name)).or_none();
+        if (converters != nullptr)
+            converters->slots()[column] = TRY(find_converter(vm, statement, detection, column, name)).or_none();
         const Value none = Value::none();
         description->slots()[column] = Tuple::of(vm, name, none, none, none, none, none, none);
     }
@@ -107,7 +118,8 @@ Result<Tuple*> read_row(Vm& vm, Cursor& cursor, Statement& statement) {
     TRY(statement.database->check_open(vm));
     Tuple* row = Tuple::allocate(vm, static_cast<size_t>(sqlite3_data_count(statement.prepared)));
     vm.poll(row->size());
-    for (size_t column = 0; column < row->size(); ++column) row->slots()[column] = TRY(read_column(vm, cursor, statement, column));
+    for (size_t column = 0; column < row->size(); ++column)
+        row->slots()[column] = TRY(read_column(vm, cursor, statement, column));
     return row;
 }
 

@@ -39,7 +39,8 @@ Result<Control> control_for(Vm& vm, Value given) {
 
 Status end_transaction(Vm& vm, Connection& self, const char* sql) {
     Database& database = *TRY(self.usable(vm));
-    if (self.control == Control::Automatic || (self.control == Control::Legacy && !database.is_in_transaction())) return {};
+    if (self.control == Control::Automatic || (self.control == Control::Legacy && !database.is_in_transaction()))
+        return {};
     TRY(database.run_script(vm, sql));
     return self.control == Control::Manual ? database.run_script(vm, "BEGIN") : Status();
 }
@@ -90,19 +91,22 @@ Status set_control(Vm& vm, Connection& self, Value given) {
 }
 
 Result<bool> is_in_transaction(Vm& vm, Connection& self) { return TRY(opened(vm, self))->is_in_transaction(); }
-Result<int64_t> count_changes(Vm& vm, Connection& self) { return sqlite3_total_changes64(TRY(opened(vm, self))->connection()); }
+Result<int64_t> count_changes(Vm& vm, Connection& self) {
+    return sqlite3_total_changes64(TRY(opened(vm, self))->connection());
+}
 
 // ---- Opening and closing
 
-Status initialize(Vm& vm, Connection& self, Value path, double timeout, int64_t detection, Value level, bool checks_thread,
-                  Value /*factory*/, int64_t cache_capacity, bool is_uri, Value control) {
+Status initialize(Vm& vm, Connection& self, Value path, double timeout, int64_t detection, Value level,
+                  bool checks_thread, Value /*factory*/, int64_t cache_capacity, bool is_uri, Value control) {
     const char* beginning = TRY(beginning_for(vm, level));
     const Control chosen = TRY(control_for(vm, control));
     const char* name = TRY(terminated(vm, TRY(encode_path(vm, path))));
     // Cursors may go on with the former one, which is closed when they have died.
     self.database = nullptr;
     const int milliseconds = timeout > 0 ? static_cast<int>(std::min<double>(timeout * 1000, INT32_MAX)) : 0;
-    Database& database = *TRY(Database::open(vm, name, is_uri, milliseconds, static_cast<size_t>(std::max<int64_t>(cache_capacity, 0))));
+    Database& database =
+        *TRY(Database::open(vm, name, is_uri, milliseconds, static_cast<size_t>(std::max<int64_t>(cache_capacity, 0))));
     self.database = &database;
     self.beginning = beginning;
     self.control = chosen;
@@ -116,7 +120,8 @@ Status initialize(Vm& vm, Connection& self, Value path, double timeout, int64_t 
 
 Status close_database(Vm& vm, Connection& self) {
     Database& database = *self.database;
-    if (self.control == Control::Manual && database.is_open() && database.is_in_transaction()) TRY(database.run_script(vm, "ROLLBACK"));
+    if (self.control == Control::Manual && database.is_open() && database.is_in_transaction())
+        TRY(database.run_script(vm, "ROLLBACK"));
     return database.close(vm);
 }
 
@@ -159,7 +164,8 @@ Result<Value> execute_script(Vm& vm, Connection& self, Value script) {
 // It only checks the SQL, as a statement has nothing to offer a program.
 Result<Statement*> compile(Vm& vm, Connection& self, Value sql) {
     Database& database = *TRY(self.usable(vm));
-    if (!sql || !sql.is<Str>()) return vm.raise(TypeError, "sqlite3.Connection() argument 1 must be str, not {}", vm.type_of(sql.or_none()));
+    if (!sql || !sql.is<Str>())
+        return vm.raise(TypeError, "sqlite3.Connection() argument 1 must be str, not {}", vm.type_of(sql.or_none()));
     TRY(database.give_back(vm, *TRY(database.borrow(vm, sql.as<Str>(), *vm.make<WeakReference>()))));
     return vm.make<Statement>();
 }
@@ -176,7 +182,8 @@ Result<Value> dump(Vm& vm, Connection& self, Value filter) {
 // ---- Calls back
 
 Status create_function(Vm& vm, Connection& self, Str& name, int64_t count, Value function, bool is_deterministic) {
-    return define_function(vm, *TRY(self.usable(vm)), name, count, function, is_deterministic ? FunctionKind::Deterministic : FunctionKind::Scalar);
+    return define_function(vm, *TRY(self.usable(vm)), name, count, function,
+                           is_deterministic ? FunctionKind::Deterministic : FunctionKind::Scalar);
 }
 
 template <FunctionKind Kind>
@@ -221,12 +228,15 @@ Result<int> get_limit(Vm& vm, Connection& self, int64_t category) { return set_l
 Result<bool> configure_option(Vm& vm, Connection& self, int64_t option, int setting) {
     Database& database = *TRY(self.usable(vm));
     if (!is_known_option(option)) return vm.raise(ValueError, "unknown config 'op': {}", option);
-    const bool opens_way_out = option == SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER || option == SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION;
+    const bool opens_way_out =
+        option == SQLITE_DBCONFIG_ENABLE_FTS3_TOKENIZER || option == SQLITE_DBCONFIG_ENABLE_LOAD_EXTENSION;
     if ((opens_way_out && setting == 1) || (option == SQLITE_DBCONFIG_DEFENSIVE && setting == 0)) {
-        return vm.raise(class_of(vm, Fault::NotSupported), "Fathom does not let a program change this setting, which guards its memory");
+        return vm.raise(class_of(vm, Fault::NotSupported),
+                        "Fathom does not let a program change this setting, which guards its memory");
     }
     int current = 0;
-    TRY(database.perform(vm, [&] { return sqlite3_db_config(database.connection(), static_cast<int>(option), setting, &current); }));
+    TRY(database.perform(
+        vm, [&] { return sqlite3_db_config(database.connection(), static_cast<int>(option), setting, &current); }));
     return current != 0;
 }
 
@@ -268,10 +278,13 @@ constexpr Definition kDefinitions[] = {
     method<"blobopen(self, table, column, rowid, /, *, readonly=False, name='main')", open_blob>(),
     method<"close(self, /)", close>(),
     method<"commit(self, /)", commit>(),
-    method<"create_aggregate(self, name, n_arg, aggregate_class, /)", create_aggregate<FunctionKind::Aggregate>>().worded_for_keywords(),
+    method<"create_aggregate(self, name, n_arg, aggregate_class, /)", create_aggregate<FunctionKind::Aggregate>>()
+        .worded_for_keywords(),
     method<"create_collation(self, name, callback, /)", create_collation>().worded_for_keywords(),
     method<"create_function(self, name, narg, func, /, *, deterministic=False)", create_function>(),
-    method<"create_window_function(self, name, num_params, aggregate_class, /)", create_aggregate<FunctionKind::Window>>().worded_for_keywords(),
+    method<"create_window_function(self, name, num_params, aggregate_class, /)",
+           create_aggregate<FunctionKind::Window>>()
+        .worded_for_keywords(),
     method<"cursor(self, /, factory=?)", make_cursor>(),
     method<"deserialize(self, data, /, *, name='main')", deserialize>(),
     method<"execute(self, sql, parameters=?, /)", execute>(),
@@ -309,7 +322,8 @@ constexpr Definition kDefinitions[] = {
 
 }  // namespace
 
-constinit const ClassSpec Connection::kClass = describe_class<Connection>("sqlite3.Connection", kDefinitions, kSubclassable);
+constinit const ClassSpec Connection::kClass =
+    describe_class<Connection>("sqlite3.Connection", kDefinitions, kSubclassable);
 
 Status Connection::check_thread(Vm& vm) const {
     const uint64_t running = vm.internals().thread->identity;

@@ -13,7 +13,12 @@ namespace {
 class Backup {
 public:
     Backup(Vm& vm, Database& source, Database& target)
-        : vm_(vm), source_(source), target_(target), sealed_(vm, target.is_sealed, true), ending_{*this}, repair_(vm, ending_) {
+        : vm_(vm),
+          source_(source),
+          target_(target),
+          sealed_(vm, target.is_sealed, true),
+          ending_{*this},
+          repair_(vm, ending_) {
         ++source.backup_count;
     }
     Backup(const Backup&) = delete;
@@ -25,7 +30,8 @@ public:
             state_ = sqlite3_backup_init(target_.connection(), "main", source_.connection(), schema);
             return SQLITE_OK;
         }));
-        return state_ != nullptr ? Status() : raise_failure(vm_, target_.connection(), sqlite3_errcode(target_.connection()));
+        return state_ != nullptr ? Status()
+                                 : raise_failure(vm_, target_.connection(), sqlite3_errcode(target_.connection()));
     }
 
     // Copies so many pages, or all, and returns SQLite's code.
@@ -34,7 +40,8 @@ public:
         int code = SQLITE_OK;
         for (int64_t left = pages > 0 ? pages : INT64_MAX; left > 0 && code == SQLITE_OK; left -= kPagesPerPoll) {
             vm_.poll(kPagesPerPoll * 64);
-            code = TRY(source_.attempt(vm_, [&] { return sqlite3_backup_step(state_, static_cast<int>(std::min(left, kPagesPerPoll))); }));
+            code = TRY(source_.attempt(
+                vm_, [&] { return sqlite3_backup_step(state_, static_cast<int>(std::min(left, kPagesPerPoll))); }));
         }
         return code;
     }
@@ -46,7 +53,8 @@ public:
     }
 
     Status finish() {
-        const int code = TRY(source_.attempt(vm_, [&] { return sqlite3_backup_finish(std::exchange(state_, nullptr)); }));
+        const int code =
+            TRY(source_.attempt(vm_, [&] { return sqlite3_backup_finish(std::exchange(state_, nullptr)); }));
         return code == SQLITE_OK ? Status() : raise_failure(vm_, target_.connection(), code);
     }
 
@@ -63,7 +71,8 @@ private:
                 return;
             }
             const Budget::Lenient lenient(self.vm_);
-            self.source_.engine->call(*self.source_.handle, nullptr, [&] { return sqlite3_backup_finish(self.state_); });
+            self.source_.engine->call(*self.source_.handle, nullptr,
+                                      [&] { return sqlite3_backup_finish(self.state_); });
         }
     };
 
@@ -90,7 +99,8 @@ Status back_up(Vm& vm, Connection& self, Connection& other, int64_t pages, Value
     if (other.database == nullptr) return refuse(vm, "Base Connection.__init__ not called.");
     Database& target = *other.database;
     if (&target == &source) return vm.raise(ValueError, "target cannot be the same connection instance");
-    if (!progress.is_none() && !is_callable(vm, progress)) return vm.raise(TypeError, "progress argument must be a callable");
+    if (!progress.is_none() && !is_callable(vm, progress))
+        return vm.raise(TypeError, "progress argument must be a callable");
     TRY(target.await_turn(vm));
     if (target.handle->call_count != 0 || target.backup_count != 0) return raise_failure(vm, nullptr, SQLITE_BUSY);
     Backup backup(vm, source, target);
@@ -115,7 +125,9 @@ Result<Bytes*> serialize(Vm& vm, Connection& self, Str& name) {
         sqlite3_int64 size = 0;
         unsigned char* bytes = sqlite3_serialize(database.connection(), schema, &size, 0);
         if (bytes == nullptr) return SQLITE_ERROR;
-        Call::current()->outside([&] { image = Bytes::create(vm, {reinterpret_cast<const char*>(bytes), static_cast<size_t>(size)}); });
+        Call::current()->outside([&] {
+            image = Bytes::create(vm, {reinterpret_cast<const char*>(bytes), static_cast<size_t>(size)});
+        });
         sqlite3_free(bytes);
         return SQLITE_OK;
     }));
@@ -137,7 +149,8 @@ Status deserialize(Vm& vm, Connection& self, Value data, Str& name) {
         std::copy_n(image.data, image.size, copy);
         Call::current()->may_open_memory_image = true;
         const auto size = static_cast<sqlite3_int64>(image.size);
-        return sqlite3_deserialize(database.connection(), schema, copy, size, size, SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE);
+        return sqlite3_deserialize(database.connection(), schema, copy, size, size,
+                                   SQLITE_DESERIALIZE_FREEONCLOSE | SQLITE_DESERIALIZE_RESIZEABLE);
     }));
     return {};
 }

@@ -65,7 +65,8 @@ Result<Statement*> begin_statement(Vm& vm, Cursor& self, Database& database, Str
 // True if there is a row.
 Result<bool> start_statement(Vm& vm, Statement& statement, Value parameters) {
     TRY(bind_parameters(vm, statement, parameters));
-    return statement.prepared != nullptr && TRY(statement.database->start(vm, [&] { return sqlite3_step(statement.prepared); }));
+    return statement.prepared != nullptr &&
+           TRY(statement.database->start(vm, [&] { return sqlite3_step(statement.prepared); }));
 }
 
 Result<bool> step(Vm& vm, Statement& statement) {
@@ -99,10 +100,13 @@ Status execute_once(Vm& vm, Cursor& self, Database& database, Str& sql, Value pa
 Status execute_for_each(Vm& vm, Cursor& self, Database& database, Str& sql, Value sets) {
     Iteration remaining = TRY(iterate(vm, sets));
     Statement& statement = *TRY(begin_statement(vm, self, database, sql));
-    if (sqlite3_stmt_readonly(statement.prepared) != 0) return refuse(vm, "executemany() can only execute DML statements.");
+    if (sqlite3_stmt_readonly(statement.prepared) != 0)
+        return refuse(vm, "executemany() can only execute DML statements.");
     if (statement.changes_rows) TRY(self.connection->begin_implicitly(vm));
     while (const Value parameters = TRY(remaining.next(vm))) {
-        for (bool has_row = TRY(start_statement(vm, statement, parameters)); has_row; has_row = TRY(step(vm, statement))) vm.poll();
+        for (bool has_row = TRY(start_statement(vm, statement, parameters)); has_row;
+             has_row = TRY(step(vm, statement)))
+            vm.poll();
         count_changes(self, statement);
         TRY(database.attempt(vm, [&] { return sqlite3_reset(statement.prepared); }));
     }
@@ -121,7 +125,8 @@ Result<Cursor*> execute(Vm& vm, Cursor& self, Str& sql, Value parameters) {
 Result<Cursor*> execute_script(Vm& vm, Cursor& self, Str& script) {
     const char* text = TRY(terminated(vm, script));
     Database& database = *TRY(usable(vm, self));
-    if (std::string_view(text).size() > static_cast<size_t>(sqlite3_limit(database.connection(), SQLITE_LIMIT_SQL_LENGTH, -1))) {
+    if (std::string_view(text).size() >
+        static_cast<size_t>(sqlite3_limit(database.connection(), SQLITE_LIMIT_SQL_LENGTH, -1))) {
         return vm.raise(class_of(vm, Fault::Data), "query string is too large");
     }
     TRY(self.connection->commit_implicitly(vm));
@@ -255,6 +260,7 @@ constexpr Definition kDefinitions[] = {
 
 }  // namespace
 
-constinit const ClassSpec Cursor::kClass = describe_class<Cursor>("sqlite3.Cursor", kDefinitions, kSubclassable | kWeakReferable);
+constinit const ClassSpec Cursor::kClass =
+    describe_class<Cursor>("sqlite3.Cursor", kDefinitions, kSubclassable | kWeakReferable);
 
 }  // namespace fathom::sqlite

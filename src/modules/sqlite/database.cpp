@@ -35,7 +35,8 @@ std::string_view skip_comments(Vm& vm, std::string_view sql) {
 
 bool changes_rows(std::string_view sql) {
     const auto begins_with = [sql](std::string_view word) {
-        return sql.size() >= word.size() && sqlite3_strnicmp(sql.data(), word.data(), static_cast<int>(word.size())) == 0;
+        return sql.size() >= word.size() &&
+               sqlite3_strnicmp(sql.data(), word.data(), static_cast<int>(word.size())) == 0;
     };
     return begins_with("insert") || begins_with("update") || begins_with("delete") || begins_with("replace");
 }
@@ -230,7 +231,8 @@ Status Database::run_script(Vm& vm, const char* script) {
 
 Result<Statement*> Database::borrow(Vm& vm, Str& sql, WeakReference& user) {
     // A query that was dropped would keep this connection from seeing what others have written since.
-    if (!in_use->empty() && vm.state<State>().databases->size() > 1 && (++overlap_count < kFewOverlaps || std::has_single_bit(overlap_count))) {
+    if (!in_use->empty() && vm.state<State>().databases->size() > 1 &&
+        (++overlap_count < kFewOverlaps || std::has_single_bit(overlap_count))) {
         release_dropped(vm);
     }
     if (in_use->size() >= next_sweep) {

@@ -27,12 +27,12 @@ struct Database : Object {
     static const ClassSpec kClass;
 
     Engine* engine;
-    Handle* handle;  // null once it is closed
+    Handle* handle;     // null once it is closed
     Field<Dict> cache;  // of idle statements by their SQL, the longest idle first
     Field<List> in_use;
     size_t cache_capacity;
     size_t overlap_count;  // of statements that began while another was in use
-    size_t next_sweep;  // when so many are in use
+    size_t next_sweep;     // when so many are in use
 
     Field<Dict> callables;   // keeps alive what SQLite has the address of
     Field<Dict> aggregates;  // their instances, by number
@@ -94,7 +94,8 @@ void report_failure(Vm& vm, Value callable);
 // ---- functions.cpp
 
 enum class FunctionKind : uint8_t { Scalar, Deterministic, Aggregate, Window };
-Status define_function(Vm& vm, Database& database, Str& name, int64_t argument_count, Value callable, FunctionKind kind);
+Status define_function(Vm& vm, Database& database, Str& name, int64_t argument_count, Value callable,
+                       FunctionKind kind);
 Status define_collation(Vm& vm, Database& database, Str& name, Value callable);
 
 }  // namespace fathom::sqlite

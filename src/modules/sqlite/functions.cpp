@@ -21,7 +21,8 @@ public:
             if (Datum::from_sqlite(argument).type == 0) return sqlite3_result_error_nomem(context_);
         }
         int code = SQLITE_INTERRUPT;
-        if (call.owner != nullptr) call.outside([&] { code = run_outside(call.engine.vm, static_cast<Database&>(*call.owner), work); });
+        if (call.owner != nullptr)
+            call.outside([&] { code = run_outside(call.engine.vm, static_cast<Database&>(*call.owner), work); });
         if (code == SQLITE_OK) return deliver();
         if (code == SQLITE_NOMEM) return sqlite3_result_error_nomem(context_);
         if (code == SQLITE_TOOBIG) return sqlite3_result_error_toobig(context_);
@@ -56,7 +57,8 @@ public:
 
     Status set_result(Vm& vm, Database& database, Value value) {
         result_ = TRY(Datum::from_python(vm, value));
-        if (result_.type == 0) return refuse(vm, "User-defined functions cannot return '{}' values to SQLite", vm.type_of(value));
+        if (result_.type == 0)
+            return refuse(vm, "User-defined functions cannot return '{}' values to SQLite", vm.type_of(value));
         if (!result_.is_sized()) return {};
         database.result = Bytes::create(vm, result_.bytes);
         result_.bytes = database.result->view();
@@ -67,7 +69,9 @@ private:
     int run_outside(Vm& vm, Database& database, FunctionRef<Status(Vm&, Database&)> work) const {
         vm.guard_stack();
         if (!work(vm, database).raised()) return SQLITE_OK;
-        const int code = vm.pending_is(MemoryError) ? SQLITE_NOMEM : vm.pending_is(OverflowError) ? SQLITE_TOOBIG : SQLITE_ERROR;
+        const int code = vm.pending_is(MemoryError)     ? SQLITE_NOMEM
+                         : vm.pending_is(OverflowError) ? SQLITE_TOOBIG
+                                                        : SQLITE_ERROR;
         report_failure(vm, callable());
         return code;
     }
@@ -110,14 +114,19 @@ void call_aggregate(sqlite3_context* context, int count, sqlite3_value** argumen
     if (number == nullptr) return sqlite3_result_error_nomem(context);
     Invocation invocation(context, count, arguments);
     invocation.run([&](Vm& vm, Database& database) -> Status {
-        const Value result = TRY(invocation.call_method_of(vm, TRY(find_instance(vm, database, invocation, *number)), method));
+        const Value result =
+            TRY(invocation.call_method_of(vm, TRY(find_instance(vm, database, invocation, *number)), method));
         invocation.complain("unable to set result from user-defined aggregate's '%s' method", method.text);
         return gives_result ? invocation.set_result(vm, database, result) : Status();
     });
 }
 
-void add_row(sqlite3_context* context, int count, sqlite3_value** arguments) { call_aggregate(context, count, arguments, "step", false); }
-void remove_row(sqlite3_context* context, int count, sqlite3_value** arguments) { call_aggregate(context, count, arguments, "inverse", false); }
+void add_row(sqlite3_context* context, int count, sqlite3_value** arguments) {
+    call_aggregate(context, count, arguments, "step", false);
+}
+void remove_row(sqlite3_context* context, int count, sqlite3_value** arguments) {
+    call_aggregate(context, count, arguments, "inverse", false);
+}
 void give_value(sqlite3_context* context) { call_aggregate(context, 0, nullptr, "value", true); }
 
 void finish_aggregate(sqlite3_context* context) {
@@ -128,7 +137,8 @@ void finish_aggregate(sqlite3_context* context) {
         // SQLite also calls this while it resets a statement.
         const TemporaryValue sealed(vm, database.is_sealed, true);
         const Value instance = TRY(database.aggregates->remove(vm, Value::small_int(*number)));
-        return instance ? invocation.set_result(vm, database, TRY(invocation.call_method_of(vm, instance, "finalize"))) : Status();
+        return instance ? invocation.set_result(vm, database, TRY(invocation.call_method_of(vm, instance, "finalize")))
+                        : Status();
     });
 }
 
@@ -166,7 +176,8 @@ Result<int> register_callable(Vm& vm, Database& database, Value key, Value calla
 
 }  // namespace
 
-Status define_function(Vm& vm, Database& database, Str& name, int64_t argument_count, Value callable, FunctionKind kind) {
+Status define_function(Vm& vm, Database& database, Str& name, int64_t argument_count, Value callable,
+                       FunctionKind kind) {
     const char* spelling = TRY(terminated(vm, name));
     const int most = sqlite3_limit(database.connection(), SQLITE_LIMIT_FUNCTION_ARG, -1);
     const bool is_scalar = kind == FunctionKind::Scalar || kind == FunctionKind::Deterministic;
@@ -181,10 +192,12 @@ Status define_function(Vm& vm, Database& database, Str& name, int64_t argument_c
     const int code = TRY(register_callable(vm, database, key, callable, [&](void* entry) {
         sqlite3* connection = database.connection();
         if (is_scalar || (is_window && callable.is_none())) {
-            return sqlite3_create_function(connection, spelling, count, flags, entry, is_scalar ? call_function : nullptr, nullptr, nullptr);
+            return sqlite3_create_function(connection, spelling, count, flags, entry,
+                                           is_scalar ? call_function : nullptr, nullptr, nullptr);
         }
         return sqlite3_create_window_function(connection, spelling, count, flags, entry, add_row, finish_aggregate,
-                                              is_window ? give_value : nullptr, is_window ? remove_row : nullptr, nullptr);
+                                              is_window ? give_value : nullptr, is_window ? remove_row : nullptr,
+                                              nullptr);
     }));
     if (code == SQLITE_OK) return {};
     if (is_window) return refuse(vm, "{}", sqlite3_errstr(code));
@@ -195,7 +208,8 @@ Status define_collation(Vm& vm, Database& database, Str& name, Value callable) {
     const char* spelling = TRY(terminated(vm, name));
     if (!callable.is_none() && !is_callable(vm, callable)) return vm.raise(TypeError, "parameter must be callable");
     const int code = TRY(register_callable(vm, database, exact_str(vm, name), callable, [&](void* entry) {
-        return sqlite3_create_collation(database.connection(), spelling, SQLITE_UTF8, entry, callable.is_none() ? nullptr : collate);
+        return sqlite3_create_collation(database.connection(), spelling, SQLITE_UTF8, entry,
+                                        callable.is_none() ? nullptr : collate);
     }));
     return code == SQLITE_OK ? Status() : raise_failure(vm, database.connection(), code);
 }

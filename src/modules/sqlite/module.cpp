@@ -8,7 +8,8 @@ namespace sqlite {
 namespace {
 
 Result<Value> connect(Vm& vm, Values positional, Keywords keywords) {
-    if (positional.size() > 1) return vm.raise(TypeError, "connect() takes at most 1 positional arguments ({} given)", positional.size());
+    if (positional.size() > 1)
+        return vm.raise(TypeError, "connect() takes at most 1 positional arguments ({} given)", positional.size());
     Value factory = &vm.type<Connection>();
     for (size_t index = 0; index < keywords.size(); ++index) {
         if (keywords.names[index].as<Str>().equals("factory")) factory = keywords.values[index];
@@ -48,11 +49,14 @@ constexpr Definition kFunctions[] = {
 };
 
 Status add_exceptions(Vm& vm, Module& module) {
-    constexpr std::string_view kNames[kFaultCount] = {"Warning", "Error", "InterfaceError", "DatabaseError", "InternalError", "OperationalError",
-                                                      "ProgrammingError", "IntegrityError", "DataError", "NotSupportedError"};
+    constexpr std::string_view kNames[kFaultCount] = {
+        "Warning",          "Error",          "InterfaceError", "DatabaseError",    "InternalError", "OperationalError",
+        "ProgrammingError", "IntegrityError", "DataError",      "NotSupportedError"};
     for (size_t index = 0; index < kFaultCount; ++index) {
         const auto fault = static_cast<Fault>(index);
-        const Value bases[] = {fault <= Fault::Error ? &vm.type(Exception) : &class_of(vm, fault <= Fault::Database ? Fault::Error : Fault::Database)};
+        const Value bases[] = {fault <= Fault::Error
+                                   ? &vm.type(Exception)
+                                   : &class_of(vm, fault <= Fault::Database ? Fault::Error : Fault::Database)};
         Slot& type = vm.state<State>().faults[index];
         if (!type) type = TRY(create_subclass(vm, "sqlite3", kNames[index], bases));
         module.add(vm, kNames[index], type);
@@ -90,7 +94,8 @@ Status initialize_sqlite(Vm& vm, Module& module) {
     }
     TRY(add_exceptions(vm, module));
     module.add_functions(vm, kFunctions);
-    for (const ClassSpec* spec : {&kBlobClass, &Connection::kClass, &Cursor::kClass, &kProtocolClass, &kRowClass}) module.add_class(vm, *spec);
+    for (const ClassSpec* spec : {&kBlobClass, &Connection::kClass, &Cursor::kClass, &kProtocolClass, &kRowClass})
+        module.add_class(vm, *spec);
     add_constants(vm, module);
     module.add(vm, "SQLITE_KEYWORDS", list_keywords(vm));
     module.add(vm, "PARSE_DECLTYPES", Value::small_int(int{kDeclaredTypes}));

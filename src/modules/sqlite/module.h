@@ -15,7 +15,18 @@
 namespace fathom::sqlite {
 
 // Each comes after its base.
-enum class Fault : uint8_t { Warning, Error, Interface, Database, Internal, Operational, Programming, Integrity, Data, NotSupported };
+enum class Fault : uint8_t {
+    Warning,
+    Error,
+    Interface,
+    Database,
+    Internal,
+    Operational,
+    Programming,
+    Integrity,
+    Data,
+    NotSupported
+};
 inline constexpr size_t kFaultCount = static_cast<size_t>(Fault::NotSupported) + 1;
 
 struct State : Object {

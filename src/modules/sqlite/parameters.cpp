@@ -25,7 +25,8 @@ Status bind(Vm& vm, Statement& statement, int number, Value value) {
         if (const Value adapted = TRY(adapt(vm, value, &vm.type(kProtocolClass)))) value = adapted;
     }
     const Datum datum = TRY(Datum::from_python(vm, value));
-    if (datum.type == 0) return refuse(vm, "Error binding parameter {}: type '{}' is not supported", number, vm.type_of(value));
+    if (datum.type == 0)
+        return refuse(vm, "Error binding parameter {}: type '{}' is not supported", number, vm.type_of(value));
     Database& database = *statement.database;
     TRY(database.check_open(vm));
     // Only these allocate.
@@ -45,10 +46,12 @@ Result<const char*> name_of_parameter(Vm& vm, const Statement& statement, int nu
 Status bind_by_name(Vm& vm, Statement& statement, int count, Value parameters) {
     for (int number = 1; number <= count; ++number) {
         const char* spelling = TRY(name_of_parameter(vm, statement, number));
-        if (spelling == nullptr) return refuse(vm, "Binding {} has no name, but you supplied a dictionary (which has only names).", number);
+        if (spelling == nullptr)
+            return refuse(vm, "Binding {} has no name, but you supplied a dictionary (which has only names).", number);
         Str* name = make_text(vm, spelling + 1);
         const Result<Value> value = get_item(vm, parameters, name);
-        if (value.raised() && vm.catch_pending(LookupError)) return refuse(vm, "You did not supply a value for binding parameter :{}.", name);
+        if (value.raised() && vm.catch_pending(LookupError))
+            return refuse(vm, "You did not supply a value for binding parameter :{}.", name);
         TRY(bind(vm, statement, number, TRY(value)));
     }
     return {};
@@ -57,7 +60,9 @@ Status bind_by_name(Vm& vm, Statement& statement, int count, Value parameters) {
 Status bind_by_position(Vm& vm, Statement& statement, int count, Value parameters) {
     const size_t supplied = TRY(length_of(vm, parameters));
     if (supplied != static_cast<size_t>(count)) {
-        return refuse(vm, "Incorrect number of bindings supplied. The current statement uses {}, and there are {} supplied.", count, supplied);
+        return refuse(
+            vm, "Incorrect number of bindings supplied. The current statement uses {}, and there are {} supplied.",
+            count, supplied);
     }
     for (int number = 1; number <= count; ++number) {
         const Value value = TRY(get_item(vm, parameters, Value::small_int(number - 1)));

@@ -29,7 +29,9 @@ bool is_same_name(Vm& vm, const Str& left, const Str& right) {
     if (left.size() != right.size()) return false;
     vm.poll(left.size() / 8);
     if (!left.is_ascii || !right.is_ascii) return left.equals(right);
-    const auto lower = [](char letter) { return unicode::map_ascii_case(static_cast<uint8_t>(letter), unicode::Case::Lower); };
+    const auto lower = [](char letter) {
+        return unicode::map_ascii_case(static_cast<uint8_t>(letter), unicode::Case::Lower);
+    };
     return std::ranges::equal(left.latin1(), right.latin1(), {}, lower, lower);
 }
 
@@ -38,7 +40,8 @@ Result<Value> subscript(Vm& vm, Row& self, Value key) {
     if (!key.is<Str>()) return vm.raise(IndexError, "Index must be int or string");
     for (size_t column = 0; column < self.description->size(); ++column) {
         vm.poll();
-        if (is_same_name(vm, key.as<Str>(), self.name(column))) return get_item(vm, self.values.get(), Value::small_int(column));
+        if (is_same_name(vm, key.as<Str>(), self.name(column)))
+            return get_item(vm, self.values.get(), Value::small_int(column));
     }
     return vm.raise(IndexError, "No item with key {}", TRY(repr(vm, key)));
 }
@@ -62,7 +65,8 @@ template <Comparison Which>
 Result<Value> compare_rows(Vm& vm, Row& self, Value other) {
     if (!vm.type_of(other).is_subtype_of(vm.type(kRowClass))) return Value::not_implemented();
     const auto& right = static_cast<const Row&>(*other.as_object());
-    if (!TRY(same_or_equal(vm, self.description.get(), right.description.get()))) return Value::boolean(Which == Comparison::NotEqual);
+    if (!TRY(same_or_equal(vm, self.description.get(), right.description.get())))
+        return Value::boolean(Which == Comparison::NotEqual);
     return compare(vm, Which, self.values.get(), right.values.get());
 }
 

@@ -93,7 +93,8 @@ Result<Datum> Datum::from_python(Vm& vm, Value value) {
     const bool is_text = value.is<Str>();
     if (!is_text && !has_buffer(value)) return Datum{};
     const std::string_view bytes = is_text ? TRY(utf8_of(vm, value.as<Str>())) : TRY(buffer_of(vm, value)).view();
-    if (bytes.size() > INT32_MAX) return vm.raise(OverflowError, "{} longer than INT_MAX bytes", is_text ? "string" : "BLOB");
+    if (bytes.size() > INT32_MAX)
+        return vm.raise(OverflowError, "{} longer than INT_MAX bytes", is_text ? "string" : "BLOB");
     return Datum{.type = is_text ? SQLITE_TEXT : SQLITE_BLOB, .bytes = bytes.empty() ? "" : bytes};
 }
 

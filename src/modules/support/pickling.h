@@ -6,6 +6,8 @@
 namespace fathom {
 
 // Their `__reduce__`.
-inline Status refuse_pickling(Vm& vm, Value self) { return vm.raise(TypeError, "cannot pickle '{}' object", vm.type_of(self)); }
+inline Status refuse_pickling(Vm& vm, Value self) {
+    return vm.raise(TypeError, "cannot pickle '{}' object", vm.type_of(self));
+}
 
 }  // namespace fathom

@@ -49,7 +49,8 @@ public:
     bool has_keyword_parameters() const {
         const size_t named =
             signature_.count - (signature_.is_variadic ? 1 : 0) - (signature_.takes_any_keywords ? 1 : 0);
-        return named > std::max<size_t>(signature_.positional_only_count, skipped_) || callee_.definition->is_worded_for_keywords;
+        return named > std::max<size_t>(signature_.positional_only_count, skipped_) ||
+               callee_.definition->is_worded_for_keywords;
     }
 
     Raised raise_unexpected(Str& keyword) const {

@@ -30,7 +30,8 @@ struct Repair {
 class CodecErrors {
 public:
     // Null errors are "strict". `overflow` is raised if a handler gives a position that no index can hold.
-    CodecErrors(Vm& vm, std::string_view encoding, Str* errors, ExceptionId overflow = OverflowError) : vm_(vm), encoding_(encoding), errors_(errors), overflow_(overflow) {}
+    CodecErrors(Vm& vm, std::string_view encoding, Str* errors, ExceptionId overflow = OverflowError)
+        : vm_(vm), encoding_(encoding), errors_(errors), overflow_(overflow) {}
 
     Result<Repair> repair(Str& text, size_t begin, size_t end, std::string_view reason);
     // A handler may substitute other input.

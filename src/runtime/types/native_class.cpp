@@ -129,7 +129,9 @@ void define(Vm& vm, Type& type) {
     }
     if (Str& name = vm.name("__doc__"); !dict.get(name)) {
         // `object` is defined first.
-        dict.set(vm, name, base == nullptr ? vm.make<Object>(vm.type(kClassDocstringClass)) : vm.internals().object_type->dict->get(name));
+        dict.set(vm, name,
+                 base == nullptr ? vm.make<Object>(vm.type(kClassDocstringClass))
+                                 : vm.internals().object_type->dict->get(name));
     }
     update_specials(vm, type);
     if (base != nullptr) add_subclass(vm, *base, type);

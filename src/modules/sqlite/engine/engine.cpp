@@ -20,7 +20,8 @@ bool Stack::prepare(const Budget& budget, const char* in_use, size_t small_bytes
     constexpr size_t kHeadroom = size_t{8} << 20;
     constexpr size_t kStackPerSmallByte = 4;
     if (region_.size() == 0 &&
-        !region_.reserve(saturating_add(saturating_multiply(budget.room_for_stack(), kStackPerSmallByte), kHeadroom), 2 * kHeadroom)) {
+        !region_.reserve(saturating_add(saturating_multiply(budget.room_for_stack(), kStackPerSmallByte), kHeadroom),
+                         2 * kHeadroom)) {
         return false;
     }
     const size_t used = in_use != nullptr ? static_cast<size_t>(region_.end() - in_use) : 0;
@@ -165,7 +166,8 @@ void Call::finish_after_run() {
     }
     leave();
     if (handle.call_count != 0 || handle.is_lost || !std::exchange(handle.is_misordered, false)) return;
-    engine.call(handle, nullptr, [this] { return sqlite3_exec(handle.connection, "ROLLBACK", nullptr, nullptr, nullptr); });
+    engine.call(handle, nullptr,
+                [this] { return sqlite3_exec(handle.connection, "ROLLBACK", nullptr, nullptr, nullptr); });
 }
 
 void Call::leave() {

@@ -28,7 +28,9 @@ int close_file(sqlite3_file* file) {
 }
 
 // A sort may do nothing but read and write its files, and is of no use once the run has ended.
-bool is_given_up(sqlite3_file* file) { return static_cast<File*>(file)->is_temporary && Call::current()->has_run_ended(); }
+bool is_given_up(sqlite3_file* file) {
+    return static_cast<File*>(file)->is_temporary && Call::current()->has_run_ended();
+}
 
 int read_from(sqlite3_file* file, void* memory, int size, sqlite3_int64 offset) {
     if (is_given_up(file)) return SQLITE_IOERR_READ;
@@ -50,7 +52,8 @@ int write_to(sqlite3_file* file, const void* memory, int size, sqlite3_int64 off
     const int64_t result = with_host([&](Host& host) {
         const int descriptor = descriptor_of(file);
         int64_t outcome = host.seek(descriptor, offset, SEEK_SET);
-        if (outcome >= 0) outcome = host.write(descriptor, {static_cast<const char*>(memory), static_cast<size_t>(size)});
+        if (outcome >= 0)
+            outcome = host.write(descriptor, {static_cast<const char*>(memory), static_cast<size_t>(size)});
         // SQLite must hear of a failure before it relies on the write.
         return outcome < 0 ? outcome : host.flush(descriptor);
     });
@@ -105,7 +108,8 @@ int open_nameless(Host& host) {
 // It takes away the flag for writing if it must settle for less.
 int open_named(Host& host, const char* path, int& flags) {
     if ((flags & SQLITE_OPEN_READWRITE) != 0) {
-        const int creation = ((flags & SQLITE_OPEN_CREATE) != 0 ? O_CREAT : 0) | ((flags & SQLITE_OPEN_EXCLUSIVE) != 0 ? O_EXCL : 0);
+        const int creation =
+            ((flags & SQLITE_OPEN_CREATE) != 0 ? O_CREAT : 0) | ((flags & SQLITE_OPEN_EXCLUSIVE) != 0 ? O_EXCL : 0);
         const int descriptor = host.open(path, O_RDWR | creation, 0644, Purpose::Program);
         if (descriptor >= 0 || descriptor == -EISDIR || (creation & O_EXCL) != 0) return descriptor;
         flags = (flags & ~(SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE)) | SQLITE_OPEN_READONLY;
@@ -144,7 +148,8 @@ int delete_file(sqlite3_vfs* /*files*/, const char* path, int /*syncs_folder*/) 
 int check_access(sqlite3_vfs* /*files*/, const char* path, int question, int* answer) {
     FileStatus status;
     const int64_t result = with_host([&](Host& host) {
-        return question == SQLITE_ACCESS_EXISTS ? host.stat(path, true, status, Purpose::Program) : host.access(path, R_OK | W_OK);
+        return question == SQLITE_ACCESS_EXISTS ? host.stat(path, true, status, Purpose::Program)
+                                                : host.access(path, R_OK | W_OK);
     });
     // An empty journal counts as none.
     *answer = result == 0 && (!status.is_regular() || status.size != 0) ? 1 : 0;

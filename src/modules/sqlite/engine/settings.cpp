@@ -41,7 +41,8 @@ void* reallocate(void* memory, int size) {
         call->engine.small_bytes += header.small_bytes();
     }
     const BlockHeader former = memory != nullptr ? *header_of(memory) : BlockHeader{};
-    auto* block = static_cast<BlockHeader*>(std::realloc(memory != nullptr ? header_of(memory) : nullptr, sizeof header + header.size));
+    auto* block = static_cast<BlockHeader*>(
+        std::realloc(memory != nullptr ? header_of(memory) : nullptr, sizeof header + header.size));
     refund(block != nullptr ? former : header);
     if (block == nullptr) return nullptr;
     *block = header;
@@ -84,8 +85,8 @@ void enter(sqlite3_mutex* given) {
     if (call != nullptr) call->engine.vm.put_off_cut();
     auto* mutex = reinterpret_cast<std::mutex*>(given);
     mutex->lock();
-    // File systems are looked up under this one. That of deserialize() is otherwise hidden, as a way to share a database
-    // with the whole process.
+    // File systems are looked up under this one. That of deserialize() is otherwise hidden, as a way to share a
+    // database with the whole process.
     if (mutex == &mutexes[SQLITE_MUTEX_STATIC_MAIN] && memory_images != nullptr) {
         memory_images->zName = call != nullptr && call->may_open_memory_image ? "memdb" : secret_name;
     }
@@ -100,7 +101,8 @@ void leave(sqlite3_mutex* given) {
 constexpr sqlite3_mutex_methods kMutexes = {
     .xMutexInit = [] { return SQLITE_OK; },
     .xMutexEnd = [] { return SQLITE_OK; },
-    .xMutexAlloc = [](int kind) { return reinterpret_cast<sqlite3_mutex*>(&mutexes[kind <= SQLITE_MUTEX_RECURSIVE ? 0 : kind]); },
+    .xMutexAlloc =
+        [](int kind) { return reinterpret_cast<sqlite3_mutex*>(&mutexes[kind <= SQLITE_MUTEX_RECURSIVE ? 0 : kind]); },
     .xMutexFree = [](sqlite3_mutex* /*mutex*/) {},
     .xMutexEnter = enter,
     .xMutexTry =
@@ -115,9 +117,10 @@ constexpr sqlite3_mutex_methods kMutexes = {
 
 bool configure_once(std::string_view name) {
     name.copy(secret_name, sizeof secret_name - 1);
-    if (sqlite3_config(SQLITE_CONFIG_MULTITHREAD) != SQLITE_OK || sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0) != SQLITE_OK ||
-        sqlite3_config(SQLITE_CONFIG_MALLOC, &kMemory) != SQLITE_OK || sqlite3_config(SQLITE_CONFIG_MUTEX, &kMutexes) != SQLITE_OK ||
-        sqlite3_initialize() != SQLITE_OK) {
+    if (sqlite3_config(SQLITE_CONFIG_MULTITHREAD) != SQLITE_OK ||
+        sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0) != SQLITE_OK ||
+        sqlite3_config(SQLITE_CONFIG_MALLOC, &kMemory) != SQLITE_OK ||
+        sqlite3_config(SQLITE_CONFIG_MUTEX, &kMutexes) != SQLITE_OK || sqlite3_initialize() != SQLITE_OK) {
         return false;
     }
     sqlite3_vfs* const images = sqlite3_vfs_find("memdb");
@@ -156,8 +159,8 @@ int fathom_sqlite_dlclose(void* /*library*/) { return -1; }
 char* fathom_sqlite_dlerror() { return nullptr; }
 
 // The sorter then does the work itself.
-int fathom_sqlite_pthread_create(pthread_t* /*thread*/, const pthread_attr_t* /*attributes*/, void* (* /*start*/)(void*),
-                                 void* /*argument*/) {
+int fathom_sqlite_pthread_create(pthread_t* /*thread*/, const pthread_attr_t* /*attributes*/,
+                                 void* (* /*start*/)(void*), void* /*argument*/) {
     return EAGAIN;
 }
 
