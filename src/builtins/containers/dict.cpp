@@ -1,4 +1,4 @@
-// The class `dict`: https://docs.python.org/3.11/library/stdtypes.html#mapping-types-dict
+// The class `dict`: https://docs.python.org/3.15/library/stdtypes.html#mapping-types-dict
 
 #include "builtins/containers/containers.h"
 #include "builtins/containers/dict_views.h"

@@ -1,4 +1,4 @@
-// dict.keys(), values() and items(): https://docs.python.org/3.11/library/stdtypes.html#dictionary-view-objects
+// dict.keys(), values() and items(): https://docs.python.org/3.15/library/stdtypes.html#dictionary-view-objects
 
 #include "builtins/containers/dict_views.h"
 

@@ -1,4 +1,4 @@
-// The class `list`: https://docs.python.org/3.11/library/stdtypes.html#lists
+// The class `list`: https://docs.python.org/3.15/library/stdtypes.html#lists
 
 #include <algorithm>
 

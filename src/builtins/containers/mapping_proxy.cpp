@@ -1,4 +1,4 @@
-// A read-only view of a mapping: https://docs.python.org/3.11/library/types.html#types.MappingProxyType
+// A read-only view of a mapping: https://docs.python.org/3.15/library/types.html#types.MappingProxyType
 
 #include "builtins/containers/containers.h"
 #include "runtime/binding/binding.h"

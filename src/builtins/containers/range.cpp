@@ -1,4 +1,4 @@
-// The class `range` and its iterators: https://docs.python.org/3.11/library/stdtypes.html#ranges
+// The class `range` and its iterators: https://docs.python.org/3.15/library/stdtypes.html#ranges
 
 #include <algorithm>
 

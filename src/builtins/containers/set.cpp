@@ -1,4 +1,4 @@
-// The classes `set` and `frozenset`: https://docs.python.org/3.11/library/stdtypes.html#set-types-set-frozenset
+// The classes `set` and `frozenset`: https://docs.python.org/3.15/library/stdtypes.html#set-types-set-frozenset
 
 #include "builtins/containers/containers.h"
 #include "builtins/containers/reprs.h"

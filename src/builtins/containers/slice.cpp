@@ -1,4 +1,4 @@
-// The class `slice`: https://docs.python.org/3.11/library/functions.html#slice
+// The class `slice`: https://docs.python.org/3.15/library/functions.html#slice
 
 #include "builtins/containers/exact_slices.h"
 #include "builtins/containers/reprs.h"

@@ -1,4 +1,4 @@
-// The class `tuple`: https://docs.python.org/3.11/library/stdtypes.html#tuples
+// The class `tuple`: https://docs.python.org/3.15/library/stdtypes.html#tuples
 
 #include "builtins/containers/containers.h"
 #include "builtins/containers/reprs.h"

@@ -1,4 +1,4 @@
-// The built-in functions that consume iterables: https://docs.python.org/3.11/library/functions.html
+// The built-in functions that consume iterables: https://docs.python.org/3.15/library/functions.html
 
 #include "builtins/functions/functions.h"
 #include "builtins/functions/summation.h"

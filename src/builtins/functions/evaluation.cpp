@@ -1,4 +1,4 @@
-// compile(), eval() and exec(): https://docs.python.org/3.11/library/functions.html#compile
+// compile(), eval() and exec(): https://docs.python.org/3.15/library/functions.html#compile
 #include <algorithm>
 
 #include "builtins/ast/conversion.h"

@@ -1,4 +1,4 @@
-// enumerate, zip, map and filter: https://docs.python.org/3.11/library/functions.html
+// enumerate, zip, map and filter: https://docs.python.org/3.15/library/functions.html
 
 #include "builtins/containers/containers.h"
 #include "builtins/iterators/iterators.h"

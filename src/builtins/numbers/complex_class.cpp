@@ -1,5 +1,5 @@
 // The class complex.
-// https://docs.python.org/3.11/library/functions.html#complex
+// https://docs.python.org/3.15/library/functions.html#complex
 #include <cmath>
 
 #include "builtins/formatting/format_spec.h"

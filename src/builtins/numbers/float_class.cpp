@@ -1,5 +1,5 @@
 // The class float.
-// https://docs.python.org/3.11/library/stdtypes.html#additional-methods-on-float
+// https://docs.python.org/3.15/library/stdtypes.html#additional-methods-on-float
 #include <bit>
 #include <charconv>
 #include <cmath>

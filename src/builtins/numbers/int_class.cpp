@@ -1,5 +1,5 @@
 // The classes int and bool.
-// https://docs.python.org/3.11/library/stdtypes.html#additional-methods-on-integer-types
+// https://docs.python.org/3.15/library/stdtypes.html#additional-methods-on-integer-types
 #include <algorithm>
 
 #include "builtins/formatting/format_spec.h"

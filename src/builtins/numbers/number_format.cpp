@@ -1,5 +1,5 @@
 // Lays out the digits of a number as a format specification says.
-// https://docs.python.org/3.11/library/string.html#format-specification-mini-language
+// https://docs.python.org/3.15/library/string.html#format-specification-mini-language
 #include "builtins/numbers/number_format.h"
 
 #include <algorithm>

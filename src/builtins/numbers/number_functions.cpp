@@ -1,5 +1,5 @@
 // The built-in functions that work on numbers.
-// https://docs.python.org/3.11/library/functions.html
+// https://docs.python.org/3.15/library/functions.html
 #include <cmath>
 
 #include "builtins/formatting/format_spec.h"

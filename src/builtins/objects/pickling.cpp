@@ -1,4 +1,4 @@
-// https://docs.python.org/3.11/library/pickle.html#pickling-class-instances
+// https://docs.python.org/3.15/library/pickle.html#pickling-class-instances
 #include "builtins/objects/pickling.h"
 
 #include "runtime/containers/dict.h"

@@ -1,5 +1,5 @@
 // From Expat's callbacks to a program's handlers.
-// https://docs.python.org/3.11/library/pyexpat.html#xmlparser-objects
+// https://docs.python.org/3.15/library/pyexpat.html#xmlparser-objects
 #include <algorithm>
 #include <array>
 #include <cstring>
