@@ -58,7 +58,10 @@ class Conversation:
             return []
         earlier, last = split_last_statement(text)
         parts = [(earlier, "exec"), (last, "single")] if earlier else [(text, "single")]
-        return [self.compiler.compiler(part, filename, mode, incomplete_input=False) for part, mode in parts]
+        return [
+            self.compiler.compiler(part, filename, mode, incomplete_input=False)  # type: ignore[call-arg]
+            for part, mode in parts
+        ]
 
     def complete(self, line: str) -> str:
         """The start of the name at the end of the line, and then each way to finish it, a line each."""

@@ -6,7 +6,7 @@ from time import perf_counter
 from types import BuiltinFunctionType, CodeType, MethodDescriptorType
 from typing import Any, NamedTuple
 
-_monitoring: Any = sys.monitoring
+_monitoring: Any = sys.monitoring  # type: ignore[attr-defined]
 _TOOL = _monitoring.PROFILER_ID
 
 

@@ -9,6 +9,8 @@
 
 namespace fathom {
 
+struct Cell;
+
 // Variables are numbered: the frame's locals, and then its free variables. It holds no pointer to them, so it may be
 // used again after Python code has run.
 class FrameVariables {

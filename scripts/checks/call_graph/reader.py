@@ -15,8 +15,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
 CACHE = ROOT / "build" / "call_graph"
+# The release build has made the headers in build/.
 COMMAND = """
-    clang++ -std=gnu++20 -fno-exceptions -fno-rtti -w -Isrc -DFATHOM_LIBRARY_ARCHIVE="" -DFATHOM_PYTHON_MICRO=0
+    clang++ -std=gnu++20 -fno-exceptions -fno-rtti -w -Isrc -Ibuild/generated -Ibuild/sqlite
+    -DFATHOM_LIBRARY_ARCHIVE="" -DFATHOM_PYTHON_MICRO=0
     -O0 -S -emit-llvm -o -
     -flto -fvisibility=hidden -fsanitize=cfi-icall -fno-sanitize-ignorelist -fvirtual-function-elimination
     -Xclang -disable-llvm-passes

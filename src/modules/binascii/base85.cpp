@@ -47,7 +47,8 @@ public:
         if (rest == 0) return;
         uint8_t digits[5];
         const uint8_t* end = write_group(bytes, digits, pads ? folding : Folding());
-        output.append({reinterpret_cast<const char*>(digits), pads ? static_cast<size_t>(end - digits) : rest + 1});
+        if (!pads) end = digits + rest + 1;
+        for (const uint8_t* digit = digits; digit != end; ++digit) output.append(*digit);
     }
 
 private:

@@ -8,6 +8,7 @@
 #include "modules/signal/signal.h"
 #include "modules/support/host_calls.h"
 #include "runtime/binding/binding.h"
+#include "runtime/containers/dict.h"
 #include "runtime/containers/set.h"
 #include "runtime/errors/exception.h"
 #include "runtime/hooks.h"

@@ -5,6 +5,7 @@
 #include "modules/sys/program.h"
 #include "modules/sys/sys.h"
 #include "runtime/binding/binding.h"
+#include "runtime/containers/list.h"
 #include "runtime/hooks.h"
 #include "runtime/text/str.h"
 

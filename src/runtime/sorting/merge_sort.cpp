@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "runtime/sorting/ordering.h"
 #include "runtime/sorting/sorting.h"
@@ -13,12 +14,24 @@ namespace {
 // Galloping pays while it moves this many entries at a time.
 constexpr size_t kGallopStreak = 7;
 
-// Between 32 and 64, and such that the number of runs is a power of two or just below one.
-size_t shortest_run_for(size_t count) {
-    size_t divisor = 1;
-    while (count / divisor >= 64) divisor *= 2;
-    return (count + divisor - 1) / divisor;
-}
+// Deals the entries out to a power of two of runs, of 32 to 64 each, whose sizes differ by one at most.
+class RunSizes {
+public:
+    explicit RunSizes(size_t count) : count_(count) {
+        while (count / runs_ >= 64) runs_ *= 2;
+    }
+
+    size_t next() {
+        const size_t total = count_ + carried_;
+        carried_ = total % runs_;
+        return total / runs_;
+    }
+
+private:
+    size_t count_;
+    size_t runs_ = 1;
+    size_t carried_ = 0;
+};
 
 // The first position in [low, high) where `belongs_before` fails.
 template <class Predicate>
@@ -54,11 +67,11 @@ public:
     MergeSort(Vm& vm, Entries entries, Values keys) : vm_(vm), entries_(entries), keys_(keys) {}
 
     Status sort() {
-        const size_t shortest = shortest_run_for(entries_.size());
+        RunSizes shortest(entries_.size());
         for (size_t begin = 0; begin < entries_.size() && !has_raised_;) {
             const Entries rest = entries_.subspan(begin);
             const size_t natural = take_natural_run(rest);
-            const size_t size = std::max(natural, std::min(shortest, rest.size()));
+            const size_t size = std::max(natural, std::min(shortest.next(), rest.size()));
             vm_.poll(size);
             insert_each(rest.first(size), natural);
             push_run(begin, size);
@@ -92,14 +105,32 @@ private:
         return !has_raised_ && result.value();
     }
 
-    // The length of the run at the front, which is turned around if it strictly descends.
+    size_t end_of_ascent(Entries rest, size_t end) {
+        while (end < rest.size() && !is_less(rest[end], rest[end - 1])) ++end;
+        return end;
+    }
+
+    // The length of the run at the front. One that descends is turned around, and each stretch of equal entries in it
+    // is turned twice, so that they keep their order.
     size_t take_natural_run(Entries rest) {
-        if (rest.size() == 1) return 1;
-        const bool descends = is_less(rest[1], rest[0]);
-        size_t size = 2;
-        while (size < rest.size() && is_less(rest[size], rest[size - 1]) == descends) ++size;
-        if (descends && !has_raised_) std::reverse(rest.data(), rest.data() + size);
-        return size;
+        size_t end = end_of_ascent(rest, 1);
+        if (end == rest.size() || (end > 1 && is_less(rest[0], rest[end - 1]))) return end;
+
+        const auto turn = [&](size_t from, size_t to) {
+            if (!has_raised_) std::reverse(rest.data() + from, rest.data() + to);
+        };
+        turn(0, end);
+        size_t first_equal = end;
+        for (++end; end < rest.size(); ++end) {
+            if (is_less(rest[end], rest[end - 1])) {
+                turn(std::exchange(first_equal, end), end);
+            } else if (is_less(rest[end - 1], rest[end])) {
+                break;
+            }
+        }
+        turn(first_equal, end);
+        turn(0, end);
+        return end_of_ascent(rest, end);
     }
 
     void insert_each(Entries run, size_t sorted) {

@@ -3,8 +3,8 @@
 // What moves is not the items but small entries, each with the position of its key and a 64-bit rank. Ranks are built
 // so that a smaller rank means a smaller key, and only entries of equal rank need their keys compared. Numbers, short
 // strings and tuples of small ints are ranked so finely that no key is ever compared. Keys of other classes all get the
-// same rank, and are then compared in the sequence in which CPython 3.11 compares them: programs can see that sequence,
-// and with NaNs or sets among the keys it decides the result.
+// same rank, and are then compared in the sequence in which CPython compares them: programs can see that sequence, and
+// with NaNs or sets among the keys it decides the result.
 #pragma once
 
 #include <cstdint>

@@ -81,3 +81,4 @@ for source in "def f():\n lazy import a", "class A:\n lazy from a import b", "tr
 # expect: lazy from ... import not allowed inside classes
 # expect: lazy import not allowed inside try/except blocks
 # expect: lazy from ... import * is not allowed
+# ruff: noqa: E402, F401, F811

@@ -58,3 +58,4 @@ print(Child.__annotations__, Child.__annotate__)
 # expect: {} None
 # expect: {'a': 1}
 # expect: {'b': 2} None
+# ruff: noqa: F821

@@ -10,27 +10,27 @@ class Noisy:
         print("del", self.n)
 
 
-class O:
+class Thing:
     pass
 
 
-o = O()
+o = Thing()
 weakref.ref(o, lambda r: print("no"))
 del o
-o = O()
+o = Thing()
 r = weakref.ref(o, lambda r: print("no"))
 p = weakref.proxy(o)
 print(weakref.getweakrefcount(o))
 del r
 print(weakref.getweakrefcount(o))
 del o
-o = O()
+o = Thing()
 o.r = weakref.ref(o, lambda r: print("own"))
 del o
 
 
 def f():
-    o = O()
+    o = Thing()
     r = weakref.ref(o, lambda r: print("no"))
 
 
@@ -39,7 +39,7 @@ f()
 
 def f():
     r = None
-    o = O()
+    o = Thing()
     r = weakref.ref(o, lambda r: print("yes"))
 
 
@@ -69,12 +69,12 @@ del r
 print(2)
 
 
-class O:
+class Thing:
     pass
 
 
 def f():
-    o = O()
+    o = Thing()
     fin = weakref.finalize(o, print, "fin")
     print(fin.alive)
     return fin
@@ -82,7 +82,7 @@ def f():
 
 x = f()
 print(x.alive)
-keep = O()
+keep = Thing()
 weakref.finalize(keep, print, "at exit")
 a = Noisy("a")
 r = weakref.ref(a, lambda r: print("cb1", r()))
@@ -111,3 +111,4 @@ print("end")
 # expect: del child
 # expect: end
 # expect: at exit
+# ruff: noqa: F841

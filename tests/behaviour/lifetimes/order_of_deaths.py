@@ -143,3 +143,4 @@ k(a=Noisy(9), z=Noisy(10))
 # expect: del 9
 # expect: in k
 # expect: del 10
+# ruff: noqa: F841

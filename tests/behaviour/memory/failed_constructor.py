@@ -1,5 +1,5 @@
 # A finalizer never sees an object that a built-in constructor left half made.
-# fathom-only: CPython 3.11.2 dies of a segmentation fault here
+# fathom-only: CPython dies of a segmentation fault here
 import gc
 import itertools
 
