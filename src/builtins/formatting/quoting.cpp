@@ -44,7 +44,7 @@ void append_all_escaped(Vm& vm, StrBuilder& builder, Units units, bool escapes_s
             builder.append(character);
         } else {
             char escape[kLongestEscape];
-            for (const char piece : std::string_view(escape, write_escaped(escape, character))) builder.append(piece);
+            builder.append({escape, write_escaped(escape, character)});
         }
     }
 }

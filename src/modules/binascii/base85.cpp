@@ -47,8 +47,7 @@ public:
         if (rest == 0) return;
         uint8_t digits[5];
         const uint8_t* end = write_group(bytes, digits, pads ? folding : Folding());
-        if (!pads) end = digits + rest + 1;
-        for (const uint8_t* digit = digits; digit != end; ++digit) output.append(*digit);
+        output.append({reinterpret_cast<const char*>(digits), pads ? static_cast<size_t>(end - digits) : rest + 1});
     }
 
 private:

@@ -69,8 +69,7 @@ private:
 
 void append_hexadecimal_escape(StrBuilder& builder, char32_t character) {
     char escape[kLongestEscape];
-    for (const char piece : std::string_view(escape, write_hexadecimal_escape(escape, character)))
-        builder.append(piece);
+    builder.append({escape, write_hexadecimal_escape(escape, character)});
 }
 
 void append_substitute(StrBuilder& builder, Handler handler, char32_t character) {

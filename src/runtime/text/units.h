@@ -64,6 +64,12 @@ inline uint64_t load_short(const uint8_t* bytes, size_t count) {
     return bytes[0] | bytes[count / 2] << 8 * (count / 2) | bytes[count - 1] << 8 * (count - 1);
 }
 
+// At -O1, GCC 12 warns of the branches for sizes that a small buffer never has.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Warray-bounds"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wstringop-overread"
+#endif
 // Like memcpy, but without a call for short pieces, and the pointers may be null if there is nothing to copy.
 [[gnu::always_inline]] inline void copy_bytes(uint8_t* target, const uint8_t* source, size_t size) {
     if (size > 16) {
@@ -80,6 +86,7 @@ inline uint64_t load_short(const uint8_t* bytes, size_t count) {
         target[size - 1] = source[size - 1];
     }
 }
+#pragma GCC diagnostic pop
 
 // Stores units one after another, into memory that has room for them and is wide enough.
 class UnitWriter {
