@@ -86,6 +86,13 @@ private:
         }
     }
 
+    // CPython builds the set of a first clause, and its order shows that.
+    void freeze_iterables(std::span<ForClause*> clauses) {
+        for (ForClause* clause : clauses) {
+            if (clause != clauses[0] || !clause->iter->is(Tag::SetDisplay)) freeze(clause->iter);
+        }
+    }
+
     Node* fold_unary(UnaryOp& node) {
         if (const Datum* operand = datum_of(*node.operand))
             return replaced(node, evaluate_unary(arena_, node.op, *operand));
@@ -117,7 +124,10 @@ private:
                 if (node.as<Compare>().ops.back() >= Relation::In) freeze(node.as<Compare>().comparators.back());
                 break;
             case Tag::For: freeze(node.as<For>().iter); break;
-            case Tag::ForClause: freeze(node.as<ForClause>().iter); break;
+            case Tag::ListComp:
+            case Tag::SetComp:
+            case Tag::DictComp:
+            case Tag::GeneratorExp: freeze_iterables(parts_of_comprehension(node.as<Expression>()).clauses); break;
             default: break;
         }
         return &node;

@@ -1,5 +1,6 @@
 // The `_types` module: the built-in classes that `builtins` does not name.
 #include "builtins/containers/containers.h"
+#include "builtins/execution/frame_locals.h"
 #include "builtins/types/simple_namespace.h"
 #include "builtins/types/type_arguments.h"
 #include "interpreter/frame_object.h"
@@ -27,6 +28,7 @@ constexpr std::pair<std::string_view, const ClassSpec*> kClasses[] = {
     {"CodeType", &Code::kClass},
     {"CoroutineType", &kCoroutineClass},
     {"EllipsisType", &kEllipsisClass},
+    {"FrameLocalsProxyType", &kFrameLocalsProxyClass},
     {"FrameType", &FrameObject::kClass},
     {"FunctionType", &Function::kClass},
     {"GeneratorType", &Generator::kClass},

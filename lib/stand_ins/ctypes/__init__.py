@@ -34,6 +34,8 @@ def _store(code: str, value: "Any") -> bytes:
         return _store_character(code, value)
     if code in "fd" and not hasattr(value, "__float__") and not hasattr(value, "__index__"):
         raise TypeError(f"must be real number, not {type(value).__name__}")
+    if code == "f" and abs(number := float(value)) >= 2.0**128 - 2.0**103:  # C rounds these to infinity
+        return bytes(_struct.pack(code, number * float("inf")))
     if code in "fd?":
         return bytes(_struct.pack(code, value if code == "?" else float(value)))
     modulus = 1 << 8 * _struct.calcsize(code)

@@ -54,20 +54,19 @@ Result<size_t> assigned_position(Vm& vm, const List& self, Value key) {
 }
 
 // The items to assign to a slice of `self`, in storage other than its own.
-Result<Values> assigned_items(Vm& vm, List& self, Value iterable, std::string_view complaint) {
+Result<Values> assigned_items(Vm& vm, List& self, Value iterable) {
     if (iterable == Value(&self)) return List::create(vm, self.values())->values();
     if (iterable.is_exactly<List>()) return iterable.as<List>().values();
     if (iterable.is_exactly<Tuple>()) return iterable.as<Tuple>().values();
     const Result<Value> iterator = get_iterator(vm, iterable);
-    if (iterator.raised()) return vm.catch_pending(TypeError) ? vm.raise(TypeError, complaint) : Raised{};
+    if (iterator.raised())
+        return vm.catch_pending(TypeError) ? vm.raise(TypeError, "must assign iterable to extended slice") : Raised{};
     return TRY(to_list(vm, iterator.value()))->values();
 }
 
 Status assign_slice(Vm& vm, List& self, const Slice& slice, Value iterable) {
     const SliceBounds bounds = TRY(slice.unpack(vm));
-    const Values items = TRY(
-        assigned_items(vm, self, iterable,
-                       bounds.step == 1 ? "can only assign an iterable" : "must assign iterable to extended slice"));
+    const Values items = TRY(assigned_items(vm, self, iterable));
     const Selection selection = bounds.select(self.size());
     if (selection.step == 1) {
         self.replace(vm, selection[0], selection[selection.count], items);

@@ -6,6 +6,7 @@
 #include "runtime/binding/binding.h"
 #include "runtime/code/outline.h"
 #include "runtime/containers/dict.h"
+#include "runtime/containers/list.h"
 #include "runtime/errors/exception.h"
 #include "runtime/guard/lacks.h"
 #include "runtime/guard/test_guard.h"
@@ -198,8 +199,14 @@ int64_t get_entry_line(Vm& vm, Traceback& self) {
     return self.line != 0 ? self.line : int64_t{position_at(vm, *self.code, self.offset).line};
 }
 
+List* traceback_dir(Vm& vm, Traceback& /*self*/) {
+    const Value names[] = {&vm.name("tb_frame"), &vm.name("tb_next"), &vm.name("tb_lasti"), &vm.name("tb_lineno")};
+    return List::create(vm, names);
+}
+
 constexpr Definition kTracebackDefinitions[] = {
     constructor<"__new__(cls, /, tb_next, tb_frame, tb_lasti, tb_lineno)", traceback_new>(),
+    method<"__dir__(self, /)", traceback_dir>(),
     property<"tb_next", get_next, set_next>(),
     property<"tb_frame", get_frame>(),
     property<"tb_lasti", get_entry_instruction>(),

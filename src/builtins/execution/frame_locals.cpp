@@ -14,7 +14,7 @@ namespace fathom {
 namespace {
 
 struct Proxy : Object {
-    static const ClassSpec kClass;
+    static constexpr const ClassSpec& kClass = kFrameLocalsProxyClass;
 
     Field<FrameObject> frame;
 
@@ -197,9 +197,10 @@ constexpr Definition kDefinitions[] = {
     method<"update(self, other, /)", proxy_update>(),
 };
 
-constinit const ClassSpec Proxy::kClass = describe_class<Proxy>("FrameLocalsProxy", kDefinitions, kMatchesMapping);
-
 }  // namespace
+
+constinit const ClassSpec kFrameLocalsProxyClass =
+    describe_class<Proxy>("FrameLocalsProxy", kDefinitions, kMatchesMapping);
 
 Value locals_of_frame(Vm& vm, FrameObject& frame) {
     if ((frame.code->flags & kOptimized) != 0) return create(vm, frame);

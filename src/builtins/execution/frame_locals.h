@@ -4,6 +4,8 @@
 
 namespace fathom {
 
+extern const ClassSpec kFrameLocalsProxyClass;
+
 // frame.f_locals
 Value locals_of_frame(Vm& vm, FrameObject& frame);
 

@@ -140,6 +140,7 @@ Result<Value> complex_operator(Vm& vm, Complex& self, Value other) {
 template <bool IsReflected>
 Result<Value> complex_power(Vm& vm, Complex& self, Value other, Value modulus) {
     if (!modulus.is_none() && (other.is<Complex>() || is_float(other) || is_int(other))) {
+        if (is_int(other)) TRY(integer_to_double(vm, exact_int(vm, other)));
         return vm.raise(ValueError, "complex modulo");
     }
     return complex_operator<BinaryOperator::Power, IsReflected>(vm, self, other);

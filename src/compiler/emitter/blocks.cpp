@@ -8,12 +8,13 @@
 namespace fathom::compiler {
 
 void Emitter::within(Block block, const Protection& protection, FunctionRef<void()> body) {
-    constexpr size_t kMostBlocks = 20;
+    // In CPython, a generator's whole body is one of them.
+    const size_t most_blocks = unit_scope_.is_generator || unit_scope_.is_coroutine ? 20 : 21;
     arena_.budget().guard_stack();
     block.outer = block_;
     block.outer_protection = code_.protection;
     block.depth = block_ != nullptr ? block_->depth + 1 : 1;
-    if (block.depth > kMostBlocks) return fail({"too many statically nested blocks"});
+    if (block.depth > most_blocks) return fail({"too many statically nested blocks"});
     block_ = &block;
     code_.protection = protection;
     body();

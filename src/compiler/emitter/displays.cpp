@@ -4,6 +4,9 @@
 
 namespace fathom::compiler {
 
+// CPython adds the items of a longer display one at a time, which a tracer can tell, and so can the order of a set.
+constexpr size_t kLongestBuiltAtOnce = 30;
+
 void Emitter::build(Collection& collection) {
     if (std::exchange(collection.is_built, true)) return;
     const Register base = collection.base;
@@ -21,8 +24,6 @@ void Emitter::gather_top(Collection& collection) {
 }
 
 void Emitter::gather(Collection& collection, Expressions elements) {
-    // CPython adds those of a longer display one at a time, which a tracer can tell.
-    constexpr size_t kLongestBuiltAtOnce = 30;
     for (const Expression* element : elements) {
         if (const auto* starred = element->if_is<Starred>()) {
             build(collection);
@@ -56,21 +57,26 @@ void Emitter::compile_sequence(Expressions elements, Tag tag, Register into) {
     const Register mark = top();
     const bool is_tuple = tag == Tag::TupleDisplay;
     Collection collection{mark, tag == Tag::SetDisplay};
+    const bool is_short = elements.size() <= kLongestBuiltAtOnce;
+    const auto is_starred = [](const Expression* element) { return element->is(Tag::Starred); };
+    const Expressions leading = {elements.begin(), std::ranges::find_if(elements, is_starred)};
     const Datum* literals =
-        collect_literals(arena_, elements, collection.is_set ? Datum::Kind::FrozenSet : Datum::Kind::Tuple);
-    if (literals != nullptr && is_tuple) return produce(mark, Op::LoadConstant, into, constants_.add(*literals));
+        collect_literals(arena_, leading, collection.is_set && is_short ? Datum::Kind::FrozenSet : Datum::Kind::Tuple);
+    if (literals != nullptr && is_tuple && leading.size() == elements.size()) {
+        return produce(mark, Op::LoadConstant, into, constants_.add(*literals));
+    }
     if (is_tuple && elements.size() == 2 && !elements[0]->is(Tag::Starred) && !elements[1]->is(Tag::Starred)) {
         const Register first = hold(*elements[0], elements[1]);
         return produce(mark, Op::BuildPair, into, first, evaluate(*elements[1]));
     }
     // A set's order depends on how it was filled, so this threshold is CPython's.
-    if (literals != nullptr && elements.size() > 2) {
+    if (literals != nullptr && leading.size() > 2) {
         build(collection);
         code_.emit(collection.is_set ? Op::SetUpdate : Op::ListExtend, mark, push_constant(constants_.add(*literals)));
         code_.set_top(mark + 1);
-    } else {
-        gather(collection, elements);
+        elements = elements.subspan(leading.size());
     }
+    gather(collection, elements);
     finish(collection, tag, into);
 }
 

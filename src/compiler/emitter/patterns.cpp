@@ -122,6 +122,7 @@ void Emitter::match_capture(const MatchAs& pattern, Register subject, PatternSta
         if (pattern.name == nullptr) return fail({"wildcard makes remaining patterns unreachable"});
         return fail({"name capture '", pattern.name->text, "' makes remaining patterns unreachable"});
     }
+    if (is_wildcard(&pattern)) code_.visit_line();
     capture(pattern.name, subject, state);
 }
 

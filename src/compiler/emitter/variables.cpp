@@ -12,7 +12,9 @@ Emitter::Variable Emitter::resolve(Identifier name) {
                                  name->text != kClassDictVariable && name->text != kConditionsVariable;
     if (definition == nullptr) {
         if (is_member_first) return {MemberOrGlobal, 0, name};
-        const bool is_global = !scope_->has_namespace() || (symbol != nullptr && symbol->is_global);
+        // A comprehension sees the namespace of a module, but not that of a class.
+        const bool sees_namespace = scope_->has_namespace() || unit_scope_.kind == Scope::Kind::Module;
+        const bool is_global = !sees_namespace || (symbol != nullptr && symbol->is_global);
         return {is_global ? Global : Namespace, 0, name};
     }
     if (definition == symbol && scope_->has_namespace()) return {Namespace, 0, name};

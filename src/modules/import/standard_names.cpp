@@ -21,7 +21,7 @@ struct Absence {
 constexpr Absence kAbsent[] = {
     {"it is a C accelerator, and the public module works without it",
      "_elementtree _hashlib _hmac _stat _uuid _zoneinfo "},
-    {"it is for another operating system", "_overlapped _scproxy _winapi _wmi msvcrt nt winreg winsound "},
+    {"it is for another operating system", "_ios_support _overlapped _scproxy _winapi _wmi msvcrt nt winreg winsound "},
     {"it needs a C library that Fathom does not include", "_dbm _gdbm "},
     {"a program in Fathom cannot control a terminal or a screen",
      "_curses _curses_panel _tkinter curses idlelib pty readline termios tkinter tty turtle turtledemo "},
@@ -47,7 +47,6 @@ constexpr Gap kGaps[] = {
      "c_longdouble_complex c_void_p c_voidp c_wchar_p cast cdll get_errno memmove memoryview_at memset pointer "
      "pydll pythonapi resize set_errno string_at wstring_at "},
     {"faulthandler", "dump_c_stack dump_traceback_later register "},
-    {"gc", "get_objects get_referrers "},
     {"hashlib", "scrypt "},
     {"locale", "bind_textdomain_codeset bindtextdomain dcgettext dgettext gettext textdomain "},
     {"os",

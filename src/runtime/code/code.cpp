@@ -48,11 +48,8 @@ Result<Value> load_constant(Vm& vm, const Constant& constant, SlotArray& earlier
     Tuple* items = Tuple::allocate(vm, constant.items.size());
     for (size_t index = 0; index < items->size(); ++index) items->slots()[index] = earlier[constant.items[index]];
     if (constant.kind == ConstantKind::Tuple) return items;
-    // CPython builds a constant set a second time, from the first, and the order of its keys shows that.
-    Set* first = Set::create_frozen(vm);
-    TRY(first->update(vm, items));
     Set* set = Set::create_frozen(vm);
-    TRY(set->update(vm, TRY(to_tuple(vm, first))));
+    TRY(set->update(vm, items));
     return set;
 }
 

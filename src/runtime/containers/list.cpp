@@ -206,19 +206,17 @@ void List::append_all(Vm& vm, Values more) {
 Status List::extend(Vm& vm, Value iterable) {
     if (append_without_iterator(vm, *this, iterable)) return {};
     if (iterable.is<Range>() && iterable.as<Range>().is_small()) return append_range(vm, *this, iterable.as<Range>());
-    const Result<Iteration> started = iterate(vm, iterable);
-    if (started.raised() && iterable == Value(this) && vm.catch_pending(TypeError)) {
-        return vm.raise(TypeError, "argument must be iterable");
+    // The iterator of a subclass would see what is being appended.
+    if (iterable == Value(this)) {
+        append_all(vm, values());
+        return {};
     }
-    Iteration source = TRY(started);
-    // A subclass has an iterator of its own, which must not see what is being appended.
-    List& target = iterable == Value(this) ? *create(vm) : *this;
-    if (&target == this) TRY(reserve_for(vm, *this, iterable));
+    Iteration source = TRY(iterate(vm, iterable));
+    TRY(reserve_for(vm, *this, iterable));
     TRY(source.next_refused(vm, [&](Value item) {
-        target.append(vm, item);
+        append(vm, item);
         return true;
     }));
-    if (&target != this) append_all(vm, target.values());
     trim(vm);
     return {};
 }

@@ -11,7 +11,7 @@ namespace {
 
 Result<int64_t> unusual_slice_number(Vm& vm, Value value) {
     if (!has_index(vm, value)) {
-        return vm.raise(TypeError, "slice indices must be integers or None or have an __index__ method");
+        return vm.raise(TypeError, "slice indices must be integers or have an __index__ method");
     }
     return to_clamped_int64(vm, value);
 }

@@ -22,25 +22,14 @@ Result<Tuple*> to_tuple(Vm& vm, Value iterable) {
 
 namespace {
 
-Result<Hash> hash_with_memory(Vm& vm, Tuple& tuple, bool& is_lasting);
-
-bool is_hashed_by_contents(Value item) {
-    const Kind kind = item.as_object()->kind();
-    const bool is_data =
-        kind == Kind::Str || kind == Kind::Bytes || kind == Kind::BigInt || kind == Kind::Float || kind == Kind::Set;
-    return is_data && (!item.as_object()->is_derived() || item.as_object()->type().is_native);
-}
-
 // Coordinates are often negative, and such an int is its own hash too.
 bool is_own_hash(Value item) {
     return item.is_small_int() && item.as_small_int() != -1 && std::abs(item.as_small_int()) < kHashModulus;
 }
 
-// Clears `is_lasting` unless asking again would give the same, and run no Python code.
-[[gnu::always_inline]] inline Result<Hash> hash_item(Vm& vm, Value item, bool& is_lasting) {
+[[gnu::always_inline]] inline Result<Hash> hash_item(Vm& vm, Value item) {
     if (is_own_hash(item)) return item.as_small_int();
-    if (acts_as<Tuple>(vm, item, Special::Hash)) return hash_with_memory(vm, item.as<Tuple>(), is_lasting);
-    if (item.is_object() && !is_hashed_by_contents(item)) is_lasting = false;
+    if (acts_as<Tuple>(vm, item, Special::Hash)) return hash_tuple(vm, item.as<Tuple>());
     return quick_hash(vm, item);
 }
 
@@ -64,32 +53,27 @@ private:
     uint64_t state_ = kPrime5;
 };
 
-[[gnu::always_inline]] inline Result<Hash> combine_hashes(Vm& vm, Values items, bool& is_lasting) {
+[[gnu::always_inline]] inline Result<Hash> combine_hashes(Vm& vm, Values items) {
     vm.guard_stack();
     vm.poll(items.size());
     HashLane lane;
-    for (const Value item : items) lane.add(TRY(hash_item(vm, item, is_lasting)));
+    for (const Value item : items) lane.add(TRY(hash_item(vm, item)));
     return lane.finish(items.size());
 }
 
-Result<Hash> hash_with_memory(Vm& vm, Tuple& tuple, bool& is_lasting) {
+Result<Hash> hash_with_memory(Vm& vm, Tuple& tuple) {
     // A struct sequence has further fields there.
     const bool has_room = Tuple::keeps_hash(tuple.size()) && tuple.shape()->native == &Tuple::kClass;
     auto* kept = reinterpret_cast<Hash*>(tuple.slots() + tuple.size());
     if (has_room && *kept != 0) return *kept;
-    bool are_items_lasting = true;
-    const Hash hash = TRY(combine_hashes(vm, tuple.values(), are_items_lasting));
-    if (has_room && are_items_lasting) *kept = hash;
-    is_lasting &= are_items_lasting;
+    const Hash hash = TRY(combine_hashes(vm, tuple.values()));
+    if (has_room) *kept = hash;
     return hash;
 }
 
 }  // namespace
 
-Result<Hash> hash_items(Vm& vm, Values items) {
-    bool is_lasting = true;
-    return combine_hashes(vm, items, is_lasting);
-}
+Result<Hash> hash_items(Vm& vm, Values items) { return combine_hashes(vm, items); }
 
 Result<Hash> hash_without_length(Vm& vm, Values items) {
     HashLane lane;
@@ -105,8 +89,7 @@ Result<Hash> hash_tuple(Vm& vm, Tuple& tuple) {
         lane.add(tuple[1].as_small_int());
         return lane.finish(2);
     }
-    bool is_lasting = true;
-    return hash_with_memory(vm, tuple, is_lasting);
+    return hash_with_memory(vm, tuple);
 }
 
 }  // namespace fathom

@@ -19,12 +19,10 @@ namespace {
 
 int storage_flags(const Type& type) { return type.flags & (kHasDict | kWeakReferable); }
 
-// The nearest class that is native, or that adds slots, a dict or weak references to its base.
-const Type& last_to_add_storage(const Type& type) {
+// The nearest class that is native, or that adds slots to its base.
+const Type& last_to_add_slots(const Type& type) {
     const Type* owner = &type;
-    while (!owner->is_native && owner->slot_names->empty() && storage_flags(*owner) == storage_flags(*owner->base)) {
-        owner = owner->base;
-    }
+    while (!owner->is_native && owner->slot_names->empty()) owner = owner->base;
     return *owner;
 }
 
@@ -237,15 +235,12 @@ Status update_mro(Vm& vm, Type& type) {
 }
 
 bool have_same_layout(const Type& first, const Type& second) {
-    const Type& left = last_to_add_storage(first);
-    const Type& right = last_to_add_storage(second);
+    if (first.layout_size != second.layout_size || storage_flags(first) != storage_flags(second)) return false;
+    const Type& left = last_to_add_slots(first);
+    const Type& right = last_to_add_slots(second);
     if (&left == &right) return true;
-    if (left.is_native || right.is_native || left.base != right.base) return false;
-    // CPython keeps such a dict after the items, and does not recognise it there.
-    if (left.has(kHasDict) && left.base->has(kVariableSize) && left.native->kind != Kind::Str &&
-        !left.base->has(kHasDict))
-        return false;
-    return storage_flags(left) == storage_flags(right) && std::ranges::equal(*left.slot_names, *right.slot_names);
+    return !left.is_native && !right.is_native && left.base == right.base &&
+           std::ranges::equal(*left.slot_names, *right.slot_names);
 }
 
 Status replace_bases(Vm& vm, Type& type, Tuple& bases) {

@@ -19,11 +19,11 @@ class Meta(Victim, type):
 
 
 accessor = vars(Victim)["__dict__"]
-for action in (accessor.__get__, accessor.__delete__, lambda owner: accessor.__set__(owner, {})):
+print(type(accessor.__get__(Meta("Class", (), {}))).__name__)  # expect: mappingproxy
+for action in (accessor.__delete__, lambda owner: accessor.__set__(owner, {})):
     try:
         action(Meta("Class", (), {}))
     except AttributeError as error:
         print(error)
-# expect: This object has no __dict__
 # expect: This object has no __dict__
 # expect: This object has no __dict__

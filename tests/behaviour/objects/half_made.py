@@ -36,7 +36,7 @@ def natives_of(owner):
         value = value.__func__ if type(value) in (staticmethod, classmethod) else value
         if type(value) in ACCESSORS and isinstance(owner, type):
             yield from (value.__get__, value.__set__, value.__delete__)
-        elif type(value) in NATIVE and (name not in LEFT_OUT or (name in ("__enter__", "join") and owner.__module__ != "_thread")):
+        elif type(value) in NATIVE and (name not in LEFT_OUT or (name in ("__enter__", "join") and getattr(owner, "__module__", "_thread") != "_thread")):
             yield value
 
 
