@@ -3,11 +3,11 @@
 # Every native callable gets, in each place, classes and objects whose making has not ended, has failed or was skipped.
 # The sanitizers' builds are too slow for more than a share of them, so tests/cli runs it again, with a stride of 1.
 import abc
+import copy
 import io
 import re
 import sys
 import types
-import typing
 import warnings
 
 # These wait, end the run, or change how the rest of it goes.
@@ -16,9 +16,9 @@ LEFT_OUT = set("""_exit abort acquire __enter__ _acquire_restore input breakpoin
     start_new start_joinable_thread _shutdown join pause sigwait sigwaitinfo sigtimedwait alarm setitimer
     raise_signal pthread_kill kill interrupt_main settrace setprofile _settraceallthreads _setprofileallthreads
     set_lazy_imports_filter _run_exitfuncs setcontext set_int_max_str_digits""".split())
-WITH_SHORTCUTS = "asyncio base64 copy enum fractions random typing xml.etree.ElementTree zoneinfo".split()
+WITH_SHORTCUTS = "asyncio copy enum fractions random xml.etree.ElementTree zoneinfo".split()
 NATIVE = (types.BuiltinFunctionType, types.MethodDescriptorType, types.WrapperDescriptorType,
-          types.ClassMethodDescriptorType, type(typing._get_protocol_attrs))
+          types.ClassMethodDescriptorType, type(copy.copy))
 ACCESSORS = (types.GetSetDescriptorType, types.MemberDescriptorType)
 STRIDE = int(sys.argv[1]) if len(sys.argv) > 1 else 30
 FILLERS = (9, "a", b"a", (), {}, int)  # a lower number could be a descriptor to close
