@@ -60,7 +60,8 @@ TEST_P(SessionTest, ValuesCross) {
               Value(Dict{{"a", List(20, 7)}, {"b", List(20, 0.5)}}));
     const std::string large(3'000'000, 'x');
     EXPECT_TRUE(session.run("x + x", {{"x", large}}).value == large + large);
-    EXPECT_EQ(exception_of(session.run("", {{"x", Set{{List{}}}}})), "TypeError: unhashable type: 'list'");
+    EXPECT_EQ(exception_of(session.run("", {{"x", Set{{List{}}}}})),
+              "TypeError: cannot use 'list' as a set element (unhashable type: 'list')");
 }
 
 TEST_P(SessionTest, ValuesThatCannotCross) {

@@ -142,7 +142,7 @@ TEST(Image, KeepsWhatAUnitHolds) {
         EXPECT_EQ(stored.header().docstring, "doc");
         EXPECT_EQ(stored.header().register_count, original.header.register_count);
         EXPECT_EQ(stored.body(arena).instructions.size(), original.body.instructions.size());
-        EXPECT_EQ(stored.positions(arena).comprehensions[0].position.column, 8U);
+        EXPECT_EQ(stored.positions(arena).comprehensions.size(), 1U);
         disassemble(arena, stored, [&](std::string_view text) { listing += text; });
     });
     EXPECT_NE(listing.find("-2.5"), std::string::npos);

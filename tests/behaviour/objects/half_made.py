@@ -11,7 +11,7 @@ import types
 import warnings
 
 # These wait, end the run, or change how the rest of it goes.
-LEFT_OUT = set("""_exit abort acquire __enter__ _acquire_restore input breakpoint start_new_thread sleep close closerange
+LEFT_OUT = set("""_exit abort acquire acquire_lock __enter__ _acquire_restore input breakpoint start_new_thread sleep close closerange
     dup2 chdir addaudithook setrecursionlimit set_asyncgen_hooks register register_error collect exec_builtin
     start_new start_joinable_thread _shutdown join pause sigwait sigwaitinfo sigtimedwait alarm setitimer
     raise_signal pthread_kill kill interrupt_main settrace setprofile _settraceallthreads _setprofileallthreads

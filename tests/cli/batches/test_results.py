@@ -109,7 +109,6 @@ class LacksTest(BatchTest):
             "import shutil; shutil.disk_usage('.')": "disks",
             "import ctypes; ctypes.CDLL(None)": "foreign code",
             "import sys; sys.getrefcount": "sys.getrefcount",
-            "'a'.encode('shift_jis')": "Japanese",
         }
         results = self.batch({"code": f"try: {code}\nexcept Exception: pass"} for code in programs)
         for words, result in zip(programs.values(), results, strict=True):

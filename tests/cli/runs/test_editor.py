@@ -39,7 +39,7 @@ class EditorTest(TerminalTest):
 
     def test_completion(self) -> None:
         self.write("nearby.py", "")
-        self.begin()
+        self.begin("--allow-read", ".")
         self.enter("quantity = 'abc'")
         self.assertEqual(self.enter("quan\t.upp\t"), "'ABC'")
         self.assertRegex(self.press("quantity.isa\t", "isascii()  "), r"\nisalnum\(\) +isalpha\(\)")
