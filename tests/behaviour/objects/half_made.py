@@ -14,7 +14,7 @@ import warnings
 LEFT_OUT = set("""_exit abort acquire acquire_lock __enter__ _acquire_restore input breakpoint start_new_thread sleep close closerange
     dup2 chdir addaudithook setrecursionlimit set_asyncgen_hooks register register_error collect exec_builtin
     start_new start_joinable_thread _shutdown join pause sigwait sigwaitinfo sigtimedwait alarm setitimer
-    raise_signal pthread_kill kill interrupt_main settrace setprofile _settraceallthreads _setprofileallthreads
+    raise_signal pthread_kill kill killpg interrupt_main settrace setprofile _settraceallthreads _setprofileallthreads
     set_lazy_imports_filter _run_exitfuncs setcontext set_int_max_str_digits""".split())
 WITH_SHORTCUTS = "asyncio copy enum fractions random xml.etree.ElementTree zoneinfo".split()
 NATIVE = (types.BuiltinFunctionType, types.MethodDescriptorType, types.WrapperDescriptorType,
