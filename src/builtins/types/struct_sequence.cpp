@@ -72,8 +72,14 @@ Result<Value> create(Vm& vm, Type& type, Value sequence, Value hidden) {
         return vm.raise(TypeError, "{}() takes {} {}-sequence ({}-sequence given)", type, bound,
                         is_short ? spec.visible_count : spec.fields.size(), values.size());
     }
+    size_t used_count = 0;
     for (const std::string_view name : spec.fields.subspan(values.size())) {
-        values.append(vm, hidden ? hidden.as<Dict>().get(intern(vm, name)).or_none() : Value::none());
+        const Value given = hidden ? hidden.as<Dict>().get(intern(vm, name)) : Value();
+        if (given) ++used_count;
+        values.append(vm, given.or_none());
+    }
+    if (hidden && used_count < hidden.as<Dict>().size()) {
+        return vm.raise(TypeError, "{}() got duplicate or unexpected field name(s)", type);
     }
     for (size_t item = 0; item < spec.visible_count; ++item) {
         if (Slot& field = values[named_field(spec, item)]; field.is_none()) field = values[item];
@@ -105,10 +111,34 @@ Tuple* reduce(Vm& vm, Tuple& self) {
     return Tuple::of(vm, &self.type(), Tuple::of(vm, Tuple::create(vm, self.values()), hidden));
 }
 
+Result<Tuple*> replace(Vm& vm, Tuple& self, Values arguments, Keywords changes) {
+    const StructSequenceSpec& spec = spec_of(self.type());
+    if (!arguments.empty()) return vm.raise(TypeError, "__replace__() takes no positional arguments");
+    if (std::ranges::count(spec.fields, std::string_view()) != 0) {
+        return vm.raise(TypeError, "__replace__() is not supported for {} because it has unnamed field(s)",
+                        self.type());
+    }
+    Tuple* copy = make_struct_sequence(vm, spec, {self.begin(), spec.fields.size()});
+    List* unknown = List::create(vm);
+    for (size_t index = 0; index < changes.size(); ++index) {
+        vm.poll();
+        const Str& name = changes.names[index].as<Str>();
+        const auto field = name.is_ascii ? std::ranges::find(spec.fields, name.latin1()) : spec.fields.end();
+        if (field == spec.fields.end()) {
+            unknown->append(vm, changes.names[index]);
+        } else {
+            copy->slots()[field - spec.fields.begin()] = changes.values[index];
+        }
+    }
+    if (unknown->size() != 0) return vm.raise(TypeError, "Got unexpected field name(s): {}", TRY(repr(vm, unknown)));
+    return copy;
+}
+
 constexpr Definition kDefinitions[] = {
     constructor<"__new__(cls, /, sequence=?, dict=?)", create>(),
     method<"__repr__(self, /)", sequence_repr>(),
     method<"__reduce__(self, /)", reduce>(),
+    method<"__replace__(self, /, *args, **changes)", replace>(),
 };
 
 }  // namespace

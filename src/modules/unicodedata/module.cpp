@@ -148,7 +148,7 @@ struct Database {
         if (!is_composed && !form.equals("NFD") && !form.equals("NFKD")) {
             return vm.raise(ValueError, "invalid normalization form");
         }
-        return normalize(vm, text, {is_composed, form[2] == 'K', Version});
+        return normalize(vm, *exact_str(vm, text), {is_composed, form[2] == 'K', Version});
     }
 
     static Result<bool> is_normalized(Vm& vm, Str& form, Str& text) {

@@ -76,7 +76,8 @@ Result<Root*> Parser::interactive_root() {
         TRY(simple_statements(body));
     }
     const Token& last = token_[-1];
-    while (accept(Newline)) {
+    // Blanks at the very end count as indentation.
+    while (accept(Newline) || accept(Indent) || accept(Dedent)) {
     }
     if (!at(End)) {
         (void)fail(last.range, "multiple statements found while compiling a single statement");
