@@ -115,6 +115,12 @@ target_compile_options(fathom_command PRIVATE -fexceptions)
 target_link_libraries(fathom_command PUBLIC fathom::cli11 fathom::unistring)
 if(FATHOM_STATIC)
     target_link_options(fathom_command INTERFACE -static-pie)
+    # Packed relocations spare each start the reading of half a megabyte. A libc before 2.36 would leave them undone.
+    include(CheckCXXSourceCompiles)
+    check_cxx_source_compiles("#include <elf.h>\nint main() { return DT_RELR; }" FATHOM_HAS_PACKED_RELOCATIONS)
+    if(FATHOM_HAS_PACKED_RELOCATIONS)
+        target_link_options(fathom_command INTERFACE LINKER:-z,pack-relative-relocs)
+    endif()
 endif()
 
 add_executable(fathom)

@@ -165,7 +165,23 @@ void* Heap::allocate_alone(size_t bytes, bool zeroed) {
         make_room();
         if (!budget_.has_room_for(count * kBlockSize)) budget_.stop(Stop::Memory);
     }
-    const uint32_t first = take_blocks(count);
+    return form_single_cell(take_blocks(count), bytes, zeroed);
+}
+
+void* Heap::allocate_with_runway(const void* old_cell, size_t bytes) {
+    const size_t limit = budget_.limits().memory;
+    if (bytes <= std::max(limit / 8, kLargestSharedCell) || bytes > limit / 2 ||
+        blocks_[offset_of(old_cell) / kBlockSize].has_runway) {
+        return nullptr;
+    }
+    const size_t count = blocks_for(bytes);
+    if (!budget_.has_room_for(count * kBlockSize)) make_room();
+    const uint32_t first = budget_.has_room_for(count * kBlockSize) ? take_blocks_with_runway(count) : kNoBlock;
+    return first != kNoBlock ? form_single_cell(first, bytes, false) : nullptr;
+}
+
+void* Heap::form_single_cell(uint32_t first, size_t bytes, bool zeroed) {
+    const size_t count = blocks_for(bytes);
     form_run(first, count, Block::kSingleCell);
     unpoison(address_of(first), count * kBlockSize);
     *reinterpret_cast<uint64_t*>(address_of(first)) = 0;  // should the run end here, the cell reads as empty

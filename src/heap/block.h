@@ -86,8 +86,9 @@ struct Heap::Block {
     }
 
     State state;
-    bool is_dirty;   // its pages are resident, and may hold anything
-    bool is_hollow;  // a run whose cell has been moved out: it has no pages, and is not charged
+    bool is_dirty;        // its pages are resident, and may hold anything
+    bool is_hollow : 1;   // a run whose cell has been moved out: it has no pages, and is not charged
+    bool has_runway : 1;  // see allocate_with_runway()
     uint8_t size_class;
     // Every cell that starts below this offset is allocated: it survived, or was handed out since. In a run it counts
     // cells.

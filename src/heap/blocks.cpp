@@ -78,11 +78,34 @@ uint32_t Heap::take_blocks(size_t count, size_t paid_count) {
     budget_.stop_for_refused_memory();
 }
 
+// There must be room for them.
+uint32_t Heap::take_blocks_with_runway(size_t count) {
+    const size_t length = budget_.limits().memory / kBlockSize;
+    const uint32_t first = find_blocks(length);
+    if (first == kNoBlock) return kNoBlock;
+    budget_.charge(count * kBlockSize);
+    blocks_[first].has_runway = true;
+
+    const auto runway = static_cast<uint32_t>(first + count);
+    blocks_[runway].span = static_cast<uint32_t>(length - count);
+    blocks_[runway].next = kNoBlock;
+    uint32_t* link = &first_free_span_;
+    while (*link != kNoBlock) link = &blocks_[*link].next;
+    *link = runway;
+    free_block_count_ += length - count;
+    shortest_missing_span_ = SIZE_MAX;
+    return first;
+}
+
 uint32_t Heap::find_blocks(size_t count) {
     if (count < shortest_missing_span_) {
         for (uint32_t* link = &first_free_span_; *link != kNoBlock; link = &blocks_[*link].next) {
             const uint32_t first = *link;
             if (blocks_[first].span < count) continue;
+            if (blocks_[first].span > count && first != 0 && blocks_[start_of(first - 1)].has_runway) {
+                free_block_count_ -= count;
+                return first + (blocks_[first].span -= static_cast<uint32_t>(count));
+            }
             take_from_span(*link, count);
             return first;
         }
@@ -150,7 +173,11 @@ bool Heap::commit_tables(size_t block_count) {
 void Heap::free_blocks(uint32_t first, size_t count) {
     for (Block& block : std::span(blocks_ + first, count)) block.state = Block::State::Free;
     poison(address_of(first), count * kBlockSize);
-    if (std::exchange(blocks_[first].is_hollow, false)) return;
+    blocks_[first].has_runway = false;
+    if (blocks_[first].is_hollow) {
+        blocks_[first].is_hollow = false;
+        return;
+    }
     budget_.refund(count * kBlockSize);
     free_block_count_ += count;
 }

@@ -72,6 +72,10 @@ public:
     // The same; or else, if there is no room for a copy beside it, moves it and leaves zeros behind. So nothing may
     // rely on the old cell's contents. Null means that the caller should allocate and copy. It may collect.
     void* enlarge(void* cell, size_t bytes);
+    // For a growing cell that cannot be moved so. While there is still room for a copy, this gives it a new one with a
+    // runway: free addresses after it, up to the memory limit, that others take last. Null if it is too soon or too
+    // late.
+    void* allocate_with_runway(const void* old_cell, size_t bytes);
 
     size_t cell_size(const void* cell) const;
     // A number for the cell that is the same in every run.
@@ -158,6 +162,7 @@ private:
     void* allocate_slowly(size_t bytes, bool zeroed = true);
     void* allocate_in_run(size_t bytes, bool zeroed);
     void* allocate_alone(size_t bytes, bool zeroed);
+    void* form_single_cell(uint32_t first, size_t bytes, bool zeroed);
     void form_run(uint32_t first, size_t count, uint8_t size_class);
     void prepare_blocks(uint32_t first, size_t count, bool zeroed);
     void refill(size_t size_class);
@@ -167,6 +172,7 @@ private:
     // In blocks.cpp.
     uint32_t take_blocks(size_t count, size_t paid_count = 0);
     bool take_blocks_at(uint32_t first, size_t count);
+    uint32_t take_blocks_with_runway(size_t count);
     uint32_t find_blocks(size_t count);
     void take_from_span(uint32_t& link, size_t count);
     bool add_blocks(size_t count);

@@ -98,10 +98,9 @@ size_t size_of_shared_buffer(Vm& vm, size_t bytes, size_t growths) {
         const size_t growths = buffer == nullptr ? 0 : shared_characters(*buffer).growths + 1;
         const size_t size = size_of_shared_buffer(vm, bytes, growths);
         vm.poll_bytes(bytes);
-        if (!only_grows || !buffer->extend(vm, size)) {
-            buffer = create_unfilled_buffer(vm, size);
-            UnitWriter(shared_characters(*buffer).bytes(), width).copy(left);
-        }
+        ByteBuffer* grown = only_grows ? grow_shared_buffer(vm, *buffer, size) : create_unfilled_buffer(vm, size);
+        if (grown != buffer) UnitWriter(shared_characters(*grown).bytes(), width).copy(left);
+        buffer = grown;
         shared_characters(*buffer).growths = growths;
     }
     SharedCharacters& shared = shared_characters(*buffer);

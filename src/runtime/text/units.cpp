@@ -66,11 +66,20 @@ bool extend_buffer(Vm& vm, Object* owner, const uint8_t* buffer, size_t size) {
     return true;
 }
 
-ByteBuffer* create_unfilled_buffer(Vm& vm, size_t size) {
-    auto* buffer = new (vm.heap.allocate_uninitialized(sizeof(ByteBuffer) + std::min(size, SIZE_MAX / 2))) ByteBuffer{};
+static ByteBuffer* buffer_in(Vm& vm, void* cell, size_t size) {
+    auto* buffer = new (cell) ByteBuffer{};
     buffer->header = vm.core_header(Kind::ByteBuffer);
     buffer->size = size;
     return buffer;
+}
+
+ByteBuffer* create_unfilled_buffer(Vm& vm, size_t size) {
+    return buffer_in(vm, vm.heap.allocate_uninitialized(sizeof(ByteBuffer) + std::min(size, SIZE_MAX / 2)), size);
+}
+
+ByteBuffer* grow_shared_buffer(Vm& vm, ByteBuffer& buffer, size_t size) {
+    if (void* cell = vm.heap.allocate_with_runway(&buffer, sizeof(ByteBuffer) + size)) return buffer_in(vm, cell, size);
+    return buffer.extend(vm, size) ? &buffer : create_unfilled_buffer(vm, size);
 }
 
 size_t ascii_prefix_size(std::string_view bytes) {

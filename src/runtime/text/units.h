@@ -144,6 +144,8 @@ size_t size_of_buffer(Vm& vm, size_t needed, size_t wanted);
 bool extend_buffer(Vm& vm, Object* owner, const uint8_t* buffer, size_t size);
 // Like ByteBuffer::create() and Bytes::allocate(), but the bytes may be anything.
 ByteBuffer* create_unfilled_buffer(Vm& vm, size_t size);
+// Grows a buffer that others point into, or else gives an unfilled one to copy it to.
+ByteBuffer* grow_shared_buffer(Vm& vm, ByteBuffer& buffer, size_t size);
 Bytes* allocate_unfilled_bytes(Vm& vm, size_t length);
 // Whether a builder should hand over its buffer, rather than copy what it has written.
 constexpr bool is_worth_keeping(size_t used, size_t capacity) {
