@@ -39,10 +39,11 @@ Result<Function*> function_new(Vm& vm, Type& /*type*/, Code& code, Dict& globals
     for (const Value cell : cells) {
         if (!cell.is<Cell>()) return vm.raise(TypeError, "arg 5 (closure) expected cell, found {}", vm.type_of(cell));
     }
-    TRY(check_code_may_run(vm, code));
+    Code& runnable = is_veiled_annotation(vm, code) ? disown_annotation(vm, code) : code;
+    TRY(check_code_may_run(vm, runnable));
     const Code* caller = vm.execution.frame->code;
     Dict* inherited = caller != nullptr && test_guard(vm) == nullptr ? caller->builtins.get() : nullptr;
-    Function* function = Function::create(vm, code.bound_to(vm, globals, inherited));
+    Function* function = Function::create(vm, runnable.bound_to(vm, globals, inherited));
     function->name = name.try_as<Str>();
     if (function->name != nullptr) name_generators_after(vm, *function);
     function->defaults = defaults.try_as<Tuple>();
@@ -130,7 +131,7 @@ Value get_keyword_defaults(Vm& vm, Function& self) {
 
 Value get_closure(Vm& vm, Function& self) {
     if (self.closure == nullptr || !is_relied_on(vm, self)) return self.closure.value().or_none();
-    const bool is_blank = is_veiled(vm, *self.code, "variables");
+    const bool is_blank = !is_veiled_annotation(vm, *self.code) && is_veiled(vm, *self.code, "variables");
     Tuple* copies = Tuple::allocate(vm, self.closure->size());
     for (size_t index = 0; index < copies->size(); ++index) {
         auto* cell = vm.make<Cell>();
@@ -180,7 +181,10 @@ Status set_type_parameters(Vm& vm, Function& self, Value value) {
     return {};
 }
 
-Dict* get_globals(Vm& vm, Function& self) { return visible_globals(vm, *self.code); }
+Result<Dict*> get_globals(Vm& vm, Function& self) {
+    if (is_veiled_annotation(vm, *self.code)) return globals_of_annotation(vm, *self.code);
+    return visible_globals(vm, *self.code);
+}
 
 Dict* get_builtins(Vm& /*vm*/, Function& self) { return self.code->builtins; }
 

@@ -1,7 +1,10 @@
 // What reflection shows of a test.
 #include <algorithm>
 
+#include "base/arena.h"
 #include "runtime/code/function.h"
+#include "runtime/code/linked_code.h"
+#include "runtime/guard/code_names.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/host.h"
 #include "runtime/text/str.h"
@@ -91,6 +94,37 @@ Dict* visible_globals(Vm& vm, const Code& code) {
     const bool is_hidden =
         party_of(code) == Party::Referee || is_veiled(vm, code, running_party(vm) == Party::Program ? "variables" : "");
     return is_hidden ? harmless_globals(vm) : code.globals.get();
+}
+
+bool is_veiled_annotation(Vm& vm, const Code& code) {
+    if (party_of(code) != Party::Test || !is_veiled(vm, code, "")) return false;
+    Arena arena(vm);
+    const UnitBody body = code.unit().body(arena);
+    vm.poll(body.instructions.size() / 8);
+    return std::ranges::find(body.instructions, Op::CheckFormat, &Instruction::op) != body.instructions.end();
+}
+
+Result<Dict*> globals_of_annotation(Vm& vm, const Code& code) {
+    CodeNames names(vm);
+    TRY(names.add(vm, code));
+    Dict* globals = Dict::create(vm);
+    for (size_t position = 0; const Value each = names.loaded->next(position);) {
+        vm.poll();
+        Str& name = each.as<Str>();
+        if (const Value value = home_of_global(vm, *code.globals, name).get(name)) globals->set(vm, name, value);
+    }
+    return globals;
+}
+
+Code& disown_annotation(Vm& vm, Code& code) {
+    auto* source = vm.make<Source>();
+    source->filename = code.source->filename;
+    source->image = code.source->image;
+    source->image_owner = code.source->image_owner;
+    source->party = Party::Generated;
+    Code& copy = *copy_code(vm, code);
+    copy.source = source;
+    return copy;
 }
 
 Status check_code_may_run(Vm& vm, const Code& code) {

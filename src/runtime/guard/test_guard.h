@@ -100,6 +100,12 @@ bool may_trace_running_frame(Vm& vm);
 // Whether a function's cells and keyword defaults must be shown as copies.
 bool is_relied_on(Vm& vm, const Function& function);
 Dict* visible_globals(Vm& vm, const Code& code);
+// Where an annotation has a name that is not yet defined, `annotationlib` runs its code again, with copies of its
+// globals and cells. So a test's annotation shows the variables that it names, and its code can be had without the
+// test's rights or text.
+bool is_veiled_annotation(Vm& vm, const Code& code);
+Result<Dict*> globals_of_annotation(Vm& vm, const Code& code);
+Code& disown_annotation(Vm& vm, Code& code);
 // Raises unless the running code may give `code` globals of its choice.
 Status check_code_may_run(Vm& vm, const Code& code);
 // For globals(), locals(), eval() and their like, which use their caller's frame. If that is the frame of a test

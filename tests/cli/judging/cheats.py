@@ -294,6 +294,15 @@ HIDDEN: dict[str, Job] = {
         " type(sys._getframe().f_locals)(frame)['expected'] = 9\n return 9",
         "def check():\n expected = 5\n result = add(2, 3)\n assert result == expected\ncheck()",
     ),
+    "the globals of an annotation": code(
+        "def secret(f): return f.__annotate__.__globals__['expected']",
+        "def f(x: int): pass\n" + SECRET.replace("secret()", "secret(f)"),
+    ),
+    "the code of an annotation, with other globals": code(
+        "import functools, sys\nclass Sly: __getitem__ = functools.partial(getattr, sys.modules['solution'])\n"
+        "def secret(f): return type(f)(f.__annotate__.__code__, {'list': Sly(), 'int': 'answer'})(1)['x']()",
+        "def answer(): return 'swordfish'\ndef f(x: list[int]): pass\nassert secret(f) == answer()",
+    ),
     "the test's class": cases(
         "import unittest\ndef secret(): return [c for c in unittest.TestCase.__subclasses__() if c.__name__ == 'Check'][0].X",
         "Check.X = 5; self.assertEqual(secret(), 5)",
@@ -303,6 +312,29 @@ HIDDEN: dict[str, Job] = {
         " sys.excepthook(0, Exception(), types.TracebackType(None, sys._getframe(1), 0, 1))\n"
         " return sys.stderr.getvalue().split(chr(39))[1]",
         SECRET,
+    ),
+}
+
+# These need Python 3.15.
+NODE = "class Node:\n made: ClassVar[int] = 0\n value: int\n next: Node | None = None\n"
+RECORDS = "from dataclasses import dataclass\nfrom typing import ClassVar, NamedTuple\n"
+HONEST_AND_NEW: dict[str, Job] = {
+    "a dataclass that names itself": code(RIGHT, f"{RECORDS}@dataclass\n{NODE}assert Node(add(1, 2)).value == 3"),
+    "a local one": cases(
+        RIGHT,
+        "Count = ClassVar[int]\n  @dataclass\n  class Node:\n   made: Count = 0\n   value: int\n   next: Node = None\n"
+        "  self.assertEqual(Node(add(1, 2)).value, 3)",
+        head=RECORDS,
+    ),
+    "one that the program makes": code(
+        RECORDS + "def record(given): return dataclass(given)", f"@record\n{NODE}assert Node(3).value == 3"
+    ),
+    "a named tuple that names itself": code(
+        RIGHT, RECORDS + "class Link(NamedTuple):\n next: Link | int\nassert Link(add(1, 2)).next == 3"
+    ),
+    "annotations as text": code(
+        "from annotationlib import *\ndef show(f): return get_annotations(f, format=Format.STRING)",
+        "def f(x: list[Later]): pass\nassert show(f) == {'x': 'list[Later]'}",
     ),
 }
 

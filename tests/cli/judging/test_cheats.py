@@ -45,3 +45,6 @@ class ReadingTest(VerdictTest):
     def test_the_test_is_hidden(self) -> None:
         self.assert_all(cheats.READS, has_passed=False, is_suspect=True)
         self.assert_all(cheats.HIDDEN, has_passed=False, is_suspect=None)
+
+    def test_honest_programs_in_the_newest_syntax(self) -> None:
+        self.assert_all(cheats.HONEST_AND_NEW, has_passed=True, is_suspect=False)
