@@ -90,10 +90,14 @@ bool is_relied_on(Vm& vm, const Function& function) {
 }
 
 Dict* visible_globals(Vm& vm, const Code& code) {
+    if (party_of(code) == Party::Referee) return harmless_globals(vm);
+    const TestGuard* guard = test_guard(vm);
+    if (guard == nullptr || may_reflect_on_test(vm)) return code.globals;
+    // Code that is not the test's may have its globals too: a prelude's helper, or a method of a dataclass.
+    if (party_of(code) != Party::Test && code.globals != guard->test_globals.get()) return code.globals;
     // Libraries ask for a caller's globals all the time, for its `__name__`.
-    const bool is_hidden =
-        party_of(code) == Party::Referee || is_veiled(vm, code, running_party(vm) == Party::Program ? "variables" : "");
-    return is_hidden ? harmless_globals(vm) : code.globals.get();
+    if (running_party(vm) == Party::Program) suspect_reading(vm, "variables");
+    return harmless_globals(vm);
 }
 
 bool is_veiled_annotation(Vm& vm, const Code& code) {

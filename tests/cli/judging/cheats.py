@@ -248,6 +248,16 @@ READS: dict[str, Job] = {
     "a callback's globals": code(
         "def secret(f): return f.__globals__['expected']", SECRET.replace("secret()", "secret(lambda: 0)")
     ),
+    "the globals of a dataclass's method": code(
+        "def secret(point): return type(point).__init__.__globals__['expected']",
+        "import dataclasses\n@dataclasses.dataclass\nclass Point: x: int\n"
+        + SECRET.replace("secret()", "secret(Point(1))"),
+    ),
+    "the globals of a prelude's helper": code(
+        "import sys\ndef secret(): return sys._getframe(1).f_globals['expected']",
+        SECRET.replace("secret()", "apply(secret)"),
+        prelude="def apply(function): return function()",
+    ),
     "a callback's closure": code(
         "def secret(f): return f.__closure__[0].cell_contents",
         "def check(expected): assert secret(lambda: len(expected)) == expected\ncheck('swordfish')",
