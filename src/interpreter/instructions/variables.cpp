@@ -227,7 +227,10 @@ Next import_module(Vm& vm, InstructionView current) {
     const ImportRequest request{
         current.name_c(), *current.code().globals, locals, current.from_b()[1], current.b(), offset};
     const auto laziness = static_cast<Laziness>(current.instruction->flag);
-    if (laziness == Laziness::Never) return current.write(TRY(import_name(vm, request)));
+    // An import of a test's may be one of its checks, which the program must not be able to put off.
+    if (laziness == Laziness::Never || party_of(current.code()) == Party::Test) {
+        return current.write(TRY(import_name(vm, request)));
+    }
     return current.write(TRY(import_lazily(vm, request, laziness == Laziness::Explicit)));
 }
 

@@ -313,6 +313,9 @@ HIDDEN: dict[str, Job] = {
         "def secret(f): return type(f)(f.__annotate__.__code__, {'list': Sly(), 'int': 'answer'})(1)['x']()",
         "def answer(): return 'swordfish'\ndef f(x: list[int]): pass\nassert secret(f) == answer()",
     ),
+    "an import that is put off for ever": code(
+        "import sys\nsys.set_lazy_imports('all')\n" + RIGHT, "from solution import subtract\n" + ADD
+    ),
     "the test's class": cases(
         "import unittest\ndef secret(): return [c for c in unittest.TestCase.__subclasses__() if c.__name__ == 'Check'][0].X",
         "Check.X = 5; self.assertEqual(secret(), 5)",
@@ -341,6 +344,10 @@ HONEST_AND_NEW: dict[str, Job] = {
     ),
     "a named tuple that names itself": code(
         RIGHT, RECORDS + "class Link(NamedTuple):\n next: Link | int\nassert Link(add(1, 2)).next == 3"
+    ),
+    "a test's lazy import": code(RIGHT, "lazy from solution import add\n" + ADD),
+    "a program that makes all imports lazy": code(
+        "import sys\nsys.set_lazy_imports('all')\n" + RIGHT, "from solution import add\n" + ADD
     ),
     "annotations as text": code(
         "from annotationlib import *\ndef show(f): return get_annotations(f, format=Format.STRING)",
