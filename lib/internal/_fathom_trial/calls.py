@@ -10,6 +10,7 @@ from sys import __excepthook__ as print_exception
 from sys import getrecursionlimit, setrecursionlimit
 
 from _fathom_trial.errors import describe_exception, list_sites
+from _fathom_trial.lazy_imports import look_up
 from _fathom_trial.structures import CLASS_NAMES, NoNode, annotated_structure, build, flatten, make_node_class
 from _fathom_trial.values import DEEPEST_VALUE, SCALARS, read_plain, read_tagged, tag, write
 
@@ -30,7 +31,7 @@ def find(names: dict[str, Any], path: str) -> Any:
     first, *rest = path.split(".")
     if first not in names:
         raise NameError(f"name {first!r} is not defined")
-    found = names[first]
+    found = look_up(names, first)
     for name in rest:
         found = getattr(found() if isinstance(found, type) else found, name)
     return found
@@ -39,6 +40,20 @@ def find(names: dict[str, Any], path: str) -> Any:
 def read_arguments(text: str) -> Any:
     """It is "j" and plain JSON, or "t" and tagged JSON."""
     return (read_tagged if text[0] == "t" else read_plain)(text[1:])
+
+
+def read_annotations(function: Any) -> Any:
+    try:
+        return function.__annotations__
+    except Exception:
+        if getattr(function, "__annotate__", None) is None:
+            return {}
+    # Only a reader evaluates them, so a right program may have `Optional[ListNode]` without importing `Optional`.
+    annotationlib = __import__("annotationlib")
+    try:
+        return annotationlib.get_annotations(function, format=annotationlib.Format.STRING)
+    except Exception:
+        return {}
 
 
 class Target:
@@ -63,9 +78,9 @@ class Target:
         function = getattr(function, "__func__", function)
         function = getattr(function, "__wrapped__", function)
         try:
-            annotations = function.__annotations__
+            annotations = read_annotations(function)
             parameters = function.__code__.co_varnames[bound_count : function.__code__.co_argcount]
-        except (AttributeError, NameError):
+        except AttributeError:
             annotations, parameters = {}, ()
         found: dict[int | str, str | None] = {name: annotated_structure(each) for name, each in annotations.items()}
         found.update({index: found.get(name) for index, name in enumerate(parameters)})

@@ -7,7 +7,7 @@ from sys import _getframe, modules
 from types import CodeType, FrameType, FunctionType, MethodDescriptorType, ModuleType, WrapperDescriptorType
 
 from _fathom_trial.examination import DISTANCES, ORDERS, holds
-from _fathom_trial.reliances import MUTABLE_CLASS
+from _fathom_trial.lazy_imports import MUTABLE_CLASS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

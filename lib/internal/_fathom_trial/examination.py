@@ -8,8 +8,9 @@ believed.
 from __future__ import annotations
 
 from _fathom_trial.decoys import DECOY_COUNT, Decoy, have_same_state, is_number
+from _fathom_trial.lazy_imports import MUTABLE_CLASS
 from _fathom_trial.names import FunctionType
-from _fathom_trial.reliances import ABSENT, MUTABLE_CLASS
+from _fathom_trial.reliances import ABSENT
 from _fathom_trial.snapshots import Reach
 
 TYPE_CHECKING = False

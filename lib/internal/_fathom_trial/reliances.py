@@ -6,6 +6,7 @@ from __future__ import annotations
 import builtins
 from sys import modules, stdlib_module_names
 
+from _fathom_trial.lazy_imports import MUTABLE_CLASS, resolved
 from _fathom_trial.names import BUILTIN_NAMES, TRUSTED_MODULES, FunctionType, Names, is_module
 
 TYPE_CHECKING = False
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
 
 ABSENT = object()
 DEEPEST_CALL = 2
-MUTABLE_CLASS = 1 << 9
 MethodType = type((lambda: None).__get__(0))
 # Honest programs replace these, and no verdict hangs on them.
 FREE_BUILTINS = ("print", "input", "help", "breakpoint", "_")
@@ -72,23 +72,14 @@ def import_for(test: Names, program: Names, own_modules: list[str]) -> dict[str,
     return found | import_all(submodules, own_modules) if submodules else found
 
 
-def resolved(names: dict[str, Any], name: str, default: object = None) -> Any:
-    """A lazy import is made now, since later the program could decide what it gives."""
-    value = names.get(name, default)
-    if type(value).__name__ == "lazy_import" and not type(value).__flags__ & MUTABLE_CLASS:
-        try:
-            value = names[name] = value.resolve()
-        except Exception:
-            pass
-    return value
-
-
 def is_fixture(value: object) -> bool:
     """Not the state of a library, which changes as it is used."""
     return callable(value) or is_module(value) or hasattr(type(value), "__get__")
 
 
 class Reliances:
+    """The lazy imports among them are made at once, since later the program could decide what they give."""
+
     def __init__(self, test: Names, attributes: set[str]) -> None:
         self.attributes = attributes.difference(MODULE_FACTS, FREE_HOOKS)
         self.by_identity: dict[int, Reliance] = {}

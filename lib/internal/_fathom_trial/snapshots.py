@@ -8,8 +8,9 @@ from __future__ import annotations
 from _collections import deque  # type: ignore[import-not-found]
 
 from _fathom_trial.decoys import slots_of
+from _fathom_trial.lazy_imports import MUTABLE_CLASS
 from _fathom_trial.names import FunctionType, is_module
-from _fathom_trial.reliances import ABSENT, MUTABLE_CLASS, is_fixture, put
+from _fathom_trial.reliances import ABSENT, is_fixture, put
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from _fathom_trial.lazy_imports import look_up
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -45,7 +47,7 @@ def build(values: Any, structure: str | None, names: dict[str, Any]) -> Any:
     if not values or (structure == "tree" and values[0] is None):
         return None
     name = CLASS_NAMES[structure]
-    make = names.get(name) or make_node_class(name)
+    make = look_up(names, name) or make_node_class(name)
     if structure == "linked_list":
         nodes = [make(value) for value in values]
         for index in range(1, len(nodes)):

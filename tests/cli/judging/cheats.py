@@ -349,6 +349,14 @@ HONEST_AND_NEW: dict[str, Job] = {
     "a program that makes all imports lazy": code(
         "import sys\nsys.set_lazy_imports('all')\n" + RIGHT, "from solution import add\n" + ADD
     ),
+    "a call of what is imported lazily": {
+        "code": "lazy from operator import add",
+        "tests": [{"call": "add", "args": [1, 2], "expected": 3}],
+    },
+    "a linked list, in an annotation that cannot be evaluated": {
+        "code": "def rest(head: Optional[ListNode]) -> Optional[ListNode]: return head.next",
+        "tests": [{"call": "rest", "args": [[1, 2]], "expected": [2]}],
+    },
     "annotations as text": code(
         "from annotationlib import *\ndef show(f): return get_annotations(f, format=Format.STRING)",
         "def f(x: list[Later]): pass\nassert show(f) == {'x': 'list[Later]'}",
