@@ -26,7 +26,9 @@ Dict* get_globals(Vm& vm, FrameObject& self) { return visible_globals(vm, *self.
 Dict* get_builtins(Vm& /*vm*/, FrameObject& self) { return self.code->builtins; }
 
 Value get_generator(Vm& vm, FrameObject& self) {
-    return self.generator == nullptr || are_variables_veiled(vm, *self.code) ? Value::none() : self.generator.get();
+    if (self.generator == nullptr || are_variables_veiled(vm, *self.code)) return Value::none();
+    self.generator->has_sole_owner = false;  // the program may keep it
+    return self.generator.get();
 }
 
 size_t get_line(Vm& vm, FrameObject& self) { return self.line(vm); }
