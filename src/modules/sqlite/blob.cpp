@@ -38,6 +38,10 @@ Status release(Vm& vm, Blob& self) {
     return {};
 }
 
+void finalize(Vm& vm, Blob& self) {
+    if (release(vm, self).raised()) vm.take_pending();
+}
+
 Status close(Vm& vm, Blob& self) {
     TRY(self.database->check_open(vm));
     TRY(self.connection->check_thread(vm));
@@ -171,7 +175,7 @@ Status delete_part(Vm& vm, Blob& self, Value key) { return set_part(vm, self, ke
 Status refuse_iteration(Vm& vm, Blob& self) { return vm.raise(TypeError, "'{}' object is not iterable", self.type()); }
 
 constexpr Definition kDefinitions[] = {
-    method<"__del__(self, /)", release>(),
+    method<"__del__(self, /)", finalize>(),
     method<"__enter__(self, /)", enter>(),
     method<"__exit__(self, type, val, tb, /)", leave>(),
     method<"__getitem__(self, key, /)", get_part>(),

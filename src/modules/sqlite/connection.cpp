@@ -135,7 +135,8 @@ Status finalize(Vm& vm, Connection& self) {
     if (self.database == nullptr || !self.database->is_open()) return {};
     Str& message = *format_text(vm, "unclosed database in {}", TRY(repr(vm, &self)));
     if (warn(vm, ResourceWarning, message).raised()) report_unraisable(vm, &self);
-    return self.database != nullptr ? close_database(vm, self) : Status();
+    if (self.database != nullptr && close_database(vm, self).raised()) vm.take_pending();
+    return {};
 }
 
 // ---- Cursors

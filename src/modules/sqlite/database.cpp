@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "modules/sys/sys.h"
 #include "modules/time/calendar.h"
 #include "runtime/errors/exception.h"
 #include "runtime/hooks.h"
@@ -183,6 +184,8 @@ Status Database::await_turn(Vm& vm) {
             if (holder != handle) return raise_failure(vm, nullptr, SQLITE_LOCKED);
             break;
         }
+        // That thread is a daemon, for which the program's end must not wait.
+        if (vm.state<SysState>().is_finalizing) return raise_failure(vm, nullptr, SQLITE_BUSY);
         sleep_thread(vm, kPause);
     }
     return is_sealed ? refuse(vm, "Cannot use the database connection from within this callback.") : Status();
