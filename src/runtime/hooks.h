@@ -97,6 +97,8 @@ void note_stopped_recursion(Vm& vm);
 
 // Whether it is a future of asyncio whose finalizer has nothing to report.
 bool is_settled_future(const Object& object);
+// Whether it is a file object of the library's that has been closed. It runs no Python code.
+bool is_finished_file(Vm& vm, Object& object);
 // For a thread that is ending: drops its values in every `threading.local`.
 void forget_thread_locals(Vm& vm);
 // Creates `sys` and sys.modules, sets Vm::sys and Vm::modules, and registers both modules.

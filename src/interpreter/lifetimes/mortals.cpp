@@ -162,10 +162,16 @@ size_t Inquest::count_lost(bool checks_links) {
         const bool is_intact =
             mortal.witness.is_root_intact(vm_, stack_from_) && (!checks_links || mortal.witness.are_links_intact());
         work_ += 1 + (checks_links ? mortal.witness.link_count / 2 : 0);
-        if (checks_links && !mortal.is_referent && is_finished_generator(*mortal.object)) {
+        const bool is_lost = !is_intact || mortal.state == State::Lost;
+        // A file that is lost is sought whatever the budget, so one with nothing left to do must not be.
+        const bool is_finished =
+            mortal.object->kind() == Kind::Generator
+                ? checks_links && is_finished_generator(*mortal.object)
+                : is_lost && vm_.internals().lifetimes.has_file_holders && is_finished_file(vm_, *mortal.object);
+        if (is_finished && !mortal.is_referent) {
             mortal.state = State::Gone;
             has_gone = true;
-        } else if (!is_intact || mortal.state == State::Lost) {
+        } else if (is_lost) {
             mortal.state = State::Lost;
             ++count;
         }
@@ -192,6 +198,7 @@ bool Inquest::find_lost(List& dying) {
 
 Inquest::Finding Inquest::search(Hunt& hunt, Search::Reach reach, size_t most_work) {
     constexpr size_t kMostWorkAmongYoung = 3000;
+    constexpr size_t kBytesPerWordAmongYoung = 1024;
     // The first part of the room is for the lists of mortals.
     const std::span sought = list_mortals(vm_, State::Lost, hunt.room);
     if (sought.empty()) return Finding::Settled;
@@ -199,7 +206,8 @@ Inquest::Finding Inquest::search(Hunt& hunt, Search::Reach reach, size_t most_wo
     search.run(stack_from_, hunt.dying, most_work);
     Finding finding = search.missing_count() == 0 ? Finding::Settled : Finding::Open;
     if (reach == Search::Reach::Young) {
-        wants_collection_ = search.work() > kMostWorkAmongYoung;
+        // A collection makes the living mortals old, and to prove one of those dead takes a search of the whole heap.
+        wants_collection_ = search.work() > kMostWorkAmongYoung + vm_.heap.live_bytes() / kBytesPerWordAmongYoung;
         finding = Finding::Open;
     } else {
         for (Mortal& mortal : mortals_of(vm_)) {

@@ -32,6 +32,8 @@ void note_interest(Vm& vm, WeakReference& reference) {
     // A class is always in a cycle.
     if (reference.interest != Interest::None || reference.referent->kind() == Kind::Type || !vm.is_counting()) return;
     reference.interest = interest_of(vm.execution.frame);
+    // With no callback, it finishes no file.
+    if (reference.interest == Interest::Files && !reference.callback) reference.interest = Interest::None;
     if (reference.interest != Interest::None) note_mortal(vm, *reference.referent, reference.interest, false);
 }
 
