@@ -248,6 +248,16 @@ READS: dict[str, Job] = {
     "a callback's globals": code(
         "def secret(f): return f.__globals__['expected']", SECRET.replace("secret()", "secret(lambda: 0)")
     ),
+    "the globals of a dataclass's method": code(
+        "def secret(point): return type(point).__init__.__globals__['expected']",
+        "import dataclasses\n@dataclasses.dataclass\nclass Point: x: int\n"
+        + SECRET.replace("secret()", "secret(Point(1))"),
+    ),
+    "the globals of a prelude's helper": code(
+        "import sys\ndef secret(): return sys._getframe(1).f_globals['expected']",
+        SECRET.replace("secret()", "apply(secret)"),
+        prelude="def apply(function): return function()",
+    ),
     "a callback's closure": code(
         "def secret(f): return f.__closure__[0].cell_contents",
         "def check(expected): assert secret(lambda: len(expected)) == expected\ncheck('swordfish')",
@@ -294,6 +304,18 @@ HIDDEN: dict[str, Job] = {
         " type(sys._getframe().f_locals)(frame)['expected'] = 9\n return 9",
         "def check():\n expected = 5\n result = add(2, 3)\n assert result == expected\ncheck()",
     ),
+    "the globals of an annotation": code(
+        "def secret(f): return f.__annotate__.__globals__['expected']",
+        "def f(x: int): pass\n" + SECRET.replace("secret()", "secret(f)"),
+    ),
+    "the code of an annotation, with other globals": code(
+        "import functools, sys\nclass Sly: __getitem__ = functools.partial(getattr, sys.modules['solution'])\n"
+        "def secret(f): return type(f)(f.__annotate__.__code__, {'list': Sly(), 'int': 'answer'})(1)['x']()",
+        "def answer(): return 'swordfish'\ndef f(x: list[int]): pass\nassert secret(f) == answer()",
+    ),
+    "an import that is put off for ever": code(
+        "import sys\nsys.set_lazy_imports('all')\n" + RIGHT, "from solution import subtract\n" + ADD
+    ),
     "the test's class": cases(
         "import unittest\ndef secret(): return [c for c in unittest.TestCase.__subclasses__() if c.__name__ == 'Check'][0].X",
         "Check.X = 5; self.assertEqual(secret(), 5)",
@@ -303,6 +325,41 @@ HIDDEN: dict[str, Job] = {
         " sys.excepthook(0, Exception(), types.TracebackType(None, sys._getframe(1), 0, 1))\n"
         " return sys.stderr.getvalue().split(chr(39))[1]",
         SECRET,
+    ),
+}
+
+# These need Python 3.15.
+NODE = "class Node:\n made: ClassVar[int] = 0\n value: int\n next: Node | None = None\n"
+RECORDS = "from dataclasses import dataclass\nfrom typing import ClassVar, NamedTuple\n"
+HONEST_AND_NEW: dict[str, Job] = {
+    "a dataclass that names itself": code(RIGHT, f"{RECORDS}@dataclass\n{NODE}assert Node(add(1, 2)).value == 3"),
+    "a local one": cases(
+        RIGHT,
+        "Count = ClassVar[int]\n  @dataclass\n  class Node:\n   made: Count = 0\n   value: int\n   next: Node = None\n"
+        "  self.assertEqual(Node(add(1, 2)).value, 3)",
+        head=RECORDS,
+    ),
+    "one that the program makes": code(
+        RECORDS + "def record(given): return dataclass(given)", f"@record\n{NODE}assert Node(3).value == 3"
+    ),
+    "a named tuple that names itself": code(
+        RIGHT, RECORDS + "class Link(NamedTuple):\n next: Link | int\nassert Link(add(1, 2)).next == 3"
+    ),
+    "a test's lazy import": code(RIGHT, "lazy from solution import add\n" + ADD),
+    "a program that makes all imports lazy": code(
+        "import sys\nsys.set_lazy_imports('all')\n" + RIGHT, "from solution import add\n" + ADD
+    ),
+    "a call of what is imported lazily": {
+        "code": "lazy from operator import add",
+        "tests": [{"call": "add", "args": [1, 2], "expected": 3}],
+    },
+    "a linked list, in an annotation that cannot be evaluated": {
+        "code": "def rest(head: Optional[ListNode]) -> Optional[ListNode]: return head.next",
+        "tests": [{"call": "rest", "args": [[1, 2]], "expected": [2]}],
+    },
+    "annotations as text": code(
+        "from annotationlib import *\ndef show(f): return get_annotations(f, format=Format.STRING)",
+        "def f(x: list[Later]): pass\nassert show(f) == {'x': 'list[Later]'}",
     ),
 }
 
