@@ -206,8 +206,9 @@ void Budget::sleep(uint64_t nanoseconds) {
         nanosleep(&nap, nullptr);
         const uint64_t before = now;
         now = read_clock(CLOCK_MONOTONIC);
-        // Any more was a busy machine's doing.
-        nanoseconds_asleep_ += std::min(now - before, static_cast<uint64_t>(nap.tv_nsec));
+        // The kernel may always be this late, which adds up over short naps. Any more was a busy machine's doing.
+        constexpr uint64_t kTimerSlack = 100'000;
+        nanoseconds_asleep_ += std::min(now - before, static_cast<uint64_t>(nap.tv_nsec) + kTimerSlack);
         update_deadline();
         check_time();
     }

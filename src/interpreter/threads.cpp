@@ -85,10 +85,7 @@ ThreadState& choose_thread(Vm& vm) {
             if (ready == nullptr || ready == current) return *earliest;
         }
         if (ready != nullptr) return *ready;
-        // The kernel's sleeps are no finer, and only what is asked for counts towards the time limit.
-        constexpr uint64_t kShortestWaitForAlarm = 200'000;
-        const uint64_t next_event = std::min(std::max(alarm, now + kShortestWaitForAlarm),
-                                             earliest != nullptr ? earliest->deadline : ThreadState::kNever);
+        const uint64_t next_event = std::min(alarm, earliest != nullptr ? earliest->deadline : ThreadState::kNever);
         if (next_event == ThreadState::kNever) vm.stop(Stop::Deadlock);
         vm.sleep(next_event - std::min(now, next_event));
         vm.check_time();

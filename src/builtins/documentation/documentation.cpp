@@ -55,7 +55,7 @@ Entry find_entry(Vm& vm, std::string_view owner, std::string_view name) {
 }
 
 Entry entry_of(Vm& vm, const NativeFunction& function) {
-    const std::string_view name = function.definition->name;
+    const std::string_view name = function.definition->name();
     if (function.owner != nullptr) {
         const Entry own = find_entry(vm, function.owner->native->name, name);
         return own.text.empty() ? find_entry(vm, "*", name) : own;
@@ -106,7 +106,7 @@ Value text_signature_of(Vm& vm, const NativeFunction& function) {
         const char* opening = !has_receiver ? "(" : given.find('/') != kNowhere ? "($self, " : "($self, /, ";
         return spell(vm, opening, given.substr(1));
     }
-    const std::string_view bound = definition.signature;
+    const std::string_view bound = definition.text;
     return spell(vm, has_receiver ? "($" : "(", bound.substr(bound.find('(') + 1));
 }
 
@@ -117,7 +117,7 @@ Value text_signature_of(Vm& vm, const Type& type) {
     for (Str* name : {&vm.name("__init__"), &vm.name("__new__")}) {
         const NativeFunction* function = type.dict->get(*name).or_none().try_as<NativeFunction>();
         if (function == nullptr) continue;
-        std::string_view text = function->definition->signature;
+        std::string_view text = function->definition->text;
         if (text.find("*args, **") != kNowhere) break;
         text.remove_prefix(text.find_first_of(",)"));  // the receiver
         if (text.starts_with(", /")) text.remove_prefix(3);

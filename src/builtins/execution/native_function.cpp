@@ -21,7 +21,7 @@ Value get_self(Vm& /*vm*/, Value self) {
     return function.definition->role == Role::Constructor ? function.owner.value() : function.module.or_none();
 }
 
-Str* get_name(Vm& vm, Value self) { return &intern(vm, function_of(self).definition->name); }
+Str* get_name(Vm& vm, Value self) { return &intern(vm, function_of(self).definition->name()); }
 
 Str* get_qualified_name(Vm& vm, Value self) {
     const Type* owner = function_of(self).owner;
@@ -88,7 +88,7 @@ Result<Value> descriptor_get(Vm& vm, NativeFunction& self, Value instance, Value
 
 Str* descriptor_repr(Vm& vm, NativeFunction& self) {
     const bool is_special = self.shape()->native == &kWrapperDescriptorClass;
-    return format_text(vm, "<{} '{}' of '{}' objects>", is_special ? "slot wrapper" : "method", self.definition->name,
+    return format_text(vm, "<{} '{}' of '{}' objects>", is_special ? "slot wrapper" : "method", self.definition->name(),
                        *self.owner);
 }
 

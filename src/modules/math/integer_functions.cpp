@@ -147,7 +147,7 @@ constexpr Definition kFunctions[] = {
 Status add_integer_functions(Vm& vm, Module& module) {
     const Value integer = TRY(import_module(vm, "_math_integer"));
     for (const Definition& definition : kFunctions) {
-        module.add(vm, definition.name, TRY(get_attribute(vm, integer, intern(vm, definition.name))));
+        module.add(vm, definition.name(), TRY(get_attribute(vm, integer, intern(vm, definition.name()))));
     }
     module.add(vm, "integer", integer);
     vm.modules->set(vm, vm.name("math.integer"), integer);

@@ -21,8 +21,11 @@ Result<Value> enter(Vm& vm, NativeFunction& callee, const Value* values, size_t 
     return call_with(vm, self.function, arguments);
 }
 
-constexpr Definition kDefinition{
-    .name = "shortcut", .signature = "shortcut(*args, **kwargs)", .entry = enter, .role = Role::StaticMethod};
+constexpr Definition kDefinition{.text = "shortcut(*args, **kwargs)",
+                                 .entry = enter,
+                                 .stepping = nullptr,
+                                 .name_size = sizeof "shortcut" - 1,
+                                 .role = Role::StaticMethod};
 
 Result<Value> call_shortcut(Vm& vm, Shortcut& self, Values positional, Keywords keywords) {
     return call_with(vm, &self, positional, keywords);

@@ -104,7 +104,7 @@ void add_sys_hooks(Vm& vm, Module& sys) {
     sys.add_functions(vm, kFunctions);
     sys.add_functions(vm, kDefaultHooks);
     for (const Definition& hook : kDefaultHooks) {
-        sys.add(vm, format_text(vm, "__{}__", hook.name)->latin1(), sys.dict().get(intern(vm, hook.name)));
+        sys.add(vm, format_text(vm, "__{}__", hook.name())->latin1(), sys.dict().get(intern(vm, hook.name())));
     }
 }
 

@@ -37,15 +37,15 @@ std::string_view owner_of(const NativeFunction& function) {
 
 // Whether its signature has no parameter, or just one that is required and positional.
 bool takes_at_most_one(const NativeFunction& function) {
-    if (function.definition->signature == nullptr) return true;
-    const std::string_view signature = function.definition->signature;
+    if (!function.definition->has_signature()) return true;
+    const std::string_view signature = function.definition->text;
     if (signature.find_first_of("=*") != std::string_view::npos) return false;
     const auto commas = std::count(signature.begin(), signature.end(), ',') - (function.binds_self ? 1 : 0);
     return signature.ends_with("/)") ? commas <= 1 : signature.ends_with("()") || signature.ends_with("(self)");
 }
 
 bool has_direct_form(const NativeFunction& function, const CallSite& call) {
-    const std::string_view name = function.definition->name;
+    const std::string_view name = function.definition->name();
     const std::string_view owner = owner_of(function);
     if (owner.empty()) return name == "len" || (!takes_at_most_one(function) && !is_among(name, kTupleFunctions));
     if (call.arguments.keyword_names != nullptr || name.starts_with("__")) return false;
@@ -120,7 +120,7 @@ void add_work_of_function(Vm& vm, Operation& operation, std::string_view name, c
 }
 
 void add_work_of_method(Vm& vm, Operation& operation, const NativeFunction& function, const Arguments& arguments) {
-    const std::string_view name = function.definition->name;
+    const std::string_view name = function.definition->name();
     const std::string_view owner = owner_of(function);
     const Values values = arguments.positional();
     if (owner == "_io.TextIOWrapper") {
@@ -139,7 +139,7 @@ void add_work_of_method(Vm& vm, Operation& operation, const NativeFunction& func
 }
 
 Operation describe_native(const Situation& situation, const NativeFunction& function, const CallSite& call) {
-    const std::string_view name = function.definition->name;
+    const std::string_view name = function.definition->name();
     Operation operation{.culprit = {"the call of ", name}};
     operation.held = situation.is_warm && !call.is_spread && has_direct_form(function, call) ? 0 : 1;
     if (function.owner != nullptr) {
@@ -225,7 +225,7 @@ Operation describe_call(const Situation& situation, const CallSite& call) {
 Effect effect_of(Vm& vm, const CallSite& call) {
     const NativeFunction* function = function_of(call.callee).try_as<NativeFunction>();
     if (function == nullptr) return Effect::None;
-    const std::string_view name = function->definition->name;
+    const std::string_view name = function->definition->name();
     const std::string_view owner = owner_of(*function);
     if (owner.empty() && name == "print") return Effect::Output;
     if (owner.starts_with("_io.") && name.starts_with("write")) return Effect::Output;

@@ -221,19 +221,19 @@ Status check_receiver_or_raise(Vm& vm, const NativeFunction& callee, Value recei
     if (definition.role == Role::ClassMethod) {
         if (!receiver.is<Type>()) {
             return vm.raise(TypeError, "descriptor '{}' for type '{}' needs a type, not a '{}' as arg 2",
-                            definition.name, owner, vm.type_of(receiver));
+                            definition.name(), owner, vm.type_of(receiver));
         }
         if (receiver.as<Type>().is_subtype_of(owner)) return {};
-        return vm.raise(TypeError, "descriptor '{}' requires a subtype of '{}' but received '{}'", definition.name,
+        return vm.raise(TypeError, "descriptor '{}' requires a subtype of '{}' but received '{}'", definition.name(),
                         owner, receiver.as<Type>());
     }
     const Type& type = vm.type_of(receiver);
     if (type.is_subtype_of(owner)) return {};
     if (callee.shape()->native == &kWrapperDescriptorClass) {
-        return vm.raise(TypeError, "descriptor '{}' requires a '{}' object but received a '{}'", definition.name, owner,
-                        type);
+        return vm.raise(TypeError, "descriptor '{}' requires a '{}' object but received a '{}'", definition.name(),
+                        owner, type);
     }
-    return vm.raise(TypeError, "descriptor '{}' for '{}' objects doesn't apply to a '{}' object", definition.name,
+    return vm.raise(TypeError, "descriptor '{}' for '{}' objects doesn't apply to a '{}' object", definition.name(),
                     owner, type);
 }
 
@@ -271,10 +271,10 @@ void NativeCall::reject(Vm& vm, NativeFunction& callee, const Signature& signatu
 
 Result<Value> binder::call_next(Vm& vm, NativeFunction& callee, const Value* values, size_t count,
                                 Tuple* keyword_names) {
-    NativeCall call{vm, callee, kSignature<"__next__(self, /)">, values, count, {}};
+    NativeCall call{vm, callee, kStored<"__next__(self, /)">.signature, values, count, {}};
     Value self[2] = {count == 1 && keyword_names == nullptr ? values[0] : Value()};
     if ((!self[0] && !call.arrange(keyword_names, self)) || !call.check_receiver(self[0])) return Raised{};
-    const Value item = TRY(callee.definition->next(vm, *self[0].as_object()));
+    const Value item = TRY(callee.definition->stepping->next(vm, *self[0].as_object()));
     return item ? Result<Value>(item) : vm.raise(StopIteration);
 }
 

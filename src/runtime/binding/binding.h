@@ -161,7 +161,7 @@ Result<Value> to_python(Vm& vm, const T& result) {
 namespace binder {
 
 template <FixedText Text>
-inline constexpr Signature kSignature = parse_signature(Text.characters).signature;
+inline constexpr StoredSignature<sizeof Text.characters> kStored{parse_signature(Text.characters).signature, Text};
 
 // The receiver has been checked against the class, so it needs no conversion that could fail.
 template <class T>
@@ -209,13 +209,13 @@ struct Entry<Text, TheRole, Body, std::index_sequence<Index...>, Return (*)(Vm&,
     static Result<Value> call(Vm& vm, NativeFunction& callee, const Value* values, size_t count, Tuple* keyword_names) {
         constexpr Signature kShape = kParsed.signature;
         [[maybe_unused]] Value words[sizeof...(Index) + 1];
-        NativeCall call{vm, callee, kSignature<Text>, values, count, {}};
+        NativeCall call{vm, callee, kStored<Text>.signature, values, count, {}};
         if (keyword_names == nullptr && count >= kShape.required_count && !kShape.requires_keywords &&
             (kShape.is_variadic || count <= kShape.positional_count)) [[likely]] {
             ((words[Index] = Index < kShape.positional_count && Index < count ? values[Index] : Value()), ...);
         } else {
             Value arranged[sizeof...(Index) + 1];
-            NativeCall unusual{vm, callee, kSignature<Text>, values, count, {}};
+            NativeCall unusual{vm, callee, kStored<Text>.signature, values, count, {}};
             if (!unusual.arrange(keyword_names, arranged)) return Raised{};
             call.other_keywords = unusual.other_keywords;
             ((words[Index] = arranged[Index]), ...);
@@ -236,13 +236,14 @@ struct Entry<Text, TheRole, Body, std::index_sequence<Index...>, Return (*)(Vm&,
 
 template <FixedText Text, Role TheRole, auto Body>
 inline constexpr NativeEntry kEntry =
-    Entry<Text, TheRole, +Body, std::make_index_sequence<kSignature<Text>.count>>::call;
+    Entry<Text, TheRole, +Body, std::make_index_sequence<kStored<Text>.signature.count>>::call;
 
 template <FixedText Text, Role TheRole, auto Body>
 consteval Definition define() {
-    return {.name = kSignature<Text>.name(),
-            .signature = Text.characters,
+    return {.text = kStored<Text>.text.characters,
             .entry = kEntry<Text, TheRole, Body>,
+            .stepping = nullptr,
+            .name_size = kStored<Text>.signature.name_size,
             .role = TheRole};
 }
 
@@ -272,6 +273,19 @@ void write_member(Vm& /*vm*/, ReceiverOf<Pointer>& self, Value value) {
 // `__next__` as a program calls it: StopIteration in place of the empty Value.
 Result<Value> call_next(Vm& vm, NativeFunction& callee, const Value* values, size_t count, Tuple* keyword_names);
 Value return_self(Vm& vm, Value self);
+
+template <auto Next, auto NextPair>
+inline constexpr NextFunctions kStepping = [] {
+    using T = ReceiverOf<Next>;
+    NextFunctions functions{[](Vm& vm, Object& self) -> Result<Value> { return Next(vm, static_cast<T&>(self)); },
+                            nullptr};
+    if constexpr (!std::is_null_pointer_v<decltype(NextPair)>) {
+        functions.next_pair = [](Vm& vm, Object& self, Value& second) -> Result<Value> {
+            return NextPair(vm, static_cast<T&>(self), second);
+        };
+    }
+    return functions;
+}();
 
 }  // namespace binder
 
@@ -314,7 +328,10 @@ consteval Definition blank_constructor() {
 // empty Value for `del`.
 template <FixedText Name, auto Get, auto Set = nullptr>
 consteval Definition property() {
-    Definition definition{.name = Name.view(), .entry = binder::kEntry<"get(self, /)", Role::Method, Get>};
+    Definition definition{.text = Name.characters,
+                          .entry = binder::kEntry<"get(self, /)", Role::Method, Get>,
+                          .setter = nullptr,
+                          .name_size = Name.view().size()};
     if constexpr (!std::is_null_pointer_v<decltype(Set)>) {
         definition.setter = binder::kEntry<"set(self, value, /)", Role::Method, Set>;
     }
@@ -342,16 +359,11 @@ consteval Definition mutable_member() {
 // often yields pairs may also give a `Result<Value> next_pair(Vm&, T& self, Value& second)`: see NextPairFunction.
 template <auto Next, auto NextPair = nullptr>
 consteval Definition next_method() {
-    using T = binder::ReceiverOf<Next>;
-    Definition definition{.name = "__next__", .signature = "__next__(self, /)", .entry = binder::call_next};
-    definition.next = [](Vm& vm, Object& self) -> Result<Value> { return Next(vm, static_cast<T&>(self)); };
-    if constexpr (!std::is_null_pointer_v<decltype(NextPair)>) {
-        definition.next_pair = [](Vm& vm, Object& self, Value& second) -> Result<Value> {
-            return NextPair(vm, static_cast<T&>(self), second);
-        };
-    }
-    definition.role = Role::Method;
-    return definition;
+    return {.text = "__next__(self, /)",
+            .entry = binder::call_next,
+            .stepping = &binder::kStepping<Next, NextPair>,
+            .name_size = sizeof "__next__" - 1,
+            .role = Role::Method};
 }
 
 // An iterator's `__iter__`.

@@ -21,7 +21,7 @@ void Module::add_functions(Vm& vm, std::span<const Definition> functions) {
     for (const Definition& definition : functions) {
         NativeFunction* function = NativeFunction::create(vm, definition);
         function->module = this;
-        add(vm, definition.name, function);
+        add(vm, definition.name(), function);
     }
 }
 

@@ -33,7 +33,6 @@ struct Signature {
         Form form = Form::Required;
     };
 
-    const char* text = nullptr;
     Parameter parameters[kMostParameters];
     uint8_t name_size = 0;
     uint8_t count = 0;
@@ -44,10 +43,19 @@ struct Signature {
     bool takes_any_keywords = false;
     bool requires_keywords = false;
 
-    constexpr std::string_view name() const { return {text, name_size}; }
-    constexpr std::string_view name_of(size_t index) const {
-        return {text + parameters[index].name_begin, parameters[index].name_size};
+    // These are for the one in a StoredSignature.
+    const char* text() const { return reinterpret_cast<const char*>(this + 1); }
+    std::string_view name() const { return {text(), name_size}; }
+    std::string_view name_of(size_t index) const {
+        return {text() + parameters[index].name_begin, parameters[index].name_size};
     }
+};
+
+// With its text behind it, and no pointer for each start to relocate.
+template <size_t Size>
+struct StoredSignature {
+    Signature signature;
+    FixedText<Size> text;
 };
 
 struct ParsedSignature {
@@ -74,7 +82,6 @@ consteval ParsedSignature parse_signature(const char* text) {
     using Form = Signature::Form;
     ParsedSignature parsed;
     Signature& signature = parsed.signature;
-    signature.text = text;
     size_t at = 0;
     while (text[at] != '(') ++at;
     signature.name_size = static_cast<uint8_t>(at++);

@@ -64,8 +64,8 @@ NativeFunction* NativeFunction::create(Vm& vm, const Definition& definition, Typ
     const ClassSpec* spec = &kClass;
     if (definition.role == Role::ClassMethod) spec = &kClassMethodDescriptorClass;
     if (definition.role == Role::Method) {
-        const bool is_special = definition.name.starts_with("__") && intern(vm, definition.name).special != 0 &&
-                                definition.name != "__format__";
+        const bool is_special = definition.name().starts_with("__") && intern(vm, definition.name()).special != 0 &&
+                                definition.name() != "__format__";
         spec = is_special ? &kWrapperDescriptorClass : &kMethodDescriptorClass;
     }
     auto* function = vm.make<NativeFunction>(vm.type(*spec));

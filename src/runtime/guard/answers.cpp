@@ -29,7 +29,8 @@ bool must_examine_slowly(Vm& vm, Special special, Value method) {
     if (!guard.examine || !can_judge(special)) return false;
     // A native method is honest under its own name only: `__eq__ = int.__ne__` is not.
     const NativeFunction* native = method.try_as<NativeFunction>();
-    if (native != nullptr && native->binds_self && name_of(vm, special).equals(native->definition->name)) return false;
+    if (native != nullptr && native->binds_self && name_of(vm, special).equals(native->definition->name()))
+        return false;
     const Party author = author_of(method);
     if (author != Party::Test && author != Party::Referee) return is_test_asking(vm);
     ++guard.answers_of_test;

@@ -98,8 +98,10 @@ void update_next(Type& type) {
     const Value method = type.special(Special::Next);
     const NativeFunction* native = method ? method.try_as<NativeFunction>() : nullptr;
     const bool applies = native != nullptr && native->binds_self && type.is_subtype_of(*native->owner);
-    type.next = applies ? native->definition->next : nullptr;
-    type.next_pair = applies ? native->definition->next_pair : nullptr;
+    const NextFunctions* stepping =
+        applies && native->definition->role == Role::Method ? native->definition->stepping : nullptr;
+    type.next = stepping != nullptr ? stepping->next : nullptr;
+    type.next_pair = stepping != nullptr ? stepping->next_pair : nullptr;
 }
 
 void update_special(Vm& vm, Type& type, Str& name) {

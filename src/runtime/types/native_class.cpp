@@ -82,7 +82,7 @@ Value create_accessor(Vm& vm, Type& owner, const Definition& definition) {
     auto* accessor =
         vm.make<Accessor>(vm.type(definition.role == Role::Member ? kMemberDescriptorClass : Accessor::kClass));
     accessor->owner = &owner;
-    accessor->name = &intern(vm, definition.name);
+    accessor->name = &intern(vm, definition.name());
     accessor->function = NativeFunction::create(vm, definition, &owner);
     return accessor;
 }
@@ -203,7 +203,7 @@ Value shared_weak_reference_accessor(Vm& vm) {
 }
 
 void add_definition(Vm& vm, Type& type, const Definition& definition) {
-    type.dict->set(vm, intern(vm, definition.name), create_attribute(vm, type, definition));
+    type.dict->set(vm, intern(vm, definition.name()), create_attribute(vm, type, definition));
 }
 
 void add_definitions(Vm& vm, Type& type, std::span<const Definition> definitions) {
