@@ -30,6 +30,11 @@ def is_decimal_power(_program: str, wanted: str, got: str) -> bool:
     return is_power and bool(re.search("Overflow|Underflow", wanted + got))
 
 
+def is_cut_expression(program: str, wanted: str, got: str) -> bool:
+    has_nested_hash = re.search(r"t'[^\n]*\{[^}\n]*[ft]'[^\n]*#", program)
+    return bool(has_nested_hash and "Interpolation(" in wanted and wanted.count("#") < got.count("#"))
+
+
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda, ast.GeneratorExp)
 
 
@@ -70,6 +75,8 @@ KNOWN_DIFFERENCES: dict[str, Explanation] = {
     "overflow-wording": same_without(
         r"Python int too large to convert to C \w+|cannot fit '\w+' into an index-sized integer"
     ),
+    "delegate": same_without(r"\b(list|tuple|str|bytes)\w*(?=' object has no attribute 'send')"),
+    "cut-expression": is_cut_expression,
     "decimal-power": is_decimal_power,
     "hidden-variable": lambda program, _wanted, _got: hides_free_variable(program),
 }

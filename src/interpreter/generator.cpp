@@ -251,7 +251,10 @@ Next return_from_generator(Vm& vm, Generator& generator, Value result) {
 }
 
 ExceptionObject& fail_generator(Vm& vm, Generator& generator, ExceptionObject& exception) {
+    // What is thrown into one that has not begun comes out as it is.
+    const bool has_begun = vm.execution.frame->instruction->op != Op::MakeGenerator;
     end_frame(vm, generator);
+    if (!has_begun) return exception;
     const bool is_stop = exception.type().is_subtype_of(vm.type(StopIteration));
     if (!is_stop &&
         !(generator.flavor == Flavor::AsyncGenerator && exception.type().is_subtype_of(vm.type(StopAsyncIteration)))) {

@@ -126,6 +126,7 @@ void block(Vm& vm, const Wait& wait) {
 
 void run_thread(void* argument) {
     Vm& vm = *static_cast<Vm*>(argument);
+    vm.guard_stack();
     free_finished_thread(vm);
     ThreadState& thread = *vm.internals().thread;
     const Tuple& task = *thread.task.as<Errand>().call;

@@ -49,7 +49,7 @@ struct VmInternals {
     AddressTable containers_in_repr;
 
     // See is_surely_reachable(). A collection clears `probed` if only native stacks lead to it.
-    static bool probe(Vm& vm, const Object& object);
+    static bool survives(Vm& vm, const Object& object, Collection collection);
     const Object* probed = nullptr;
     uint64_t probed_bytes = 0;
 

@@ -146,7 +146,8 @@ consteval Definition sorted_function() {
     definition.entry = [](Vm& vm, NativeFunction& callee, const Value* values, size_t count,
                           Tuple* keyword_names) -> Result<Value> {
         if (count != 1) return vm.raise(TypeError, "sorted expected 1 argument, got {}", count);
-        return kSorted.entry(vm, callee, values, count, keyword_names);
+        constexpr NativeEntry kEntry = kSorted.entry;
+        return kEntry(vm, callee, values, count, keyword_names);
     };
     return definition;
 }

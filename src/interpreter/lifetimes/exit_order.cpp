@@ -30,6 +30,8 @@ public:
     }
 
 private:
+    static constexpr size_t kMostStorage = 8;
+
     bool is_outside_program(const Object& object) const {
         const Kind kind = object.kind();
         return kind == Kind::Shape || kind == Kind::Code || kind == Kind::Module || &object == vm_.builtins ||
@@ -38,12 +40,16 @@ private:
 
     // An object's storage is no level of its own.
     void add_contents(Object& holder) {
-        const auto hear_stored = [&](Object& held) { add(held); };
+        Object* storage[kMostStorage];
+        size_t storage_count = 0;
         const auto hear = [&](Object& held) {
-            held.kind() > Kind::Shape ? Listener{hear_stored}.read(vm_, held) : add(held);
+            if (held.kind() <= Kind::Shape || storage_count == kMostStorage) return add(held);
+            storage[storage_count++] = &held;
         };
+        const auto hear_stored = [&](Object& held) { add(held); };
         const size_t start = count_;
         Listener{hear}.read(vm_, holder);
+        for (Object* each : std::span(storage, storage_count)) Listener{hear_stored}.read(vm_, *each);
         if (holder.kind() != Kind::List && holder.kind() != Kind::Tuple) return;
         for (size_t low = start, high = count_; low + 1 < high; ++low, --high)
             std::swap(room_[low].object, room_[high - 1].object);

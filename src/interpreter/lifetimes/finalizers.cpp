@@ -127,6 +127,8 @@ void run_pending_finalizers(Vm& vm) {
         if (internals.finalizables.due_count != 0) finalize_all(vm, take_finalizables(vm, false));
     }
     internals.is_running_finalizers = false;
+    // They were roots until now, and so may be the witnesses of what they held.
+    internals.lifetimes.forget_mortals();
 }
 
 void run_final_finalizers(Vm& vm) {

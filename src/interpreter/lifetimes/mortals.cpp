@@ -245,7 +245,7 @@ bool Inquest::bury(Hunt& hunt, Search& search) {
         auto& mortal = *std::bit_cast<Mortal*>(found->note);
         mortal.state = State::Gone;
         silence_dead_references(vm_, mortal, remains);
-        dying.append(vm_, &object);
+        dying.items[dying.length++] = &object;  // into the room that was reserved, since nothing here may collect
         return !mortal.has_finalizer;
     };
     for (const ObjectNote& each : dropped) remains.release(*each.object, each.note % 2 != 0, on_death);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/temporary_value.h"
 #include "interpreter/frame_object.h"
 #include "interpreter/frames.h"
 #include "interpreter/generator.h"
@@ -71,6 +72,12 @@ void end_watch(Vm& vm) {
     return gather_mortals(vm);
 }
 
+void make_room_for_dying(Vm& vm, List*& dying, size_t count) {
+    const TemporaryValue preparing(vm, vm.internals().lifetimes.keeps_weak_references, true);
+    if (dying == nullptr) dying = List::create(vm);
+    dying->reserve(vm, dying->size() + count);
+}
+
 // Adds to `dying`, which it makes if need be. False if the watch cannot go on.
 [[gnu::noinline]] bool look(Vm& vm, const void* stack_from, bool checks_links, List*& dying) {
     Lifetimes& lifetimes = vm.internals().lifetimes;
@@ -79,8 +86,7 @@ void end_watch(Vm& vm) {
     const size_t lost_count = inquest.count_lost(checks_links);
     bool is_settled = true;
     if (lost_count != 0) {
-        if (dying == nullptr) dying = List::create(vm);
-        dying->reserve(vm, dying->size() + lost_count);
+        make_room_for_dying(vm, dying, lost_count);
         is_settled = inquest.find_lost(*dying);
         set_cycles_aside(vm);
     }

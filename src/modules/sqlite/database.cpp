@@ -5,6 +5,7 @@
 #include <cstring>
 #include <utility>
 
+#include "modules/sqlite/connection.h"
 #include "modules/sys/sys.h"
 #include "modules/time/calendar.h"
 #include "runtime/errors/exception.h"
@@ -89,6 +90,21 @@ void sweep(Vm& vm, Database& database) {
         if (statement.user->referent == nullptr && database.give_back(vm, statement).raised()) vm.take_pending();
     }
     database.next_sweep = 2 * database.in_use->size() + kFewStatements + vm.memory_used() / kBytesPerDroppedStatement;
+}
+
+// The same for the latest few cursors that only a stale word on a native stack keeps alive. Each takes a collection.
+void sweep_unreachable(Vm& vm) {
+    size_t probes_left = 8;
+    for (const Value reference : vm.state<State>().databases->values()) {
+        auto* database = static_cast<Database*>(reference.as<WeakReference>().referent);
+        if (database == nullptr || !database->is_open()) continue;
+        for (size_t index = database->in_use->size(); index-- != 0 && probes_left != 0; --probes_left) {
+            const auto* cursor = static_cast<const Cursor*>((*database->in_use)[index].as<Statement>().user->referent);
+            if (cursor != nullptr && !cursor->is_running && is_surely_unreachable(vm, *cursor))
+                detach_weak_references(vm, *cursor);
+        }
+        sweep(vm, *database);
+    }
 }
 
 // Of connections and of statements in use: all that may hold a lock.
@@ -203,15 +219,19 @@ Result<int> Database::perform(Vm& vm, FunctionRef<int()> work) {
 }
 
 Result<bool> Database::start(Vm& vm, FunctionRef<int()> step) {
-    const int code = TRY(attempt(vm, step));
-    if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return code == SQLITE_ROW;
-    const bool may_pass = is_for_lock(connection(), code);
-    const Raised raised = raise_failure(vm, connection(), code);
-    if (!may_pass) return raised;
-    ExceptionObject& failure = vm.take_pending();
-    const size_t holder_count = count_holders(vm);
-    release_dropped(vm);
-    if (count_holders(vm) >= holder_count) return vm.reraise(failure);
+    // What was dropped may hold the lock. Whatever is let go, it is worth another try.
+    for (int tries_left = 2; tries_left != 0; --tries_left) {
+        const int code = TRY(attempt(vm, step));
+        if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE) return code == SQLITE_ROW;
+        const bool may_pass = is_for_lock(connection(), code);
+        const Raised raised = raise_failure(vm, connection(), code);
+        if (!may_pass) return raised;
+        ExceptionObject& failure = vm.take_pending();
+        const size_t holder_count = count_holders(vm);
+        release_dropped(vm);
+        if (count_holders(vm) >= holder_count) sweep_unreachable(vm);
+        if (count_holders(vm) >= holder_count) return vm.reraise(failure);
+    }
     return TRY(perform(vm, step)) == SQLITE_ROW;
 }
 
@@ -286,9 +306,12 @@ void release_dropped(Vm& vm) {
 }
 
 void wait_for_lock(Call& call, uint64_t nanoseconds) {
+    // SQLite's waits grow longer, and each of these comes once.
     constexpr uint64_t kFirstWait = 1'000'000;
+    constexpr uint64_t kLaterWait = 20'000'000;
     call_sealed(call, [&](Vm& vm, Database& /*database*/) {
         if (nanoseconds == kFirstWait) release_dropped(vm);
+        if (nanoseconds == kLaterWait) sweep_unreachable(vm);
         sleep_thread(vm, nanoseconds);
     });
 }

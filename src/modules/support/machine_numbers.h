@@ -43,10 +43,10 @@ struct NumberLayout {
     }
 
     Value load(Vm& vm, const void* source) const {
+        if (form == Form::Complex) return load_complex(vm, source);
         const uint64_t bits = load_bits(source);
         if (form == Form::Signed) return make_int(vm, static_cast<int64_t>(bits << unused_bits()) >> unused_bits());
         if (form == Form::Unsigned) return make_unsigned_int(vm, bits);
-        if (form == Form::Complex) return load_complex(vm, source);
         return make_float(vm, size == 8 ? std::bit_cast<double>(bits) : bits_to_double(bits));
     }
     // False if a finite number was too large, and was stored as an infinity.

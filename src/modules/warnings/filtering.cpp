@@ -196,6 +196,7 @@ WarningsState& WarningsState::of(Vm& vm) {
 }
 
 Status issue_warning(Vm& vm, const IssuedWarning& warning) {
+    vm.guard_stack();
     // A module's name is None only while the interpreter shuts down.
     if (warning.module && warning.module.is_none()) return {};
     const bool is_instance = is_exception(vm, warning.message, Warning);

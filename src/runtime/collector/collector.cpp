@@ -88,6 +88,15 @@ void mark_mortals(Marker& marker) {
     marker.mark_conservatively(lifetimes.mortals->data(), lifetimes.mortals->data() + lifetimes.mortal_bytes);
 }
 
+// A reference that was dropped along with its object may still be called, which is not for a collection to decide.
+void mark_weak_references(Marker& marker) {
+    marker.finish();
+    for (const AddressTable::Entry& entry : marker.vm.internals().weak_references.entries()) {
+        const auto* each = static_cast<const WeakReference*>(entry.object);
+        for (; each != nullptr && marker.vm.heap.is_marked(each->referent); each = each->next) marker.mark(each);
+    }
+}
+
 // Mortals in cycles wait for about as long as they would for CPython's collector, but not when memory is scarce.
 void end_wait_of_cycles(Vm& vm) {
     Lifetimes& lifetimes = vm.internals().lifetimes;
@@ -178,6 +187,7 @@ void forget_dead_objects(Vm& vm, Collection collection) {
     VmInternals::trace_roots(vm, tracer, collection);
     const size_t stack_bytes = mark_stacks(marker, stack_from);
     mark_mortals(marker);
+    if (internals.lifetimes.keeps_weak_references) mark_weak_references(marker);
     marker.finish();
     internals.is_marking = false;  // from here on, the collection cannot be abandoned
 

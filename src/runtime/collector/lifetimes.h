@@ -76,8 +76,9 @@ struct Lifetimes {
     // At other times a collection empties it.
     ByteBuffer* mortals = nullptr;
     size_t mortal_bytes = 0;
-    bool is_incomplete = false;  // there may be mortals that the table lacks
-    bool is_crowded = false;     // too many for it, when last counted
+    bool is_incomplete = false;          // there may be mortals that the table lacks
+    bool is_crowded = false;             // too many for it, when last counted
+    bool keeps_weak_references = false;  // while making room for the dying and their callbacks
     bool has_had_mortals = false;
     bool has_file_holders = false;
     bool has_sole_generators = false;  // of those with a handler

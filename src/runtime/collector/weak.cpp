@@ -40,6 +40,7 @@ void note_interest(Vm& vm, WeakReference& reference) {
 List& detach_weak_references(Vm& vm, const Object& referent) {
     size_t count = 0;
     for (const WeakReference* each = first_weak_reference(vm, referent); each != nullptr; each = each->next) ++count;
+    const TemporaryValue keeping(vm, vm.internals().lifetimes.keeps_weak_references, true);
     List& references = *List::create(vm);
     references.reserve(vm, count);  // so that no collection runs while the chain is taken apart
     AddressTable::Entry* entry = vm.internals().weak_references.find(&referent);
@@ -63,22 +64,27 @@ WeakReference& shared_weak_reference(Vm& vm, Object& referent) {
     return *reference;
 }
 
-bool is_surely_reachable(Vm& vm, const Object& object) { return VmInternals::probe(vm, object); }
+bool is_surely_unreachable(Vm& vm, const Object& object) {
+    return vm.internals().can_collect && !VmInternals::survives(vm, object, Collection::Full);
+}
 
-bool VmInternals::probe(Vm& vm, const Object& object) {
+bool VmInternals::survives(Vm& vm, const Object& object, Collection collection) {
+    const TemporaryValue probing(vm, vm.internals().probed, &object);
+    vm.collect(collection);
+    return vm.internals().probed != nullptr;
+}
+
+bool is_surely_reachable(Vm& vm, const Object& object) {
     // What full collections may read for this: so many bytes at first, and more with each step.
     constexpr uint64_t kFreeBytes = uint64_t{1} << 30;
     constexpr uint64_t kBytesPerStep = 16;
     VmInternals& internals = vm.internals();
     if (!internals.can_collect) return false;
-    const auto survives = [&](Collection collection) {
-        const TemporaryValue probing(vm, internals.probed, &object);
-        vm.collect(collection);
-        return internals.probed != nullptr;
-    };
-    if (!survives(Collection::Young) || internals.probed_bytes > kFreeBytes + kBytesPerStep * vm.steps()) return false;
+    if (!VmInternals::survives(vm, object, Collection::Young) ||
+        internals.probed_bytes > kFreeBytes + kBytesPerStep * vm.steps())
+        return false;
     internals.probed_bytes += vm.heap.live_bytes();
-    return survives(Collection::Full);
+    return VmInternals::survives(vm, object, Collection::Full);
 }
 
 }  // namespace fathom

@@ -35,5 +35,7 @@ WeakReference& shared_weak_reference(Vm& vm, Object& referent);
 // Collects, to tell whether the program can still reach the object. Words on native stacks, which may be stale, do
 // not count. False too if finding out would take too large a share of the run.
 bool is_surely_reachable(Vm& vm, const Object& object);
+// The reverse, whatever the full collection costs.
+bool is_surely_unreachable(Vm& vm, const Object& object);
 
 }  // namespace fathom
