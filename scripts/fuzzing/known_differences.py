@@ -15,19 +15,24 @@ def same_without(pattern: str) -> Explanation:
 
 def is_hash(program: str, wanted: str, got: str) -> bool:
     hashes_other_than_numbers = re.search(
-        r"hash\((frozenset\()?\((b?'a'|\.\.\.|int|NotImplemented|sentinel\('S'\))\)", program
+        r"hash\((frozenset\()?\((b?'a'|frozendict\(a=1\)|\.\.\.|int|NotImplemented|sentinel\('S'\))\)", program
     )
     return bool(hashes_other_than_numbers and re.fullmatch(r"-?\d+ -?\d+", f"{wanted} {got}"))
 
 
 def is_set_order(_program: str, wanted: str, got: str) -> bool:
-    is_set = re.fullmatch(r"(frozenset\()?\{[^:]*\}\)?", wanted)
+    is_set = re.fullmatch(r"(frozenset\()?\{[^:]*\}\)?", re.sub(r"frozendict\(\{[^}]*\}\)", "", wanted))
     return bool(is_set and re.search(r"'|Ellipsis|NotImplemented|\bS\b", wanted) and sorted(wanted) == sorted(got))
 
 
 def is_decimal_power(_program: str, wanted: str, got: str) -> bool:
     is_power = wanted.startswith("('power', ") and got.startswith("('power', ")
     return is_power and bool(re.search("Overflow|Underflow", wanted + got))
+
+
+def is_delegate(program: str, wanted: str, got: str) -> bool:
+    shown = "gi_yieldfrom" in program or "has no attribute 'send'" in wanted
+    return shown and re.sub(r"\b(list|tuple)\b", "list_iterator", wanted) == got
 
 
 def is_cut_expression(program: str, wanted: str, got: str) -> bool:
@@ -75,7 +80,7 @@ KNOWN_DIFFERENCES: dict[str, Explanation] = {
     "overflow-wording": same_without(
         r"Python int too large to convert to C \w+|cannot fit '\w+' into an index-sized integer"
     ),
-    "delegate": same_without(r"\b(list|tuple|str|bytes)\w*(?=' object has no attribute 'send')"),
+    "delegate": is_delegate,
     "cut-expression": is_cut_expression,
     "decimal-power": is_decimal_power,
     "hidden-variable": lambda program, _wanted, _got: hides_free_variable(program),

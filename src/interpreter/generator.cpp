@@ -141,8 +141,7 @@ Result<Value> throw_into_delegate(Vm& vm, Value delegate, ExceptionObject& excep
         return value.raised() ? take_return_value(vm) : value;
     }
     const Value method = TRY(find_attribute(vm, delegate, vm.name("throw")));
-    if (!method) return vm.reraise(exception);
-    const Result<Value> yielded = call(vm, method, &exception);
+    const Result<Value> yielded = method ? call(vm, method, &exception) : vm.reraise(exception);
     has_returned = yielded.raised();
     return has_returned ? take_return_value(vm) : yielded;
 }
@@ -315,7 +314,13 @@ Result<Value> close_generator(Vm& vm, Generator& generator) {
 }
 
 Raised raise_return_value(Vm& vm, Value value) {
-    return value.is_none() ? vm.raise(StopIteration) : vm.raise_with(StopIteration, value);
+    return value.is_none() ? vm.raise(StopIteration) : raise_stop_with(vm, value);
+}
+
+Raised raise_stop_with(Vm& vm, Value value) {
+    const Raised raised = vm.raise_with(StopIteration, value);
+    vm.pending()->set_context(nullptr);
+    return raised;
 }
 
 Result<Value> get_awaitable(Vm& vm, Value value) {

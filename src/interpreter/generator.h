@@ -81,6 +81,8 @@ Result<Value> throw_into_generator(Vm& vm, Generator& generator, ExceptionObject
 Result<Value> close_generator(Vm& vm, Generator& generator);
 // Raises StopIteration(value).
 Raised raise_return_value(Vm& vm, Value value);
+// StopIteration(value), even for None. It only carries the value, so it has no context.
+Raised raise_stop_with(Vm& vm, Value value);
 // What `await value` delegates to.
 Result<Value> get_awaitable(Vm& vm, Value value);
 

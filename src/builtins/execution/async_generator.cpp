@@ -47,7 +47,7 @@ Result<Value> conclude(Vm& vm, Request& request, Result<Value> outcome) {
     if (!outcome.raised() && !is_item && generator.state != State::Finished) return outcome;
     request.progress = Progress::Done;
     generator.is_being_awaited = false;
-    if (is_item && request.action != Action::Close) return raise_return_value(vm, outcome.value());
+    if (is_item && request.action != Action::Close) return raise_stop_with(vm, outcome.value());
     if (is_item) return vm.raise(RuntimeError, "async generator ignored GeneratorExit");
     if (outcome.raised() && !vm.pending_is(StopAsyncIteration) && !vm.pending_is(GeneratorExit)) return outcome;
     generator.is_closed = true;

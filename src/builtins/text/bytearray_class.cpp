@@ -133,8 +133,7 @@ Status bytearray_extend(Vm& vm, ByteArray& self, Value items) {
     if (has_buffer(items)) return self.append(vm, TRY(buffer_of(vm, items)).view());
     if (items.is<Str>() && !items.as<Str>().empty())
         return vm.raise(TypeError, "expected iterable of integers; got: 'str'");
-    if (!is_iterable(vm, items)) return vm.raise(TypeError, "can't extend bytearray with {}", vm.type_of(items));
-    return self.append(vm, TRY(collect_bytes(vm, Kind::ByteArray, items)));
+    return self.append(vm, TRY(collect_bytes(vm, Kind::ByteArray, items, "can't extend bytearray with {}")));
 }
 
 Status bytearray_insert(Vm& vm, ByteArray& self, int64_t index, Value item) {

@@ -112,11 +112,13 @@ Result<Bytes*> call_bytes_method(Vm& vm, Value value) {
     return raise_wrong_result(vm, value, "__bytes__", "a bytes", result);
 }
 
-Result<std::string_view> collect_bytes(Vm& vm, Kind kind, Value iterable) {
+Result<std::string_view> collect_bytes(Vm& vm, Kind kind, Value iterable, std::string_view refusal) {
     const std::string_view complaint =
         kind == Kind::Bytes ? "bytes must be in range(0, 256)" : "byte must be in range(0, 256)";
     BytesBuilder builder(vm);
-    Iteration items = TRY(iterate(vm, iterable));
+    const Result<Iteration> started = iterate(vm, iterable);
+    if (started.raised() && vm.catch_pending(TypeError)) return vm.raise(TypeError, refusal, vm.type_of(iterable));
+    Iteration items = TRY(started);
     const auto take_byte = [&builder](Value item) {
         const bool is_byte = item.is_small_int() && static_cast<uint64_t>(item.as_small_int()) <= 0xFF;
         if (is_byte) builder.append(static_cast<uint32_t>(item.as_small_int()));
@@ -137,9 +139,9 @@ Result<std::string_view> initial_bytes(Vm& vm, Kind kind, Value source, Str* enc
     if (!source) return std::string_view();
     if (const Bytes* zeros = has_index(vm, source) ? TRY(zero_bytes(vm, kind, source)) : nullptr) return zeros->view();
     if (has_buffer(source)) return gather_bytes(vm, source);
-    if (is_iterable(vm, source)) return collect_bytes(vm, kind, source);
-    return vm.raise(TypeError, "cannot convert '{}' object to {}", vm.type_of(source),
-                    kind == Kind::Bytes ? "bytes" : "bytearray");
+    return collect_bytes(
+        vm, kind, source,
+        kind == Kind::Bytes ? "cannot convert '{}' object to bytes" : "cannot convert '{}' object to bytearray");
 }
 
 Result<Str*> to_hexadecimal(Vm& vm, std::string_view bytes, Value separator, int64_t group_size) {

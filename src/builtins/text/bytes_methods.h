@@ -14,7 +14,8 @@ Result<Bytes*> call_bytes_method(Vm& vm, Value value);
 // result may be the source's own memory.
 Result<std::string_view> initial_bytes(Vm& vm, Kind kind, Value source, Str* encoding, Str* errors);
 // The items of an iterable, each an integer from 0 to 255.
-Result<std::string_view> collect_bytes(Vm& vm, Kind kind, Value iterable);
+// `refusal` is the message, with a place for the class, if it cannot be iterated.
+Result<std::string_view> collect_bytes(Vm& vm, Kind kind, Value iterable, std::string_view refusal);
 
 // `separator` may be empty. Groups are counted from the right, or from the left if `group_size` is negative.
 Result<Str*> to_hexadecimal(Vm& vm, std::string_view bytes, Value separator, int64_t group_size);

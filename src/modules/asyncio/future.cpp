@@ -186,7 +186,7 @@ Result<Value> advance(Vm& vm, FutureIterator& self, Value /*sent*/) {
         return future;
     }
     self.future = nullptr;
-    return raise_return_value(vm, TRY(get_result(vm, *future)));
+    return raise_stop_with(vm, TRY(get_result(vm, *future)));
 }
 
 Result<Value> next(Vm& vm, FutureIterator& self) { return advance(vm, self, Value::none()); }

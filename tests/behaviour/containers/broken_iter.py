@@ -11,6 +11,8 @@ for action in [
     lambda: dict([items]),
     lambda: "".join(items),
     lambda: [].__setitem__(slice(None), items),
+    lambda: bytes(items),
+    lambda: bytearray().extend(items),
 ]:
     try:
         action()
@@ -21,3 +23,5 @@ for action in [
 # expect: object is not iterable
 # expect: can only join an iterable
 # expect: must assign iterable to extended slice
+# expect: cannot convert 'Broken' object to bytes
+# expect: can't extend bytearray with Broken

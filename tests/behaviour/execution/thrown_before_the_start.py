@@ -17,3 +17,19 @@ for each in numbers(), nothing(), begun:
 # expect: StopIteration(1)
 # expect: StopIteration(1)
 # expect: RuntimeError('generator raised StopIteration')
+
+
+# It ends a `yield from` of a plain iterator, and a returned value has no context.
+def relay():
+    return (yield from iter([1, 2]))
+
+
+relayed = relay()
+next(relayed)
+try:
+    raise KeyError
+except KeyError:
+    try:
+        relayed.throw(StopIteration(5))
+    except StopIteration as stop:
+        print(repr(stop), stop.__context__)  # expect: StopIteration(5) None
