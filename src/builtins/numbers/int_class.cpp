@@ -144,9 +144,10 @@ Result<bool> is_little_endian(Vm& vm, const Str& byte_order) {
     return vm.raise(ValueError, "byteorder must be either 'little' or 'big'");
 }
 
-Result<Bytes*> int_to_bytes(Vm& vm, Integer self, int64_t length, Str& byte_order, bool is_signed) {
-    const bool is_little = TRY(is_little_endian(vm, byte_order));
+Result<Bytes*> int_to_bytes(Vm& vm, Integer self, int64_t length, Str& byte_order, Value signedness) {
     if (length < 0) return vm.raise(ValueError, "length cannot be negative");
+    const bool is_signed = TRY(is_true(vm, signedness));
+    const bool is_little = TRY(is_little_endian(vm, byte_order));
     TRY(vm.check_size(length));
     if (integers::is_negative(self) && !is_signed) {
         return vm.raise(OverflowError, "can't convert negative int to unsigned");
