@@ -10,7 +10,7 @@ def entries_of(table: str) -> list[str]:
 IMPORTS = """
 import array, ast, bz2, collections, contextvars, copy, csv, datetime, decimal, fractions, functools, hashlib, io
 import itertools, json, operator, pickle, pyexpat, random, re, struct, threading, types, weakref, zlib
-import xml.etree.ElementTree
+import codecs, compression.zstd, lzma, sqlite3, xml.etree.ElementTree
 """
 
 HUGE = {
@@ -67,7 +67,12 @@ bz2.BZ2Decompressor() ¦ hashlib.md5() ¦ hashlib.sha3_512() ¦ hashlib.shake_12
 random.Random(1) ¦ decimal.Decimal('1.5') ¦ decimal.Context() ¦ datetime.date.min ¦ datetime.datetime.min
 datetime.time() ¦ datetime.timedelta(1) ¦ datetime.timezone.utc ¦ pyexpat.ParserCreate() ¦ contextvars.Context()
 contextvars.ContextVar('v') ¦ weakref.ref(int) ¦ threading.Lock() ¦ threading.RLock()
-xml.etree.ElementTree.XMLParser() ¦ xml.etree.ElementTree.Element('a')
+xml.etree.ElementTree.XMLParser() ¦ xml.etree.ElementTree.Element('a') ¦ frozendict(a=1) ¦ t'{1}'
+lzma.LZMACompressor() ¦ lzma.LZMADecompressor() ¦ compression.zstd.ZstdCompressor()
+compression.zstd.ZstdDecompressor() ¦ sqlite3.connect(':memory:') ¦ sqlite3.connect(':memory:').cursor()
+codecs.lookup('gb18030').encode.__self__ ¦ codecs.getincrementalencoder('iso2022_jp')()
+codecs.getincrementaldecoder('shift_jis')() ¦ codecs.getreader('big5')(io.BytesIO())
+codecs.getwriter('euc_kr')(io.BytesIO())
 """)
 
 SPREAD = {"classes": "*", "dict": "**"}
