@@ -101,7 +101,7 @@ private:
         points.reserve(vm_, count);
         vm_.heap.for_each_marked_cell([&](void* cell) {
             auto* object = static_cast<Object*>(cell);
-            if (is_starting_point(*object) && points.has_spare_slot()) points.append(vm_, object);
+            if (is_starting_point(*object) && points.has_spare_slot()) points.items[points.length++] = object;
         });
         return points;
     }

@@ -50,6 +50,7 @@ void destroy_thread_state(Vm& vm, ThreadState* thread) {
 
 Status Vm::initialize() {
     const Uncounted uncounted(*this);
+    guard_stack();
     choose_labels(*this);
     heap.initialize();
     internals_->main_thread = create_thread_state(*this);

@@ -108,8 +108,10 @@ constexpr Definition kFromParts = constructor<"__new__(cls, /, real=0, imag=?)",
 consteval Definition complex_constructor() {
     Definition definition = kFromParts;
     definition.entry = [](Vm& vm, NativeFunction& callee, const Value* values, size_t count, Tuple* keyword_names) {
-        return (count == 2 && keyword_names == nullptr ? kFromWhole.entry : kFromParts.entry)(vm, callee, values, count,
-                                                                                              keyword_names);
+        constexpr NativeEntry kWhole = kFromWhole.entry;
+        constexpr NativeEntry kParts = kFromParts.entry;
+        if (count == 2 && keyword_names == nullptr) return kWhole(vm, callee, values, count, keyword_names);
+        return kParts(vm, callee, values, count, keyword_names);
     };
     return definition;
 }

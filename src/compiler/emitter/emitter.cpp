@@ -53,6 +53,7 @@ void Emitter::visit_line(const Range& range) {
 }
 
 void Emitter::implicitly(FunctionRef<void()> body) {
+    arena_.budget().guard_stack();
     const bool was_implicit = std::exchange(code_.is_implicit, true);
     body();
     code_.is_implicit = was_implicit;

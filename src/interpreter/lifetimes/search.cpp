@@ -121,7 +121,7 @@ FATHOM_UNSANITIZED void Search::add_changed_objects() {
     Listener listener{hear};
     start_root(nullptr, kFixed);
     for_each_changed_object(
-        vm_, [&](Object& object) { listener.read(vm_, object); }, [&](uintptr_t word) { add_word(word); });
+        vm_, [&](Object* object) { listener.read(vm_, *object); }, [&](uintptr_t word) { add_word(word); });
     work_ += listener.word_count + vm_.heap.live_bytes() / Heap::kBlockSize;
 }
 

@@ -207,6 +207,7 @@ void clear_tool(Vm& vm, size_t tool) {
 }
 
 void refresh_tracing(Vm& vm) {
+    vm.guard_stack();
     auto& tools = vm.state<Tools>();
     bool is_wanted = false;
     for (size_t tool = 0; tool < kToolCount; ++tool)

@@ -94,7 +94,7 @@ FATHOM_UNSANITIZED void Marker::drain() {
     }
 }
 
-FATHOM_UNSANITIZED void for_each_changed_object(Vm& vm, FunctionRef<void(Object&)> visit_whole,
+FATHOM_UNSANITIZED void for_each_changed_object(Vm& vm, FunctionRef<void(Object*)> visit_whole,
                                                 FunctionRef<void(uintptr_t)> visit_word) {
     const Object* last_visited = nullptr;
     vm.heap.for_each_changed_cell([&](void* cell, std::span<const uintptr_t> part) FATHOM_UNSANITIZED {
@@ -103,7 +103,7 @@ FATHOM_UNSANITIZED void for_each_changed_object(Vm& vm, FunctionRef<void(Object&
         const bool is_array =
             kind == Kind::SlotArray || kind == Kind::Tuple || kind == Kind::DictTable || kind == Kind::SetTable;
         if (part.empty() || !is_array) {
-            if (std::exchange(last_visited, &object) != &object) visit_whole(object);
+            if (std::exchange(last_visited, &object) != &object) visit_whole(&object);
             return;
         }
         // One store to a long array must not cost its length. Not every word of it is a Value, nor in use.
@@ -116,7 +116,7 @@ FATHOM_UNSANITIZED void for_each_changed_object(Vm& vm, FunctionRef<void(Object&
 
 FATHOM_UNSANITIZED void Marker::trace_changed_objects() {
     for_each_changed_object(
-        vm, [&](Object& object) { trace(object); }, [&](uintptr_t word) { mark_conservatively(&word, &word + 1); });
+        vm, [&](Object* object) { trace(*object); }, [&](uintptr_t word) { mark_conservatively(&word, &word + 1); });
     finish();
 #ifdef FATHOM_ASAN
     vm.heap.for_each_marked_cell([&](void* cell) {

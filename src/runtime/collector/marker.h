@@ -71,6 +71,6 @@ struct Marker {
 void prepare_mark_stack(Vm& vm);
 // Where the young objects are found that only old ones refer to. Of a long array it gives only some words, which may
 // be any words at all.
-void for_each_changed_object(Vm& vm, FunctionRef<void(Object&)> visit_whole, FunctionRef<void(uintptr_t)> visit_word);
+void for_each_changed_object(Vm& vm, FunctionRef<void(Object*)> visit_whole, FunctionRef<void(uintptr_t)> visit_word);
 
 }  // namespace fathom

@@ -125,6 +125,7 @@ void ScopeBuilder::within_generic(const Statement& definition, FunctionRef<void(
             if (std::any_of(signature.kw_defaults.begin(), signature.kw_defaults.end(), is_given))
                 implicit(kKeywordDefaultsParameter).is_parameter = true;
         }
+        arena_.budget().guard_stack();
         declare_type_parameters(parameters);
         visit_inside();
     });
