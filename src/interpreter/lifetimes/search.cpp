@@ -132,7 +132,7 @@ FATHOM_UNSANITIZED void Search::drain(size_t most_work) {
         Object* const object = origin_->object;
         if (object == nullptr) continue;
         if (reach_ == Reach::Near && object->kind() == Kind::Code) {
-            add(*static_cast<Code*>(object)->globals);
+            if (Dict* globals = static_cast<Code*>(object)->globals) add(*globals);
             continue;
         }
         // One long array would pass the bound by far.
