@@ -258,7 +258,8 @@ Code& Code::bound_to(Vm& vm, Dict& new_globals, Dict* inherited) {
         if (known != nullptr && known->globals == &new_globals && known->builtins == &new_builtins) return *known;
     }
     Code* code = this;
-    if (globals != nullptr) {
+    // Linked code may have children already, which would not get the new globals.
+    if (globals != nullptr || entry != nullptr) {
         first.twin = code = copy_code(vm, *this);
         code->original = &first;
     }
