@@ -79,11 +79,15 @@ library: load('decimal').Decimal('-1.50') ¦ load('decimal').Decimal('7' * 50 + 
   load('xml.etree.ElementTree').XML('<a b="c">d<e/></a>') ¦ load('enum').Enum('A', 'b c').b
   load('typing').TypeVar('T', bound=E) ¦ load('typing').TypeAliasType('A', E()) ¦ t'a{v!r:b}' ¦ sentinel('S')
   sys._getframe().f_locals ¦ memoryview(B()) ¦ map(E(), v, w, strict=True) ¦ itertools.batched(v, 2)
+  $code ¦ $code ¦ database() ¦ database().execute('select * from t') ¦ database().blobopen('t', 'a', 1)
+  load('lzma').LZMADecompressor() ¦ load('_zstd').ZstdDecompressor() ¦ codecs.getincrementaldecoder('iso2022_jp')()
+code: compile('def f(): return lambda: v', 'a', 'exec') ¦ compile('[lambda: 1]', 'a', 'eval') ¦ loop.__code__.replace()
 pool: #, $plain, $plain, $edge, $value, $value, E(), v
 step: call(pick(v, #), $pool) ¦ call(pick(v, #), $pool) ¦ call(pick(v, #), $pool) ¦ examine(call(pick(v, #), $pool))
   examine(call(pick(v, #), $pool)) ¦ w = call(pick(v, #), $pool) ¦ call(pick(type(v), #), $pool) ¦ examine(v) ¦ $use
   setattr(v, name_in(v, #), $value) ¦ delattr(v, name_in(v, #)) ¦ v.__setstate__($value) ¦ call(v.__init__, $pool)
   w = pick(v, #) ¦ restore(v, #, $value) ¦ v.__class__ = type(w) ¦ type(v).__bases__ = (type(w),)
+  die_beside(v) ¦ examine(v, (lambda x: x.co_consts, lambda x: exec(x, {})))
 """)
 
 

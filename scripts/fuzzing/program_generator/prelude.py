@@ -191,6 +191,12 @@ def restore(value, number, replacement):
     value.__setstate__(tuple(state))
 
 
+def die_beside(neighbour):
+    """Starts a search for the dead, from a frame that holds the neighbour."""
+    mortal = type("Mortal", (), {"__del__": lambda self: strike()})()
+    del mortal
+
+
 def loop():
     items = []
     items.append(items)
@@ -206,6 +212,13 @@ def caught():
 
 load = importlib.import_module
 DOCUMENT = b"""<!DOCTYPE a [<!ELEMENT a (b|c)*><!ATTLIST a d CDATA "e"><!ENTITY f "<b/>">]><a g="h">i&f;<!--j--></a>"""
+
+
+def database():
+    connection = load("sqlite3").connect(":memory:")
+    connection.executescript("create table t(a); insert into t values (zeroblob(9)), ('b')")
+    connection.set_progress_handler(strike, 5)
+    return connection
 
 
 def xml_parser():
