@@ -2,7 +2,9 @@
 // young collection need only look at those parts of the old cells.
 //
 // A card's place in the table comes from the low 32 bits of the address. So a store needs neither its object nor its
-// heap, and one outside the heap, or in a heap of over 4 GiB, at worst makes the collector look at a card in vain.
+// heap, and one in a heap of over 4 GiB at worst makes the collector look at a card in vain. Even that changes when
+// objects die, so stores to stacks and to malloc's memory, whose addresses are random, must not do it. One more bit
+// gives them a half of the table apart from the heap at its usual address.
 #pragma once
 
 #include <cstddef>
@@ -11,13 +13,17 @@
 namespace fathom {
 
 inline constexpr size_t kCardSize = 256;
-inline constexpr size_t kCardCount = (size_t{1} << 32) / kCardSize;
+inline constexpr size_t kCardsPerHalf = (size_t{1} << 32) / kCardSize;
+inline constexpr size_t kCardCount = 2 * kCardsPerHalf;
+// It is set wherever the kernel chooses the address.
+inline constexpr uintptr_t kUpperHalfBit = uintptr_t{1} << 46;
 
 // Of the heap whose run is in progress on this thread: see Heap::enter().
 inline constinit thread_local uint8_t* running_cards = nullptr;
 
 inline size_t card_of(const void* address) {
-    return static_cast<uint32_t>(reinterpret_cast<uintptr_t>(address)) / kCardSize;
+    const auto word = reinterpret_cast<uintptr_t>(address);
+    return static_cast<uint32_t>(word) / kCardSize + (word / (kUpperHalfBit / kCardsPerHalf) & kCardsPerHalf);
 }
 
 [[gnu::always_inline]] inline void record_store(const void* address) { running_cards[card_of(address)] = 1; }

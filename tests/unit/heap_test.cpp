@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <random>
 #include <vector>
@@ -89,6 +90,23 @@ TEST(Heap, ReportsTheOldCellsThatWereStoredTo) {
             ASSERT_TRUE(is_found);
             ASSERT_LE(visits, kCardSize / Heap::kCellAlignment + 1);
         }
+    };
+    EXPECT_EQ(model.budget.run(store_and_look), Stop::None);
+}
+
+TEST(Heap, IgnoresStoresToStacksAndToMallocsMemory) {
+    Model model(size_t{64} << 20);
+    const auto store_and_look = [&] {
+        model.heap.initialize();
+        model.live.push_back({static_cast<unsigned char*>(model.heap.allocate(64)), 64, 0});
+        model.collect(Collection::Young);
+        const auto low_bits = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(model.live[0].bytes));
+        for (const uintptr_t area : {0x5555'0000'0000U, 0x7f00'0000'0000U}) {
+            record_store(std::bit_cast<const void*>(area + low_bits));
+        }
+        size_t visits = 0;
+        model.heap.for_each_changed_cell([&](void* /*cell*/, std::span<const uintptr_t> /*part*/) { ++visits; });
+        EXPECT_EQ(visits, 0U);
     };
     EXPECT_EQ(model.budget.run(store_and_look), Stop::None);
 }
