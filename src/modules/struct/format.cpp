@@ -57,6 +57,7 @@ Status parse(Vm& vm, std::string_view text, Format& format, ScratchVector<Run>& 
         if (text[position] == ' ' || (text[position] >= '\t' && text[position] <= '\r')) continue;
         size_t count = is_digit(text[position]) ? 0 : 1;
         for (; position < text.size() && is_digit(text[position]); ++position) {
+            vm.poll();
             count = saturating_add(saturating_multiply(count, 10), static_cast<size_t>(text[position] - '0'));
         }
         if (count > INT64_MAX) return StructError::raise(vm, "total struct size too long");
@@ -175,6 +176,7 @@ Result<Format*> Format::compile(Vm& vm, Value source) {
             ? exact_str(vm, source.as<Str>())
             : Str::from_units(vm, std::span<const uint8_t>(source.as<Bytes>().data(), source.as<Bytes>().size()));
     if (!text->is_ascii) return vm.raise(ValueError, "non-ASCII character in struct format");
+    vm.poll_bytes(text->size());
     if (text->latin1().find('\0') != std::string_view::npos) return StructError::raise(vm, "embedded null character");
     auto* format = vm.make<Format>();
     ScratchVector<Run> runs(vm);
