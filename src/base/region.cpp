@@ -19,11 +19,15 @@ namespace {
 constexpr size_t kTebibyte = size_t{1} << 40;
 constexpr size_t kLargestReservation = kTebibyte;
 constexpr size_t kSmallSlot = size_t{2} << 30;
-// Linux puts mappings of its own choice near 22, 43, 85 or 127 TiB, as the limit on the stack decides.
-constexpr uintptr_t kLargeSlots = 48 * kTebibyte;
-constexpr uintptr_t kSmallSlots = 64 * kTebibyte;
-constexpr uintptr_t kEndOfSlots = 84 * kTebibyte;
+// Linux puts mappings of its own choice near 21, 43, 85 or 127 TiB, as the limit on the stack decides.
+constexpr uintptr_t kRepeatableSlots = 48 * kTebibyte;
+constexpr uintptr_t kLargeSlots = Region::kRandomBit;
+constexpr uintptr_t kSmallSlots = 88 * kTebibyte;
+constexpr size_t kRoomForLargeSlots = 16 * kTebibyte;
+constexpr size_t kRoomForSmallSlots = 20 * kTebibyte;
 constexpr size_t kMostAttempts = 64;
+static_assert(kRepeatableSlots + kRoomForLargeSlots <= Region::kRandomBit);
+static_assert(kSmallSlots + kRoomForSmallSlots <= 2 * Region::kRandomBit);
 
 void* map(void* hint, size_t size, int protection) {
     return mmap(hint, size, protection, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
@@ -42,32 +46,54 @@ char* at(uintptr_t address) { return std::bit_cast<char*>(address); }
 
 struct Region::Zone {
     uintptr_t begin;
-    uintptr_t end;
+    size_t size;
     size_t slot_size;
+
+    char* slot(uint64_t number) const {
+        constexpr uint64_t kScatter = 0x9E3779B97F4A7C15;
+        return at(begin + (number * kScatter >> 32) % (size / slot_size) * slot_size);
+    }
 };
 
 bool Region::reserve(size_t wanted, size_t least, Placement placement) {
     wanted = round_up(std::max(std::min(wanted, kLargestReservation), least), kGranule);
+    const bool is_repeatable = placement == Placement::Repeatable;
     rlimit address_space{};
     if (getrlimit(RLIMIT_AS, &address_space) == 0 && address_space.rlim_cur < 4 * kTebibyte) {
         const size_t ration = address_space.rlim_cur;
-        const Zone large{kLargeSlots, kSmallSlots, std::clamp(std::bit_ceil(ration), kSmallSlot, kLargestReservation)};
-        const Zone small{kSmallSlots, kEndOfSlots, kSmallSlot};
-        if ((wanted >= kSmallSlot && claim_slot(large, wanted, placement)) ||
+        const Zone large{is_repeatable ? kRepeatableSlots : kLargeSlots, kRoomForLargeSlots,
+                         std::clamp(std::bit_ceil(ration), kSmallSlot, kLargestReservation)};
+        const Zone small{kSmallSlots, kRoomForSmallSlots, kSmallSlot};
+        if (((is_repeatable || wanted >= kSmallSlot) && claim_slot(large, wanted, placement)) ||
             (least < kSmallSlot && claim_slot(small, wanted, placement))) {
             return true;
         }
         // The address space is too narrow to have slots, so this must leave room for other regions.
         wanted = std::max(std::min(wanted, ration / 3), least);
-    } else if (placement == Placement::Repeatable) {
-        for (uintptr_t address = kLargeSlots; address != kSmallSlots; address += kLargestReservation) {
-            if (map_whole(at(address), wanted)) return true;
+    } else if (is_repeatable) {
+        for (size_t offset = 0; offset != kRoomForLargeSlots; offset += kLargestReservation) {
+            if (map_whole(at(kRepeatableSlots + offset), wanted)) return true;
         }
     }
     for (size_t size = wanted; size >= least; size /= 2) {
-        if (map_whole(nullptr, round_up(size, kGranule))) return true;
+        if (!map_whole(nullptr, round_up(size, kGranule))) continue;
+        if (!is_repeatable && (std::bit_cast<uintptr_t>(begin_) & kRandomBit) == 0) move_among_random_addresses();
+        return true;
     }
     return false;
+}
+
+// The kernel chooses low addresses under `ulimit -s unlimited`, and in its legacy layout.
+void Region::move_among_random_addresses() {
+    // In an address space that is too narrow, every region pays for all of them.
+    constexpr size_t kFewAttempts = 16;
+    const Zone zone{kLargeSlots, kRoomForLargeSlots, kGranule};
+    char* const chosen = begin_;
+    for (size_t attempt = 0; attempt < kFewAttempts; ++attempt) {
+        if (!map_whole(zone.slot(std::bit_cast<uintptr_t>(this) + attempt), size_)) continue;
+        munmap(chosen, size_);
+        return;
+    }
 }
 
 bool Region::map_whole(void* address, size_t size) {
@@ -84,12 +110,10 @@ bool Region::map_whole(void* address, size_t size) {
 }
 
 bool Region::claim_slot(const Zone& zone, size_t wanted, Placement placement) {
-    constexpr uint64_t kScatter = 0x9E3779B97F4A7C15;
-    const size_t count = (zone.end - zone.begin) / zone.slot_size;
     // This object's own address is as random as the kernel makes any.
     const uint64_t seed = placement == Placement::Random ? std::bit_cast<uintptr_t>(this) : 0;
     for (size_t attempt = 0; attempt < kMostAttempts; ++attempt) {
-        char* const slot = at(zone.begin + ((seed + attempt) * kScatter >> 32) % count * zone.slot_size);
+        char* const slot = zone.slot(seed + attempt);
         if (!map_exactly(slot, kGranule, PROT_NONE)) continue;
         is_in_slot_ = true;
         mapped_begin_ = slot;

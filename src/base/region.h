@@ -12,6 +12,8 @@ public:
     static constexpr size_t kGranule = size_t{64} << 10;
     static constexpr size_t kSmallestPage = size_t{4} << 10;
     static constexpr size_t kHugePage = size_t{2} << 20;
+    // Set in the addresses of Random regions and clear in those of Repeatable ones, if the address space has room.
+    static constexpr uintptr_t kRandomBit = uintptr_t{1} << 46;
 
     enum class Placement : uint8_t {
         Random,
@@ -46,6 +48,7 @@ private:
 
     bool claim_slot(const Zone& zone, size_t wanted, Placement placement);
     bool map_whole(void* address, size_t size);
+    void move_among_random_addresses();
 
     char* begin_ = nullptr;
     size_t size_ = 0;

@@ -27,6 +27,7 @@ size_t committed_for(size_t bytes) {
 
 void Heap::initialize() {
     static_assert(std::size(kCellSizes) == kSizeClassCount);
+    static_assert(kUpperHalfBit == Region::kRandomBit);
     // Address space is free, and plenty of it keeps a large cell from failing on fragmentation. The address must
     // repeat: it decides which stale words on a native stack look like references, and so when finalizers run.
     constexpr size_t kLeastReservation = (size_t{16} << 20) + kHugePage;

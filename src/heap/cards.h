@@ -3,8 +3,8 @@
 //
 // A card's place in the table comes from the low 32 bits of the address. So a store needs neither its object nor its
 // heap, and one in a heap of over 4 GiB at worst makes the collector look at a card in vain. Even that changes when
-// objects die, so stores to stacks and to malloc's memory, whose addresses are random, must not do it. One more bit
-// gives them a half of the table apart from the heap at its usual address.
+// objects die, so stores to stacks, whose addresses are random, must not do it. One more bit gives them a half of the
+// table apart from the heap at its usual address.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +15,8 @@ namespace fathom {
 inline constexpr size_t kCardSize = 256;
 inline constexpr size_t kCardsPerHalf = (size_t{1} << 32) / kCardSize;
 inline constexpr size_t kCardCount = 2 * kCardsPerHalf;
-// It is set wherever the kernel chooses the address.
+// Region sets it for stacks and clears it for the heap. Nothing does so for malloc's memory, which has it clear on
+// AArch64 and in some programs that embed Fathom, so a root there should be a plain Value.
 inline constexpr uintptr_t kUpperHalfBit = uintptr_t{1} << 46;
 
 // Of the heap whose run is in progress on this thread: see Heap::enter().

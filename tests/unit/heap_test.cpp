@@ -94,16 +94,15 @@ TEST(Heap, ReportsTheOldCellsThatWereStoredTo) {
     EXPECT_EQ(model.budget.run(store_and_look), Stop::None);
 }
 
-TEST(Heap, IgnoresStoresToStacksAndToMallocsMemory) {
+TEST(Heap, IgnoresStoresToStacks) {
     Model model(size_t{64} << 20);
     const auto store_and_look = [&] {
         model.heap.initialize();
         model.live.push_back({static_cast<unsigned char*>(model.heap.allocate(64)), 64, 0});
         model.collect(Collection::Young);
         const auto low_bits = static_cast<uint32_t>(reinterpret_cast<uintptr_t>(model.live[0].bytes));
-        for (const uintptr_t area : {0x5555'0000'0000U, 0x7f00'0000'0000U}) {
-            record_store(std::bit_cast<const void*>(area + low_bits));
-        }
+        // A stack, as if its low bits were those of the cell.
+        record_store(std::bit_cast<const void*>((reinterpret_cast<uintptr_t>(&low_bits) >> 32 << 32) + low_bits));
         size_t visits = 0;
         model.heap.for_each_changed_cell([&](void* /*cell*/, std::span<const uintptr_t> /*part*/) { ++visits; });
         EXPECT_EQ(visits, 0U);

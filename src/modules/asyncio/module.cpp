@@ -130,7 +130,7 @@ Status register_task(Vm& vm, Value task) {
 
 Status enter_task(Vm& vm, Value loop, Value task) {
     TRY(require_running(vm, loop));
-    Slot& current = vm.internals().thread->loop_task;
+    Value& current = vm.internals().thread->loop_task;
     if (const Value other = current; !other.is_absent_or_none()) {
         return vm.raise(RuntimeError, "Cannot enter into task {} while another task {} is being executed.",
                         TRY(repr(vm, task)), TRY(repr(vm, other)));
@@ -141,7 +141,7 @@ Status enter_task(Vm& vm, Value loop, Value task) {
 
 Status leave_task(Vm& vm, Value loop, Value task) {
     TRY(require_running(vm, loop));
-    Slot& current = vm.internals().thread->loop_task;
+    Value& current = vm.internals().thread->loop_task;
     if (const Value other = current; other != task) {
         return vm.raise(RuntimeError, "Invalid attempt to leave task {} while task {} is entered.", TRY(repr(vm, task)),
                         TRY(repr(vm, other.or_none())));
@@ -152,7 +152,7 @@ Status leave_task(Vm& vm, Value loop, Value task) {
 
 Result<Value> swap_current_task(Vm& vm, Value loop, Value task) {
     TRY(require_running(vm, loop));
-    Slot& current = vm.internals().thread->loop_task;
+    Value& current = vm.internals().thread->loop_task;
     const Value previous = current.or_none();
     current = task;
     return previous;

@@ -49,11 +49,11 @@ struct ThreadState {
     uint64_t deadline = kNever;
     SignalSet blocked_signals = 0;
     Slot context;
-    Slot event_loop;  // the one that it is running, if any
-    Slot loop_task;   // the task of that loop that is taking a step
-    Slot task;        // what it was started to do
-    Slot locals;      // a list of weak references to the `threading.local` objects that it has used
-    Slot tracer;      // from sys.settrace(), or empty
+    Value event_loop;  // the one that it is running, if any
+    Value loop_task;   // the task of that loop that is taking a step
+    Slot task;         // what it was started to do
+    Value locals;      // a list of weak references to the `threading.local` objects that it has used
+    Slot tracer;       // from sys.settrace(), or empty
     Slot profiler;
     bool is_reporting = false;  // it is running a tracer, a profiler or a tool, which are not traced themselves
     ThreadState* next = this;
