@@ -30,6 +30,7 @@ Result<Batched*> batched_new(Vm& vm, Type& type, Value iterable, int64_t size, b
 
 Result<Value> read_batch(Vm& vm, const Batched& self, Value source) {
     TRY(vm.check_size(saturating_multiply(self.size, sizeof(Value))));
+    vm.poll_bytes(self.size * sizeof(Value));  // the room is zeroed even if no item comes
     Tuple* batch = Tuple::allocate(vm, self.size);
     for (size_t count = 0; count < self.size; ++count) {
         const Value item = TRY(next_item(vm, source));

@@ -90,6 +90,7 @@ Status reserve_for(Vm& vm, List& list, Value iterable) {
     // A hint that no list could meet must be wrong.
     if (expected > INT64_MAX - list.length) return {};
     TRY(vm.check_size(saturating_multiply(expected, sizeof(Value))));
+    vm.poll_bytes(expected * sizeof(Value));  // the room is zeroed even if no item comes
     list.reserve(vm, list.length + expected);
     return {};
 }

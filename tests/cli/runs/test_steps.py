@@ -78,3 +78,12 @@ class StepTest(FathomTest):
                     for turns in (1, 2)
                 )
                 self.assertGreater(twice - once, 2_000_000 if "expat" in statement else 10_000)
+
+    def test_room_that_is_never_filled_counts(self) -> None:
+        setting = (
+            "import itertools\nclass Empty:\n def __iter__(self): return iter(())\n"
+            " def __length_hint__(self): return 10**6\n"
+        )
+        for statement in "list(Empty())", "list(itertools.batched([1], 10**6))":
+            with self.subTest(statement):
+                self.assertGreater(self.steps(setting + statement) - self.steps(setting), 100_000)
