@@ -205,7 +205,7 @@ void Heap::form_run(uint32_t first, size_t count, uint8_t size_class) {
 // The kernel takes up to a second to supply a gigabyte, and whoever fills the cell does not poll meanwhile. So the
 // pages of a huge cell are fetched here, and counted.
 void Heap::prepare_blocks(uint32_t first, size_t count, bool zeroed) {
-    constexpr size_t kStepsPerBlock = 16;
+    constexpr size_t kStepsPerBlock = 64;
     const bool is_huge = count * kBlockSize > size_t{16} << 20;
     pacer_.count_run_allocation(count * kBlockSize);
     for (uint32_t index = 0; index < count; ++index) {
