@@ -126,6 +126,15 @@ class Limits(SessionTest):
         threading.Timer(0.02, self.session.close).start()
         self.assertRaises(fathom.SessionEnded, self.session.run, ENDLESS, time_limit=1000)
 
+    def test_looking_for_cycles_in_garbage_delays_no_stop(self) -> None:
+        self.value_of(
+            "import gc, random; items = [[] for _ in range(20_000)]; random.shuffle(items)\n"
+            "copies = [items.copy() for _ in range(500)]"
+        )
+        result = self.session.run("del items, copies\nwhile True: gc.collect()", time_limit=0.05)
+        self.assertEqual(result.status, "time_limit")
+        self.assertLess(result.cpu_seconds, 0.4)
+
 
 class Refusal(LookupError):
     def __init__(self, who: str, why: str) -> None:

@@ -28,8 +28,13 @@ bool would_be_counted(const Object& holder, const Object& held) {
 }  // namespace
 
 ObjectNote* find_note(std::span<ObjectNote> notes, const Object& object) {
-    const auto found = std::ranges::lower_bound(notes, &object, {}, &ObjectNote::object);
-    return found != notes.end() && found->object == &object ? &*found : nullptr;
+    if (notes.empty() || &object < notes.front().object || &object > notes.back().object) return nullptr;
+    // Without a branch on the comparison, which would be unpredictable.
+    ObjectNote* first = notes.data();
+    for (size_t count = notes.size(); count > 1; count -= count / 2) {
+        first += first[count / 2].object <= &object ? count / 2 : 0;
+    }
+    return first->object == &object ? first : nullptr;
 }
 
 Workspace::Workspace(Vm& vm) {
@@ -127,22 +132,35 @@ bool is_container(Value value) {
     }
 }
 
+// No limit can stop it, and its result is only an estimate, so it reads no more than takes a few hundredths of a
+// second.
 void tally_cycles(Vm& vm) {
+    constexpr size_t kMostObjects = size_t{1} << 17;
+    constexpr size_t kMostBytes = size_t{4} << 20;
+    // Reading so many uses as much of the allowance as an object does.
+    constexpr size_t kBytesPerObject = 256;
     Lifetimes& lifetimes = vm.internals().lifetimes;
     const Workspace workspace(vm);
     const std::span<ObjectNote> room = workspace.notes();
-    const size_t most = std::min(room.size() / 2, lifetimes.tally_allowance);
+    const size_t most = std::min({room.size() / 2, lifetimes.tally_allowance, kMostObjects});
+    size_t met_count = 0;
     size_t count = 0;
+    size_t bytes = 0;
     vm.heap.for_each_unmarked_cell([&](void* cell) FATHOM_UNSANITIZED {
-        if (!is_leaf(*static_cast<Object*>(cell))) room[count++].object = static_cast<Object*>(cell);
-        return count < most;
+        if (is_leaf(*static_cast<Object*>(cell))) return true;
+        if (const size_t size = vm.heap.cell_size(cell); size <= kMostBytes - bytes) {
+            room[count++].object = static_cast<Object*>(cell);
+            bytes += size;
+        }
+        return ++met_count < most;
     });
     Remains remains(vm, room, count);
     remains.release_all([](Object&) { return true; });
     const size_t found = remains.count_containers();
     lifetimes.cyclic_count += found;
+    const size_t cost = std::max(met_count, bytes / kBytesPerObject);
     // CPython too takes time over a program that makes many cycles.
-    if (found < count / 8) lifetimes.tally_allowance -= count;
+    if (found < cost / 8) lifetimes.tally_allowance -= std::min(cost, lifetimes.tally_allowance);
     workspace.release(count + remains.work());
 }
 
