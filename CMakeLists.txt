@@ -76,8 +76,8 @@ fathom_sources(supervisor_sources records workers judging pools)
 list(REMOVE_ITEM supervisor_sources ${runtime_sources})
 list(REMOVE_ITEM runtime_sources ${embedded_source})
 fathom_hot_library(fathom_runtime SOURCES ${runtime_sources}
-                   LIBRARIES fathom::b2 fathom::bz2 fathom::expat fathom::gmp fathom::lzma fathom::nettle
-                             fathom::seccomp fathom::sqlite fathom::xxhash fathom::z fathom::zstd)
+                   LIBRARIES fathom::asmjit fathom::b2 fathom::bz2 fathom::expat fathom::gmp fathom::lzma
+                             fathom::nettle fathom::seccomp fathom::sqlite fathom::xxhash fathom::z fathom::zstd)
 target_sources(fathom_runtime PRIVATE $<TARGET_OBJECTS:fathom_library>)
 target_link_libraries(fathom_runtime PUBLIC fathom_compiler)
 

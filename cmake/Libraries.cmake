@@ -37,6 +37,12 @@ function(fathom_find name)
     target_link_libraries(fathom::${name} INTERFACE ${library})
 endfunction()
 
+# Only x86-64 has the native-code tier. Elsewhere the target is empty.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    fathom_find(asmjit LINK STATIC HEADER asmjit/x86.h DEBIAN libasmjit-dev)
+else()
+    add_library(fathom::asmjit INTERFACE IMPORTED)
+endif()
 fathom_find(b2 LINK HEADER blake2.h DEBIAN libb2-dev PROJECT libb2)
 fathom_find(boost_context LINK HEADER boost/context/detail/fcontext.hpp DEBIAN libboost-context-dev PROJECT boost)
 fathom_find(bz2 LINK HEADER bzlib.h DEBIAN libbz2-dev PROJECT bzip2)

@@ -1,5 +1,6 @@
 """Naming the program, the options that are not limits or grants, and wrong command lines."""
 
+import platform
 import re
 import shutil
 import unittest
@@ -12,6 +13,7 @@ LICENCES = {
     **dict.fromkeys(["gmp", "nettle", "libunistring", "libseccomp", "glibc"], "common-licenses/LGPL"),
     **dict.fromkeys(["bzip2", "cli11", "xxhash"], "Redistribution and use in source and binary forms"),
     **dict.fromkeys(["boost", "expat"], "Permission is hereby granted, free of charge"),
+    **({"asmjit": "Petr Kobalicek"} if platform.machine() == "x86_64" else {}),
     "libb2": "CC0 1.0 Universal",
     "zlib": "Jean-loup Gailly",
     "gcc": "GCC RUNTIME LIBRARY EXCEPTION",
