@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <span>
 
+#include "base/region.h"
+
 namespace fathom {
 
 class CodeSpace {
@@ -15,6 +17,8 @@ public:
     static constexpr size_t kCodeSize = size_t{16} << 20;
     static constexpr size_t kDataSize = size_t{32} << 20;
     static constexpr size_t kLargestPiece = size_t{1} << 19;
+    // Between the code and the data. Each change of protection is shorter, so none can reach from one to the other.
+    static constexpr size_t kGapSize = size_t{1} << 20;
 
     CodeSpace() = default;
     CodeSpace(const CodeSpace&) = delete;
@@ -24,6 +28,8 @@ public:
     // For the jail, before it closes: reserves the process's range, and gives the start of its code, which is aligned
     // to kCodeSize. Null if there is no room. One space at a time can use it.
     static char* set_aside();
+    // Frees that range for another space. The one that holds it, if any, must never run its code again.
+    static void take_back();
 
     // Takes the process's range if it has one that is free, or else reserves another. Call it before the rest.
     [[nodiscard]] bool claim();
@@ -38,6 +44,10 @@ public:
     void clear();
 
 private:
+    bool may_make_executable();
+
+    Region own_region_;
+    Region* region_ = nullptr;  // that one, or the process's
     char* begin_ = nullptr;
     size_t code_used_ = 0;
     size_t data_used_ = 0;

@@ -145,6 +145,16 @@ bool Region::commit(char* begin, size_t size) {
     return true;
 }
 
+void Region::decommit(char* begin, size_t size) {
+    if (size == 0) return;
+    if (is_in_slot_) {
+        munmap(begin, size);
+    } else {
+        discard(begin, size);
+        mprotect(begin, size, PROT_NONE);
+    }
+}
+
 size_t Region::page_size() { return static_cast<size_t>(getpagesize()); }
 
 void Region::discard(char* begin, size_t size) {

@@ -33,6 +33,8 @@ public:
     [[nodiscard]] bool commit(char* begin, size_t size);
     // The same for a range so large that only a small part will ever be touched.
     [[nodiscard]] bool commit_lazily(char* begin, size_t size);
+    // Gives back committed granules, and makes them inaccessible again.
+    void decommit(char* begin, size_t size);
     // Gives back the whole pages in the range. They stay accessible, and read as zeros.
     static void discard(char* begin, size_t size);
     static size_t page_size();
