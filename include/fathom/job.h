@@ -164,6 +164,7 @@ struct Environment {
     std::vector<std::string> allow_write = {};
     std::vector<std::string> path = {};
     std::map<std::string, std::string> variables = {};
+    bool jit = true;  // whether hot code is compiled to machine code
 };
 
 }  // namespace fathom::v1

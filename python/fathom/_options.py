@@ -34,6 +34,7 @@ class ReachOptions(TypedDict, total=False):
     preload: str | Iterable[str]
     env: Mapping[str, str]
     jail: bool
+    jit: bool | str
     python: Folder | None
 
 
@@ -123,8 +124,8 @@ def make_command(workers: int | None, options: Mapping[str, Any]) -> Command:
     for name, given in {"workers": workers, **options}.items():
         if given is None or name == "prelude":
             continue
-        if name == "jail":
-            arguments += [] if given else ["--no-jail"]
+        if name == "jail" or (name == "jit" and not isinstance(given, str)):
+            arguments += [] if given else ["--no-" + name]
             continue
         is_many = name in ReachOptions.__optional_keys__ and not isinstance(given, (str, os.PathLike))
         for value in given if is_many else [plain_quantity(given)]:

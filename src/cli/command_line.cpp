@@ -10,6 +10,7 @@
 #include <cstdlib>
 
 #include "cli/batch_options.h"
+#include "cli/jit_words.h"
 #include "cli/options.h"
 #include "cli/python_options.h"
 #include "machine/machine.h"
@@ -97,6 +98,12 @@ void add_options(CLI::App& app, Command& command) {
     add_engine_options(app, command);
     app.add_flag_callback(
         "--no-jail", [&] { command.is_jailed = false; }, "do without seccomp, Landlock and rlimits");
+    app.add_flag_callback(
+        "--no-jit", [&] { job.jit.is_enabled = false; }, "only interpret, and make no machine code");
+    add_option(app, "--jit", "WORD,...",
+               command.action == Command::Action::Run ? "eager, exits=SEED, dump-{graphs,code,exits}, perf-map"
+                                                      : "test the compiler: eager, exits=SEED",
+               [&](Text text) { read_jit_words(text, command); });
     if (command.action != Command::Action::Run) return;
     add_option(app, "--report", "FILE", "write the result as JSON", [&](Text text) { command.report_path = text; });
 

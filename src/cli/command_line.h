@@ -28,6 +28,7 @@ struct Command {
     std::vector<std::string> program;
     std::string report_path;
     bool is_jailed = true;
+    bool wants_perf_map = false;
     BatchOptions batch;  // a single run uses only its `python`
     EvaluationOptions evaluation;
     std::string help;

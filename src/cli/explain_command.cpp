@@ -95,7 +95,8 @@ void confine(Job& job, FileBroker& broker, std::FILE* page) {
     Limits limits = job.limits;
     limits.nanoseconds = saturating_multiply(limits.nanoseconds, explain::most_runs());
     back_up_limits(limits);
-    if (const std::string refusal = enter_jail(job.grants, broker); !refusal.empty()) throw UsageError(refusal);
+    if (const std::string refusal = enter_jail(job.grants, job.jit, broker); !refusal.empty())
+        throw UsageError(refusal);
 }
 
 }  // namespace
@@ -108,6 +109,7 @@ int run_explain_command(const Words& arguments) {
     if (!command.job.profile.empty() || !command.report_path.empty() || command.job.only_disassembles) {
         throw UsageError("explain does not take --profile, --report or --disassemble; see fathom explain --help");
     }
+    if (command.wants_perf_map) throw UsageError("--jit perf-map is only for a single run");
     load_program(command.program, command.job);
 
     const auto close_file = [](std::FILE* file) { std::fclose(file); };

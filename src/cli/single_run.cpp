@@ -13,6 +13,7 @@
 
 #include "cli/about.h"
 #include "cli/editor/terminal.h"
+#include "cli/jit_words.h"
 #include "cli/repl.h"
 #include "cli/terminal_console.h"
 #include "jail/jail.h"
@@ -87,6 +88,9 @@ RunResult run_on_fathom(Command& command, std::vector<int> kept, Console* consol
     Job& job = command.job;
     FileBroker broker;
     job.broker = &broker;
+    const Descriptor perf_map = command.wants_perf_map ? open_perf_map() : Descriptor();
+    job.jit.perf_map = perf_map.number();
+    kept.push_back(perf_map.number());
     const auto runner = std::make_unique<Runner>(job);
     interruptible_runner = runner.get();
     repl_console = console;
@@ -99,7 +103,9 @@ RunResult run_on_fathom(Command& command, std::vector<int> kept, Console* consol
         forget_inheritance(std::move(kept));
         // The REPL's time limit is for each statement, and the kernel's would be for all together.
         back_up_limits(console != nullptr ? Limits{.memory = job.limits.memory} : job.limits);
-        if (const std::string refusal = enter_jail(job.grants, broker); !refusal.empty()) throw UsageError(refusal);
+        if (const std::string refusal = enter_jail(job.grants, job.jit, broker); !refusal.empty()) {
+            throw UsageError(refusal);
+        }
     }
     RunResult result = console != nullptr ? run_repl(*runner, *console) : runner->run();
     repl_console = nullptr;

@@ -21,6 +21,7 @@ Request as_main_program(Request request, const BatchOptions& options) {
     request.job.grants = common.grants;
     request.job.import_paths = common.import_paths;
     request.job.environment = common.environment;
+    request.job.jit = common.jit;
     name_main_program(request.job);
     return request;
 }

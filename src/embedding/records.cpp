@@ -222,6 +222,7 @@ BatchOptions to_batch_options(const Environment& environment) {
     } catch (const BadRecord& error) {
         throw Error(error.what());
     }
+    job.jit.is_enabled = environment.jit;
     options.prelude = environment.prelude;
     for (const std::string& folder : environment.allow_read) grant(job, folder, Access::Read);
     for (const std::string& folder : environment.allow_write) grant(job, folder, Access::Write);

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstring>
 
+#include "base/code_space.h"
 #include "base/sanitizers.h"
 #include "jail/walls.h"
 #include "machine/descriptors.h"
@@ -23,6 +24,13 @@ namespace {
 constexpr bool kHasKernelWall = false;
 #else
 constexpr bool kHasKernelWall = true;
+#endif
+
+// Other processors keep the interpreter, and so need no executable memory.
+#ifdef __x86_64__
+constexpr bool kHasNativeCode = true;
+#else
+constexpr bool kHasNativeCode = false;
 #endif
 
 std::string refusal(const char* feature, int error) {
@@ -44,7 +52,8 @@ int drop_capabilities() {
     return syscall(SYS_capset, &header, sets) == 0 ? 0 : errno;
 }
 
-std::string enter_jail(const std::vector<Grant>& grants, FileBroker& broker, const ForkKey* key) {
+std::string enter_jail(const std::vector<Grant>& grants, const JitOptions& jit, FileBroker& broker,
+                       const ForkKey* key) {
     if (!kHasKernelWall) return {};
     lower_limit(RLIMIT_CORE, 0);
     if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0) return refusal("no_new_privs", errno);
@@ -56,7 +65,8 @@ std::string enter_jail(const std::vector<Grant>& grants, FileBroker& broker, con
         }
     }
     if (const char* feature = key != nullptr ? key->enforce() : nullptr) return refusal(feature, errno);
-    const int error = restrict_system_calls(grants, broker.is_running(), key != nullptr);
+    const char* const code = kHasNativeCode && jit.is_enabled ? CodeSpace::set_aside() : nullptr;
+    const int error = restrict_system_calls(grants, broker.is_running(), key != nullptr, code);
     if (error != 0) return refusal("seccomp", error);
     return {};
 }

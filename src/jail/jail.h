@@ -37,8 +37,10 @@ private:
 
 // Confines this process, which must have one thread, for good. It keeps its open descriptors, its memory, and the
 // granted folders. It starts the broker if it can reach those only so. With a key, it may also start and await
-// children. Returns why the kernel cannot, or else nothing.
-std::string enter_jail(const std::vector<Grant>& grants, FileBroker& broker, const ForkKey* key = nullptr);
+// children. If it may compile, it can make code in the process's CodeSpace, and otherwise nowhere. Returns why the
+// kernel cannot, or else nothing.
+std::string enter_jail(const std::vector<Grant>& grants, const JitOptions& jit, FileBroker& broker,
+                       const ForkKey* key = nullptr);
 
 // Closes all descriptors but the standard ones and `kept`, and overwrites the environment.
 void forget_inheritance(std::vector<int> kept = {});

@@ -4,8 +4,10 @@
 #include <sys/prctl.h>
 #include <sys/time.h>
 
+#include <bit>
 #include <csignal>
 
+#include "base/code_space.h"
 #include "jail/allow_list.h"
 #include "jail/walls.h"
 
@@ -20,6 +22,13 @@ void allow_computing(AllowList& list) {
     list.allow_if(SCMP_SYS(setitimer), {equals(0, ITIMER_PROF)});
     list.allow_if(SCMP_SYS(mprotect), {lacks(2, PROT_EXEC)});
     list.allow_if(SCMP_SYS(prlimit64), {equals(0, 0)});  // its own, which it has no capability to raise
+}
+
+// A filter cannot add the length to the address. So it bounds each, and what begins in the code ends before the data.
+void allow_making_code(AllowList& list, const char* code) {
+    static_assert(std::has_single_bit(CodeSpace::kCodeSize) && std::has_single_bit(CodeSpace::kGapSize));
+    list.allow_if(SCMP_SYS(mprotect), {masks_to(0, ~(CodeSpace::kCodeSize - 1), std::bit_cast<uintptr_t>(code)),
+                                       lacks(1, ~(CodeSpace::kGapSize - 1)), equals(2, PROT_READ | PROT_EXEC)});
 }
 
 void allow_standard_streams(AllowList& list) {
@@ -54,9 +63,10 @@ void allow_paths(AllowList& list, bool may_write) {
 
 }  // namespace
 
-int restrict_system_calls(const std::vector<Grant>& grants, bool has_broker, bool may_fork) {
+int restrict_system_calls(const std::vector<Grant>& grants, bool has_broker, bool may_fork, const char* code) {
     AllowList list;
     allow_computing(list);
+    if (code != nullptr) allow_making_code(list, code);
     if (may_fork) allow_forking(list);
     if (!may_fork || !grants.empty()) allow_standard_streams(list);
     if (!grants.empty()) {

@@ -11,6 +11,7 @@
 #include "runtime/errors/exception_ids.h"
 #include "runtime/errors/message.h"
 #include "runtime/execution/frame.h"
+#include "runtime/execution/jit_options.h"
 #include "runtime/object.h"
 
 namespace fathom {
@@ -172,6 +173,7 @@ public:
     size_t max_int_digits = 4300;      // zero: no limit
     bool is_tracing = false;           // see interpreter/tracing/follower.h
     size_t coroutine_origin_depth = 0;
+    JitOptions jit_options;
 
 private:
     static constexpr size_t kImmediateShapeCount = 64;

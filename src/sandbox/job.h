@@ -8,6 +8,7 @@
 
 #include "base/limits.h"
 #include "modules/sys/python_flags.h"
+#include "runtime/execution/jit_options.h"
 
 namespace fathom {
 
@@ -50,6 +51,7 @@ struct Job {
     size_t int_digits_limit = 4300;  // zero: none
     std::optional<uint64_t> seed;
     PythonFlags python_flags;  // only a single run has any
+    JitOptions jit;
     Engine engine = Engine::Any;
     Handover handover;
     bool only_disassembles = false;

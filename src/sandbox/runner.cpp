@@ -40,6 +40,10 @@ Status print_bytecode(Vm& vm, const Job& job) {
 
 }  // namespace
 
+Runner::Runner(const Job& job, const Trial* trial) : job_(job), trial_(trial), vm_(host_, job.limits) {
+    vm_.jit_options = job.jit;
+}
+
 std::string Runner::preload(std::span<const std::string_view> modules, std::span<const std::string> visible) {
     start_host();
     const Stop stop = vm_.run([&] {

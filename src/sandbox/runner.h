@@ -16,7 +16,7 @@ namespace fathom {
 class Runner {
 public:
     // The job and the trial must outlive the runner. Without a trial, the program uses the process's standard streams.
-    explicit Runner(const Job& job, const Trial* trial = nullptr) : job_(job), trial_(trial), vm_(host_, job.limits) {}
+    explicit Runner(const Job& job, const Trial* trial = nullptr);
 
     // For a process that forks before run(): starts the interpreter, and loads the modules out of the program's sight.
     // Afterwards the job's source, seed and limits may still change, but its memory limit may only fall.

@@ -192,6 +192,14 @@ TEST(Interpreter, LeavesSignalsAlone) {
     EXPECT_EQ(handlers(), before);
 }
 
+TEST(Environment, ChangesNoResultWithoutJit) {
+    const Job job{.code = "print(sum(i * i for i in range(50000)))"};
+    const auto outcome = [](const Result& result) { return std::pair(result.output, result.steps); };
+    EXPECT_EQ(outcome(Pool({.workers = 1, .environment = {.jit = false}}).run(job)),
+              outcome(Pool({.workers = 1}).run(job)));
+    EXPECT_EQ(outcome(Interpreter({}, {.jit = false}).run_job(job)), outcome(Interpreter().run_job(job)));
+}
+
 TEST(Pool, TurnsToCPython) {
     Pool pool({.workers = 1, .python = "/usr/bin/python3"});
     EXPECT_EQ(pool.run({.code = "pass"}).engine, Engine::Fathom);

@@ -116,6 +116,17 @@ class Running(PackageTest):
             fathom.Pool(0)
         self.assertRaisesRegex(TypeError, "many jobs", self.make_pool().map, {"code": ""})
 
+    def test_jit_changes_no_result(self) -> None:
+        program = "print(sum(i * i for i in range(50000)))"
+        choices: list[bool | str] = [True, False, "eager,exits=1"]
+        results = []
+        for jit in choices:
+            pool = self.make_pool(1, jit=jit)
+            with pool.session() as session:
+                results.append([(each.stdout, each.steps) for each in (pool.run(program), session.run(program))])
+        self.assertEqual(results, [results[0]] * 3)
+        self.assertRaisesRegex(fathom.UsageError, "^jit needs eager", fathom.Pool, jit="fast")
+
     def test_threads_share_a_pool(self) -> None:
         pool = self.make_pool()
         with ThreadPoolExecutor(8) as threads:

@@ -19,6 +19,7 @@
 #include <filesystem>
 #include <fstream>
 
+#include "base/code_space.h"
 #include "base/function_ref.h"
 #include "base/sanitizers.h"
 #include "jail/allow_list.h"
@@ -60,6 +61,22 @@ bool can_open_granted(const std::vector<Grant>& grants, size_t index, const Fold
     return folder->perform(request, answer) == 0;
 }
 
+bool can_install_code() {
+    const uint8_t piece[64] = {};
+    CodeSpace space;
+    const auto can_fill = [&] {
+        return space.install(piece) && space.install(std::vector<uint8_t>(CodeSpace::kLargestPiece)) &&
+               space.allocate_data(1) != nullptr;
+    };
+    if (!space.claim() || !can_fill()) return false;
+    space.clear();
+    return can_fill();
+}
+
+bool can_protect(size_t offset, size_t size, int protection) {
+    return mprotect(CodeSpace::set_aside() + offset, size, protection) == 0;
+}
+
 bool hide_landlock() {
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
     return seccomp_rule_add(filter, SCMP_ACT_ERRNO(ENOSYS), SCMP_SYS(landlock_create_ruleset), 0) == 0 &&
@@ -98,14 +115,15 @@ protected:
     std::string path(const char* inside) const { return root_ + inside; }
 
     // Without grants, there is no jail.
-    static int attempt_with(const std::vector<Grant>* grants, Attempt attempt, const ForkKey* key = nullptr) {
+    static int attempt_with(const std::vector<Grant>* grants, Attempt attempt, const ForkKey* key = nullptr,
+                            const JitOptions& jit = {}) {
         const int status = wait_for(fork(), [&] {
             own_identity = getpid();
             if (!GetParam().is_root && geteuid() == 0 && (setgid(kNobody) != 0 || setuid(kNobody) != 0)) _exit(kBroken);
             if (GetParam().hides_landlock && !hide_landlock()) _exit(kBroken);
             FileBroker broker;
             own_broker = &broker;
-            if (grants != nullptr && !enter_jail(*grants, broker, key).empty()) _exit(kBroken);
+            if (grants != nullptr && !enter_jail(*grants, jit, broker, key).empty()) _exit(kBroken);
             return attempt();
         });
         return WIFEXITED(status) ? WEXITSTATUS(status) : kBroken;
@@ -204,6 +222,49 @@ TEST_P(JailTest, HasNoOtherProcesses) {
     });
 }
 
+#ifdef __x86_64__
+TEST_P(JailTest, LetsTheCompilerMakeCode) {
+    const ForkKey key;
+    const auto can_in_child = [&] { return wait_for(key.fork(), [] { return can_install_code(); }) == 0; };
+    for (const std::vector<Grant>* grants : {&none_, &read_only_, &all_}) {
+        EXPECT_EQ(attempt_with(grants, [] { return can_install_code(); }), kSucceeded);
+        EXPECT_EQ(attempt_with(grants, can_in_child, &key), kSucceeded);
+    }
+}
+#endif
+
+TEST_P(JailTest, AllowsNoOtherCode) {
+    constexpr int kExecutable = PROT_READ | PROT_EXEC;
+    constexpr size_t kGranule = Region::kGranule;
+    constexpr size_t kData = CodeSpace::kCodeSize + CodeSpace::kGapSize;
+    constexpr size_t kLastOfCode = CodeSpace::kCodeSize - kGranule;
+    expect_stopped("writable code", [] { return can_protect(0, kGranule, kExecutable | PROT_WRITE); });
+    expect_stopped("unreadable code", [] { return can_protect(0, kGranule, PROT_EXEC); });
+    expect_stopped("before the code",
+                   [] { return mprotect(CodeSpace::set_aside() - kGranule, kGranule, kExecutable) == 0; });
+    expect_stopped("the gap", [] { return can_protect(CodeSpace::kCodeSize, kGranule, kExecutable); });
+    expect_stopped("the data", [] { return can_protect(kData, kGranule, kExecutable); });
+    expect_stopped("into the data", [] { return can_protect(kLastOfCode, kData - kLastOfCode + 1, kExecutable); });
+    expect_stopped("a length with high bits",
+                   [] { return can_protect(0, (size_t{1} << 32) + kGranule, kExecutable) || errno != EPERM; });
+    expect_stopped("an address with other high bits",
+                   [] { return can_protect(size_t{1} << 62, kGranule, kExecutable) || errno != EPERM; });
+    expect_stopped("a second space", [] {
+        CodeSpace first;
+        return first.claim() && can_install_code();
+    });
+    expect_stopped("map over the code", [] {
+        return mmap(CodeSpace::set_aside(), 1, kExecutable, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0) !=
+               MAP_FAILED;
+    });
+}
+
+TEST_P(JailTest, AllowsNoCodeWithoutTheCompiler) {
+    const auto can_use_range = [] { return can_protect(0, Region::kGranule, PROT_READ | PROT_EXEC); };
+    EXPECT_EQ(attempt_with(&none_, [] { return can_install_code(); }, nullptr, {.is_enabled = false}), kRefused);
+    EXPECT_EQ(attempt_with(&none_, can_use_range, nullptr, {.is_enabled = false}), kRefused);
+}
+
 TEST_P(JailTest, LetsOnlyTheHolderOfTheKeyFork) {
     const ForkKey key;
     const auto child_dies_of = [&](Attempt attempt) {
@@ -261,8 +322,9 @@ TEST_P(JailTest, ForgetsWhatItInherited) {
 
 TEST_P(JailTest, SaysSoWhereTheKernelRefuses) {
     // Inside one jail, the calls that build another are refused.
-    EXPECT_EQ(attempt_with(&none_, [] { return enter_jail({}, *own_broker).find("--no-jail") != std::string::npos; }),
-              kSucceeded);
+    EXPECT_EQ(
+        attempt_with(&none_, [] { return enter_jail({}, {}, *own_broker).find("--no-jail") != std::string::npos; }),
+        kSucceeded);
 }
 
 INSTANTIATE_TEST_SUITE_P(AsEachUser, JailTest,

@@ -20,6 +20,7 @@ void transfer(auto& wire, Grant& grant) { wire(grant.folder, grant.access); }
 void transfer(auto& wire, NamedFile& file) { wire(file.name, file.contents); }
 void transfer(auto& wire, Limits& limits) { wire(limits.nanoseconds, limits.steps, limits.memory, limits.output); }
 void transfer(auto& wire, SessionSettings& settings) { wire(settings.value_limit, settings.cuts_output); }
+void transfer(auto& wire, JitOptions& jit) { wire(jit.is_enabled, jit.is_eager, jit.exit_seed); }
 void transfer(auto& wire, Handover& handover) {
     wire(handover.is_possible, handover.is_python_newer, handover.unmet_needs);
 }
@@ -35,8 +36,8 @@ void transfer(auto& wire, RunResult::Prediction& prediction) {
 
 void transfer(auto& wire, WorkerSetup& setup) {
     Job& job = setup.common;
-    wire(job.import_paths, job.grants, job.environment, job.limits, job.handover, setup.is_jailed, setup.preloads,
-         setup.compiled_packages, setup.serves_sessions);
+    wire(job.import_paths, job.grants, job.environment, job.limits, job.handover, job.jit, setup.is_jailed,
+         setup.preloads, setup.compiled_packages, setup.serves_sessions);
 }
 
 void transfer(auto& wire, Request& request) {

@@ -24,7 +24,7 @@ namespace fathom {
 inline constexpr std::string_view kWorkerArgument = "--internal-worker";
 
 struct WorkerSetup {
-    Job common;  // grants, paths, the environment, and the memory that most jobs may use
+    Job common;  // grants, paths, the environment, the use of native code, and the memory that most jobs may use
     bool is_jailed = true;
     std::vector<std::string> preloads = {};
     int compiled_packages = -1;  // the supervisor's descriptor; unless it is -1, a copy follows the message

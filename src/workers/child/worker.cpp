@@ -14,6 +14,7 @@
 #include <optional>
 #include <utility>
 
+#include "base/code_space.h"
 #include "base/sanitizers.h"
 #include "jail/jail.h"
 #include "sandbox/broker/file_broker.h"
@@ -68,7 +69,8 @@ public:
     std::string prepare() {
         if (!setup_.serves_sessions) move_code_to_huge_pages();
         if (setup_.serves_sessions) prepare_for_sessions();
-        std::string refusal = setup_.is_jailed ? enter_jail(setup_.common.grants, broker_, &key_) : "";
+        std::string refusal =
+            setup_.is_jailed ? enter_jail(setup_.common.grants, setup_.common.jit, broker_, &key_) : "";
         if (!refusal.empty()) return refusal;
         // Each child would have to split a huge page before it could copy a small one.
         prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0);
@@ -119,11 +121,16 @@ private:
         limits.nanoseconds = setup_.serves_sessions ? kUnlimited : request_.trial.most_nanoseconds(limits);
         if (setup_.is_jailed) back_up_limits(limits);
         // Nothing is destroyed: that would only copy pages.
-        Runner& runner = suits_request() ? *runner_ : *new Runner(request_.job, &request_.trial);
+        Runner& runner = suits_request() ? *runner_ : make_new_runner();
         if (setup_.serves_sessions) serve_session(runner, request_.job, request_.trial, socket);
         reply_.result = runner.run();
         reply_.output = std::move(runner.trial_output());
         return write_fully(socket, encode(reply_)) ? 0 : kExitInternalError;
+    }
+
+    Runner& make_new_runner() {
+        CodeSpace::take_back();  // the jail allows code in only one range, which the template may hold
+        return *new Runner(request_.job, &request_.trial);
     }
 
     // A job that could tell the template from a new interpreter gets a new one.
