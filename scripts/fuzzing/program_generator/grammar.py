@@ -19,6 +19,11 @@ class Grammar:
             self.leaves[name] = self.split(leaves)
             self.choices[name] = self.split(leaves) + self.split(rest)
 
+    def replace(self, other: "Grammar") -> None:
+        """Takes the other's rules in place of any of the same names."""
+        self.leaves |= other.leaves
+        self.choices |= other.choices
+
     @staticmethod
     def split(body: str) -> list[str]:
         return [choice.strip().replace("∅", "") for choice in re.split("[¦\n]", body) if choice.strip()]
