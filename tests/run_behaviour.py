@@ -92,6 +92,7 @@ def run(test: Test, settings: argparse.Namespace) -> Outcome:
             command = [settings.python, "-B", "-E", "-s", "-X", "utf8"]
         else:
             command = [settings.fathom, "--allow-write", folder, "--report", report, *test.options]
+            command += ["--jit", settings.jit] if settings.jit else []
         try:
             done = subprocess.run(
                 [*command, test.path],
@@ -122,6 +123,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("paths", nargs="*", type=Path, default=[TESTS], help="tests, folders or subjects")
     parser.add_argument("--fathom", type=os.path.abspath, default="build/fathom", help="the binary to test")
+    parser.add_argument("--jit", metavar="WORDS", help="give Fathom this --jit, such as eager,exits=1")
     parser.add_argument("--python", help="run the tests on this Python instead")
     parser.add_argument("--timeout", type=float, default=120, help="seconds for one test")
     parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count())

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from batch_harness import BatchTest, to_lines
+from batch_harness import BatchTest, Record, to_lines
 
 HOT = "total = 0\nfor i in range(50000): total += i * i % 7\nprint(total)"
 PRINTED = f"{sum(i * i % 7 for i in range(50000))}\n"
@@ -19,7 +19,7 @@ class JitOptionsTest(BatchTest):
 
     def test_each_mode_gives_the_same_results_in_a_batch(self) -> None:
         # The second cannot use its worker's interpreter.
-        jobs = [{"code": HOT}, {"code": HOT, "limits": {"memory": "16M"}}]
+        jobs: list[Record] = [{"code": HOT}, {"code": HOT, "limits": {"memory": "16M"}}]
         wanted = [(PRINTED, result["steps"], result["digest"]) for result in self.batch(jobs)]
         for mode in MODES:
             got = [(result["stdout"], result["steps"], result["digest"]) for result in self.batch(jobs, *mode)]
