@@ -70,11 +70,16 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${documentation_f
 configure_file(src/builtins/documentation/lines.h.in generated/documentation_lines.h @ONLY)
 set_property(SOURCE src/builtins/documentation/documentation.cpp PROPERTY INCLUDE_DIRECTORIES ${PROJECT_BINARY_DIR}/generated)
 
-fathom_sources(runtime_sources heap runtime interpreter builtins modules profiles machine json sandbox jail
+fathom_sources(runtime_sources heap runtime interpreter builtins modules jit profiles machine json sandbox jail
                sessions workers/child)
 fathom_sources(supervisor_sources records workers judging pools)
 list(REMOVE_ITEM supervisor_sources ${runtime_sources})
 list(REMOVE_ITEM runtime_sources ${embedded_source})
+if(TARGET fathom::asmjit)
+    list(FILTER runtime_sources EXCLUDE REGEX /jit/no_backend.cpp$)
+else()
+    list(FILTER runtime_sources EXCLUDE REGEX /jit/x64/)
+endif()
 fathom_hot_library(fathom_runtime SOURCES ${runtime_sources}
                    LIBRARIES fathom::asmjit fathom::b2 fathom::bz2 fathom::expat fathom::gmp fathom::lzma
                              fathom::nettle fathom::seccomp fathom::sqlite fathom::xxhash fathom::z fathom::zstd)

@@ -169,10 +169,19 @@ void Budget::check_limits() {
 
 void Budget::refuel() {
     check_limits();
-    uint64_t slice = kStepsPerSlice;
+    uint64_t slice = kStepsPerSlice - steps() % kStepsPerSlice;
     if (is_counting()) slice = std::min(slice, limits_.steps - steps());
     steps_granted_ += slice;
     fuel_ = static_cast<int64_t>(slice);
+}
+
+bool Budget::refuel_ahead(int64_t margin) {
+    const bool is_near_step_limit = steps() + 3 * kStepsPerSlice > limits_.steps;
+    if (least_fuel_ != 0 || delayed_stop_ != Stop::None || is_near_step_limit || is_out_of_time()) return false;
+    end_slice();
+    fuel_ = margin + kStepsPerSlice - static_cast<int64_t>((steps() + static_cast<uint64_t>(margin)) % kStepsPerSlice);
+    steps_granted_ += static_cast<uint64_t>(fuel_);
+    return true;
 }
 
 uint64_t Budget::cpu_nanoseconds() const {
@@ -189,13 +198,18 @@ void Budget::check_time() {
     }
     if (delayed_stop_ != Stop::None) return stop_soon(delayed_stop_);
     if (__atomic_exchange_n(&interrupted_, false, __ATOMIC_SEQ_CST)) return stop_soon(Stop::Interrupt);
-    if (limits_.nanoseconds == kUnlimited) return;
+    if (is_out_of_time()) stop_soon(Stop::Time);
+}
+
+bool Budget::is_out_of_time() {
+    if (limits_.nanoseconds == kUnlimited) return false;
     // The CPU clock costs a system call. It cannot run faster than the wall clock, which costs none.
     const uint64_t now = read_clock(CLOCK_MONOTONIC);
-    if (now < next_clock_check_) return;
+    if (now < next_clock_check_) return false;
     const uint64_t spent = cpu_nanoseconds() + nanoseconds_asleep_;
-    if (spent >= limits_.nanoseconds) return stop_soon(Stop::Time);
+    if (spent >= limits_.nanoseconds) return true;
     next_clock_check_ = saturating_add(now, limits_.nanoseconds - spent);
+    return false;
 }
 
 void Budget::sleep(uint64_t nanoseconds) {

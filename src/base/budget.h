@@ -20,6 +20,9 @@ class Region;
 
 class Budget {
 public:
+    // Short enough that a slice of the slowest steps lasts a few milliseconds, long enough to hide reading the clock.
+    static constexpr int64_t kStepsPerSlice = 8192;
+
     explicit Budget(const Limits& limits) : limits_(limits) {}
     Budget(const Budget&) = delete;
     Budget& operator=(const Budget&) = delete;
@@ -60,7 +63,11 @@ public:
     // The interpreter's poll, which has more to do at the end of a slice. Native code only overdraws and never
     // refuels, so the interpreter sees the end of every slice.
     bool spend(size_t steps) { return (fuel_ -= static_cast<int64_t>(steps)) < least_fuel_; }
+    // Slices end at fixed counts, so where one ends does not depend on who noticed the end of the last.
     void refuel();
+    // For compiled code, which wants to go on with at least `margin` steps in hand. False if a limit is near.
+    bool refuel_ahead(int64_t margin);
+    int64_t& fuel() { return fuel_; }
     // Makes the interpreter's next poll take the slow path, without changing the count.
     void end_slice();
     uint64_t steps() const { return steps_granted_ - static_cast<uint64_t>(fuel_); }
@@ -102,6 +109,7 @@ public:
             grow_stack();
         }
     }
+    const char* const& stack_floor() const { return stack_floor_; }
     Fiber& fiber() const { return *fiber_; }
     bool is_on_stack(const void* address) const;
     // A further stack, which starts in `entry` when first switched to. `entry` must not return. Null if the address
@@ -145,12 +153,10 @@ protected:
     virtual void before_stop(Stop /*reason*/) {}
 
 private:
-    // Short enough that a slice of the slowest steps lasts a few milliseconds, long enough to hide reading the clock.
-    static constexpr int64_t kStepsPerSlice = 8192;
-
     struct ScratchBlock;
 
     void check_limits();
+    bool is_out_of_time();
     void ring();
     void update_deadline();
     void stop_soon(Stop reason);

@@ -10,6 +10,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "bytecode/operators.h"
+
 // clang-format off
 #define FATHOM_BINARY_OPCODES(X)                                                                                       \
     X(Add,                 Write, Read, Read, Plain)      /* a = b + c */                                              \
@@ -234,6 +236,58 @@ inline constexpr OpInfo kOpInfo[] = {FATHOM_OPCODES(FATHOM_AS_INFO)};
 #undef FATHOM_AS_INFO
 
 constexpr const OpInfo& info_of(Op op) { return kOpInfo[static_cast<size_t>(op)]; }
+
+constexpr bool has_target(Op op) { return info_of(op).operands[2] == Operand::Target; }
+
+constexpr bool falls_through(Op op) {
+    switch (op) {
+        case Op::Jump:
+        case Op::Loop:
+        case Op::Return:
+        case Op::ReturnConstant:
+        case Op::Raise:
+        case Op::RaiseFrom:
+        case Op::RaiseCurrent:
+        case Op::RaiseAssertion:
+        case Op::Reraise:
+        case Op::LeaveAndReraise: return false;
+        default: return true;
+    }
+}
+
+constexpr int distance(Op first, Op op) { return static_cast<int>(op) - static_cast<int>(first); }
+
+constexpr bool is_binary(Op op) {
+    return (op >= Op::Add && op <= Op::IntegerMultiply) || (op >= Op::AddFloats && op <= Op::MultiplyFloats);
+}
+
+constexpr BinaryOperator binary_operator_of(Op op) {
+    switch (op) {
+        case Op::AddFloats:
+        case Op::AddInteger: return BinaryOperator::Add;
+        case Op::SubtractFloats:
+        case Op::SubtractInteger: return BinaryOperator::Subtract;
+        case Op::MultiplyFloats:
+        case Op::MultiplyInteger:
+        case Op::IntegerMultiply: return BinaryOperator::Multiply;
+        case Op::FloorDivideInteger: return BinaryOperator::FloorDivide;
+        case Op::ModuloInteger: return BinaryOperator::Modulo;
+        case Op::ShiftRightInteger: return BinaryOperator::ShiftRight;
+        case Op::BitAndInteger: return BinaryOperator::BitAnd;
+        default: return static_cast<BinaryOperator>(distance(Op::Add, op));
+    }
+}
+
+constexpr bool is_comparing_jump(Op op) { return op >= Op::JumpLess && op <= Op::JumpGreaterEqualInteger; }
+
+constexpr Comparison comparison_of_jump(Op op) {
+    return static_cast<Comparison>(distance(Op::JumpLess, op) % distance(Op::JumpLess, Op::JumpLessInteger));
+}
+
+// Whether it reads or writes an attribute of b.
+constexpr bool uses_attribute(Op op) {
+    return info_of(op).caching == Caching::Cached && info_of(op).operands[1] == Operand::Read;
+}
 
 // The optional inputs of MakeFunction, in the order of their registers: a tuple, a dict, and the closure of
 // `__annotate__`, whose unit is the function's first child.

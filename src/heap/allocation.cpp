@@ -56,14 +56,24 @@ constexpr auto kCellStarts = [] {
 
 }  // namespace
 
-void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
+bool Heap::is_collection_forced() const {
     // Loading the library, which counts no steps, or a long test would take minutes at this pace.
     constexpr size_t kMostForcedCollections = 10'000;
-    if (collects_always() && budget_.is_counting() && collection_count_ < kMostForcedCollections) {
+    return collects_always() && budget_.is_counting() && collection_count_ < kMostForcedCollections;
+}
+
+bool Heap::is_collection_due() const { return pacer_.is_due() || is_collection_forced(); }
+
+void Heap::collect_if_due() {
+    if (is_collection_forced()) {
         owner_.collect(Collection::Full);
     } else if (pacer_.is_due()) {
         owner_.collect(pacer_.next_collection());
     }
+}
+
+void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
+    collect_if_due();
     if (bytes > kCellSizes[kSizeClassCount - 1] - kRedZone) return allocate_in_run(bytes, zeroed);
     const size_t size_class = size_class_for(bytes + kRedZone);
     while (free_cells_[size_class] == nullptr) refill(size_class);

@@ -26,6 +26,7 @@ public:
     static constexpr size_t kCellAlignment = 16;
     static constexpr size_t kBlockSize = size_t{16} << 10;
     static constexpr size_t kRunClassCount = 51;
+    static constexpr size_t kLargestQuickSize = 256;
 
     class Owner {
     public:
@@ -58,6 +59,12 @@ public:
         return pop(free_cells_[(bytes + kCellAlignment - 1) / kCellAlignment]);
     }
 
+    // For compiled code, which does what allocate_quickly() does. The link is a cell's second word.
+    const void* free_list(size_t bytes) const { return &free_cells_[(bytes + kCellAlignment - 1) / kCellAlignment]; }
+    // Whether the next slow allocation would collect.
+    bool is_collection_due() const;
+    void collect_if_due();
+
     // For a cell without references, whose creator fills it: large ones are not zeroed.
     void* allocate_uninitialized(size_t bytes) {
         void* cell = allocate_quickly(bytes);
@@ -77,6 +84,7 @@ public:
     // late.
     void* allocate_with_runway(const void* old_cell, size_t bytes);
 
+    std::span<const char> addresses() const { return {cells_.begin(), cells_.size()}; }
     size_t cell_size(const void* cell) const;
     // A number for the cell that is the same in every run.
     size_t offset_of(const void* cell) const { return static_cast<size_t>(static_cast<const char*>(cell) - base_); }
@@ -126,7 +134,6 @@ public:
     size_t collection_count() const { return collection_count_; }
 
 private:
-    static constexpr size_t kLargestQuickSize = 256;
     static constexpr size_t kSizeClassCount = 39;
     static constexpr uint32_t kNoBlock = UINT32_MAX;
 
@@ -168,6 +175,7 @@ private:
     void refill(size_t size_class);
     void link_free_cells(uint32_t block_index);
     void make_room();
+    bool is_collection_forced() const;
 
     // In blocks.cpp.
     uint32_t take_blocks(size_t count, size_t paid_count = 0);

@@ -34,22 +34,26 @@ FATHOM_INLINE Slot& free_variable(const Frame& frame, int32_t index) {
 }  // namespace
 
 // NOLINTNEXTLINE(readability-function-size,readability-function-cognitive-complexity)
-Result<Value> dispatch(Vm& vm, Instruction* start) {
+Result<Value> dispatch(Vm& vm, Instruction* start, bool is_single) {
     static const void* const kLabels[] = {FATHOM_OPCODES(AS_LABEL)};
     if (start == nullptr) [[unlikely]] {
         for (size_t op = 0; op < std::size(kLabels); ++op) {
-            vm.labels[op] = vm.is_tracing && op < static_cast<size_t>(Op::Unwind) ? &&follow : kLabels[op];
+            const bool is_diverted = (vm.is_tracing || vm.is_observing) && op < static_cast<size_t>(Op::Unwind);
+            vm.labels[op] = !is_diverted ? kLabels[op] : vm.is_tracing ? &&follow : &&observe;
         }
         return Value();
     }
     // During a close watch, every instruction after the first leads here.
     static const void* const kPauses[] = {FATHOM_OPCODES(AS_PAUSE)};
-    const void* const* labels = vm.pauses() ? kPauses : vm.labels;
+    static const void* const kStops[] = {FATHOM_OPCODES(AS_STOP)};
+    const void* const* labels = is_single ? kStops : vm.pauses() ? kPauses : vm.labels;
     asm("" : "+r"(labels));  // keeps it in a register, rather than computed again for each instruction
     Frame* frame = vm.execution.frame;
     Value* registers = frame->registers;
     Instruction* instruction = start;
     Value returned;
+    if (is_single) goto* kLabels[static_cast<size_t>(instruction->op)];
+    if (!is_pseudo(*instruction) && frame->code->is_hot && labels != kPauses) goto offer_to_compiler;
     goto* vm.labels[static_cast<size_t>(instruction->op)];
 
     // clang-format off
@@ -143,7 +147,7 @@ Is:
 Jump:
     GO_TO(target_of(instruction));
 Loop:
-    COUNT_STEP_AND_GO_TO(target_of(instruction));
+    COUNT_STEP_AND_ARRIVE_AT(target_of(instruction));
 CountSteps:
     // Not a safepoint: as in CPython, threads must not switch in the middle of `total += 1`.
     frame->instruction = instruction;
@@ -168,7 +172,9 @@ GetIterator:
 EndLoop:
     if (!A.is<Generator>()) NEXT();
     HANDLE(end_loop);
-ForNext: {
+ForNext:
+    if (frame->code->is_hot && labels == vm.labels && !vm.is_tracing) [[unlikely]] goto offer_to_compiler;
+for_next: {
     // fast::start_loop() describes the two registers.
     Value* const state = &B;
     const Value source = state[0];
@@ -435,7 +441,7 @@ return_specially:
     }
     POP_FRAME();
     A = returned;
-    NEXT();
+    ARRIVE_AT(instruction + 1);
 Yield: {
     auto& generator = frame->continuation.as<Generator>();
     if (generator.taker != nullptr) {
@@ -457,6 +463,7 @@ Yield: {
     // ---- Leaving the straight path
 
 Unwind:
+    if (labels == kStops) return Value::from_word(std::bit_cast<uintptr_t>(&kUnwindInstruction));
     instruction = frame->instruction;
     if (vm.pauses()) labels = kPauses;
     CONTINUE_WITH(unwind(vm, true));
@@ -467,6 +474,21 @@ pause:
     if (instruction->op == Op::Leave) goto Leave;
     frame->instruction = instruction;
     return Value();
+stop:
+    return Value::from_word(std::bit_cast<uintptr_t>(instruction));
+offer_to_compiler:
+    if (labels != vm.labels) GO_TO(instruction);
+    frame->instruction = instruction;
+    instruction = run_compiled_code(vm, instruction);
+    frame = vm.execution.frame;
+    registers = frame->registers;
+    if (instruction->op != Op::ForNext || vm.is_tracing) GO_TO(instruction);
+    // It must not be offered again before it has run.
+    if (vm.is_observing) observe_instruction(vm, *frame, *instruction);
+    goto for_next;
+observe:
+    if (instruction->op != Op::ForNext || !frame->code->is_hot) observe_instruction(vm, *frame, *instruction);
+    goto* kLabels[static_cast<size_t>(instruction->op)];
 follow:
     if (!vm.internals().thread->is_reporting) {
         if (const Next other = follow_instruction(vm, {*frame, instruction}); other.instruction != nullptr) {
@@ -479,6 +501,10 @@ follow:
 safepoint:
     CONTINUE_WITH(reach_safepoint(vm));
     // clang-format on
+}
+
+Next run_instruction(Vm& vm, InstructionView current) {
+    return std::bit_cast<Instruction*>(dispatch(vm, current.instruction, true).value().word());
 }
 
 void choose_labels(Vm& vm) { static_cast<void>(dispatch(vm, nullptr)); }

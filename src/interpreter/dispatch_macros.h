@@ -31,6 +31,20 @@
         GO_TO(instruction);                                   \
     } while (false)
 
+// For the places where compiled code can take over: the start of a function or a turn, and the end of a call.
+#define ARRIVE_AT(next)                                                       \
+    do {                                                                      \
+        instruction = (next);                                                 \
+        if (__builtin_expect(frame->code->is_hot, 0)) goto offer_to_compiler; \
+        GO_TO(instruction);                                                   \
+    } while (false)
+#define COUNT_STEP_AND_ARRIVE_AT(next)                        \
+    do {                                                      \
+        instruction = (next);                                 \
+        if (__builtin_expect(vm.spend(1), 0)) goto safepoint; \
+        ARRIVE_AT(instruction);                               \
+    } while (false)
+
 // For code outside the loop, which may have pushed or popped frames.
 #define CONTINUE_WITH(expression)               \
     do {                                        \
@@ -149,11 +163,11 @@
         CONTINUE_WITH(handlers::get_item(vm, {*frame, instruction}, B, key));                                \
     } while (false)
 
-#define ENTER(pushed)                             \
-    do {                                          \
-        frame = (pushed);                         \
-        registers = frame->registers;             \
-        COUNT_STEP_AND_GO_TO(frame->instruction); \
+#define ENTER(pushed)                                 \
+    do {                                              \
+        frame = (pushed);                             \
+        registers = frame->registers;                 \
+        COUNT_STEP_AND_ARRIVE_AT(frame->instruction); \
     } while (false)
 
 #define CALL(first_argument, argument_count, shortcut)                                                              \
@@ -170,7 +184,7 @@
                 Instruction* const entry = code.entry;                                                              \
                 registers = arguments;                                                                              \
                 frame = push_frame(vm, frame, code, callee.as<Function>().closure, registers, count, Value());      \
-                COUNT_STEP_AND_GO_TO(entry);                                                                        \
+                COUNT_STEP_AND_ARRIVE_AT(entry);                                                                    \
             }                                                                                                       \
         } else if (callee.is<NativeFunction>()) {                                                                   \
             auto& function = callee.as<NativeFunction>();                                                           \
@@ -199,11 +213,12 @@
         if (__builtin_expect(static_cast<bool>(frame->continuation), 0)) goto return_specially; \
         POP_FRAME();                                                                            \
         A = returned;                                                                           \
-        NEXT();                                                                                 \
+        ARRIVE_AT(instruction + 1);                                                             \
     } while (false)
 
 #define AS_LABEL(name, ...) &&name,
 #define AS_PAUSE(...) &&pause,
+#define AS_STOP(...) &&stop,
 #define AS_HANDLER_CALL(name, handler) \
     name:                              \
     HANDLE(handler);

@@ -58,6 +58,7 @@ void FrameVariables::set(size_t variable, Value value) const {
     } else if (frame_.generator == nullptr && frame_.frame == nullptr) {
         (*frame_.last_locals)[variable] = value;
     } else {
+        discard_compiled_code(vm_, *frame_.code);
         frame_.registers()[variable] = value;
         if (frame_.generator != nullptr) record_store(frame_.generator.get());
     }

@@ -11,7 +11,9 @@ namespace fathom {
 
 // The dispatch loop. It runs from `start`, in the innermost frame, until a frame returns to native code.
 // With no start, it only serves choose_labels().
-Result<Value> dispatch(Vm& vm, Instruction* start);
+Result<Value> dispatch(Vm& vm, Instruction* start, bool is_single = false);
+// Runs just one instruction, which must not return or yield. It is how compiled code does what it has no code for.
+Next run_instruction(Vm& vm, InstructionView current);
 // The same, but it starts the loop again when that pauses. Native code calls this one.
 Result<Value> run_frames(Vm& vm, Next start);
 
@@ -87,6 +89,8 @@ Next leave_with(Vm& vm, Result<Value> result);
 
 // What happens when a slice of steps ends, before the innermost frame's instruction runs.
 Next reach_safepoint(Vm& vm);
+// Whether that would only start the next slice.
+bool is_safepoint_idle(Vm& vm);
 inline Next count_step(Vm& vm, InstructionView current, Instruction* next) {
     if (!vm.spend(1)) return next;
     current.frame.instruction = next;

@@ -31,7 +31,8 @@ struct Generator : Object {
     Frame* frame;              // while it has one
     // While it runs: who may take its items without its being suspended, or null. See Iteration::next_refused().
     const Taker* taker;
-    Slot sent;  // for the Delegate instruction to pass on; empty is None
+    int64_t* total;  // if the taker would only add ints to this; for compiled code
+    Slot sent;       // for the Delegate instruction to pass on; empty is None
     // While it is suspended, the exception that it is handling itself, if any. While it runs, its caller's, or empty
     // for None.
     Slot handled;

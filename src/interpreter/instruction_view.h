@@ -10,6 +10,8 @@ namespace fathom {
 inline constexpr Instruction kUnwindInstruction{Op::Unwind, 0, 0, 0, 0, 0};
 inline constexpr Instruction kLeaveInstruction{Op::Leave, 0, 0, 0, 0, 0};
 
+inline bool is_pseudo(const Instruction& instruction) { return instruction.op >= Op::Unwind; }
+
 // An instruction of whichever frame is innermost now. A handler that raises continues with Unwind, so the loop never
 // has to test for failure.
 struct [[nodiscard]] Next {
@@ -26,6 +28,12 @@ struct InstructionView {
     Value& a() const { return register_at(frame.registers, instruction->a); }
     Value& b() const { return register_at(frame.registers, instruction->b); }
     Value& c() const { return register_at(frame.registers, instruction->c); }
+    // a, b or c, whether it is a register or a literal.
+    [[gnu::always_inline]] Value operand(size_t place) const {
+        const int32_t operands[] = {instruction->a, instruction->b, instruction->c};
+        const bool is_literal = info_of(instruction->op).operands[place] == Operand::Integer;
+        return is_literal ? integer_operand(operands[place]) : register_at(frame.registers, operands[place]);
+    }
     // The run of registers that starts at a, or at b.
     Value* from_a() const { return &a(); }
     Value* from_b() const { return &b(); }

@@ -14,10 +14,9 @@ namespace fathom {
 namespace {
 
 // A stale word on the native stack could keep a huge object alive, so when that would matter the stack is wiped.
-Next go_on_at(Vm& vm, Instruction* resume_at) {
-    const bool leaves = vm.pauses() || vm.memory_used() > vm.limits().memory / 4;
-    return leaves ? pause_at(vm, resume_at) : resume_at;
-}
+bool should_leave_loop(const Vm& vm) { return vm.pauses() || vm.memory_used() > vm.limits().memory / 4; }
+
+Next go_on_at(Vm& vm, Instruction* resume_at) { return should_leave_loop(vm) ? pause_at(vm, resume_at) : resume_at; }
 
 }  // namespace
 
@@ -35,12 +34,23 @@ Next reach_safepoint(Vm& vm) {
         // The examination of a decoy has the interpreter to itself, but not for long.
         if (vm.steps() > guard->end_of_attempt && running_party(vm) != Party::Referee) return vm.raise(GeneratorExit);
     } else if (vm.is_counting()) {
+        sample_running_code(vm);
         run_pending_finalizers(vm);
         take_turns(vm);
         TRY(handle_signals(vm));
         start_watch(vm, Occasion::Routine);
     }
     return go_on_at(vm, instruction);
+}
+
+bool is_safepoint_idle(Vm& vm) {
+    const VmInternals& internals = vm.internals();
+    const ThreadState& thread = *internals.thread;
+    const TestGuard* guard = test_guard(vm);
+    return thread.next == &thread && !internals.has_due_finalizers() && !internals.signals.needs_attention() &&
+           !internals.lifetimes.may_have_mortals() && internals.lifetimes.postponed.function == nullptr &&
+           (guard == nullptr || guard->end_of_attempt == 0) && !should_leave_loop(vm) && thread.frames.is_small() &&
+           thread.registers.is_small();
 }
 
 Next continue_after_delete(Vm& vm, InstructionView current) {

@@ -174,7 +174,11 @@ Result<ThreadState*> start_thread(Vm& vm, Tuple& task) {
         thread->task = errand;
         thread->blocked_signals = vm.internals().thread->blocked_signals;
         thread->fiber = vm.create_fiber(run_thread, &vm);
-        vm.internals().end_of_turn = std::min(vm.internals().end_of_turn, vm.steps() + kStepsPerTurn);
+        // Compiled code passes safepoints while there is only one thread, and that must leave no trace.
+        if (thread->next->next == thread) {
+            vm.internals().end_of_turn = vm.steps() + kStepsPerTurn;
+            vm.end_slice();
+        }
         if (thread->fiber != nullptr) return thread;
         destroy_thread_state(vm, thread);
     }
@@ -225,7 +229,7 @@ Status sleep_interruptibly(Vm& vm, uint64_t nanoseconds) {
     return {};
 }
 
-Slot& thread_context(Vm& vm) { return vm.internals().thread->context; }
+Value& thread_context(Vm& vm) { return vm.internals().thread->context; }
 
 Result<bool> Lock::wait(Vm& vm, uint64_t deadline, bool is_interruptible) {
     for (;;) {

@@ -36,7 +36,7 @@ struct Errand : Object {
 };
 
 inline Errand& running_errand(Vm& vm) {
-    Slot& task = vm.internals().thread->task;
+    Value& task = vm.internals().thread->task;
     if (!task) [[unlikely]] {
         task = vm.make<Errand>();
     }

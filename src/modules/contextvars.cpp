@@ -231,7 +231,7 @@ Result<Value> run_in_context(Vm& vm, Value context, FunctionRef<Result<Value>()>
     if (self.is_entered) {
         return vm.raise(RuntimeError, "cannot enter context: {} is already entered", TRY(repr(vm, &self)));
     }
-    Slot& current = thread_context(vm);
+    Value& current = thread_context(vm);
     const auto leave = [&self, &current, previous = Value(current)] {
         current = previous;
         self.is_entered = false;

@@ -15,6 +15,7 @@ struct Code;
 struct ExceptionObject;
 struct Frame;
 struct Function;
+struct Instruction;
 struct LazyImport;
 struct Module;
 enum class Construction : uint8_t;
@@ -22,7 +23,7 @@ enum class Interest : uint8_t;
 
 // ---- Defined in src/interpreter
 
-// Fills Vm::labels, at first and whenever Vm::is_tracing has changed.
+// Fills Vm::labels, at first and whenever Vm::is_tracing or Vm::is_observing has changed.
 void choose_labels(Vm& vm);
 Result<Value> run_function(Vm& vm, Function& function, const Arguments& arguments);
 // Runs module-level code, an expression or a class body. `locals` is any mapping, and `closure` may be null.
@@ -59,7 +60,25 @@ Status run_signal_handlers(Vm& vm);
 // Sleeps, letting other threads run. No signal interrupts it.
 void sleep_thread(Vm& vm, uint64_t nanoseconds);
 // A word that each thread has its own copy of, empty at first: its contextvars.Context.
-Slot& thread_context(Vm& vm);
+Value& thread_context(Vm& vm);
+
+// ---- Defined in src/jit
+
+// For the interpreter, at a safepoint: the innermost frame's code has used up a slice of steps.
+void sample_running_code(Vm& vm);
+// Before each instruction, while Vm::is_observing.
+void observe_instruction(Vm& vm, const Frame& frame, const Instruction& instruction);
+// Runs compiled code from an instruction of the innermost frame, if there is any. Gives the instruction with which the
+// interpreter goes on, in whichever frame is innermost then.
+Instruction* run_compiled_code(Vm& vm, Instruction* start);
+// For Vm::doubt_compiled_code().
+void withdraw_trust(Vm& vm);
+// For a variable that is changed from outside its frame.
+void discard_compiled_code(Vm& vm, const Code& code);
+// For the collector, once it has marked: compiled code keeps nothing alive.
+void forget_dead_code(Vm& vm, bool is_full_collection);
+// Between runs, when none of it is on a stack.
+void tidy_compiled_code(Vm& vm);
 
 // ---- Defined in src/builtins
 

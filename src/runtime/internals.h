@@ -20,12 +20,12 @@ struct MarkedLack;
 struct TestGuard;
 struct WeakReference;
 
-// What a library keeps for an interpreter outside the heap.
+// What a library or a higher layer keeps for an interpreter outside the heap.
 class Attachment {
 public:
     virtual ~Attachment() = default;
     // After the last run, while the Host still has its files.
-    virtual void shut_down() = 0;
+    virtual void shut_down() {}
 };
 
 struct VmInternals {
@@ -73,6 +73,8 @@ struct VmInternals {
     MarkedLack* marked_lack = nullptr;
 
     std::unique_ptr<Attachment> sqlite;  // null until it is used
+    std::unique_ptr<Attachment> tier;    // of src/jit; the same
+    uint64_t slice_count = 0;            // of all runs
 
     // Roots: what the stacks of the last run held, until a session has tidied up after it.
     Values leftovers;

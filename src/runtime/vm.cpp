@@ -111,6 +111,7 @@ void Vm::after_run() {
     execution = {.frame = main->execution.sentinel, .sentinel = main->execution.sentinel};
     pending_ = nullptr;
     refresh_stack_bounds(*this);
+    tidy_compiled_code(*this);
 }
 
 void VmInternals::publish_constants(Vm& vm) {

@@ -12,6 +12,7 @@
 #include "runtime/errors/message.h"
 #include "runtime/execution/frame.h"
 #include "runtime/execution/jit_options.h"
+#include "runtime/hooks.h"
 #include "runtime/object.h"
 
 namespace fathom {
@@ -156,12 +157,23 @@ public:
     // Whether the dispatch loop returns after each instruction: see interpreter/lifetimes/watch.h.
     bool pauses() const { return is_watching && is_counting(); }
 
+    // A name has been added to or removed from a dict that serves as globals, or has come to mean something else.
+    void note_change_of_globals() {
+        ++globals_epoch;
+        doubt_compiled_code();
+    }
+    // Makes compiled code check what it assumes before it goes on: see jit/unit.h.
+    void doubt_compiled_code() {
+        if (has_trusted_code) withdraw_trust(*this);
+    }
+
     VmInternals& internals() const { return *internals_; }
 
     Execution execution;
-    // Changes whenever a name is added to or removed from a dict that serves as globals.
-    uint64_t globals_epoch = 1;
+    uint64_t globals_epoch = 1;  // for caches
     bool is_watching = false;
+    bool is_observing = false;  // the interpreter reports each instruction to src/jit
+    bool has_trusted_code = false;
     Heap heap;
 
     Dict* builtins = nullptr;  // the dict of the `builtins` module

@@ -97,6 +97,7 @@ void guard(Vm& vm, TrialEngine& self, List& reliances, Value absent) {
     state.absent = absent;
     state.program_globals = self.globals.get();
     vm.internals().test_guard = &state;
+    vm.doubt_compiled_code();
     for (const Value each : reliances.values()) {
         vm.poll();
         const Tuple& parts = each.as<Tuple>();

@@ -41,13 +41,13 @@ struct ReverseListIterator : Object {
 constinit const ClassSpec ReverseListIterator::kClass =
     describe_class<ReverseListIterator>("list_reverseiterator", kSequenceIteratorMethods<ReverseListIterator>);
 
-constexpr ClassSpec kAsciiIteratorClass = describe_forward_iterator<Str>("str_ascii_iterator");
 constexpr ClassSpec kStrIteratorClass = describe_forward_iterator<Str>("str_iterator");
 constexpr ClassSpec kBytesIteratorClass = describe_forward_iterator<Bytes>("bytes_iterator");
 constexpr ClassSpec kByteArrayIteratorClass = describe_forward_iterator<ByteArray>("bytearray_iterator");
 
 }  // namespace
 
+constinit const ClassSpec kAsciiIteratorClass = describe_forward_iterator<Str>("str_ascii_iterator");
 constinit const ClassSpec kListIteratorClass = describe_forward_iterator<List>("list_iterator");
 constinit const ClassSpec kTupleIteratorClass = describe_forward_iterator<Tuple>("tuple_iterator");
 

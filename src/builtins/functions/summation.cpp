@@ -4,6 +4,8 @@
 
 #include <cmath>
 
+#include "base/temporary_value.h"
+#include "interpreter/generator.h"
 #include "runtime/numbers/floats.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/protocols/iteration.h"
@@ -35,7 +37,9 @@ bool read_machine_integer(Value value, int64_t& number) {
 
 // Each stage updates `total`, and gives the first item that it could not add; or empty at the end.
 
-Result<Value> add_integers(Vm& vm, Iteration& items, Value& total, int64_t whole) {
+Result<Value> add_integers(Vm& vm, Value iterable, Iteration& items, Value& total, int64_t whole) {
+    int64_t* unused = nullptr;
+    const TemporaryValue offer(vm, iterable.is<Generator>() ? iterable.as<Generator>().total : unused, &whole);
     const Value item = TRY(items.next_refused(vm, [&whole](Value each) {
         int64_t sum = 0;
         if (!read_machine_integer(each, sum) || __builtin_add_overflow(whole, sum, &sum)) return false;
@@ -94,7 +98,7 @@ Result<Value> builtin_sum(Vm& vm, Value iterable, Value total) {
         return static_cast<bool>(item);
     };
     if (int64_t whole = 0; !total.is_bool() && read_machine_integer(total, whole)) {
-        if (!TRY(add_any(TRY(add_integers(vm, items, total, whole))))) return total;
+        if (!TRY(add_any(TRY(add_integers(vm, iterable, items, total, whole))))) return total;
     }
     if (is_exact_float(total) && !TRY(add_any(TRY(add_floats(vm, items, total))))) return total;
     if (is_exact_complex(vm, total) && !TRY(add_any(TRY(add_complex_numbers(vm, items, total))))) return total;

@@ -20,13 +20,6 @@ namespace {
 
 // ---- enumerate
 
-struct Enumerate : Object {
-    Slot iterator;
-    Slot count;
-
-    void trace(Tracer& trace) const { trace(iterator, count); }
-};
-
 Result<Enumerate*> enumerate_new(Vm& vm, Type& type, Value iterable, Integer start) {
     const Value iterator = TRY(get_iterator(vm, iterable));
     auto* self = vm.make<Enumerate>(type);
@@ -59,13 +52,6 @@ constexpr Definition kEnumerateDefinitions[] = {
 };
 
 // ---- zip and map, which advance several iterators in step
-
-struct Zip : Object {
-    Field<Tuple> iterators;
-    bool is_strict;
-
-    void trace(Tracer& trace) const { trace(iterators); }
-};
 
 Result<Zip*> zip_new(Vm& vm, Type& type, Values iterables, bool is_strict) {
     Tuple* iterators = TRY(iterators_over(vm, iterables));

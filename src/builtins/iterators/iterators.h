@@ -15,6 +15,20 @@ extern const ClassSpec kMapClass;
 extern const ClassSpec kReversedClass;
 extern const ClassSpec kZipClass;
 
+struct Enumerate : Object {
+    Slot iterator;
+    Slot count;
+
+    void trace(Tracer& trace) const { trace(iterator, count); }
+};
+
+struct Zip : Object {
+    Field<Tuple> iterators;
+    bool is_strict;
+
+    void trace(Tracer& trace) const { trace(iterators); }
+};
+
 // iter(callable, sentinel)
 Value create_callable_iterator(Vm& vm, Value callable, Value sentinel);
 

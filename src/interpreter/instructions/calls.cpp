@@ -26,10 +26,8 @@ Next finish_native_call(Vm& vm, InstructionView current, Value result) {
 
 // `for x in range(...)` needs no object, if the loop's registers can hold its ends: see fast::start_loop().
 bool start_counting_loop(InstructionView current, Values arguments) {
-    const Instruction& following = current.instruction[1];
-    if (following.op != Op::GetIterator || following.b != current.instruction->a || following.a != following.b ||
-        arguments.empty() || arguments.size() > 2 || !fast::is_modest(arguments.front()) ||
-        !fast::is_modest(arguments.back())) {
+    if (!is_looped_over(*current.instruction) || arguments.empty() || arguments.size() > 2 ||
+        !fast::is_modest(arguments.front()) || !fast::is_modest(arguments.back())) {
         return false;
     }
     const Value start = arguments.size() == 2 ? arguments.front() : Value::small_int(0);
@@ -45,7 +43,9 @@ Next call_class(Vm& vm, InstructionView current, Value* block, const Arguments& 
         block[0] = vm.make<Instance>(type);
         TRY(enter_function(vm, *initializer, with_class, block, block[0]));
         Instruction* const entry = vm.execution.frame->instruction;
-        return vm.is_watching ? pause_at(vm, entry) : entry;
+        if (vm.is_watching) return pause_at(vm, entry);
+        // As in the fast path, so that safepoints do not depend on the free lists.
+        return vm.spend(0) ? reach_safepoint(vm) : entry;
     }
     const Value initializer = type.special(Special::Init);
     const Value constructor = type.special(Special::New);

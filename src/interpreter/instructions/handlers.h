@@ -71,6 +71,10 @@ Next get_awaitable(Vm& vm, InstructionView current);
 Next yield(Vm& vm, InstructionView current);
 Next call(Vm& vm, InstructionView current);  // Call and CallMethod
 
+// The entry that LoadGlobal or StoreGlobal may use until Vm::note_change_of_globals(), or null. These change nothing.
+Slot* entry_to_load(Vm& vm, const Code& code, Str& name);
+Slot* entry_to_store(const Code& code, Str& name);
+
 // A special method that ran in the loop has returned `result`.
 Next resume_binary_operation(Vm& vm, InstructionView current, Value result);
 Next resume_comparison(Vm& vm, InstructionView current, Value result);

@@ -20,31 +20,6 @@
 namespace fathom::handlers {
 namespace {
 
-int distance(Op first, Op op) { return static_cast<int>(op) - static_cast<int>(first); }
-
-[[gnu::always_inline]] inline Value operand(InstructionView current, size_t index) {
-    const int32_t operands[] = {current.instruction->a, current.instruction->b, current.instruction->c};
-    const bool is_literal = info_of(current.instruction->op).operands[index] == Operand::Integer;
-    return is_literal ? integer_operand(operands[index]) : register_at(current.frame.registers, operands[index]);
-}
-
-BinaryOperator binary_operator_of(Op op) {
-    switch (op) {
-        case Op::AddFloats:
-        case Op::AddInteger: return BinaryOperator::Add;
-        case Op::SubtractFloats:
-        case Op::SubtractInteger: return BinaryOperator::Subtract;
-        case Op::MultiplyFloats:
-        case Op::MultiplyInteger:
-        case Op::IntegerMultiply: return BinaryOperator::Multiply;
-        case Op::FloorDivideInteger: return BinaryOperator::FloorDivide;
-        case Op::ModuloInteger: return BinaryOperator::Modulo;
-        case Op::ShiftRightInteger: return BinaryOperator::ShiftRight;
-        case Op::BitAndInteger: return BinaryOperator::BitAnd;
-        default: return static_cast<BinaryOperator>(distance(Op::Add, op));
-    }
-}
-
 // Only an instance of a class that a program defined can have a special method in Python.
 bool may_have_python_methods(Value value) { return value.is_object() && value.as_object()->is_derived(); }
 
@@ -89,7 +64,7 @@ Next resume_binary_operation(Vm& vm, InstructionView current, Value result) {
     if (!result.is_not_implemented()) return current.write(result);
     const BinaryOperator operation = binary_operator_of(current.instruction->op);
     return current.write(
-        TRY(finish_binary_operation(vm, operation, current.flag(), operand(current, 1), operand(current, 2))));
+        TRY(finish_binary_operation(vm, operation, current.flag(), current.operand(1), current.operand(2))));
 }
 
 Next unary(Vm& vm, InstructionView current) {
@@ -121,14 +96,12 @@ Next compare(Vm& vm, InstructionView current, Comparison comparison, Value left,
 }
 
 Next resume_comparison(Vm& vm, InstructionView current, Value result) {
-    constexpr int kComparisonCount = 6;
     const Op op = current.instruction->op;
     if (result.is_not_implemented()) {
-        const int comparison =
-            op == Op::Compare ? current.instruction->flag : distance(Op::JumpLess, op) % kComparisonCount;
+        const Comparison comparison =
+            op == Op::Compare ? static_cast<Comparison>(current.instruction->flag) : comparison_of_jump(op);
         const size_t first = op == Op::Compare ? 1 : 0;
-        result = TRY(finish_comparison(vm, static_cast<Comparison>(comparison), operand(current, first),
-                                       operand(current, first + 1)));
+        result = TRY(finish_comparison(vm, comparison, current.operand(first), current.operand(first + 1)));
     }
     return op == Op::Compare ? current.write(result) : current.jump_if(TRY(is_true(vm, result)) == current.flag());
 }

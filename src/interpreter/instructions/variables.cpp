@@ -1,4 +1,5 @@
 // Cells, globals, namespaces and imports.
+#include <array>
 #include <utility>
 
 #include "interpreter/frames.h"
@@ -71,12 +72,19 @@ bool starts_watch(Vm& vm, InstructionView current) {
     return true;
 }
 
+std::array<Dict*, 2> homes_of(Vm& vm, const Code& code, Str& name) {
+    Dict& globals = *code.globals;
+    return {globals.is_guarded ? &home_of_global(vm, globals, name) : &globals, code.builtins.get()};
+}
+
+bool is_watched_name(Vm& vm, const Str& name) {
+    return vm.internals().lifetimes.has_had_mortals && name.equals("print");
+}
+
 Next load_from_globals(Vm& vm, InstructionView current, bool may_cache) {
     if (starts_watch(vm, current)) return pause_at(vm, current.instruction);
     Str& name = current.name_b();
-    Dict& globals = *current.code().globals;
-    for (Dict* dict :
-         {globals.is_guarded ? &home_of_global(vm, globals, name) : &globals, current.code().builtins.get()}) {
+    for (Dict* dict : homes_of(vm, current.code(), name)) {
         if (dict->is_derived()) {
             Value value = TRY(find_in_mapping(vm, dict, name));
             if (value && is_lazy_import(value)) value = TRY(resolve_binding(vm, dict, name, value.as<LazyImport>()));
@@ -86,7 +94,7 @@ Next load_from_globals(Vm& vm, InstructionView current, bool may_cache) {
             if (is_lazy_import(entry->value))
                 return current.write_past_cache(TRY(resolve_binding(vm, dict, name, entry->value.as<LazyImport>())));
             // An epoch that has passed makes the next use come here again.
-            const bool is_watched = vm.internals().lifetimes.has_had_mortals && &name == &vm.name("print");
+            const bool is_watched = is_watched_name(vm, name);
             if (may_cache)
                 cache_of<GlobalCache>(current.instruction) = {is_watched ? 1 : vm.globals_epoch, &entry->value};
             return current.write_past_cache(entry->value);
@@ -130,6 +138,20 @@ Next delete_free(Vm& vm, InstructionView current) {
     if (!cell.value) return raise_unbound_in_closure(vm, current.code(), current.instruction->a);
     cell.value = Value();
     return continue_after_delete(vm, current);
+}
+
+Slot* entry_to_load(Vm& vm, const Code& code, Str& name) {
+    for (Dict* dict : homes_of(vm, code, name)) {
+        if (dict->is_derived() || is_watched_name(vm, name)) break;
+        if (DictEntry* entry = dict->find(name)) return is_lazy_import(entry->value) ? nullptr : &entry->value;
+    }
+    return nullptr;
+}
+
+Slot* entry_to_store(const Code& code, Str& name) {
+    Dict& globals = *code.globals;
+    DictEntry* entry = globals.is_frozen || globals.is_guarded || globals.is_derived() ? nullptr : globals.find(name);
+    return entry != nullptr ? &entry->value : nullptr;
 }
 
 Next load_global(Vm& vm, InstructionView current) { return load_from_globals(vm, current, true); }

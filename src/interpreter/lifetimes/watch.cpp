@@ -214,7 +214,8 @@ bool start_watch(Vm& vm, Occasion occasion) {
 
 void note_mortal(Vm& vm, Object& object, Interest interest, bool has_finalizer) {
     Lifetimes& lifetimes = vm.internals().lifetimes;
-    if (!std::exchange(lifetimes.has_had_mortals, true)) ++vm.globals_epoch;  // so that `print` is looked up again
+    if (!std::exchange(lifetimes.has_had_mortals, true)) vm.note_change_of_globals();  // for `print`
+    if (!lifetimes.may_have_mortals()) vm.end_slice();  // compiled code may have passed the end of this one
     lifetimes.has_file_holders |= interest == Interest::Files;
     // A new file may be one that a dropped object has yet to finish, which is always worth one look.
     const bool is_urgent = interest == Interest::Files && !lifetimes.is_crowded;

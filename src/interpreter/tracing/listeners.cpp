@@ -84,7 +84,7 @@ Str* shared_name(Vm& vm, Event event) {
 }
 
 // One that raises is removed.
-Result<Value> call_listener(Vm& vm, Slot& installed, Value function, FrameObject& frame, Str& name, Value argument) {
+Result<Value> call_listener(Vm& vm, Value& installed, Value function, FrameObject& frame, Str& name, Value argument) {
     const Reporting reporting(vm, frame);
     const Result<Value> result = call(vm, function, &frame, &name, argument.or_none());
     if (result.raised()) {
@@ -95,7 +95,7 @@ Result<Value> call_listener(Vm& vm, Slot& installed, Value function, FrameObject
 }
 
 Status tell_tracer(Vm& vm, FrameObject& frame, Event event, Value detail) {
-    Slot& tracer = vm.internals().thread->tracer;
+    Value& tracer = vm.internals().thread->tracer;
     Str* name = shared_name(vm, event);
     const Value function = name == &vm.name("call") ? tracer : frame.trace_function;
     if (!tracer || function.is_absent_or_none()) return {};
@@ -128,7 +128,7 @@ Result<Value> as_builtin(Vm& vm, Value callee, Value first_argument) {
 }
 
 Status tell_profiler(Vm& vm, FrameObject& frame, Event event, Value first, Value second) {
-    Slot& profiler = vm.internals().thread->profiler;
+    Value& profiler = vm.internals().thread->profiler;
     if (!profiler) return {};
     Str* name = shared_name(vm, event);
     Value argument = event == Event::Return || event == Event::Yield ? first : Value();
@@ -221,6 +221,7 @@ void refresh_tracing(Vm& vm) {
     if (is_wanted == vm.is_tracing) return;
     vm.is_tracing = is_wanted;
     ++tools.epoch;
+    vm.doubt_compiled_code();
     choose_labels(vm);
 }
 

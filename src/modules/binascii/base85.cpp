@@ -45,7 +45,7 @@ public:
         char bytes[4] = {};
         const size_t rest = input.substr(groups * 4).copy(bytes, 4);
         if (rest == 0) return;
-        uint8_t digits[5];
+        uint8_t digits[16] = {};  // five, but the compiler cannot tell that no wider copy reads them
         const uint8_t* end = write_group(bytes, digits, pads ? folding : Folding());
         output.append({reinterpret_cast<const char*>(digits), pads ? static_cast<size_t>(end - digits) : rest + 1});
     }

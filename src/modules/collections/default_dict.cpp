@@ -32,17 +32,10 @@ Status default_dict_init(Vm& vm, DefaultDict& self, Values arguments, Keywords k
     return update_dict(vm, self, arguments.size() == 2 ? arguments[1] : Value(), keywords);
 }
 
-// The three usual factories need no call.
-Result<Value> produce(Vm& vm, Value factory) {
-    if (factory == Value(&vm.type_of(Value::small_int(0)))) return Value::small_int(0);
-    if (factory == Value(&vm.type<List>())) return List::create(vm);
-    if (factory == Value(&vm.type<Set>())) return Set::create(vm);
-    return call(vm, factory);
-}
-
 Result<Value> default_dict_missing(Vm& vm, DefaultDict& self, Value key) {
     if (self.factory.is_absent_or_none()) return vm.raise_with(KeyError, key);
-    const Value value = TRY(produce(vm, self.factory));
+    Value value = usual_default(vm, self);
+    if (!value) value = TRY(call(vm, self.factory));
     // The factory may have stored the key itself.
     const Hash hash = TRY(quick_hash(vm, key));
     if (const DictEntry* entry = TRY(self.find(vm, key, hash))) return entry->value;
@@ -98,6 +91,13 @@ constexpr Definition kDefinitions[] = {
 };
 
 }  // namespace
+
+Value usual_default(Vm& vm, const Dict& default_dict) {
+    const Value factory = static_cast<const DefaultDict&>(default_dict).factory;
+    if (factory == Value(&vm.type_of(Value::small_int(0)))) return Value::small_int(0);
+    if (factory == Value(&vm.type<List>())) return List::create(vm);
+    return factory == Value(&vm.type<Set>()) ? Set::create(vm) : nullptr;
+}
 
 constinit const ClassSpec kDefaultDictClass =
     describe_class<DefaultDict>("collections.defaultdict", kDefinitions, kSubclassable, {.base = &Dict::kClass});

@@ -94,7 +94,7 @@ Result<Value> declare(Vm& vm, Str& name, Value globals, Value from_list, int64_t
         }
     }
     TRY(announce(vm, absolute, from_list));
-    ++vm.globals_epoch;  // the name may have been bound, and cached, before
+    vm.note_change_of_globals();  // the name may have been bound, and cached, before
     auto* lazy = vm.make<LazyImport>();
     lazy->module_name = &absolute;
     if (from_list.is<Tuple>() && !from_list.as<Tuple>().empty()) lazy->from_list = &from_list.as<Tuple>();
@@ -291,7 +291,7 @@ Value postponed_member(Vm& vm, Module& module, Str& name, Dict& globals) {
         std::ranges::none_of(kCostly, [&](std::string_view each) { return name.equals(each); })) {
         return {};
     }
-    ++vm.globals_epoch;
+    vm.note_change_of_globals();
     auto* lazy = vm.make<LazyImport>();
     lazy->module_name = &module_name;
     lazy->from_list = lazy->members = Tuple::of(vm, &name);

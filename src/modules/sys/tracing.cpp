@@ -10,7 +10,7 @@
 namespace fathom {
 namespace {
 
-using Listener = Slot ThreadState::*;
+using Listener = Value ThreadState::*;
 
 template <Listener Which>
 Value get_listener(Vm& vm) {

@@ -14,6 +14,9 @@
 namespace fathom {
 
 struct Bytes;
+namespace jit {
+struct Profile;
+}
 
 // Whose code it is: see runtime/guard/parties.h.
 enum class Party : uint8_t {
@@ -63,6 +66,10 @@ struct Code : Object {
     uint32_t unit_offset;
     uint32_t instruction_count;  // caches included
     uint32_t handler_count;
+    // These three are for src/jit. The interpreter offers it the entries and the loops of hot code.
+    bool is_hot;
+    uint8_t warmth;
+    jit::Profile* profile;
     Field<Dict> globals;  // null until bound
     Field<Dict> builtins;
     Field<Source> source;

@@ -57,6 +57,12 @@ inline Instruction* target_of(Instruction* instruction) {
     return reinterpret_cast<Instruction*>(reinterpret_cast<char*>(instruction) + instruction->c);
 }
 
+// Whether the call's result goes straight into a `for` loop.
+inline bool is_looped_over(const Instruction& call) {
+    const Instruction& next = (&call)[1];
+    return next.op == Op::GetIterator && next.b == call.a && next.a == next.b;
+}
+
 inline Value& register_at(Value* registers, int32_t operand) {
     return *reinterpret_cast<Value*>(reinterpret_cast<char*>(registers) + static_cast<uint32_t>(operand));
 }

@@ -195,6 +195,7 @@ void forget_dead_objects(Vm& vm, Collection collection) {
     revive_finalizables(marker);
     if (internals.lifetimes.tally_allowance != 0) tally_cycles(vm);
     forget_dead_objects(vm, collection);
+    forget_dead_code(vm, collection == Collection::Full);
     vm.heap.end_collection(stack_bytes + internals.weak_references.entries().size_bytes() +
                            internals.finalizables.entries().size_bytes());
     internals.can_collect = true;

@@ -90,7 +90,7 @@ DictTable* rebuild(Vm& vm, const Dict& dict, size_t total, size_t room_before = 
 
 void keys_changed(Vm& vm, const Dict& dict) {
     if (dict.is_watched) [[unlikely]] {
-        ++vm.globals_epoch;
+        vm.note_change_of_globals();
     }
 }
 
@@ -200,15 +200,21 @@ Status update_from_dict(Vm& vm, Dict& dict, Dict& source) {
 Result<Hash> Dict::hash_key(Vm& vm, Value key) const { return hash_for(vm, *this, key); }
 
 Result<DictEntry*> Dict::find(Vm& vm, Value key, Hash hash) {
-    if (table == nullptr) return nullptr;
+    const Guess guess = find_plainly(key, hash);
+    return guess.is_certain ? guess.entry : find_slowly(vm, *this, key, hash);
+}
+
+Dict::Guess Dict::find_plainly(Value key, Hash hash) const {
+    if (hash == -1 || table == nullptr) return {nullptr, hash != -1};
     for (Probe probe(*table, hash); !probe.is_free(); probe.advance()) {
         DictEntry* entry = probe.candidate();
         if (entry == nullptr) continue;
-        if (entry->key == key) return entry;
+        if (entry->key == key) return {entry, true};
         if (entry->hash != hash || !entry->key) continue;
-        return is_surely_equal(entry->key, key) ? entry : find_slowly(vm, *this, key, hash);
+        if (is_surely_equal(entry->key, key)) return {entry, true};
+        if (!is_surely_unequal(entry->key, key)) return {nullptr, false};
     }
-    return nullptr;
+    return {nullptr, true};
 }
 
 Dict::Guess Dict::find_quickly(Value key) const {
@@ -266,7 +272,7 @@ void Dict::replace(Vm& vm, DictEntry& entry, Value value) {
 
 void Dict::insert_new(Vm& vm, Value key, Hash hash, Value value) {
     before_change(vm, *this, key, value);
-    if (table == nullptr || table->used == table->capacity || table->filled == table->capacity) [[unlikely]] {
+    if (!has_spare_entry()) [[unlikely]] {
         // Small tables grow faster, since rebuilding them is most of their cost.
         constexpr size_t kSmall = 4096;
         table = rebuild(vm, *this, length * (length < kSmall && length > 5 ? 4 : 2));

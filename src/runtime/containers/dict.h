@@ -38,7 +38,7 @@ struct Dict : Object {
 
     size_t length;
     Field<DictTable> table;  // null until the first insertion
-    // Caches point into this dict, so a change to its set of keys must advance Vm::globals_epoch.
+    // Caches point into this dict, so a change to its set of keys must call Vm::note_change_of_globals().
     bool is_watched;
     // A test relies on it, so every change must pass note_guarded_change(). See runtime/guard/test_guard.h.
     bool is_guarded;
@@ -57,6 +57,11 @@ struct Dict : Object {
         bool is_certain;
     };
     Guess find_quickly(Value key) const;
+    // For any key whose hash is not -1, where it takes neither a step nor a call to compare the keys.
+    Guess find_plainly(Value key, Hash hash) const;
+    bool has_spare_entry() const {
+        return table != nullptr && table->used != table->capacity && table->filled != table->capacity;
+    }
     // The value, or empty.
     Result<Value> get(Vm& vm, Value key);
     Status set(Vm& vm, Value key, Value value);

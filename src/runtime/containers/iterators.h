@@ -6,6 +6,7 @@
 
 namespace fathom {
 
+extern const ClassSpec kAsciiIteratorClass;
 extern const ClassSpec kListIteratorClass;
 extern const ClassSpec kTupleIteratorClass;
 

@@ -42,9 +42,10 @@ struct List : Object {
     // Removes the items [begin, end).
     void erase(Vm& vm, size_t begin, size_t end);
     void clear();
+    bool is_worth_trimming() const { return storage != nullptr && storage->size > length * 4 + 64; }
     // Moves to smaller storage if most of the present one is unused, and there is room for both.
     void trim(Vm& vm) {
-        if (storage != nullptr && storage->size > length * 4 + 64) [[unlikely]] {
+        if (is_worth_trimming()) [[unlikely]] {
             if (vm.has_room_for(4 * length * sizeof(Value))) relocate(vm, 0, length / 2);
         }
     }

@@ -22,23 +22,29 @@ public:
         : mask_(capacity - 1), unused_bits_(static_cast<size_t>(hash)), start_(unused_bits_ & mask_), at_(start_) {}
 
     size_t position() const { return at_; }
-    void advance(Vm& vm) {
+    // False if the search has grown so long that this jump counts as a step.
+    bool advance() {
         if (at_ < start_ + kNeighbours && start_ + kNeighbours <= mask_) {
             ++at_;
-            return;
+            return true;
         }
-        vm.poll();
         unused_bits_ >>= 5;
         at_ = start_ = (start_ * 5 + 1 + unused_bits_) & mask_;
+        return ++jump_count_ <= kFreeJumps;
+    }
+    void advance(Vm& vm) {
+        if (!advance()) vm.poll();
     }
 
 private:
     static constexpr size_t kNeighbours = 9;
+    static constexpr size_t kFreeJumps = 64;
 
     size_t mask_;
     size_t unused_bits_;
     size_t start_;
     size_t at_;
+    size_t jump_count_ = 0;
 };
 
 bool is_crowded(size_t filled, size_t capacity) { return filled * 5 >= (capacity - 1) * 3; }
@@ -66,6 +72,7 @@ SetTable* create_table(Vm& vm, size_t capacity) {
                 tombstone = entry;
             } else if (entry->hash == hash) {
                 if (is_surely_equal(present, key)) return entry;
+                if (is_surely_unequal(present, key)) continue;
                 if (!may_call) return static_cast<SetEntry*>(nullptr);
                 const bool is_equal = TRY(items_match(vm, present, key));
                 if (set.table != table || entry->key != present) break;
@@ -76,17 +83,20 @@ SetTable* create_table(Vm& vm, size_t capacity) {
     }
 }
 
-// Copies the keys of `source` into a table that has no keys or tombstones. It compares nothing.
+// Copies the keys of `source` into a table that has no keys or tombstones. It compares nothing, and counts no steps:
+// when a table is rebuilt depends on the hashes, and so on where objects lie, which the tiers need not agree on.
 void spread(Vm& vm, const Set& source, SetTable& table) {
     auto* entries = table.data<SetEntry>();
-    vm.poll(source.capacity() / 4);
     if (source.table == nullptr) return;
     const size_t capacity = table.size / sizeof(SetEntry);
+    constexpr size_t kEntriesPerClockCheck = size_t{1} << 16;
+    size_t count = 0;
     for (const SetEntry& entry : std::span(source.table->data<SetEntry>(), source.capacity())) {
         if (!entry.key) continue;
         Probe probe(entry.hash, capacity);
         while (entries[probe.position()].key) probe.advance(vm);
         entries[probe.position()] = entry;
+        if (++count % kEntriesPerClockCheck == 0) vm.check_time();
     }
 }
 
@@ -132,6 +142,7 @@ void copy_into_unused(Vm& vm, Set& set, const Set& other) {
         vm.poll_bytes(table->size);
         std::copy_n(other.table->data<SetEntry>(), other.capacity(), table->data<SetEntry>());
     } else {
+        vm.poll(other.capacity() / 4);
         spread(vm, other, *table);
     }
     set.table = table;
@@ -181,6 +192,21 @@ Result<bool> Set::contains(Vm& vm, Value key, Hash hash) {
     if (length == 0) return false;
     return static_cast<bool>(TRY(locate(vm, *this, key, hash))->key);
 }
+
+Set::Guess Set::find_plainly(Value key, Hash hash) const {
+    if (hash == -1 || table == nullptr) return {false, hash != -1};
+    Probe probe(hash, capacity());
+    do {
+        const SetEntry& entry = table->data<SetEntry>()[probe.position()];
+        if (!entry.key && entry.hash == 0) return {false, true};
+        if (!entry.key || entry.hash != hash) continue;
+        if (entry.key == key || is_surely_equal(entry.key, key)) return {true, true};
+        if (!is_surely_unequal(entry.key, key)) break;
+    } while (probe.advance());
+    return {false, false};
+}
+
+bool Set::has_spare_entry() const { return table != nullptr && !is_crowded(filled + 1, capacity()); }
 
 Status Set::add(Vm& vm, Value key, Hash hash) {
     TRY(insert(vm, *this, key, hash, true));

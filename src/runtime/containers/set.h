@@ -79,6 +79,14 @@ struct Set : Object {
     Result<bool> contains(Vm& vm, Value key, Hash hash);
     Status add(Vm& vm, Value key, Hash hash);
     Result<bool> discard(Vm& vm, Value key, Hash hash);
+    // For any key whose hash is not -1, where it takes neither a step nor a call to tell.
+    struct Guess {
+        bool is_present;
+        bool is_certain;
+    };
+    Guess find_plainly(Value key, Hash hash) const;
+    // Whether one more key leaves the table as it is.
+    bool has_spare_entry() const;
 
     // The set must not be empty.
     Value pop(Vm& vm);

@@ -22,13 +22,10 @@ Result<Tuple*> to_tuple(Vm& vm, Value iterable) {
 
 namespace {
 
-// Coordinates are often negative, and such an int is its own hash too.
-bool is_own_hash(Value item) {
-    return item.is_small_int() && item.as_small_int() != -1 && std::abs(item.as_small_int()) < kHashModulus;
-}
+Hash effortless_hash_of_item(Value item) { return item.is_small_int() ? hash_of_modest_int(item) : known_hash(item); }
 
 [[gnu::always_inline]] inline Result<Hash> hash_item(Vm& vm, Value item) {
-    if (is_own_hash(item)) return item.as_small_int();
+    if (const Hash hash = effortless_hash_of_item(item); hash != -1) return hash;
     if (acts_as<Tuple>(vm, item, Special::Hash)) return hash_tuple(vm, item.as<Tuple>());
     return quick_hash(vm, item);
 }
@@ -81,15 +78,21 @@ Result<Hash> hash_without_length(Vm& vm, Values items) {
     return lane.finish_with(0);
 }
 
-Result<Hash> hash_tuple(Vm& vm, Tuple& tuple) {
-    // The commonest key of all has no room to keep its hash.
-    if (tuple.size() == 2 && is_own_hash(tuple[0]) && is_own_hash(tuple[1])) {
-        HashLane lane;
-        lane.add(tuple[0].as_small_int());
-        lane.add(tuple[1].as_small_int());
-        return lane.finish(2);
+Hash effortless_hash_of_tuple(const Tuple& tuple) {
+    constexpr size_t kLongest = 6;
+    if (tuple.size() > kLongest) return -1;
+    HashLane lane;
+    for (const Value item : tuple) {
+        const Hash hash = effortless_hash_of_item(item);
+        if (hash == -1) return -1;
+        lane.add(hash);
     }
-    return hash_with_memory(vm, tuple);
+    return lane.finish(tuple.size());
+}
+
+Result<Hash> hash_tuple(Vm& vm, Tuple& tuple) {
+    const Hash hash = effortless_hash_of_tuple(tuple);
+    return hash != -1 ? hash : hash_with_memory(vm, tuple);
 }
 
 }  // namespace fathom

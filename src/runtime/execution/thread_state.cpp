@@ -46,6 +46,8 @@ void GrowingStack::trim(Budget& budget, size_t bytes) {
     charged_ = kept;
 }
 
+bool GrowingStack::is_small() const { return charged_ <= 2 * kLargestGrowth; }
+
 bool ThreadState::reserve_stacks(Budget& budget) {
     if (!frames.reserve(budget) || !registers.reserve(budget)) return false;
     frames.extend(budget, sizeof(Frame));

@@ -26,6 +26,8 @@ public:
 
     char* begin() const { return region_.begin(); }
     size_t size() const { return charged_; }
+    // If so, there is nothing to trim.
+    bool is_small() const;
 
 private:
     Region region_;
@@ -48,13 +50,13 @@ struct ThreadState {
     const FunctionRef<bool()>* condition = nullptr;
     uint64_t deadline = kNever;
     SignalSet blocked_signals = 0;
-    Slot context;
+    Value context;
     Value event_loop;  // the one that it is running, if any
     Value loop_task;   // the task of that loop that is taking a step
-    Slot task;         // what it was started to do
+    Value task;        // what it was started to do
     Value locals;      // a list of weak references to the `threading.local` objects that it has used
-    Slot tracer;       // from sys.settrace(), or empty
-    Slot profiler;
+    Value tracer;      // from sys.settrace(), or empty
+    Value profiler;
     bool is_reporting = false;  // it is running a tracer, a profiler or a tool, which are not traced themselves
     ThreadState* next = this;
     ThreadState* previous = this;

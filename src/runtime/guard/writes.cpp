@@ -59,7 +59,7 @@ void share_with_program(Vm& vm, TestGuard& guard, Str& name, Value value) {
     } else {
         guard.borrowed->set(vm, name, value);
     }
-    if (guard.borrowed->size() != borrowed_before || is_callable(vm, value.or_none())) ++vm.globals_epoch;
+    if (guard.borrowed->size() != borrowed_before || is_callable(vm, value.or_none())) vm.note_change_of_globals();
 }
 
 // A test may have an installed package patch things, such as the clock, that it never names.
@@ -86,7 +86,7 @@ void note_guarded_change(Vm& vm, Dict& dict, Value key, Value value) {
     if (&dict == guard.test_globals) {
         if (value && guard.borrowed->get(name) && !holds(vm, *guard.shared, name)) {
             guard.borrowed->remove(vm, name);
-            ++vm.globals_epoch;
+            vm.note_change_of_globals();
         }
         return share_with_program(vm, guard, name, value);
     }

@@ -147,14 +147,19 @@ Result<Value> power(Vm& vm, Integer base, Integer exponent) {
 
 }  // namespace
 
-Result<Value> integer_operation(Vm& vm, BinaryOperator operation, Integer left, Integer right) {
+Value wide_integer_operation(Vm& vm, BinaryOperator operation, Integer left, Integer right) {
     Wide first = 0;
     Wide second = 0;
     Wide result = 0;
     if (widen(left, first) && widen(right, second) && operate_wide(operation, first, second, result)) {
         return integers::from(vm, result).value;
     }
-    return operate_generally(vm, operation, left, right);
+    return {};
+}
+
+Result<Value> integer_operation(Vm& vm, BinaryOperator operation, Integer left, Integer right) {
+    const Value result = wide_integer_operation(vm, operation, left, right);
+    return result ? Result<Value>(result) : operate_generally(vm, operation, left, right);
 }
 
 }  // namespace fathom

@@ -8,6 +8,13 @@
 
 #include "runtime/numbers/numbers.h"
 
+namespace fathom {
+
+// The part of integer_operation() for operands and a result that fit 128 bits, which counts no steps. Otherwise empty.
+Value wide_integer_operation(Vm& vm, BinaryOperator operation, Integer left, Integer right);
+
+}  // namespace fathom
+
 namespace fathom::integers {
 
 inline constexpr Integer kZero{Value::small_int(0)};

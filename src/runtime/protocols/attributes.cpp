@@ -251,10 +251,7 @@ Result<bool> default_is_instance(Vm& vm, Value object, Value base) {
     if (!base.is<Type>() && TRY(abstract_bases(vm, base)) == nullptr) {
         return vm.raise(TypeError, "isinstance() arg 2 must be a type, a tuple of types, or a union");
     }
-    // A proxy may claim another class.
-    const bool is_honest =
-        base.is<Type>() && has_default(vm, type, Special::Class) &&
-        (has_default(vm, type, Special::GetAttribute) || has_type_default(vm, type, Special::GetAttribute));
+    const bool is_honest = base.is<Type>() && shows_its_class(vm, type);
     const Value claimed = is_honest ? Value() : TRY(find_attribute(vm, object, vm.name("__class__")));
     if (!claimed) return false;
     if (!base.is<Type>()) return has_abstract_base(vm, claimed, base);

@@ -17,6 +17,12 @@ inline bool has_type_default(Vm& vm, const Type& metaclass, Special special) {
     return inherits(metaclass, *vm.internals().type_type, special);
 }
 
+// Whether `__class__` is sure to give it. A proxy may claim another class.
+inline bool shows_its_class(Vm& vm, const Type& type) {
+    return has_default(vm, type, Special::Class) &&
+           (has_default(vm, type, Special::GetAttribute) || has_type_default(vm, type, Special::GetAttribute));
+}
+
 // type.__getattribute__ and type.__setattr__
 Result<Value> type_get_attribute(Vm& vm, Type& type, Str& name);
 Status type_set_attribute(Vm& vm, Type& type, Str& name, Value value);

@@ -51,6 +51,14 @@ Comparison swapped(Comparison comparison) {
         return verdict_of((left == right || left.as<Str>().equals(right.as<Str>())) ==
                           (comparison == Comparison::Equal));
     }
+    const auto as_number = [](Value value) {
+        return value.is_bool() ? Value::small_int(value.as_bool() ? 1 : 0) : value;
+    };
+    left = as_number(left);
+    right = as_number(right);
+    if (left.is_small_int() && right.is_small_int()) {
+        return verdict_of(holds(comparison, left.as_small_int(), right.as_small_int()));
+    }
     double first = 0;
     double second = 0;
     if (read_number(left, first) && read_number(right, second)) return verdict_of(holds(comparison, first, second));

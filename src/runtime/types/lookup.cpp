@@ -143,6 +143,7 @@ Str& name_of(Vm& vm, Special special) { return *vm.internals().special_names[sta
 void invalidate_lookups(Vm& vm, Type& type) {
     if (type.stamp == 0) return;
     vm.guard_stack();
+    vm.doubt_compiled_code();
     type.stamp = 0;  // first, since an mro() of the program's own can make these references a cycle
     for (size_t index = 0; type.subclasses != nullptr && index < type.subclasses->size(); ++index) {
         Object* subclass = (*type.subclasses)[index].as<WeakReference>().referent;

@@ -1,0 +1,60 @@
+#include "jit/graph/graph.h"
+
+#include <algorithm>
+
+namespace fathom::jit {
+namespace {
+
+std::string name_of(const Node& node) {
+    if (node.is_constant()) return "#" + std::to_string(node.immediate);
+    constexpr const char* kPrefixes[] = {"", ":r", ":f", ":s"};
+    const auto where = static_cast<size_t>(node.location.where);
+    return "v" + std::to_string(node.id) + kPrefixes[where] + (where != 0 ? std::to_string(node.location.index) : "");
+}
+
+std::string describe(const Node& node) {
+    constexpr const char* kConditions[] = {
+        "==", "!=", "<", ">=", ">", "<=", "u<", "u>=", "!&", "&", "f==", "f!=", "f<", "!f<", "f<=", "!f<="};
+    std::string line = "    " + (node.form != Form::None ? name_of(node) + " = " : "") + node.info().name;
+    if (node.is(Do::Test) || node.is(Do::Select))
+        line.append(" ").append(kConditions[static_cast<size_t>(node.condition)]);
+    for (const Node* input : node.inputs) line.append(" ").append(name_of(*input));
+    if (node.immediate != 0) line.append(" [").append(std::to_string(node.immediate)).append("]");
+    if (node.exit.exists) line.append("  exit: ").append(name_of(node.exit.reason));
+    if (const Snapshot* snapshot = node.exit.snapshot) {
+        line.append(" at ").append(std::to_string(snapshot->instruction - snapshot->activation->profile->code->entry));
+    }
+    return line + "\n";
+}
+
+}  // namespace
+
+bool Node::computes_as(const Node& other) const {
+    return op == other.op && immediate == other.immediate && condition == other.condition && storage == other.storage &&
+           form == other.form && std::ranges::equal(inputs, other.inputs);
+}
+
+void for_each_exit_value(const Node& node, FunctionRef<void(Node&)> visit) {
+    if (node.exit.snapshot == nullptr) return;
+    for (Node* value : node.exit.snapshot->values) {
+        if (value->form != Form::Virtual) visit(*value);
+        for (Node* part : value->form == Form::Virtual ? value->inputs : std::span<Node*>()) visit(*part);
+    }
+}
+
+std::string describe(const Graph& graph) {
+    std::string text;
+    for (const Block* block : graph.blocks) {
+        text.append("  block ").append(std::to_string(block->index)).append(block->is_cold ? ", cold" : "");
+        if (block->loop != nullptr) text.append(", depth ").append(std::to_string(block->loop->depth));
+        for (const Block* next : block->successors) {
+            if (next != nullptr) text.append(" -> ").append(std::to_string(next->index));
+        }
+        text += "\n";
+        for (const Node* phi : block->phis) text += describe(*phi);
+        for (const Node* node : block->nodes) text += describe(*node);
+    }
+    return text;
+}
+
+}  // namespace fathom::jit

@@ -1,0 +1,244 @@
+#include "jit/services.h"
+
+#include <cmath>
+
+#include "interpreter/fast_paths.h"
+#include "interpreter/frames.h"
+#include "interpreter/generator_switch.h"
+#include "interpreter/instructions/handlers.h"
+#include "jit/exits.h"
+#include "jit/tier.h"
+#include "modules/collections/collections.h"
+#include "modules/collections/deque.h"
+#include "runtime/binding/definition.h"
+#include "runtime/containers/set.h"
+#include "runtime/numbers/integers.h"
+#include "runtime/protocols/attributes.h"
+
+namespace fathom::jit::services {
+namespace {
+
+// The growth of a larger container is left to the interpreter, which can collect first, and can be stopped.
+constexpr size_t kLongestQuietGrowth = 8192;
+
+Raised fail() { return {}; }
+
+// A key that is only looked for.
+struct PairOnStack : Tuple {
+    PairOnStack(Value first, Value second) : Tuple{{static_cast<uint64_t>(Kind::Tuple)}, 2}, items{first, second} {}
+
+    Value items[2];
+};
+
+}  // namespace
+
+Instruction* run_handler(Vm& vm, Instruction* instruction, Next (*handler)(Vm&, InstructionView)) {
+    Frame* const frame = vm.execution.frame;
+    Instruction* next = handler(vm, {*frame, instruction}).instruction;
+    Tier& tier = tier_of(vm);
+    tier.must_interpret = false;
+    if (vm.execution.frame > frame && !is_pseudo(*next)) next = tier.run(next, frame);
+    tier.next = next;
+    return vm.execution.frame == frame && !tier.must_interpret ? next : nullptr;
+}
+
+Next return_from_function(Vm& vm, InstructionView current) {
+    return return_from_frame(
+        vm, current.instruction->op == Op::Return ? current.a() : constant_operand(current.instruction));
+}
+
+Next make_generator(Vm& vm, InstructionView current) {
+    const Next next = return_from_frame(vm, create_generator(vm, current.frame));
+    return vm.pauses() && !is_pseudo(*next.instruction) ? pause_at(vm, next.instruction) : next;
+}
+
+Next yield(Vm& vm, InstructionView current) {
+    const bool is_taken = current.frame.continuation.as<Generator>().offer(vm, current.b());
+    return is_taken ? current.write(Value::none()) : handlers::yield(vm, current);
+}
+
+Next next_from_generator(Vm& vm, InstructionView current) {
+    return current.b().is<Generator>() ? handlers::for_next_in_generator(vm, current) : run_instruction(vm, current);
+}
+
+const void* resume_generator(Vm& vm, Generator& generator) {
+    Execution& execution = vm.execution;
+    const Code& code = *generator.code;
+    Instruction* const suspended_at = generator.instruction;
+    if (generator.state > Generator::State::Suspended || suspended_at->op == Op::Delegate || !code.is_hot)
+        return nullptr;
+    const Site& site = code.profile->site_of(suspended_at[1]);
+    Value* const registers = free_registers(execution);
+    if (!site.is_compiled || !has_room_for_frame(execution, execution.frame, code, registers)) return nullptr;
+    --vm.fuel();
+    restore_registers(generator, registers);
+    start_running(execution, execution.frame, generator, registers, false, nullptr)->instruction = suspended_at + 1;
+    if (suspended_at->op == Op::Yield) register_at(registers, suspended_at->a) = Value::none();
+    return site.entry;
+}
+
+void suspend_generator(Vm& vm, Generator& generator) {
+    const Frame& frame = *vm.execution.frame--;
+    save_registers(generator, frame.instruction, frame.registers);
+    stop_running(vm.execution, generator);
+}
+
+Instruction* catch_up(Vm& vm, const Frame* frame) {
+    Tier& tier = tier_of(vm);
+    if (tier.must_interpret || tier.is_at_safepoint) return nullptr;
+    if (tier.next == nullptr) tier.next = vm.execution.frame->instruction;
+    if (vm.execution.frame > frame && !is_pseudo(*tier.next)) tier.next = tier.run(tier.next, frame);
+    return vm.execution.frame == frame && !tier.must_interpret ? tier.next : nullptr;
+}
+
+Result<Value> next_pair(Vm& vm, Object& iterator) {
+    // Other loops may run meanwhile.
+    Value second;
+    const Result<Value> first = iterator.type().next_pair(vm, iterator, second);
+    tier_of(vm).second_item = second;
+    return first;
+}
+
+// The dispatch loop has nothing to add for objects.
+Next binary(Vm& vm, InstructionView current) {
+    const Value left = current.operand(1);
+    const Value right = current.operand(2);
+    if (!left.is_object() && !right.is_object()) return run_instruction(vm, current);
+    return handlers::apply_binary(vm, current, binary_operator_of(current.instruction->op), left, right);
+}
+
+uint64_t offer(Vm& vm, const Generator& generator, Value item) { return generator.offer(vm, item) ? 1 : 0; }
+
+uint64_t catch_stop(Vm& vm) { return vm.catch_pending(StopIteration) ? 1 : 0; }
+
+uint64_t make_room_on_stack(Vm& vm) {
+    // Past this, the return addresses are dropped, and the frames go on from their entries as they are returned to.
+    constexpr size_t kMostCached = size_t{512} << 10;
+    if (static_cast<size_t>(tier_of(vm).stack_base - static_cast<const char*>(__builtin_frame_address(0))) >
+        kMostCached)
+        return 0;
+    vm.guard_stack();
+    return 1;
+}
+
+uint64_t refuel(Vm& vm) { return tier_of(vm).refuel() ? 1 : 0; }
+
+uint64_t renew_trust(Vm& vm, Unit& unit) { return tier_of(vm).renew_trust(unit) ? 1 : 0; }
+
+void* allocate(Vm& vm, size_t bytes) {
+    if (!can_allocate_quietly(vm)) return nullptr;
+    const Quiet quiet(vm);
+    return vm.heap.allocate(bytes);
+}
+
+Value box_float(Vm& vm, uint64_t bits) {
+    if (!can_allocate_quietly(vm)) return {};
+    const Quiet quiet(vm);
+    return make_float(vm, std::bit_cast<double>(bits));
+}
+
+Value make_product(Vm& vm, Value left, Value right, Value addend) {
+    if (!can_allocate_quietly(vm)) return {};
+    const Quiet quiet(vm);
+    return product_of(vm, left, right, addend);
+}
+
+uint64_t make_room_in_list(Vm& vm, List& list) {
+    if (list.size() > kLongestQuietGrowth || !can_allocate_quietly(vm)) return 0;
+    const Quiet quiet(vm);
+    list.reserve(vm, list.size() + 1);
+    return 1;
+}
+
+uint64_t insert_entry(Vm& vm, Dict& dict, Value key, Value value) {
+    if (dict.has_spare_entry()) {
+        dict.insert_new(vm, key, effortless_hash(key), value);
+        return 1;
+    }
+    if ((dict.table != nullptr && dict.table->used > kLongestQuietGrowth) || !can_allocate_quietly(vm)) return 0;
+    const Quiet quiet(vm);
+    dict.insert_new(vm, key, effortless_hash(key), value);
+    return 1;
+}
+
+Result<Value> insert_default(Vm& vm, Dict& dict, Value key) {
+    if (!can_allocate_quietly(vm)) return Value();
+    const Quiet quiet(vm);
+    const Value value = usual_default(vm, dict);
+    if (!value || dict.is_watched || dict.is_guarded) return fail();
+    return insert_entry(vm, dict, key, value) != 0 ? value : Value();
+}
+
+uint64_t add_to_set(Vm& vm, Set& set, Value key) {
+    const Hash hash = effortless_hash(key);
+    const Set::Guess guess = set.find_plainly(key, hash);
+    if (!guess.is_certain) return static_cast<uint64_t>(kCannotTell);
+    if (guess.is_present) return 1;
+    if (!set.has_spare_entry() && (set.capacity() > kLongestQuietGrowth || !can_allocate_quietly(vm))) return 0;
+    const Quiet quiet(vm);
+    return set.add(vm, key, hash).raised() ? 0 : 1;
+}
+
+Result<Value> on_wide_ints(Vm& vm, BinaryOperator operation, Value left, Value right) {
+    if (!can_allocate_quietly(vm)) return Value();
+    const Quiet quiet(vm);
+    const Value result =
+        is_exact_int(left) && is_exact_int(right) ? wide_integer_operation(vm, operation, {left}, {right}) : Value();
+    return result ? Result<Value>(result) : fail();
+}
+
+Result<Value> call_leaf(Vm& vm, NativeFunction& function, Value first, Value second, Value third, Value fourth) {
+    const bool is_long_deque = first.is<Deque>() && first.as<Deque>().size() == first.as<Deque>().capacity() &&
+                               first.as<Deque>().size() > kLongestQuietGrowth;
+    if (is_long_deque || !can_allocate_quietly(vm)) return Value();
+    const Quiet quiet(vm);
+    const Value arguments[] = {first, second, third, fourth};
+    const uint64_t steps = vm.steps();
+    const Result<Value> result = function.definition->entry(vm, function, arguments,
+                                                            fourth   ? 4
+                                                            : third  ? 3
+                                                            : second ? 2
+                                                                     : 1,
+                                                            nullptr);
+    if (!result.raised()) return result;
+    vm.take_pending();
+    vm.fuel() += static_cast<int64_t>(vm.steps() - steps);
+    return result;
+}
+
+int64_t find_entry(const Dict& dict, Value key) {
+    Dict::Guess guess = dict.find_quickly(key);
+    if (!guess.is_certain) guess = dict.find_plainly(key, effortless_hash(key));
+    return guess.is_certain ? std::bit_cast<int64_t>(guess.entry) : kCannotTell;
+}
+
+int64_t find_pair(const Dict& dict, Value first, Value second) {
+    const PairOnStack key(first, second);
+    return find_entry(dict, &key);
+}
+
+int64_t find_in_set(const Set& set, Value key) {
+    const Set::Guess guess = set.find_plainly(key, effortless_hash(key));
+    return !guess.is_certain ? kCannotTell : guess.is_present ? 1 : 0;
+}
+
+int64_t find_pair_in_set(const Set& set, Value first, Value second) {
+    const PairOnStack key(first, second);
+    return find_in_set(set, &key);
+}
+
+int64_t is_instance(Vm& vm, Value object, Value base) {
+    const Type& type = vm.type_of(object);
+    if (base == &type) return 1;
+    if (!base.is_exactly<Type>()) return kCannotTell;
+    return type.has_ancestor(base.as<Type>()) ? 1 : shows_its_class(vm, type) ? 0 : kCannotTell;
+}
+
+uint64_t are_equal_strs(const Str& left, const Str& right) { return left.equals(right) ? 1 : 0; }
+
+double power(double base, double exponent) {
+    return exponent == 2 && !fast::is_square_near_tie(base) && std::isnormal(base * base) ? base * base
+                                                                                          : std::pow(base, exponent);
+}
+
+}  // namespace fathom::jit::services

@@ -1,0 +1,76 @@
+// The functions that compiled code calls. Only run_handler() and the handlers may collect, stop the run or run Python
+// code. The others do all of their work or none, and leave the rest to the interpreter.
+#pragma once
+
+#include <cstdint>
+
+#include "interpreter/instruction_view.h"
+#include "jit/unit.h"
+
+namespace fathom {
+struct DictEntry;
+struct Generator;
+struct Set;
+}  // namespace fathom
+
+namespace fathom::jit::services {
+
+// ---- With the frames in order
+
+// Runs an instruction, and the frames that it pushes if they have compiled code. Gives what comes next if that is in
+// the same frame, and otherwise null. Either way it sets Tier::next.
+Instruction* run_handler(Vm& vm, Instruction* instruction, Next (*handler)(Vm&, InstructionView));
+Next return_from_function(Vm& vm, InstructionView current);
+Next make_generator(Vm& vm, InstructionView current);
+Next yield(Vm& vm, InstructionView current);
+Next next_from_generator(Vm& vm, InstructionView current);
+// Pushes the frame of a generator that a `for` loop resumes, and gives where its code goes on; or else null.
+const void* resume_generator(Vm& vm, Generator& generator);
+// Pops it again, when it has yielded.
+void suspend_generator(Vm& vm, Generator& generator);
+// For a call that has left compiled code with no result: as run_handler() gives, for the frame that made it.
+Instruction* catch_up(Vm& vm, const Frame* frame);
+// Type::next_pair, with Tier::second_item for the second.
+Result<Value> next_pair(Vm& vm, Object& iterator);
+Next binary(Vm& vm, InstructionView current);
+// These give zero or one, as a whole word.
+uint64_t offer(Vm& vm, const Generator& generator, Value item);
+uint64_t catch_stop(Vm& vm);
+uint64_t make_room_on_stack(Vm& vm);
+
+// ---- For the slow paths of nodes
+
+uint64_t refuel(Vm& vm);
+uint64_t renew_trust(Vm& vm, Unit& unit);
+void* allocate(Vm& vm, size_t bytes);
+Value box_float(Vm& vm, uint64_t bits);
+
+// ---- These give empty, or zero, if a collection is due or the work is too much
+
+Value make_product(Vm& vm, Value left, Value right, Value addend);
+uint64_t make_room_in_list(Vm& vm, List& list);
+// The key is missing.
+uint64_t insert_entry(Vm& vm, Dict& dict, Value key, Value value);
+// What a defaultdict of ints, lists or sets does with a missing key. It fails for any other.
+Result<Value> insert_default(Vm& vm, Dict& dict, Value key);
+uint64_t add_to_set(Vm& vm, Set& set, Value key);
+// These two fail, with no exception pending, where the interpreter should raise one.
+Result<Value> on_wide_ints(Vm& vm, BinaryOperator operation, Value left, Value right);
+// The arguments that it does not take are empty.
+Result<Value> call_leaf(Vm& vm, NativeFunction& function, Value first, Value second, Value third, Value fourth);
+
+// ---- These change nothing
+
+inline constexpr int64_t kCannotTell = -1;
+
+// The address of a DictEntry, zero, or kCannotTell. The second is for a key of two items that has not been made.
+int64_t find_entry(const Dict& dict, Value key);
+int64_t find_pair(const Dict& dict, Value first, Value second);
+// One, zero, or kCannotTell.
+int64_t find_in_set(const Set& set, Value key);
+int64_t find_pair_in_set(const Set& set, Value first, Value second);
+int64_t is_instance(Vm& vm, Value object, Value base);
+uint64_t are_equal_strs(const Str& left, const Str& right);
+double power(double base, double exponent);
+
+}  // namespace fathom::jit::services

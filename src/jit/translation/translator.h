@@ -1,0 +1,263 @@
+// Translates bytecode into a graph, in one pass, guided by its Profile. What has never run becomes an exit.
+//
+// An instruction is a list of cases, of which only those that have been seen are composed. Each checks all that it
+// needs, and then does just what the interpreter would, with the same steps. Whatever has no case is left to the
+// interpreter's own code: see run_in_interpreter().
+#pragma once
+
+#include <functional>
+#include <map>
+
+#include "bytecode/operators.h"
+#include "interpreter/instruction_view.h"
+#include "jit/translation/composer.h"
+#include "runtime/types/lookup.h"
+
+namespace fathom::jit {
+
+// `start` is an instruction of the profile's code.
+void translate(Vm& vm, Profile& profile, Instruction* start, Graph& graph, Unit& unit);
+
+using HandlerFunction = Next (*)(Vm&, InstructionView);
+
+struct Cases {
+    std::vector<std::function<void()>> list;
+    bool is_complete = true;  // they cover all that has been seen
+
+    void add(bool applies, std::function<void()> compose) {
+        if (applies) list.push_back(std::move(compose));
+    }
+    void cover(Kinds seen, Kinds handled) { is_complete &= is_within(seen, handled); }
+};
+
+struct Input {
+    Node* node;
+    Kinds kinds;  // that are expected
+
+    bool may_be(Kinds some) const { return (kinds & some) != 0; }
+    bool is(Kinds all) const { return is_within(kinds, all); }
+};
+
+// The arguments of a call, which are to lie in the registers from `first` on.
+struct Call {
+    int first;
+    std::vector<Input> arguments;
+    Values keywords = {};  // the names of the last of them
+
+    // Puts them in the order of the parameters, with no kinds for those that need a default. False if they do not fit.
+    bool arrange_for(const Code& code);
+    size_t size() const { return arguments.size(); }
+    const Input& operator[](size_t index) const { return arguments[index]; }
+};
+
+// Whether calling the code makes a generator that nobody need watch.
+bool makes_plain_generator(const Code& code);
+inline bool is_resumable(const Code& code) { return (code.flags & (kGenerator | kCoroutine | kAsyncGenerator)) != 0; }
+bool is_deque(const Shape& shape);
+
+class Translator : Composer {
+public:
+    Translator(Vm& vm, Graph& graph, Unit& unit) : Composer(vm, graph, unit) {}
+
+    void run(Profile& profile, Instruction* start);
+
+private:
+    struct OpenLoop {
+        const Flow::Loop* extent;
+        Block* header;
+        std::vector<Node*> phis;  // by register of its function; null unless it is carried from turn to turn
+    };
+    // The translation of one Activation.
+    struct Walk {
+        Walk* caller;
+        const Activation* activation;
+        const Flow& flow;
+        uint32_t rank;
+        std::map<uint32_t, Label> labels = {};  // by rank
+        std::vector<OpenLoop> loops = {};
+    };
+
+    // ---- The order of instructions, and loops (walk.cpp)
+
+    void walk(const Activation& activation, Instruction* start);
+    void prepare_instruction();
+    void open_loop(const Flow::Loop& extent);
+    Kinds kinds_read_in(const Flow::Loop& extent, int index) const;
+    Node* convert_for_phi(int index, Kinds kinds);
+    void close_turn(OpenLoop& loop);
+    void transfer();
+    bool enters_loop_midway(uint32_t rank) const;
+    void go_to(Instruction* target);
+    void next() { go_to(following(instruction_)); }
+
+    // ---- What instructions share (instructions.cpp)
+
+    void translate_instruction();
+    const Code& code() const { return *activation_->profile->code; }
+    Site& site() const { return activation_->profile->site_of(*instruction_); }
+    int absolute(int32_t operand, int skipped = 0) const {
+        return activation_->first_register + index_of_register(operand) + skipped;
+    }
+    Node* read(int32_t operand, int skipped = 0) { return get(absolute(operand, skipped)); }
+    Input expect(Node* node, Kinds seen) const;
+    // a, b or c, whether it is a register or a literal.
+    Input operand(size_t place);
+    void finish(Node* result);
+    void choose(const Cases& cases);
+    void run_in_interpreter(HandlerFunction handler = nullptr);
+    void go_on_from(Node* reached);
+    // For an instruction that asks a question: a comparison, a test, or a jump on either.
+    void conclude(Truth truth);
+    void conclude(bool truth);
+    void conclude(Label& yes, Label& no);
+    std::vector<Shape*> shapes_seen(Cases& cases) const;
+
+    // ---- variables.cpp
+
+    Node* require_bound(Node* value);
+    Node* free_cell(int32_t index);
+    void load_cell(Node* cell);
+    void store_cell(Node* cell);
+    void make_cell();
+    void access_global(bool is_stored, bool is_in_namespace);
+
+    // ---- numbers.cpp
+
+    bool may_unbox() const { return !activation_->profile->has_met_nans; }
+    Node* require_int(const Input& operand);
+    Node* checked(Do op, Node* left, Node* right);
+    Node* as_int(Node* node, Kinds kinds);
+    void binary(BinaryOperator operation);
+    bool binary_with_product(BinaryOperator operation, const Input& left, const Input& right);
+    bool leads_to_modulo() const;
+    Node* on_ints(BinaryOperator operation, Node* left, Node* right);
+    Node* divide_ints(bool wants_remainder, Node* dividend, Node* divisor);
+    Node* require_divisor(Node* divisor, Node*& check);
+    Node* divide_by_constant(Node* natural, int64_t divisor);
+    Node* on_floats(BinaryOperator operation, Node* left, Node* right);
+    Node* require_finite(Node* number);
+    Node* float_to_int(Node* number);
+    Node* change_sign_bit(Do op, int64_t mask, Node* number);
+    void unary();
+
+    // ---- comparisons.cpp
+
+    void compare(Comparison comparison, size_t first_place);
+    void compare_tuples(bool wants_equal, const Node& left, const Node& right);
+    void compare_strs(bool wants_equal, Node* left, Node* right);
+    void test_identity(Node* left, Node* right);
+    void test_truth(size_t place);
+
+    // ---- sequences.cpp
+
+    Node* length_of_deque(Node* deque);
+    Node* item_of_deque(Node* deque, const Input& key);
+    Node* length_of(Node* sequence, Kinds kind);
+    Node* item_of(Node* sequence, Kinds kind, Node* index, Node* check);
+    Node* require_index(const Input& index, Node* length, Node*& check);
+    Node* character_at(Node* text, Node* index, Node* check);
+    Node* character(Node* code_point, Node* check);
+    void add_array_cases(Cases& cases, Shape& shape, const Input& array, const Input& key, const Input* stored);
+    void get_item();
+    void set_item();
+    void build_tuple();
+    void build_list();
+    void unpack(int32_t source, std::span<const int> targets);
+    Node* pop_from_list(Node* list);
+    void append_to_list(Node* list, Node* item);
+
+    // ---- tables.cpp
+
+    // Gives the entry, or zero if there is none.
+    Node* find_entry(Node* dict, Node* key);
+    Node* value_of_entry(Node* entry, Node* check);
+    void get_from_dict(Node* dict, Node* key);
+    void get_from_default_dict(Node* dict, Node* key);
+    void store_in_dict(Node* dict, Node* key, Node* value);
+    void add_to_set(Node* set, Node* key);
+    void test_membership(size_t item_place);
+    // After a service that has counted steps.
+    void finish_after_service(Node* result, int steps);
+
+    // ---- loops.cpp
+
+    void require_modest(Node* number);
+    void get_iterator();
+    void for_next();
+    void next_in_sequence(Kinds kind, Node* source, Node* cursor);
+    void next_in_range(Node* source, Node* cursor);
+    void next_from_native(Node* iterator, Shape& shape);
+    bool add_adapter_case(Cases& cases, Node* iterator, std::span<Shape* const> shapes);
+    void begin_turn(Node* item, Node* second = nullptr);
+    void end_loop_if(Truth truth);
+    struct Peek {
+        Node* iterator;
+        Node* position;
+        Node* item;
+    };
+    Peek peek(Node* iterator, Shape& shape, Label& if_exhausted);
+
+    // ---- generators.cpp
+
+    void next_from_generator(Node* source);
+    void make_generator();
+    void yield();
+
+    // ---- attributes.cpp
+
+    void access_attribute();
+    std::function<void()> plan_reading(Node* object, Shape& shape, bool is_method);
+    std::function<void()> plan_writing(Node* object, Shape& shape);
+    std::function<void()> plan_on_class(Node* object, Type& type, bool is_method);
+    Address field_of(Node* object, const Shape& shape, const Lookup& lookup);
+    Node* entry_in_dict(Node* object, const Shape& shape, Node*& check);
+    Node* load_class_entry(const void* entry);
+    void finish_method(Node* function, Node* self);
+    void get_super_method();
+
+    // ---- calls.cpp
+
+    void call();
+    void add_callee_case(Cases& cases, Value identity, const Input& callee, const Call& call);
+    void add_callable_object_case(Cases& cases, Shape& shape, const Input& callee, const Call& call);
+    void add_constructor_case(Cases& cases, Type& type, Node* callee, const Call& call);
+    Node* require_function(Node* callee, Code& callee_code, Call& call);
+    bool should_inline(const Code& callee) const;
+    void require_frame_room(const Code& callee, int first, Reason reason);
+    void inline_call(Code& callee, Node* closure, const Call& call, Node* continuation);
+    void call_compiled(Code& callee, Node* closure, const Call& call);
+    void call_native(NativeFunction& function, const Call& call);
+    Node* enter_compiled(Inputs target, const void* const* entry);
+    void go_on_published(Instruction* target, Ending ending);
+    void finish_published_call(Node* result, Ending ending);
+    void return_value(Node* value);
+    void return_to_caller(Node* value, bool are_frames_published = false);
+
+    // ---- special_methods.cpp
+
+    // A case for a method in Python that the instruction calls for itself. Null unless it can be inlined.
+    std::function<void()> plan_method(Value method, const std::vector<Input>& arguments, Value continuation);
+    void add_method_case(Cases& cases, Shape& shape, Value method, const std::vector<Input>& arguments,
+                         Value continuation);
+    void add_operator_cases(Cases& cases, const Input& left, const Input& right, Value continuation,
+                            FunctionRef<Value(Value, Value)> find_method);
+
+    // ---- natives.cpp
+
+    std::function<void()> plan_builtin(std::string_view signature, const Call& call);
+    std::function<void()> plan_mathematics(std::string_view signature, const Call& call);
+    std::function<void()> plan_container_method(NativeFunction& function, const Call& call);
+    std::function<void()> plan_conversion(Type& type, const Call& call);
+    std::function<void()> plan_native(Value callee, const Call& call);
+    void finish_call(Node* result, int further_steps = 0);
+    void call_leaf(NativeFunction& function, std::vector<Node*> arguments, Kinds result_kinds, Memory changed);
+    void extremum(bool is_maximum, const Call& call);
+    void start_counting_loop(const Call& call);
+
+    Walk* walk_ = nullptr;
+    std::map<const Node*, Node*> characters_;  // the code points of strings of one character
+    size_t inlined_size_ = 0;
+    uint32_t exit_lot_ = 0;
+};
+
+}  // namespace fathom::jit
