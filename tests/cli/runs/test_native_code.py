@@ -1,0 +1,109 @@
+"""What must stay true once code is compiled."""
+
+import platform
+import unittest
+
+from harness import FathomTest
+
+LOOP = """
+def step(total, turn):
+    return (total * 31 + turn) % 1000003
+
+def main():
+    total = turn = 0
+    while turn < {turns}:
+        total = step(total, turn)
+        turn += 1
+    print(total)
+
+main()
+"""
+
+
+@unittest.skipUnless(platform.machine() == "x86_64", "other processors only interpret")
+class NativeCodeTest(FathomTest):
+    def compiled(self, program: str, *options: str) -> list[str]:
+        lines = self.fathom("--jit", "dump-exits", *options, "-c", program).stderr.splitlines()
+        return [line.split()[1] for line in lines if line.startswith("compiled ")]
+
+    def test_only_hot_code_is_compiled(self) -> None:
+        self.assertIn("main:7", self.compiled(LOOP.format(turns=300_000)))
+        self.assertEqual(self.compiled(LOOP.format(turns=10_000)), [])
+        self.assertEqual(self.compiled(LOOP.format(turns=300_000), "--no-jit"), [])
+
+    def test_compiling_repeats_exactly(self) -> None:
+        program = "print(sum(len(str(number)) * number % 7 for number in range(300_000)))"
+        self.assertNotEqual(self.compiled(program), [])
+        self.assertEqual(self.compiled(program), self.compiled(program, "--time-limit", "50"))
+
+    def test_a_time_limit_stops_a_loop_that_calls_nothing(self) -> None:
+        run = self.fathom("--time-limit", "0.2", "-c", "turn = 0\nwhile True: turn ^= 1")
+        self.assertEqual(run.report["status"], "time_limit")
+        self.assertIn("at line 2", run.stderr)
+
+    def test_a_step_limit_falls_in_the_same_place(self) -> None:
+        for limit in (300_000, 300_001, 300_002):
+            arguments = ("--step-limit", str(limit), "-c", LOOP.format(turns=10**9))
+            compiled, interpreted = self.fathom(*arguments), self.fathom("--no-jit", *arguments)
+            self.assertEqual((compiled.report["status"], compiled.stderr), ("step_limit", interpreted.stderr))
+            self.assertEqual(compiled.report["steps"], interpreted.report["steps"])
+
+    def test_a_memory_limit_stops_a_loop_that_only_allocates(self) -> None:
+        run = self.fathom("--memory-limit", "40M", "-c", "chain = None\nwhile True: chain = (chain, [1.5])")
+        self.assertEqual(run.report["status"], "memory_limit")
+
+    def test_code_that_keeps_changing_is_compiled_a_bounded_number_of_times(self) -> None:
+        program = """
+class Box:
+    pass
+box, total = Box(), 0
+for turn in range(3000):
+    Box.value = lambda self, turn=turn: turn
+    for _ in range(300):
+        total += box.value()
+print(total)
+"""
+        self.assertEqual(self.output("-c", program), str(300 * sum(range(3000))))
+        self.assertLess(len(self.compiled(program)), 60)
+
+    def test_compiled_code_keeps_nothing_alive(self) -> None:
+        program = """
+import gc, weakref
+def make():
+    class Local:
+        def get(self):
+            return 1
+    return Local
+def use(kind):
+    return sum(kind().get() for _ in range(200_000))
+kind = make()
+use(kind)
+reference = weakref.ref(kind)
+del kind
+gc.collect()
+print(reference(), use(make()))
+"""
+        self.assertEqual(self.output("-c", program), "None 200000")
+
+    def test_a_tracer_sees_a_loop_that_was_compiled(self) -> None:
+        program = """
+import sys
+lines = []
+def trace(frame, event, argument):
+    lines.append(frame.f_lineno)
+    return trace
+def main():
+    for turn in range(200_000):
+        sys.settrace(trace if turn == 199_998 else sys.gettrace())
+        sys._getframe().f_trace = sys.gettrace()
+main()
+print(lines)
+"""
+        self.assertEqual(self.output("-c", program), self.output("--no-jit", "-c", program))
+        self.assertIn("9, 10", self.output("-c", program))
+
+    def test_depth_costs_no_more_memory(self) -> None:
+        program = "import sys\nsys.setrecursionlimit(10**7)\ndef f(n): return n and f(n - 1) + 1\nprint(f(2_000_000))"
+        compiled, interpreted = self.fathom("-c", program), self.fathom("--no-jit", "-c", program)
+        self.assertEqual(compiled.stdout, "2000000\n")
+        self.assertLess(compiled.report["peak_memory"], interpreted.report["peak_memory"] + 2_000_000)
