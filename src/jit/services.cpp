@@ -8,6 +8,7 @@
 #include "interpreter/instructions/handlers.h"
 #include "jit/exits.h"
 #include "jit/tier.h"
+#include "modules/array/array.h"
 #include "modules/collections/collections.h"
 #include "modules/collections/deque.h"
 #include "runtime/binding/definition.h"
@@ -232,6 +233,14 @@ int64_t is_instance(Vm& vm, Value object, Value base) {
     if (base == &type) return 1;
     if (!base.is_exactly<Type>()) return kCannotTell;
     return type.has_ancestor(base.as<Type>()) ? 1 : shows_its_class(vm, type) ? 0 : kCannotTell;
+}
+
+int64_t length_of(Value container) {
+    if (const size_t* length = plain_length(container)) return static_cast<int64_t>(*length);
+    if (!container.is_object() || !container.as_object()->type().is_native) return kCannotTell;
+    const ClassSpec* const native = container.as_object()->shape()->native;
+    if (native == &Deque::kClass) return std::ssize(container.as<Deque>());
+    return native == &arrays::Array::kClass ? std::ssize(container.as<arrays::Array>()) : kCannotTell;
 }
 
 uint64_t are_equal_strs(const Str& left, const Str& right) { return left.equals(right) ? 1 : 0; }

@@ -70,6 +70,8 @@ int64_t find_pair(const Dict& dict, Value first, Value second);
 int64_t find_in_set(const Set& set, Value key);
 int64_t find_pair_in_set(const Set& set, Value first, Value second);
 int64_t is_instance(Vm& vm, Value object, Value base);
+// Of a built-in container, a deque or an array; or kCannotTell.
+int64_t length_of(Value container);
 uint64_t are_equal_strs(const Str& left, const Str& right);
 double power(double base, double exponent);
 

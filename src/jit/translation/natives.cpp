@@ -88,12 +88,33 @@ void Translator::extremum(bool is_maximum, const Call& call) {
     finish_call(best, are_ints && call.size() == 2 ? 0 : static_cast<int>(call.size()) - 1);
 }
 
+// As with a best that starts as infinity.
+void Translator::extremum_of_mixed(bool is_maximum, const Input& first, const Input& second) {
+    Node* const best = boxed(first.node);
+    Node* const item = boxed(second.node);
+    Label has_float;
+    branch({Condition::NoBits, pure(Do::And, {best, item}), word(1)}, has_float);
+    Node* const of_ints = select({is_maximum ? Condition::Greater : Condition::Less, item, best}, item, best);
+    finish_call(as_int(of_ints, kInt));
+    bind(has_float);
+    Node* const old_number = unboxed(best, first.kinds);
+    Node* const new_number = unboxed(item, second.kinds);
+    finish_call(
+        select({Condition::FloatLess, is_maximum ? old_number : new_number, is_maximum ? new_number : old_number}, item,
+               best),
+        1);
+}
+
 std::function<void()> Translator::plan_builtin(std::string_view signature, const Call& call) {
     const Input first = call[0];
     const bool is_maximum = signature == "max(*args, key=None, default=?)";
-    if ((is_maximum || signature == "min(*args, key=None, default=?)") && call.size() >= 2 && call.size() <= 3 &&
+    const bool is_minimum = signature == "min(*args, key=None, default=?)";
+    if ((is_maximum || is_minimum) && call.size() >= 2 && call.size() <= 3 &&
         (are_all(call, kInt) || (are_all(call, kFloat) && may_unbox()))) {
         return [=, this] { extremum(is_maximum, call); };
+    }
+    if ((is_maximum || is_minimum) && call.size() == 2 && are_all(call, kNumber)) {
+        return [=, this] { extremum_of_mixed(is_maximum, call[0], call[1]); };
     }
     if (signature == "divmod(x, y, /)" && call.size() == 2 && are_all(call, kInt)) {
         return [=, this] {
@@ -118,6 +139,13 @@ std::function<void()> Translator::plan_builtin(std::string_view signature, const
     if (call.size() != 1) return nullptr;
     if (signature == "len(obj, /)" && std::has_single_bit(first.kinds) && first.is(kWithPlainLength | kByteArray)) {
         return [=, this] { finish_call(tag(length_of(require_kind(first.node, first.kinds), first.kinds), kNatural)); };
+    }
+    if (signature == "len(obj, /)" && first.is(kWithPlainLength | kOtherObject) && !site().needs_slow_path()) {
+        return [=, this] {
+            Node* const length = compute(services::length_of, {boxed(first.node)}, {Memory::kEverything});
+            require({Condition::NotEqual, length, word(services::kCannotTell)}, Reason::Value);
+            finish_call(tag(length, kNatural));
+        };
     }
     if (signature == "abs(number, /)" && first.is(kInt)) {
         return [=, this] {

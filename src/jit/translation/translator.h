@@ -75,12 +75,16 @@ private:
         uint32_t rank;
         std::map<uint32_t, Label> labels = {};  // by rank
         std::vector<OpenLoop> loops = {};
+        // A loop whose first turn is being translated apart, and the ways to its second.
+        const Flow::Loop* peeled = nullptr;
+        Label second_turn = {};
     };
 
     // ---- The order of instructions, and loops (walk.cpp)
 
     void walk(const Activation& activation, Instruction* start);
     void prepare_instruction();
+    bool should_peel(const Flow::Loop& extent);
     void open_loop(const Flow::Loop& extent);
     Kinds kinds_read_in(const Flow::Loop& extent, int index) const;
     Node* convert_for_phi(int index, Kinds kinds);
@@ -252,6 +256,7 @@ private:
     void finish_call(Node* result, int further_steps = 0);
     void call_leaf(NativeFunction& function, std::vector<Node*> arguments, Kinds result_kinds, Memory changed);
     void extremum(bool is_maximum, const Call& call);
+    void extremum_of_mixed(bool is_maximum, const Input& first, const Input& second);
     void start_counting_loop(const Call& call);
 
     Walk* walk_ = nullptr;

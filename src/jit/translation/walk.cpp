@@ -38,7 +38,10 @@ void Translator::walk(const Activation& activation, Instruction* start) {
     walk_ = &walk;
     activation_ = &activation;
     jump(walk.labels[walk.rank]);
-    while (!walk.labels.empty()) {
+    while (!walk.labels.empty() || !walk.second_turn.empty()) {
+        if (!walk.second_turn.empty() && (walk.labels.empty() || !walk.peeled->holds(walk.labels.begin()->first))) {
+            std::swap(walk.labels[walk.peeled->first], walk.second_turn);
+        }
         auto label = walk.labels.extract(walk.labels.begin());
         walk.rank = label.key();
         while (!walk.loops.empty() && !walk.loops.back().extent->holds(walk.rank)) walk.loops.pop_back();
@@ -59,7 +62,11 @@ void Translator::prepare_instruction() {
     const bool is_good_place_to_part = loop != nullptr && walk_->loops.empty() && activation_->depth == 0;
     if (graph_.node_count > (is_good_place_to_part ? kMostNodes / 2 : kMostNodes)) return transfer();
     if (state_.unchecked_steps > kFuelMargin - kMostStepsOfInstruction) poll();
-    if (loop != nullptr) open_loop(*loop);
+    if (loop != nullptr && walk_->peeled != loop && should_peel(*loop)) {
+        walk_->peeled = loop;
+    } else if (loop != nullptr) {
+        open_loop(*loop);
+    }
     // A variable that the next turn will not read must be at home by then. Sending it now frees its register.
     for (int index = 0; !walk_->loops.empty() && index < static_cast<int>(code().local_count); ++index) {
         const Node* value = register_at(activation_->first_register + index).value;
@@ -93,6 +100,21 @@ Node* Translator::convert_for_phi(int index, Kinds kinds) {
     return kinds == kInt ? require_kind(get(index), kInt, Reason::LoopKinds) : boxed(get(index));
 }
 
+// For a total that starts as an int and goes on as a float, which can stay unboxed from the second turn on.
+bool Translator::should_peel(const Flow::Loop& extent) {
+    constexpr uint32_t kLongest = 64;
+    const bool is_innermost = &extent == &walk_->flow.loops().back() || !extent.holds((&extent)[1].first);
+    if (!is_innermost || extent.last - extent.first > kLongest || site().has_failed(Reason::LoopKinds) || !may_unbox())
+        return false;
+    for (int index = 0; index < static_cast<int>(code().local_count); ++index) {
+        const Node* value = register_at(activation_->first_register + index).value;
+        if (value == nullptr || !extent.written[index] || !is_within(kinds_of(value), kInt)) continue;
+        if (const Kinds seen = kinds_read_in(extent, index); is_within(seen, kNumber) && (seen & kFloat) != 0)
+            return true;
+    }
+    return false;
+}
+
 // Only what one turn leaves for the next to read gets a phi. All else is at home as each turn starts.
 void Translator::open_loop(const Flow::Loop& extent) {
     const int first = activation_->first_register;
@@ -109,10 +131,11 @@ void Translator::open_loop(const Flow::Loop& extent) {
         if (wanted[index]) get(first + index);
         if (!is_carried(index)) continue;
         const Kinds seen = site().has_failed(Reason::LoopKinds) ? kAnyKind : kinds_read_in(extent, index);
-        Kinds kinds = seen == 0                       ? kAnyKind
-                      : is_within(seen, kInt)         ? kInt
-                      : seen == kFloat && may_unbox() ? kFloat
-                                                      : kAnyKind;
+        const bool has_turned_float =
+            walk_->peeled == &extent && get(first + index)->form == Form::Float && is_within(seen, kNumber);
+        Kinds kinds = (seen == kFloat || has_turned_float) && may_unbox() ? kFloat
+                      : seen != 0 && is_within(seen, kInt)                ? kInt
+                                                                          : kAnyKind;
         if ((kinds_of(get(first + index)) & kinds) == 0) kinds = kAnyKind;
         Node* const input = convert_for_phi(first + index, kinds);
         loop.phis[index] = add_phi(*loop.header, kinds == kFloat ? Form::Float : Form::Word, kinds, {&input, 1});
@@ -177,6 +200,8 @@ void Translator::go_to(Instruction* target) {
     const auto loop = std::ranges::find(walk_->loops, rank, [](const OpenLoop& each) { return each.extent->first; });
     if (loop != walk_->loops.end()) {
         close_turn(*loop);
+    } else if (walk_->peeled != nullptr && walk_->peeled->first == rank && walk_->peeled->holds(walk_->rank)) {
+        jump(walk_->second_turn);
     } else if (rank <= walk_->rank || enters_loop_midway(rank)) {
         transfer();  // this unit started inside that loop
     } else {

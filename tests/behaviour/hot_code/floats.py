@@ -49,3 +49,17 @@ def twins(items):
 
 
 print(twins([*many, math.inf]))  # expect: (True, True)
+
+
+def least(rows):
+    check = 0
+    for row in rows:
+        best, total = math.inf, 0
+        for item in row:
+            best = min(best, item)
+            total += item * 0.5 if item != 7 else 0
+        check += total + max(-1, best if row else 0.5)
+    return check, best, total
+
+
+print(least([[3, 2.0, 2], [], [4, 5], [1.5]] * 20_000 + [[7, 7]]))  # expect: (335007.0, 7, 0)
