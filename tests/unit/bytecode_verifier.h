@@ -162,9 +162,8 @@ private:
             if (!require(run.first >= 0 && run.first + run.count <= registers, "a write is out of range")) return;
             std::fill_n(written.begin() + run.first, run.count, instruction.op != Op::Clear);
         }
-        if (compiler::has_target(instruction.op)) flow_to(instruction.c, written);
-        if (compiler::falls_through(instruction.op))
-            flow_to(place_ + 1, instruction.op == Op::ForNext ? before : written);
+        if (has_target(instruction.op)) flow_to(instruction.c, written);
+        if (falls_through(instruction.op)) flow_to(place_ + 1, instruction.op == Op::ForNext ? before : written);
     }
 
     const Unit& unit_;
