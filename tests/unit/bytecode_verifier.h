@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "bytecode/unit.h"
-#include "compiler/layout.h"
+#include "bytecode/register_use.h"
 
 namespace fathom {
 
@@ -63,53 +62,25 @@ private:
         pending_.push_back(place);
     }
 
-    std::vector<Run> reads_of(const Instruction& instruction) const {
-        const auto [op, flag, live, a, b, c] = instruction;
-        switch (op) {
-            case Op::CheckBound: return {};
-            case Op::RaiseAssertion: return {{a, flag}};
-            case Op::GetSuperMethod: return {{a, 3}};
-            case Op::UnpackStarred: return {{a, 1}};
-            case Op::GetSlice: return {{b, 1}, {c, 2}};
-            case Op::BuildSlice:
-            case Op::MatchClass: return {{b, 3}};
-            case Op::Import:
-            case Op::ForNext: return {{b, 2}};
-            case Op::BuildTuple:
-            case Op::BuildList:
-            case Op::BuildSet:
-            case Op::BuildString: return {{b, c}};
-            case Op::BuildDict: return {{b, 2 * c}};
-            case Op::Call: return {{b, 1 + c}};
-            case Op::CallMethod: return {{b, 2 + c}};
-            case Op::CallKeywords: return {{b, 2 + flag + c}};
-            case Op::CallSpread: return {{b, 2 + flag}};
-            case Op::MakeFunction:
-                return {{c, __builtin_popcount(flag) + static_cast<int32_t>(unit_.children[b]->header.free_count)}};
-            default: break;
-        }
+    static std::vector<Run> runs_of(const Instruction& instruction, const std::array<int32_t, 3>& lengths) {
         std::vector<Run> runs;
-        const int32_t values[] = {a, b, c};
-        for (size_t i = 0; i < 3; ++i) {
-            if (info_of(op).operands[i] == Operand::Read) runs.push_back({values[i], 1});
+        const int32_t firsts[] = {instruction.a, instruction.b, instruction.c};
+        for (size_t i = 0; i < lengths.size(); ++i) {
+            if (lengths[i] != 0) runs.push_back({firsts[i], lengths[i]});
         }
         return runs;
     }
 
-    static std::vector<Run> writes_of(const Instruction& instruction) {
+    std::vector<Run> reads_of(const Instruction& instruction) const {
         const auto [op, flag, live, a, b, c] = instruction;
-        switch (op) {
-            case Op::MoveTwo:
-            case Op::GetMethod:
-            case Op::GetSuperMethod:
-            case Op::GetIterator:
-            case Op::EnterContext: return {{a, 2}};
-            case Op::Unpack: return {{a, c}};
-            case Op::UnpackPair: return {{a, 1}, {b, 1}};
-            case Op::UnpackStarred: return {{a, b + 1 + c}};
-            case Op::CheckBound: return {{a, 1}};
-            default: return {{a, info_of(op).operands[0] == Operand::Write ? 1 : 0}};
-        }
+        if (op == Op::CheckBound || op == Op::MakeCell) return {};
+        if (op != Op::MakeFunction) return runs_of(instruction, register_use(instruction).read);
+        return {{c, __builtin_popcount(flag) + static_cast<int32_t>(unit_.children[b]->header.free_count)}};
+    }
+
+    static std::vector<Run> writes_of(const Instruction& instruction) {
+        if (instruction.op == Op::CheckBound) return {{instruction.a, 1}};
+        return runs_of(instruction, register_use(instruction).written);
     }
 
     void check_indexes(const Instruction& instruction) {
