@@ -96,6 +96,7 @@ void Tier::observe(const Frame& frame, const Instruction& instruction) {
     }
     ++observed_count_;
     if (--instructions_to_observe_ > 0) return;
+    vm_.guard_stack();
     vm_.is_observing = false;
     choose_labels(vm_);
 }

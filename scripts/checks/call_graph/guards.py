@@ -21,6 +21,9 @@ BOUNDED = {
     "_ZSt16__introsort_loop": 128,  # std::sort turns to heapsort at twice the logarithm of the size
     "_ZNSt8_Rb_tree.*8_M_eraseE": 128,  # the height of a red-black tree
     "indirect _ZTSSt16_Sp_counted_base": 4,  # only the sandbox has a shared_ptr: an open file, and its node
+    # Only the compiler of machine code nests one std::function in another. Its inlining passes a guard.
+    "indirect _ZTSFvRKSt9_Any_dataE": 5,
+    "indirect _ZTSFbRSt9_Any_dataRKS_St18_Manager_operationE": 5,
 }
 
 # Functions that only a library calls, and the library's functions that may call them.

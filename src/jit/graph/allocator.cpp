@@ -87,7 +87,7 @@ public:
         for (Bundle& bundle : bundles_) {
             if (!bundle.members.empty()) order.push_back(&bundle);
         }
-        std::ranges::stable_sort(order, std::greater(), &Bundle::worth);
+        std::ranges::sort(order, std::greater(), &Bundle::worth);
         registers_.assign(32, Bits(starts_.back()));
         for (const Bundle* bundle : order) place(*bundle);
         graph_.slot_count = static_cast<uint32_t>(slots_.size());
@@ -204,16 +204,17 @@ private:
                 }
             }
         }
-        std::ranges::stable_sort(moves, std::greater(), &Move::weight);
+        std::ranges::sort(moves, std::greater(), &Move::weight);
         for (const Move& move : moves) {
             Bundle& kept = bundles_[number_of(*move.phi)];
             Bundle& other = bundles_[number_of(*move.input)];
             if (&kept == &other || overlap(kept.intervals, other.intervals)) continue;
             for (Node* member : other.members) numbers_[member->id] = numbers_[move.phi->id];
             kept.members.insert(kept.members.end(), other.members.begin(), other.members.end());
-            const auto middle =
-                kept.intervals.insert(kept.intervals.end(), other.intervals.begin(), other.intervals.end());
-            std::inplace_merge(kept.intervals.begin(), middle, kept.intervals.end());
+            std::vector<Interval> both(kept.intervals.size() + other.intervals.size());
+            std::merge(kept.intervals.begin(), kept.intervals.end(), other.intervals.begin(), other.intervals.end(),
+                       both.begin());
+            kept.intervals = std::move(both);
             kept.worth += other.worth;
             other = {};
         }
