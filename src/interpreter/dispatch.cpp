@@ -487,6 +487,7 @@ offer_to_compiler:
     if (vm.is_observing) observe_instruction(vm, *frame, *instruction);
     goto for_next;
 observe:
+    frame->instruction = instruction;
     if (instruction->op != Op::ForNext || !frame->code->is_hot) observe_instruction(vm, *frame, *instruction);
     goto* kLabels[static_cast<size_t>(instruction->op)];
 follow:

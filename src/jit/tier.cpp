@@ -83,6 +83,7 @@ const void* const* Tier::entry_for_calls(Code& code) {
 }
 
 void Tier::start_observing(int instruction_count) {
+    vm_.guard_stack();
     instructions_to_observe_ = std::max(instructions_to_observe_, instruction_count);
     if (is_usable_ && !std::exchange(vm_.is_observing, true)) choose_labels(vm_);
 }
