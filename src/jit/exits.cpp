@@ -141,7 +141,7 @@ void take_exit(Vm& vm, ExitRecord& record, const MachineState& machine, const ui
     if (record.reason == Reason::Collection) vm.heap.collect_if_due();
     tier.next = point.ending == Ending::Unwind ? Next(Raised{}).instruction : point.instruction;
     tier.is_at_safepoint = point.ending == Ending::AtSafepoint;
-    tier.must_interpret = record.reason != Reason::Transfer;
+    tier.must_interpret = record.reason != Reason::Transfer && record.reason != Reason::Raised;
 }
 
 }  // namespace fathom::jit

@@ -13,6 +13,7 @@
 #include "modules/collections/deque.h"
 #include "runtime/binding/definition.h"
 #include "runtime/containers/set.h"
+#include "runtime/errors/exception.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/protocols/attributes.h"
 
@@ -87,9 +88,16 @@ void suspend_generator(Vm& vm, Generator& generator) {
 Instruction* catch_up(Vm& vm, const Frame* frame) {
     Tier& tier = tier_of(vm);
     if (tier.must_interpret || tier.is_at_safepoint) return nullptr;
-    if (tier.next == nullptr) tier.next = vm.execution.frame->instruction;
+    tier.next = tier.next != nullptr ? tier.find_handler_if_raised(tier.next) : vm.execution.frame->instruction;
     if (vm.execution.frame > frame && !is_pseudo(*tier.next)) tier.next = tier.run(tier.next, frame);
     return vm.execution.frame == frame && !tier.must_interpret ? tier.next : nullptr;
+}
+
+Instruction* catch_raised(Vm& vm, const Frame* frame) {
+    Tier& tier = tier_of(vm);
+    tier.next = Next(Raised{}).instruction;
+    tier.must_interpret = false;
+    return catch_up(vm, frame);
 }
 
 Result<Value> next_pair(Vm& vm, Object& iterator) {
@@ -233,6 +241,11 @@ int64_t is_instance(Vm& vm, Value object, Value base) {
     if (base == &type) return 1;
     if (!base.is_exactly<Type>()) return kCannotTell;
     return type.has_ancestor(base.as<Type>()) ? 1 : shows_its_class(vm, type) ? 0 : kCannotTell;
+}
+
+int64_t is_caught(Vm& vm, const Object& exception, Value clause) {
+    if (clause == &exception.type()) return 1;
+    return !is_exception_class(vm, clause) ? kCannotTell : exception.type().is_subtype_of(clause.as<Type>()) ? 1 : 0;
 }
 
 int64_t length_of(Value container) {

@@ -30,6 +30,8 @@ const void* resume_generator(Vm& vm, Generator& generator);
 void suspend_generator(Vm& vm, Generator& generator);
 // For a call that has left compiled code with no result: as run_handler() gives, for the frame that made it.
 Instruction* catch_up(Vm& vm, const Frame* frame);
+// The same, for a native call that has raised.
+Instruction* catch_raised(Vm& vm, const Frame* frame);
 // Type::next_pair, with Tier::second_item for the second.
 Result<Value> next_pair(Vm& vm, Object& iterator);
 Next binary(Vm& vm, InstructionView current);
@@ -70,6 +72,7 @@ int64_t find_pair(const Dict& dict, Value first, Value second);
 int64_t find_in_set(const Set& set, Value key);
 int64_t find_pair_in_set(const Set& set, Value first, Value second);
 int64_t is_instance(Vm& vm, Value object, Value base);
+int64_t is_caught(Vm& vm, const Object& exception, Value clause);
 // Of a built-in container, a deque or an array; or kCannotTell.
 int64_t length_of(Value container);
 uint64_t are_equal_strs(const Str& left, const Str& right);

@@ -78,6 +78,11 @@ const void* const* Tier::entry_of(Site& site) const {
     return &site.entry;
 }
 
+const void* const* Tier::await_entry(Site& site) const {
+    if (site.compilations == 0) site.visits = std::max<uint16_t>(site.visits, kVisitsBeforeCompiling - kFewestHits);
+    return entry_of(site);
+}
+
 const void* const* Tier::entry_for_calls(Code& code) {
     return profile_of(code) != nullptr ? entry_of(code.profile->sites[0]) : nullptr;
 }
@@ -213,6 +218,14 @@ bool Tier::refuel() {
     return reached;
 }
 
+Instruction* Tier::find_handler_if_raised(Instruction* reached) {
+    if (reached != &kUnwindInstruction || vm_.is_tracing || vm_.is_watching) return reached;
+    reached = unwind(vm_, true).instruction;
+    // It may have run other code.
+    must_interpret = false;
+    return reached;
+}
+
 Instruction* Tier::run(Instruction* start, const Frame* floor) {
     do {
         Frame& frame = *vm_.execution.frame;
@@ -227,13 +240,12 @@ Instruction* Tier::run(Instruction* start, const Frame* floor) {
         const int64_t fuel = vm_.fuel();
         start = enter(site);
         // Going in and out costs about as much as a few steps.
-        const bool is_futile =
-            (must_interpret || start == &kUnwindInstruction) && static_cast<uint64_t>(fuel - vm_.fuel()) < kFewestSteps;
-        if (is_futile) [[unlikely]] {
+        if (must_interpret && static_cast<uint64_t>(fuel - vm_.fuel()) < kFewestSteps) [[unlikely]] {
             note_futile_entry(*code.profile, site);
         } else if (site.futility != 0 && site.futility != kHopeless) {
             --site.futility;
         }
+        start = find_handler_if_raised(start);
     } while (!must_interpret && !is_pseudo(*start) && vm_.execution.frame > floor);
     return start;
 }

@@ -41,6 +41,7 @@ public:
 
     // Runs compiled code from `start` for as long as there is some, and the innermost frame is above `floor`.
     Instruction* run(Instruction* start, const Frame* floor);
+    Instruction* find_handler_if_raised(Instruction* reached);
     bool refuel();
     bool may_run() {
         return !vm_.is_tracing && !vm_.is_watching && vm_.is_counting() && (vm_.fuel() >= kFuelMargin || refuel()) &&
@@ -49,8 +50,10 @@ public:
     void warm(Code& code, int amount);
     void observe(const Frame& frame, const Instruction& instruction);
     void start_observing(int instruction_count);
-    // Where compiled code finds the entry, whether or not there is one yet. The second is null if there is no room.
+    // Where compiled code finds the entry, whether or not there is one yet. The last is null if there is no room.
     const void* const* entry_of(Site& site) const;
+    // The same, for a place that only compiled code will visit, and which had better have code soon.
+    const void* const* await_entry(Site& site) const;
     const void* const* entry_for_calls(Code& code);
 
     // ---- Trust, and the end of code (trust.cpp)

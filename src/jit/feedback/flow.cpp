@@ -16,6 +16,8 @@ void for_each_in_runs(const Instruction& instruction, const std::array<int32_t, 
     }
 }
 
+}  // namespace
+
 void for_each_successor(const Code& code, uint32_t offset, FunctionRef<void(uint32_t)> visit) {
     Instruction* instruction = code.entry + offset;
     if (original_of(instruction) != instruction)
@@ -24,8 +26,6 @@ void for_each_successor(const Code& code, uint32_t offset, FunctionRef<void(uint
     if (falls_through(instruction->op) && next != code.instruction_count) visit(next);
     if (has_target(instruction->op)) visit(static_cast<uint32_t>(target_of(instruction) - code.entry));
 }
-
-}  // namespace
 
 void for_each_register_read(const Instruction& instruction, FunctionRef<void(int)> visit) {
     for_each_in_runs(instruction, register_use(instruction).read, visit);

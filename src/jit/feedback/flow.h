@@ -31,6 +31,8 @@ inline bool is_method_call(const Instruction& call) {
     return call.op == Op::CallMethod || (call.op == Op::CallKeywords && call.flag != 0);
 }
 
+// Handlers are not among them.
+void for_each_successor(const Code& code, uint32_t offset, FunctionRef<void(uint32_t)> visit);
 void for_each_register_read(const Instruction& instruction, FunctionRef<void(int)> visit);
 void for_each_register_written(const Instruction& instruction, FunctionRef<void(int)> visit);
 

@@ -44,7 +44,7 @@ void remember_insides(Profile& profile, Site& site, const Object& object) {
 }  // namespace
 
 const char* name_of(Reason reason) {
-    constexpr const char* kNames[] = {"kind",  "value",    "guess",     "hoisting",   "loop kinds", "depth",
+    constexpr const char* kNames[] = {"kind",  "value",    "guess", "sign",    "hoisting",   "loop kinds", "depth",
                                       "width", "nan",      "unreached", "collection", "poll",       "doubt",
                                       "stack", "transfer", "raised",    "test"};
     return kNames[static_cast<size_t>(reason)];

@@ -17,7 +17,8 @@ enum class Reason : uint8_t {
     // Guesses that failed. The instruction is compiled otherwise next time.
     Kind,       // a value of a kind, a class or a function that had not been seen
     Value,      // an overflow, an index out of range, a missing key
-    Guess,      // a divisor that had always been the same, or a number that had never been negative
+    Guess,      // a divisor that had always been the same
+    Sign,       // a number that had never been negative
     Hoisting,   // a check that was moved out of a loop
     LoopKinds,  // the kind of a variable as a turn starts
     Depth,      // no room for the frame of an inlined call
@@ -47,7 +48,7 @@ struct Site {
     uint16_t hits;               // while observed
     uint16_t visits;             // since it was last compiled, by an interpreter that would have entered compiled code
     uint16_t futility;           // how much more often it was entered in vain than not
-    uint16_t failures;           // a bit for each Reason
+    uint16_t failures;           // a bit for each Reason that is one
     uint8_t kind_failures;
     uint8_t compilations;
     bool has_seen_more : 1;
@@ -69,6 +70,7 @@ struct Profile {
     bool is_given_up = false;  // the interpreter does better
     size_t unit_count = 0;
 
+    const Flow& find_flow() { return flow ? *flow : flow.emplace(*code); }
     Site& site_of(const Instruction& instruction) const {
         return sites[static_cast<size_t>(&instruction - code->entry)];
     }

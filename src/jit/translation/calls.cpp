@@ -1,4 +1,4 @@
-// Calls of functions in Python, inlined or not, and returns.
+// Calls, and returns.
 #include "interpreter/fast_calls.h"
 #include "interpreter/instructions/handlers.h"
 #include "jit/services.h"
@@ -7,12 +7,6 @@
 
 namespace fathom::jit {
 namespace {
-
-// In instructions, with their caches.
-constexpr size_t kLargestInlined = 100;
-constexpr size_t kLargestInlinedRecursion = 40;
-constexpr size_t kMostInlined = 800;
-constexpr int kDeepestInlining = 4;
 
 constexpr Input kSomeValue{nullptr, kBound};
 
@@ -102,14 +96,16 @@ void Translator::add_callee_case(Cases& cases, Value identity, const Input& call
     if (!is_bound) cases.cover(callee.kinds, ~kBoundMethod);
     if (identity.is<Code>() && Call(is_bound ? with_self(call, kSomeValue) : call).arrange_for(identity.as<Code>())) {
         auto& target = identity.as<Code>();
-        const bool is_inlined = should_inline(target);
+        const bool is_whole = should_inline(target);
+        const std::vector part = is_whole ? std::vector<bool>() : plan_partial_inlining(target);
+        const bool is_inlined = is_whole || !part.empty();
         if (is_resumable(target) && !makes_plain_generator(target)) return cases.cover(kAnyKind, 0);
         // The stacks must be able to grow.
         cases.is_complete &= is_inlined;
         return cases.add(true, [=, this, &target] {
             Call whole = call;
             Node* const closure = require_function(unwrap(whole), target, whole);
-            is_inlined ? inline_call(target, closure, whole, word(0)) : call_compiled(target, closure, whole);
+            is_inlined ? inline_call(target, closure, whole, word(0), part) : call_compiled(target, closure, whole);
         });
     }
     const bool is_native =
@@ -183,44 +179,18 @@ Node* Translator::require_function(Node* callee, Code& callee_code, Call& call) 
     return callee_code.free_count != 0 ? load({function, FATHOM_OFFSET(Function, closure)}, {}, is_expected) : word(0);
 }
 
-bool Translator::should_inline(const Code& callee) const {
-    const Profile* profile = callee.profile;
-    if (profile == nullptr || profile->sites[0].hits == 0 || site().has_failed(Reason::Depth)) return false;
-    if (activation_->depth == kDeepestInlining) return false;
-    // Only what comes before its first suspension runs now.
-    if (is_resumable(callee)) return makes_plain_generator(callee);
-    int recursions = 0;
-    for (const Activation* each = activation_; each != nullptr; each = each->caller)
-        recursions += each->profile == profile ? 1 : 0;
-    return recursions <= 1 &&
-           callee.instruction_count <= (recursions == 0 ? kLargestInlined : kLargestInlinedRecursion) &&
-           inlined_size_ + callee.instruction_count <= kMostInlined;
-}
-
 void Translator::require_frame_room(const Code& callee, int first, Reason reason) {
-    Node* const caller = offset_by(frame_, in_frame(activation_->depth, 0).offset);
+    Node* const caller = frame_at(activation_->depth);
     require({Condition::Below, caller, load(in_vm(&vm_.execution.last_frame), {Memory::kRest})}, reason);
     Node* const end = offset_by(registers_, home_of(first + static_cast<int>(callee.register_count)).offset);
     require({Condition::NotBelow, load(in_vm(&vm_.execution.registers_end), {Memory::kRest}), end}, reason);
 }
 
-void Translator::inline_call(Code& callee, Node* closure, const Call& call, Node* continuation) {
-    require_frame_room(callee, call.first, Reason::Depth);
-    if (!is_reachable()) return;
-    inlined_size_ += is_resumable(callee) ? callee.local_count : callee.instruction_count;
+void Translator::pass_arguments(const Code& callee, const Call& call) {
     for (int index = 0; index < static_cast<int>(callee.local_count); ++index) {
         set(call.first + index, index < std::ssize(call.arguments) ? call[index].node : constant(Value()));
     }
-    forget_registers_from(call.first + static_cast<int>(callee.local_count));
     count_steps(1);
-    Instruction* const present = instruction_;
-    Label* const otherwise = std::exchange(otherwise_, nullptr);
-    refer_to(&callee);
-    walk(*graph_.arena.make<Activation>(activation_, callee.profile, present, call.first, activation_->depth + 1,
-                                        closure, continuation),
-         callee.entry);
-    instruction_ = present;
-    otherwise_ = otherwise;
 }
 
 void Translator::call_compiled(Code& callee, Node* closure, const Call& call) {
@@ -228,10 +198,7 @@ void Translator::call_compiled(Code& callee, Node* closure, const Call& call) {
     if (entry == nullptr) return fail(Reason::Value);
     require_frame_room(callee, call.first, Reason::Value);
     send_all_home();
-    for (int index = 0; index < static_cast<int>(callee.local_count); ++index) {
-        set(call.first + index, index < std::ssize(call.arguments) ? call[index].node : constant(Value()));
-    }
-    count_steps(1);
+    pass_arguments(callee, call);
     publish_frames();
     const int depth = activation_->depth;
     store(in_frame(depth + 1, FATHOM_OFFSET(Frame, code)), constant(&callee));
@@ -239,10 +206,10 @@ void Translator::call_compiled(Code& callee, Node* closure, const Call& call) {
     store(in_frame(depth + 1, FATHOM_OFFSET(Frame, registers)), offset_by(registers_, home_of(call.first).offset));
     store(in_frame(depth + 1, FATHOM_OFFSET(Frame, instruction)), address_of(callee.entry));
     store(in_frame(depth + 1, FATHOM_OFFSET(Frame, continuation)), word(0));
-    store(in_vm(&vm_.execution.frame), offset_by(frame_, in_frame(depth + 1, 0).offset));
+    store(in_vm(&vm_.execution.frame), frame_at(depth + 1));
     Node* const result = enter_compiled({}, entry);
-    require({Condition::NotEqual, result, word(0)}, Exit{.exists = true});
-    store(in_vm(&vm_.execution.frame), offset_by(frame_, in_frame(depth, 0).offset));
+    require_or_catch({Condition::NotEqual, result, word(0)}, services::catch_up, Exit{.exists = true});
+    store(in_vm(&vm_.execution.frame), frame_at(depth));
     finish_published_call(result, Ending::Resume);
 }
 
@@ -263,7 +230,7 @@ void Translator::call_native(NativeFunction& function, const Call& call) {
         function.entry, {vm_node_, constant(&function), arguments, word(std::ssize(call.arguments)), word(0)},
         {Memory::kEverything});
     result->kinds = kBound;
-    require({Condition::NotEqual, result, word(std::bit_cast<int64_t>(kRaisedWord))},
+    require_or_catch({Condition::NotEqual, result, word(std::bit_cast<int64_t>(kRaisedWord))}, services::catch_raised,
             exit_for(Reason::Raised, Ending::Unwind, true));
     count_steps(1);
     finish_published_call(result, Ending::AtSafepoint);
@@ -300,36 +267,6 @@ void Translator::return_value(Node* value) {
         bind_cold(is_special);
     }
     run_in_interpreter(services::return_from_function);
-}
-
-// continuation.h says what each kind of call does with the result.
-void Translator::return_to_caller(Node* value, bool are_frames_published) {
-    const Activation& callee = *activation_;
-    const Value continuation = value_of(callee.continuation);
-    const bool is_initializer = !callee.continuation->is_constant();
-    if (is_initializer) require_kind(value, kNone, Reason::Value);
-    if (continuation == kFinishComparison) value = require_kind(value, kBool, Reason::Value);
-    if (continuation == kFinishBinaryOperation && (kinds_of(value) & kOtherImmediate) != 0) {
-        require({Condition::NotEqual, value, constant(Value::not_implemented())}, Reason::Value);
-    }
-    Instruction* const present = instruction_;
-    Walk* const own = std::exchange(walk_, walk_->caller);
-    activation_ = callee.caller;
-    instruction_ = callee.call;
-    forget_registers_from(callee.first_register);
-    if (are_frames_published) {
-        set(absolute(instruction_->a), value);
-        go_on_published(following(instruction_), Ending::Resume);
-    } else if (continuation == kFinishComparison) {
-        conclude({Condition::Equal, value, constant(Value::boolean(true))});
-    } else if (continuation == kDiscardResult) {
-        next();
-    } else {
-        finish(is_initializer ? callee.continuation : value);
-    }
-    walk_ = own;
-    activation_ = &callee;
-    instruction_ = present;
 }
 
 }  // namespace fathom::jit

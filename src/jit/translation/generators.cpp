@@ -22,9 +22,9 @@ void Translator::make_generator() {
     publish_frames();
     const int depth = activation_->depth;
     Node* const generator =
-        call_service(create_generator, {vm_node_, offset_by(frame_, in_frame(depth, 0).offset)}, {});
+        call_service(create_generator, {vm_node_, frame_at(depth)}, {});
     generator->kinds = kPlainGenerator;
-    store(in_vm(&vm_.execution.frame), offset_by(frame_, in_frame(depth - 1, 0).offset));
+    store(in_vm(&vm_.execution.frame), frame_at(depth - 1));
     return_to_caller(generator, true);
 }
 
@@ -44,7 +44,7 @@ void Translator::next_from_generator(Node* source) {
     go_on_published(target_of(instruction_), Ending::Resume);
 
     bind_cold(has_left);
-    go_on_from(call_service(services::catch_up, {vm_node_, offset_by(frame_, in_frame(activation_->depth, 0).offset)},
+    go_on_from(call_service(services::catch_up, {vm_node_, frame_at(activation_->depth)},
                             {Memory::kEverything}));
     bind_cold(is_unusual);
     run_in_interpreter(services::next_from_generator);

@@ -96,6 +96,9 @@ void Translator::translate_instruction() {
         case Op::CallMethod: return call();
         case Op::Return: return return_value(read(instruction.a));
         case Op::ReturnConstant: return return_value(constant(constant_operand(instruction_)));
+        case Op::EnterHandler: return enter_handler();
+        case Op::LeaveHandler: return leave_handler();
+        case Op::JumpUnlessCaught: return test_clause();
         case Op::MakeGenerator: return make_generator();
         case Op::Yield: return instruction.flag == 0 ? yield() : run_in_interpreter(services::yield);
         default: return run_in_interpreter();
@@ -148,7 +151,9 @@ void Translator::run_in_interpreter(HandlerFunction handler) {
 void Translator::go_on_from(Node* reached) {
     Instruction& instruction = *instruction_;
     const Op op = instruction.op;
-    if (!falls_through(op) || op == Op::MakeGenerator) return finish_with(make(Do::Return, {word(0)}));
+    if (op == Op::Return || op == Op::ReturnConstant || op == Op::MakeGenerator)
+        return finish_with(make(Do::Return, {word(0)}));
+    if (!falls_through(op)) return catch_or_leave(services::catch_up);
     const auto forget_written = [&](const Instruction& done) {
         for_each_register_written(done, [&](int index) { forget_register(activation_->first_register + index); });
     };
@@ -166,17 +171,16 @@ void Translator::go_on_from(Node* reached) {
         successors.push_back(successors[0] + 1);
     }
     const Exit onward{.exists = true};
-    require(successors.size() == 1 ? Truth{Condition::Equal, reached, address_of(successors[0])}
-                                   : Truth{Condition::NotEqual, reached, word(0)},
-            onward);
+    if (successors.size() == 1)
+        require_or_catch({Condition::Equal, reached, address_of(successors[0])}, services::catch_up, onward);
     Label others;
     for (Instruction* successor : successors) {
         if (successors.size() != 1) branch({Condition::NotEqual, reached, address_of(successor)}, others);
         retract_frames(onward);
         go_to(successor);
-        bind(others);
+        successor == successors.back() ? bind_cold(others) : bind(others);
     }
-    finish_with(make(Do::Return, {word(0)}));
+    catch_or_leave(services::catch_up);
 }
 
 void Translator::conclude(Truth truth) {

@@ -193,7 +193,8 @@ Node* Translator::divide_ints(bool wants_remainder, Node* dividend, Node* diviso
         Node* const shifted = pure(Do::ShiftRight, {dividend, word(std::countr_zero(fixed))});
         return as_int(pure(Do::Or, {shifted, word(1)}), kinds_of(dividend) & kInt);
     }
-    if (may_guess && (seen.kinds[1] & kNegative) == 0) require_kind(dividend, kNatural, Reason::Guess);
+    if (is_binary(instruction_->op) && !seen.has_failed(Reason::Sign) && (seen.kinds[1] & kNegative) == 0)
+        require_kind(dividend, kNatural, Reason::Sign);
     const bool is_natural = is_within(kinds_of(dividend), kNatural);
     Node* const number = untag(dividend);
     // The floor of a negative quotient is the complement of the quotient of the complement.

@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 
 #include "bytecode/operators.h"
 #include "interpreter/instruction_view.h"
@@ -73,6 +74,7 @@ private:
         const Activation* activation;
         const Flow& flow;
         uint32_t rank;
+        std::vector<bool> part;  // see plan_partial_inlining()
         std::map<uint32_t, Label> labels = {};  // by rank
         std::vector<OpenLoop> loops = {};
         // A loop whose first turn is being translated apart, and the ways to its second.
@@ -82,7 +84,7 @@ private:
 
     // ---- The order of instructions, and loops (walk.cpp)
 
-    void walk(const Activation& activation, Instruction* start);
+    void walk(const Activation& activation, Instruction* start, std::vector<bool> part = {});
     void prepare_instruction();
     bool should_peel(const Flow::Loop& extent);
     void open_loop(const Flow::Loop& extent);
@@ -226,16 +228,42 @@ private:
     void add_callable_object_case(Cases& cases, Shape& shape, const Input& callee, const Call& call);
     void add_constructor_case(Cases& cases, Type& type, Node* callee, const Call& call);
     Node* require_function(Node* callee, Code& callee_code, Call& call);
-    bool should_inline(const Code& callee) const;
     void require_frame_room(const Code& callee, int first, Reason reason);
-    void inline_call(Code& callee, Node* closure, const Call& call, Node* continuation);
+    void pass_arguments(const Code& callee, const Call& call);
     void call_compiled(Code& callee, Node* closure, const Call& call);
     void call_native(NativeFunction& function, const Call& call);
     Node* enter_compiled(Inputs target, const void* const* entry);
+    Node* frame_at(int depth) { return offset_by(frame_, in_frame(depth, 0).offset); }
     void go_on_published(Instruction* target, Ending ending);
     void finish_published_call(Node* result, Ending ending);
     void return_value(Node* value);
+
+    // ---- inlining.cpp
+
+    bool should_inline(const Code& callee) const;
+    // The instructions by which most calls of a larger function return early, by offset. Empty if there are none.
+    std::vector<bool> plan_partial_inlining(const Code& callee) const;
+    void inline_call(Code& callee, Node* closure, const Call& call, Node* continuation, std::vector<bool> part = {});
+    void call_rest_of_function();
     void return_to_caller(Node* value, bool are_frames_published = false);
+    // Composes in the function of an outer Walk, at its call.
+    void resume_walk(Walk& outer, FunctionRef<void()> compose);
+
+    // ---- exceptions.cpp
+
+    using CatchingService = Instruction* (*)(Vm&, const Frame*);
+    struct Catcher {
+        Walk* walk;
+        const Handler* handler;
+    };
+    // Where an exception from the present instruction would go, if that is in this unit and has run.
+    std::optional<Catcher> find_catcher() const;
+    // For a call that has not come back as usual, with the frames published.
+    void catch_or_leave(CatchingService service);
+    void require_or_catch(Truth truth, CatchingService service, const Exit& otherwise);
+    void enter_handler();
+    void leave_handler();
+    void test_clause();
 
     // ---- special_methods.cpp
 

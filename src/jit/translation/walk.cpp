@@ -29,12 +29,11 @@ void Translator::run(Profile& profile, Instruction* start) {
     walk(*activation_, start);
 }
 
-void Translator::walk(const Activation& activation, Instruction* start) {
+void Translator::walk(const Activation& activation, Instruction* start, std::vector<bool> part) {
     vm_.guard_stack();
     Profile& profile = *activation.profile;
-    if (!profile.flow) profile.flow.emplace(*profile.code);
-    Walk walk{walk_, &activation, *profile.flow,
-              profile.flow->rank_of(static_cast<uint32_t>(start - profile.code->entry))};
+    const Flow& flow = profile.find_flow();
+    Walk walk{walk_, &activation, flow, flow.rank_of(static_cast<uint32_t>(start - profile.code->entry)), std::move(part)};
     walk_ = &walk;
     activation_ = &activation;
     jump(walk.labels[walk.rank]);
@@ -58,6 +57,7 @@ void Translator::walk(const Activation& activation, Instruction* start) {
 void Translator::prepare_instruction() {
     move_to(instruction_);
     if (site().hits == 0) return leave(Reason::Unreached);
+    if (!walk_->part.empty() && !walk_->part[instruction_ - code().entry]) return call_rest_of_function();
     const Flow::Loop* const loop = walk_->flow.loop_starting_at(walk_->rank);
     const bool is_good_place_to_part = loop != nullptr && walk_->loops.empty() && activation_->depth == 0;
     if (graph_.node_count > (is_good_place_to_part ? kMostNodes / 2 : kMostNodes)) return transfer();

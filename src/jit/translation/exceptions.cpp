@@ -1,0 +1,80 @@
+// `try`. An exception travels through the published frames as it does in the interpreter. If it comes to a handler of
+// this unit, the code goes on from there.
+#include "jit/services.h"
+#include "jit/translation/translator.h"
+
+namespace fathom::jit {
+
+std::optional<Translator::Catcher> Translator::find_catcher() const {
+    const Instruction* instruction = instruction_;
+    for (Walk* each = walk_; each != nullptr; instruction = each->activation->call, each = each->caller) {
+        const Profile& profile = *each->activation->profile;
+        const Handler* const handler = find_handler(*profile.code, instruction);
+        if (handler == nullptr) continue;
+        return profile.sites[handler->target].hits != 0 ? std::optional(Catcher{each, handler}) : std::nullopt;
+    }
+    return std::nullopt;
+}
+
+void Translator::catch_or_leave(CatchingService service) {
+    const std::optional catcher = find_catcher();
+    if (!catcher || !is_reachable()) return finish_with(make(Do::Return, {word(0)}));
+    resume_walk(*catcher->walk, [&] {
+        Instruction* const target = code().entry + catcher->handler->target;
+        Node* const reached = call_service(service, {vm_node_, frame_at(activation_->depth)}, {Memory::kEverything});
+        const Exit onward{.exists = true};
+        require({Condition::Equal, reached, address_of(target)}, onward);
+        forget_registers_from(activation_->first_register + static_cast<int>(catcher->handler->exception_register));
+        retract_frames(onward);
+        go_to(target);
+    });
+}
+
+void Translator::require_or_catch(Truth truth, CatchingService service, const Exit& otherwise) {
+    if (!find_catcher()) return require(truth, otherwise);
+    Label has_failed;
+    Label has_returned;
+    branch(!truth, has_failed);
+    jump(has_returned);
+    bind_cold(has_failed);
+    catch_or_leave(service);
+    bind(has_returned);
+}
+
+// A generator has more to do: see handlers::enter_handler().
+void Translator::enter_handler() {
+    if (is_resumable(code())) return run_in_interpreter();
+    Node* const previous = fetch(in_vm(&vm_.execution.handled));
+    store(in_vm(&vm_.execution.handled), read(instruction_->b));
+    finish(previous);
+}
+
+void Translator::leave_handler() {
+    if (is_resumable(code())) return run_in_interpreter();
+    store(in_vm(&vm_.execution.handled), read(instruction_->a));
+    next();
+}
+
+void Translator::test_clause() {
+    constexpr size_t kMostClasses = 3;  // more count a step
+    const Input clause = operand(1);
+    const bool is_display = clause.node->is(Do::Tuple) && clause.node->inputs.size() <= kMostClasses;
+    Cases cases;
+    cases.add(is_display || clause.is(kOtherObject), [&] {
+        Node* is_caught = word(0);
+        for (Node* each : is_display ? clause.node->inputs : std::span<Node* const>(&clause.node, 1)) {
+            Node* const answer =
+                compute(services::is_caught, {vm_node_, read(instruction_->a), boxed(each)}, {Memory::kEverything});
+            require({Condition::NotEqual, answer, word(services::kCannotTell)}, Reason::Value);
+            is_caught = pure(Do::Or, {answer, is_caught});
+        }
+        Label is_refused;
+        branch({Condition::Equal, is_caught, word(0)}, is_refused);
+        next();
+        bind(is_refused);
+        go_to(target_of(instruction_));
+    });
+    choose(cases);
+}
+
+}  // namespace fathom::jit
