@@ -49,7 +49,14 @@ FATHOM_INLINE bool on_ints(Value left, Value right, Value& result) {
         const int64_t borrow = remainder >> 63;
         word = 2 * (Operation == Modulo ? remainder + (divisor & borrow) : quotient + borrow) + 1;
     } else if constexpr (Operation == Power) {
-        return right == Value::small_int(2) && on_ints<Multiply>(left, left, result);
+        if (right.as_small_int() < 0) return false;
+        result = Value::small_int(1);
+        const int64_t exponent = left == Value::small_int(-1) ? right.as_small_int() & 1 : right.as_small_int();
+        for (int64_t rest = exponent; rest != 0; rest >>= 1) {
+            if ((rest & 1) != 0 && !on_ints<Multiply>(result, left, result)) return false;
+            if (rest != 1 && !on_ints<Multiply>(left, left, left)) return false;
+        }
+        return true;
     } else if constexpr (Operation == ShiftLeft || Operation == ShiftRight) {
         const auto count = static_cast<uint64_t>(right.as_small_int());
         if (count > 62) return false;
@@ -156,6 +163,27 @@ FATHOM_INLINE bool truth(Value value, bool& truth) {
         return false;
     }
     return true;
+}
+
+inline constexpr size_t kLongestQuickSearch = 32;
+
+// `in`, for a character in a short string, or for a small int or a string among a few of their kind.
+FATHOM_INLINE Answer search_sequence(Value container, Value wanted) {
+    if (container.is_exactly<Str>()) {
+        const Str& text = container.as<Str>();
+        const bool is_character = wanted.is_exactly<Str>() && wanted.as<Str>().byte_size() == 1;
+        if (!is_character || text.width != 1 || text.size() > 4 * kLongestQuickSearch) return Answer::Unknown;
+        return answer_of(text.latin1().find(wanted.as<Str>().latin1()[0]) != std::string_view::npos);
+    }
+    if (!container.is_exactly<Tuple>() && !container.is_exactly<List>()) return Answer::Unknown;
+    const Values items = container.is<List>() ? container.as<List>().values() : container.as<Tuple>().values();
+    const bool is_word = wanted.is_exactly<Str>() && wanted.as<Str>().size() <= kLongestQuickSearch;
+    if (items.size() > kLongestQuickSearch || !(wanted.is_small_int() || is_word)) return Answer::Unknown;
+    for (const Value item : items) {
+        if (is_word ? !item.is_exactly<Str>() : !item.is_small_int()) return Answer::Unknown;
+        if (item == wanted || (is_word && item.as<Str>().equals(wanted.as<Str>()))) return Answer::Yes;
+    }
+    return Answer::No;
 }
 
 FATHOM_INLINE Value get_character(const Vm& vm, const Str& text, size_t index) {

@@ -12,6 +12,7 @@
 #include "modules/collections/collections.h"
 #include "modules/collections/deque.h"
 #include "runtime/binding/definition.h"
+#include "runtime/containers/dict_order.h"
 #include "runtime/containers/set.h"
 #include "runtime/errors/exception.h"
 #include "runtime/numbers/integers.h"
@@ -25,23 +26,15 @@ constexpr size_t kLongestQuietGrowth = 8192;
 
 Raised fail() { return {}; }
 
-// A key that is only looked for.
-struct PairOnStack : Tuple {
-    PairOnStack(Value first, Value second) : Tuple{{static_cast<uint64_t>(Kind::Tuple)}, 2}, items{first, second} {}
-
-    Value items[2];
-};
+int64_t word_for(Answer answer) { return answer == Answer::Unknown ? kCannotTell : answer == Answer::Yes ? 1 : 0; }
 
 }  // namespace
 
-Instruction* run_handler(Vm& vm, Instruction* instruction, Next (*handler)(Vm&, InstructionView)) {
-    Frame* const frame = vm.execution.frame;
-    Instruction* next = handler(vm, {*frame, instruction}).instruction;
+Instruction* follow_handler(Vm& vm, const Frame* frame, Instruction* next) {
     Tier& tier = tier_of(vm);
-    tier.must_interpret = false;
-    if (vm.execution.frame > frame && !is_pseudo(*next)) next = tier.run(next, frame);
     tier.next = next;
-    return vm.execution.frame == frame && !tier.must_interpret ? next : nullptr;
+    tier.must_interpret = false;
+    return vm.execution.frame == frame ? next : catch_up(vm, frame);
 }
 
 Next return_from_function(Vm& vm, InstructionView current) {
@@ -116,6 +109,25 @@ Next binary(Vm& vm, InstructionView current) {
     return handlers::apply_binary(vm, current, binary_operator_of(current.instruction->op), left, right);
 }
 
+Next compare(Vm& vm, InstructionView current) {
+    const bool jumps = current.instruction->op != Op::Compare;
+    const Value left = current.operand(jumps ? 0 : 1);
+    if (!left.is_object() || left.is<Str>()) return run_instruction(vm, current);
+    const Comparison comparison =
+        jumps ? comparison_of_jump(current.instruction->op) : static_cast<Comparison>(current.instruction->flag);
+    return handlers::compare(vm, current, comparison, left, current.operand(jumps ? 1 : 2));
+}
+
+Next get_item(Vm& vm, InstructionView current) {
+    const Value key = current.operand(2);
+    const Value item = fast::get_item(vm, current.b(), key);
+    return item ? current.write(item) : handlers::get_item(vm, current, current.b(), key);
+}
+
+Next set_item(Vm& vm, InstructionView current) {
+    return fast::set_item(current.b(), current.c(), current.a()) ? current.next() : handlers::set_item(vm, current);
+}
+
 uint64_t offer(Vm& vm, const Generator& generator, Value item) { return generator.offer(vm, item) ? 1 : 0; }
 
 uint64_t catch_stop(Vm& vm) { return vm.catch_pending(StopIteration) ? 1 : 0; }
@@ -128,6 +140,13 @@ uint64_t make_room_on_stack(Vm& vm) {
         return 0;
     vm.guard_stack();
     return 1;
+}
+
+void exhaust(Vm& vm, Object& iterator) {
+    const Quiet quiet(vm);
+    const Type& type = iterator.type();
+    Value second;
+    static_cast<void>(type.next_pair != nullptr ? type.next_pair(vm, iterator, second) : type.next(vm, iterator));
 }
 
 uint64_t refuel(Vm& vm) { return tier_of(vm).refuel() ? 1 : 0; }
@@ -179,13 +198,15 @@ Result<Value> insert_default(Vm& vm, Dict& dict, Value key) {
 }
 
 uint64_t add_to_set(Vm& vm, Set& set, Value key) {
-    const Hash hash = effortless_hash(key);
-    const Set::Guess guess = set.find_plainly(key, hash);
-    if (!guess.is_certain) return static_cast<uint64_t>(kCannotTell);
-    if (guess.is_present) return 1;
     if (!set.has_spare_entry() && (set.capacity() > kLongestQuietGrowth || !can_allocate_quietly(vm))) return 0;
     const Quiet quiet(vm);
-    return set.add(vm, key, hash).raised() ? 0 : 1;
+    return set.add(vm, key, effortless_hash(key)).raised() ? 0 : 1;
+}
+
+uint64_t remove_entry(Vm& vm, Dict& dict, DictEntry& entry) {
+    if (has_large_gaps(dict, dict.size() - 1)) return 0;
+    dict.remove_entry(vm, entry);
+    return 1;
 }
 
 Result<Value> on_wide_ints(Vm& vm, BinaryOperator operation, Value left, Value right) {
@@ -215,25 +236,10 @@ Result<Value> call_leaf(Vm& vm, NativeFunction& function, Value first, Value sec
     return result;
 }
 
-int64_t find_entry(const Dict& dict, Value key) {
-    Dict::Guess guess = dict.find_quickly(key);
-    if (!guess.is_certain) guess = dict.find_plainly(key, effortless_hash(key));
-    return guess.is_certain ? std::bit_cast<int64_t>(guess.entry) : kCannotTell;
-}
+int64_t search_sequence(Value container, Value wanted) { return word_for(fast::search_sequence(container, wanted)); }
 
-int64_t find_pair(const Dict& dict, Value first, Value second) {
-    const PairOnStack key(first, second);
-    return find_entry(dict, &key);
-}
-
-int64_t find_in_set(const Set& set, Value key) {
-    const Set::Guess guess = set.find_plainly(key, effortless_hash(key));
-    return !guess.is_certain ? kCannotTell : guess.is_present ? 1 : 0;
-}
-
-int64_t find_pair_in_set(const Set& set, Value first, Value second) {
-    const PairOnStack key(first, second);
-    return find_in_set(set, &key);
+int64_t compare_quickly(Comparison comparison, Value left, Value right) {
+    return word_for(fathom::compare_quickly(comparison, left, right));
 }
 
 int64_t is_instance(Vm& vm, Value object, Value base) {
@@ -257,6 +263,11 @@ int64_t length_of(Value container) {
 }
 
 uint64_t are_equal_strs(const Str& left, const Str& right) { return left.equals(right) ? 1 : 0; }
+
+Value power_of_ints(Value base, Value exponent) {
+    Value result;
+    return fast::on_ints<BinaryOperator::Power>(base, exponent, result) ? result : Value();
+}
 
 double power(double base, double exponent) {
     return exponent == 2 && !fast::is_square_near_tie(base) && std::isnormal(base * base) ? base * base

@@ -17,9 +17,14 @@ namespace fathom::jit::services {
 
 // ---- With the frames in order
 
+Instruction* follow_handler(Vm& vm, const Frame* frame, Instruction* next);
 // Runs an instruction, and the frames that it pushes if they have compiled code. Gives what comes next if that is in
 // the same frame, and otherwise null. Either way it sets Tier::next.
-Instruction* run_handler(Vm& vm, Instruction* instruction, Next (*handler)(Vm&, InstructionView));
+template <Next (*Handler)(Vm&, InstructionView)>
+Instruction* run_handler(Vm& vm, Instruction* instruction) {
+    Frame* const frame = vm.execution.frame;
+    return follow_handler(vm, frame, Handler(vm, {*frame, instruction}).instruction);
+}
 Next return_from_function(Vm& vm, InstructionView current);
 Next make_generator(Vm& vm, InstructionView current);
 Next yield(Vm& vm, InstructionView current);
@@ -35,10 +40,17 @@ Instruction* catch_raised(Vm& vm, const Frame* frame);
 // Type::next_pair, with Tier::second_item for the second.
 Result<Value> next_pair(Vm& vm, Object& iterator);
 Next binary(Vm& vm, InstructionView current);
+Next compare(Vm& vm, InstructionView current);
+Next get_item(Vm& vm, InstructionView current);
+Next set_item(Vm& vm, InstructionView current);
 // These give zero or one, as a whole word.
 uint64_t offer(Vm& vm, const Generator& generator, Value item);
 uint64_t catch_stop(Vm& vm);
 uint64_t make_room_on_stack(Vm& vm);
+
+// ---- For an iterator that has a form (feedback/iterator_form.h), and no item left
+
+void exhaust(Vm& vm, Object& iterator);
 
 // ---- For the slow paths of nodes
 
@@ -55,7 +67,9 @@ uint64_t make_room_in_list(Vm& vm, List& list);
 uint64_t insert_entry(Vm& vm, Dict& dict, Value key, Value value);
 // What a defaultdict of ints, lists or sets does with a missing key. It fails for any other.
 Result<Value> insert_default(Vm& vm, Dict& dict, Value key);
+// The key is missing.
 uint64_t add_to_set(Vm& vm, Set& set, Value key);
+uint64_t remove_entry(Vm& vm, Dict& dict, DictEntry& entry);
 // These two fail, with no exception pending, where the interpreter should raise one.
 Result<Value> on_wide_ints(Vm& vm, BinaryOperator operation, Value left, Value right);
 // The arguments that it does not take are empty.
@@ -65,17 +79,16 @@ Result<Value> call_leaf(Vm& vm, NativeFunction& function, Value first, Value sec
 
 inline constexpr int64_t kCannotTell = -1;
 
-// The address of a DictEntry, zero, or kCannotTell. The second is for a key of two items that has not been made.
-int64_t find_entry(const Dict& dict, Value key);
-int64_t find_pair(const Dict& dict, Value first, Value second);
-// One, zero, or kCannotTell.
-int64_t find_in_set(const Set& set, Value key);
-int64_t find_pair_in_set(const Set& set, Value first, Value second);
+// These give one, zero, or kCannotTell.
+int64_t search_sequence(Value container, Value wanted);
+int64_t compare_quickly(Comparison comparison, Value left, Value right);
 int64_t is_instance(Vm& vm, Value object, Value base);
 int64_t is_caught(Vm& vm, const Object& exception, Value clause);
 // Of a built-in container, a deque or an array; or kCannotTell.
 int64_t length_of(Value container);
 uint64_t are_equal_strs(const Str& left, const Str& right);
 double power(double base, double exponent);
+// Empty unless the result is a small int too.
+Value power_of_ints(Value base, Value exponent);
 
 }  // namespace fathom::jit::services

@@ -7,15 +7,6 @@
 namespace fathom {
 namespace {
 
-struct DictIterator : Object {
-    Field<Dict> dict;      // null once exhausted
-    size_t expected_size;  // SIZE_MAX once the dict has been seen to change
-    size_t position;
-    size_t remaining;
-
-    void trace(Tracer& trace) const { trace(dict); }
-};
-
 // Null at the end.
 template <bool IsReversed>
 [[gnu::always_inline]] inline Result<DictEntry*> advance(Vm& vm, DictIterator& self) {
@@ -70,12 +61,6 @@ constexpr Definition kDefinitions[] = {
     method<"__reduce__(self, /)", iterator_reduce>(),
 };
 
-constexpr ClassSpec kForwardClasses[] = {
-    describe_class<DictIterator>("dict_keyiterator", kDefinitions<DictPart::Keys, false>),
-    describe_class<DictIterator>("dict_valueiterator", kDefinitions<DictPart::Values, false>),
-    describe_class<DictIterator>("dict_itemiterator", kDefinitions<DictPart::Items, false>),
-};
-
 constexpr ClassSpec kReverseClasses[] = {
     describe_class<DictIterator>("dict_reversekeyiterator", kDefinitions<DictPart::Keys, true>),
     describe_class<DictIterator>("dict_reversevalueiterator", kDefinitions<DictPart::Values, true>),
@@ -84,8 +69,14 @@ constexpr ClassSpec kReverseClasses[] = {
 
 }  // namespace
 
+constinit const ClassSpec kDictIteratorClasses[] = {
+    describe_class<DictIterator>("dict_keyiterator", kDefinitions<DictPart::Keys, false>),
+    describe_class<DictIterator>("dict_valueiterator", kDefinitions<DictPart::Values, false>),
+    describe_class<DictIterator>("dict_itemiterator", kDefinitions<DictPart::Items, false>),
+};
+
 Value create_dict_iterator(Vm& vm, Dict& dict, DictPart part, bool is_reversed) {
-    const ClassSpec& spec = (is_reversed ? kReverseClasses : kForwardClasses)[static_cast<size_t>(part)];
+    const ClassSpec& spec = (is_reversed ? kReverseClasses : kDictIteratorClasses)[static_cast<size_t>(part)];
     auto* iterator = vm.make<DictIterator>(vm.type(spec));
     iterator->dict = &dict;
     iterator->expected_size = iterator->remaining = dict.size();

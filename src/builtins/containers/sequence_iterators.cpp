@@ -8,14 +8,7 @@
 namespace fathom {
 namespace {
 
-struct ReverseListIterator : Object {
-    static const ClassSpec kClass;
-
-    Field<List> list;
-    size_t end;  // just past the next item
-
-    void trace(Tracer& trace) const { trace(list); }
-
+struct ReverseListIterator : ReverseListWalk {
     static size_t remaining(Vm& /*vm*/, ReverseListIterator& self) {
         return self.list == nullptr || self.end > self.list->size() ? 0 : self.end;
     }
@@ -38,9 +31,6 @@ struct ReverseListIterator : Object {
     }
 };
 
-constinit const ClassSpec ReverseListIterator::kClass =
-    describe_class<ReverseListIterator>("list_reverseiterator", kSequenceIteratorMethods<ReverseListIterator>);
-
 constexpr ClassSpec kStrIteratorClass = describe_forward_iterator<Str>("str_iterator");
 constexpr ClassSpec kBytesIteratorClass = describe_forward_iterator<Bytes>("bytes_iterator");
 constexpr ClassSpec kByteArrayIteratorClass = describe_forward_iterator<ByteArray>("bytearray_iterator");
@@ -49,6 +39,8 @@ constexpr ClassSpec kByteArrayIteratorClass = describe_forward_iterator<ByteArra
 
 constinit const ClassSpec kAsciiIteratorClass = describe_forward_iterator<Str>("str_ascii_iterator");
 constinit const ClassSpec kListIteratorClass = describe_forward_iterator<List>("list_iterator");
+constinit const ClassSpec kReverseListIteratorClass =
+    describe_class<ReverseListIterator>("list_reverseiterator", kSequenceIteratorMethods<ReverseListIterator>);
 constinit const ClassSpec kTupleIteratorClass = describe_forward_iterator<Tuple>("tuple_iterator");
 
 Value create_iterator(Vm& vm, List& list) { return ForwardIterator<List>::create(vm, kListIteratorClass, list); }
@@ -63,7 +55,7 @@ Value iterate_text(Vm& vm, Value text) {
 }
 
 Value create_reverse_iterator(Vm& vm, List& list) {
-    auto* iterator = vm.make<ReverseListIterator>();
+    auto* iterator = vm.make<ReverseListIterator>(vm.type(kReverseListIteratorClass));
     iterator->list = &list;
     iterator->end = list.size();
     return iterator;

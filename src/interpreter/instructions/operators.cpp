@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "interpreter/fast_paths.h"
 #include "interpreter/frames.h"
 #include "interpreter/instructions/handlers.h"
 #include "runtime/containers/dict.h"
@@ -32,6 +33,11 @@ NativeFunction* native_method(Value method) {
 
 Function* python_method(Value self, Special special) {
     return may_have_python_methods(self) ? python_function(self.as_object()->type().special(special)) : nullptr;
+}
+
+[[gnu::always_inline]] inline Result<bool> is_among(Vm& vm, Value container, Value item) {
+    const Answer answer = fast::search_sequence(container, item);
+    return answer != Answer::Unknown ? Result<bool>(answer == Answer::Yes) : contains(vm, container, item);
 }
 
 }  // namespace
@@ -107,11 +113,11 @@ Next resume_comparison(Vm& vm, InstructionView current, Value result) {
 }
 
 Next in(Vm& vm, InstructionView current) {
-    return current.write(Value::boolean(TRY(contains(vm, current.c(), current.b())) == current.flag()));
+    return current.write(Value::boolean(TRY(is_among(vm, current.c(), current.b())) == current.flag()));
 }
 
 Next jump_in(Vm& vm, InstructionView current) {
-    return current.jump_if(TRY(contains(vm, current.b(), current.a())) == current.flag());
+    return current.jump_if(TRY(is_among(vm, current.b(), current.a())) == current.flag());
 }
 
 Next get_item(Vm& vm, InstructionView current, Value container, Value key) {

@@ -1,7 +1,7 @@
 // Takes notes on an instruction that is about to run.
 #include <algorithm>
 
-#include "builtins/iterators/iterators.h"
+#include "jit/feedback/iterator_form.h"
 #include "jit/feedback/profile.h"
 #include "modules/array/array.h"
 #include "runtime/types/type.h"
@@ -27,26 +27,12 @@ Value identity_of_callee(Vm& vm, Value callee) {
     return callee.is<NativeFunction>() || callee.is<Type>() ? callee : &vm.shape_of(callee);
 }
 
-// What the translator looks into: the type of an array's items, and the iterators under enumerate() and zip().
-void remember_insides(Profile& profile, Site& site, const Object& object) {
-    const ClassSpec* const native = object.shape()->native;
-    if (native == &arrays::Array::kClass)
-        remember(profile, site, Value::small_int(static_cast<const arrays::Array&>(object).code));
-    const auto remember_shape = [&](Value inner) {
-        if (inner && inner.is_object()) remember(profile, site, inner.as_object()->shape());
-    };
-    if (native == &kEnumerateClass) remember_shape(static_cast<const Enumerate&>(object).iterator);
-    if (native == &kZipClass && static_cast<const Zip&>(object).iterators->size() <= Site::kMostSeen) {
-        std::ranges::for_each(*static_cast<const Zip&>(object).iterators, remember_shape);
-    }
-}
-
 }  // namespace
 
 const char* name_of(Reason reason) {
-    constexpr const char* kNames[] = {"kind",  "value",    "guess", "sign",    "hoisting",   "loop kinds", "depth",
-                                      "width", "nan",      "unreached", "collection", "poll",       "doubt",
-                                      "stack", "transfer", "raised",    "test"};
+    constexpr const char* kNames[] = {"kind",  "value", "guess",    "sign",      "hoisting",   "loop kinds",
+                                      "depth", "width", "nan",      "unreached", "collection", "poll",
+                                      "doubt", "stack", "transfer", "raised",    "test"};
     return kNames[static_cast<size_t>(reason)];
 }
 
@@ -102,12 +88,17 @@ void observe(Vm& vm, Profile& profile, const Frame& frame, const Instruction& in
         return remember(profile, site, values[2]);
     }
     // The object that has the special method, if it is of no usual kind.
-    const Value receiver = values[op == Op::In ? 2 : has_target(op) && op != Op::ForNext && op != Op::JumpIn ? 0 : 1];
+    const bool is_last = op == Op::In || op == Op::UnpackPair;
+    const Value receiver = values[is_last ? 2 : has_target(op) && op != Op::ForNext && op != Op::JumpIn ? 0 : 1];
     if (kind_of(receiver) != kOtherObject) return;
-    remember(profile, site, receiver.as_object()->shape());
-    if (op == Op::ForNext || op == Op::GetItem || op == Op::GetItemInteger || op == Op::SetItem) {
-        remember_insides(profile, site, *receiver.as_object());
-    }
+    const Object& object = *receiver.as_object();
+    // Once a form has failed, the iterator may need its own code too.
+    const Value form = op == Op::ForNext ? IteratorForm::describe(object) : Value();
+    if (form) remember(profile, site, form);
+    if (!form || site.has_failed(Reason::Value)) remember(profile, site, object.shape());
+    if (object.shape()->native == &arrays::Array::kClass &&
+        (op == Op::GetItem || op == Op::GetItemInteger || op == Op::SetItem))
+        remember(profile, site, Value::small_int(receiver.as<arrays::Array>().code));
 }
 
 }  // namespace fathom::jit

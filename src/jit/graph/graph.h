@@ -62,7 +62,7 @@ namespace fathom::jit {
     X(Box,              Word,    Fixed)    /* fails for a NaN, or if a collection is due; dropped if unused */         \
     X(Allocate,         Word,    Fixed)    /* `immediate` bytes; fails if a collection is due */                       \
     X(Test,             None,    Check)    /* `condition` holds of a and b */                                          \
-    X(HasKind,          None,    Check)    /* the object's header ends in the 16 bits of `immediate` */                \
+    X(HasKind,          None,    Check)    /* the object's header ends in `immediate`: 16 bits, or else a Uint8 */     \
     X(HasHeader,        None,    Check)                                                                                \
     X(Compute,          Word,    Reading)  /* calls the function `immediate`, which changes nothing */                 \
     X(CallService,      Word,    Fixed)    /* calls the function `immediate`, which may count steps */                 \
@@ -134,8 +134,9 @@ struct Memory {
         kHeaders = 1 << 6,
         kCells = 1 << 7,
         kPositions = 1 << 8,  // of iterators
-        kRest = 1 << 9,       // what only the runtime changes
-        kEverything = (1 << 10) - 1,
+        kDeques = 1 << 9,
+        kRest = 1 << 10,  // what only the runtime changes
+        kEverything = (1 << 11) - 1,
     };
 
     uint16_t areas = kConstant;

@@ -117,7 +117,8 @@ void Translator::add_callee_case(Cases& cases, Value identity, const Input& call
         const std::function expand = plan_native(identity, whole);
         if (expand != nullptr) return expand();
         otherwise_ = nullptr;
-        identity.is<Type>() ? run_in_interpreter(handlers::call) : call_native(identity.as<NativeFunction>(), whole);
+        identity.is<Type>() ? run_in_interpreter(services::run_handler<handlers::call>)
+                            : call_native(identity.as<NativeFunction>(), whole);
     });
 }
 
@@ -231,7 +232,7 @@ void Translator::call_native(NativeFunction& function, const Call& call) {
         {Memory::kEverything});
     result->kinds = kBound;
     require_or_catch({Condition::NotEqual, result, word(std::bit_cast<int64_t>(kRaisedWord))}, services::catch_raised,
-            exit_for(Reason::Raised, Ending::Unwind, true));
+                     exit_for(Reason::Raised, Ending::Unwind, true));
     count_steps(1);
     finish_published_call(result, Ending::AtSafepoint);
 }
@@ -266,7 +267,7 @@ void Translator::return_value(Node* value) {
         finish_with(make(Do::Return, {value}));
         bind_cold(is_special);
     }
-    run_in_interpreter(services::return_from_function);
+    run_in_interpreter(services::run_handler<services::return_from_function>);
 }
 
 }  // namespace fathom::jit

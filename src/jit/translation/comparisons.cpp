@@ -1,4 +1,4 @@
-// Comparisons, identity and truth.
+// Comparisons, membership, identity and truth.
 #include "interpreter/continuation.h"
 #include "jit/services.h"
 #include "jit/translation/translator.h"
@@ -35,10 +35,15 @@ void Translator::compare(Comparison comparison, size_t first_place) {
     const bool has_floats = both_may_be(kNumber) && (left.may_be(kFloat) || right.may_be(kFloat));
     const bool has_strs = both_may_be(kStr) && is_equality(comparison);
     Cases cases;
-    if (left.node->is(Do::Tuple) && right.node->is(Do::Tuple) && is_equality(comparison) && site().kind_failures == 0) {
-        cases.add(true, [&] { compare_tuples(comparison == Comparison::Equal, *left.node, *right.node); });
+    const std::vector left_items = items_of_display(left.node);
+    const std::vector right_items = items_of_display(right.node);
+    if (!left_items.empty() && left_items.size() == right_items.size() && site().kind_failures == 0) {
+        cases.add(true, [&] { compare_tuples(comparison, left_items, right_items); });
         return choose(cases);
     }
+    if (Node* first = code_point_of(left.node), *second = code_point_of(right.node);
+        first != nullptr && second != nullptr)
+        return conclude(compare_words(comparison, first, second));
     cases.add(both_may_be(kInt | kBool), [&] {
         Node* const first = require_int(left);
         conclude(compare_words(comparison, first, require_int(right)));
@@ -57,19 +62,73 @@ void Translator::compare(Comparison comparison, size_t first_place) {
         });
     }
     const Kinds seen = left.kinds | right.kinds;
-    if (!left.is(kOtherObject))
-        cases.cover(seen, has_strs && seen == kStr ? kStr : has_floats ? kNumber : kInt | kBool);
+    const bool is_covered = is_within(seen, has_strs && seen == kStr ? kStr : has_floats ? kNumber : kInt | kBool);
+    const bool are_plain = seen == kTuple || seen == kStr || is_within(seen, kInt | kBigInt) ||
+                           (is_equality(comparison) && is_within(seen, kNeverPointer | kFloat | kStr));
+    cases.add(!is_covered && are_plain, [&] {
+        Node* const first = boxed(left.node);
+        conclude(require_answer(
+            compute(services::compare_quickly, {word(static_cast<int64_t>(comparison)), first, boxed(right.node)})));
+    });
+    cases.is_complete &= left.is(kOtherObject) || is_covered || are_plain;
     choose(cases);
 }
 
-// Of ints, as in `(row, column) == (0, 0)`, so that neither is made.
-void Translator::compare_tuples(bool wants_equal, const Node& left, const Node& right) {
-    Node* difference = word(left.inputs.size() == right.inputs.size() ? 0 : 1);
-    for (size_t index = 0; index < std::min(left.inputs.size(), right.inputs.size()); ++index) {
-        Node* const first = require_kind(left.inputs[index], kInt);
-        difference = pure(Do::Or, {pure(Do::Xor, {first, require_kind(right.inputs[index], kInt)}), difference});
+Truth Translator::require_answer(Node* answer) {
+    require({Condition::NotEqual, answer, word(services::kCannotTell)}, Reason::Value);
+    return {Condition::NotEqual, answer, word(0)};
+}
+
+// Of a short tuple that has not been made, or is a constant. Otherwise none.
+std::vector<Node*> Translator::items_of_display(Node* tuple) {
+    constexpr size_t kLongest = 8;
+    if (tuple->is(Do::Tuple)) return {tuple->inputs.begin(), tuple->inputs.end()};
+    std::vector<Node*> items;
+    if (const Value known = value_of(tuple);
+        known && known.is_exactly<Tuple>() && known.as<Tuple>().size() <= kLongest) {
+        for (const Value item : known.as<Tuple>()) items.push_back(constant(item));
     }
-    conclude({wants_equal ? Condition::Equal : Condition::NotEqual, difference, word(0)});
+    return items;
+}
+
+// Of ints, as in `(row, column) == (0, 0)`, so that neither is made. The first pair that differs decides.
+void Translator::compare_tuples(Comparison comparison, std::span<Node* const> left, std::span<Node* const> right) {
+    Node* first = require_kind(left.back(), kInt);
+    Node* second = require_kind(right.back(), kInt);
+    for (size_t index = left.size() - 1; index-- > 0;) {
+        Node* const own = require_kind(left[index], kInt);
+        Node* const other = require_kind(right[index], kInt);
+        first = select({Condition::Equal, own, other}, first, own);
+        second = select({Condition::Equal, own, other}, second, other);
+    }
+    conclude(compare_words(comparison, first, second));
+}
+
+void Translator::test_membership(size_t item_place) {
+    const Input item = operand(item_place);
+    const Input container = operand(item_place + 1);
+    const std::vector members = items_of_display(container.node);
+    const auto may_be_int = [&](const Node* each) { return (kinds_of(each) & kInt) != 0; };
+    Cases cases;
+    if (!members.empty() && item.is(kInt) && std::ranges::all_of(members, may_be_int) && site().kind_failures == 0) {
+        cases.add(true, [&] {
+            Node* const number = require_kind(item.node, kInt);
+            Node* found = word(0);
+            for (Node* member : members)
+                found = select({Condition::Equal, number, require_kind(member, kInt)}, number, found);
+            conclude({Condition::NotEqual, found, word(0)});
+        });
+        return choose(cases);
+    }
+    add_membership_cases(cases, container, item.node);
+    const Kinds searched = item.may_be(kInt | kStr) ? kList | kTuple | kStr : 0;
+    cases.add(container.may_be(searched), [&] {
+        Node* const sequence = boxed(container.node);
+        conclude(require_answer(
+            compute(services::search_sequence, {sequence, boxed(item.node)}, {Memory::kSizes | Memory::kItems})));
+    });
+    cases.cover(container.kinds, kDict | kSet | kOtherObject | searched);
+    choose(cases);
 }
 
 void Translator::compare_strs(bool wants_equal, Node* left, Node* right) {

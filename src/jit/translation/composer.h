@@ -88,6 +88,9 @@ protected:
     Node* tag(Node* number, Kinds kinds = kInt);
     Node* untag(Node* number) { return pure(Do::ShiftRight, {number, word(1)}); }
     Node* select(Truth truth, Node* if_so, Node* if_not);
+    Node* as_bool(Truth truth) {
+        return select(truth, constant(Value::boolean(true)), constant(Value::boolean(false)));
+    }
 
     Node* load(Address address, Memory memory, Node* after = nullptr);
     Node* load_value(Address address, Memory memory, Kinds kinds, Node* after = nullptr);
@@ -134,6 +137,9 @@ protected:
     void learn(Node* node, Kinds kinds);
     // For the small ints, the natural ones, bool, None, or one kind of object. Gives the Value.
     Node* require_kind(Node* node, Kinds kinds, Reason reason = Reason::Kind);
+    // An instance of a built-in class, or of one that derives from it.
+    Node* require_layout(Node* node, Kind kind);
+    Node* require_header(Node* node, const Shape& shape);
     // Also assumes that its class stays as it is. It must have a stamp.
     Node* require_shape(Node* node, Shape& shape);
     void assume_stamp(const Object& holder, const uint32_t& stamp);
@@ -142,6 +148,10 @@ protected:
     Node* unboxed(Node* node, Kinds expected, Reason reason = Reason::Kind);
     Node* float_for_phi(Node* node, Reason reason);
     Node* allocate(size_t bytes, uint64_t header);
+    // An object of a native class, with no items after it.
+    Node* allocate(const ClassSpec& spec);
+    // For an object that has just been allocated, which needs no barrier and changes nothing that is known.
+    void initialize(Address field, Node* value, Memory memory = {});
     Node* virtual_value(Do op, std::span<Node* const> parts, Kinds kinds);
     // For what a service gives, which is empty if a collection must come first.
     Node* require_room(Node* result);
@@ -157,6 +167,8 @@ protected:
     void send_all_home();
     Address home_of(int index) const { return {registers_, index * int64_t{sizeof(Value)}}; }
     void count_steps(int count);
+    // For a service that counts its own, which are few.
+    void allow_for_steps(int most) { state_.unchecked_steps += most; }
     void settle_steps();
     void poll(Ending ending = Ending::Resume);
 

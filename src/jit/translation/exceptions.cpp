@@ -64,9 +64,8 @@ void Translator::test_clause() {
         Node* is_caught = word(0);
         for (Node* each : is_display ? clause.node->inputs : std::span<Node* const>(&clause.node, 1)) {
             Node* const answer =
-                compute(services::is_caught, {vm_node_, read(instruction_->a), boxed(each)}, {Memory::kEverything});
-            require({Condition::NotEqual, answer, word(services::kCannotTell)}, Reason::Value);
-            is_caught = pure(Do::Or, {answer, is_caught});
+                compute(services::is_caught, {vm_node_, read(instruction_->a), boxed(each)}, {Memory::kRest});
+            is_caught = pure(Do::Or, {require_answer(answer).left, is_caught});
         }
         Label is_refused;
         branch({Condition::Equal, is_caught, word(0)}, is_refused);

@@ -10,19 +10,18 @@ bool makes_plain_generator(const Code& code) {
 }
 
 void Translator::make_generator() {
-    if (!makes_plain_generator(code())) return run_in_interpreter(services::make_generator);
+    if (!makes_plain_generator(code())) return run_in_interpreter(services::run_handler<services::make_generator>);
     if (activation_->depth == 0) {
         Label is_special;
         branch({Condition::NotEqual, fetch(in_frame(0, FATHOM_OFFSET(Frame, continuation))), word(0)}, is_special);
         publish_frames();
         finish_with(make(Do::Return, {call_service(create_generator, {vm_node_, frame_}, {})}));
         bind_cold(is_special);
-        return run_in_interpreter(services::make_generator);
+        return run_in_interpreter(services::run_handler<services::make_generator>);
     }
     publish_frames();
     const int depth = activation_->depth;
-    Node* const generator =
-        call_service(create_generator, {vm_node_, frame_at(depth)}, {});
+    Node* const generator = call_service(create_generator, {vm_node_, frame_at(depth)}, {});
     generator->kinds = kPlainGenerator;
     store(in_vm(&vm_.execution.frame), frame_at(depth - 1));
     return_to_caller(generator, true);
@@ -44,10 +43,9 @@ void Translator::next_from_generator(Node* source) {
     go_on_published(target_of(instruction_), Ending::Resume);
 
     bind_cold(has_left);
-    go_on_from(call_service(services::catch_up, {vm_node_, frame_at(activation_->depth)},
-                            {Memory::kEverything}));
+    go_on_from(call_service(services::catch_up, {vm_node_, frame_at(activation_->depth)}, {Memory::kEverything}));
     bind_cold(is_unusual);
-    run_in_interpreter(services::next_from_generator);
+    run_in_interpreter(services::run_handler<services::next_from_generator>);
 }
 
 void Translator::yield() {

@@ -3,22 +3,31 @@
 #include "interpreter/instructions/handlers.h"
 #include "jit/services.h"
 #include "jit/translation/translator.h"
+#include "runtime/containers/dict.h"
 #include "runtime/types/lookup.h"
 #include "runtime/types/type.h"
 
 namespace fathom::jit {
 namespace {
 
+using services::run_handler;
+
 HandlerFunction handler_of(Op op) {
     // These rewrite themselves, and a handler trusts the cache to be of its own form.
-    if (uses_attribute(op)) return run_instruction;
+    if (uses_attribute(op)) return run_handler<run_instruction>;
+    if (is_binary(op)) return run_handler<services::binary>;
+    if (is_comparing_jump(op) || op == Op::Compare) return run_handler<services::compare>;
     switch (op) {
 #define FATHOM_AS_CASE(name, handler) \
-    case Op::name: return handlers::handler;
+    case Op::name: return run_handler<handlers::handler>;
         // NOLINTNEXTLINE(bugprone-branch-clone): some handlers serve several instructions
         FATHOM_OUT_OF_LINE_INSTRUCTIONS(FATHOM_AS_CASE)
 #undef FATHOM_AS_CASE
-        default: return is_binary(op) ? services::binary : run_instruction;
+        case Op::GetItem:
+        case Op::GetItemInteger: return run_handler<services::get_item>;
+        case Op::SetItem: return run_handler<services::set_item>;
+        case Op::JumpIn: return run_handler<handlers::jump_in>;
+        default: return run_handler<run_instruction>;
     }
 }
 
@@ -68,11 +77,12 @@ void Translator::translate_instruction() {
         case Op::SetItem: return set_item();
         case Op::BuildTuple:
         case Op::BuildPair: return build_tuple();
+        case Op::BuildDict: return instruction.c == 0 ? finish(allocate(Dict::kClass)) : run_in_interpreter();
+        case Op::DeleteItem: return delete_item();
+        case Op::MakeFunction: return make_function();
         case Op::BuildList: return build_list();
         case Op::ListAppend: append_to_list(read(instruction.a), read(instruction.b)); return next();
-        case Op::SetAdd:
-            return choose(
-                {{[&] { add_to_set(read(instruction.a), read(instruction.b)), finish_after_service(nullptr, 0); }}});
+        case Op::SetAdd: return choose({{[&] { add_to_set(read(instruction.a), read(instruction.b), nullptr); }}});
         case Op::DictInsert:
             return choose({{[&] { store_in_dict(read(instruction.a), read(instruction.b), read(instruction.c)); }}});
         case Op::Unpack: {
@@ -82,15 +92,10 @@ void Translator::translate_instruction() {
             return unpack(instruction.b, targets);
         }
         case Op::UnpackPair: return unpack(instruction.c, std::array{absolute(instruction.a), absolute(instruction.b)});
-        case Op::MakeIterator:
-            if (is_within(kinds_of(read(instruction.b)), kList | kTuple | kStr)) return finish(read(instruction.b));
-            return run_in_interpreter();
+        case Op::MakeIterator: return make_iterator();
+        case Op::EndLoop: return end_loop();
         case Op::GetIterator: return get_iterator();
         case Op::ForNext: return for_next();
-        case Op::EndLoop:
-            if (is_within(kinds_of(read(instruction.a)), ~(kPlainGenerator | kOtherObject))) return next();
-            return operand(0).is(kInt) ? choose({{[&] { require_kind(read(instruction.a), kInt), next(); }}})
-                                       : run_in_interpreter();
         case Op::Call:
         case Op::CallKeywords:
         case Op::CallMethod: return call();
@@ -100,7 +105,8 @@ void Translator::translate_instruction() {
         case Op::LeaveHandler: return leave_handler();
         case Op::JumpUnlessCaught: return test_clause();
         case Op::MakeGenerator: return make_generator();
-        case Op::Yield: return instruction.flag == 0 ? yield() : run_in_interpreter(services::yield);
+        case Op::Yield:
+            return instruction.flag == 0 ? yield() : run_in_interpreter(services::run_handler<services::yield>);
         default: return run_in_interpreter();
     }
 }
@@ -122,6 +128,17 @@ void Translator::finish(Node* result) {
     next();
 }
 
+void Translator::finish_after_service(Node* result, int steps) {
+    if (!is_reachable()) return;
+    Instruction* const present = instruction_;
+    if (result != nullptr) set(absolute(present->a), result);
+    count_steps(steps);
+    move_to(following(present));
+    poll(steps != 0 ? Ending::AtSafepoint : Ending::Resume);
+    instruction_ = present;
+    next();
+}
+
 void Translator::choose(const Cases& cases) {
     const bool has_slow_path = !cases.is_complete || site().needs_slow_path();
     for (const auto& compose : cases.list) {
@@ -137,14 +154,9 @@ void Translator::choose(const Cases& cases) {
 }
 
 void Translator::run_in_interpreter(HandlerFunction handler) {
-    Instruction& instruction = *instruction_;
-    const Op op = instruction.op;
     publish_frames();
-    Node* const reached = call_service(services::run_handler,
-                                       {vm_node_, address_of(&instruction),
-                                        word(std::bit_cast<int64_t>(handler != nullptr ? handler : handler_of(op)))},
-                                       {Memory::kEverything});
-    go_on_from(reached);
+    go_on_from(call_service(handler != nullptr ? handler : handler_of(instruction_->op),
+                            {vm_node_, address_of(instruction_)}, {Memory::kEverything}));
 }
 
 // `reached` is what the runtime says comes after the present instruction, which it has run in the published frames.
@@ -187,7 +199,7 @@ void Translator::conclude(Truth truth) {
     const Op op = instruction_->op;
     const bool is_negated = op == Op::Not || (op != Op::Compare && instruction_->flag == 0);
     if (is_negated) truth = !truth;
-    if (!has_target(op)) return finish(select(truth, constant(Value::boolean(true)), constant(Value::boolean(false))));
+    if (!has_target(op)) return finish(as_bool(truth));
     Label taken;
     branch(truth, taken);
     next();

@@ -1,24 +1,16 @@
 // `for` loops. fast::start_loop() describes their two registers.
-#include "builtins/iterators/iterators.h"
 #include "interpreter/instructions/handlers.h"
 #include "jit/services.h"
 #include "jit/tier.h"
 #include "jit/translation/translator.h"
-#include "runtime/containers/iterators.h"
 #include "runtime/containers/slice.h"
+#include "runtime/types/type.h"
 
 namespace fathom::jit {
 namespace {
 
 constexpr Kinds kWalkedByIndex[] = {kList, kTuple, kStr, kBytes};
 constexpr Kinds kAnyWalkedByIndex = kList | kTuple | kStr | kBytes;
-
-using ListWalk = SequenceWalk<List>;
-
-Kinds kind_walked_by(const Shape& shape) {
-    if (shape.native == &kAsciiIteratorClass) return kStr;
-    return shape.native == &kListIteratorClass ? kList : shape.native == &kTupleIteratorClass ? kTuple : 0;
-}
 
 // And so runs no Python code.
 bool reads_only_its_container(const Shape& shape) {
@@ -33,6 +25,57 @@ bool reads_only_its_container(const Shape& shape) {
 void Translator::require_modest(Node* number) {
     constexpr int64_t kLargest = Value::kLargestSmallInt / 2;
     require({Condition::Below, offset_by(untag(number), kLargest), word(2 * kLargest)}, Reason::Value);
+}
+
+// As handlers::call() does for `for x in range(...)`.
+void Translator::start_counting_loop(const Call& call) {
+    Node* const stop = require_kind(call.arguments.back().node, kInt);
+    Node* const start = call.size() == 2 ? require_kind(call[0].node, kInt) : constant(Value::small_int(0));
+    require_modest(stop);
+    require_modest(start);
+    set(absolute(instruction_->a), stop);
+    set(absolute(instruction_->a, 1), start);
+    count_steps(1);
+    go_to(instruction_ + 2);
+}
+
+// `range(start, stop, -1)`
+void Translator::make_countdown(const Call& call) {
+    Node* const start = require_kind(call[0].node, kInt);
+    Node* const stop = require_kind(call[1].node, kInt);
+    Node* const length =
+        select({Condition::Greater, start, stop}, on_ints(BinaryOperator::Subtract, start, stop), tag(word(0)));
+    Node* const range = allocate(Range::kClass);
+    initialize({range, FATHOM_OFFSET(Range, start)}, start);
+    initialize({range, FATHOM_OFFSET(Range, stop)}, stop);
+    initialize({range, FATHOM_OFFSET(Range, step)}, call[2].node);
+    initialize({range, FATHOM_OFFSET(Range, length)}, length);
+    finish_call(range);
+}
+
+// As handlers::make_iterator().
+void Translator::make_iterator() {
+    const Input source = operand(1);
+    Cases cases;
+    for (const Kinds kind : kWalkedByIndex)
+        cases.add(source.may_be(kind), [&, kind] { finish(require_kind(source.node, kind)); });
+    cases.cover(source.kinds,
+                kAnyWalkedByIndex | add_iterator_cases(cases, source, [this](Node* iterator) { finish(iterator); }));
+    choose(cases);
+}
+
+void Translator::end_loop() {
+    const Input source = operand(0);
+    if (is_within(kinds_of(source.node), ~(kPlainGenerator | kOtherObject))) return next();
+    Cases cases;
+    cases.add(source.may_be(kInt), [&] { require_kind(source.node, kInt), next(); });
+    cases.add(source.may_be(kObject & ~kPlainGenerator), [&] {
+        Node* const layout = load({require_kind(source.node, kObject), 0, nullptr, Storage::Uint8}, {});
+        require({Condition::NotEqual, layout, word(static_cast<int64_t>(Kind::Generator))}, Reason::Kind);
+        next();
+    });
+    cases.cover(source.kinds, ~kPlainGenerator);
+    choose(cases);
 }
 
 void Translator::get_iterator() {
@@ -64,7 +107,9 @@ void Translator::get_iterator() {
     for (Shape* shape : is_iterator ? shapes_seen(cases) : std::vector<Shape*>()) {
         cases.add(true, [&, shape] { start(require_shape(source.node, *shape), constant(Value::none())); });
     }
-    cases.cover(source.kinds, kAnyWalkedByIndex | kRange | kPlainGenerator | (is_iterator ? kOtherObject : 0));
+    const auto start_with = [=, this](Node* iterator) { start(iterator, constant(Value::none())); };
+    const Kinds others = is_iterator ? kOtherObject : add_iterator_cases(cases, source, start_with);
+    cases.cover(source.kinds, kAnyWalkedByIndex | kRange | kPlainGenerator | others);
     choose(cases);
 }
 
@@ -101,76 +146,6 @@ void Translator::next_in_range(Node* source, Node* cursor) {
     end_loop_if({Condition::NotLess, pure(Do::Xor, {cursor, sign}), pure(Do::Xor, {stop, sign})});
     set(absolute(instruction_->b, 1), as_int(pure(Do::WrappingAdd, {cursor, stride}), kInt));
     begin_turn(cursor);
-}
-
-Translator::Peek Translator::peek(Node* iterator, Shape& shape, Label& if_exhausted) {
-    const Kinds kind = kind_walked_by(shape);
-    iterator = require_shape(iterator, shape);
-    Node* const sequence = load({iterator, FATHOM_OFFSET(ListWalk, sequence)}, {Memory::kPositions, 1});
-    require({Condition::NotEqual, sequence, word(0)}, Reason::Value);
-    Node* const position = load({iterator, FATHOM_OFFSET(ListWalk, position)}, {Memory::kPositions, 2});
-    const Truth has_item{Condition::Below, position, length_of(sequence, kind)};
-    branch(!has_item, if_exhausted);
-    return {iterator, position, item_of(sequence, kind, position, require(has_item, Reason::Value))};
-}
-
-// enumerate() or zip() of lists, tuples or ASCII text, whose iterators follow it among the shapes.
-bool Translator::add_adapter_case(Cases& cases, Node* iterator, std::span<Shape* const> shapes) {
-    if (shapes.size() < 2 || shapes.size() > 3 || !shapes[0]->type->is_native) return false;
-    if (kind_walked_by(*shapes[1]) == 0 || kind_walked_by(*shapes.back()) == 0) return false;
-    const auto advance = [this](const Peek& peeked) {
-        store({peeked.iterator, FATHOM_OFFSET(ListWalk, position)}, offset_by(peeked.position, 1),
-              {Memory::kPositions, 2});
-        count_steps(1);
-    };
-    const auto exhaust = [this](Node* walk) {
-        store({walk, FATHOM_OFFSET(ListWalk, sequence)}, word(0), {Memory::kPositions, 1});
-        count_steps(1);
-        next();
-    };
-    // Making the pair may leave the code, so it comes before any change.
-    const auto deliver = [this](Node* first, Node* second, FunctionRef<void()> commit) {
-        Node* const pair =
-            instruction_->flag != 0 ? nullptr : virtual_value(Do::Tuple, std::array{first, second}, kTuple);
-        commit();
-        pair != nullptr ? begin_turn(pair) : begin_turn(first, second);
-    };
-    Shape& outer = *shapes[0];
-    Shape& inner = *shapes[1];
-    Shape& last = *shapes.back();
-    if (outer.native == &kEnumerateClass && &inner != &last) return false;
-    cases.add(outer.native == &kEnumerateClass, [=, this, &outer, &inner] {
-        Node* const self = require_shape(iterator, outer);
-        const Address counter{self, FATHOM_OFFSET(Enumerate, count)};
-        Node* const count = require_kind(load(counter, {Memory::kPositions, 3}), kInt, Reason::Value);
-        Node* const following_count = checked(Do::Add, count, word(2));
-        Label is_exhausted;
-        const Peek peeked = peek(load({self, FATHOM_OFFSET(Enumerate, iterator)}, {}), inner, is_exhausted);
-        deliver(count, peeked.item, [&] { advance(peeked), store(counter, following_count, {Memory::kPositions, 3}); });
-        bind(is_exhausted);
-        exhaust(peeked.iterator);
-    });
-    cases.add(outer.native == &kZipClass, [=, this, &outer, &inner, &last] {
-        Node* const self = require_shape(iterator, outer);
-        require({Condition::Equal,
-                 load({self, FATHOM_OFFSET(Zip, is_strict), nullptr, Storage::Uint8}, {Memory::kRest}), word(0)},
-                Reason::Value);
-        Node* const walks = load({self, FATHOM_OFFSET(Zip, iterators)}, {});
-        Node* const check = require({Condition::Equal, length_of(walks, kTuple), word(2)}, Reason::Value);
-        Node* const left = item_of(walks, kTuple, word(0), check);
-        Node* const right = item_of(walks, kTuple, word(1), check);
-        require({Condition::NotEqual, left, right}, Reason::Value);
-        Label is_exhausted[2];
-        const Peek first = peek(left, inner, is_exhausted[0]);
-        const Peek second = peek(right, last, is_exhausted[1]);
-        deliver(first.item, second.item, [&] { advance(first), advance(second); });
-        bind(is_exhausted[0]);
-        exhaust(first.iterator);
-        bind(is_exhausted[1]);
-        advance(first);
-        exhaust(second.iterator);
-    });
-    return outer.native == &kEnumerateClass || outer.native == &kZipClass;
 }
 
 void Translator::next_from_native(Node* iterator, Shape& shape) {
@@ -230,13 +205,17 @@ void Translator::for_next() {
         Node* const range = require_kind(source.node, kRange);
         next_in_range(range, require_kind(cursor, kInt));
     });
-    const std::vector shapes = source.may_be(kOtherObject) ? shapes_seen(cases) : std::vector<Shape*>();
-    if (site().kind_failures != 0 || site().needs_slow_path() || !add_adapter_case(cases, source.node, shapes)) {
-        // The others may be those that it draws on.
-        const bool is_native = !shapes.empty() && shapes[0]->type->next != nullptr && site().kinds[2] == kNone &&
-                               Object{shapes[0]->instance_header}.kind() != Kind::Generator;
-        cases.add(is_native, [&] { require_kind(cursor, kNone), next_from_native(source.node, *shapes[0]); });
-        cases.is_complete &= is_native || shapes.empty();
+    // Each iterator has left its form, if it has one, and otherwise its shape.
+    for (const Value seen : source.may_be(kOtherObject) ? Values(site().seen) : Values()) {
+        if (!seen || !seen.is_small_int()) continue;
+        const IteratorForm form(seen);
+        cases.add(true, [&, form] { require_kind(cursor, kNone), next_from_form(source.node, form); });
+    }
+    for (Shape* shape : source.may_be(kOtherObject) ? shapes_seen(cases) : std::vector<Shape*>()) {
+        const bool is_native = shape->type->next != nullptr && site().kinds[2] == kNone &&
+                               Object{shape->instance_header}.kind() != Kind::Generator;
+        cases.add(is_native, [&, shape] { require_kind(cursor, kNone), next_from_native(source.node, *shape); });
+        cases.is_complete &= is_native;
     }
     cases.cover(source.kinds, kInt | kAnyWalkedByIndex | kRange | kOtherObject);
     choose(cases);

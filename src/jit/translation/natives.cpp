@@ -129,11 +129,8 @@ std::function<void()> Translator::plan_builtin(std::string_view signature, const
     if (signature == "isinstance(obj, class_or_tuple, /)" && call.size() == 2 && call[1].is(kOtherObject)) {
         return [=, this] {
             Node* const object = boxed(first.node);
-            Node* const answer =
-                compute(services::is_instance, {vm_node_, object, boxed(call[1].node)}, {Memory::kRest});
-            require({Condition::NotEqual, answer, word(services::kCannotTell)}, Reason::Value);
-            finish_call(select({Condition::NotEqual, answer, word(0)}, constant(Value::boolean(true)),
-                               constant(Value::boolean(false))));
+            finish_call(as_bool(require_answer(
+                compute(services::is_instance, {vm_node_, object, boxed(call[1].node)}, {Memory::kRest}))));
         };
     }
     if (call.size() != 1) return nullptr;
@@ -150,8 +147,7 @@ std::function<void()> Translator::plan_builtin(std::string_view signature, const
     if (signature == "abs(number, /)" && first.is(kInt)) {
         return [=, this] {
             Node* const number = require_kind(first.node, kInt);
-            finish_call(as_int(
-                select({Condition::Less, number, word(0)}, checked(Do::Subtract, word(2), number), number), kNatural));
+            finish_call(as_int(select({Condition::Less, number, word(0)}, negate(number), number), kNatural));
         };
     }
     if (signature == "abs(number, /)" && first.is(kFloat) && may_unbox()) {
@@ -159,7 +155,7 @@ std::function<void()> Translator::plan_builtin(std::string_view signature, const
     }
     if (signature == "ord(character, /)" && first.is(kStr)) {
         return [=, this] {
-            if (characters_.contains(first.node)) return finish_call(tag(characters_[first.node], kNatural));
+            if (Node* known = code_point_of(first.node)) return finish_call(tag(known, kNatural));
             Node* const text = require_kind(first.node, kStr);
             Node* const check = require({Condition::Equal, length_of(text, kStr), word(1)}, Reason::Value);
             finish_call(tag(character_at(text, word(0), check), kNatural));
@@ -216,43 +212,9 @@ std::function<void()> Translator::plan_container_method(NativeFunction& function
     if (owner == &List::kClass && self.may_be(kList) && name == "pop" && call.size() == 1) {
         return [=, this] { finish_call(pop_from_list(require_kind(self.node, kList))); };
     }
-    if (owner == &Dict::kClass && self.may_be(kDict) && name == "get" && (call.size() == 2 || call.size() == 3)) {
-        return [=, this] {
-            Node* const entry = find_entry(require_kind(self.node, kDict), call[1].node);
-            const Truth is_there{Condition::NotEqual, entry, word(0)};
-            Label is_missing;
-            branch(!is_there, is_missing);
-            finish_call(value_of_entry(entry, require(is_there, Reason::Value)));
-            bind(is_missing);
-            finish_call(call.size() == 3 ? call[2].node : constant(Value::none()));
-        };
-    }
-    if (owner == &Set::kClass && self.may_be(kSet) && name == "add" && call.size() == 2) {
-        return [=, this] {
-            add_to_set(require_kind(self.node, kSet), call[1].node);
-            finish_after_service(constant(Value::none()), 1);
-        };
-    }
-    const bool adds = name == "append" || name == "appendleft";
-    if (owner == &Deque::kClass && (adds || name == "pop" || name == "popleft") && call.size() == (adds ? 2 : 1)) {
-        return [=, this, &function] {
-            call_leaf(function, adds ? std::vector{self.node, call[1].node} : std::vector{self.node}, kBound,
-                      {Memory::kPositions});
-        };
-    }
-    return nullptr;
-}
-
-// As handlers::call() does for `for x in range(...)`.
-void Translator::start_counting_loop(const Call& call) {
-    Node* const stop = require_kind(call.arguments.back().node, kInt);
-    Node* const start = call.size() == 2 ? require_kind(call[0].node, kInt) : constant(Value::small_int(0));
-    require_modest(stop);
-    require_modest(start);
-    set(absolute(instruction_->a), stop);
-    set(absolute(instruction_->a, 1), start);
-    count_steps(1);
-    go_to(instruction_ + 2);
+    if (owner == &Dict::kClass && self.may_be(kDict | kOtherObject)) return plan_dict_method(name, call);
+    if (owner == &Set::kClass && self.may_be(kSet)) return plan_set_method(name, call);
+    return owner == &Deque::kClass ? plan_deque_method(function, call) : nullptr;
 }
 
 std::function<void()> Translator::plan_conversion(Type& type, const Call& call) {
@@ -260,18 +222,30 @@ std::function<void()> Translator::plan_conversion(Type& type, const Call& call) 
     const Input first = call[0];
     if (type.native == &Range::kClass && call.size() <= 3 && are_all(call, kInt)) {
         if (call.size() <= 2 && is_looped_over(*instruction_)) return [=, this] { start_counting_loop(call); };
+        if (call.size() == 3 && value_of(call[2].node) == Value::small_int(-1))
+            return [=, this] { make_countdown(call); };
         return [=, this, &type] {
             std::vector<Node*> arguments{constant(&type)};
             for (const Input& each : call.arguments) arguments.push_back(require_kind(each.node, kInt));
             call_leaf(type.special(Special::New).as<NativeFunction>(), arguments, kRange, {});
         };
     }
-    if (call.size() != 1 || !(first.is(kInt) || (first.is(kFloat) && may_unbox()))) return nullptr;
-    if (&type == &vm_.type_of(Value::small_int(0))) {
+    if (const std::function compose = plan_adapter(type, call)) return compose;
+    if (call.size() != 1) return nullptr;
+    const bool is_int = &type == &vm_.type_of(Value::small_int(0));
+    if (is_int && first.is(kInt | kBool)) return [=, this] { finish_call(require_int(first)); };
+    if (Node* code_point = code_point_of(first.node); is_int && code_point != nullptr) {
         return [=, this] {
-            finish_call(first.is(kInt) ? require_kind(first.node, kInt) : float_to_int(unboxed(first.node, kFloat)));
+            Node* const digit = offset_by(code_point, -'0');
+            require({Condition::Below, digit, word(10)}, Reason::Value);
+            finish_call(tag(digit, kNatural));
         };
     }
+    if (&type == &vm_.type_of(Value::boolean(true)) && first.is(kInt | kBool)) {
+        return [=, this] { finish_call(as_bool({Condition::NotEqual, require_int(first), tag(word(0))})); };
+    }
+    if (!first.is(kInt) && !(first.is(kFloat) && may_unbox())) return nullptr;
+    if (is_int) return [=, this] { finish_call(float_to_int(unboxed(first.node, kFloat))); };
     if (type.native == &BoxedFloat::kClass && may_unbox())
         return [=, this] { finish_call(unboxed(first.node, first.kinds)); };
     return nullptr;

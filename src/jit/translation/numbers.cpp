@@ -6,7 +6,9 @@
 #include "interpreter/continuation.h"
 #include "jit/services.h"
 #include "jit/translation/translator.h"
+#include "runtime/numbers/floats.h"
 #include "runtime/protocols/operators.h"
+#include "runtime/types/type.h"
 
 namespace fathom::jit {
 namespace {
@@ -15,7 +17,7 @@ using enum BinaryOperator;
 
 bool applies_to_floats(BinaryOperator operation) {
     return operation == Add || operation == Subtract || operation == Multiply || operation == TrueDivide ||
-           operation == Power;
+           operation == Power || operation == FloorDivide || operation == Modulo;
 }
 
 bool has_wide_form(BinaryOperator operation) {
@@ -48,9 +50,8 @@ void Translator::binary(BinaryOperator operation) {
     if (binary_with_product(operation, left, right)) return;
     const bool is_bitwise = operation == BitAnd || operation == BitOr || operation == BitXor;
     const Kinds integral = is_bitwise && left.may_be(kBool) && right.may_be(kBool) ? kInt : kInt | kBool;
-    const bool is_square = right.node->is_constant(static_cast<int64_t>(Value::small_int(2).word()));
-    const bool has_ints = left.may_be(integral) && right.may_be(integral) && operation != TrueDivide &&
-                          operation != MatrixMultiply && (operation != Power || is_square);
+    const bool has_ints =
+        left.may_be(integral) && right.may_be(integral) && operation != TrueDivide && operation != MatrixMultiply;
     const bool has_floats = applies_to_floats(operation) && may_unbox() && left.may_be(kNumber) &&
                             right.may_be(kNumber) &&
                             (left.may_be(kFloat) || right.may_be(kFloat) || operation == TrueDivide);
@@ -98,7 +99,9 @@ bool Translator::leads_to_modulo() const {
         for_each_register_read(*user, [&](int index) { reads_it |= index == index_of_register(holder); });
         if (!reads_it) continue;
         if (!is_binary(user->op)) return false;
-        if (binary_operator_of(user->op) != Add) return binary_operator_of(user->op) == Modulo && user->b == holder;
+        const BinaryOperator operation = binary_operator_of(user->op);
+        if (operation != Add && operation != Subtract)
+            return (operation == Modulo || operation == BitAnd) && user->b == holder;
         holder = user->a;
     }
     return false;
@@ -111,15 +114,25 @@ bool Translator::binary_with_product(BinaryOperator operation, const Input& left
     const Node& product = *(is_left ? left : right).node;
     const Input& other = is_left ? right : left;
     const bool starts = operation == Multiply && site().has_failed(Reason::Value) && left.is(kInt) && leads_to_modulo();
-    const bool adds = operation == Add && product.is(Do::Product) && product.inputs[2] == zero;
-    const bool reduces = operation == Modulo && is_left && !site().has_failed(Reason::Value);
+    const bool adds =
+        (operation == Add || operation == Subtract) && product.is(Do::Product) && product.inputs[2] == zero;
+    const bool reduces = (operation == Modulo || operation == BitAnd) && is_left && !site().has_failed(Reason::Value);
     if (!(starts ? right : other).is(kInt) || site().kind_failures >= 2 || !(starts || adds || reduces)) return false;
+    if (adds && site().has_failed(Reason::Value)) return false;
     if (starts) {
         const std::array parts{require_kind(left.node, kInt), require_kind(right.node, kInt), zero};
         finish(virtual_value(Do::Product, parts, kInt | kBigInt));
     } else if (adds) {
-        const std::array parts{product.inputs[0], product.inputs[1], require_kind(other.node, kInt)};
+        std::array parts{product.inputs[0], product.inputs[1], require_kind(other.node, kInt)};
+        if (operation == Subtract) parts[is_left ? 2 : 0] = negate(parts[is_left ? 2 : 0]);
         finish(virtual_value(Do::Product, parts, kInt | kBigInt));
+    } else if (const int64_t fixed = right.node->is_constant() ? right.node->immediate >> 1 : 0;
+               operation == BitAnd || (fixed > 0 && std::has_single_bit(static_cast<uint64_t>(fixed)))) {
+        // Only the low bits are wanted.
+        Node* const mask =
+            operation == BitAnd ? require_kind(right.node, kNatural, Reason::Value) : tag(word(fixed - 1));
+        Node* const low = pure(Do::WrappingMultiply, {offset_by(product.inputs[0], -1), untag(product.inputs[1])});
+        finish(as_int(pure(Do::And, {pure(Do::WrappingAdd, {low, product.inputs[2]}), mask}), kNatural));
     } else {
         Node* check = nullptr;
         Node* const divisor = require_divisor(require_kind(right.node, kInt), check);
@@ -143,7 +156,7 @@ Node* Translator::on_ints(BinaryOperator operation, Node* left, Node* right) {
             if (right->is_constant()) return as_int(checked(Do::Subtract, left, offset_by(right, -1)), kInt);
             return as_int(offset_by(checked(Do::Subtract, left, right), 1), kInt);
         case Multiply: return as_int(offset_by(checked(Do::Multiply, offset_by(left, -1), untag(right)), 1), widest);
-        case Power: return as_int(offset_by(checked(Do::Multiply, offset_by(left, -1), untag(left)), 1), kNatural);
+        case Power: return raise_int(left, right);
         case FloorDivide:
         case Modulo: return divide_ints(operation == Modulo, left, right);
         case BitAnd: {
@@ -162,6 +175,21 @@ Node* Translator::on_ints(BinaryOperator operation, Node* left, Node* right) {
     Node* const shifted = pure(Do::ShiftLeft, {offset_by(left, -1), count});
     require({Condition::Equal, pure(Do::ShiftRight, {shifted, count}), offset_by(left, -1)}, Reason::Value);
     return as_int(offset_by(shifted, 1), sign);
+}
+
+Node* Translator::raise_int(Node* base, Node* exponent) {
+    constexpr int64_t kMostFactors = 4;
+    vm_.guard_stack();
+    const int64_t count = exponent->is_constant() ? untag(exponent)->immediate : 0;
+    if (count >= 2 && count <= kMostFactors) {
+        Node* product = base;
+        for (int64_t done = 1; done < count; ++done) product = on_ints(Multiply, product, base);
+        return as_int(product, count % 2 == 0 ? kNatural : kInt);
+    }
+    if (value_of(base) == Value::small_int(2)) return on_ints(ShiftLeft, constant(Value::small_int(1)), exponent);
+    Node* const result = compute(services::power_of_ints, {base, exponent});
+    require({Condition::NotEqual, result, word(0)}, Reason::Value);
+    return as_int(result, kInt);
 }
 
 // Gives it without its tag.
@@ -233,10 +261,14 @@ Node* Translator::on_floats(BinaryOperator operation, Node* left, Node* right) {
         case Subtract: return pure(Do::FloatSubtract, {left, right});
         case Multiply: return pure(Do::FloatMultiply, {left, right});
         case TrueDivide:
+        case FloorDivide:
+        case Modulo:
             if (!right->is_constant() || std::bit_cast<double>(right->immediate) == 0) {
                 require({Condition::FloatNotEqual, right, real(0)}, Reason::Value);
             }
-            return pure(Do::FloatDivide, {left, right});
+            if (operation == TrueDivide) return pure(Do::FloatDivide, {left, right});
+            return require_finite(
+                compute(operation == Modulo ? floor_remainder : floor_quotient, {left, right}, {}, Form::Float));
         // Every power that is an error or a complex number is not finite.
         default: return require_finite(compute(services::power, {left, right}, {}, Form::Float));
     }
@@ -248,11 +280,15 @@ void Translator::unary() {
     Cases cases;
     cases.add(input.may_be(kInt), [&] {
         Node* const number = require_kind(input.node, kInt);
-        finish(as_int(negates ? checked(Do::Subtract, word(2), number) : pure(Do::Xor, {number, word(-2)}), kInt));
+        finish(negates ? negate(number) : as_int(pure(Do::Xor, {number, word(-2)}), kInt));
     });
     cases.add(input.may_be(kFloat) && negates && may_unbox(),
               [&] { finish(change_sign_bit(Do::Xor, INT64_MIN, unboxed(input.node, kFloat))); });
-    cases.cover(input.kinds, negates && may_unbox() ? kNumber : kInt);
+    for (Shape* shape : input.may_be(kOtherObject) ? shapes_seen(cases) : std::vector<Shape*>()) {
+        add_method_case(cases, *shape, shape->type->special(negates ? Special::Negate : Special::Invert), {input},
+                        Value());
+    }
+    cases.cover(input.kinds, (negates && may_unbox() ? kNumber : kInt) | kOtherObject);
     choose(cases);
 }
 

@@ -4,7 +4,6 @@
 #include "jit/translation/translator.h"
 #include "modules/array/array.h"
 #include "modules/collections/collections.h"
-#include "modules/collections/deque.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/types/inheritance.h"
@@ -20,11 +19,6 @@ constexpr int64_t kFreeSlots = 64;
 constexpr size_t kLongestDisplay = 7;  // a longer one counts steps
 
 bool is_array(const Shape& shape) { return shape.native == &arrays::Array::kClass && shape.type->is_native; }
-
-// A subclass of dict, such as defaultdict, that leaves this to dict.
-bool acts_as_dict(Vm& vm, const Shape& shape, Special special) {
-    return Object{shape.instance_header}.kind() == Kind::Dict && inherits(*shape.type, vm.type<Dict>(), special);
-}
 
 struct ArrayItem {
     char code;
@@ -45,25 +39,6 @@ constexpr ArrayItem kArrayItems[] = {{'b', Storage::Int8, INT8_MIN, INT8_MAX},
                                      {'d', Storage::Double, 0, 0}};
 
 }  // namespace
-
-bool is_deque(const Shape& shape) { return shape.native == &Deque::kClass && shape.type->is_native; }
-
-Node* Translator::length_of_deque(Node* deque) {
-    return load({deque, FATHOM_OFFSET(Deque, length)}, {Memory::kPositions});
-}
-
-// As Deque::operator[].
-Node* Translator::item_of_deque(Node* deque, const Input& key) {
-    const Memory memory{Memory::kPositions};
-    Node* check = nullptr;
-    Node* const index = require_index(key, length_of_deque(deque), check);
-    Node* const ring = load({deque, FATHOM_OFFSET(Deque, ring)}, memory);
-    Node* const size = load({ring, FATHOM_OFFSET(SlotArray, size)}, memory, check);
-    Node* const position = pure(Do::WrappingAdd, {load({deque, FATHOM_OFFSET(Deque, head)}, memory), index});
-    Node* const wrapped =
-        select({Condition::Below, position, size}, position, pure(Do::WrappingSubtract, {position, size}));
-    return load_value({ring, sizeof(SlotArray), wrapped}, memory, kBound, check);
-}
 
 Node* Translator::length_of(Node* sequence, Kinds kind) {
     const bool is_fixed = is_within(kind, kStr | kTuple | kBytes);
@@ -93,6 +68,12 @@ Node* Translator::character_at(Node* text, Node* index, Node* check) {
     require({Condition::Equal, load({text, FATHOM_OFFSET(Str, width), nullptr, Storage::Uint8}, {}), word(1)},
             Reason::Value);
     return load({load({text, FATHOM_OFFSET(Str, data)}, {Memory::kRest}), 0, index, Storage::Uint8}, {}, check);
+}
+
+Node* Translator::code_point_of(const Node* text) {
+    if (const Value known = value_of(text); known && known.is_exactly<Str>() && known.as<Str>().size() == 1)
+        return word(known.as<Str>()[0]);
+    return characters_.contains(text) ? characters_[text] : nullptr;
 }
 
 Node* Translator::character(Node* code_point, Node* check) {
@@ -187,7 +168,7 @@ void Translator::get_item() {
             cases.add(true, [&, shape] { finish(item_of_deque(require_shape(container.node, *shape), key)); });
         } else if (shape->native == &kDefaultDictClass && shape->type->is_native) {
             cases.add(true, [&, shape] { get_from_default_dict(require_shape(container.node, *shape), key.node); });
-        } else if (acts_as_dict(vm_, *shape, Special::GetItem)) {
+        } else if (acts_as_dict(*shape, Special::GetItem)) {
             cases.add(true, [&, shape] { get_from_dict(require_shape(container.node, *shape), key.node); });
         } else {
             add_method_case(cases, *shape, shape->type->special(Special::GetItem), {container, key}, Value());
@@ -226,7 +207,7 @@ void Translator::set_item() {
     for (Shape* shape : container.may_be(kOtherObject) ? shapes_seen(cases) : std::vector<Shape*>()) {
         if (is_array(*shape)) {
             add_array_cases(cases, *shape, container, key, &value);
-        } else if (acts_as_dict(vm_, *shape, Special::SetItem)) {
+        } else if (acts_as_dict(*shape, Special::SetItem)) {
             cases.add(true, [&, shape] { store_in_dict(require_shape(container.node, *shape), key.node, value.node); });
         } else {
             add_method_case(cases, *shape, shape->type->special(Special::SetItem), {container, key, value},
@@ -270,20 +251,30 @@ void Translator::unpack(int32_t source, std::span<const int> targets) {
     };
     if (sequence.node->is(Do::Tuple) && sequence.node->inputs.size() == targets.size())
         return assign(sequence.node->inputs);
+    const auto take_items = [&](Node* object, Kinds kind, int steps) {
+        Node* const check =
+            require({Condition::Equal, length_of(object, kind), word(std::ssize(targets))}, Reason::Value);
+        std::vector<Node*> items(targets.size());
+        for (int index = 0; index < std::ssize(targets); ++index)
+            items[index] = item_of(object, kind, word(index), check);
+        count_steps(steps);
+        assign(items);
+    };
     Cases cases;
     for (const Kinds kind : {kTuple, kList}) {
-        cases.add(sequence.may_be(kind), [&, kind] {
-            Node* const object = require_kind(sequence.node, kind);
-            Node* const check =
-                require({Condition::Equal, length_of(object, kind), word(std::ssize(targets))}, Reason::Value);
-            std::vector<Node*> items(targets.size());
-            for (int index = 0; index < std::ssize(targets); ++index) {
-                items[index] = item_of(object, kind, word(index), check);
-            }
-            assign(items);
-        });
+        cases.add(sequence.may_be(kind), [&, kind] { take_items(require_kind(sequence.node, kind), kind, 0); });
     }
-    cases.cover(sequence.kinds, kTuple | kList);
+    // Such as a named tuple, which takes a step for each item and one for the end.
+    for (Shape* shape : sequence.may_be(kOtherObject) ? shapes_seen(cases) : std::vector<Shape*>()) {
+        const bool is_tuple = Object{shape->instance_header}.kind() == Kind::Tuple &&
+                              inherits(*shape->type, vm_.type<Tuple>(), Special::Iter) &&
+                              targets.size() <= kLongestDisplay;
+        cases.add(is_tuple, [&, shape] {
+            take_items(require_shape(sequence.node, *shape), kTuple, static_cast<int>(targets.size()) + 1);
+        });
+        cases.is_complete &= is_tuple;
+    }
+    cases.cover(sequence.kinds, kTuple | kList | kOtherObject);
     choose(cases);
 }
 

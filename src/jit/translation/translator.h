@@ -11,6 +11,7 @@
 
 #include "bytecode/operators.h"
 #include "interpreter/instruction_view.h"
+#include "jit/feedback/iterator_form.h"
 #include "jit/translation/composer.h"
 #include "runtime/types/lookup.h"
 
@@ -19,7 +20,7 @@ namespace fathom::jit {
 // `start` is an instruction of the profile's code.
 void translate(Vm& vm, Profile& profile, Instruction* start, Graph& graph, Unit& unit);
 
-using HandlerFunction = Next (*)(Vm&, InstructionView);
+using HandlerFunction = Instruction* (*)(Vm&, Instruction*);  // a services::run_handler()
 
 struct Cases {
     std::vector<std::function<void()>> list;
@@ -74,7 +75,7 @@ private:
         const Activation* activation;
         const Flow& flow;
         uint32_t rank;
-        std::vector<bool> part;  // see plan_partial_inlining()
+        std::vector<bool> part;                 // see plan_partial_inlining()
         std::map<uint32_t, Label> labels = {};  // by rank
         std::vector<OpenLoop> loops = {};
         // A loop whose first turn is being translated apart, and the ways to its second.
@@ -109,6 +110,8 @@ private:
     // a, b or c, whether it is a register or a literal.
     Input operand(size_t place);
     void finish(Node* result);
+    // After a service that has counted steps.
+    void finish_after_service(Node* result, int steps);
     void choose(const Cases& cases);
     void run_in_interpreter(HandlerFunction handler = nullptr);
     void go_on_from(Node* reached);
@@ -125,6 +128,8 @@ private:
     void load_cell(Node* cell);
     void store_cell(Node* cell);
     void make_cell();
+    void make_function();
+    Memory assume_global(Str& name, Slot& entry, bool is_stored);
     void access_global(bool is_stored, bool is_in_namespace);
 
     // ---- numbers.cpp
@@ -133,10 +138,12 @@ private:
     Node* require_int(const Input& operand);
     Node* checked(Do op, Node* left, Node* right);
     Node* as_int(Node* node, Kinds kinds);
+    Node* negate(Node* number) { return as_int(checked(Do::Subtract, word(2), number), kInt); }
     void binary(BinaryOperator operation);
     bool binary_with_product(BinaryOperator operation, const Input& left, const Input& right);
     bool leads_to_modulo() const;
     Node* on_ints(BinaryOperator operation, Node* left, Node* right);
+    Node* raise_int(Node* base, Node* exponent);
     Node* divide_ints(bool wants_remainder, Node* dividend, Node* divisor);
     Node* require_divisor(Node* divisor, Node*& check);
     Node* divide_by_constant(Node* natural, int64_t divisor);
@@ -149,19 +156,23 @@ private:
     // ---- comparisons.cpp
 
     void compare(Comparison comparison, size_t first_place);
-    void compare_tuples(bool wants_equal, const Node& left, const Node& right);
+    // For what a service says, which may be that it cannot tell.
+    Truth require_answer(Node* answer);
+    std::vector<Node*> items_of_display(Node* tuple);
+    void compare_tuples(Comparison comparison, std::span<Node* const> left, std::span<Node* const> right);
+    void test_membership(size_t item_place);
     void compare_strs(bool wants_equal, Node* left, Node* right);
     void test_identity(Node* left, Node* right);
     void test_truth(size_t place);
 
     // ---- sequences.cpp
 
-    Node* length_of_deque(Node* deque);
-    Node* item_of_deque(Node* deque, const Input& key);
     Node* length_of(Node* sequence, Kinds kind);
     Node* item_of(Node* sequence, Kinds kind, Node* index, Node* check);
     Node* require_index(const Input& index, Node* length, Node*& check);
     Node* character_at(Node* text, Node* index, Node* check);
+    // Null unless it is known to be a string of one character.
+    Node* code_point_of(const Node* text);
     Node* character(Node* code_point, Node* check);
     void add_array_cases(Cases& cases, Shape& shape, const Input& array, const Input& key, const Input* stored);
     void get_item();
@@ -175,33 +186,81 @@ private:
     // ---- tables.cpp
 
     // Gives the entry, or zero if there is none.
-    Node* find_entry(Node* dict, Node* key);
+    template <class Table>
+    Node* find_entry(Node* table, Node* key);
     Node* value_of_entry(Node* entry, Node* check);
+    // One that is neither a namespace nor guarded.
+    void require_plain_dict(Node* dict);
     void get_from_dict(Node* dict, Node* key);
+    void use_value_if_present(Node* dict, Node* key, FunctionRef<void(Node*)> use);
     void get_from_default_dict(Node* dict, Node* key);
+    void insert_entry(Node* dict, Node* key, Node* value);
     void store_in_dict(Node* dict, Node* key, Node* value);
-    void add_to_set(Node* set, Node* key);
-    void test_membership(size_t item_place);
-    // After a service that has counted steps.
-    void finish_after_service(Node* result, int steps);
+    Node* remove_from_dict(Node* dict, Node* key);
+    void delete_item();
+    // There is a result if it is a call.
+    void add_to_set(Node* set, Node* key, Node* result);
+    void remove_from_set(Node* set, Node* key, bool may_be_missing);
+    // A subclass of dict, such as defaultdict, that leaves this to dict.
+    bool acts_as_dict(const Shape& shape, Special special) const;
+    void add_membership_cases(Cases& cases, const Input& container, Node* item);
+    std::function<void()> plan_dict_method(std::string_view name, const Call& call);
+    std::function<void()> plan_set_method(std::string_view name, const Call& call);
+
+    // ---- deques.cpp
+
+    Node* length_of_deque(Node* deque);
+    Node* capacity_of_deque(Node* deque, Node* check);
+    Address slot_of_deque(Node* deque, Node* index, Node* check);
+    Node* item_of_deque(Node* deque, const Input& key);
+    void resize_deque(Node* deque, int growth);
+    void append_to_deque(Node* deque, Node* item, bool is_at_front, Label& if_full);
+    Node* pop_from_deque(Node* deque, bool is_at_front);
+    std::function<void()> plan_deque_method(NativeFunction& function, const Call& call);
 
     // ---- loops.cpp
 
     void require_modest(Node* number);
+    void start_counting_loop(const Call& call);
+    void make_countdown(const Call& call);
+    void make_iterator();
+    void end_loop();
     void get_iterator();
     void for_next();
     void next_in_sequence(Kinds kind, Node* source, Node* cursor);
     void next_in_range(Node* source, Node* cursor);
     void next_from_native(Node* iterator, Shape& shape);
-    bool add_adapter_case(Cases& cases, Node* iterator, std::span<Shape* const> shapes);
     void begin_turn(Node* item, Node* second = nullptr);
     void end_loop_if(Truth truth);
-    struct Peek {
-        Node* iterator;
-        Node* position;
-        Node* item;
+
+    // ---- iterators.cpp
+
+    // The next turn of an iterator and of those that it draws on, before anything is changed.
+    struct Turn {
+        struct Change {
+            Address address;
+            Node* value;
+            Memory memory;
+        };
+
+        IteratorForm rest;
+        std::vector<Change> changes = {};
+        std::vector<Node*> iterators = {};
+        Label if_exhausted = {};
     };
-    Peek peek(Node* iterator, Shape& shape, Label& if_exhausted);
+    Node* require_iterator(Node* iterator, IteratorKind kind);
+    Node* make_walk(const Input& sequence);
+    Node* make_dict_iterator(Node* dict, IteratorKind kind);
+    // For `iter(source)`. Gives the kinds that it has looked at.
+    Kinds add_iterator_cases(Cases& cases, const Input& source, const std::function<void(Node*)>& use);
+    std::function<void()> plan_adapter(Type& type, const Call& call);
+    Node* advance(Turn& turn, Address position, Memory memory, int64_t stride);
+    Node* require_item(Turn& turn, Truth has_item);
+    std::vector<Node*> peek_in_dict(Turn& turn, Node* iterator, IteratorKind kind);
+    // Gives the item, or else the items of a tuple.
+    std::vector<Node*> peek(Turn& turn, Node* iterator);
+    Node* peek_whole(Turn& turn, Node* iterator);
+    void next_from_form(Node* iterator, IteratorForm form);
 
     // ---- generators.cpp
 
@@ -285,7 +344,6 @@ private:
     void call_leaf(NativeFunction& function, std::vector<Node*> arguments, Kinds result_kinds, Memory changed);
     void extremum(bool is_maximum, const Call& call);
     void extremum_of_mixed(bool is_maximum, const Input& first, const Input& second);
-    void start_counting_loop(const Call& call);
 
     Walk* walk_ = nullptr;
     std::map<const Node*, Node*> characters_;  // the code points of strings of one character

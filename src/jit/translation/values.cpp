@@ -61,6 +61,14 @@ Node* Composer::require_kind(Node* node, Kinds kinds, Reason reason) {
     return node;
 }
 
+Node* Composer::require_layout(Node* node, Kind kind) {
+    node = require_kind(node, kObject);
+    Node* const check = make(Do::HasKind, {node}, static_cast<int64_t>(kind));
+    check->storage = Storage::Uint8;
+    guard(check, Reason::Kind);
+    return node;
+}
+
 void Composer::assume_stamp(const Object& holder, const uint32_t& stamp) {
     refer_to(&holder);
     unit_.stamps.push_back({&stamp, stamp});
@@ -68,6 +76,11 @@ void Composer::assume_stamp(const Object& holder, const uint32_t& stamp) {
 
 Node* Composer::require_shape(Node* node, Shape& shape) {
     assume_stamp(shape, shape.stamp);
+    return require_header(node, shape);
+}
+
+Node* Composer::require_header(Node* node, const Shape& shape) {
+    refer_to(&shape);
     const Object example{shape.instance_header};
     const Kinds kinds = kind_of(&example);
     // These classes have one shape each.
@@ -143,6 +156,20 @@ Node* Composer::allocate(size_t bytes, uint64_t header) {
     return object;
 }
 
+Node* Composer::allocate(const ClassSpec& spec) {
+    const Shape& shape = *vm_.type(spec).instance_shape;
+    Node* const object = allocate(shape.size, shape.instance_header);
+    note_shape(object, shape);
+    return object;
+}
+
+void Composer::initialize(Address field, Node* value, Memory memory) {
+    if (!value->is_constant(0)) store(field, value);
+    Node* const reading = make_access(Do::Load, nullptr, field);
+    reading->memory = memory;
+    remember(reading, value);
+}
+
 Node* Composer::virtual_value(Do op, std::span<Node* const> parts, Kinds kinds) {
     Node* node = make(op, parts);
     node->kinds = kinds;
@@ -175,10 +202,8 @@ Node* Composer::make_real(Node& node) {
         std::vector<Node*> items;
         for (Node* item : node.inputs) items.push_back(boxed(item));
         object = allocate(sizeof(Tuple) + Tuple::bytes_for(items.size()), vm_.core_header(Kind::Tuple));
-        store({object, FATHOM_OFFSET(Tuple, length)}, word(std::ssize(items)));
-        remember(make_access(Do::Load, nullptr, {object, FATHOM_OFFSET(Tuple, length)}), word(std::ssize(items)));
-        for (int64_t offset = sizeof(Tuple); Node * item : items)
-            store({object, std::exchange(offset, offset + 8)}, item);
+        initialize({object, FATHOM_OFFSET(Tuple, length)}, word(std::ssize(items)));
+        for (int index = 0; Node * item : items) initialize({object, sizeof(Tuple), word(index++)}, item);
     }
     remember(make(Do::Box, {&node}), object);
     for (Register& each : state_.registers) {

@@ -74,7 +74,7 @@ void Emitter::emit_node(const Node& node) {
         case Do::Test: code_.j(negateCond(emit_comparison(node)), failure_of(node)); return;
         case Do::HasKind:
             // A 16-bit immediate would stall the decoder.
-            code_.movzx(eax, word_ptr(in_register(input(0), rax)));
+            code_.movzx(eax, ptr(in_register(input(0), rax), 0, node.storage == Storage::Uint8 ? 1 : 2));
             code_.cmp(eax, node.immediate);
             code_.jne(failure_of(node));
             return;

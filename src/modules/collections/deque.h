@@ -10,6 +10,9 @@ namespace fathom {
 struct Deque : Object {
     static const ClassSpec kClass;
 
+    static constexpr size_t kSparestShare = 8;
+    static constexpr size_t kFreeSlots = 256;
+
     Field<SlotArray> ring;  // null until the first item
     size_t head;
     size_t length;
@@ -46,7 +49,7 @@ struct Deque : Object {
 
     // Moves to a smaller ring if most of the present one is unused, and there is room for both.
     void trim(Vm& vm) {
-        if (capacity() > length * 8 + 256) [[unlikely]] {
+        if (capacity() > length * kSparestShare + kFreeSlots) [[unlikely]] {
             if (vm.has_room_for(8 * length * sizeof(Value))) relocate(vm, std::max<size_t>(2 * length, 8));
         }
     }

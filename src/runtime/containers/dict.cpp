@@ -11,6 +11,7 @@
 
 #include "runtime/containers/dict_order.h"
 #include "runtime/containers/frozen_dict.h"
+#include "runtime/containers/probes.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/protocols/complaints.h"
 #include "runtime/protocols/iteration.h"
@@ -21,38 +22,6 @@
 
 namespace fathom {
 namespace {
-
-// Consecutive hashes take consecutive places, and collisions bring in the higher bits a few at a time.
-class Probe {
-public:
-    Probe(DictTable& table, Hash hash)
-        : entries_(table.entries()),
-          indexes_(table.indexes()),
-          mask_(table.mask),
-          tag_(static_cast<uint32_t>(hash) & ~table.mask),
-          rest_(static_cast<uint64_t>(hash)),
-          place_(rest_ & mask_) {}
-
-    bool is_free() const { return indexes_[place_] == 0; }
-    // Of an index that is not free: the entry, or null if it cannot have the hash.
-    DictEntry* candidate() const {
-        const uint32_t position = indexes_[place_] ^ tag_;
-        return position <= mask_ ? &entries_[position - 1] : nullptr;
-    }
-    void point_at(uint32_t position) const { indexes_[place_] = tag_ | (position + 1); }
-    void advance() {
-        rest_ >>= 5;
-        place_ = (place_ * 5 + rest_ + 1) & mask_;
-    }
-
-private:
-    DictEntry* entries_;
-    uint32_t* indexes_;
-    uint32_t mask_;
-    uint32_t tag_;
-    uint64_t rest_;
-    uint64_t place_;
-};
 
 size_t bytes_of(size_t capacity, size_t index_count) {
     return capacity * sizeof(DictEntry) + index_count * sizeof(uint32_t);
@@ -78,7 +47,7 @@ DictTable* rebuild(Vm& vm, const Dict& dict, size_t total, size_t room_before = 
     if (dict.empty()) return table;
     for (const DictEntry& entry : std::span(dict.table->entries(), dict.table->used)) {
         if (!entry.key) continue;
-        Probe probe(*table, entry.hash);
+        DictProbe probe(*table, entry.hash);
         while (!probe.is_free()) probe.advance();
         table->entries()[table->used] = entry;
         probe.point_at(table->used++);
@@ -103,7 +72,7 @@ void before_change(Vm& vm, Dict& dict, Value key, Value value) {
 [[gnu::always_inline]] inline void fill_entry(Vm& vm, Dict& dict, uint32_t position, Value key, Hash hash,
                                               Value value) {
     DictTable& table = *dict.table;
-    Probe probe(table, hash);
+    DictProbe probe(table, hash);
     // A key that comes and goes reuses its own tombstone.
     while (!probe.is_free() && (probe.candidate() == nullptr || probe.candidate()->key)) probe.advance();
     table.filled += probe.is_free() ? 1 : 0;
@@ -119,7 +88,7 @@ void before_change(Vm& vm, Dict& dict, Value key, Value value) {
 // For keys that only Python code can compare. That code may change the dict, and then the search starts again.
 [[gnu::noinline]] Result<DictEntry*> find_slowly(Vm& vm, Dict& dict, Value key, Hash hash) {
     while (DictTable* table = dict.table) {
-        for (Probe probe(*table, hash);; probe.advance()) {
+        for (DictProbe probe(*table, hash);; probe.advance()) {
             if (probe.is_free()) return nullptr;
             DictEntry* entry = probe.candidate();
             if (entry == nullptr || entry->hash != hash || !entry->key) continue;
@@ -200,39 +169,19 @@ Status update_from_dict(Vm& vm, Dict& dict, Dict& source) {
 Result<Hash> Dict::hash_key(Vm& vm, Value key) const { return hash_for(vm, *this, key); }
 
 Result<DictEntry*> Dict::find(Vm& vm, Value key, Hash hash) {
-    const Guess guess = find_plainly(key, hash);
+    const Guess guess = search_for_key(*this, key, hash);
     return guess.is_certain ? guess.entry : find_slowly(vm, *this, key, hash);
 }
 
-Dict::Guess Dict::find_plainly(Value key, Hash hash) const {
-    if (hash == -1 || table == nullptr) return {nullptr, hash != -1};
-    for (Probe probe(*table, hash); !probe.is_free(); probe.advance()) {
-        DictEntry* entry = probe.candidate();
-        if (entry == nullptr) continue;
-        if (entry->key == key) return {entry, true};
-        if (entry->hash != hash || !entry->key) continue;
-        if (is_surely_equal(entry->key, key)) return {entry, true};
-        if (!is_surely_unequal(entry->key, key)) return {nullptr, false};
-    }
-    return {nullptr, true};
-}
-
 Dict::Guess Dict::find_quickly(Value key) const {
-    const Hash hash = known_hash(key);
-    if (hash < 0 || table == nullptr) return {nullptr, hash >= 0};
-    for (Probe probe(*table, hash); !probe.is_free(); probe.advance()) {
-        DictEntry* entry = probe.candidate();
-        if (entry == nullptr) continue;
-        if (entry->key == key) return {entry, true};
-        if (entry->hash == hash && entry->key) return {nullptr, false};
-    }
-    return {nullptr, true};
+    return search_table(*this, known_hash(key),
+                        [key](Value present) { return present == key ? Answer::Yes : Answer::Unknown; });
 }
 
 DictEntry* Dict::find(Str& name) {
     if (table == nullptr) return nullptr;
     const Hash hash = name.hash();
-    for (Probe probe(*table, hash); !probe.is_free(); probe.advance()) {
+    for (DictProbe probe(*table, hash); !probe.is_free(); probe.advance()) {
         DictEntry* entry = probe.candidate();
         if (entry == nullptr) continue;
         const Value key = entry->key;
@@ -288,8 +237,7 @@ void insert_first(Vm& vm, Dict& dict, DictEntry entry) {
 }
 
 void close_large_gaps(Vm& vm, Dict& dict) {
-    constexpr size_t kHarmlessGaps = 1024;
-    if (dict.table == nullptr || dict.table->used - dict.table->first_live <= 8 * dict.size() + kHarmlessGaps) return;
+    if (!has_large_gaps(dict, dict.size())) return;
     dict.table = rebuild(vm, dict, 2 * dict.size());
     keys_changed(vm, dict);
 }

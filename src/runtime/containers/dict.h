@@ -57,8 +57,6 @@ struct Dict : Object {
         bool is_certain;
     };
     Guess find_quickly(Value key) const;
-    // For any key whose hash is not -1, where it takes neither a step nor a call to compare the keys.
-    Guess find_plainly(Value key, Hash hash) const;
     bool has_spare_entry() const {
         return table != nullptr && table->used != table->capacity && table->filled != table->capacity;
     }

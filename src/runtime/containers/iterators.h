@@ -38,6 +38,27 @@ struct RangeWalk : Object {
 
 extern const ClassSpec kRangeIteratorClass;
 
+struct ReverseListWalk : Object {
+    Field<List> list;
+    size_t end;  // just past the next item
+
+    void trace(Tracer& trace) const { trace(list); }
+};
+
+extern const ClassSpec kReverseListIteratorClass;
+
+struct DictIterator : Object {
+    Field<Dict> dict;      // null once exhausted
+    size_t expected_size;  // SIZE_MAX once the dict has been seen to change
+    size_t position;
+    size_t remaining;
+
+    void trace(Tracer& trace) const { trace(dict); }
+};
+
+// Of the keys, the values and the items.
+extern const ClassSpec kDictIteratorClasses[3];
+
 struct DictView : Object {
     Field<Dict> dict;
 

@@ -8,44 +8,13 @@
 #include <utility>
 
 #include "runtime/containers/dict.h"
+#include "runtime/containers/probes.h"
 #include "runtime/protocols/iteration.h"
 #include "runtime/protocols/quick_compare.h"
 #include "runtime/sorting/ordering.h"
 
 namespace fathom {
 namespace {
-
-// The positions to try for a hash: short runs of neighbours, with jumps between them that mix in its higher bits.
-class Probe {
-public:
-    Probe(Hash hash, size_t capacity)
-        : mask_(capacity - 1), unused_bits_(static_cast<size_t>(hash)), start_(unused_bits_ & mask_), at_(start_) {}
-
-    size_t position() const { return at_; }
-    // False if the search has grown so long that this jump counts as a step.
-    bool advance() {
-        if (at_ < start_ + kNeighbours && start_ + kNeighbours <= mask_) {
-            ++at_;
-            return true;
-        }
-        unused_bits_ >>= 5;
-        at_ = start_ = (start_ * 5 + 1 + unused_bits_) & mask_;
-        return ++jump_count_ <= kFreeJumps;
-    }
-    void advance(Vm& vm) {
-        if (!advance()) vm.poll();
-    }
-
-private:
-    static constexpr size_t kNeighbours = 9;
-    static constexpr size_t kFreeJumps = 64;
-
-    size_t mask_;
-    size_t unused_bits_;
-    size_t start_;
-    size_t at_;
-    size_t jump_count_ = 0;
-};
 
 bool is_crowded(size_t filled, size_t capacity) { return filled * 5 >= (capacity - 1) * 3; }
 
@@ -63,7 +32,7 @@ SetTable* create_table(Vm& vm, size_t capacity) {
         if (set.table == nullptr) set.table = create_table(vm, Set::kSmallestCapacity);
         SetTable* const table = set.table;
         SetEntry* tombstone = nullptr;
-        for (Probe probe(hash, table->size / sizeof(SetEntry));; probe.advance(vm)) {
+        for (SetProbe probe(hash, table->size / sizeof(SetEntry));; probe.advance(vm)) {
             SetEntry* entry = table->data<SetEntry>() + probe.position();
             const Value present = entry->key;
             if (present == key && entry->hash == hash) return entry;
@@ -71,8 +40,9 @@ SetTable* create_table(Vm& vm, size_t capacity) {
                 if (entry->hash == 0) return tombstone != nullptr && !tombstone->key ? tombstone : entry;
                 tombstone = entry;
             } else if (entry->hash == hash) {
-                if (is_surely_equal(present, key)) return entry;
-                if (is_surely_unequal(present, key)) continue;
+                const Answer answer = match_keys(present, key);
+                if (answer == Answer::Yes) return entry;
+                if (answer == Answer::No) continue;
                 if (!may_call) return static_cast<SetEntry*>(nullptr);
                 const bool is_equal = TRY(items_match(vm, present, key));
                 if (set.table != table || entry->key != present) break;
@@ -93,7 +63,7 @@ void spread(Vm& vm, const Set& source, SetTable& table) {
     size_t count = 0;
     for (const SetEntry& entry : std::span(source.table->data<SetEntry>(), source.capacity())) {
         if (!entry.key) continue;
-        Probe probe(entry.hash, capacity);
+        SetProbe probe(entry.hash, capacity);
         while (entries[probe.position()].key) probe.advance(vm);
         entries[probe.position()] = entry;
         if (++count % kEntriesPerClockCheck == 0) vm.check_time();
@@ -126,12 +96,6 @@ void prepare_for(Vm& vm, Set& set, size_t more) {
     ++set.length;
     if (was_free && is_crowded(++set.filled, set.capacity())) set.rehash(vm);
     return true;
-}
-
-void bury(Set& set, SetEntry& entry) {
-    entry.key = Value();
-    entry.hash = SetEntry::kTombstone;
-    --set.length;
 }
 
 void copy_into_unused(Vm& vm, Set& set, const Set& other) {
@@ -193,19 +157,6 @@ Result<bool> Set::contains(Vm& vm, Value key, Hash hash) {
     return static_cast<bool>(TRY(locate(vm, *this, key, hash))->key);
 }
 
-Set::Guess Set::find_plainly(Value key, Hash hash) const {
-    if (hash == -1 || table == nullptr) return {false, hash != -1};
-    Probe probe(hash, capacity());
-    do {
-        const SetEntry& entry = table->data<SetEntry>()[probe.position()];
-        if (!entry.key && entry.hash == 0) return {false, true};
-        if (!entry.key || entry.hash != hash) continue;
-        if (entry.key == key || is_surely_equal(entry.key, key)) return {true, true};
-        if (!is_surely_unequal(entry.key, key)) break;
-    } while (probe.advance());
-    return {false, false};
-}
-
 bool Set::has_spare_entry() const { return table != nullptr && !is_crowded(filled + 1, capacity()); }
 
 Status Set::add(Vm& vm, Value key, Hash hash) {
@@ -217,7 +168,7 @@ Result<bool> Set::discard(Vm& vm, Value key, Hash hash) {
     if (length == 0) return false;
     SetEntry* entry = TRY(locate(vm, *this, key, hash));
     if (!entry->key) return false;
-    bury(*this, *entry);
+    remove_entry(*entry);
     return true;
 }
 
@@ -256,7 +207,7 @@ Value Set::pop(Vm& vm) {
     vm.poll_bytes((end - cursor) * sizeof(SetEntry));
     SetEntry& entry = entries[end & mask];
     const Value key = entry.key;
-    bury(*this, entry);
+    remove_entry(entry);
     cursor = (end & mask) + 1;
     return key;
 }

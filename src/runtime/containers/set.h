@@ -79,12 +79,16 @@ struct Set : Object {
     Result<bool> contains(Vm& vm, Value key, Hash hash);
     Status add(Vm& vm, Value key, Hash hash);
     Result<bool> discard(Vm& vm, Value key, Hash hash);
-    // For any key whose hash is not -1, where it takes neither a step nor a call to tell.
+    // See probes.h.
     struct Guess {
-        bool is_present;
+        SetEntry* entry;
         bool is_certain;
     };
-    Guess find_plainly(Value key, Hash hash) const;
+    void remove_entry(SetEntry& entry) {
+        entry.key = Value();
+        entry.hash = SetEntry::kTombstone;
+        --length;
+    }
     // Whether one more key leaves the table as it is.
     bool has_spare_entry() const;
 

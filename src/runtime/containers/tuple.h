@@ -50,8 +50,6 @@ Result<Tuple*> to_tuple(Vm& vm, Value iterable);
 // CPython's hash of a tuple of these items. It guards the stack, and polls.
 Result<int64_t> hash_items(Vm& vm, Values items);
 Result<int64_t> hash_tuple(Vm& vm, Tuple& tuple);
-// For an exact one that is short, and holds only small ints and strings that have been hashed. Otherwise -1.
-int64_t effortless_hash_of_tuple(const Tuple& tuple);
 // hash_items() without the last step, which mixes in the length: the hash of a slice.
 Result<int64_t> hash_without_length(Vm& vm, Values items);
 

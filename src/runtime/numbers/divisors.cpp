@@ -25,15 +25,14 @@ uint64_t word_divisor(uint64_t left, uint64_t right) {
     if (left >> 8 > right) left %= right;
     if (left == 0) return right;
     const int twos = std::countr_zero(left | right);
-    left >>= std::countr_zero(left);
-    right >>= std::countr_zero(right);
-    while (left != right) {
-        const int zeros = std::countr_zero(left - right);
-        const uint64_t smaller = std::min(left, right);
-        left = (std::max(left, right) - smaller) >> zeros;
-        right = smaller;
+    // Odd numbers without their last bit, so that the difference has a sign, and no branch is needed.
+    auto first = static_cast<int64_t>(left >> std::countr_zero(left) >> 1);
+    auto second = static_cast<int64_t>(right >> std::countr_zero(right) >> 1);
+    while (const int64_t difference = first - second) {
+        second += difference & difference >> 63;
+        first = std::abs(difference) >> 1 >> std::countr_zero(static_cast<uint64_t>(difference));
     }
-    return left << twos;
+    return (2 * static_cast<uint64_t>(first) + 1) << twos;
 }
 
 // A number that equals `first * A + second * B`, where A and B are the numbers that a reduction started from.

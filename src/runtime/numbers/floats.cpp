@@ -29,23 +29,6 @@ double truncated_remainder(double dividend, double divisor) {
     return std::fmod(dividend, divisor);
 }
 
-// The remainder takes the sign of the divisor.
-double floor_remainder(double dividend, double divisor) {
-    const double remainder = truncated_remainder(dividend, divisor);
-    if (remainder == 0) return std::copysign(0.0, divisor);
-    return (remainder < 0) != (divisor < 0) ? remainder + divisor : remainder;
-}
-
-// Taken from the exact remainder, so that the two agree even where the plain quotient rounds up to a whole number.
-double floor_quotient(double dividend, double divisor) {
-    const double remainder = truncated_remainder(dividend, divisor);
-    const bool signs_differ = remainder != 0 && (remainder < 0) != (divisor < 0);
-    const double nearly_whole = (dividend - remainder) / divisor - (signs_differ ? 1 : 0);
-    if (nearly_whole == 0) return std::copysign(0.0, dividend / divisor);
-    const double whole = std::floor(nearly_whole);
-    return nearly_whole - whole > 0.5 ? whole + 1 : whole;
-}
-
 Result<Value> float_power(Vm& vm, double base, double exponent) {
     const double result = std::pow(base, exponent);
     if (std::isnormal(result) || !std::isfinite(base) || !std::isfinite(exponent)) return make_float(vm, result);
@@ -188,6 +171,22 @@ int64_t hash_double(double number) {
     const auto residue = static_cast<int64_t>((bits << rotation & kHashModulus) | bits >> (kModulusBits - rotation));
     if (number >= 0) return residue;
     return residue == 1 ? -2 : -residue;
+}
+
+double floor_remainder(double dividend, double divisor) {
+    const double remainder = truncated_remainder(dividend, divisor);
+    if (remainder == 0) return std::copysign(0.0, divisor);
+    return (remainder < 0) != (divisor < 0) ? remainder + divisor : remainder;
+}
+
+// Taken from the exact remainder, so that the two agree even where the plain quotient rounds up to a whole number.
+double floor_quotient(double dividend, double divisor) {
+    const double remainder = truncated_remainder(dividend, divisor);
+    const bool signs_differ = remainder != 0 && (remainder < 0) != (divisor < 0);
+    const double nearly_whole = (dividend - remainder) / divisor - (signs_differ ? 1 : 0);
+    if (nearly_whole == 0) return std::copysign(0.0, dividend / divisor);
+    const double whole = std::floor(nearly_whole);
+    return nearly_whole - whole > 0.5 ? whole + 1 : whole;
 }
 
 Result<Value> float_operation(Vm& vm, BinaryOperator operation, double left, double right) {

@@ -19,10 +19,6 @@
 namespace fathom {
 namespace {
 
-enum class Verdict : uint8_t { No, Yes, Unknown };
-
-Verdict verdict_of(bool truth) { return truth ? Verdict::Yes : Verdict::No; }
-
 Comparison swapped(Comparison comparison) {
     switch (comparison) {
         case Comparison::Less: return Comparison::Greater;
@@ -41,15 +37,15 @@ Comparison swapped(Comparison comparison) {
 }
 
 // Compares numbers and strings, which needs no call and no level.
-[[gnu::always_inline]] inline Verdict compare_scalars(Comparison comparison, Value left, Value right) {
+[[gnu::always_inline]] inline Answer compare_scalars(Comparison comparison, Value left, Value right) {
     if (left.is_small_int() && right.is_small_int()) {
-        return verdict_of(holds(comparison, left.as_small_int(), right.as_small_int()));
+        return answer_of(holds(comparison, left.as_small_int(), right.as_small_int()));
     }
     if (left.is_exactly<Str>() && right.is_exactly<Str>() && left.as<Str>().size() <= kLongestQuickStr) {
         if (!is_equality(comparison))
-            return verdict_of(holds(comparison, compare_strs(left.as<Str>(), right.as<Str>()), 0));
-        return verdict_of((left == right || left.as<Str>().equals(right.as<Str>())) ==
-                          (comparison == Comparison::Equal));
+            return answer_of(holds(comparison, compare_strs(left.as<Str>(), right.as<Str>()), 0));
+        return answer_of((left == right || left.as<Str>().equals(right.as<Str>())) ==
+                         (comparison == Comparison::Equal));
     }
     const auto as_number = [](Value value) {
         return value.is_bool() ? Value::small_int(value.as_bool() ? 1 : 0) : value;
@@ -57,42 +53,12 @@ Comparison swapped(Comparison comparison) {
     left = as_number(left);
     right = as_number(right);
     if (left.is_small_int() && right.is_small_int()) {
-        return verdict_of(holds(comparison, left.as_small_int(), right.as_small_int()));
+        return answer_of(holds(comparison, left.as_small_int(), right.as_small_int()));
     }
     double first = 0;
     double second = 0;
-    if (read_number(left, first) && read_number(right, second)) return verdict_of(holds(comparison, first, second));
-    return Verdict::Unknown;
-}
-
-Verdict compare_quickly(Comparison comparison, Value left, Value right) {
-    if (left.is_object() && left.as_object()->is_derived()) return Verdict::Unknown;
-    if (left.is_exactly<Tuple>() && right.is_exactly<Tuple>()) {
-        const Tuple& first = left.as<Tuple>();
-        const Tuple& second = right.as<Tuple>();
-        const size_t common = std::min(first.size(), second.size());
-        if (common > kLongestQuickTuple) return Verdict::Unknown;
-        for (size_t index = 0; index < common; ++index) {
-            if (first[index] == second[index]) continue;
-            const Verdict is_equal = compare_scalars(Comparison::Equal, first[index], second[index]);
-            if (is_equal == Verdict::Unknown) return is_equal;
-            if (is_equal == Verdict::No) return compare_scalars(comparison, first[index], second[index]);
-        }
-        return verdict_of(holds(comparison, first.size(), second.size()));
-    }
-    const Verdict verdict = compare_scalars(comparison, left, right);
-    if (verdict != Verdict::Unknown) return verdict;
-    if (is_exact_int(left) && is_exact_int(right) && (left.is_small_int() || right.is_small_int())) {
-        return verdict_of(holds(comparison, compare_integers({left}, {right}), 0));
-    }
-    const auto is_constant = [](Value value) { return value.is_none() || value.is_bool(); };
-    const auto differs_from_none = [](Value value) { return !value.is_object() || value.is_exactly<Str>(); };
-    if (is_equality(comparison) &&
-        ((is_constant(left) && is_constant(right)) || (right.is_none() && differs_from_none(left)) ||
-         (left.is_none() && differs_from_none(right)))) {
-        return verdict_of((left == right) == (comparison == Comparison::Equal));
-    }
-    return Verdict::Unknown;
+    if (read_number(left, first) && read_number(right, second)) return answer_of(holds(comparison, first, second));
+    return Answer::Unknown;
 }
 
 Result<Value> try_comparison(Vm& vm, Comparison comparison, Value self, Value other) {
@@ -153,6 +119,36 @@ bool compares_by_identity(Vm& vm, Value left, Value right) {
 
 }  // namespace
 
+Answer compare_quickly(Comparison comparison, Value left, Value right) {
+    if (left.is_object() && left.as_object()->is_derived()) return Answer::Unknown;
+    if (left.is_exactly<Tuple>() && right.is_exactly<Tuple>()) {
+        const Tuple& first = left.as<Tuple>();
+        const Tuple& second = right.as<Tuple>();
+        const size_t common = std::min(first.size(), second.size());
+        if (common > kLongestQuickTuple) return Answer::Unknown;
+        for (size_t index = 0; index < common; ++index) {
+            if (first[index] == second[index]) continue;
+            const Answer is_equal = compare_scalars(Comparison::Equal, first[index], second[index]);
+            if (is_equal == Answer::Unknown) return is_equal;
+            if (is_equal == Answer::No) return compare_scalars(comparison, first[index], second[index]);
+        }
+        return answer_of(holds(comparison, first.size(), second.size()));
+    }
+    const Answer answer = compare_scalars(comparison, left, right);
+    if (answer != Answer::Unknown) return answer;
+    if (is_exact_int(left) && is_exact_int(right) && (left.is_small_int() || right.is_small_int())) {
+        return answer_of(holds(comparison, compare_integers({left}, {right}), 0));
+    }
+    const auto is_constant = [](Value value) { return value.is_none() || value.is_bool(); };
+    const auto differs_from_none = [](Value value) { return !value.is_object() || value.is_exactly<Str>(); };
+    if (is_equality(comparison) &&
+        ((is_constant(left) && is_constant(right)) || (right.is_none() && differs_from_none(left)) ||
+         (left.is_none() && differs_from_none(right)))) {
+        return answer_of((left == right) == (comparison == Comparison::Equal));
+    }
+    return Answer::Unknown;
+}
+
 Value first_comparison_method(Vm& vm, Comparison comparison, Value left, Value right) {
     return is_reflected_first(vm, left, right) ? Value()
                                                : vm.type_of(left).special(special_at(Special::Less, comparison));
@@ -164,14 +160,14 @@ Result<Value> finish_comparison(Vm& vm, Comparison comparison, Value left, Value
 }
 
 Result<Value> compare(Vm& vm, Comparison comparison, Value left, Value right) {
-    const Verdict verdict = compare_quickly(comparison, left, right);
-    if (verdict != Verdict::Unknown) return Value::boolean(verdict == Verdict::Yes);
+    const Answer answer = compare_quickly(comparison, left, right);
+    if (answer != Answer::Unknown) return Value::boolean(answer == Answer::Yes);
     return compare_through_methods(vm, comparison, left, right);
 }
 
 Result<bool> comparison_holds(Vm& vm, Comparison comparison, Value left, Value right) {
-    const Verdict verdict = compare_quickly(comparison, left, right);
-    if (verdict != Verdict::Unknown) return verdict == Verdict::Yes;
+    const Answer answer = compare_quickly(comparison, left, right);
+    if (answer != Answer::Unknown) return answer == Answer::Yes;
     return is_true(vm, TRY(compare_through_methods(vm, comparison, left, right)));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <bit>
 
 #include "runtime/containers/tuple.h"
 #include "runtime/protocols/protocols.h"
@@ -32,27 +33,35 @@ inline bool are_equal_strs(Value left, Value right) {
            left.as<Str>().equals(right.as<Str>());
 }
 
-// False says nothing.
-inline bool is_surely_equal(Value left, Value right) {
-    if (!left.is_exactly<Tuple>() || !right.is_exactly<Tuple>()) return are_equal_strs(left, right);
-    const Tuple& first = left.as<Tuple>();
-    const Tuple& second = right.as<Tuple>();
-    if (first.size() != second.size() || first.size() > kLongestQuickTuple) return false;
-    for (size_t index = 0; index < first.size(); ++index) {
-        if (first[index] != second[index] && !are_equal_strs(first[index], second[index])) return false;
+enum class Answer : uint8_t { No, Yes, Unknown };
+
+inline Answer answer_of(bool truth) { return truth ? Answer::Yes : Answer::No; }
+
+// Compares numbers, strings, None and flat tuples of them, with no call, step or level.
+Answer compare_quickly(Comparison comparison, Value left, Value right);
+
+// Whether `present` equals a tuple of the items, whose hash it has.
+[[gnu::always_inline]] inline Answer match_items(Value present, Values items) {
+    if (!present.is_exactly<Tuple>() || present.as<Tuple>().size() != items.size() || items.size() > kLongestQuickTuple)
+        return Answer::Unknown;
+    for (size_t index = 0; index < items.size(); ++index) {
+        const Value own = present.as<Tuple>()[index];
+        if (own == items[index]) [[likely]] {
+            continue;
+        }
+        // Such keys share a hash most often, since -1 and -2 do.
+        if (own.is_small_int() && items[index].is_small_int()) return Answer::No;
+        if (!are_equal_strs(own, items[index])) return Answer::Unknown;
     }
-    return true;
+    return Answer::Yes;
 }
 
-// For the keys that share a hash most often, since -1 and -2 do. False says nothing.
-inline bool is_surely_unequal(Value left, Value right) {
-    if (left.is_small_int() && right.is_small_int()) return left != right;
-    if (!left.is_exactly<Tuple>() || !right.is_exactly<Tuple>()) return false;
-    const Tuple& first = left.as<Tuple>();
-    const Tuple& second = right.as<Tuple>();
-    if (first.size() != second.size() || first.size() > kLongestQuickTuple) return false;
-    const auto [one, other] = std::ranges::mismatch(first, second);
-    return one != first.end() && one->is_small_int() && other->is_small_int();
+// Whether two keys that have one hash are equal.
+[[gnu::always_inline]] inline Answer match_keys(Value present, Value key) {
+    if (present == key) return Answer::Yes;
+    if (key.is_small_int()) return present.is_small_int() ? Answer::No : Answer::Unknown;
+    if (key.is_exactly<Tuple>()) return match_items(present, key.as<Tuple>().values());
+    return are_equal_strs(present, key) ? Answer::Yes : Answer::Unknown;
 }
 
 // The hash if it takes no work to find, and is not negative. Otherwise -1.
@@ -68,10 +77,47 @@ inline Hash hash_of_modest_int(Value number) {
     return own == -1 ? -2 : std::abs(own) < kHashModulus ? own : -1;
 }
 
+// One lane of xxHash. The order of a set of tuples depends on every bit.
+class HashLane {
+public:
+    void add(Hash item) { state_ = std::rotl(state_ + static_cast<uint64_t>(item) * kPrime2, 31) * kPrime1; }
+    Hash finish(size_t count) const { return finish_with(count ^ kLengthSalt); }
+    Hash finish_with(uint64_t addend) const {
+        const auto hash = static_cast<Hash>(state_ + addend);
+        return hash == -1 ? kInsteadOfMinusOne : hash;
+    }
+
+private:
+    static constexpr uint64_t kPrime1 = 11400714785074694791U;
+    static constexpr uint64_t kPrime2 = 14029467366897019727U;
+    static constexpr uint64_t kPrime5 = 2870177450012600261U;
+    static constexpr uint64_t kLengthSalt = kPrime5 ^ 3527539;
+    static constexpr Hash kInsteadOfMinusOne = 1546275796;
+
+    uint64_t state_ = kPrime5;
+};
+
+inline Hash effortless_hash_of_item(Value item) {
+    return item.is_small_int() ? hash_of_modest_int(item) : known_hash(item);
+}
+
+// Of a tuple that is short, and holds only small ints and strings that have been hashed. Otherwise -1.
+[[gnu::always_inline]] inline Hash effortless_hash_of_items(Values items) {
+    constexpr size_t kLongest = 6;
+    if (items.size() > kLongest) return -1;
+    HashLane lane;
+    for (const Value item : items) {
+        const Hash hash = effortless_hash_of_item(item);
+        if (hash == -1) return -1;
+        lane.add(hash);
+    }
+    return lane.finish(items.size());
+}
+
 // The hash if finding it counts no steps and changes nothing that steps depend on. Otherwise -1.
 inline Hash effortless_hash(Value value) {
     if (value.is_small_int()) return hash_of_modest_int(value);
-    if (value.is_exactly<Tuple>()) return effortless_hash_of_tuple(value.as<Tuple>());
+    if (value.is_exactly<Tuple>()) return effortless_hash_of_items(value.as<Tuple>().values());
     return known_hash(value);
 }
 
