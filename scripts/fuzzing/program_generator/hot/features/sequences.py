@@ -1,0 +1,95 @@
+"""Lists, tuples, buffers, queues and strings."""
+
+from program_generator.hot.features.feature import Feature
+
+LISTS = Feature(
+    """
+list: items ¦ items ¦ row ¦ row ¦ other
+place: turn & 15 ¦ $int % 16 ¦ $int & 7 ¦ 0 ¦ 3 ¦ -1 ¦ -1 - turn % 16 ¦ turn % 32 - 16
+int: $list[$place] ¦ $list[$place] ¦ $list[$place] ¦ len($list) ¦ items[turn % len(items)] ¦ grid[turn & 3][$int & 3]
+  fixed[$int % 5] ¦ sum($list[2:5]) ¦ feed[turn * 64 // $turns]
+float: reals[$int & 7] ¦ reals[-1]
+test: ($int in fixed) ¦ ($int in $list[:4]) ¦ (not $list) ¦ flags[turn & 15] ¦ ($list is other)
+simple: $list[$place] = $bounded ¦ $list[$place] = $bounded ¦ $list[$place] += $int & 255 ¦ flags[$int & 15] = $test
+  items[turn & 7], row[3] = row[3], items[turn & 7] ¦ reals[turn & 7] = $bounded_float ¦ reals[1] += $float % 2
+  grid[$int & 3][turn & 3] = $bounded ¦ $list.append($bounded) ¦ row.append($bounded)⏎v = items.pop()
+  items.insert(0, $bounded)⏎del items[-1] ¦ $list[1:3] = $bounded, $bounded ¦ $int_variable, v = $list[:2]
+  v, *rest = $list[:3]⏎trail.append(rest) ¦ v = [$int, $float]⏎trail.append(v[turn & 1])
+inner: $list[:3] ¦ fixed ¦ grid[turn & 3] ¦ reversed(grid[1])
+risky: $list[turn % 40 - 20] ¦ $list[$int] ¦ fixed[turn % 7] ¦ $list[v] ¦ reals[turn * 8 // $moment]
+change: $list[$small % 16] = $odd ¦ reals[$small % 8] = $odd ¦ $list.extend([5] * 300) ¦ del $list[16:] ¦ del $list[9:]
+  $list.clear() ¦ other = items ¦ items = items[:40] ¦ items = tuple(items[:40]) ¦ $list.reverse() ¦ grid[1] = grid[2]
+  grid[0] = items[:5] ¦ items[:] = [0.5] * 16 ¦ items = Doubling(items[:40]) ¦ row = dict(enumerate(row[:16]))
+  $list.pop(0)
+  flags[3] = $odd ¦ fixed = [1, 2.0, 3, 4, True]
+""",
+    setup="""class Doubling(list):«def __getitem__(self, index):«return list.__getitem__(self, index) * 2»»
+items = [n * n for n in range(16)]⏎other = [$constant] * 20⏎reals = [n / 4 for n in range(8)]⏎flags = [False] * 16
+grid = [[n, 1, 2, 3] for n in range(4)]⏎fixed = (3, 1, 4, 1, $constant)
+feed = list(range(66))⏎feed[40] = $odd⏎feed[55] = $edge""",
+    aliases="row = items",
+    state="items other reals flags grid",
+)
+
+BUFFERS = Feature(
+    """
+buffer: octets ¦ numbers ¦ cells
+code: 'b' ¦ 'B' ¦ 'h' ¦ 'H' ¦ 'i' ¦ 'I' ¦ 'l' ¦ 'q' ¦ 'Q'
+offset: turn & 15 ¦ $int % 16 ¦ -1 ¦ 2 ¦ turn % 32 - 16
+int: $buffer[$offset] ¦ $buffer[$offset] ¦ len($buffer) ¦ b'0123456789abcdef'[$offset] ¦ longs[turn & 3]
+float: doubles[$int & 3]
+simple: $buffer[$offset] = $int & 127 ¦ $buffer[$offset] ^= 1 ¦ $buffer.append($int & 127)
+  longs[turn & 3] = $int % 2**63
+  doubles[turn & 3] = $float ¦ octets[2:14:3] = bytes(4) ¦ $buffer[$offset] = $test
+  try:«$buffer[$offset] = $int»except (OverflowError, ValueError):«$simple»
+  try:«$buffer[1] += turn & 7»except (OverflowError, ValueError):«$buffer[1] = 0»
+inner: $buffer[:3] ¦ longs
+risky: $buffer[turn % 40 - 20] ¦ $buffer[$int] ¦ $buffer.append($int % 300 - 20)
+change: $buffer.extend([1] * 5000) ¦ del $buffer[16:] ¦ del $buffer[:7] ¦ del $buffer[:] ¦ octets = bytes(octets)
+  numbers = array.array($code, range(16)) ¦ numbers = array.array('d', range(16)) ¦ numbers, octets = octets, numbers
+  doubles = array.array('f', [0.1] * 4) ¦ longs = array.array('Q', [2**64 - 1] * 4) ¦ longs[1] = -2**63
+  memoryview(octets)[2] = 99 ¦ doubles[2] = $odd_float
+""",
+    setup="""octets = bytearray(range(16))⏎numbers = array.array($code, range(16))
+longs = array.array('q', [1, 2, 3, 4])
+doubles = array.array('d', [0.5] * 4)""",
+    aliases="cells = octets if turn & 1 else numbers",
+    state="octets numbers longs doubles",
+)
+
+QUEUES = Feature(
+    """
+int: queue[0] ¦ queue[-1] ¦ queue[turn & 3] ¦ len(queue) ¦ heap[0] ¦ bisect.bisect_left(ordered, $int % 120)
+  bisect.bisect(ordered, $float) ¦ heapq.heappushpop(heap, $bounded) ¦ pairs[0][1]
+test: (not queue) ¦ (not heap)
+simple: queue.append($bounded)⏎$int_variable = queue.popleft() ¦ line.appendleft($bounded)⏎v = queue.pop()
+  queue.append($bounded) ¦ line.rotate($int % 3) ¦ heapq.heappush(heap, $bounded) ¦ queue[1] = $bounded
+  push(heap, $bounded)⏎$int_variable = heapq.heappop(heap) ¦ v = heapq.heapreplace(heap, $bounded)
+  push(pairs, ($int % 50, turn))⏎v, $int_variable = heapq.heappop(pairs)
+  bisect.insort(ordered, $int % 120)⏎del ordered[turn & 7]
+risky: queue[turn % 12] ¦ bisect.bisect(ordered, v)
+change: queue.clear() ¦ queue.extend(range(200)) ¦ queue = collections.deque(queue, 5) ¦ queue[2] = $odd ¦ heap.clear()
+  heap[0] = $odd ¦ heap.extend([0.5, 2**70]) ¦ ordered[4] = $odd ¦ ordered = [n / 2 for n in range(30)]
+  push = list.append ¦ pairs.append((0.5, 1))
+""",
+    setup="""queue = collections.deque(range(6))⏎heap = list(range(9))⏎ordered = list(range(0, 120, 7))
+pairs = [(1, 2), (3, 4)]⏎push = heapq.heappush""",
+    aliases="line = queue",
+    state="queue heap ordered pairs",
+)
+
+TEXTS = Feature(
+    """
+letter: text[turn % 8] ¦ text[$int & 7] ¦ text[-1] ¦ chr(97 + $int % 26) ¦ 'e'
+int: ord($letter) ¦ len(text) ¦ text.find($letter) ¦ int(str($int)[-1]) ¦ len(f'{$int_variable}:{turn:3}')
+test: ($letter $order $letter) ¦ ($letter in 'aeiou') ¦ $letter.isdigit() ¦ text.startswith($letter)
+  (str(turn) == str(turn)[::-1])
+simple: v = $letter + $letter ¦ v = text[turn & 3:$int % 9] ¦ trail.append($letter * (turn & 3)) ¦ v = '%s' % ($float,)
+  for letter in text[:4]:«$int_variable += ord(letter)»
+inner: map(int, str(turn)) ¦ map(ord, text[:3])
+risky: text[turn % 30 - 15] ¦ int($letter) ¦ text + v
+change: text = 'àéîõü123ÿ' ¦ text = 'a€b€c€d€e' ¦ text = 'ab😀cd😀efg' ¦ text = 'abc' ¦ text = list(text) ¦ text += 'z'
+""",
+    setup="text = 'fathom 12345'",
+    state="text",
+)
