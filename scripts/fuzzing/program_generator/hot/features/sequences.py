@@ -34,7 +34,7 @@ feed = list(range(66))⏎feed[40] = $odd⏎feed[55] = $edge""",
 BUFFERS = Feature(
     """
 buffer: octets ¦ numbers ¦ cells
-code: 'b' ¦ 'B' ¦ 'h' ¦ 'H' ¦ 'i' ¦ 'I' ¦ 'l' ¦ 'q' ¦ 'Q'
+code: 'b' ¦ 'B' ¦ 'h' ¦ 'H' ¦ 'i' ¦ 'I' ¦ 'l' ¦ 'L' ¦ 'q' ¦ 'Q'
 offset: turn & 15 ¦ $int % 16 ¦ -1 ¦ 2 ¦ turn % 32 - 16
 int: $buffer[$offset] ¦ $buffer[$offset] ¦ len($buffer) ¦ b'0123456789abcdef'[$offset] ¦ longs[turn & 3]
 float: doubles[$int & 3]
@@ -43,7 +43,7 @@ simple: $buffer[$offset] = $int & 127 ¦ $buffer[$offset] ^= 1 ¦ $buffer.append
   doubles[turn & 3] = $float ¦ octets[2:14:3] = bytes(4) ¦ $buffer[$offset] = $test
   try:«$buffer[$offset] = $int»except (OverflowError, ValueError):«$simple»
   try:«$buffer[1] += turn & 7»except (OverflowError, ValueError):«$buffer[1] = 0»
-inner: $buffer[:3] ¦ longs
+inner: $buffer[:3] ¦ longs ¦ bytes(octets[:3]) ¦ b'abc'
 risky: $buffer[turn % 40 - 20] ¦ $buffer[$int] ¦ $buffer.append($int % 300 - 20)
 change: $buffer.extend([1] * 5000) ¦ del $buffer[16:] ¦ del $buffer[:7] ¦ del $buffer[:] ¦ octets = bytes(octets)
   numbers = array.array($code, range(16)) ¦ numbers = array.array('d', range(16)) ¦ numbers, octets = octets, numbers
@@ -61,21 +61,31 @@ QUEUES = Feature(
     """
 int: queue[0] ¦ queue[-1] ¦ queue[turn & 3] ¦ len(queue) ¦ heap[0] ¦ bisect.bisect_left(ordered, $int % 120)
   bisect.bisect(ordered, $float) ¦ heapq.heappushpop(heap, $bounded) ¦ pairs[0][1]
-test: (not queue) ¦ (not heap)
+  bisect.bisect_right(ordered, $int % 120, turn & 3, 9) ¦ bisect.bisect_left(ordered, $int % 60, key=lambda n: n // 2)
+test: (not queue) ¦ (not heap) ¦ ($int % 9 in window)
 simple: queue.append($bounded)⏎$int_variable = queue.popleft() ¦ line.appendleft($bounded)⏎v = queue.pop()
   queue.append($bounded) ¦ line.rotate($int % 3) ¦ heapq.heappush(heap, $bounded) ¦ queue[1] = $bounded
   push(heap, $bounded)⏎$int_variable = heapq.heappop(heap) ¦ v = heapq.heapreplace(heap, $bounded)
   push(pairs, ($int % 50, turn))⏎v, $int_variable = heapq.heappop(pairs)
   bisect.insort(ordered, $int % 120)⏎del ordered[turn & 7]
-risky: queue[turn % 12] ¦ bisect.bisect(ordered, v)
+  line.extend(($bounded, turn))⏎v = queue.popleft(), queue.pop() ¦ window.append($bounded)⏎v = window[0]
+  window.appendleft(($int, turn)[0]) ¦ v = [$int, $int, 3, turn]⏎heapq.heapify(v) ¦ v = heapq.nsmallest(2, heap[:5])
+  pending = collections.deque([turn & 7])⏎while pending:«k = pending.popleft()⏎pending.extend([k // 2] * (k > 0))»
+  pending = [(turn % 5, 'b'), ($float, 'a')]⏎push(pending, (2, 'c'))⏎while pending:«v = heapq.heappop(pending)»
+  push(ranked, Ranked($int % 50))⏎v = heapq.heappop(ranked).rank
+inner: list(window) ¦ window.copy()
+risky: queue[turn % 12] ¦ bisect.bisect(ordered, v) ¦ heapq.heappop([1][:turn & 3]) ¦ window.pop() ¦ window.index(turn)
+  bisect.bisect(ordered, 9, turn % 9 - 1) ¦ heapq.heappushpop([(1, 2)], (1, v))
 change: queue.clear() ¦ queue.extend(range(200)) ¦ queue = collections.deque(queue, 5) ¦ queue[2] = $odd ¦ heap.clear()
   heap[0] = $odd ¦ heap.extend([0.5, 2**70]) ¦ ordered[4] = $odd ¦ ordered = [n / 2 for n in range(30)]
-  push = list.append ¦ pairs.append((0.5, 1))
+  push = list.append ¦ pairs.append((0.5, 1)) ¦ Ranked.__lt__ = lambda self, other: self.rank > other.rank
 """,
     setup="""queue = collections.deque(range(6))⏎heap = list(range(9))⏎ordered = list(range(0, 120, 7))
-pairs = [(1, 2), (3, 4)]⏎push = heapq.heappush""",
+pairs = [(1, 2), (3, 4)]⏎push = heapq.heappush⏎window = collections.deque([1], 3)
+class Ranked:«def __init__(self, rank):«self.rank = rank»def __lt__(self, other):«return self.rank < other.rank»»
+ranked = [Ranked(n) for n in range(5)]""",
     aliases="line = queue",
-    state="queue heap ordered pairs",
+    state="queue heap ordered pairs window",
 )
 
 TEXTS = Feature(
@@ -92,4 +102,60 @@ change: text = 'àéîõü123ÿ' ¦ text = 'a€b€c€d€e' ¦ text = 'ab😀
 """,
     setup="text = 'fathom 12345'",
     state="text",
+)
+
+# New sequences from old ones, and searches and comparisons of whole ones.
+SLICES = Feature(
+    """
+bound: ∅ ¦ ∅ ¦ 1 ¦ 3 ¦ -2 ¦ turn % 9 ¦ $int % 21 - 10 ¦ limit ¦ $edge
+stride: ∅ ¦ ∅ ¦ ∅ ¦ :-1 ¦ :2 ¦ :-3 ¦ :turn % 3 + 1
+slice: series[$bound:$bound$stride] ¦ series[$bound:$bound] ¦ series[:]
+made: $slice ¦ $slice ¦ [$int] * (turn % 5 - 1) ¦ $int % 4 * [0, $float] ¦ [$int, turn] + list($slice) ¦ $slice + $slice
+  [*$slice, $int] ¦ [a, b, 1, 2, turn, 4, G] ¦ [a, b, 1, 2, turn, 4, G, H] ¦ list(record) ¦ [0] * (limit or 2)
+member: $int % 4 ¦ turn & 1 ¦ 1 ¦ $int ¦ (turn & 3) * 1.0 ¦ $test
+tuple: ($member, $member) ¦ ($member, $member) ¦ ($member, $member, $member) ¦ ($member,) ¦ record ¦ record[:2] ¦ ()
+haystack: series ¦ series ¦ record ¦ $tuple ¦ [$member, $member] ¦ (1, 2, 5) ¦ ($made) ¦ range($int % 9)
+  range(-4, turn % 50, 3) ¦ range(turn % 50, -9, -2)
+int: len($made) ¦ sum($slice) ¦ series.count($member) ¦ len(set($made)) ¦ len(tuple($made)) ¦ max($tuple, default=1)
+  sum(map(int, $tuple)) ¦ (a, b, 2, 3, 4, 5, 6, turn, 8, 9, G, H, 12, 13)[turn % 14] ¦ len($tuple + $tuple)
+test: (($member) in $haystack) ¦ (($member) not in $haystack) ¦ ($tuple $order $tuple) ¦ ($tuple == $tuple)
+  ($tuple < $tuple) ¦ ($slice $order $slice) ¦ ($tuple in [(0, 1), (1, 1), record]) ¦ (v in (None, 1, 'text'))
+  (($member, $tuple) $order ($member, $tuple)) ¦ (turn << 50 in range(-2**64, 2**64, 3))
+simple: trail.append($made) ¦ v = $made⏎series[turn & 3] = $int & 7 ¦ v = list($made)⏎v += $tuple ¦ v = tuple($made)
+  v = [[turn]] * 2⏎v[0].append($int) ¦ series[:] = series[1:] + series[:1] ¦ series[2:4] = series[3:1:-1]
+  v, k, $int_variable = [$int, $float, $bounded] ¦ v = min($tuple, $tuple) ¦ trail.append(($member) in $haystack)
+  trail.append($tuple $order $tuple)
+risky: series.index($member) ¦ series[::turn % 3] ¦ series[:v] ¦ (1, v) < (1, $int) ¦ series + v ¦ v in range(5)
+change: series[$small % 4] = $odd ¦ series.extend(range(40)) ¦ del series[4:] ¦ series = tuple(series) ¦ limit = None
+  limit = True ¦ limit = -3 ¦ limit = 1.0 ¦ record = (1, $odd) ¦ record = [0, 1] ¦ series[1] = Agreeable()
+""",
+    setup="""class Agreeable(int):«def __eq__(self, other):«trail.append('asked')⏎return True»__hash__ = int.__hash__»
+series, record, limit = [3, 1, 4, 1, 5, 9, 2, 6], (1, 0, 2), 4""",
+    state="series",
+)
+
+FORMATTING = Feature(
+    """
+number: $int_variable ¦ turn ¦ turn - $moment ¦ G ¦ 2**62 - $moment + turn
+piece: {$number} ¦ {$number} ¦ {$number:5} ¦ {$number:03d} ¦ {$number:x} ¦ {$number:,} ¦ {$number:>{turn % 7}} ¦ {v}
+  {v!r} ¦ {$float_variable} ¦ {$float_variable:.2f} ¦ {word} ¦ {word!a:>9} ¦ {turn=} ¦ {turn > 9} ¦ - ¦ é
+string: word ¦ word ¦ 'ab' ¦ '' ¦ str($int) ¦ str($number) ¦ f'$piece' ¦ f'$piece$piece' ¦ f'$piece $piece$piece'
+  word[turn % 5:] ¦ (word + str(turn & 7)) ¦ ('ab' * (turn % 40)) ¦ str($float) ¦ ('%d:%s' % (turn, word))
+numeral: str($int) ¦ str($number) ¦ digits ¦ digits[turn & 1:] ¦ f' {$number} ' ¦ f'{$number:_}' ¦ ('-' + digits)
+  (digits * (turn % 9 + 1))
+int: int($numeral) ¦ int($numeral) ¦ len($string + $string) ¦ int(digits, 16) ¦ sum(map(int, digits))
+  $string.count('1') ¦ len($string.split('1'))
+float: float($numeral)
+test: ($string == $string) ¦ ($string $order $string) ¦ ($string in $string) ¦ ('1' not in $string) ¦ (not $string)
+simple: trail.append($string) ¦ trail.append($string + $string + $string) ¦ trail.append(int($numeral))
+  built = ''⏎for k in range(turn & 3):«built += $string⏎trail.append(built)»v = built[:40]
+  built = $string⏎earlier = built⏎built += $string⏎built = $string + built⏎trail.append((earlier, built))
+  trail.append('-'.join([$string, $string])) ¦ trail.append(list(map(str, ($int, $float))))
+risky: int($string) ¦ word + v ¦ f'{v:d}' ¦ int(digits, turn % 40) ¦ v in word ¦ float($string)
+change: word = 'naïve' ¦ word = '€uro1' ¦ word = '😀' ¦ word = '' ¦ word = 'ab' * 200 ¦ word = Loud('ab') ¦ word = b'ab'
+  digits = '٤٢' ¦ digits = '007' ¦ digits = '1_0' ¦ digits = '4611686018427387904' ¦ digits = '1x' ¦ digits = Loud('12')
+""",
+    setup="""class Loud(str):«def __add__(self, other):«return 'added'»def __radd__(self, other):«return 'joined'»
+def __format__(self, form):«return 'formatted'»def __int__(self):«return 5»»
+word, digits = 'abab1', '2718'""",
 )
