@@ -23,6 +23,7 @@ struct Dict;
 struct List;
 struct Listener;
 struct Marker;
+struct NativeFunction;
 struct Shape;
 struct Str;
 struct Tuple;
@@ -130,6 +131,9 @@ enum ClassFlags : uint16_t {
 
 struct Buffer;
 
+// `values` holds `count` positional arguments, then one for each of `keyword_names`, which may be null.
+using NativeEntry = Result<Value> (*)(Vm&, NativeFunction&, const Value* values, size_t count, Tuple* keyword_names);
+
 // The constant description of a native class. Each Vm makes a Type from it on first use.
 struct ClassSpec {
     std::string_view name;  // "list", "collections.deque"
@@ -144,6 +148,7 @@ struct ClassSpec {
     Result<Buffer> (*buffer)(Vm&, Object&) = nullptr;
     // Adds what definitions cannot express, such as class constants.
     void (*finish)(Vm&, Type&) = nullptr;
+    NativeEntry direct_entry = nullptr;  // see Type::direct_entry
 };
 
 // What objects with the same class and the same attributes, added in the same order, have in common.

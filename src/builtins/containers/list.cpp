@@ -19,6 +19,8 @@ Status list_init(Vm& vm, List& self, Value iterable, Keywords keywords) {
     return iterable ? self.extend(vm, iterable) : Status();
 }
 
+Result<List*> call_list(Vm& vm, Type& /*type*/, Value iterable) { return to_list(vm, iterable); }
+
 template <Comparison Which>
 Result<Value> list_compare(Vm& vm, List& self, Value other) {
     if (!other.is<List>()) return Value::not_implemented();
@@ -243,6 +245,7 @@ constexpr Definition kDefinitions[] = {
 }  // namespace
 
 constinit const ClassSpec List::kClass =
-    describe_class<List>("list", kDefinitions, kSubclassable | kMatchesSequence | kMatchesSelf | kUnhashable);
+    describe_class<List>("list", kDefinitions, kSubclassable | kMatchesSequence | kMatchesSelf | kUnhashable,
+                         {.direct_entry = direct_entry<call_list>});
 
 }  // namespace fathom

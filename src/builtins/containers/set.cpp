@@ -189,6 +189,12 @@ Status set_init(Vm& vm, Set& self, Value iterable) {
     return iterable ? self.update(vm, iterable) : Status();
 }
 
+Result<Set*> call_set(Vm& vm, Type& /*type*/, Value iterable) {
+    Set* set = vm.make<Set>();
+    TRY(set->update(vm, iterable));
+    return set;
+}
+
 template <Update Apply>
 Result<Value> in_place_operator(Vm& vm, Set& self, Value other) {
     if (!other.is<Set>()) return Value::not_implemented();
@@ -262,7 +268,8 @@ constexpr unsigned kFlags = kSubclassable | kWeakReferable | kMatchesSelf;
 
 }  // namespace
 
-constinit const ClassSpec Set::kClass = describe_class<Set>("set", kSetDefinitions, kFlags | kUnhashable);
+constinit const ClassSpec Set::kClass =
+    describe_class<Set>("set", kSetDefinitions, kFlags | kUnhashable, {.direct_entry = direct_entry<call_set>});
 constinit const ClassSpec kFrozenSetClass = describe_class<Set>("frozenset", kFrozenSetDefinitions, kFlags);
 
 }  // namespace fathom

@@ -99,6 +99,7 @@ constexpr Definition kDefinitions[] = {
 }  // namespace
 
 constinit const ClassSpec Tuple::kClass =
-    describe_class<Tuple>("tuple", kDefinitions, kSubclassable | kVariableSize | kMatchesSequence | kMatchesSelf);
+    describe_class<Tuple>("tuple", kDefinitions, kSubclassable | kVariableSize | kMatchesSequence | kMatchesSelf,
+                          {.direct_entry = direct_entry<tuple_new>});
 
 }  // namespace fathom

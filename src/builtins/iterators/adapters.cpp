@@ -132,6 +132,11 @@ Result<Map*> map_new(Vm& vm, Type& type, Values arguments, bool is_strict) {
     return self;
 }
 
+Result<Map*> call_map(Vm& vm, Type& type, Value function, Value iterable) {
+    const Value arguments[] = {function, iterable};
+    return map_new(vm, type, arguments, false);
+}
+
 Result<Value> map_next(Vm& vm, Map& self) {
     const Tuple& iterators = *self.iterators;
     if (iterators.size() == 1 && !self.is_strict) {
@@ -200,7 +205,8 @@ constexpr Definition kFilterDefinitions[] = {
 constinit const ClassSpec kEnumerateClass =
     describe_class<Enumerate>("enumerate", kEnumerateDefinitions, kSubclassable);
 constinit const ClassSpec kZipClass = describe_class<Zip>("zip", kZipDefinitions, kSubclassable);
-constinit const ClassSpec kMapClass = describe_class<Map>("map", kMapDefinitions, kSubclassable);
+constinit const ClassSpec kMapClass =
+    describe_class<Map>("map", kMapDefinitions, kSubclassable, {.direct_entry = direct_entry<call_map, 2>});
 constinit const ClassSpec kFilterClass = describe_class<Filter>("filter", kFilterDefinitions, kSubclassable);
 
 }  // namespace fathom

@@ -212,7 +212,7 @@ Result<Value> round_float(Vm& vm, double number, Value digits) {
     return make_float(vm, TRY(round_to_power_of_ten(vm, number, magnitude_of(decimals))));
 }
 
-constinit const ClassSpec BoxedFloat::kClass =
-    describe_class<BoxedFloat>("float", kDefinitions, kSubclassable | kMatchesSelf);
+constinit const ClassSpec BoxedFloat::kClass = describe_class<BoxedFloat>(
+    "float", kDefinitions, kSubclassable | kMatchesSelf, {.direct_entry = direct_entry<float_new>});
 
 }  // namespace fathom

@@ -75,6 +75,8 @@ Result<Value> int_new(Vm& vm, Type& type, Value source, Value base) {
     return instance;
 }
 
+Result<Value> call_int(Vm& vm, Type& /*type*/, Value source) { return convert_to_int(vm, source); }
+
 // ---- Operators
 
 template <BinaryOperator Operation, bool IsReflected>
@@ -253,8 +255,8 @@ constexpr Definition kBoolDefinitions[] = {
 
 }  // namespace
 
-constinit const ClassSpec BigInt::kClass =
-    describe_class<BigInt>("int", kIntDefinitions, kSubclassable | kVariableSize | kMatchesSelf);
+constinit const ClassSpec BigInt::kClass = describe_class<BigInt>(
+    "int", kIntDefinitions, kSubclassable | kVariableSize | kMatchesSelf, {.direct_entry = direct_entry<call_int>});
 constinit const ClassSpec kBoolClass = describe_class<BigInt>("bool", kBoolDefinitions, 0, {.base = &BigInt::kClass});
 
 }  // namespace fathom

@@ -34,6 +34,8 @@ Result<Str*> str_new(Vm& vm, Type& type, Value source, OptionalStr encoding, Opt
     return instance;
 }
 
+Result<Str*> call_str(Vm& vm, Type& /*type*/, Value source) { return to_str(vm, source); }
+
 template <Comparison Which>
 Result<Value> str_compare(Vm& vm, Str& self, Value other) {
     if (!other.is<Str>()) return Value::not_implemented();
@@ -90,6 +92,7 @@ void finish_str(Vm& vm, Type& type) {
 }  // namespace
 
 constinit const ClassSpec Str::kClass =
-    describe_class<Str>("str", kMethods, kSubclassable | kVariableSize | kMatchesSelf, {.finish = finish_str});
+    describe_class<Str>("str", kMethods, kSubclassable | kVariableSize | kMatchesSelf,
+                        {.finish = finish_str, .direct_entry = direct_entry<call_str>});
 
 }  // namespace fathom

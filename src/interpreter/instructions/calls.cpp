@@ -62,6 +62,10 @@ Next call_class(Vm& vm, InstructionView current, Value* block, const Arguments& 
                                                      const Arguments& with_class) {
     auto& type = block[0].as<Type>();
     const size_t count = with_class.positional_count;
+    if (type.direct_entry != nullptr) {
+        return finish_native_call(vm, current,
+                                  TRY(call_directly(vm, type, {block + 1, count - 1, with_class.keyword_names})));
+    }
     if (with_class.keyword_names == nullptr) {
         if (&type == vm.internals().type_type && count == 2)
             return finish_native_call(vm, current, &vm.type_of(block[1]));

@@ -399,6 +399,21 @@ consteval auto join_definitions(const Definition (&... parts)[Sizes]) {
     return joined;
 }
 
+// Calls the class that owns `constructor`, through `__new__` and `__init__`.
+Result<Value> call_class_of(Vm& vm, NativeFunction& constructor, const Value* values, size_t count,
+                            Tuple* keyword_names);
+
+// A Type::direct_entry, from a `body(Vm&, Type&, Value...)` that makes the whole object from `Count` arguments.
+template <auto Body, size_t Count = 1>
+Result<Value> direct_entry(Vm& vm, NativeFunction& constructor, const Value* values, size_t count,
+                           Tuple* keyword_names) {
+    if (count != Count || keyword_names != nullptr) return call_class_of(vm, constructor, values, count, keyword_names);
+    return [&]<size_t... Index>(std::index_sequence<Index...>) {
+        return to_python(vm, Body(vm, *constructor.owner, values[Index]...));
+    }
+    (std::make_index_sequence<Count>());
+}
+
 // For `finish`, in a class whose definitions are spread over several files.
 void add_definitions(Vm& vm, Type& type, std::span<const Definition> definitions);
 
@@ -406,6 +421,7 @@ struct ClassOptions {
     const ClassSpec* base = nullptr;
     Result<Buffer> (*buffer)(Vm&, Object&) = nullptr;
     void (*finish)(Vm&, Type&) = nullptr;
+    NativeEntry direct_entry = nullptr;
 };
 
 // A class with the layout T. Several classes may share one layout; vm.make<T>(vm.type(spec)) then picks the class.
@@ -426,7 +442,8 @@ constexpr ClassSpec describe_class(std::string_view name, std::span<const Defini
             T::kKind,
             trace,
             options.buffer,
-            options.finish};
+            options.finish,
+            options.direct_entry};
 }
 
 }  // namespace fathom

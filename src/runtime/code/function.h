@@ -9,7 +9,6 @@
 namespace fathom {
 
 struct Code;
-struct NativeFunction;
 
 struct Cell : Object {
     static constexpr Kind kKind = Kind::Cell;
@@ -58,9 +57,6 @@ struct Function : Object {
     // `code` must be bound.
     static Function* create(Vm& vm, Code& code);
 };
-
-// `values` holds `count` positional arguments, then one for each of `keyword_names`, which may be null.
-using NativeEntry = Result<Value> (*)(Vm&, NativeFunction&, const Value* values, size_t count, Tuple* keyword_names);
 
 // A module's function, or a class's method, as the class holds it. Its Python class depends on its role.
 struct NativeFunction : Object {

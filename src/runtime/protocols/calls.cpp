@@ -72,7 +72,14 @@ Result<Value> call_with(Vm& vm, Value callable, const Arguments& arguments) {
     vm.guard_stack();
     if (callable.is<Function>()) return run_function(vm, callable.as<Function>(), arguments);
     if (callable.is<NativeFunction>()) return call_native(vm, callable.as<NativeFunction>(), arguments);
+    if (callable.is<Type>() && callable.as<Type>().direct_entry != nullptr)
+        return call_directly(vm, callable.as<Type>(), arguments);
     return call_other(vm, callable, arguments);
+}
+
+Result<Value> call_class_of(Vm& vm, NativeFunction& constructor, const Value* values, size_t count,
+                            Tuple* keyword_names) {
+    return call_other(vm, constructor.owner, {values, count, keyword_names});
 }
 
 Result<Value> call_unbound_with(Vm& vm, Value method, const Arguments& self_and_arguments) {

@@ -1,8 +1,10 @@
 // The parts of the call protocol that the interpreter and the class `type` share.
 #pragma once
 
+#include "runtime/code/function.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/object.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 
@@ -26,6 +28,12 @@ private:
 
 inline size_t value_count(const Arguments& arguments) {
     return arguments.positional_count + (arguments.keyword_names != nullptr ? arguments.keyword_names->size() : 0);
+}
+
+// For a class that has a direct entry.
+inline Result<Value> call_directly(Vm& vm, const Type& type, const Arguments& arguments) {
+    return type.direct_entry(vm, type.special(Special::New).as<NativeFunction>(), arguments.values,
+                             arguments.positional_count, arguments.keyword_names);
 }
 
 // type.__call__. The class is values[0], which is overwritten; `count` includes it.

@@ -31,6 +31,7 @@ constexpr uint16_t kUninheritedFlags = kSubclassable | kMutableClass | kUnhashab
 Type& declare(Vm& vm, const ClassSpec& spec, Type* base) {
     auto& type = *vm.make_with_header<Type>(vm.core_header(Kind::Type), sizeof(Type));
     type.native = &spec;
+    type.direct_entry = spec.direct_entry;
     type.is_native = type.has_instances = true;
     type.base = base;
     type.mro = vm.empty_tuple;

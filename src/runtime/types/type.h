@@ -21,6 +21,9 @@ struct Type : Object {
     Field<Shape> instance_shape;  // of a new instance
     NextFunction next;            // set while `__next__` is native
     NextPairFunction next_pair;
+    // Does all that calling this class does, with any arguments. It is given the class's `__new__` as its callee, and
+    // the arguments without the class. Only some native classes have one, and it never changes.
+    NativeEntry direct_entry;
     const ClassSpec* native;  // this class's own description, or that of its nearest native base
     uint16_t flags;           // ClassFlags
     bool is_native;
