@@ -15,13 +15,41 @@
 namespace fathom {
 namespace {
 
-// The offsets of a block's marked cells.
+// The offsets of a block's marked cells, from `begin` to before `end`, which is past it.
 template <class Visit>
-void for_each_mark(const uint64_t* marks, const Visit& visit) {
-    for (size_t word = 0; word < kMarkWordsPerBlock; ++word) {
-        for (uint64_t bits = marks[word]; bits != 0; bits &= bits - 1) {
+void for_each_mark(const uint64_t* marks, size_t begin, size_t end, const Visit& visit) {
+    const size_t first = begin / Heap::kCellAlignment;
+    const size_t last = end / Heap::kCellAlignment - 1;
+    for (size_t word = first / 64; word <= last / 64; ++word) {
+        uint64_t bits = marks[word];
+        if (word == first / 64) bits &= UINT64_MAX << first % 64;
+        if (word == last / 64) bits &= UINT64_MAX >> (63 - last % 64);
+        for (; bits != 0; bits &= bits - 1) {
             visit((word * 64 + static_cast<size_t>(std::countr_zero(bits))) * Heap::kCellAlignment);
         }
+    }
+}
+
+template <class Visit>
+void for_each_mark(const uint64_t* marks, const Visit& visit) {
+    for_each_mark(marks, 0, Heap::kBlockSize, visit);
+}
+
+// The offsets at which each stretch of a block's marked cards begins and ends.
+template <class Visit>
+void for_each_stretch(const uint8_t* cards, const Visit& visit) {
+    static_assert(kCardsPerBlock == 64 && std::endian::native == std::endian::little);
+    uint64_t bits = 0;
+    for (size_t card = 0; card < kCardsPerBlock; card += 8) {
+        uint64_t eight = 0;
+        std::memcpy(&eight, cards + card, sizeof eight);
+        // The product has the low bit of each byte in its top byte.
+        bits |= eight * 0x0102040810204080 >> 56 << card;
+    }
+    while (bits != 0) {
+        const uint64_t carried = bits + (bits & -bits);
+        visit(std::countr_zero(bits) * kCardSize, std::countr_zero(carried) * kCardSize);
+        bits &= carried;
     }
 }
 
@@ -84,36 +112,41 @@ bool Heap::has_marked_cards(uint32_t block_index) const {
     return std::accumulate(std::begin(words), std::end(words), uint64_t{0}, std::bit_or()) != 0;
 }
 
-void Heap::for_each_changed_cell(FunctionRef<void(void*, std::span<const uintptr_t>)> visit) const {
+void Heap::visit_changes_in_block(uint32_t index, ChangeVisitor visit) const {
+    const size_t size = kCellSizes[blocks_[index].size_class];
+    const uint64_t* marks = marks_ + index * kMarkWordsPerBlock;
+    size_t visited = 0;
+    for_each_stretch(cards_of(index), [&](size_t begin, size_t end) {
+        // A cell that starts before the stretch may reach into it.
+        const size_t first = std::max(visited, begin - std::min(begin, size - kCellAlignment));
+        for_each_mark(marks, first, visited = end, [&](size_t offset) { visit(address_of(index) + offset, {}); });
+    });
+}
+
+// Only those in this block of the run.
+void Heap::visit_changes_in_run(uint32_t index, ChangeVisitor visit) const {
+    const Block& run = blocks_[start_of(index)];
+    const size_t size = run.run_cell_size();
+    char* const first = address_of(start_of(index));
+    for_each_stretch(cards_of(index), [&](size_t begin, size_t end) {
+        for (char* cell = first; cell != first + run.cell_count() * size; cell += size) {
+            const char* const from = std::max(cell, address_of(index) + begin);
+            const char* const to = std::min(cell + size, address_of(index) + end);
+            if (from < to && is_marked(cell))
+                visit(cell, {reinterpret_cast<const uintptr_t*>(from), reinterpret_cast<const uintptr_t*>(to)});
+        }
+    });
+}
+
+void Heap::for_each_changed_cell(ChangeVisitor visit) const {
     for (uint32_t index = 0; index < block_count_; ++index) {
-        const Block& block = blocks_[index];
-        if (block.state == Block::State::Free || !has_marked_cards(index)) continue;
-        const uint8_t* cards = cards_of(index);
-        char* const memory = address_of(index);
-        if (block.state == Block::State::Small) {
-            const size_t size = kCellSizes[block.size_class];
-            for_each_mark(marks_ + index * kMarkWordsPerBlock, [&](size_t offset) {
-                const uint8_t* end = cards + (offset + size - 1) / kCardSize + 1;
-                const uint8_t* card = cards + offset / kCardSize;
-                while (card != end && *card == 0) ++card;
-                if (card != end) visit(memory + offset, {});
-            });
-            continue;
-        }
-        const Block& run = blocks_[start_of(index)];
-        const size_t size = run.run_cell_size();
-        char* cell = address_of(start_of(index));
-        for (const char* end = cell + run.cell_count() * size; cell != end; cell += size) {
-            if (!is_marked(cell)) continue;
-            const char* const last = std::min(cell + size, memory + kBlockSize);
-            for (const char* part = std::max(cell, memory); part < last;) {
-                const size_t card = static_cast<size_t>(part - memory) / kCardSize;
-                const char* const next = std::min<const char*>(memory + (card + 1) * kCardSize, last);
-                if (cards[card] != 0)
-                    visit(cell, {reinterpret_cast<const uintptr_t*>(part), reinterpret_cast<const uintptr_t*>(next)});
-                part = next;
-            }
-        }
+        if (blocks_[index].state == Block::State::Small && has_marked_cards(index))
+            visit_changes_in_block(index, visit);
+    }
+    for (uint32_t index = 0; index < block_count_; ++index) {
+        const Block::State state = blocks_[index].state;
+        if (state != Block::State::Free && state != Block::State::Small && has_marked_cards(index))
+            visit_changes_in_run(index, visit);
     }
 }
 

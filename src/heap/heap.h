@@ -97,6 +97,16 @@ public:
     bool is_marked(const void* cell) const { return test_bit(marks_, offset_of(cell) / kCellAlignment); }
     // Returns true if the cell was not marked yet.
     bool mark(const void* cell) { return set_bit(marks_, offset_of(cell) / kCellAlignment); }
+    // mark(), for a loop that would rather not load the heap's fields again after each store.
+    struct Marks {
+        const char* base;
+        uint64_t* bits;
+
+        bool mark(const void* cell) const {
+            return set_bit(bits, static_cast<size_t>(static_cast<const char*>(cell) - base) / kCellAlignment);
+        }
+    };
+    Marks marks() { return {base_, marks_}; }
     // Makes a cell old at once, so that young collections need no root for it.
     void promote(const void* cell);
     // The allocated cell that contains `address`, which may be any word at all, or null.
@@ -107,8 +117,8 @@ public:
         return offset % kCellAlignment == 0 && offset < block_count_ * kBlockSize &&
                !test_bit(marks_, offset / kCellAlignment);
     }
-    // Visits the old cells that may have been stored to since the last collection, some more than once. Of a cell in a
-    // run it gives the changed part, a card at a time; of a small one, nothing.
+    // Visits the old cells that may have been stored to since the last collection, some more than once. The small ones
+    // come first. Of a cell in a run it gives the changed parts, one at a time; of a small one, nothing.
     void for_each_changed_cell(FunctionRef<void(void* cell, std::span<const uintptr_t> part)> visit) const;
     void for_each_marked_cell(FunctionRef<void(void* cell)> visit) const;
     // In order of address, until `visit` gives false. Outside a collection, these are the young cells.
@@ -189,6 +199,9 @@ private:
     void link_free_blocks(size_t kept_bytes);
     void mind_huge_pages();
 
+    using ChangeVisitor = FunctionRef<void(void* cell, std::span<const uintptr_t> part)>;
+    void visit_changes_in_block(uint32_t index, ChangeVisitor visit) const;
+    void visit_changes_in_run(uint32_t index, ChangeVisitor visit) const;
     size_t sweep_block(uint32_t index, Crowding most_crowding);
     size_t sweep_run(uint32_t index);
     uint8_t* cards_of(uint32_t block_index) const;

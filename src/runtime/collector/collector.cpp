@@ -181,8 +181,7 @@ void forget_dead_objects(Vm& vm, Collection collection) {
     internals.can_collect = false;
     internals.is_marking = true;
     end_wait_of_cycles(vm);
-    vm.heap.begin_collection(collection);
-    if (collection == Collection::Young) marker.trace_changed_objects();
+    marker.begin(collection);
     Tracer tracer(marker);
     VmInternals::trace_roots(vm, tracer, collection);
     const size_t stack_bytes = mark_stacks(marker, stack_from);

@@ -16,7 +16,9 @@ void Tracer::visit_all(const Value* values, size_t count) {
     marker_ != nullptr ? marker_->mark_all(values, count) : listener_->mark_all(values, count);
 }
 
-FATHOM_UNSANITIZED inline void Marker::trace(Object& object) { read_references(vm, object, *this); }
+[[gnu::always_inline]] FATHOM_UNSANITIZED inline void Marker::trace(Object& object) {
+    read_references(vm, object, *this);
+}
 
 FATHOM_UNSANITIZED void Listener::read(Vm& vm, Object& object) { read_references(vm, object, *this); }
 
@@ -46,6 +48,27 @@ Marker::~Marker() {
     const size_t size = vm.internals().mark_stack_size;
     if (size > kKept && traced_count * sizeof(Value) > kKept)
         Region::discard(vm.internals().mark_stack.begin() + kKept, size - kKept);
+}
+
+void Marker::begin(Collection collection) {
+    vm.heap.begin_collection(collection);
+    marks = vm.heap.marks();
+    if (collection == Collection::Young) trace_changed_objects();
+}
+
+// Most long arrays hold only ints, and those are passed several at a time.
+FATHOM_UNSANITIZED void Marker::mark_long_array(const Value* values, size_t count) {
+    constexpr size_t kGroup = 4;
+    const Value* const end = values + count;
+    const auto starts_with_ints = [&] {
+        return end - values >= ptrdiff_t{kGroup} &&
+               Value::from_word(values[0].word() & values[1].word() & values[2].word() & values[3].word())
+                   .is_small_int();
+    };
+    while (values != end && starts_with_ints()) values += kGroup;
+    const Value* last = end;
+    if (end - values > ptrdiff_t{kPiece} && arrays != arrays_begin) *--arrays = Values(last = values + kPiece, end);
+    for (; values != last; ++values) mark(*values);
 }
 
 void Marker::push_past_end(const Object* object) {
@@ -94,29 +117,54 @@ FATHOM_UNSANITIZED void Marker::drain() {
     }
 }
 
-FATHOM_UNSANITIZED void for_each_changed_object(Vm& vm, FunctionRef<void(Object*)> visit_whole,
-                                                FunctionRef<void(uintptr_t)> visit_word) {
+namespace {
+
+// One store to a long array must not cost its length. `visit_part` gets words of one that may be anything.
+template <class VisitWhole, class VisitPart>
+FATHOM_UNSANITIZED void visit_changes(Vm& vm, const VisitWhole& visit_whole, const VisitPart& visit_part) {
     const Object* last_visited = nullptr;
     vm.heap.for_each_changed_cell([&](void* cell, std::span<const uintptr_t> part) FATHOM_UNSANITIZED {
         auto& object = *static_cast<Object*>(cell);
+        if (part.empty()) return visit_whole(&object);
         const Kind kind = object.kind();
-        const bool is_array =
-            kind == Kind::SlotArray || kind == Kind::Tuple || kind == Kind::DictTable || kind == Kind::SetTable;
-        if (part.empty() || !is_array) {
-            if (std::exchange(last_visited, &object) != &object) visit_whole(&object);
-            return;
-        }
-        // One store to a long array must not cost its length. Not every word of it is a Value, nor in use.
-        if (kind == Kind::Tuple) visit_word(reinterpret_cast<uintptr_t>(object.shape()));
-        for (const uintptr_t *word = part.data(), *end = word + part.size(); word != end; ++word) {
-            if (vm.heap.may_be_unmarked_cell(*word)) visit_word(*word);
+        if (kind == Kind::SlotArray || kind == Kind::Tuple || kind == Kind::DictTable || kind == Kind::SetTable) {
+            visit_part(object, part);
+        } else if (std::exchange(last_visited, &object) != &object) {
+            visit_whole(&object);
         }
     });
 }
 
+template <class VisitWord>
+FATHOM_UNSANITIZED void visit_words(Vm& vm, const Object& array, std::span<const uintptr_t> part,
+                                    const VisitWord& visit_word) {
+    if (array.kind() == Kind::Tuple) visit_word(reinterpret_cast<uintptr_t>(array.shape()));
+    for (const uintptr_t *word = part.data(), *end = word + part.size(); word != end; ++word) {
+        if (vm.heap.may_be_unmarked_cell(*word)) visit_word(*word);
+    }
+}
+
+}  // namespace
+
+FATHOM_UNSANITIZED void for_each_changed_object(Vm& vm, FunctionRef<void(Object*)> visit_whole,
+                                                FunctionRef<void(uintptr_t)> visit_word) {
+    visit_changes(vm, visit_whole,
+                  [&](Object& array, std::span<const uintptr_t> part) { visit_words(vm, array, part, visit_word); });
+}
+
+// Small objects wait in the worklist. Traced at once, they would mark young ones, which would then be taken for old.
 FATHOM_UNSANITIZED void Marker::trace_changed_objects() {
-    for_each_changed_object(
-        vm, [&](Object* object) { trace(*object); }, [&](uintptr_t word) { mark_conservatively(&word, &word + 1); });
+    const auto mark_part = [&](Object& array, std::span<const uintptr_t> part) FATHOM_UNSANITIZED {
+        if (array.kind() != Kind::SlotArray)
+            return visit_words(vm, array, part, [&](uintptr_t word) { mark_conservatively(&word, &word + 1); });
+        const auto& whole = static_cast<SlotArray&>(array);
+        const auto* const first = reinterpret_cast<const Value*>(part.data());
+        const Value* const begin = std::max<const Value*>(first, whole.slots());
+        const Value* const end = std::min<const Value*>(first + part.size(), whole.slots() + whole.size);
+        if (begin < end) mark_all(begin, static_cast<size_t>(end - begin));
+    };
+    visit_changes(
+        vm, [&](Object* object) { push(object); }, mark_part);
     finish();
 #ifdef FATHOM_ASAN
     vm.heap.for_each_marked_cell([&](void* cell) {

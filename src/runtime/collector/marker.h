@@ -19,6 +19,7 @@ namespace fathom {
 // stays short. It is not charged, so its size is bounded: what does not fit is found again by finish().
 struct Marker {
     static constexpr size_t kPiece = 256;
+    static constexpr size_t kShortestLong = 16;
 
     explicit Marker(Vm& owner);
     Marker(const Marker&) = delete;
@@ -26,6 +27,7 @@ struct Marker {
     ~Marker();
 
     Vm& vm;
+    Heap::Marks marks{};
     Object** objects_begin;
     Object** objects;
     Object** objects_end;
@@ -35,21 +37,20 @@ struct Marker {
     size_t traced_count = 0;
     bool has_overflowed = false;
 
-    FATHOM_UNSANITIZED void mark(const Object* object) {
-        if (object == nullptr || !vm.heap.mark(object)) return;
+    FATHOM_UNSANITIZED void push(const Object* object) {
         if (objects == objects_end) [[unlikely]] {
             return push_past_end(object);
         }
         *objects++ = const_cast<Object*>(object);
     }
+    FATHOM_UNSANITIZED void mark(const Object* object) {
+        if (object != nullptr && marks.mark(object)) push(object);
+    }
     FATHOM_UNSANITIZED void mark(Value value) {
         if (value.is_object()) mark(value.as_object());
     }
     FATHOM_UNSANITIZED void mark_all(const Value* values, size_t count) {
-        if (count > kPiece && arrays != arrays_begin) {
-            *--arrays = Values(values + kPiece, count - kPiece);
-            count = kPiece;
-        }
+        if (count >= kShortestLong) return mark_long_array(values, count);
         for (size_t index = 0; index < count; ++index) mark(values[index]);
     }
     FATHOM_UNSANITIZED void mark_conservatively(const void* begin, const void* end) {
@@ -58,6 +59,9 @@ struct Marker {
         }
     }
 
+    // Starts the heap's collection, whose marks this sets.
+    void begin(Collection collection);
+    void mark_long_array(const Value* values, size_t count);
     void trace(Object& object);
     void trace_changed_objects();
     void push_past_end(const Object* object);
