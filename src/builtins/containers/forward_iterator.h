@@ -12,17 +12,9 @@ namespace fathom {
 
 template <class Sequence>
 struct ForwardIterator : SequenceWalk<Sequence> {
-    static Value create(Vm& vm, const ClassSpec& spec, Sequence& sequence) {
-        auto* iterator = vm.make<ForwardIterator>(vm.type(spec));
-        iterator->sequence = &sequence;
-        return iterator;
-    }
-
     static Result<Value> next(Vm& vm, ForwardIterator& self) { return self.advance(vm); }
 
-    static size_t remaining(Vm& /*vm*/, ForwardIterator& self) {
-        return self.sequence == nullptr ? 0 : self.sequence->size() - std::min(self.position, self.sequence->size());
-    }
+    static size_t remaining(Vm& /*vm*/, ForwardIterator& self) { return self.count_left(); }
 
     static Result<Value> reduce(Vm& vm, ForwardIterator& self) {
         const Value iter = TRY(builtin_named(vm, "iter"));

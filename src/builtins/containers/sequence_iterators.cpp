@@ -51,15 +51,15 @@ constinit const ClassSpec kAsciiIteratorClass = describe_forward_iterator<Str>("
 constinit const ClassSpec kListIteratorClass = describe_forward_iterator<List>("list_iterator");
 constinit const ClassSpec kTupleIteratorClass = describe_forward_iterator<Tuple>("tuple_iterator");
 
-Value create_iterator(Vm& vm, List& list) { return ForwardIterator<List>::create(vm, kListIteratorClass, list); }
-Value create_iterator(Vm& vm, Tuple& tuple) { return ForwardIterator<Tuple>::create(vm, kTupleIteratorClass, tuple); }
+Value create_iterator(Vm& vm, List& list) { return SequenceWalk<List>::create(vm, kListIteratorClass, list); }
+Value create_iterator(Vm& vm, Tuple& tuple) { return SequenceWalk<Tuple>::create(vm, kTupleIteratorClass, tuple); }
 
 Value iterate_text(Vm& vm, Value text) {
     if (Str* string = text.try_as<Str>()) {
-        return ForwardIterator<Str>::create(vm, string->is_ascii ? kAsciiIteratorClass : kStrIteratorClass, *string);
+        return SequenceWalk<Str>::create(vm, string->is_ascii ? kAsciiIteratorClass : kStrIteratorClass, *string);
     }
-    if (text.is<Bytes>()) return ForwardIterator<Bytes>::create(vm, kBytesIteratorClass, text.as<Bytes>());
-    return ForwardIterator<ByteArray>::create(vm, kByteArrayIteratorClass, text.as<ByteArray>());
+    if (text.is<Bytes>()) return SequenceWalk<Bytes>::create(vm, kBytesIteratorClass, text.as<Bytes>());
+    return SequenceWalk<ByteArray>::create(vm, kByteArrayIteratorClass, text.as<ByteArray>());
 }
 
 Value create_reverse_iterator(Vm& vm, List& list) {

@@ -61,13 +61,15 @@ Result<Zip*> zip_new(Vm& vm, Type& type, Values iterables, bool is_strict) {
     return self;
 }
 
-Raised raise_uneven(Vm& vm, const Zip& self, size_t index, const char* relation) {
+template <class Zipper>
+Raised raise_uneven(Vm& vm, const Zipper& self, size_t index, const char* relation) {
     return vm.raise(ValueError, "{}() argument {} is {} than argument{}{}", self.shape()->native->name, index + 1,
                     relation, index == 1 ? " " : "s 1-", index);
 }
 
 // The iterator at `index` has run out.
-Result<Value> finish_zip(Vm& vm, const Zip& self, size_t index) {
+template <class Zipper>
+Result<Value> finish_zip(Vm& vm, const Zipper& self, size_t index) {
     if (!self.is_strict) return Value();
     if (index > 0) return raise_uneven(vm, self, index, "shorter");
     for (index = 1; index < self.iterators->size(); ++index) {
@@ -76,7 +78,8 @@ Result<Value> finish_zip(Vm& vm, const Zip& self, size_t index) {
     return Value();
 }
 
-Result<Value> next_for_zip(Vm& vm, const Zip& self, Value iterator) {
+template <class Zipper>
+Result<Value> next_for_zip(Vm& vm, const Zipper& self, Value iterator) {
     return self.is_strict ? next_item(vm, iterator) : relay_item(vm, iterator);
 }
 
@@ -116,12 +119,6 @@ constexpr Definition kZipDefinitions[] = {
     method<"__setstate__(self, state, /)", zip_set_state>(),
 };
 
-struct Map : Zip {
-    Slot function;
-
-    void trace(Tracer& trace) const { trace(function, iterators); }
-};
-
 Result<Map*> map_new(Vm& vm, Type& type, Values arguments, bool is_strict) {
     if (arguments.size() < 2) return vm.raise(TypeError, "map() must have at least two arguments.");
     Tuple* iterators = TRY(iterators_over(vm, arguments.subspan(1)));
@@ -133,16 +130,20 @@ Result<Map*> map_new(Vm& vm, Type& type, Values arguments, bool is_strict) {
 }
 
 Result<Map*> call_map(Vm& vm, Type& type, Value function, Value iterable) {
-    const Value arguments[] = {function, iterable};
-    return map_new(vm, type, arguments, false);
+    vm.poll();
+    const Value iterator = TRY(get_iterator(vm, iterable));
+    auto* self = make_iterator<Map>(vm, type);
+    self->function.initialize(function);
+    self->only_iterator.initialize(iterator);
+    return self;
 }
 
-Result<Value> map_next(Vm& vm, Map& self) {
+Tuple& iterators_of(Vm& vm, const Map& self) {
+    return self.only_iterator ? *Tuple::of(vm, self.only_iterator) : *self.iterators;
+}
+
+[[gnu::noinline]] Result<Value> map_next_of_all(Vm& vm, Map& self) {
     const Tuple& iterators = *self.iterators;
-    if (iterators.size() == 1 && !self.is_strict) {
-        const Value item = TRY(relay_item(vm, iterators[0]));
-        return item ? call(vm, self.function, item) : item;
-    }
     const ArgumentBuffer items(vm, iterators.size());
     for (size_t index = 0; index < iterators.size(); ++index) {
         items[index] = TRY(next_for_zip(vm, self, iterators[index]));
@@ -151,8 +152,27 @@ Result<Value> map_next(Vm& vm, Map& self) {
     return call_with(vm, self.function, Arguments{items.data(), iterators.size()});
 }
 
+Result<Value> map_next(Vm& vm, Map& self) {
+    const Value iterator = self.only_iterator;
+    if (!iterator) return map_next_of_all(vm, self);
+    Value item;
+    if (is_list_walk(vm, iterator)) {
+        vm.poll();
+        item = iterator.as<SequenceWalk<List>>().advance(vm);
+    } else {
+        item = TRY(relay_item(vm, iterator));
+    }
+    return item ? call_with(vm, self.function, Arguments{&item, 1}) : item;
+}
+
+void map_set_state(Vm& vm, Map& self, bool is_strict) {
+    self.iterators = &iterators_of(vm, self);
+    self.only_iterator = Value();
+    self.is_strict = is_strict;
+}
+
 Tuple* map_reduce(Vm& vm, Map& self) {
-    Tuple* arguments = prepend(vm, self.function, self.iterators->values());
+    Tuple* arguments = prepend(vm, self.function, iterators_of(vm, self).values());
     return self.is_strict ? Tuple::of(vm, &self.type(), arguments, Value::boolean(true))
                           : Tuple::of(vm, &self.type(), arguments);
 }
@@ -162,7 +182,7 @@ constexpr Definition kMapDefinitions[] = {
     iter_self_method(),
     next_method<map_next>(),
     method<"__reduce__(self, /)", map_reduce>(),
-    method<"__setstate__(self, state, /)", zip_set_state>(),
+    method<"__setstate__(self, state, /)", map_set_state>(),
 };
 
 // ---- filter

@@ -3,6 +3,7 @@
 // A constructor does all that can fail before it makes its object, which a subclass's `__del__` would get to see.
 #pragma once
 
+#include "runtime/containers/iterators.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/protocols/protocols.h"
 #include "runtime/types/type.h"
@@ -11,7 +12,6 @@ namespace fathom {
 
 extern const ClassSpec kEnumerateClass;
 extern const ClassSpec kFilterClass;
-extern const ClassSpec kMapClass;
 extern const ClassSpec kReversedClass;
 extern const ClassSpec kZipClass;
 

@@ -12,6 +12,7 @@
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
 #include "runtime/numbers/scanning.h"
+#include "runtime/numbers/short_decimals.h"
 #include "runtime/text/bytes.h"
 
 namespace fathom {
@@ -35,7 +36,7 @@ Result<Value> parse_literal(Vm& vm, Value source, int base) {
                     substring(vm, quoted, 0, std::min(quoted.size(), kLongestQuote)));
 }
 
-Result<Value> convert_to_int(Vm& vm, Value source) {
+[[gnu::noinline]] Result<Value> convert_to_int(Vm& vm, Value source) {
     if (is_exact_int(source)) return source;
     if (source.is_exactly<Str>()) return parse_literal(vm, source, 10);
     if (is_exact_float(source)) return double_to_integer(vm, float_value(source));
@@ -75,7 +76,16 @@ Result<Value> int_new(Vm& vm, Type& type, Value source, Value base) {
     return instance;
 }
 
-Result<Value> call_int(Vm& vm, Type& /*type*/, Value source) { return convert_to_int(vm, source); }
+Result<Value> call_int(Vm& vm, Type& /*type*/, Value source) {
+    if (!source.is_exactly<Str>() || !source.as<Str>().is_ascii) return convert_to_int(vm, source);
+    std::string_view text = source.as<Str>().latin1();
+    const bool is_line = text.ends_with('\n');
+    if (is_line) text.remove_suffix(1);
+    const Value number = read_short_decimal(text);
+    if (!number) return convert_to_int(vm, source);
+    if (is_line) vm.poll();
+    return number;
+}
 
 // ---- Operators
 

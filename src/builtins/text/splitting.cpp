@@ -10,8 +10,10 @@
 namespace fathom {
 namespace {
 
+void poll_for_piece(Vm& vm, size_t length) { vm.poll(1 + length / 16); }
+
 [[gnu::always_inline]] inline void append_piece(Vm& vm, List& pieces, const Text& text, size_t begin, size_t end) {
-    vm.poll(1 + (end - begin) / 16);
+    poll_for_piece(vm, end - begin);
     pieces.append(vm, text.piece(vm, begin, end));
 }
 
@@ -93,8 +95,31 @@ void split_backward_at(Vm& vm, List& pieces, const Text& text, Units separator, 
     append_piece(vm, pieces, text, 0, end);
 }
 
+// At every character for which the test holds.
+template <bool KeepsEmpty, class Test>
+List* split_ascii(Vm& vm, Str& text, const Test& separates) {
+    constexpr size_t kUsualCount = 4;
+    List& pieces = *List::with_room(vm, kUsualCount);
+    size_t begin = 0;
+    lanes::for_each_break(
+        Units(text).typed<uint8_t>(), separates, [&](size_t end) __attribute__((always_inline)) {
+            if (KeepsEmpty || end != begin) {
+                poll_for_piece(vm, end - begin);
+                pieces.append(vm, quick_substring(vm, text, begin, end));
+            }
+            begin = end + 1;
+        });
+    return &pieces;
+}
+
+List* split_ascii_words(Vm& vm, Str& text) {
+    vm.poll(text.size() / 16);
+    return split_ascii<false>(
+        vm, text, [](auto some) { return lanes::within(some, '\t', '\r') | lanes::within(some, 0x1C, ' '); });
+}
+
 template <bool IsBackward>
-Result<List*> text_split(Vm& vm, Text self, Value separator_value, int64_t most_splits) {
+[[gnu::noinline]] Result<List*> split_any(Vm& vm, Text self, Value separator_value, int64_t most_splits) {
     List* pieces = List::create(vm);
     const auto limit = static_cast<size_t>(most_splits);
     bool is_backward = IsBackward;
@@ -111,6 +136,16 @@ Result<List*> text_split(Vm& vm, Text self, Value separator_value, int64_t most_
     }
     if (is_backward) std::reverse(pieces->items, pieces->items + pieces->size());
     return pieces;
+}
+
+template <bool IsBackward>
+Result<List*> text_split(Vm& vm, Value self, Value separator, int64_t most_splits) {
+    if (Str* text = self.try_as<Str>(); text != nullptr && text->is_ascii && most_splits < 0) {
+        if (separator.is_none()) return split_ascii_words(vm, *text);
+        if (const Str* mark = separator.try_as<Str>(); mark != nullptr && mark->is_ascii && mark->size() == 1)
+            return split_ascii<true>(vm, *text, [unit = *mark->units<uint8_t>()](auto some) { return some == unit; });
+    }
+    return split_any<IsBackward>(vm, Text::of(self), separator, most_splits);
 }
 
 List* text_split_lines(Vm& vm, Text self, bool keeps_ends) {

@@ -59,7 +59,7 @@ struct Text : Units {
 
     // These make exact instances of this text's built-in class.
     Value piece(Vm& vm, size_t begin, size_t end) const {
-        return is_str() ? substring(vm, *static_cast<Str*>(owner), begin, end) : piece_of_bytes(vm, begin, end);
+        return is_str() ? quick_substring(vm, *static_cast<Str*>(owner), begin, end) : piece_of_bytes(vm, begin, end);
     }
     Value whole(Vm& vm) const { return piece(vm, 0, size); }
     Value select(Vm& vm, const Selection& selection) const;

@@ -1,14 +1,23 @@
 // The layouts of the commonest iterators, which next_item() advances without a call, and of a dict's views.
 #pragma once
 
+#include <algorithm>
+
 #include "runtime/containers/dict.h"
 #include "runtime/containers/sequence_items.h"
+#include "runtime/types/type.h"
 
 namespace fathom {
 
 extern const ClassSpec kAsciiIteratorClass;
 extern const ClassSpec kListIteratorClass;
 extern const ClassSpec kTupleIteratorClass;
+
+// Vm::make(), for a native class that has neither attributes nor a finalizer.
+template <class T>
+T* make_iterator(Vm& vm, const Type& type) {
+    return vm.make_with_header<T>(type.instance_shape->instance_header, sizeof(T));
+}
 
 // One that has run out lets go of its sequence, and stays that way.
 template <class Sequence>
@@ -23,8 +32,37 @@ struct SequenceWalk : Object {
         return Value();
     }
 
+    size_t count_left() const {
+        return sequence == nullptr ? 0 : sequence->size() - std::min(position, sequence->size());
+    }
+
     void trace(Tracer& trace) const { trace(sequence); }
+
+    static SequenceWalk* create(Vm& vm, const ClassSpec& spec, Sequence& sequence) {
+        auto* walk = make_iterator<SequenceWalk>(vm, vm.type(spec));
+        walk->sequence.initialize(&sequence);
+        return walk;
+    }
 };
+
+inline bool is_list_walk(Vm& vm, Value iterator) { return vm.shape_of(iterator).native == &kListIteratorClass; }
+
+extern const ClassSpec kMapClass;
+
+struct Map : Object {
+    Slot function;
+    // One of these two. A strict map has the tuple.
+    Slot only_iterator;
+    Field<Tuple> iterators;
+    bool is_strict;
+
+    void trace(Tracer& trace) const { trace(function, only_iterator, iterators); }
+};
+
+inline bool is_exact_map(Vm& vm, Value value) {
+    const Shape& shape = vm.shape_of(value);
+    return shape.native == &kMapClass && shape.type->is_native;
+}
 
 // Over a range whose items are small ints.
 struct RangeWalk : Object {

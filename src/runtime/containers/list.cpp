@@ -15,6 +15,7 @@
 namespace fathom {
 namespace {
 
+constexpr size_t kLeastCapacity = 4;
 constexpr size_t kLongestDoubling = 4096;
 constexpr size_t kLongestWithoutThrift = 8;
 // A longer list gets room at its front when an item is inserted near there.
@@ -84,6 +85,22 @@ bool append_without_iterator(Vm& vm, List& list, Value iterable) {
     return true;
 }
 
+Status append_items(Vm& vm, List& list, Iteration source) {
+    TRY(source.next_refused(vm, [&](Value item) {
+        list.append(vm, item);
+        return true;
+    }));
+    list.trim(vm);
+    return {};
+}
+
+// A map gives no hint, but one over a list will most likely go to its end. Zero for anything else.
+size_t count_left_in_map(Vm& vm, Value iterable) {
+    if (!is_exact_map(vm, iterable)) return 0;
+    const Value source = iterable.as<Map>().only_iterator;
+    return source && is_list_walk(vm, source) ? source.as<SequenceWalk<List>>().count_left() : 0;
+}
+
 Status reserve_for(Vm& vm, List& list, Value iterable) {
     if (iterable.is_object() && iterable.as_object()->kind() == Kind::Generator) return {};
     const size_t expected = TRY(length_hint(vm, iterable, 0));
@@ -98,9 +115,8 @@ Status reserve_for(Vm& vm, List& list, Value iterable) {
 }  // namespace
 
 List* List::allocate(Vm& vm, size_t length) {
-    List* list = create(vm);
-    if (length == 0) return list;
-    list->relocate(vm, 0, length);
+    if (length == 0) return create(vm);
+    List* list = with_room(vm, length);
     list->length = length;
     return list;
 }
@@ -113,9 +129,7 @@ List* List::create(Vm& vm, Values items) {
 }
 
 void List::relocate(Vm& vm, size_t room_before, size_t room_after) {
-    // Cells are multiples of two slots, so an even capacity is free.
-    const size_t capacity = saturating_add(room_before + length + 1, room_after) & ~size_t{1};
-    SlotArray* fresh = SlotArray::create(vm, capacity);
+    SlotArray* fresh = create_storage(vm, saturating_add(room_before + length, room_after));
     copy_slots(fresh->slots() + room_before, items, length);
     storage = fresh;
     items = fresh->slots() + room_before;
@@ -123,9 +137,10 @@ void List::relocate(Vm& vm, size_t room_before, size_t room_after) {
 
 void List::reserve(Vm& vm, size_t total) {
     if (total <= length + spare_after(*this)) return;
+    if (storage == nullptr && total <= kLeastCapacity) return relocate(vm, 0, kLeastCapacity);
     const size_t before = spare_before(*this);
     const size_t wanted =
-        std::max(total, length + (length < kLongestDoubling ? std::max<size_t>(length, 4) : length / 2));
+        std::max(total, length + (length < kLongestDoubling ? std::max(length, kLeastCapacity) : length / 2));
     const size_t capacity = wanted <= kLongestWithoutThrift ? wanted : SlotArray::size_for_growth(vm, total, wanted);
     if (before >= total || (before != 0 && storage->size >= capacity)) {
         // A queue has walked to the end of its storage.
@@ -214,15 +229,17 @@ Status List::extend(Vm& vm, Value iterable) {
     }
     Iteration source = TRY(iterate(vm, iterable));
     TRY(reserve_for(vm, *this, iterable));
-    TRY(source.next_refused(vm, [&](Value item) {
-        append(vm, item);
-        return true;
-    }));
-    trim(vm);
-    return {};
+    return append_items(vm, *this, source);
 }
 
 Result<List*> to_list(Vm& vm, Value iterable) {
+    if (const size_t count = count_left_in_map(vm, iterable); count != 0 && vm.has_room_for(count * sizeof(Value))) {
+        List* list = List::with_room(vm, count);
+        const Status status = append_items(vm, *list, {iterable, Iteration::kThroughIterator});
+        vm.poll_bytes((count - std::min(count, list->size())) * sizeof(Value));  // room that no item has paid for
+        TRY(status);
+        return list;
+    }
     List* list = List::create(vm);
     TRY(list->extend(vm, iterable));
     return list;

@@ -61,8 +61,26 @@ struct List : Object {
 
     static List* create(Vm& vm) { return vm.make<List>(); }
     static List* create(Vm& vm, Values items);
+    // An empty one, with room for some items, but not for none.
+    [[gnu::always_inline]] static List* with_room(Vm& vm, size_t count) {
+        SlotArray* room = create_storage(vm, count);
+        List* list = create(vm);
+        list->storage.initialize(room);
+        list->items = room->slots();
+        return list;
+    }
     // With `length` empty slots, to be filled before a program sees it.
     static List* allocate(Vm& vm, size_t length);
+
+private:
+    [[gnu::always_inline]] static SlotArray* create_storage(Vm& vm, size_t count) {
+        // Cells are multiples of two slots, so an even capacity is free.
+        const size_t capacity = saturating_add(count, 1) & ~size_t{1};
+        if (capacity > Heap::kLargestQuickSize / sizeof(Slot)) return SlotArray::create(vm, capacity);
+        auto* room = vm.make<SlotArray>(capacity * sizeof(Slot));
+        room->size = capacity;
+        return room;
+    }
 };
 
 // list(iterable)

@@ -8,6 +8,7 @@
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
 #include "runtime/numbers/scanning.h"
+#include "runtime/numbers/short_decimals.h"
 #include "runtime/text/lanes.h"
 #include "runtime/text/str.h"
 #include "runtime/text/units.h"
@@ -201,20 +202,6 @@ size_t count_digits(Vm& vm, std::string_view text, int base) {
     return count;
 }
 
-// What programs mostly read: perhaps a minus, and a few digits. Empty for anything else.
-Value read_plain_decimal(std::string_view text) {
-    constexpr size_t kMostDigits = 18;
-    const bool is_negative = text.starts_with('-');
-    text.remove_prefix(is_negative ? 1 : 0);
-    if (text.empty() || text.size() > kMostDigits) return {};
-    int64_t number = 0;
-    for (const char digit : text) {
-        if (digit < '0' || digit > '9') return {};
-        number = number * 10 + (digit - '0');
-    }
-    return Value::small_int(is_negative ? -number : number);
-}
-
 [[gnu::noinline]] Result<Value> read_any_integer(Vm& vm, std::string_view text, int base, DigitLimit limit) {
     text = without_spaces(vm, text);
     const bool is_negative = take_sign(text);
@@ -275,17 +262,18 @@ Result<Str*> integer_to_str(Vm& vm, Integer number, int base, DigitLimit limit) 
     // The smallest cell has room for these, so they can be written in place.
     constexpr int64_t kShortDecimals = 1'000'000'000'000'000;
     if (base == 10 && std::abs(small) < kShortDecimals) {
-        Str* text = Str::allocate(vm, 16, 0x7F);
+        Str* text = allocate_short_ascii(vm, 0);
         char* first = text->units<char>();
-        text->length = static_cast<size_t>(std::to_chars(first, first + text->size(), small).ptr - first);
+        text->length = static_cast<size_t>(write_short_decimal(first, small) - first);
         return text;
     }
     char text[kLimbBits + 1];
-    return Str::from_ascii(vm, {text, std::to_chars(text, std::end(text), small, base).ptr});
+    return Str::from_ascii(vm, {text, base == 10 ? write_short_decimal(text, small)
+                                                 : std::to_chars(text, std::end(text), small, base).ptr});
 }
 
 Result<Value> parse_integer(Vm& vm, std::string_view text, int base, DigitLimit limit) {
-    const Value plain = base == 10 ? read_plain_decimal(text) : Value();
+    const Value plain = base == 10 ? read_short_decimal(text) : Value();
     return plain ? plain : read_any_integer(vm, text, base, limit);
 }
 

@@ -152,6 +152,8 @@ bool is_iterable(Vm& vm, Value value) {
 }
 
 Result<Value> get_iterator(Vm& vm, Value iterable) {
+    if (iterable.is_exactly<List>()) return SequenceWalk<List>::create(vm, kListIteratorClass, iterable.as<List>());
+    if (is_exact_map(vm, iterable)) return iterable;
     if (!is_iterable(vm, iterable)) return vm.raise(TypeError, "'{}' object is not iterable", vm.type_of(iterable));
     const Value method = vm.type_of(iterable).special(Special::Iter);
     if (!method) {
@@ -172,6 +174,7 @@ Value Iteration::next_in_other_sequence(Vm& vm) {
 }
 
 Result<Iteration> iterate_other(Vm& vm, Value iterable) {
+    if (is_exact_map(vm, iterable)) return Iteration(iterable, Iteration::kThroughIterator);
     if (is_walked_by_index(vm, iterable)) return Iteration(iterable, 0);
     const bool is_read_directly = iterable.is_exactly<Str>() || iterable.is_exactly<Bytes>() ||
                                   (iterable.is<Range>() && iterable.as<Range>().is_small());

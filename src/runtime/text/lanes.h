@@ -10,6 +10,8 @@
 #include <cstring>
 #include <span>
 
+#include "runtime/text/units.h"
+
 namespace fathom::lanes {
 
 static_assert(std::endian::native == std::endian::little);
@@ -21,6 +23,19 @@ template <class Unit, size_t Bytes = kBytes>
     Unit __attribute__((vector_size(Bytes))) vector;
     std::memcpy(&vector, units, Bytes);
     return vector;
+}
+
+// Fewer bytes than a vector has, and then zeros.
+[[gnu::always_inline]] inline auto load_few(std::span<const uint8_t> bytes) {
+    const size_t size = bytes.size();
+    uint64_t __attribute__((vector_size(kBytes))) words{};
+    if (size > 8) {
+        words = decltype(words){load_unaligned<uint64_t>(bytes.data()),
+                                load_unaligned<uint64_t>(&bytes[size - 8]) >> 8 * (kBytes - size)};
+    } else if (size != 0) {
+        words[0] = load_short(bytes.data(), size);
+    }
+    return reinterpret_cast<decltype(load(bytes.data()))>(words);
 }
 
 template <class Unit, class Test>
@@ -41,6 +56,18 @@ struct Halves {
 template <class Vector>
 [[gnu::always_inline]] inline Halves halves(Vector vector) {
     return std::bit_cast<Halves>(vector);
+}
+
+// One bit for each byte that a test has given, the first in the low end.
+template <class Vector>
+[[gnu::always_inline]] inline unsigned bits_of(Vector hits) {
+#ifdef __SSE2__
+    using Characters = char __attribute__((vector_size(kBytes)));
+    return static_cast<unsigned>(__builtin_ia32_pmovmskb128(reinterpret_cast<Characters>(hits)));
+#else
+    const auto gather = [](uint64_t half) { return (half & 0x8040201008040201) * 0x0101010101010101 >> 56; };
+    return static_cast<unsigned>(gather(halves(hits).low) | gather(halves(hits).high) << 8);
+#endif
 }
 
 // For tests: first <= unit <= last.
@@ -73,6 +100,24 @@ size_t find_far(std::span<const Unit> units, const Test& test) {
         if (halves(hits).any()) break;
     }
     return find(units, position, test);
+}
+
+// Visits each position at which the test holds, and then the size.
+template <class Test, class Visit>
+[[gnu::always_inline]] inline void for_each_break(std::span<const uint8_t> bytes, const Test& test,
+                                                  const Visit& visit) {
+    for (size_t position = 0; position <= bytes.size(); position += kBytes) {
+        const size_t count = bytes.size() - position;
+        unsigned hits = 0;
+        if (count >= kBytes) {
+            hits = bits_of(test(load(&bytes[position])));
+        } else if (position != 0) {
+            hits = (bits_of(test(load(&bytes[bytes.size() - kBytes]))) | 1U << kBytes) >> (kBytes - count);
+        } else {
+            hits = (bits_of(test(load_few(bytes))) | 1U << count) & ((2U << count) - 1);
+        }
+        for (; hits != 0; hits &= hits - 1) visit(position + std::countr_zero(hits));
+    }
 }
 
 template <class Unit, class Test>

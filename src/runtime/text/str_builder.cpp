@@ -2,9 +2,9 @@
 #include "runtime/text/str_builder.h"
 
 #include <algorithm>
-#include <charconv>
 
 #include "base/utf8_sequences.h"
+#include "runtime/numbers/short_decimals.h"
 #include "runtime/text/units.h"
 
 namespace fathom {
@@ -91,14 +91,13 @@ void StrBuilder::append_repeated(char32_t character, size_t count) {
 }
 
 void StrBuilder::append_integer(int64_t number) {
-    constexpr size_t kLongest = 20;
-    if (width_ == 1 && capacity_ - length_ >= kLongest) [[likely]] {
+    if (width_ == 1 && capacity_ - length_ >= kLongestShortDecimal) [[likely]] {
         char* first = reinterpret_cast<char*>(data_ + length_);
-        length_ += static_cast<size_t>(std::to_chars(first, first + kLongest, number).ptr - first);
+        length_ += static_cast<size_t>(write_short_decimal(first, number) - first);
         return;
     }
-    char digits[kLongest];
-    append(std::string_view(digits, std::to_chars(digits, std::end(digits), number).ptr));
+    char digits[kLongestShortDecimal];
+    append(std::string_view(digits, write_short_decimal(digits, number)));
 }
 
 Str* StrBuilder::finish() {

@@ -88,6 +88,28 @@ inline uint64_t load_short(const uint8_t* bytes, size_t count) {
 }
 #pragma GCC diagnostic pop
 
+// The smallest cell of a string has room for so many.
+inline constexpr size_t kLongestShortAscii = 16;
+
+// To be filled by the caller, who may use all of the room, and set the length afterwards.
+[[gnu::always_inline]] inline Str* allocate_short_ascii(Vm& vm, size_t length) {
+    auto* text = new (vm.heap.allocate(sizeof(Str) + kLongestShortAscii))
+        Str{{vm.core_header(Kind::Str)}, length, nullptr, 0, 1, true, false, false, 0};
+    text->data = text + 1;
+    return text;
+}
+
+// substring(), with the commonest case inline.
+[[gnu::always_inline]] inline Str* quick_substring(Vm& vm, Str& text, size_t begin, size_t end) {
+    const size_t length = end - begin;
+    if (!text.is_ascii || length - 1 >= kLongestShortAscii || length == text.size())
+        return substring(vm, text, begin, end);
+    if (length == 1) return Str::from_character(vm, text.units<uint8_t>()[begin]);
+    Str* part = allocate_short_ascii(vm, length);
+    copy_bytes(reinterpret_cast<uint8_t*>(part + 1), text.units<uint8_t>() + begin, length);
+    return part;
+}
+
 // Stores units one after another, into memory that has room for them and is wide enough.
 class UnitWriter {
 public:
