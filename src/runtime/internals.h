@@ -16,6 +16,7 @@
 namespace fathom {
 
 class DepthObserver;
+struct DictEntry;
 struct MarkedLack;
 struct TestGuard;
 struct WeakReference;
@@ -41,6 +42,10 @@ struct VmInternals {
     // Of `[].append`, which has the class of `len` and the layout of a BoundMethod.
     Shape* bound_native_shape = nullptr;
     Str* special_names[kSpecialCount] = {};
+
+    // Where `sys` holds its three streams, by descriptor, for as long as Vm::globals_epoch is this one.
+    const DictEntry* stream_entries[3] = {};
+    uint64_t epoch_of_stream_entries = 0;
 
     AddressTable constants;
     AddressTable interned;         // by hash

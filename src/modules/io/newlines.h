@@ -17,6 +17,10 @@ enum class Newline : uint8_t {
 };
 
 inline bool is_universal(Newline newline) { return newline <= Newline::Untranslated; }
+// Of text that has been decoded.
+inline bool ends_only_at_line_feed(Newline newline) {
+    return newline == Newline::Translated || newline == Newline::LineFeed;
+}
 
 // Null is None. False if the text is not one of the five.
 bool parse_newline(const Str* text, Newline& newline);
@@ -25,7 +29,7 @@ Value newline_argument(Vm& vm, Newline newline);
 size_t find_any_line_end(Units text, Newline newline);
 // The length of the first line, with its ending; zero if the text has no ending.
 inline size_t find_line_end(Units text, Newline newline) {
-    if (text.width != 1 || (newline != Newline::Translated && newline != Newline::LineFeed) || text.empty()) {
+    if (text.width != 1 || !ends_only_at_line_feed(newline) || text.empty()) {
         return find_any_line_end(text, newline);
     }
     const void* found = std::memchr(text.data, '\n', text.size);

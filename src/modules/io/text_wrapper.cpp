@@ -3,19 +3,19 @@
 
 #include <algorithm>
 
-#include "modules/io/buffered.h"
 #include "runtime/codecs/transcoding.h"
 #include "runtime/host.h"
 #include "runtime/text/bytes_builder.h"
+#include "runtime/text/lanes.h"
 #include "runtime/text/str_builder.h"
 
 namespace fathom::io {
 namespace {
 
 // The file underneath, if the way to it passes only through plain streams.
-const FileIo* plain_file_of(const TextWrapper& self) {
+[[gnu::always_inline]] inline const FileIo* plain_file_of(const TextWrapper& self) {
     if (!self.buffer) return nullptr;
-    const bool is_buffered = as_plain_writer(self.buffer) != nullptr || is_plain(self.buffer, kBufferedReaderClass);
+    const bool is_buffered = is_plain(self.buffer, kBufferedReaderClass) || as_plain_writer(self.buffer) != nullptr;
     return is_buffered ? self.buffer.as<Buffered>().plain_file() : nullptr;
 }
 
@@ -291,7 +291,19 @@ Result<bool> TextWrapper::can_seek(Vm& vm) const {
     return is_standard ? ask(vm, TRY(attached_buffer(vm)), "seekable") : is_seekable;
 }
 
+Buffered* TextWrapper::ascii_writer() const {
+    if (!buffer || !is_writable || is_readable || is_line_buffered || !type().is_native) return nullptr;
+    Buffered* const writer = as_plain_writer(buffer);
+    const FileIo* file = writer != nullptr ? writer->plain_file() : nullptr;
+    return file != nullptr && file->is_open && codec->is_native() && codec->newline <= Newline::LineFeed ? writer
+                                                                                                         : nullptr;
+}
+
 Status TextWrapper::write(Vm& vm, Str& text) {
+    if (Buffered* writer = text.is_ascii ? ascii_writer() : nullptr) {
+        TRY(writer->write(vm, text.latin1()));
+        return {};
+    }
     TRY(check_open(vm));
     if (!is_writable) return raise_unsupported(vm, "not writable");
     const std::string_view bytes = TRY(codec->encode(vm, text));
@@ -346,7 +358,23 @@ Result<Str*> TextWrapper::read(Vm& vm, size_t limit) {
     }
 }
 
+Str* TextWrapper::take_short_line(Vm& vm, bool keeps_ending) {
+    // Any such line counts one step.
+    constexpr size_t kLongest = 63;
+    if (chunk == nullptr || !chunk->is_ascii || !is_readable || !type().is_native) return nullptr;
+    const FileIo* file = plain_file_of(*this);
+    if (file == nullptr || !file->is_open || !ends_only_at_line_feed(codec->newline)) return nullptr;
+    const size_t begin = chunk_used;
+    const std::span<const uint8_t> near(chunk->units<uint8_t>(), std::min(chunk->size(), begin + kLongest + 1));
+    const size_t end = lanes::find(near, begin, [](auto some) { return some == '\n'; });
+    if (end == near.size() || end - begin == kLongest) return nullptr;
+    chunk_used = end + 1;
+    vm.poll();
+    return quick_substring(vm, *chunk, begin, keeps_ending ? end + 1 : end);
+}
+
 Result<Str*> TextWrapper::read_line(Vm& vm, size_t limit) {
+    if (Str* line = limit == SIZE_MAX ? take_short_line(vm, true) : nullptr) return line;
     TRY(check_readable(vm, *this));
     return read_with_steady_count(vm, plain_file_of(*this), [&] { return assemble_line(vm, limit); });
 }

@@ -1,6 +1,7 @@
 // TextIOWrapper: text over a stream of bytes. It reads a chunk ahead, and holds no output back.
 #pragma once
 
+#include "modules/io/buffered.h"
 #include "modules/io/text_codec.h"
 
 namespace fathom::io {
@@ -41,11 +42,15 @@ struct TextWrapper : IoBase {
     Status check_open(Vm& vm);
     Result<bool> can_seek(Vm& vm) const;
 
+    // The buffer, if ASCII may go to it as it is, in pieces of any size, with nothing else to be done. Otherwise null.
+    Buffered* ascii_writer() const;
     Status write(Vm& vm, Str& text);
     // Replaces the chunk with the next one. False at the end of the stream, though the chunk may then hold text.
     Result<bool> read_chunk(Vm& vm, size_t least_size = 0);
     Result<Str*> read(Vm& vm, size_t limit);
     Result<Str*> read_line(Vm& vm, size_t limit);
+    // The next line of a plain file, if it is short, and has been read ahead. Otherwise null.
+    Str* take_short_line(Vm& vm, bool keeps_ending);
     Result<Str*> assemble_line(Vm& vm, size_t limit);
 
     void trace(Tracer& trace) const { trace(buffer, codec, mode, chunk, chunk_bytes); }

@@ -7,6 +7,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "runtime/text/units.h"
+
 namespace fathom {
 namespace {
 
@@ -91,7 +93,8 @@ int OutputQueue::write(int descriptor, std::string_view bytes) {
     const size_t admitted = budget_.admit_output(bytes.size());
     for (std::string_view rest = bytes.substr(0, admitted); !rest.empty();) {
         if (end_ == kCapacity) deliver();
-        const size_t count = rest.copy(bytes_ + end_, kCapacity - end_);
+        const size_t count = std::min(rest.size(), kCapacity - end_);
+        copy_bytes(reinterpret_cast<uint8_t*>(bytes_ + end_), Units(rest).data, count);
         end_ += count;
         rest.remove_prefix(count);
     }
