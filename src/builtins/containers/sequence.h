@@ -11,6 +11,7 @@
 #include "runtime/containers/slice.h"
 #include "runtime/sorting/ordering.h"
 #include "runtime/text/str.h"
+#include "runtime/text/units.h"
 
 namespace fathom {
 
@@ -31,6 +32,25 @@ inline bool is_plainly_another_str(Value item, const Str& text) {
     return other.size() != text.size() || (!text.empty() && *other.units<uint8_t>() != *text.units<uint8_t>());
 }
 
+// Passes whole groups of small ints other than `needle`, from `index` on.
+inline size_t skip_other_ints(Values items, size_t index, Value needle) {
+    constexpr size_t kGroup = 8;
+    using Pair = uint64_t __attribute__((vector_size(16)));
+    using Halves = uint32_t __attribute__((vector_size(16)));
+    // The low halves have the tags, and nearly always tell ints apart.
+    const auto low_half = static_cast<uint32_t>(needle.word());
+    for (; index + kGroup <= items.size(); index += kGroup) {
+        Halves passed = ~Halves{};
+#pragma GCC unroll 4
+        for (size_t offset = 0; offset < kGroup; offset += 2) {
+            const auto halves = load_unaligned<Halves>(&items[index + offset]);
+            passed &= halves & ~reinterpret_cast<Halves>(halves == low_half);
+        }
+        if (const auto pair = reinterpret_cast<Pair>(passed); (pair[0] & pair[1] & 1) == 0) break;
+    }
+    return index;
+}
+
 // The first position in [begin, end) whose item equals `needle`, or kNotFound.
 template <class Sequence>
 Result<size_t> find_item(Vm& vm, const Sequence& sequence, Value needle, size_t begin = 0, size_t end = SIZE_MAX) {
@@ -38,6 +58,8 @@ Result<size_t> find_item(Vm& vm, const Sequence& sequence, Value needle, size_t 
         const size_t first = index;
         const size_t last = std::min({end, sequence.size(), index + kStride}) - 1;
         if (needle.is_small_int()) {
+            if constexpr (requires { sequence.values(); })
+                index = skip_other_ints(sequence.values().first(last), index, needle);
             while (index < last && sequence[index].is_small_int() && sequence[index] != needle) ++index;
         } else if (needle.is_immediate_float() && needle.as_immediate_float() != 0) {
             while (index < last && sequence[index].is_immediate_float() && sequence[index] != needle) ++index;

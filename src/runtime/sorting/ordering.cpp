@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "runtime/containers/list.h"
 #include "runtime/numbers/numbers.h"
 #include "runtime/text/str.h"
 

@@ -2,8 +2,10 @@
 // These comparisons run no Python code and take no recursion level. Anything else goes to the general protocol.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
+#include "runtime/containers/list.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/protocols/protocols.h"
 
@@ -27,15 +29,30 @@ Order plain_order(Vm& vm, Value left, Value right);
 
 Result<bool> precedes_slowly(Vm& vm, Value left, Value right);
 
-// bool(left < right)
-inline Result<bool> precedes(Vm& vm, Value left, Value right) {
-    if (are_small_ints(left, right)) return is_smaller_int(left, right);
-    if (left.is_exactly<Tuple>() && right.is_exactly<Tuple>() && !left.as<Tuple>().empty() &&
-        !right.as<Tuple>().empty()) {
-        const Value first = left.as<Tuple>()[0];
-        const Value second = right.as<Tuple>()[0];
-        if (are_small_ints(first, second) && first != second) return is_smaller_int(first, second);
+// For two exact tuples, or two exact lists, that one of their first few items tells apart as small ints.
+[[gnu::always_inline]] inline bool find_deciding_ints(Value& left, Value& right) {
+    constexpr size_t kMostItems = 3;
+    Values first;
+    Values second;
+    if (left.is_exactly<Tuple>() && right.is_exactly<Tuple>()) {
+        first = left.as<Tuple>().values();
+        second = right.as<Tuple>().values();
+    } else if (left.is_exactly<List>() && right.is_exactly<List>()) {
+        first = left.as<List>().values();
+        second = right.as<List>().values();
     }
+    const size_t count = std::min({first.size(), second.size(), kMostItems});
+    size_t index = 0;
+    while (index < count && first[index] == second[index]) ++index;
+    if (index == count || !are_small_ints(first[index], second[index])) return false;
+    left = first[index];
+    right = second[index];
+    return true;
+}
+
+// bool(left < right)
+[[gnu::always_inline]] inline Result<bool> precedes(Vm& vm, Value left, Value right) {
+    if (are_small_ints(left, right) || find_deciding_ints(left, right)) return is_smaller_int(left, right);
     return precedes_slowly(vm, left, right);
 }
 
