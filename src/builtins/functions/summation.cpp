@@ -37,16 +37,23 @@ bool read_machine_integer(Value value, int64_t& number) {
 
 // Each stage updates `total`, and gives the first item that it could not add; or empty at the end.
 
-Result<Value> add_integers(Vm& vm, Value iterable, Iteration& items, Value& total, int64_t whole) {
+Result<Value> add_integers(Vm& vm, Value iterable, Iteration& items, Value& total, int64_t whole,
+                           bool& has_overflowed) {
+    __int128 carried = 0;
     int64_t* unused = nullptr;
     const TemporaryValue offer(vm, iterable.is<Generator>() ? iterable.as<Generator>().total : unused, &whole);
-    const Value item = TRY(items.next_refused(vm, [&whole](Value each) {
-        int64_t sum = 0;
-        if (!read_machine_integer(each, sum) || __builtin_add_overflow(whole, sum, &sum)) return false;
-        whole = sum;
+    const Value item = TRY(items.next_refused(vm, [&](Value each) {
+        int64_t addend = 0;
+        if (!read_machine_integer(each, addend)) return false;
+        if (int64_t sum = 0; !__builtin_add_overflow(whole, addend, &sum)) [[likely]] {
+            whole = sum;
+        } else {
+            carried += __int128{std::exchange(whole, 0)} + addend;
+            has_overflowed = true;
+        }
         return true;
     }));
-    total = make_int(vm, whole);
+    total = integers::from(vm, carried + whole).value;
     return item;
 }
 
@@ -97,11 +104,14 @@ Result<Value> builtin_sum(Vm& vm, Value iterable, Value total) {
         if (item) total = TRY(binary_operation(vm, BinaryOperator::Add, total, item));
         return static_cast<bool>(item);
     };
+    // In CPython that goes straight to the last stage.
+    bool has_overflowed = false;
     if (int64_t whole = 0; !total.is_bool() && read_machine_integer(total, whole)) {
-        if (!TRY(add_any(TRY(add_integers(vm, iterable, items, total, whole))))) return total;
+        if (!TRY(add_any(TRY(add_integers(vm, iterable, items, total, whole, has_overflowed))))) return total;
     }
-    if (is_exact_float(total) && !TRY(add_any(TRY(add_floats(vm, items, total))))) return total;
-    if (is_exact_complex(vm, total) && !TRY(add_any(TRY(add_complex_numbers(vm, items, total))))) return total;
+    if (!has_overflowed && is_exact_float(total) && !TRY(add_any(TRY(add_floats(vm, items, total))))) return total;
+    if (!has_overflowed && is_exact_complex(vm, total) && !TRY(add_any(TRY(add_complex_numbers(vm, items, total)))))
+        return total;
     while (TRY(add_any(TRY(items.next(vm))))) continue;
     return total;
 }

@@ -117,8 +117,10 @@ void Translator::add_callee_case(Cases& cases, Value identity, const Input& call
         const std::function expand = plan_native(identity, whole);
         if (expand != nullptr) return expand();
         otherwise_ = nullptr;
-        identity.is<Type>() ? run_in_interpreter(services::run_handler<handlers::call>)
-                            : call_native(identity.as<NativeFunction>(), whole);
+        const Type* const type = identity.try_as<Type>();
+        if (type == nullptr) return call_native(identity.as<NativeFunction>(), whole);
+        if (type->direct_entry == nullptr) return run_in_interpreter(services::run_handler<handlers::call>);
+        call_native(type->special(Special::New).as<NativeFunction>(), whole, type->direct_entry);
     });
 }
 
@@ -222,14 +224,14 @@ Node* Translator::enter_compiled(Inputs target, const void* const* entry) {
     return result;
 }
 
-void Translator::call_native(NativeFunction& function, const Call& call) {
+void Translator::call_native(NativeFunction& function, const Call& call, NativeEntry entry) {
     send_all_home();
     if (call.size() != 0) set(call.first, call[0].node);
     publish_frames();
     Node* const arguments = offset_by(registers_, home_of(call.first).offset);
     Node* const result = call_service(
-        function.entry, {vm_node_, constant(&function), arguments, word(std::ssize(call.arguments)), word(0)},
-        {Memory::kEverything});
+        entry != nullptr ? entry : function.entry,
+        {vm_node_, constant(&function), arguments, word(std::ssize(call.arguments)), word(0)}, {Memory::kEverything});
     result->kinds = kBound;
     require_or_catch({Condition::NotEqual, result, word(std::bit_cast<int64_t>(kRaisedWord))}, services::catch_raised,
                      exit_for(Reason::Raised, Ending::Unwind, true));

@@ -290,7 +290,7 @@ private:
     void require_frame_room(const Code& callee, int first, Reason reason);
     void pass_arguments(const Code& callee, const Call& call);
     void call_compiled(Code& callee, Node* closure, const Call& call);
-    void call_native(NativeFunction& function, const Call& call);
+    void call_native(NativeFunction& function, const Call& call, NativeEntry entry = nullptr);
     Node* enter_compiled(Inputs target, const void* const* entry);
     Node* frame_at(int depth) { return offset_by(frame_, in_frame(depth, 0).offset); }
     void go_on_published(Instruction* target, Ending ending);

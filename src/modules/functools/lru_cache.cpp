@@ -82,7 +82,10 @@ Result<bool> keys_match(Vm& vm, Values left, Values right) {
 
 [[gnu::always_inline]] inline Result<CacheEntry*> find_entry(Vm& vm, const Cache& self, Values key, Hash hash) {
     CacheEntry* entry = self.buckets != nullptr ? self.bucket(hash).get() : nullptr;
-    while (entry != nullptr) {
+    // How many share a bucket depends on where objects lie, so only an unusual number count steps.
+    constexpr size_t kFreeEntries = 64;
+    for (size_t count = 0; entry != nullptr; ++count) {
+        if (count > kFreeEntries) vm.poll();
         if (entry->hash == hash && entry->part_count == key.size()) {
             if (std::equal(key.begin(), key.end(), entry->key().begin())) break;
             const SlotArray* buckets = self.buckets;
@@ -94,7 +97,6 @@ Result<bool> keys_match(Vm& vm, Values left, Values right) {
             }
             if (matches) break;
         }
-        vm.poll();
         entry = entry->next_in_bucket;
     }
     return entry;
