@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstring>
 #include <iterator>
+#include <type_traits>
 #include <utility>
 
 #include "base/sanitizers.h"
@@ -42,14 +43,23 @@ constexpr auto kCellStarts = [] {
     return starts;
 }();
 
-[[gnu::always_inline]] inline void zero_cell(char* cell, size_t size) {
-    constexpr size_t kLargestInline = 128;
-    if (size > kLargestInline) {
-        std::memset(cell, 0, size);
-        return;
+// Calls `use` with the size, as a constant for the commonest ones, so that clearing a cell takes no loop.
+template <class Use>
+[[gnu::always_inline]] inline void with_known_size(size_t size, const Use& use) {
+    switch (size) {
+        case 16: return use(std::integral_constant<size_t, 16>());
+        case 32: return use(std::integral_constant<size_t, 32>());
+        case 48: return use(std::integral_constant<size_t, 48>());
+        case 64: return use(std::integral_constant<size_t, 64>());
+        case 80: return use(std::integral_constant<size_t, 80>());
+        default: return use(size);
     }
-    for (const char* end = cell + size; cell != end; cell += Heap::kCellAlignment) {
-        std::memset(cell, 0, Heap::kCellAlignment);
+}
+
+[[gnu::always_inline]] inline void zero_cell(char* cell, size_t size) {
+#pragma GCC unroll 5
+    for (size_t offset = 0; offset != size; offset += Heap::kCellAlignment) {
+        std::memset(cell + offset, 0, Heap::kCellAlignment);
         asm("");  // keeps the compiler from making the loop a call
     }
 }
@@ -126,19 +136,23 @@ void Heap::link_free_cells(uint32_t block_index) {
         char* const last = cell_from(std::min(end, kBlockSize + 1 - size));
         if (first >= last) return;
         std::memset(first, 0, static_cast<size_t>(last - first));
-        for (char* cell = first; cell != last; cell += size) link = &(*link = reinterpret_cast<FreeCell*>(cell))->next;
+#pragma GCC unroll 4
+        for (char* cell = first; cell < last; cell += size) link = &(*link = reinterpret_cast<FreeCell*>(cell))->next;
         return pacer_.count_allocation(static_cast<size_t>(last - first));
     }
     size_t count = 0;
-    for (size_t word = begin / kBytesPerWord; word * kBytesPerWord < (takes_one ? begin + 1 : end); ++word) {
-        char* const memory = address_of(block_index) + word * kBytesPerWord;
-        for (uint64_t bits = starts[word] & ~marks[word] & wanted; bits != 0; bits &= bits - 1, ++count) {
-            char* cell = memory + static_cast<size_t>(std::countr_zero(bits)) * kCellAlignment;
-            unpoison(cell, size);
-            zero_cell(cell, zeroed_size);
-            link = &(*link = reinterpret_cast<FreeCell*>(cell))->next;
-        }
-    }
+    with_known_size(
+        zeroed_size, [&](auto known_size) __attribute__((always_inline)) {
+            for (size_t word = begin / kBytesPerWord; word * kBytesPerWord < (takes_one ? begin + 1 : end); ++word) {
+                char* const memory = address_of(block_index) + word * kBytesPerWord;
+                for (uint64_t bits = starts[word] & ~marks[word] & wanted; bits != 0; bits &= bits - 1, ++count) {
+                    char* cell = memory + static_cast<size_t>(std::countr_zero(bits)) * kCellAlignment;
+                    unpoison(cell, size);
+                    zero_cell(cell, known_size);
+                    link = &(*link = reinterpret_cast<FreeCell*>(cell))->next;
+                }
+            }
+        });
     pacer_.count_allocation(count * size);
 }
 

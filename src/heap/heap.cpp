@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
-#include <functional>
-#include <numeric>
 #include <span>
 #include <utility>
 
@@ -35,16 +33,20 @@ void for_each_mark(const uint64_t* marks, const Visit& visit) {
     for_each_mark(marks, 0, Heap::kBlockSize, visit);
 }
 
+uint64_t eight_cards(const uint8_t* first) {
+    uint64_t cards = 0;
+    std::memcpy(&cards, first, sizeof cards);
+    return cards;
+}
+
 // The offsets at which each stretch of a block's marked cards begins and ends.
 template <class Visit>
 void for_each_stretch(const uint8_t* cards, const Visit& visit) {
     static_assert(kCardsPerBlock == 64 && std::endian::native == std::endian::little);
     uint64_t bits = 0;
     for (size_t card = 0; card < kCardsPerBlock; card += 8) {
-        uint64_t eight = 0;
-        std::memcpy(&eight, cards + card, sizeof eight);
         // The product has the low bit of each byte in its top byte.
-        bits |= eight * 0x0102040810204080 >> 56 << card;
+        bits |= eight_cards(cards + card) * 0x0102040810204080 >> 56 << card;
     }
     while (bits != 0) {
         const uint64_t carried = bits + (bits & -bits);
@@ -107,9 +109,11 @@ void* Heap::find_cell(uintptr_t address) const {
 uint8_t* Heap::cards_of(uint32_t block_index) const { return cards_ + card_of(address_of(block_index)); }
 
 bool Heap::has_marked_cards(uint32_t block_index) const {
-    uint64_t words[kCardsPerBlock / sizeof(uint64_t)];
-    std::memcpy(words, cards_of(block_index), sizeof words);
-    return std::accumulate(std::begin(words), std::end(words), uint64_t{0}, std::bit_or()) != 0;
+    const uint8_t* const cards = cards_of(block_index);
+    uint64_t any = 0;
+#pragma GCC unroll 8
+    for (size_t card = 0; card < kCardsPerBlock; card += 8) any |= eight_cards(cards + card);
+    return any != 0;
 }
 
 void Heap::visit_changes_in_block(uint32_t index, ChangeVisitor visit) const {

@@ -95,14 +95,16 @@ void Marker::finish() {
 
 FATHOM_UNSANITIZED void Marker::drain() {
     // Objects wait in a short queue while the processor fetches them.
-    constexpr size_t kQueueSize = 8;
+    constexpr size_t kQueueSize = 32;
     constexpr size_t kObjectsPerClockCheck = size_t{1} << 16;
     Object* queue[kQueueSize];
     size_t head = 0;
     size_t tail = 0;
     for (;;) {
         while (objects != objects_begin && tail - head < kQueueSize) {
+            // Half of all small objects reach into a second line.
             __builtin_prefetch(*--objects);
+            __builtin_prefetch(reinterpret_cast<char*>(*objects) + 5 * sizeof(Value));
             queue[tail++ % kQueueSize] = *objects;
         }
         if (head != tail) {
