@@ -86,6 +86,7 @@ public:
         size_t narrowest = has_rows_ ? SIZE_MAX : 1;
         size_t widest = has_rows_ ? 0 : 1;
         for (size_t row = 0; has_rows_ && row < keys_.size(); ++row) {
+            fetch_ahead(row);
             if (!(first.is<List>() ? keys_[row].is_exactly<List>() : keys_[row].is_exactly<Tuple>())) return {};
             narrowest = std::min(narrowest, row_of(keys_[row]).size());
             widest = std::max(widest, row_of(keys_[row]).size());
@@ -96,7 +97,17 @@ public:
     }
 
 private:
-    Value cell(size_t row, size_t column) const { return has_rows_ ? row_of(keys_[row])[column] : keys_[row]; }
+    // Rows lie far apart. It does no harm to fetch a key that is no address.
+    [[gnu::always_inline]] void fetch_ahead(size_t row) const {
+        constexpr size_t kDistance = 24;
+        if (row + kDistance < keys_.size()) __builtin_prefetch(keys_[row + kDistance].as_object());
+    }
+
+    [[gnu::always_inline]] Value cell(size_t row, size_t column) const {
+        if (!has_rows_) return keys_[row];
+        fetch_ahead(row);
+        return row_of(keys_[row])[column];
+    }
 
     bool add_any_column(size_t column) {
         if (cell(0, column).is_exactly<Str>()) return add_text_column(column);
@@ -129,6 +140,7 @@ private:
         for (size_t row = 0; row < keys_.size(); ++row) {
             const Image image = image_of(cell(row, column));
             if (!image.is_valid) return false;
+            entries_[row].position = image.number;
             lowest = std::min(lowest, image.number);
             highest = std::max(highest, image.number);
             varying |= image.number ^ first;
@@ -141,7 +153,7 @@ private:
             const int needed = top - std::countr_zero(varying);
             const int granted = std::min(needed, kRankBits - bits_);
             for (size_t row = 0; granted > 0 && row < keys_.size(); ++row) {
-                const uint64_t field = (image_of(cell(row, column)).number - lowest) >> (top - granted);
+                const uint64_t field = (entries_[row].position - lowest) >> (top - granted);
                 entries_[row].rank = (entries_[row].rank << (granted % kRankBits)) | field;
             }
             bits_ += granted;
@@ -162,8 +174,11 @@ private:
 }  // namespace
 
 Ranking rank_keys(Vm& vm, Values keys, Entries entries) {
-    for (size_t position = 0; position < keys.size(); ++position) entries[position] = {0, position};
-    return Ranker(vm, keys, entries).rank();
+    for (Entry& entry : entries) entry.rank = 0;
+    // Until then the positions hold the images of a column, so that each is read only once.
+    const Ranking ranking = Ranker(vm, keys, entries).rank();
+    for (size_t position = 0; position < keys.size(); ++position) entries[position].position = position;
+    return ranking;
 }
 
 }  // namespace fathom::sorting
