@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "runtime/execution/interruption.h"
+#include "runtime/numbers/limb_division.h"
 
 namespace fathom {
 namespace {
@@ -146,6 +147,10 @@ void LimbArithmetic::divide(Limb* quotient, Limb* remainder, Limbs dividend, Lim
                                                   : divide_in_blocks(quotient, remainder, dividend, divisor);
     }
     prepare_call(dividend.size(), std::min(divisor.size(), quotient_size), 2);
+    if (divisor.size() == 1 && dividend.size() >= kShortestForLanes) {
+        *remainder = divide_in_lanes(quotient, dividend, divisor[0]);
+        return;
+    }
     mpn_tdiv_qr(quotient, remainder, 0, dividend.data(), gmp_size(dividend.size()), divisor.data(),
                 gmp_size(divisor.size()));
 }
