@@ -12,7 +12,7 @@
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
 #include "runtime/numbers/scanning.h"
-#include "runtime/numbers/short_decimals.h"
+#include "runtime/numbers/short_numerals.h"
 #include "runtime/text/bytes.h"
 
 namespace fathom {

@@ -12,6 +12,7 @@
 #include "runtime/numbers/float_text.h"
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
+#include "runtime/numbers/short_numerals.h"
 
 namespace fathom {
 namespace {
@@ -201,7 +202,8 @@ Status append_formatted_integer(Vm& vm, StrBuilder& output, Integer number, cons
     std::span<char> digits;
     if (number.value.is_small_int()) {
         const uint64_t magnitude = magnitude_of(number.value.as_small_int());
-        digits = {small_digits, std::to_chars(small_digits, std::end(small_digits), magnitude, base).ptr};
+        digits = {small_digits, base == 2 ? write_short_binary(small_digits, magnitude)
+                                          : std::to_chars(small_digits, std::end(small_digits), magnitude, base).ptr};
     } else {
         const Str& text = *TRY(integer_to_str(vm, number, base));  // a new string, which is ours to change
         digits = std::span(text.units<char>(), text.size()).subspan(is_negative ? 1 : 0);

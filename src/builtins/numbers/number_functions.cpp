@@ -7,6 +7,7 @@
 #include "builtins/numbers/number_classes.h"
 #include "builtins/numbers/number_format.h"
 #include "runtime/numbers/integers.h"
+#include "runtime/numbers/short_numerals.h"
 
 namespace fathom {
 namespace {
@@ -22,6 +23,20 @@ Result<Str*> with_prefix(Vm& vm, Integer number) {
     StrBuilder output(vm);
     TRY(append_formatted_integer(vm, output, number, {.alternate = true, .type = Type}));
     return output.finish();
+}
+
+// Programs count and test bits through this.
+Result<Str*> builtin_bin(Vm& vm, Integer number) {
+    if (!number.value.is_small_int() || number.value.as_small_int() < 0) return with_prefix<'b'>(vm, number);
+    const auto bits = static_cast<uint64_t>(number.value.as_small_int());
+    const size_t count = std::bit_width(bits | 1);
+    Str* text = Str::allocate(vm, 2 + std::max<size_t>(count, 8), 0x7F);
+    char* const characters = text->units<char>();
+    characters[0] = '0';
+    characters[1] = 'b';
+    write_short_binary(characters + 2, bits);
+    text->length = 2 + count;
+    return text;
 }
 
 Result<Value> builtin_divmod(Vm& vm, Value dividend, Value divisor) {
@@ -45,7 +60,7 @@ Result<Value> builtin_round(Vm& vm, Value number, Value digits) {
 
 constexpr Definition kFunctions[] = {
     function<"abs(number, /)", builtin_abs>(),
-    function<"bin(integer, /)", with_prefix<'b'>>(),
+    function<"bin(integer, /)", builtin_bin>(),
     function<"divmod(x, y, /)", builtin_divmod>(),
     function<"hex(integer, /)", with_prefix<'x'>>(),
     function<"oct(integer, /)", with_prefix<'o'>>(),

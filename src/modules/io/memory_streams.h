@@ -24,6 +24,10 @@ struct StringIo : IoBase {
     Units units() const { return {characters, length, width_for(largest)}; }
 
     Status write(Vm& vm, Str& text);
+    // Whether store() is all that writing does.
+    bool takes_text_as_it_is() const { return is_initialized && !is_closed && newline == Newline::LineFeed; }
+    // `bound` is as for Str::allocate().
+    Status store(Vm& vm, Units text, char32_t bound);
     Result<Str*> read_line(Vm& vm, size_t limit, bool keeps_line_feed = true);
 
     void trace(Tracer& trace) const { trace(storage); }

@@ -10,7 +10,7 @@
 #include "runtime/containers/dict.h"
 #include "runtime/host.h"
 #include "runtime/internals.h"
-#include "runtime/numbers/short_decimals.h"
+#include "runtime/numbers/short_numerals.h"
 
 namespace fathom {
 namespace {
@@ -42,7 +42,7 @@ public:
     Printer(Vm& vm, Value file) : vm_(vm), file_(file) { find_writer(); }
 
     [[gnu::always_inline]] Status print(Value item) {
-        if (writer_ == nullptr) return print_alone(item);
+        if (writer_ == nullptr && memory_ == nullptr) return print_alone(item);
         if (item.is_small_int()) {
             if (size_ + kLongestShortDecimal > kCapacity) TRY(finish());
             size_ = static_cast<size_t>(write_short_decimal(gathered_ + size_, item.as_small_int()) - gathered_);
@@ -59,7 +59,10 @@ public:
     [[gnu::always_inline]] Status write(Str& text) { return text.is_derived() ? write_alone(text) : print(&text); }
 
     Status finish() {
-        if (size_ != 0) TRY(writer_->write(vm_, {gathered_, std::exchange(size_, 0)}));
+        const std::string_view text(gathered_, std::exchange(size_, 0));
+        if (text.empty()) return {};
+        if (writer_ == nullptr) return memory_->store(vm_, text, 0x7F);
+        TRY(writer_->write(vm_, text));
         return {};
     }
 
@@ -70,6 +73,8 @@ private:
     void find_writer() {
         const TextWrapper* wrapper = as_plain<TextWrapper>(file_);
         writer_ = wrapper != nullptr ? wrapper->ascii_writer() : nullptr;
+        StringIo* const memory = wrapper == nullptr ? as_plain<StringIo>(file_) : nullptr;
+        memory_ = memory != nullptr && memory->takes_text_as_it_is() ? memory : nullptr;
     }
 
     Status print_alone(Value item) {
@@ -86,7 +91,9 @@ private:
 
     Vm& vm_;
     Value file_;
+    // One of these, if pieces may be gathered.
     io::Buffered* writer_ = nullptr;
+    StringIo* memory_ = nullptr;
     size_t size_ = 0;
     char gathered_[kCapacity];
 };

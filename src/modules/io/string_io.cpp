@@ -228,17 +228,21 @@ Status StringIo::write(Vm& vm, Str& text) {
     TRY(check_open(vm, *this));
     if (text.empty()) return {};
     const Str& stored = *translate(vm, *this, text);
-    vm.poll_bytes(stored.byte_size());
-    const size_t end = saturating_add(position, stored.size());
-    if (end > capacity || stored.character_bound() > largest) [[unlikely]] {
-        TRY(reserve(vm, *this, end, stored.character_bound()));
+    return store(vm, stored, stored.character_bound());
+}
+
+Status StringIo::store(Vm& vm, Units text, char32_t bound) {
+    vm.poll_bytes(text.byte_size());
+    const size_t end = saturating_add(position, text.size);
+    if (end > capacity || bound > largest) [[unlikely]] {
+        TRY(reserve(vm, *this, end, bound));
     }
     const uint8_t width = width_for(largest);
     if (position > length) [[unlikely]] {
         vm.poll_bytes(position - length);
         std::memset(characters + length * width, 0, (position - length) * width);
     }
-    UnitWriter(characters + position * width, width).copy(stored);
+    UnitWriter(characters + position * width, width).copy(text);
     position = end;
     length = std::max(length, end);
     return {};

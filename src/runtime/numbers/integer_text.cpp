@@ -8,7 +8,7 @@
 #include "runtime/numbers/integers.h"
 #include "runtime/numbers/magnitude.h"
 #include "runtime/numbers/scanning.h"
-#include "runtime/numbers/short_decimals.h"
+#include "runtime/numbers/short_numerals.h"
 #include "runtime/text/lanes.h"
 #include "runtime/text/str.h"
 #include "runtime/text/units.h"
@@ -113,9 +113,7 @@ Result<Str*> big_to_binary_base(Vm& vm, Integer number, unsigned base) {
     size_t done = 0;
     for (; base == 2 && done + 8 <= count; done += 8) {
         vm.poll();
-        // The product has a copy of the byte every nine bits, which puts each of its bits at the top of a byte.
-        const Limb byte = magnitude[done / kLimbBits] >> done % kLimbBits & 0xFF;
-        const uint64_t digits = (byte * 0x8040201008040201 >> 7 & 0x0101010101010101) | 0x3030303030303030;
+        const uint64_t digits = binary_digits_of(magnitude[done / kLimbBits] >> done % kLimbBits & 0xFF);
         std::memcpy(characters + count - done - 8, &digits, sizeof digits);
     }
     while (done < count) {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/utf8_sequences.h"
-#include "runtime/numbers/short_decimals.h"
+#include "runtime/numbers/short_numerals.h"
 #include "runtime/text/units.h"
 
 namespace fathom {

@@ -42,6 +42,14 @@ with open("lines.txt", "w") as file:
 with open("lines.txt", "rb") as file:
     print(file.read())
 
+for memory in (io.StringIO(), io.StringIO("€€€€€€€€€€"), io.StringIO(newline="\r\n")):
+    print(1, "é", Meddler(lambda: memory.write("!")), 2, file=memory)
+    print(ascii(memory.getvalue()))
+    try:
+        print(3, Meddler(memory.close), file=memory)
+    except ValueError as error:
+        print(error)
+
 # expect: True
 # expect: ['', 'x', 'x', 'x']
 # expect: ValueError
@@ -52,3 +60,9 @@ with open("lines.txt", "rb") as file:
 # expect: before raised
 # expect: I/O operation on closed file.
 # expect: b'1\nmeddler\r\n2\r\n3 '
+# expect: '1 \xe9 !meddler 2\n'
+# expect: I/O operation on closed file
+# expect: '1 \xe9 !meddler 2\n'
+# expect: I/O operation on closed file
+# expect: '1 \xe9 !meddler 2\r\n'
+# expect: I/O operation on closed file

@@ -22,6 +22,12 @@ for text in ("", "-", "\n", "-\n", "--1", "1-", "-0", "+5", "1_0", "5\n\n", "1\n
         print("refused", repr(text))
 print(0, -1, 2**62 - 1, -(2**62), str(-(2**62)), [10**8 - 1, 10**8, 10**16 - 1, -(10**16)])
 
+for count in range(1, 66):
+    for digits in ("1" * count, ("1001110" * 10)[:count]):
+        number = int(digits, 2)
+        assert bin(number) == "0b" + digits and bin(-number) == "-0b" + digits and f"{number:b}" == digits
+print(bin(0), bin(True), f"{0:b} {-5:08b}")
+
 # expect: refused ''
 # expect: refused '-'
 # expect: refused '\n'
@@ -35,3 +41,4 @@ print(0, -1, 2**62 - 1, -(2**62), str(-(2**62)), [10**8 - 1, 10**8, 10**16 - 1, 
 # expect: refused '1\n2'
 # expect: refused b'1\xb1'
 # expect: 0 -1 4611686018427387903 -4611686018427387904 -4611686018427387904 [99999999, 100000000, 9999999999999999, -10000000000000000]
+# expect: 0b0 0b1 0 -0000101

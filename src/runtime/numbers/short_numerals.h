@@ -1,4 +1,4 @@
-// Decimal numerals that fit a word, read and written eight digits at a time. Their lengths are unpredictable, so a loop
+// Numerals that fit a word, read and written eight digits at a time. Their lengths are unpredictable, so a loop
 // over the digits would be slow.
 #pragma once
 
@@ -98,6 +98,23 @@ inline char* write_short_decimal(char* target, int64_t number) {
     target = high < kBound ? eight_digits::write_first(target, high)
                            : eight_digits::write_all(eight_digits::write_first(target, high / kBound), high % kBound);
     return eight_digits::write_all(target, magnitude % kBound);
+}
+
+// Eight characters. The product has a copy of the byte every nine bits, which puts each bit at the top of a byte.
+inline uint64_t binary_digits_of(uint64_t byte) {
+    return (byte * 0x8040201008040201 >> 7 & 0x0101010101010101) | eight_digits::kZeros;
+}
+
+// Returns the end of the numeral. It stores eight bytes at least.
+inline char* write_short_binary(char* target, uint64_t number) {
+    const int count = 64 - std::countl_zero(number | 1);
+    const auto write_group = [&](int place, uint64_t bits) {
+        const uint64_t characters = binary_digits_of(bits & 0xFF);
+        std::memcpy(target + place, &characters, sizeof characters);
+    };
+    write_group(0, number << (64 - count) >> 56);
+    for (int place = count - 8; place > 0; place -= 8, number >>= 8) write_group(place, number);
+    return target + count;
 }
 
 }  // namespace fathom
