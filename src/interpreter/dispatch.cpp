@@ -53,7 +53,6 @@ Result<Value> dispatch(Vm& vm, Instruction* start, bool is_single) {
     Instruction* instruction = start;
     Value returned;
     if (is_single) goto* kLabels[static_cast<size_t>(instruction->op)];
-    if (!is_pseudo(*instruction) && frame->code->is_hot && labels != kPauses) goto offer_to_compiler;
     goto* vm.labels[static_cast<size_t>(instruction->op)];
 
     // clang-format off

@@ -124,6 +124,13 @@ Next enter_method(Vm& vm, Function& function, Values arguments, Value continuati
 
 Result<Value> run_frames(Vm& vm, Next start) {
     vm.guard_stack();
+    if (Code& code = *vm.execution.frame->code; !code.is_hot) {
+        if (++code.warmth == UINT8_MAX) warm_called_code(vm, code);
+    } else if (!is_pseudo(*start.instruction) && !vm.pauses()) {
+        vm.execution.frame->instruction = start.instruction;
+        start = run_compiled_code(vm, start.instruction);
+        if (start.instruction == &kLeaveInstruction) return vm.internals().leaving_with;
+    }
     const Result<Value> result = dispatch(vm, start.instruction);
     if (result.raised() || result.value()) [[likely]] {
         return result;

@@ -128,6 +128,11 @@ Next set_item(Vm& vm, InstructionView current) {
     return fast::set_item(current.b(), current.c(), current.a()) ? current.next() : handlers::set_item(vm, current);
 }
 
+Result<Value> call_method_of_two(Vm& vm, NativeFunction& method, Value self, Value other) {
+    const Value arguments[] = {self, other};
+    return method.definition->entry(vm, method, arguments, 2, nullptr);
+}
+
 uint64_t offer(Vm& vm, const Generator& generator, Value item) { return generator.offer(vm, item) ? 1 : 0; }
 
 uint64_t catch_stop(Vm& vm) { return vm.catch_pending(StopIteration) ? 1 : 0; }

@@ -43,6 +43,7 @@ Next binary(Vm& vm, InstructionView current);
 Next compare(Vm& vm, InstructionView current);
 Next get_item(Vm& vm, InstructionView current);
 Next set_item(Vm& vm, InstructionView current);
+Result<Value> call_method_of_two(Vm& vm, NativeFunction& method, Value self, Value other);
 // These give zero or one, as a whole word.
 uint64_t offer(Vm& vm, const Generator& generator, Value item);
 uint64_t catch_stop(Vm& vm);

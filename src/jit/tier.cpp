@@ -287,6 +287,11 @@ void sample_running_code(Vm& vm) {
     if (options.is_eager) jit::tier_of(vm).start_observing(0);
 }
 
+void warm_called_code(Vm& vm, Code& code) {
+    code.warmth = 0;
+    if (vm.internals().tier != nullptr) jit::tier_of(vm).warm(code, jit::kWarmthOfHotCode);
+}
+
 void observe_instruction(Vm& vm, const Frame& frame, const Instruction& instruction) {
     jit::tier_of(vm).observe(frame, instruction);
 }

@@ -68,6 +68,8 @@ Value& thread_context(Vm& vm);
 void sample_running_code(Vm& vm);
 // Before each instruction, while Vm::is_observing.
 void observe_instruction(Vm& vm, const Frame& frame, const Instruction& instruction);
+// For code that natives have called many times. No slice may ever end in it.
+void warm_called_code(Vm& vm, Code& code);
 // Runs compiled code from an instruction of the innermost frame, if there is any. Gives the instruction with which the
 // interpreter goes on, in whichever frame is innermost then.
 Instruction* run_compiled_code(Vm& vm, Instruction* start);

@@ -40,6 +40,8 @@ inline constexpr Kinds kWithPlainLength = kStr | kTuple | kList | kDict | kSet |
 
 constexpr bool is_within(Kinds some, Kinds all) { return (some & ~all) == 0; }
 
+constexpr bool is_one_sequence(Kinds kinds) { return kinds == kList || kinds == kTuple || kinds == kStr; }
+
 struct ObjectKind {
     Kinds kinds;
     Kind kind;

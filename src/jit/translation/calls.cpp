@@ -233,8 +233,7 @@ void Translator::call_native(NativeFunction& function, const Call& call, NativeE
         entry != nullptr ? entry : function.entry,
         {vm_node_, constant(&function), arguments, word(std::ssize(call.arguments)), word(0)}, {Memory::kEverything});
     result->kinds = kBound;
-    require_or_catch({Condition::NotEqual, result, word(std::bit_cast<int64_t>(kRaisedWord))}, services::catch_raised,
-                     exit_for(Reason::Raised, Ending::Unwind, true));
+    require_no_exception(result);
     count_steps(1);
     finish_published_call(result, Ending::AtSafepoint);
 }

@@ -41,6 +41,11 @@ void Translator::require_or_catch(Truth truth, CatchingService service, const Ex
     bind(has_returned);
 }
 
+void Translator::require_no_exception(Node* result) {
+    require_or_catch({Condition::NotEqual, result, word(std::bit_cast<int64_t>(kRaisedWord))}, services::catch_raised,
+                     exit_for(Reason::Raised, Ending::Unwind, true));
+}
+
 // A generator has more to do: see handlers::enter_handler().
 void Translator::enter_handler() {
     if (is_resumable(code())) return run_in_interpreter();

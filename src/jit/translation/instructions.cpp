@@ -80,6 +80,7 @@ void Translator::translate_instruction() {
         case Op::BuildDict: return instruction.c == 0 ? finish(allocate(Dict::kClass)) : run_in_interpreter();
         case Op::DeleteItem: return delete_item();
         case Op::MakeFunction: return make_function();
+        case Op::BuildSlice: return build_slice();
         case Op::BuildList: return build_list();
         case Op::ListAppend: append_to_list(read(instruction.a), read(instruction.b)); return next();
         case Op::SetAdd: return choose({{[&] { add_to_set(read(instruction.a), read(instruction.b), nullptr); }}});

@@ -70,9 +70,7 @@ Kinds Translator::add_iterator_cases(Cases& cases, const Input& source, const st
 
 // A call of enumerate(), zip() or reversed() on sequences.
 std::function<void()> Translator::plan_adapter(Type& type, const Call& call) {
-    const auto is_sequence = [](const Input& each) {
-        return each.kinds == kList || each.kinds == kTuple || each.kinds == kStr;
-    };
+    const auto is_sequence = [](const Input& each) { return is_one_sequence(each.kinds); };
     if (type.native == &kEnumerateClass && is_sequence(call[0]) &&
         (call.size() == 1 || (call.size() == 2 && call[1].is(kInt)))) {
         return [=, this] {

@@ -81,6 +81,8 @@ void Translator::extremum(bool is_maximum, const Call& call) {
     Node* best = nullptr;
     for (const Input& each : call.arguments) {
         Node* const item = are_ints ? require_kind(each.node, kInt) : unboxed(each.node, kFloat);
+        // The result is one of the arguments, and a program can see a NaN's identity.
+        if (!are_ints && !item->is(Do::Unbox)) require({Condition::FloatEqual, item, item}, Reason::NotANumber);
         best = best == nullptr ? item
                : are_ints      ? select({is_maximum ? Condition::Greater : Condition::Less, item, best}, item, best)
                                : pure(is_maximum ? Do::FloatGreater : Do::FloatLesser, {item, best});

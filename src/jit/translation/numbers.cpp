@@ -79,6 +79,17 @@ void Translator::binary(BinaryOperator operation) {
         learn(result, kInt | kBigInt);
         finish(result);
     });
+    const bool is_joined =
+        operation == Add && left.kinds == right.kinds && (left.kinds == kList || left.kinds == kTuple);
+    const bool is_repeated = operation == Multiply && is_one_sequence(left.kinds) && right.is(kInt);
+    if (is_joined || is_repeated) {
+        const Special first = instruction_->flag != 0 && left.is(kList) ? Special::InPlaceAdd : Special::Add;
+        cases.add(true, [&] {
+            call_sequence_method(special_at(first, operation), left,
+                                 require_kind(right.node, is_joined ? right.kinds : kInt));
+        });
+        return choose(cases);
+    }
     const Kinds handled = (has_ints ? integral : 0) | (has_floats ? kNumber : 0);
     if (left.may_be(kOtherObject)) {
         add_operator_cases(cases, left, right, kFinishBinaryOperation, [&](Value first, Value second) {

@@ -5,6 +5,7 @@
 #include "modules/array/array.h"
 #include "modules/collections/collections.h"
 #include "runtime/containers/dict.h"
+#include "runtime/containers/slice.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/types/inheritance.h"
 
@@ -13,9 +14,6 @@ namespace {
 
 constexpr Kinds kSequences[] = {kList, kTuple, kStr, kByteArray, kBytes};
 constexpr Kinds kAnySequence = kList | kTuple | kStr | kByteArray | kBytes;
-// As List::is_worth_trimming() has them.
-constexpr int64_t kSparestShare = 4;
-constexpr int64_t kFreeSlots = 64;
 constexpr size_t kLongestDisplay = 7;  // a longer one counts steps
 
 bool is_array(const Shape& shape) { return shape.native == &arrays::Array::kClass && shape.type->is_native; }
@@ -151,6 +149,10 @@ void Translator::get_item() {
         return finish(container.node->inputs[index.as_small_int()]);
     }
     Cases cases;
+    if (is_one_sequence(container.kinds) && plain_slices_.contains(key.node)) {
+        cases.add(true, [&] { call_sequence_method(Special::GetItem, container, key.node); });
+        return choose(cases);
+    }
     for (const Kinds kind : kSequences) {
         cases.add(container.may_be(kind) && key.may_be(kInt), [&, kind] {
             Node* const sequence = require_kind(container.node, kind);
@@ -243,6 +245,16 @@ void Translator::build_list() {
     finish(list);
 }
 
+void Translator::build_slice() {
+    const std::array bounds{boxed(read(instruction_->b)), boxed(read(instruction_->b, 1)),
+                            boxed(read(instruction_->b, 2))};
+    Node* const slice = allocate(Slice::kClass);
+    for (int index = 0; Node * bound : bounds) store({slice, FATHOM_OFFSET(Slice, start), word(index++)}, bound);
+    if (std::ranges::all_of(bounds, [&](const Node* each) { return is_within(kinds_of(each), kInt | kNone); }))
+        plain_slices_.insert(slice);
+    finish(slice);
+}
+
 void Translator::unpack(int32_t source, std::span<const int> targets) {
     const Input sequence = operand(source == instruction_->b && instruction_->op == Op::Unpack ? 1 : 2);
     const auto assign = [&](std::span<Node* const> items) {
@@ -284,7 +296,7 @@ Node* Translator::pop_from_list(Node* list) {
     Node* const storage = load({list, FATHOM_OFFSET(List, storage)}, {Memory::kSizes});
     Node* const capacity = load({storage, FATHOM_OFFSET(SlotArray, size)}, {Memory::kSizes}, check);
     // The interpreter gives back what is mostly unused.
-    Node* const most = offset_by(pure(Do::WrappingMultiply, {length, word(kSparestShare)}), kFreeSlots);
+    Node* const most = offset_by(pure(Do::WrappingMultiply, {length, word(List::kSparestShare)}), List::kFreeSlots);
     require({Condition::NotGreater, capacity, most}, Reason::Collection);
     Node* const last = offset_by(length, -1);
     Node* const item = item_of(list, kList, last, check);

@@ -1,5 +1,7 @@
-// Operators, subscripts and properties that are written in Python. They are inlined, or else left to the interpreter.
+// The methods behind operators, subscripts and properties. Those in Python are inlined, or left to the interpreter.
+#include "jit/services.h"
 #include "jit/translation/translator.h"
+#include "runtime/containers/list.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/types/type.h"
 
@@ -22,6 +24,22 @@ void Translator::add_method_case(Cases& cases, Shape& shape, Value method, const
         Object{shape.instance_header}.is_derived() ? plan_method(method, arguments, continuation) : nullptr;
     cases.is_complete &= compose != nullptr;
     cases.add(compose != nullptr, [=, this, &shape] { require_shape(arguments[0].node, shape), compose(); });
+}
+
+// For a built-in sequence, with an operand for which the method runs no Python code.
+void Translator::call_sequence_method(Special special, const Input& self, Node* other) {
+    Type& type = self.is(kList) ? vm_.type<List>() : self.is(kTuple) ? vm_.type<Tuple>() : vm_.type<Str>();
+    Node* const sequence = require_kind(self.node, self.kinds);
+    otherwise_ = nullptr;
+    publish_frames();
+    const Memory changed{special >= Special::InPlaceAdd && special <= Special::InPlaceMultiply ? Memory::kEverything
+                                                                                               : Memory::kConstant};
+    Node* const result = call_service(services::call_method_of_two,
+                                      {vm_node_, constant(type.special(special)), sequence, other}, changed);
+    require_no_exception(result);
+    result->kinds = self.kinds;
+    set(absolute(instruction_->a), result);
+    go_on_published(following(instruction_), Ending::Resume);
 }
 
 // The right operand must be a number or of the same shape, and so has no say in which method comes first.

@@ -8,6 +8,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 
 #include "bytecode/operators.h"
 #include "interpreter/instruction_view.h"
@@ -179,6 +180,7 @@ private:
     void set_item();
     void build_tuple();
     void build_list();
+    void build_slice();
     void unpack(int32_t source, std::span<const int> targets);
     Node* pop_from_list(Node* list);
     void append_to_list(Node* list, Node* item);
@@ -320,6 +322,8 @@ private:
     // For a call that has not come back as usual, with the frames published.
     void catch_or_leave(CatchingService service);
     void require_or_catch(Truth truth, CatchingService service, const Exit& otherwise);
+    // For what a native has given.
+    void require_no_exception(Node* result);
     void enter_handler();
     void leave_handler();
     void test_clause();
@@ -330,6 +334,7 @@ private:
     std::function<void()> plan_method(Value method, const std::vector<Input>& arguments, Value continuation);
     void add_method_case(Cases& cases, Shape& shape, Value method, const std::vector<Input>& arguments,
                          Value continuation);
+    void call_sequence_method(Special special, const Input& self, Node* other);
     void add_operator_cases(Cases& cases, const Input& left, const Input& right, Value continuation,
                             FunctionRef<Value(Value, Value)> find_method);
 
@@ -347,6 +352,7 @@ private:
 
     Walk* walk_ = nullptr;
     std::map<const Node*, Node*> characters_;  // the code points of strings of one character
+    std::set<const Node*> plain_slices_;       // whose bounds are small ints or None
     size_t inlined_size_ = 0;
     uint32_t exit_lot_ = 0;
 };

@@ -14,6 +14,9 @@ struct List : Object {
     using KindOwner = List;
     static const ClassSpec kClass;
 
+    static constexpr size_t kSparestShare = 4;
+    static constexpr size_t kFreeSlots = 64;
+
     size_t length;
     Slot* items;  // null while there is no storage
     Field<SlotArray> storage;
@@ -42,7 +45,7 @@ struct List : Object {
     // Removes the items [begin, end).
     void erase(Vm& vm, size_t begin, size_t end);
     void clear();
-    bool is_worth_trimming() const { return storage != nullptr && storage->size > length * 4 + 64; }
+    bool is_worth_trimming() const { return storage != nullptr && storage->size > length * kSparestShare + kFreeSlots; }
     // Moves to smaller storage if most of the present one is unused, and there is room for both.
     void trim(Vm& vm) {
         if (is_worth_trimming()) [[unlikely]] {
