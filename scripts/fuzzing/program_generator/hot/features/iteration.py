@@ -94,7 +94,7 @@ left, right, letters, exact, width, origin_count = [1, 2, 3, 4], (5, 6, 7, 8), '
     state="left",
 )
 
-# Only one that goes straight from its call to its consumer shows its closing, since others may wait for a collection.
+# Only in `abandon` does a dropped generator show its closing. Elsewhere that could wait for a collection.
 GENERATORS = Feature(
     """
 plain_stream: climb($int, turn & 3) ¦ climb(turn, 3) ¦ branches(tree) ¦ halves($int & 15) ¦ (n + $int for n in range(3))
@@ -108,14 +108,13 @@ thrown: KeyError ¦ ValueError ¦ StopIteration
 drain: sum ¦ list ¦ tuple ¦ any ¦ all ¦ sorted ¦ max ¦ set ¦ next
 int: sum($stream) ¦ sum($stream, $int) ¦ max($stream, default=0) ¦ min($stream, default=1) ¦ len(list($stream))
   next($stream, 0) ¦ len(''.join(str(n) for n in $stream)) ¦ first_over($stream, $int) ¦ next(ticker)
-  len(set($stream)) ¦ len(dict((n, 1) for n in $stream)) ¦ next(closing($int)) ¦ sum(n > $int for n in $stream)
+  len(set($stream)) ¦ len(dict((n, 1) for n in $stream)) ¦ abandon($int, turn % 3) ¦ sum(n > $int for n in $stream)
 float: sum(n * 0.1 for n in $stream) ¦ sum($stream, 0.5)
 test: any($stream) ¦ all($stream) ¦ any(n > $int for n in $stream) ¦ all(n & 3 for n in $stream) ¦ ($int % 5 in $stream)
-  any(closing(turn & 1))
 inner: $stream
 simple: for k in $stream:«trail.append(k)⏎$simple» ¦ for k in $stream:«if $test:«break»trail.append(k)»else:«$simple»
   trail.append(list($stream)) ¦ trail.extend($stream) ¦ trail.append(','.join(f'{n}' for n in $stream))
-  for k in $stream:«for j in $stream:«trail.append(j - k)»» ¦ for k in closing($int):«if turn % 3 == 0:«break»»
+  for k in $stream:«for j in $stream:«trail.append(j - k)»»
   flow = $stream⏎for k in flow:«break»$simple⏎trail.append((flow.gi_suspended, sum(flow), list(flow)))
   flow = $stream⏎for k in flow:«trail.append((k, next(flow, None)))⏎if turn % $period == 0:«flow.close()»»
   flow = (n + $int_variable for n in range(3))⏎for k in flow:«$int_variable = (k + 1) % $modulus»
@@ -136,6 +135,8 @@ def doubled(values):«for value in values:«yield value * 2»»
 def chained(first, second):«yield from first⏎yield from second»
 def breaking(place, kind):«for n in range(3):«if n == place:«raise kind(n)»yield n + 1»»
 def closing(first):«try:«yield first⏎yield 2»finally:«trail.append('closing')»»
+def abandon(first, way):«if way:«return next(closing(first)) if way == 1 else any(closing(first & 1))»
+for value in closing(first):«break»return value»
 def first_over(values, least):«for value in values:«if value > least:«return value»»return -1»
 tree, oddity, ticker = [1, [2, [3]], 4], 1, count_up(0, 10**9)""",
 )
