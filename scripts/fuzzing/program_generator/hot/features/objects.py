@@ -118,8 +118,8 @@ simple: young = $vector⏎$simple⏎trail.append((young.across, young.up)) ¦ tr
   link = None⏎for k in $inner:«link = Link(k, link)»while link:«trail.append(link.head)⏎link = link.rest»
   young = $fresh⏎try:«v = $risky»except ($caught):«trail.append(young)»
   try:«v = Picky($int, $escapes).across»except ValueError as failure:«trail.append((failure.args, places(failure)))»
-risky: Picky(turn, $escapes) ¦ Returning($escapes or None).up ¦ $fresh + v ¦ $fresh * v ¦ Vector(1, 2, turn)
-  Partial($escapes).up ¦ Lengthy(turn, v)
+risky: Picky(turn, $escapes) ¦ Returning($escapes or None).up ¦ ($fresh + v).across ¦ Vector(1, 2, turn)
+  Partial($escapes).up ¦ Lengthy(turn, v) ¦ $fresh * (2, None)[turn & 1]
 change: Vector.__init__.__defaults__ = ($odd,) ¦ Vector.__init__ = Lengthy.__init__ ¦ Vector = Compact ¦ escaped.clear()
   origin.across = $odd ¦ origin = Lengthy(1, 2) ¦ Link.__bool__ = lambda self: self.head != 1 ¦ del Planar.__iadd__
   Planar.__mul__ = lambda self, scale: NotImplemented ¦ Planar.__lt__ = lambda self, other: 2 ¦ del Derived.__init__

@@ -97,7 +97,7 @@ test: ($letter $order $letter) ¦ ($letter in 'aeiou') ¦ $letter.isdigit() ¦ t
 simple: v = $letter + $letter ¦ v = text[turn & 3:$int % 9] ¦ trail.append($letter * (turn & 3)) ¦ v = '%s' % ($float,)
   for letter in text[:4]:«$int_variable += ord(letter)»
 inner: map(int, str(turn)) ¦ map(ord, text[:3])
-risky: text[turn % 30 - 15] ¦ int($letter) ¦ text + v
+risky: text[turn % 30 - 15] ¦ int($letter) ¦ len(text + v)
 change: text = 'àéîõü123ÿ' ¦ text = 'a€b€c€d€e' ¦ text = 'ab😀cd😀efg' ¦ text = 'abc' ¦ text = list(text) ¦ text += 'z'
 """,
     setup="text = 'fathom 12345'",
@@ -125,7 +125,7 @@ simple: trail.append($made) ¦ v = $made⏎series[turn & 3] = $int & 7 ¦ v = li
   v = [[turn]] * 2⏎v[0].append($int) ¦ series[:] = series[1:] + series[:1] ¦ series[2:4] = series[3:1:-1]
   v, k, $int_variable = [$int, $float, $bounded] ¦ v = min($tuple, $tuple) ¦ trail.append(($member) in $haystack)
   trail.append($tuple $order $tuple)
-risky: series.index($member) ¦ series[::turn % 3] ¦ series[:v] ¦ (1, v) < (1, $int) ¦ series + v ¦ v in range(5)
+risky: series.index($member) ¦ series[::turn % 3] ¦ series[:v] ¦ (1, v) < (1, $int) ¦ len(series + v) ¦ v in range(5)
 change: series[$small % 4] = $odd ¦ series.extend(range(40)) ¦ del series[4:] ¦ series = tuple(series) ¦ limit = None
   limit = True ¦ limit = -3 ¦ limit = 1.0 ¦ record = (1, $odd) ¦ record = [0, 1] ¦ series[1] = Agreeable()
 """,
@@ -151,7 +151,7 @@ simple: trail.append($string) ¦ trail.append($string + $string + $string) ¦ tr
   built = ''⏎for k in range(turn & 3):«built += $string⏎trail.append(built)»v = built[:40]
   built = $string⏎earlier = built⏎built += $string⏎built = $string + built⏎trail.append((earlier, built))
   trail.append('-'.join([$string, $string])) ¦ trail.append(list(map(str, ($int, $float))))
-risky: int($string) ¦ word + v ¦ f'{v:d}' ¦ int(digits, turn % 40) ¦ v in word ¦ float($string)
+risky: int($string) ¦ len(word + v) ¦ f'{v:d}' ¦ int(digits, turn % 40) ¦ v in word ¦ float($string)
 change: word = 'naïve' ¦ word = '€uro1' ¦ word = '😀' ¦ word = '' ¦ word = 'ab' * 200 ¦ word = Loud('ab') ¦ word = b'ab'
   digits = '٤٢' ¦ digits = '007' ¦ digits = '1_0' ¦ digits = '4611686018427387904' ¦ digits = '1x' ¦ digits = Loud('12')
 """,
