@@ -161,7 +161,10 @@ void Budget::end_slice() {
 }
 
 void Budget::check_limits() {
-    end_slice();
+    // The next check comes at a fixed count too, however far ahead compiled code had refuelled.
+    const uint64_t excess = steps() % kStepsPerSlice;
+    steps_granted_ = steps() - excess;
+    fuel_ = -static_cast<int64_t>(excess);
     if (is_lenient_) return;
     if (steps() > saturating_add(limits_.steps, is_counting() ? 0 : kMostUncountedSteps)) stop_soon(Stop::Steps);
     check_time();
@@ -169,6 +172,7 @@ void Budget::check_limits() {
 
 void Budget::refuel() {
     check_limits();
+    end_slice();
     uint64_t slice = kStepsPerSlice - steps() % kStepsPerSlice;
     if (is_counting()) slice = std::min(slice, limits_.steps - steps());
     steps_granted_ += slice;

@@ -64,6 +64,14 @@ template <class Use>
     }
 }
 
+constexpr size_t kMostOrdinaryBlocks = (size_t{16} << 20) / Heap::kBlockSize;
+
+// A cell that grows counts as a new one would, since whether it can stay where it is depends on its neighbours.
+void count_steps_for_cell(Budget& budget, size_t block_count) {
+    constexpr size_t kStepsPerBlock = 64;
+    if (block_count > kMostOrdinaryBlocks) budget.poll(block_count * kStepsPerBlock);
+}
+
 }  // namespace
 
 bool Heap::is_collection_forced() const {
@@ -209,6 +217,7 @@ void* Heap::form_single_cell(uint32_t first, size_t bytes, bool zeroed) {
     form_run(first, count, Block::kSingleCell);
     unpoison(address_of(first), count * kBlockSize);
     *reinterpret_cast<uint64_t*>(address_of(first)) = 0;  // should the run end here, the cell reads as empty
+    count_steps_for_cell(budget_, count);
     prepare_blocks(first, count, zeroed);
     poison_slack(address_of(first), bytes, count * kBlockSize);
     return address_of(first);
@@ -227,10 +236,10 @@ void Heap::form_run(uint32_t first, size_t count, uint8_t size_class) {
 }
 
 // The kernel takes up to a second to supply a gigabyte, and whoever fills the cell does not poll meanwhile. So the
-// pages of a huge cell are fetched here, and counted.
+// pages of a huge cell are fetched here.
 void Heap::prepare_blocks(uint32_t first, size_t count, bool zeroed) {
-    constexpr size_t kStepsPerBlock = 64;
-    const bool is_huge = count * kBlockSize > size_t{16} << 20;
+    constexpr size_t kBlocksPerClockCheck = 64;
+    const bool is_huge = count > kMostOrdinaryBlocks;
     pacer_.count_run_allocation(count * kBlockSize);
     for (uint32_t index = 0; index < count; ++index) {
         char* const memory = address_of(first + index);
@@ -239,7 +248,7 @@ void Heap::prepare_blocks(uint32_t first, size_t count, bool zeroed) {
         } else if (is_huge) {
             for (size_t offset = 0; offset < kBlockSize; offset += Region::kSmallestPage) memory[offset] = 0;
         }
-        if (is_huge) budget_.poll(kStepsPerBlock);
+        if (is_huge && index % kBlocksPerClockCheck == 0) budget_.check_time();
     }
 }
 
@@ -271,6 +280,7 @@ bool Heap::extend(void* cell, size_t bytes) {
     std::memset(address_of(first) + old_bytes, 0, (end - first) * kBlockSize - old_bytes);
     prepare_blocks(end, added, true);
     poison_slack(address_of(first), bytes, run.span * kBlockSize);
+    count_steps_for_cell(budget_, blocks_for(bytes));
     return true;
 }
 
@@ -285,6 +295,7 @@ void* Heap::enlarge(void* cell, size_t bytes) {
     make_room();
     if (budget_.has_room_for(count * kBlockSize)) return nullptr;
 
+    count_steps_for_cell(budget_, count);
     const uint32_t old_count = blocks_[first].span;
     const uint32_t target = take_blocks(count, old_count);
     blocks_[first].is_hollow = true;

@@ -33,37 +33,11 @@ Result<Frame*> push_generator(Vm& vm, Generator& generator) {
     return start_running(vm.execution, vm.execution.frame, generator, registers, true, nullptr);
 }
 
-[[gnu::always_inline]] inline Instruction* deliver(Generator& generator, const Frame& frame, Value value) {
-    Instruction* instruction = frame.instruction;
-    if (instruction->op == Op::Delegate) {
-        generator.sent = value;
-        return instruction;
-    }
-    if (instruction->op == Op::Yield) register_at(frame.registers, instruction->a) = value;
-    return instruction + 1;
-}
-
-// Pushes the frame of a generator that is Created or Suspended, and those of the generators that it is delegating to,
-// and delivers the value.
 [[gnu::always_inline]] inline Next resume(Vm& vm, Generator* generator, Value value, bool has_native_caller,
                                           const Taker* taker) {
-    Execution& execution = vm.execution;
-    Value* const registers = free_registers(execution);
+    Value* const registers = free_registers(vm.execution);
     TRY(reserve_frame(vm, *generator->code, registers, FrameStart::Resumption));
-    while (generator->instruction->op == Op::Delegate && !vm.is_tracing) {
-        auto* inner = register_at(generator->registers(), generator->instruction->b).try_as<Generator>();
-        if (inner == nullptr || inner->state != State::Suspended || inner->flavor == Flavor::AsyncGenerator ||
-            !has_room_for_frame(execution, execution.frame + 1, *inner->code, registers)) {
-            break;
-        }
-        start_running(execution, execution.frame, *generator, generator->registers(),
-                      std::exchange(has_native_caller, false), taker);
-        generator = inner;
-        vm.poll();
-    }
-    restore_registers(*generator, registers);
-    return deliver(*generator,
-                   *start_running(execution, execution.frame, *generator, registers, has_native_caller, taker), value);
+    return push_generators(vm, generator, registers, value, has_native_caller, taker);
 }
 
 // No frame has been pushed if this raises, so the exception is not the dispatch loop's to unwind.

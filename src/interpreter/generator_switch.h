@@ -1,4 +1,4 @@
-// Moving a generator's frame onto the stack and off it, for the dispatch loop and for generator.cpp.
+// Moving a generator's frame onto the stack and off it, for the dispatch loop, generator.cpp and compiled code.
 #pragma once
 
 #include <utility>
@@ -48,6 +48,38 @@ namespace fathom {
     generator.saved_count = count;
     move_values<Value>(generator.registers(), registers, count);
     record_store(&generator);  // one card is enough: the collector traces a generator whole
+}
+
+[[gnu::always_inline]] inline Instruction* deliver_sent(Generator& generator, const Frame& frame, Value value) {
+    Instruction* instruction = frame.instruction;
+    if (instruction->op == Op::Delegate) {
+        generator.sent = value;
+        return instruction;
+    }
+    if (instruction->op == Op::Yield) register_at(frame.registers, instruction->a) = value;
+    return instruction + 1;
+}
+
+// Pushes the frame of a generator that is Created or Suspended, and those of the generators that it is delegating to,
+// and delivers the value. There must be room for the first.
+[[gnu::always_inline]] inline Instruction* push_generators(Vm& vm, Generator* generator, Value* registers, Value value,
+                                                           bool has_native_caller, const Generator::Taker* taker) {
+    Execution& execution = vm.execution;
+    while (generator->instruction->op == Op::Delegate && !vm.is_tracing) {
+        auto* inner = register_at(generator->registers(), generator->instruction->b).try_as<Generator>();
+        if (inner == nullptr || inner->state != Generator::State::Suspended ||
+            inner->flavor == Generator::Flavor::AsyncGenerator ||
+            !has_room_for_frame(execution, execution.frame + 1, *inner->code, registers)) {
+            break;
+        }
+        start_running(execution, execution.frame, *generator, generator->registers(),
+                      std::exchange(has_native_caller, false), taker);
+        generator = inner;
+        vm.poll();
+    }
+    restore_registers(*generator, registers);
+    return deliver_sent(
+        *generator, *start_running(execution, execution.frame, *generator, registers, has_native_caller, taker), value);
 }
 
 }  // namespace fathom

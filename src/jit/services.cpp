@@ -56,26 +56,27 @@ Next next_from_generator(Vm& vm, InstructionView current) {
     return current.b().is<Generator>() ? handlers::for_next_in_generator(vm, current) : run_instruction(vm, current);
 }
 
-const void* resume_generator(Vm& vm, Generator& generator) {
+const void* resume_generator(Vm& vm, Generator& outermost) {
     Execution& execution = vm.execution;
-    const Code& code = *generator.code;
-    Instruction* const suspended_at = generator.instruction;
-    if (generator.state > Generator::State::Suspended || suspended_at->op == Op::Delegate || !code.is_hot)
-        return nullptr;
-    const Site& site = code.profile->site_of(suspended_at[1]);
     Value* const registers = free_registers(execution);
-    if (!site.is_compiled || !has_room_for_frame(execution, execution.frame, code, registers)) return nullptr;
-    --vm.fuel();
-    restore_registers(generator, registers);
-    start_running(execution, execution.frame, generator, registers, false, nullptr)->instruction = suspended_at + 1;
-    if (suspended_at->op == Op::Yield) register_at(registers, suspended_at->a) = Value::none();
-    return site.entry;
+    if (outermost.state > Generator::State::Suspended ||
+        !has_room_for_frame(execution, execution.frame, *outermost.code, registers))
+        return nullptr;
+    vm.poll();
+    Instruction* const start = original_of(push_generators(vm, &outermost, registers, Value::none(), false, nullptr));
+    execution.frame->instruction = start;
+    const Code& code = *execution.frame->code;
+    const Site* const site = code.is_hot ? &code.profile->site_of(*start) : nullptr;
+    return site != nullptr && site->is_compiled ? site->entry : tier_of(vm).entry_that_leaves();
 }
 
-void suspend_generator(Vm& vm, Generator& generator) {
-    const Frame& frame = *vm.execution.frame--;
-    save_registers(generator, frame.instruction, frame.registers);
-    stop_running(vm.execution, generator);
+void suspend_generator(Vm& vm, const Generator& outermost) {
+    for (Generator* each = nullptr; each != &outermost;) {
+        const Frame& frame = *vm.execution.frame--;
+        each = &frame.continuation.as<Generator>();
+        if (each->saved_count == 0) save_registers(*each, frame.instruction, frame.registers);
+        stop_running(vm.execution, *each);
+    }
 }
 
 Instruction* catch_up(Vm& vm, const Frame* frame) {

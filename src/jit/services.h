@@ -29,10 +29,11 @@ Next return_from_function(Vm& vm, InstructionView current);
 Next make_generator(Vm& vm, InstructionView current);
 Next yield(Vm& vm, InstructionView current);
 Next next_from_generator(Vm& vm, InstructionView current);
-// Pushes the frame of a generator that a `for` loop resumes, and gives where its code goes on; or else null.
-const void* resume_generator(Vm& vm, Generator& generator);
-// Pops it again, when it has yielded.
-void suspend_generator(Vm& vm, Generator& generator);
+// Pushes the frames of a generator that a `for` loop resumes, and of those that it delegates to. Gives where the code
+// of the last goes on. If it gives null it has done nothing.
+const void* resume_generator(Vm& vm, Generator& outermost);
+// Pops them again, when that has yielded.
+void suspend_generator(Vm& vm, const Generator& outermost);
 // For a call that has left compiled code with no result: as run_handler() gives, for the frame that made it.
 Instruction* catch_up(Vm& vm, const Frame* frame);
 // The same, for a native call that has raised.

@@ -27,6 +27,8 @@ constexpr int kFewestHits = 12;
 constexpr int kAmpleHits = 300;
 constexpr int kObservedAtATime = 3000;
 
+// Going in and out costs about as much as these.
+constexpr uint32_t kFewestInstructions = 14;
 constexpr uint64_t kFewestSteps = 6;
 constexpr uint16_t kHopeless = 2000;
 
@@ -35,13 +37,11 @@ constexpr uint64_t kObservationsPerSlice = 256;
 constexpr uint64_t kFirstNodes = 3000;
 constexpr uint64_t kNodesPerSlice = 32;
 
-// The answer to most offers that come to nothing.
-bool can_refuse_at_once(const Vm& vm, Instruction* start) {
-    Site& site = vm.execution.frame->code->profile->site_of(*original_of(start));
-    if (site.is_compiled || site.compilations != 0 || vm.jit_options.is_eager) return site.futility == kHopeless;
-    if (site.visits >= kVisitsBeforeCompiling) return site.is_refused;
-    ++site.visits;
-    return true;
+// Counts a visit to a place that has no code. The answer to most is no.
+bool is_worth_considering(const Vm& vm, Site& site) {
+    site.visits += site.visits != UINT16_MAX ? 1 : 0;
+    return !site.is_refused &&
+           (site.visits >= kVisitsBeforeCompiling || site.compilations != 0 || vm.jit_options.is_eager);
 }
 
 }  // namespace
@@ -107,17 +107,11 @@ void Tier::observe(const Frame& frame, const Instruction& instruction) {
     choose_labels(vm_);
 }
 
-// Counts a visit to a place that has no code. True if it has now.
-[[gnu::noinline]] bool Tier::consider(Code& code, Instruction* instruction) {
-    if (!code.is_hot) warm(code, 1);
-    if (!code.is_hot) return false;
-    Profile& profile = *code.profile;
-    Site& site = profile.site_of(*instruction);
-    if (site.is_compiled || site.is_refused) return site.is_compiled;
-    site.visits += site.visits != UINT16_MAX ? 1 : 0;
+// True if the place has code now.
+[[gnu::noinline]] bool Tier::consider(Profile& profile, Site& site) {
     if (vm_.jit_options.is_eager ? site.hits != 0 && site.visits > site.compilations * site.compilations / 4
                                  : is_ripe(profile, site)) {
-        compile(profile, instruction);
+        compile(profile, profile.code->entry + (&site - profile.sites.data()));
     }
     return site.is_compiled;
 }
@@ -226,28 +220,49 @@ Instruction* Tier::find_handler_if_raised(Instruction* reached) {
     return reached;
 }
 
-Instruction* Tier::run(Instruction* start, const Frame* floor) {
-    do {
+// Null if it is not worth asking for code there.
+[[gnu::always_inline]] inline Site* Tier::find_site(Instruction* start) {
+    Code& code = *vm_.execution.frame->code;
+    if (!code.is_hot) [[unlikely]] {
+        warm(code, 1);
+        if (!code.is_hot) return nullptr;
+    }
+    Site& site = code.profile->site_of(*original_of(start));
+    return site.futility != kHopeless && (site.is_compiled || is_worth_considering(vm_, site)) ? &site : nullptr;
+}
+
+[[gnu::always_inline]] inline Instruction* Tier::run_from(Site* site, Instruction* start, const Frame* floor) {
+    for (; site != nullptr && may_run(); site = find_site(start)) {
         Frame& frame = *vm_.execution.frame;
-        Code& code = *frame.code;
-        Instruction* const first = original_of(start);
-        must_interpret = true;
-        if (!may_run()) break;
-        if (!(code.is_hot && code.profile->site_of(*first).is_compiled) && !consider(code, first)) break;
-        Site& site = code.profile->site_of(*first);
-        if (site.futility == kHopeless) break;
-        frame.instruction = first;
+        Profile& profile = *frame.code->profile;
+        if (!site->is_compiled && !consider(profile, *site)) break;
+        frame.instruction = original_of(start);
         const int64_t fuel = vm_.fuel();
-        start = enter(site);
-        // Going in and out costs about as much as a few steps.
+        start = enter(*site);
         if (must_interpret && static_cast<uint64_t>(fuel - vm_.fuel()) < kFewestSteps) [[unlikely]] {
-            note_futile_entry(*code.profile, site);
-        } else if (site.futility != 0 && site.futility != kHopeless) {
-            --site.futility;
+            note_futile_entry(profile, *site);
+        } else if (site->futility != 0 && site->futility != kHopeless) {
+            --site->futility;
         }
         start = find_handler_if_raised(start);
-    } while (!must_interpret && !is_pseudo(*start) && vm_.execution.frame > floor);
+        if (must_interpret || is_pseudo(*start) || vm_.execution.frame <= floor) return start;
+    }
+    must_interpret = true;
     return start;
+}
+
+Instruction* Tier::run(Instruction* start, const Frame* floor) { return run_from(find_site(start), start, floor); }
+
+[[gnu::noinline]] Instruction* Tier::take_over(Site& site, Instruction* start) {
+    const char* const outer_base = std::exchange(stack_base, static_cast<const char*>(__builtin_frame_address(0)));
+    Instruction* const reached = run_from(&site, start, nullptr);
+    stack_base = outer_base;
+    return reached;
+}
+
+inline Instruction* Tier::offer(Instruction* start) {
+    Site* const site = find_site(start);
+    return site != nullptr ? take_over(*site, start) : start;
 }
 
 void Tier::note_futile_entry(Profile& profile, Site& site) {
@@ -289,20 +304,14 @@ void sample_running_code(Vm& vm) {
 
 void warm_called_code(Vm& vm, Code& code) {
     code.warmth = 0;
-    if (vm.internals().tier != nullptr) jit::tier_of(vm).warm(code, jit::kWarmthOfHotCode);
+    if (vm.internals().tier != nullptr && code.instruction_count >= jit::kFewestInstructions)
+        jit::tier_of(vm).warm(code, jit::kWarmthOfHotCode);
 }
 
 void observe_instruction(Vm& vm, const Frame& frame, const Instruction& instruction) {
     jit::tier_of(vm).observe(frame, instruction);
 }
 
-Instruction* run_compiled_code(Vm& vm, Instruction* start) {
-    if (jit::can_refuse_at_once(vm, start)) return start;
-    jit::Tier& tier = jit::tier_of(vm);
-    const char* const outer_base = std::exchange(tier.stack_base, static_cast<const char*>(__builtin_frame_address(0)));
-    Instruction* const next = tier.run(start, nullptr);
-    tier.stack_base = outer_base;
-    return next;
-}
+Instruction* run_compiled_code(Vm& vm, Instruction* start) { return jit::tier_of(vm).offer(start); }
 
 }  // namespace fathom

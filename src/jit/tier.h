@@ -41,6 +41,8 @@ public:
 
     // Runs compiled code from `start` for as long as there is some, and the innermost frame is above `floor`.
     Instruction* run(Instruction* start, const Frame* floor);
+    // The same for the interpreter, with no floor.
+    Instruction* offer(Instruction* start);
     Instruction* find_handler_if_raised(Instruction* reached);
     bool refuel();
     bool may_run() {
@@ -50,11 +52,12 @@ public:
     void warm(Code& code, int amount);
     void observe(const Frame& frame, const Instruction& instruction);
     void start_observing(int instruction_count);
-    // Where compiled code finds the entry, whether or not there is one yet. The last is null if there is no room.
+    // Where compiled code finds the entry, whether or not there is one yet. The third is null if there is no room.
     const void* const* entry_of(Site& site) const;
     // The same, for a place that only compiled code will visit, and which had better have code soon.
     const void* const* await_entry(Site& site) const;
     const void* const* entry_for_calls(Code& code);
+    const void* entry_that_leaves() const { return stubs_.interpret; }
 
     // ---- Trust, and the end of code (trust.cpp)
 
@@ -78,7 +81,10 @@ public:
 private:
     bool has_room() const;
     Profile* profile_of(Code& code);
-    bool consider(Code& code, Instruction* instruction);
+    Site* find_site(Instruction* start);
+    Instruction* take_over(Site& site, Instruction* start);
+    Instruction* run_from(Site* site, Instruction* start, const Frame* floor);
+    bool consider(Profile& profile, Site& site);
     bool is_ripe(Profile& profile, const Site& site);
     Instruction* enter(Site& site);
     Instruction* pass_on(Value value);

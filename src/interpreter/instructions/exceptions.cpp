@@ -14,9 +14,9 @@ namespace fathom::handlers {
 namespace {
 
 // Null if the value is neither an exception nor a class of them.
-Result<ExceptionObject*> to_exception(Vm& vm, Value value) {
+Result<ExceptionObject*> to_exception(Vm& vm, Value value, Value argument = {}) {
     if (!is_exception_class(vm, value)) return value.try_as<ExceptionObject>();
-    const Value made = TRY(fathom::call(vm, value));
+    const Value made = TRY(argument ? fathom::call(vm, value, argument) : fathom::call(vm, value));
     if (made.is<ExceptionObject>()) return &made.as<ExceptionObject>();
     const Str* called = TRY(repr(vm, value));
     return vm.raise(TypeError, "calling {} should have returned an instance of BaseException, not {}", called,
@@ -71,6 +71,10 @@ Raised raise_no_context_manager(Vm& vm, Value manager, bool is_async, Str& missi
 Next raise(Vm& vm, InstructionView current) {
     ExceptionObject* exception = TRY(to_exception(vm, current.a()));
     if (exception == nullptr) return vm.raise(TypeError, "exceptions must derive from BaseException");
+    // A class whose `__new__` gives another's instance is called again, with that.
+    if (current.a().is<Type>() && !exception->type().is_subtype_of(current.a().as<Type>())) {
+        exception = TRY(to_exception(vm, current.a(), exception));
+    }
     if (current.instruction->op == Op::RaiseFrom) {
         ExceptionObject* cause = TRY(to_exception(vm, current.b()));
         if (cause == nullptr && !current.b().is_none())

@@ -38,13 +38,14 @@ bool is_open_and_sole(Value value) {
 bool will_have_sole_owner(Vm& vm, const Frame& frame) {
     const Frame& caller = (&frame)[-1];
     if (frame.continuation || caller.code == nullptr) return false;
-    if (const Generator* outer = generator_of(caller); outer != nullptr && !outer->has_sole_owner) return false;
+    const Generator* const outer = generator_of(caller);
+    const bool will_end = outer == nullptr || outer->has_sole_owner;
     for (Instruction* call = caller.instruction;;) {
         const int32_t result = call->a;
         if (static_cast<uint32_t>(result / kRegister) < caller.code->local_count) return false;
         Instruction* const user = after(call);
-        if (user->op == Op::GetIterator) return user->b == result && (user->flag & kLoopOwnsIterator) != 0;
-        if (user->op == Op::GetYieldFrom) return user->b == result;
+        if (user->op == Op::GetIterator) return will_end && user->b == result && (user->flag & kLoopOwnsIterator) != 0;
+        if (user->op == Op::GetYieldFrom) return will_end && user->b == result;
         if (user->op != Op::MakeIterator) return goes_to_builtin(vm, caller, user, result);
         call = after(user);
         if (user->b != result || call->op != Op::Call) return false;

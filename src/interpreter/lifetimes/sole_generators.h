@@ -1,7 +1,7 @@
 // Generators that provably have one owner, and are closed as soon as that lets go, however large the program is.
 //
 // A call's result that goes straight to a `for`, a `yield from`, next(), any() or all() can reach nothing else. The
-// same holds through a generator expression. The owner must be a frame that is sure to end: an ordinary one, or that of
+// same holds through a generator expression. A loop must be in a frame that is sure to end: an ordinary one, or that of
 // another such generator.
 #pragma once
 

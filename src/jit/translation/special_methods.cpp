@@ -2,6 +2,7 @@
 #include "jit/services.h"
 #include "jit/translation/translator.h"
 #include "runtime/containers/list.h"
+#include "runtime/containers/tuple.h"
 #include "runtime/guard/test_guard.h"
 #include "runtime/types/type.h"
 

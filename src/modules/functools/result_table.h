@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "runtime/containers/list.h"
+#include "runtime/numbers/numbers.h"
 #include "runtime/protocols/quick_compare.h"
 
 namespace fathom {

@@ -196,6 +196,8 @@ void add_subclass(Vm& vm, Type& ancestor, Type& type) {
     if (ancestor.subclasses == nullptr) ancestor.subclasses = List::create(vm);
     List& references = *ancestor.subclasses;
     if (!references.has_spare_slot()) {
+        // How many have died depends on when collections came.
+        const Budget::Uncounted uncounted(vm);
         const Slot* kept_end = std::remove_if(references.items, references.items + references.size(),
                                               [](Value each) { return each.as<WeakReference>().referent == nullptr; });
         references.erase(vm, kept_end - references.items, references.size());
