@@ -25,8 +25,15 @@ void run_callback(Vm& vm, WeakReference& reference) {
     vm.guard_stack();
     const Value callback = reference.callback;
     reference.callback = Value();
-    if (callback && call(vm, callback, &reference).raised())
+    if (!callback) return;
+    const uint64_t steps_before = vm.steps();
+    if (call(vm, callback, &reference).raised())
         report_unraisable(vm, callback, "Exception ignored while calling weakref callback");
+    // When the library tidies its weak tables depends on collections, so that is free if it is as brief as usual.
+    constexpr uint64_t kMostFreeSteps = 16;
+    const uint64_t steps = vm.steps() - steps_before;
+    if (callback.is<Function>() && callback.as<Function>().code->source->is_embedded && steps <= kMostFreeSteps)
+        vm.fuel() += static_cast<int64_t>(steps);
 }
 
 // Stops watching the objects that have died, or all of them, and returns them.
