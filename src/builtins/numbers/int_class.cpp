@@ -77,8 +77,13 @@ Result<Value> int_new(Vm& vm, Type& type, Value source, Value base) {
 }
 
 Result<Value> call_int(Vm& vm, Type& /*type*/, Value source) {
-    if (!source.is_exactly<Str>() || !source.as<Str>().is_ascii) return convert_to_int(vm, source);
-    std::string_view text = source.as<Str>().latin1();
+    std::string_view text;
+    if (source.is_exactly<Str>() && source.as<Str>().is_ascii) {
+        text = source.as<Str>().latin1();
+    } else if (source.is_exactly<Bytes>()) {
+        text = source.as<Bytes>().view();
+    }
+    if (text.size() == 1 && text[0] >= '0' && text[0] <= '9') return Value::small_int(text[0] - '0');
     const bool is_line = text.ends_with('\n');
     if (is_line) text.remove_suffix(1);
     const Value number = read_short_decimal(text);

@@ -95,27 +95,39 @@ void split_backward_at(Vm& vm, List& pieces, const Text& text, Units separator, 
     append_piece(vm, pieces, text, 0, end);
 }
 
-// At every character for which the test holds.
-template <bool KeepsEmpty, class Test>
-List* split_ascii(Vm& vm, Str& text, const Test& separates) {
+[[gnu::always_inline]] inline Value piece_of(Vm& vm, Str& text, size_t begin, size_t end) {
+    return quick_substring(vm, text, begin, end);
+}
+
+Value piece_of(Vm& vm, Bytes& bytes, size_t begin, size_t end) {
+    return end - begin == bytes.size() ? &bytes : Bytes::create(vm, {bytes.view().data() + begin, end - begin});
+}
+
+// An ASCII str or an exact bytes, at every unit for which the test holds.
+template <bool KeepsEmpty, class Narrow, class Test>
+List* split_narrow(Vm& vm, Narrow& text, const Test& separates) {
     constexpr size_t kUsualCount = 4;
+    const Units whole = Text::of(&text);
     List& pieces = *List::with_room(vm, kUsualCount);
     size_t begin = 0;
     lanes::for_each_break(
-        Units(text).typed<uint8_t>(), separates, [&](size_t end) __attribute__((always_inline)) {
+        whole.typed<uint8_t>(), separates, [&](size_t end) __attribute__((always_inline)) {
             if (KeepsEmpty || end != begin) {
                 poll_for_piece(vm, end - begin);
-                pieces.append(vm, quick_substring(vm, text, begin, end));
+                pieces.append(vm, piece_of(vm, text, begin, end));
             }
             begin = end + 1;
         });
     return &pieces;
 }
 
-List* split_ascii_words(Vm& vm, Str& text) {
+template <class Narrow>
+List* split_narrow_words(Vm& vm, Narrow& text) {
     vm.poll(text.size() / 16);
-    return split_ascii<false>(
-        vm, text, [](auto some) { return lanes::within(some, '\t', '\r') | lanes::within(some, 0x1C, ' '); });
+    return split_narrow<false>(vm, text, [](auto some) {
+        // The four separators before the space are white in a str only.
+        return lanes::within(some, '\t', '\r') | lanes::within(some, std::is_same_v<Narrow, Str> ? 0x1C : ' ', ' ');
+    });
 }
 
 template <bool IsBackward>
@@ -141,10 +153,12 @@ template <bool IsBackward>
 template <bool IsBackward>
 Result<List*> text_split(Vm& vm, Value self, Value separator, int64_t most_splits) {
     if (Str* text = self.try_as<Str>(); text != nullptr && text->is_ascii && most_splits < 0) {
-        if (separator.is_none()) return split_ascii_words(vm, *text);
+        if (separator.is_none()) return split_narrow_words(vm, *text);
         if (const Str* mark = separator.try_as<Str>(); mark != nullptr && mark->is_ascii && mark->size() == 1)
-            return split_ascii<true>(vm, *text, [unit = *mark->units<uint8_t>()](auto some) { return some == unit; });
+            return split_narrow<true>(vm, *text, [unit = *mark->units<uint8_t>()](auto some) { return some == unit; });
     }
+    if (self.is_exactly<Bytes>() && separator.is_none() && most_splits < 0)
+        return split_narrow_words(vm, self.as<Bytes>());
     return split_any<IsBackward>(vm, Text::of(self), separator, most_splits);
 }
 

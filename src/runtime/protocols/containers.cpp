@@ -63,6 +63,7 @@ template <bool CatchesStop>
     if (spec == &kListIteratorClass) return iterator.as<SequenceWalk<List>>().advance(vm);
     if (spec == &kTupleIteratorClass) return iterator.as<SequenceWalk<Tuple>>().advance(vm);
     if (spec == &kRangeIteratorClass) return iterator.as<RangeWalk>().advance();
+    if (spec == &kAsciiIteratorClass) return iterator.as<SequenceWalk<Str>>().advance(vm);
     const Result<Value> item = call_next(vm, iterator);
     return CatchesStop && item.raised() && vm.catch_pending(StopIteration) ? Value() : item;
 }

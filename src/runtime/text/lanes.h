@@ -25,19 +25,6 @@ template <class Unit, size_t Bytes = kBytes>
     return vector;
 }
 
-// Fewer bytes than a vector has, and then zeros.
-[[gnu::always_inline]] inline auto load_few(std::span<const uint8_t> bytes) {
-    const size_t size = bytes.size();
-    uint64_t __attribute__((vector_size(kBytes))) words{};
-    if (size > 8) {
-        words = decltype(words){load_unaligned<uint64_t>(bytes.data()),
-                                load_unaligned<uint64_t>(&bytes[size - 8]) >> 8 * (kBytes - size)};
-    } else if (size != 0) {
-        words[0] = load_short(bytes.data(), size);
-    }
-    return reinterpret_cast<decltype(load(bytes.data()))>(words);
-}
-
 template <class Unit, class Test>
 [[gnu::always_inline]] inline bool holds(const Unit& unit, const Test& test) {
     return test(load<Unit, sizeof(Unit)>(&unit))[0] != 0;

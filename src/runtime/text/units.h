@@ -64,6 +64,17 @@ inline uint64_t load_short(const uint8_t* bytes, size_t count) {
     return bytes[0] | bytes[count / 2] << 8 * (count / 2) | bytes[count - 1] << 8 * (count - 1);
 }
 
+using SixteenBytes = uint8_t __attribute__((vector_size(16)));
+
+// Up to sixteen bytes, and then zeros.
+[[gnu::always_inline]] inline SixteenBytes load_few(std::span<const uint8_t> bytes) {
+    using Words = uint64_t __attribute__((vector_size(16)));
+    const size_t size = bytes.size();
+    if (size <= 8) return reinterpret_cast<SixteenBytes>(Words{size != 0 ? load_short(bytes.data(), size) : 0, 0});
+    return reinterpret_cast<SixteenBytes>(
+        Words{load_unaligned<uint64_t>(bytes.data()), load_unaligned<uint64_t>(&bytes[size - 8]) >> 8 * (16 - size)});
+}
+
 // At -O1, GCC 12 warns of the branches for sizes that a small buffer never has.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Warray-bounds"
@@ -106,7 +117,9 @@ inline constexpr size_t kLongestShortAscii = 16;
         return substring(vm, text, begin, end);
     if (length == 1) return Str::from_character(vm, text.units<uint8_t>()[begin]);
     Str* part = allocate_short_ascii(vm, length);
-    copy_bytes(reinterpret_cast<uint8_t*>(part + 1), text.units<uint8_t>() + begin, length);
+    // In one store. They are about to be read, and a load that spans two stores must wait for them.
+    const SixteenBytes characters = load_few({text.units<uint8_t>() + begin, length});
+    std::memcpy(static_cast<void*>(part + 1), &characters, sizeof characters);
     return part;
 }
 

@@ -18,6 +18,12 @@ class Text(str):
 
 print([type(piece).__name__ for piece in Text("whole").split() + Text("in two").split(Text(" "))])
 
+for size in range(40):
+    data = bytes(random.choices(b"ab\0\t\r\x1c\x1f \x85\xa0\xff", k=size))
+    assert data.split() == data.split(None, 100) == data.rsplit()
+print(b"a\x1cb \xa0c\n".split(), b"".split())
+
 # expect: [] [''] ['', ''] ['a', 'b\x1bc'] ['a']
 # expect: ['0123456789abcde', ''] ['0123456789abcdef', '0123456789abcdefg']
 # expect: ['str', 'str', 'str']
+# expect: [b'a\x1cb', b'\xa0c'] []
