@@ -30,12 +30,14 @@ Result<size_t> upper_limit(Vm& vm, Value sequence, Value high) {
 }
 
 // Narrows [low, high) for as long as it meets small ints. The outcomes are unpredictable, so it avoids branching on
-// them.
+// them, and fetches both items that may be next.
 template <Side Which>
 void narrow_among_ints(const List& list, Value needle, size_t& low, size_t& high) {
     while (low < high) {
         const size_t middle = (low + high) / 2;
         const Value item = list[middle];
+        __builtin_prefetch(&list[(low + middle) / 2]);
+        __builtin_prefetch(&list[(middle + high) / 2]);
         if (!item.is_small_int()) return;
         const bool lies_after = Which == Side::Left ? is_smaller_int(item, needle) : !is_smaller_int(needle, item);
         const size_t if_after = 0 - static_cast<size_t>(lies_after);

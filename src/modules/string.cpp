@@ -18,7 +18,8 @@ struct TemplateReader : Object {
 // (literal text, field name, format specification, conversion)
 Result<Value> next_chunk(Vm& vm, TemplateReader& self) {
     if (self.rest.empty()) return Value();
-    const TemplateChunk chunk = TRY(read_template_chunk(vm, *self.text, self.rest));
+    TemplateChunk chunk;
+    TRY(read_template_chunk(vm, *self.text, self.rest, chunk));
     const Value none = Value::none();
     if (!chunk.has_field) return Tuple::of(vm, self.part(vm, chunk.literal), none, none, none);
     return Tuple::of(vm, self.part(vm, chunk.literal), self.part(vm, chunk.name), self.part(vm, chunk.spec),

@@ -36,8 +36,8 @@ Value list_iter(Vm& vm, List& self) { return create_iterator(vm, self); }
 
 Result<Value> list_get_item(Vm& vm, List& self, Value key) {
     if (key.is<Slice>()) {
-        const SliceBounds bounds = TRY(key.as<Slice>().unpack(vm));
-        const Selection selection = bounds.select(self.size());
+        Selection selection{};
+        TRY(select_items(vm, key.as<Slice>(), self.length, selection));
         List* result = List::allocate(vm, selection.count);
         copy_selection(vm, result->items, self.values(), selection);
         return result;

@@ -131,6 +131,19 @@ Result<Value> compare_sequences(Vm& vm, Comparison comparison, const Sequence& l
 
 // A subscript that is not a slice. `noun` names the sequence in the error.
 Result<int64_t> subscript_index(Vm& vm, Value key, std::string_view noun);
+// What a slice selects of as many items as `length` says afterwards: unpacking the slice may resize the sequence.
+[[gnu::always_inline]] inline Status select_items(Vm& vm, const Slice& slice, const size_t& length,
+                                                  Selection& selection) {
+    if (slice.start.is_none() && slice.stop.is_none() && slice.step == Value::small_int(-1)) {
+        selection = {static_cast<int64_t>(length) - 1, -1, length};
+        return {};
+    }
+    // Not TRY, whose copy of the bounds would wait for their stores.
+    const Result<SliceBounds> bounds = slice.unpack(vm);
+    if (bounds.raised()) return Raised{};
+    selection = bounds.value().select(length);
+    return {};
+}
 void copy_selection(Vm& vm, Slot* target, Values source, const Selection& selection);
 
 // The other operand of `*`, with negative counts as zero.

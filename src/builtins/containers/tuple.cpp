@@ -29,7 +29,8 @@ Value tuple_iter(Vm& vm, Tuple& self) { return create_iterator(vm, self); }
 
 Result<Value> tuple_get_item(Vm& vm, Tuple& self, Value key) {
     if (key.is<Slice>()) {
-        const Selection selection = TRY(key.as<Slice>().unpack(vm)).select(self.size());
+        Selection selection{};
+        TRY(select_items(vm, key.as<Slice>(), self.length, selection));
         if (selection.count == self.size() && selection.step == 1 && !self.is_derived()) return &self;
         Tuple* result = Tuple::allocate(vm, selection.count);
         copy_selection(vm, result->slots(), self.values(), selection);

@@ -54,7 +54,8 @@ public:
         if (depth == 2) return vm_.raise(ValueError, "Max string recursion exceeded");
         StrBuilder output(vm_);
         while (!rest.empty()) {
-            const TemplateChunk chunk = TRY(read_template_chunk(vm_, text_, rest));
+            TemplateChunk chunk;
+            TRY(read_template_chunk(vm_, text_, rest, chunk));
             if (!chunk.literal.empty()) output.append(text_, chunk.literal.begin, chunk.literal.end);
             if (!chunk.has_field) continue;
             const Value value = TRY(convert(vm_, TRY(evaluate(chunk.name)), chunk.conversion));

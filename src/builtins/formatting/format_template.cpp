@@ -70,18 +70,16 @@ Result<PathStep> key_step(Vm& vm, const Str& text, Extent name) {
 
 }  // namespace
 
-Result<TemplateChunk> read_template_chunk(Vm& vm, const Str& text, Extent& rest) {
-    TemplateChunk chunk;
+Status read_template_chunk(Vm& vm, const Str& text, Extent& rest, TemplateChunk& chunk) {
     chunk.literal = take_until(vm, text, rest, [](char32_t character) { return character == '{' || character == '}'; });
-    if (rest.empty()) return chunk;
+    if (rest.empty()) return {};
     const char32_t brace = text[rest.begin++];
     if (!rest.empty() && text[rest.begin] == brace) {
         chunk.literal.end = rest.begin++;
-        return chunk;
+        return {};
     }
     if (brace == '}' || rest.empty()) return vm.raise(ValueError, "Single '{}' encountered in format string", brace);
-    TRY(read_field(vm, text, rest, chunk));
-    return chunk;
+    return read_field(vm, text, rest, chunk);
 }
 
 Result<PathStep> read_path_start(Vm& vm, const Str& text, Extent& rest) {

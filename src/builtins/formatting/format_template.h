@@ -26,8 +26,8 @@ struct TemplateChunk {
     Extent spec;
 };
 
-// Reads the next chunk of text[rest], which is not empty, and takes it off `rest`.
-Result<TemplateChunk> read_template_chunk(Vm& vm, const Str& text, Extent& rest);
+// Reads the next chunk of text[rest], which is not empty, into a fresh `chunk`, and takes it off `rest`.
+Status read_template_chunk(Vm& vm, const Str& text, Extent& rest, TemplateChunk& chunk);
 
 // `.attribute` or `[key]`, or what a field's name begins with.
 struct PathStep {

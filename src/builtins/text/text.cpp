@@ -17,6 +17,15 @@ void copy_reversed(uint8_t* target, const uint8_t* end, size_t count) {
         const uint64_t word = __builtin_bswap64(load_unaligned<uint64_t>(end - done - 8));
         std::memcpy(target + done, &word, sizeof word);
     }
+    if (done == count) return;
+    if (count >= 4) {
+        // The rest is under eight bytes, so two halves of a word cover it.
+        for (const size_t place : {std::min(done, count - 4), count - 4}) {
+            const uint32_t half = __builtin_bswap32(load_unaligned<uint32_t>(end - place - 4));
+            std::memcpy(target + place, &half, sizeof half);
+        }
+        return;
+    }
     for (; done < count; ++done) target[done] = *(end - done - 1);
 }
 
@@ -33,11 +42,12 @@ size_t text_length(Vm& /*vm*/, Text self) { return self.size; }
 
 Result<Value> text_subscript(Vm& vm, Value self, Value key) {
     if (const Slice* slice = key.try_as<Slice>()) {
-        // Not TRY, whose copy of the bounds would wait for their stores.
-        const Result<SliceBounds> bounds = slice->unpack(vm);
-        if (bounds.raised()) return Raised{};
-        const Text text = Text::of(self);
-        return text.select(vm, bounds.value().select(text.size));
+        const size_t& length = self.is<ByteArray>() ? self.as<ByteArray>().length
+                               : self.is<Str>()     ? self.as<Str>().length
+                                                    : self.as<Bytes>().length;
+        Selection selection{};
+        TRY(select_items(vm, *slice, length, selection));
+        return Text::of(self).select(vm, selection);
     }
     if (!key.is_small_int() && !has_index(vm, key)) {
         if (self.is<Str>()) return vm.raise(TypeError, "string indices must be integers, not '{}'", vm.type_of(key));

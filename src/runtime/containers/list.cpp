@@ -18,6 +18,7 @@ namespace {
 constexpr size_t kLeastCapacity = 4;
 constexpr size_t kLongestDoubling = 4096;
 constexpr size_t kLongestWithoutThrift = 8;
+constexpr size_t kLongestSpelled = 4096;
 // A longer list gets room at its front when an item is inserted near there.
 constexpr size_t kShortestDoubleEnded = 64;
 
@@ -92,6 +93,16 @@ Status append_items(Vm& vm, List& list, Iteration source) {
     }));
     list.trim(vm);
     return {};
+}
+
+// It counts the steps that List::extend() would.
+List* spell(Vm& vm, const Str& text) {
+    vm.poll_bytes(text.size() * sizeof(Value));
+    vm.poll(text.size());
+    List* characters = text.empty() ? List::create(vm) : List::with_room(vm, text.size());
+    for (size_t index = 0; index < text.size(); ++index) characters->items[index] = item_at(vm, text, index);
+    characters->length = text.size();
+    return characters;
 }
 
 // A map gives no hint, but one over a list will most likely go to its end. Zero for anything else.
@@ -233,6 +244,9 @@ Status List::extend(Vm& vm, Value iterable) {
 }
 
 Result<List*> to_list(Vm& vm, Value iterable) {
+    if (iterable.is_exactly<List>()) return List::create(vm, iterable.as<List>().values());
+    if (iterable.is_exactly<Str>() && iterable.as<Str>().size() <= kLongestSpelled)
+        return spell(vm, iterable.as<Str>());
     if (const size_t count = count_left_in_map(vm, iterable); count != 0 && vm.has_room_for(count * sizeof(Value))) {
         List* list = List::with_room(vm, count);
         const Status status = append_items(vm, *list, {iterable, Iteration::kThroughIterator});

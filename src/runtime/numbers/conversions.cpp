@@ -49,7 +49,10 @@ double split_exponent(Vm& vm, Integer number, int64_t& exponent) {
 Result<double> true_divide(Vm& vm, Integer dividend, Integer divisor) {
     const int64_t top_bits = signed_bit_length(dividend);
     const int64_t bottom_bits = signed_bit_length(divisor);
-    if (top_bits <= kMantissaBits && bottom_bits <= kMantissaBits) {
+    // Either the division or the conversion of the dividend is exact, so the result is rounded only once.
+    const bool only_scales = dividend.value.is_small_int() && divisor.value.is_small_int() &&
+                             std::has_single_bit(magnitude_of(divisor.value.as_small_int()));
+    if ((top_bits <= kMantissaBits && bottom_bits <= kMantissaBits) || only_scales) {
         return static_cast<double>(dividend.value.as_small_int()) / static_cast<double>(divisor.value.as_small_int());
     }
     const double sign = is_negative(dividend) != is_negative(divisor) ? -1.0 : 1.0;

@@ -12,4 +12,10 @@ for words in (63, 64, 65, 66, 67, 200):
             assert remainder == number % divisor and (number - remainder) // divisor == quotient
 print(10**2000 // 7 % 10**12)
 
+
+# True division by a power of two rounds once too, however wide the dividend.
+for number in (2**53 + 1, 2**53 + 3, 2**62 - 1, -(2**62), 2**60 + 2**7, 2**60 + 2**7 + 1, 3, 0):
+    for divisor in (1, 2, -4, 2**61, -(2**62)):
+        assert repr(number / divisor) == repr((number << 70) / (divisor << 70))
+
 # expect: 285714285714
