@@ -82,6 +82,11 @@ void Heap::collect_if_due() {
     }
 }
 
+void Heap::begin_burst(size_t most_bytes) {
+    if (pacer_.has_had_burst()) owner_.collect(pacer_.next_collection());
+    pacer_.begin_burst(most_bytes);
+}
+
 void* Heap::allocate_slowly(size_t bytes, bool zeroed) {
     collect_if_due();
     if (bytes > kCellSizes[kSizeClassCount - 1] - kRedZone) return allocate_in_run(bytes, zeroed);

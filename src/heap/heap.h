@@ -64,6 +64,10 @@ public:
     // Whether the next slow allocation would collect.
     bool is_collection_due() const;
     void collect_if_due();
+    // Around making many cells that all stay alive meanwhile, and mostly die soon after. A collection among them would
+    // free nothing, and make them old. Beginning may collect, and a run may stop without ending.
+    void begin_burst(size_t most_bytes);
+    void end_burst() { pacer_.end_burst(); }
 
     // For a cell without references, whose creator fills it: large ones are not zeroed.
     void* allocate_uninitialized(size_t bytes) {

@@ -29,6 +29,17 @@ void Pacer::count_run_allocation(size_t bytes) {
         allowance_ = std::min(allowance_ + bytes - bytes / 8, kMostAllowanceForLarge);
 }
 
+void Pacer::begin_burst(size_t most_bytes) {
+    has_had_burst_ = true;
+    allowance_before_burst_ = allowance_;
+    allowance_ += most_bytes;
+}
+
+// What is made from the burst's cells takes some room too, while they are still alive.
+void Pacer::end_burst() {
+    if (has_had_burst_) allowance_ = std::max(allowance_before_burst_, allocated_ + allocated_ / 2);
+}
+
 // When most young cells survive, a young collection that would soon be followed by a full one is wasted. And once
 // revisiting old cells has cost more than a full collection would, it is worth finding out which of them are dead.
 Collection Pacer::next_collection() const {
@@ -47,6 +58,7 @@ void Pacer::count_collection(Collection collection, size_t live_bytes, size_t ro
     }
     live_ = live_bytes;
     allocated_ = 0;
+    has_had_burst_ = false;
 
     // Even a young collection reads the roots, and a little about each block. That must be earned, or deep recursion
     // and large heaps would be quadratic.

@@ -17,6 +17,10 @@ public:
 
     void count_allocation(size_t bytes) { allocated_ += bytes; }
     void count_run_allocation(size_t bytes);
+    // See Heap::begin_burst().
+    void begin_burst(size_t most_bytes);
+    void end_burst();
+    bool has_had_burst() const { return has_had_burst_; }
     bool is_due() const { return allocated_ >= allowance_; }
     Collection next_collection() const;
 
@@ -39,8 +43,10 @@ private:
     size_t allocated_ = 0;  // since the last collection
     size_t allowance_ = 0;
     size_t live_ = 0;
-    size_t full_from_ = 0;  // the old cells may grow to this size
-    double survival_ = 0;   // the share of the young cells that survived the last collection
+    size_t full_from_ = 0;        // the old cells may grow to this size
+    bool has_had_burst_ = false;  // since the last collection
+    size_t allowance_before_burst_ = 0;
+    double survival_ = 0;  // the share of the young cells that survived the last collection
 };
 
 }  // namespace fathom

@@ -103,12 +103,24 @@ Value piece_of(Vm& vm, Bytes& bytes, size_t begin, size_t end) {
     return end - begin == bytes.size() ? &bytes : Bytes::create(vm, {bytes.view().data() + begin, end - begin});
 }
 
+// The pieces of a long text are mostly turned into numbers, and dropped.
+constexpr size_t kShortestBurst = size_t{1} << 17;
+
+// Begins a burst, and gives the list for it.
+List& prepare_for_pieces(Vm& vm, size_t text_size, size_t most_pieces) {
+    const size_t list_bytes = most_pieces * sizeof(Value);
+    vm.heap.begin_burst(text_size + most_pieces * (sizeof(Str) + kLongestShortAscii) + list_bytes);
+    return vm.has_room_for(4 * list_bytes) ? *List::with_room(vm, most_pieces) : *List::create(vm);
+}
+
 // An ASCII str or an exact bytes, at every unit for which the test holds.
 template <bool KeepsEmpty, class Narrow, class Test>
 List* split_narrow(Vm& vm, Narrow& text, const Test& separates) {
     constexpr size_t kUsualCount = 4;
     const Units whole = Text::of(&text);
-    List& pieces = *List::with_room(vm, kUsualCount);
+    const bool is_long = whole.size >= kShortestBurst;
+    List& pieces = is_long ? prepare_for_pieces(vm, whole.size, lanes::count(whole.typed<uint8_t>(), separates) + 1)
+                           : *List::with_room(vm, kUsualCount);
     size_t begin = 0;
     lanes::for_each_break(
         whole.typed<uint8_t>(), separates, [&](size_t end) __attribute__((always_inline)) {
@@ -118,6 +130,10 @@ List* split_narrow(Vm& vm, Narrow& text, const Test& separates) {
             }
             begin = end + 1;
         });
+    if (is_long) {
+        vm.heap.end_burst();
+        pieces.trim(vm);
+    }
     return &pieces;
 }
 

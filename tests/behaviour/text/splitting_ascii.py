@@ -23,6 +23,12 @@ for size in range(40):
     assert data.split() == data.split(None, 100) == data.rsplit()
 print(b"a\x1cb \xa0c\n".split(), b"".split())
 
+
+# The list for a long text is made at once, with room for a piece after each separator.
+for text in ("12 345 " * 20000, " " * 140000 + "end", "x" * 140000):
+    assert text.split() == text.split(None, 10**6) and text.split(" ") == text.split(" ", 10**6)
+    assert text.encode().split() == text.encode().split(None, 10**6)
+
 # expect: [] [''] ['', ''] ['a', 'b\x1bc'] ['a']
 # expect: ['0123456789abcde', ''] ['0123456789abcdef', '0123456789abcdefg']
 # expect: ['str', 'str', 'str']
