@@ -129,9 +129,9 @@ Result<Value> run_frames(Vm& vm, Next start) {
     } else if (!is_pseudo(*start.instruction) && !vm.pauses()) {
         vm.execution.frame->instruction = start.instruction;
         start = run_compiled_code(vm, start.instruction);
-        if (start.instruction == &kLeaveInstruction) return vm.internals().leaving_with;
     }
-    const Result<Value> result = dispatch(vm, start.instruction);
+    const Result<Value> result =
+        start.instruction == &kLeaveInstruction ? vm.internals().leaving_with : dispatch(vm, start.instruction);
     if (result.raised() || result.value()) [[likely]] {
         return result;
     }
