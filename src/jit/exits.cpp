@@ -56,10 +56,12 @@ private:
             const auto known = std::ranges::find(nodes_, part);
             parts.push_back(known != nodes_.end() ? static_cast<uint16_t>(known - nodes_.begin()) : add_plain(*part));
         }
-        Recipe recipe{node.is(Do::Tuple) ? Recipe::Make::Tuple : Recipe::Make::Product,
-                      {},
-                      static_cast<uint16_t>(parts.size()),
-                      {}};
+        using enum Recipe::Make;
+        const Recipe::Make make = node.is(Do::Tuple)     ? Tuple
+                                  : node.is(Do::Product) ? Product
+                                  : node.is(Do::Sum)     ? Sum
+                                                         : Object;
+        Recipe recipe{make, {}, static_cast<uint16_t>(parts.size()), {}};
         recipe.parts = keep(parts).data();
         return add(node, recipe);
     }
@@ -96,7 +98,13 @@ Value follow(Vm& vm, const Recipe& recipe, const std::vector<Value>& made, uint6
         case Recipe::Make::Word: return Value::from_word(word);
         case Recipe::Make::Float: return make_float(vm, std::bit_cast<double>(word));
         case Recipe::Make::Product: return product_of(vm, part(0), part(1), part(2));
-        default: break;
+        case Recipe::Make::Sum: return Value::from_word(part(0).word() + part(1).word());
+        case Recipe::Make::Object: {
+            auto* const words = static_cast<Value*>(vm.heap.allocate(recipe.part_count * sizeof(Value)));
+            for (size_t index = 0; index < recipe.part_count; ++index) words[index] = part(index);
+            return Value::from_word(std::bit_cast<uint64_t>(words));
+        }
+        case Recipe::Make::Tuple: break;
     }
     Tuple* tuple = Tuple::allocate(vm, recipe.part_count);
     for (size_t index = 0; index < tuple->size(); ++index) tuple->slots()[index].initialize(part(index));

@@ -29,11 +29,11 @@ struct Location {
 
 // How an exit finds or makes a value.
 struct Recipe {
-    enum class Make : uint8_t { Word, Float, Tuple, Product };
+    enum class Make : uint8_t { Word, Float, Tuple, Product, Sum, Object };
 
     Make make;
     Location location;
-    uint16_t part_count;  // the recipes of a tuple's items, or of the factors and the addend
+    uint16_t part_count;  // the recipes of the node's inputs
     union {
         uint64_t word;  // of a constant, which has no location
         const uint16_t* parts;

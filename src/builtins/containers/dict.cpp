@@ -17,7 +17,7 @@ Status add_keys(Vm& vm, Value result, Value keys, Value value) {
     if (result.is_exactly<Dict>() && keys.is_exactly<Dict>()) {
         for (size_t position = 0; const DictEntry* entry = keys.as<Dict>().next(position);) {
             vm.poll();
-            TRY(result.as<Dict>().set(vm, entry->key, entry->hash, value));
+            TRY(result.as<Dict>().set(vm, entry->key, keys.as<Dict>().hash_of(*entry), value));
         }
     } else if (result.is_exactly<Dict>() && keys.is<Set>() && vm.type_of(keys).is_native) {
         size_t position = 0;
@@ -60,7 +60,7 @@ Result<bool> dicts_equal(Vm& vm, Dict& left, Dict& right) {
     for (size_t position = 0; const DictEntry* next = left.next(position);) {
         vm.poll();
         const DictEntry entry = *next;
-        const DictEntry* match = TRY(right.find(vm, entry.key, entry.hash));
+        const DictEntry* match = TRY(right.find(vm, entry.key, left.hash_of(*next)));
         if (match == nullptr || !TRY(items_match(vm, entry.value, match->value))) return false;
     }
     return true;

@@ -33,11 +33,11 @@ struct ReverseListIterator : ReverseListWalk {
 
 constexpr ClassSpec kStrIteratorClass = describe_forward_iterator<Str>("str_iterator");
 constexpr ClassSpec kBytesIteratorClass = describe_forward_iterator<Bytes>("bytes_iterator");
-constexpr ClassSpec kByteArrayIteratorClass = describe_forward_iterator<ByteArray>("bytearray_iterator");
 
 }  // namespace
 
 constinit const ClassSpec kAsciiIteratorClass = describe_forward_iterator<Str>("str_ascii_iterator");
+constinit const ClassSpec kByteArrayIteratorClass = describe_forward_iterator<ByteArray>("bytearray_iterator");
 constinit const ClassSpec kListIteratorClass = describe_forward_iterator<List>("list_iterator");
 constinit const ClassSpec kReverseListIteratorClass =
     describe_class<ReverseListIterator>("list_reverseiterator", kSequenceIteratorMethods<ReverseListIterator>);

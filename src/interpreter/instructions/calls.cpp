@@ -188,9 +188,9 @@ Next merge_keywords(Vm& vm, InstructionView current) {
     for (size_t position = 0; const DictEntry* found = added->next(position);) {
         vm.poll();
         const DictEntry entry = *found;
-        if (TRY(merged.find(vm, entry.key, entry.hash)) != nullptr)
-            return raise_repeated_keyword(vm, current.c(), entry.key);
-        merged.insert_new(vm, entry.key, entry.hash, entry.value);
+        const Hash hash = added->hash_of(*found);
+        if (TRY(merged.find(vm, entry.key, hash)) != nullptr) return raise_repeated_keyword(vm, current.c(), entry.key);
+        merged.insert_new(vm, entry.key, hash, entry.value);
     }
     return current.next();
 }

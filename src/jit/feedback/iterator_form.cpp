@@ -11,6 +11,7 @@ namespace {
 constexpr const ClassSpec* kClasses[] = {&kListIteratorClass,
                                          &kTupleIteratorClass,
                                          &kAsciiIteratorClass,
+                                         &kByteArrayIteratorClass,
                                          &kRangeIteratorClass,
                                          &kReverseListIteratorClass,
                                          &kDictIteratorClasses[0],

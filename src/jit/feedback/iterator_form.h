@@ -11,6 +11,7 @@ enum class IteratorKind : uint8_t {
     List = 1,
     Tuple,
     Ascii,
+    ByteArray,
     Range,
     ReversedList,
     Keys,

@@ -1,6 +1,8 @@
 #include "jit/graph/graph.h"
 
 #include <algorithm>
+#include <numeric>
+#include <tuple>
 
 namespace fathom::jit {
 namespace {
@@ -34,12 +36,41 @@ bool Node::computes_as(const Node& other) const {
            form == other.form && std::ranges::equal(inputs, other.inputs);
 }
 
+Node* Graph::make(Do op, std::span<Node* const> inputs, int64_t immediate) {
+    Node* node = arena.make<Node>();
+    node->op = op;
+    node->form = node->info().form;
+    if (node->form == Form::Float) node->kinds = kFloat;
+    node->id = node_count++;
+    node->immediate = immediate;
+    node->inputs = allocate<Node*>(inputs.size());
+    std::ranges::copy(inputs, node->inputs.begin());
+    return node;
+}
+
 void for_each_exit_value(const Node& node, FunctionRef<void(Node&)> visit) {
     if (node.exit.snapshot == nullptr) return;
     for (Node* value : node.exit.snapshot->values) {
         if (value->form != Form::Virtual) visit(*value);
         for (Node* part : value->form == Form::Virtual ? value->inputs : std::span<Node*>()) visit(*part);
     }
+}
+
+std::vector<const Block*> order_for_layout(const Graph& graph) {
+    // A block that leaves a loop waits for that loop's last block.
+    std::vector<uint32_t> places(graph.blocks.size());
+    std::iota(places.begin(), places.end(), 0);
+    for (const Loop& loop : graph.loops) {
+        const Block& header = *loop.preheader->successors[0];
+        const uint32_t last = std::ranges::max(header.predecessors, {}, &Block::index)->index;
+        for (uint32_t index = header.index + 1; index < last; ++index) {
+            if (!graph.blocks[index]->is_in(loop)) places[index] = std::max(places[index], last + 1);
+        }
+    }
+    std::vector<const Block*> order(graph.blocks.begin(), graph.blocks.end());
+    std::ranges::sort(
+        order, {}, [&](const Block* block) { return std::tuple(block->is_cold, places[block->index], block->index); });
+    return order;
 }
 
 std::string describe(const Graph& graph) {

@@ -25,6 +25,8 @@ namespace fathom::jit {
     X(Phi,              Word,    Pure)     /* one input for each predecessor; perhaps a Float */                       \
     X(Tuple,            Virtual, Pure)     /* one that has not been made */                                            \
     X(Product,          Virtual, Pure)     /* the int a * b + c, of small ints, which has not been made */             \
+    X(Sum,              Virtual, Pure)     /* a + b, which only an exit needs until the turn ends */                   \
+    X(Object,           Virtual, Pure)     /* the words of one that only an exit needs: see sinking.cpp */             \
     X(Load,             Word,    Reading)  /* from base + index * size + `immediate`; the index is optional */         \
     X(Fetch,            Word,    Fixed)    /* the same, of memory that changes unseen; dropped if unused */            \
     X(Store,            None,    Fixed)    /* value, base and index */                                                 \
@@ -188,7 +190,6 @@ struct Node {
     Form form;
     Condition condition = Condition::Equal;
     Storage storage = Storage::Word;
-    bool is_used = false;
     Kinds kinds = kAnyKind;  // if it is a Value
     uint32_t id;
     int64_t immediate = 0;
@@ -248,6 +249,9 @@ struct Graph {
     std::deque<Loop> loops;      // outer ones first
     uint32_t node_count = 0;
     uint32_t slot_count = 0;
+    bool may_omit_objects = false;
+
+    Node* make(Do op, std::span<Node* const> inputs, int64_t immediate = 0);
 
     template <class T>
     std::span<T> allocate(size_t count) {
@@ -257,10 +261,14 @@ struct Graph {
 
 // Visits what the node's exit needs, with the parts of what is virtual in its place.
 void for_each_exit_value(const Node& node, FunctionRef<void(Node&)> visit);
+// The blocks of each loop lie together, and the cold ones last.
+std::vector<const Block*> order_for_layout(const Graph& graph);
 std::string describe(const Graph& graph);
 
 // Removes needless phis, moves what it can out of loops, and drops what is not used.
 void optimize(Graph& graph);
+// A part of that. True if it has changed anything.
+bool sink_allocations(Graph& graph);
 
 // Bit n stands for the register n, and bit 16 + n for the float register n.
 struct RegisterFile {

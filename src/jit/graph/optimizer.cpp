@@ -66,6 +66,9 @@ void find_blocks(Loop& loop) {
         if (&block == loop.preheader || std::exchange(block.loop, &loop) == &loop) continue;
         pending.insert(pending.end(), block.predecessors.begin(), block.predecessors.end());
         for (const Node* node : block.nodes) {
+            // Nothing that stays the same from turn to turn lies in an object of this turn.
+            const Node* const base = node->is(Do::Store) ? node->inputs[1] : nullptr;
+            if (base != nullptr && base->is(Do::Allocate) && base->block->index > loop.preheader->index) continue;
             if (node->info().nature == Nature::Fixed && node->memory.areas != 0) loop.writes.push_back(node->memory);
         }
     }
@@ -151,8 +154,10 @@ bool is_needed_for_itself(const Node& node) {
 
 void drop_unused(Graph& graph) {
     std::vector<Node*> pending;
+    std::vector<bool> is_used(graph.node_count);
     const auto use = [&](Node& node) {
-        if (!std::exchange(node.is_used, true)) pending.push_back(&node);
+        if (!is_used[node.id]) pending.push_back(&node);
+        is_used[node.id] = true;
     };
     for (const Block* block : graph.blocks) {
         for (Node* node : block->nodes) {
@@ -166,8 +171,8 @@ void drop_unused(Graph& graph) {
         for_each_exit_value(node, use);
     }
     for (Block* block : graph.blocks) {
-        std::erase_if(block->phis, [](const Node* phi) { return !phi->is_used; });
-        std::erase_if(block->nodes, [](const Node* node) { return !node->is_used; });
+        for (auto* nodes : {&block->phis, &block->nodes})
+            std::erase_if(*nodes, [&](const Node* node) { return !is_used[node->id]; });
     }
 }
 
@@ -179,6 +184,7 @@ void optimize(Graph& graph) {
     for (size_t index = graph.loops.size(); index-- > 0;) Hoister(graph, graph.loops[index]).run();
     resolve_all(graph);
     drop_unused(graph);
+    if (graph.may_omit_objects && sink_allocations(graph)) drop_unused(graph);
 }
 
 }  // namespace fathom::jit

@@ -95,18 +95,6 @@ Address Composer::in_vm(const void* member) const {
     return {vm_node_, static_cast<const char*>(member) - reinterpret_cast<const char*>(&vm_)};
 }
 
-Node* Composer::make(Do op, std::span<Node* const> inputs, int64_t immediate) {
-    Node* node = graph_.arena.make<Node>();
-    node->op = op;
-    node->form = node->info().form;
-    if (node->form == Form::Float) node->kinds = kFloat;
-    node->id = graph_.node_count++;
-    node->immediate = immediate;
-    node->inputs = graph_.allocate<Node*>(inputs.size());
-    std::ranges::copy(inputs, node->inputs.begin());
-    return node;
-}
-
 Node* Composer::append(Node* node) {
     if (!is_reachable()) return node;
     link(nullptr);
@@ -129,11 +117,15 @@ void Composer::remember(Node* computation, Node* value) {
     state_.results.push_back({computation, value});
 }
 
-void Composer::forget_results(Memory changed) {
+void Composer::forget_results(Memory changed, const Node* fresh) {
     // Across a call, what is cheap to compute again is not worth a register.
     const bool is_call = changed.areas == Memory::kEverything;
     std::erase_if(state_.results, [&](const State::Result& result) {
         const Node& computation = *result.computation;
+        if (fresh != nullptr && (computation.is(Do::Load) || computation.is(Do::HasHeader))) {
+            const Node* const base = computation.inputs[0];
+            if (base != fresh && (base->id < fresh->id || base->is(Do::Allocate))) return false;
+        }
         return computation.memory.overlaps(changed) || (is_call && computation.info().nature < Nature::Check);
     });
 }
@@ -216,7 +208,7 @@ Node* Composer::fetch(Address address) { return append(make_access(Do::Fetch, nu
 void Composer::store(Address address, Node* value, Memory memory) {
     append(make_access(Do::Store, value, address))->memory = memory;
     if (memory.areas == Memory::kConstant) return;
-    forget_results(memory);
+    forget_results(memory, address.base->is(Do::Allocate) ? address.base : nullptr);
     if (address.storage != Storage::Word) return;
     Node* reading = make_access(Do::Load, nullptr, address);
     reading->memory = memory;

@@ -78,7 +78,9 @@ protected:
     void refer_to(const Object* object);
     Address in_vm(const void* member) const;
 
-    Node* make(Do op, std::span<Node* const> inputs, int64_t immediate = 0);
+    Node* make(Do op, std::span<Node* const> inputs, int64_t immediate = 0) {
+        return graph_.make(op, inputs, immediate);
+    }
     Node* make(Do op, Inputs inputs, int64_t immediate = 0) { return make(op, std::span(inputs), immediate); }
     Node* append(Node* node);
     // Appends it, unless an equal one has been.
@@ -98,7 +100,8 @@ protected:
     void store(Address address, Node* value, Memory memory = {});
     // With the write barrier.
     void store_value(Address address, Node* value, Memory memory);
-    void forget_results(Memory changed);
+    // If the change is to an object that this unit has allocated, what was at hand before then cannot be that.
+    void forget_results(Memory changed, const Node* fresh = nullptr);
     void remember(Node* computation, Node* value);
 
     template <class Function>
@@ -199,6 +202,7 @@ protected:
     Node* registers_;
 
 private:
+    bool may_omit_objects();
     Node* fold(Do op, Inputs inputs);
     Node* make_test(Truth truth);
     Node* make_access(Do op, Node* value, Address address);

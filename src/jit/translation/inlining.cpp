@@ -3,6 +3,7 @@
 #include "jit/services.h"
 #include "jit/tier.h"
 #include "jit/translation/translator.h"
+#include "runtime/types/type.h"
 
 namespace fathom::jit {
 namespace {
@@ -12,16 +13,21 @@ constexpr size_t kLargestInlined = 100;
 constexpr size_t kLargestInlinedRecursion = 40;
 constexpr size_t kMostInlined = 800;
 constexpr int kDeepestInlining = 4;
-constexpr size_t kLargestPart = 40;
+constexpr size_t kLargestPart = 48;
+constexpr size_t kLargestHelper = 12;
 
 bool is_return(Op op) { return op == Op::Return || op == Op::ReturnConstant; }
 
-// Whether it has run, and has called nothing but built-ins.
+// Whether it runs about once for each call, and calls nothing but built-ins and tiny functions.
 bool is_brief(const Profile& profile, const Instruction& instruction) {
     const Site& site = profile.site_of(instruction);
-    const auto is_native = [](Value seen) { return !seen || seen.is<NativeFunction>(); };
+    const auto is_slight = [&](Value seen) {
+        if (seen && seen.is<Code>()) return seen != profile.code && seen.as<Code>().instruction_count <= kLargestHelper;
+        return !seen || seen.is<NativeFunction>() || (seen.is<Type>() && seen.as<Type>().is_native);
+    };
     const bool is_call = instruction.op >= Op::Call && instruction.op <= Op::CallSpread;
-    return site.hits != 0 && (!is_call || std::ranges::all_of(site.seen, is_native));
+    return site.hits != 0 && site.hits <= 5 * profile.sites[0].hits / 2 &&
+           (!is_call || std::ranges::all_of(site.seen, is_slight));
 }
 
 }  // namespace
@@ -40,7 +46,7 @@ bool Translator::should_inline(const Code& callee) const {
            inlined_size_ + callee.instruction_count <= kMostInlined;
 }
 
-// Such as the base case of a recursion, or a result that has been remembered.
+// Such as the base case of a recursion, a result that has been remembered, or a loop that ends in its first turn.
 std::vector<bool> Translator::plan_partial_inlining(const Code& callee) const {
     Profile* const profile = callee.profile;
     if (profile == nullptr || is_resumable(callee) || site().has_failed(Reason::Depth)) return {};
@@ -50,9 +56,10 @@ std::vector<bool> Translator::plan_partial_inlining(const Code& callee) const {
     std::vector<bool> leads_out(callee.instruction_count);
     for (uint32_t rank = end; rank-- > 0;) {
         const uint32_t offset = flow.offset_at(rank);
-        if (flow.loop_starting_at(rank) != nullptr || !is_brief(*profile, callee.entry[offset])) continue;
+        if (!is_brief(*profile, callee.entry[offset])) continue;
         leads_out[offset] = is_return(callee.entry[offset].op);
-        for_each_successor(callee, offset, [&](uint32_t next) { leads_out[offset] = leads_out[offset] || leads_out[next]; });
+        for_each_successor(callee, offset,
+                           [&](uint32_t next) { leads_out[offset] = leads_out[offset] || leads_out[next]; });
     }
     std::vector<bool> part(callee.instruction_count);
     part[0] = leads_out[0];
@@ -63,12 +70,15 @@ std::vector<bool> Translator::plan_partial_inlining(const Code& callee) const {
         if (!part[offset]) continue;
         ++size;
         if (is_return(callee.entry[offset].op)) returns += profile->sites[offset].hits;
-        for_each_successor(callee, offset, [&](uint32_t next) { part[next] = leads_out[next]; });
+        for_each_successor(callee, offset, [&](uint32_t next) {
+            part[next] = part[next] || (leads_out[next] && flow.rank_of(next) > rank);
+        });
     }
     return size != 0 && size <= kLargestPart && 4 * returns >= profile->sites[0].hits ? part : std::vector<bool>();
 }
 
-void Translator::inline_call(Code& callee, Node* closure, const Call& call, Node* continuation, std::vector<bool> part) {
+void Translator::inline_call(Code& callee, Node* closure, const Call& call, Node* continuation,
+                             std::vector<bool> part) {
     require_frame_room(callee, call.first, Reason::Depth);
     if (!is_reachable()) return;
     inlined_size_ += !part.empty()          ? static_cast<size_t>(std::ranges::count(part, true)) + callee.local_count

@@ -173,7 +173,7 @@ std::vector<Node*> Translator::peek(Turn& turn, Node* iterator) {
     }
     static_assert(FATHOM_OFFSET(ListWalk, sequence) == FATHOM_OFFSET(ReverseListWalk, list));
     static_assert(FATHOM_OFFSET(ListWalk, position) == FATHOM_OFFSET(ReverseListWalk, end));
-    const Kinds kinds = kind == Tuple ? kTuple : kind == Ascii ? kStr : kList;
+    const Kinds kinds = kind == Tuple ? kTuple : kind == Ascii ? kStr : kind == ByteArray ? kByteArray : kList;
     Node* const sequence = load({iterator, FATHOM_OFFSET(ListWalk, sequence)}, kSource);
     require({Condition::NotEqual, sequence, word(0)}, Reason::Value);
     Node* const position =

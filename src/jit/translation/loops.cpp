@@ -15,8 +15,7 @@ constexpr Kinds kAnyWalkedByIndex = kList | kTuple | kStr | kBytes;
 // And so runs no Python code.
 bool reads_only_its_container(const Shape& shape) {
     constexpr std::string_view kNames[] = {"dict_keyiterator", "dict_valueiterator", "dict_itemiterator",
-                                           "set_iterator",     "range_iterator",     "list_reverseiterator",
-                                           "list_iterator",    "bytearray_iterator"};
+                                           "set_iterator"};
     return std::ranges::count(kNames, shape.native->name) != 0;
 }
 
@@ -129,12 +128,19 @@ void Translator::begin_turn(Node* item, Node* second) {
     go_to(second != nullptr ? body + 1 : body);
 }
 
+// Adding to it now would keep both the old and the new in registers for the whole turn.
+void Translator::move_cursor(Node* cursor, Node* stride, Kinds kinds) {
+    Node* const sum = make(Do::Sum, {cursor, stride});
+    sum->kinds = kinds;
+    set(absolute(instruction_->b, 1), sum);
+}
+
 void Translator::next_in_sequence(Kinds kind, Node* source, Node* cursor) {
     Node* const index = untag(cursor);
     const Truth has_item{Condition::Below, index, length_of(source, kind)};
     end_loop_if(!has_item);
     Node* const item = item_of(source, kind, index, require(has_item, Reason::Value));
-    set(absolute(instruction_->b, 1), as_int(offset_by(cursor, 2), kNatural));
+    move_cursor(cursor, word(2), kNatural);
     begin_turn(item);
 }
 
@@ -144,7 +150,7 @@ void Translator::next_in_range(Node* source, Node* cursor) {
     Node* const sign = pure(Do::ShiftRight, {stride, word(63)});
     Node* const stop = load({source, FATHOM_OFFSET(Range, stop)}, {});
     end_loop_if({Condition::NotLess, pure(Do::Xor, {cursor, sign}), pure(Do::Xor, {stop, sign})});
-    set(absolute(instruction_->b, 1), as_int(pure(Do::WrappingAdd, {cursor, stride}), kInt));
+    move_cursor(cursor, stride, kInt);
     begin_turn(cursor);
 }
 
@@ -187,12 +193,12 @@ void Translator::next_from_native(Node* iterator, Shape& shape) {
 void Translator::for_next() {
     if (original_of(instruction_) != instruction_) return go_to(original_of(instruction_));
     const Input source = operand(1);
-    Node* const cursor = read(instruction_->b, 1);
+    Node* const cursor = boxed(read(instruction_->b, 1));
     if (source.is(kPlainGenerator)) return next_from_generator(source.node);
     Cases cases;
     cases.add(source.may_be(kInt), [&] {
         end_loop_if({Condition::NotLess, cursor, require_kind(source.node, kInt)});
-        set(absolute(instruction_->b, 1), as_int(offset_by(cursor, 2), kInt));
+        move_cursor(cursor, word(2), kInt);
         begin_turn(as_int(cursor, kInt));
     });
     for (const Kinds kind : kWalkedByIndex) {

@@ -224,6 +224,7 @@ Node* Translator::divide_ints(bool wants_remainder, Node* dividend, Node* diviso
         divisor = constant(seen.seen[0]);
     }
     Node* check = nullptr;
+    Node* const tagged_divisor = divisor;
     divisor = require_divisor(divisor, check);
     if (!is_reachable()) return dividend;
     const auto fixed = static_cast<uint64_t>(divisor->is_constant() ? divisor->immediate : 0);
@@ -235,21 +236,21 @@ Node* Translator::divide_ints(bool wants_remainder, Node* dividend, Node* diviso
     if (is_binary(instruction_->op) && !seen.has_failed(Reason::Sign) && (seen.kinds[1] & kNegative) == 0)
         require_kind(dividend, kNatural, Reason::Sign);
     const bool is_natural = is_within(kinds_of(dividend), kNatural);
-    Node* const number = untag(dividend);
     // The floor of a negative quotient is the complement of the quotient of the complement.
-    Node* const sign = is_natural ? word(0) : pure(Do::ShiftRight, {number, word(63)});
-    Node* const natural = pure(Do::Xor, {number, sign});
+    Node* const sign = is_natural ? word(0) : pure(Do::ShiftRight, {dividend, word(63)});
+    Node* const natural = pure(Do::Xor, {dividend, sign});
+    // The tag makes no difference to the quotient by twice the divisor, and stays in the remainder.
+    Node* const twice = offset_by(tagged_divisor, -1);
     if (fixed != 0) {
-        Node* const quotient = pure(Do::Xor, {divide_by_constant(natural, divisor->immediate), sign});
+        Node* const quotient = pure(Do::Xor, {divide_by_constant(natural, twice->immediate), sign});
         if (!wants_remainder) return tag(quotient, is_natural ? kNatural : kInt);
-        Node* const taken = pure(Do::WrappingMultiply, {quotient, word(2 * divisor->immediate)});
-        return as_int(pure(Do::WrappingSubtract, {dividend, taken}), kNatural);
+        return as_int(pure(Do::WrappingSubtract, {dividend, pure(Do::WrappingMultiply, {quotient, twice})}), kNatural);
     }
-    Node* division = make(wants_remainder ? Do::Remainder : Do::Quotient, {natural, divisor});
+    Node* division = make(wants_remainder ? Do::Remainder : Do::Quotient, {natural, twice});
     division->after = check;
     Node* const result = pure(Do::Xor, {share(division), sign});
     if (!wants_remainder) return tag(result, is_natural ? kNatural : kInt);
-    return tag(is_natural ? result : pure(Do::WrappingAdd, {result, pure(Do::And, {divisor, sign})}), kNatural);
+    return as_int(is_natural ? result : pure(Do::WrappingAdd, {result, pure(Do::And, {twice, sign})}), kNatural);
 }
 
 Node* Translator::change_sign_bit(Do op, int64_t mask, Node* number) {

@@ -148,7 +148,13 @@ Node* Composer::float_for_phi(Node* node, Reason reason) {
     return unboxed(node, kFloat, reason);
 }
 
+// Allocation paces the collections, for which a finalizer may be waiting.
+bool Composer::may_omit_objects() {
+    return unit_.assumes_no_mortals = graph_.may_omit_objects = !vm_.internals().lifetimes.has_had_mortals;
+}
+
 Node* Composer::allocate(size_t bytes, uint64_t header) {
+    may_omit_objects();
     Node* object = guard(make(Do::Allocate, {}, static_cast<int64_t>(bytes)), Reason::Collection);
     const Object example{header};
     object->kinds = kind_of(&example);
@@ -178,10 +184,7 @@ Node* Composer::virtual_value(Do op, std::span<Node* const> parts, Kinds kinds) 
         Node* const unmade = part;
         std::ranges::replace(node->inputs, unmade, boxed(unmade));
     }
-    // Allocation paces the collections, for which a finalizer may be waiting.
-    if (vm_.internals().lifetimes.has_had_mortals) return boxed(node);
-    unit_.assumes_no_mortals = true;
-    return node;
+    return may_omit_objects() ? node : boxed(node);
 }
 
 Node* Composer::require_room(Node* result) {
@@ -194,7 +197,11 @@ Node* Composer::make_real(Node& node) {
     vm_.guard_stack();
     if (Node* known = find_result(*make(Do::Box, {&node}))) return known;
     Node* object = nullptr;
-    if (node.is(Do::Product)) {
+    if (node.is(Do::Sum)) {
+        object = pure(Do::WrappingAdd, {node.inputs[0], node.inputs[1]});
+        object = object->is_constant() ? constant(Value::from_word(static_cast<uint64_t>(object->immediate))) : object;
+        learn(object, node.kinds);
+    } else if (node.is(Do::Product)) {
         object = require_room(
             call_service(services::make_product, {vm_node_, node.inputs[0], node.inputs[1], node.inputs[2]}, {}));
         object->kinds = node.kinds;

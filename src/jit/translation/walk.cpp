@@ -33,7 +33,8 @@ void Translator::walk(const Activation& activation, Instruction* start, std::vec
     vm_.guard_stack();
     Profile& profile = *activation.profile;
     const Flow& flow = profile.find_flow();
-    Walk walk{walk_, &activation, flow, flow.rank_of(static_cast<uint32_t>(start - profile.code->entry)), std::move(part)};
+    Walk walk{walk_, &activation, flow, flow.rank_of(static_cast<uint32_t>(start - profile.code->entry)),
+              std::move(part)};
     walk_ = &walk;
     activation_ = &activation;
     jump(walk.labels[walk.rank]);
@@ -58,7 +59,7 @@ void Translator::prepare_instruction() {
     move_to(instruction_);
     if (site().hits == 0) return leave(Reason::Unreached);
     if (!walk_->part.empty() && !walk_->part[instruction_ - code().entry]) return call_rest_of_function();
-    const Flow::Loop* const loop = walk_->flow.loop_starting_at(walk_->rank);
+    const Flow::Loop* const loop = walk_->part.empty() ? walk_->flow.loop_starting_at(walk_->rank) : nullptr;
     const bool is_good_place_to_part = loop != nullptr && walk_->loops.empty() && activation_->depth == 0;
     if (graph_.node_count > (is_good_place_to_part ? kMostNodes / 2 : kMostNodes)) return transfer();
     if (state_.unchecked_steps > kFuelMargin - kMostStepsOfInstruction) poll();
@@ -180,6 +181,7 @@ void Translator::close_turn(OpenLoop& loop) {
 
 // To the unit that starts at the present instruction, whether or not there is one yet.
 void Translator::transfer() {
+    if (!walk_->part.empty()) return call_rest_of_function();
     if (activation_->depth != 0) return leave(Reason::Transfer);
     publish_frames();
     finish_with(make(Do::Transfer, {}, std::bit_cast<int64_t>(tier_of(vm_).entry_of(site()))));

@@ -39,12 +39,8 @@ Emitter::Emitter(Vm& vm, const Graph& graph, Unit& unit, CodeSpace& space, const
 }
 
 const void* Emitter::run() {
-    std::vector<const Block*> order;
-    for (const bool is_cold : {false, true}) {
-        for (const Block* block : graph_.blocks) {
-            if (block->is_cold == is_cold && &destination_of(*block) == block) order.push_back(block);
-        }
-    }
+    std::vector order = order_for_layout(graph_);
+    std::erase_if(order, [this](const Block* block) { return &destination_of(*block) != block; });
     code_.sub(rsp, frame_size_);
     for (size_t index = 0; index < order.size(); ++index) {
         emit_block(*order[index], index + 1 < order.size() ? order[index + 1] : nullptr);

@@ -107,6 +107,8 @@ void Emitter::emit_node(const Node& node) {
         case Do::TheVm:
         case Do::Phi:
         case Do::Tuple:
+        case Do::Sum:
+        case Do::Object:
         case Do::Product: piece_.has_failed = true;  // these are in no block
     }
 }
@@ -131,7 +133,11 @@ CondCode Emitter::emit_comparison(const Node& node) {
     const bool is_negated = static_cast<int>(node.condition) % 2 != 0;
     const Condition condition = is_negated ? opposite(node.condition) : node.condition;
     CondCode result = CondCode::kE;
-    if (condition == Condition::FloatEqual) {
+    if (condition == Condition::FloatEqual && left == right) {
+        const Xmm number = in_float_register(*left, xmm0);
+        code_.ucomisd(number, number);
+        result = CondCode::kNP;
+    } else if (condition == Condition::FloatEqual) {
         load_into(xmm0, *left);
         code_.cmpsd(xmm0, in_float_register(*right, xmm1), 0);
         code_.movd(eax, xmm0);

@@ -153,13 +153,14 @@ Status ordered_move_to_end(Vm& vm, OrderedDict& self, Value key, bool is_last) {
     if (entry == nullptr) return vm.raise_with(KeyError, key);
     if (entry == end_entry(self, is_last)) return {};
     const DictEntry moved = *entry;
+    const Hash hash = self.hash_of(*entry);
     ++self.version;
     self.remove_entry(vm, *entry);
     close_large_gaps(vm, self);
     if (is_last) {
-        self.insert_new(vm, moved.key, moved.hash, moved.value);
+        self.insert_new(vm, moved.key, hash, moved.value);
     } else {
-        insert_first(vm, self, moved);
+        insert_first(vm, self, moved, hash);
     }
     return {};
 }

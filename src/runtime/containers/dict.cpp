@@ -24,7 +24,7 @@ namespace fathom {
 namespace {
 
 size_t bytes_of(size_t capacity, size_t index_count) {
-    return capacity * sizeof(DictEntry) + index_count * sizeof(uint32_t);
+    return capacity * (sizeof(DictEntry) + sizeof(Hash)) + index_count * sizeof(uint32_t);
 }
 
 DictTable* create_table(Vm& vm, size_t total) {
@@ -47,7 +47,7 @@ DictTable* rebuild(Vm& vm, const Dict& dict, size_t total, size_t room_before = 
     if (dict.empty()) return table;
     for (const DictEntry& entry : std::span(dict.table->entries(), dict.table->used)) {
         if (!entry.key) continue;
-        DictProbe probe(*table, entry.hash);
+        DictProbe probe(*table, table->hashes()[table->used] = dict.hash_of(entry));
         while (!probe.is_free()) probe.advance();
         table->entries()[table->used] = entry;
         probe.point_at(table->used++);
@@ -77,7 +77,7 @@ void before_change(Vm& vm, Dict& dict, Value key, Value value) {
     while (!probe.is_free() && (probe.candidate() == nullptr || probe.candidate()->key)) probe.advance();
     table.filled += probe.is_free() ? 1 : 0;
     DictEntry& entry = table.entries()[position];
-    entry.hash = hash;
+    table.hashes()[position] = hash;
     entry.key = key;
     entry.value = value;
     probe.point_at(position);
@@ -91,7 +91,7 @@ void before_change(Vm& vm, Dict& dict, Value key, Value value) {
         for (DictProbe probe(*table, hash);; probe.advance()) {
             if (probe.is_free()) return nullptr;
             DictEntry* entry = probe.candidate();
-            if (entry == nullptr || entry->hash != hash || !entry->key) continue;
+            if (entry == nullptr || table->hash_of(*entry) != hash || !entry->key) continue;
             const Value candidate = entry->key;
             vm.poll();
             const bool is_equal = TRY(same_or_equal(vm, candidate, key));
@@ -158,7 +158,7 @@ Status update_from_dict(Vm& vm, Dict& dict, Dict& source) {
     const size_t size = source.size();
     for (size_t position = 0; const DictEntry* entry = source.next(position);) {
         vm.poll();
-        TRY(dict.set(vm, entry->key, entry->hash, entry->value));
+        TRY(dict.set(vm, entry->key, source.hash_of(*entry), entry->value));
         if (source.size() != size) return vm.raise(RuntimeError, "dict mutated during update");
     }
     return {};
@@ -185,7 +185,8 @@ DictEntry* Dict::find(Str& name) {
         DictEntry* entry = probe.candidate();
         if (entry == nullptr) continue;
         const Value key = entry->key;
-        if (key == &name || (entry->hash == hash && key && key.is<Str>() && key.as<Str>().equals(name))) return entry;
+        if (key == &name || (key && key.is<Str>() && hash_of(*entry) == hash && key.as<Str>().equals(name)))
+            return entry;
     }
     return nullptr;
 }
@@ -229,11 +230,11 @@ void Dict::insert_new(Vm& vm, Value key, Hash hash, Value value) {
     fill_entry(vm, *this, table->used++, key, hash, value);
 }
 
-void insert_first(Vm& vm, Dict& dict, DictEntry entry) {
+void insert_first(Vm& vm, Dict& dict, DictEntry entry, Hash hash) {
     if (dict.table == nullptr || dict.table->first_live == 0 || dict.table->filled == dict.table->capacity) {
         dict.table = rebuild(vm, dict, 2 * dict.size() + 2, dict.size() / 2 + 1);
     }
-    fill_entry(vm, dict, --dict.table->first_live, entry.key, entry.hash, entry.value);
+    fill_entry(vm, dict, --dict.table->first_live, entry.key, hash, entry.value);
 }
 
 void close_large_gaps(Vm& vm, Dict& dict) {

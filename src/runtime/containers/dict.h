@@ -13,7 +13,6 @@
 namespace fathom {
 
 struct DictEntry {
-    Hash hash;
     Slot key;  // empty once removed
     Slot value;
 };
@@ -21,14 +20,17 @@ struct DictEntry {
 struct DictTable : Object {
     static constexpr Kind kKind = Kind::DictTable;
 
-    uint32_t mask;  // of the index array, which follows the entries
+    uint32_t mask;  // of the index array
     uint32_t capacity;
     uint32_t used;        // entries, removed ones included
     uint32_t first_live;  // no live entry lies before this one
     uint32_t filled;      // indexes that are not free
 
     DictEntry* entries() { return reinterpret_cast<DictEntry*>(this + 1); }
-    uint32_t* indexes() { return reinterpret_cast<uint32_t*>(entries() + capacity); }
+    // They lie apart, since most searches need none.
+    Hash* hashes() { return reinterpret_cast<Hash*>(entries() + capacity); }
+    Hash& hash_of(const DictEntry& entry) { return hashes()[&entry - entries()]; }
+    uint32_t* indexes() { return reinterpret_cast<uint32_t*>(hashes() + capacity); }
 };
 
 struct Dict : Object {
@@ -47,6 +49,8 @@ struct Dict : Object {
     size_t size() const { return length; }
     bool empty() const { return length == 0; }
 
+    // For an entry where it lies.
+    Hash hash_of(const DictEntry& entry) const { return table->hash_of(entry); }
     // hash(key), with an error that names the use.
     Result<Hash> hash_key(Vm& vm, Value key) const;
     // The entry, or null. It is valid until the dict next changes.

@@ -6,7 +6,7 @@
 namespace fathom {
 
 // As Dict::insert_new(), but before all other entries. It takes amortised constant time.
-void insert_first(Vm& vm, Dict& dict, DictEntry entry);
+void insert_first(Vm& vm, Dict& dict, DictEntry entry, Hash hash);
 
 // With so many keys left.
 inline bool has_large_gaps(const Dict& dict, size_t length) {

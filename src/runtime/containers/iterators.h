@@ -10,6 +10,7 @@
 namespace fathom {
 
 extern const ClassSpec kAsciiIteratorClass;
+extern const ClassSpec kByteArrayIteratorClass;
 extern const ClassSpec kListIteratorClass;
 extern const ClassSpec kTupleIteratorClass;
 

@@ -1,5 +1,5 @@
 // The order in which a dict or a set is searched, and the searches that take neither a step nor a call. Each is given
-// `match`, which compares the wanted key with one that has its hash, and so can be made for one kind of key.
+// `match`, which compares the wanted key with one that may have its hash, and so can be made for one kind of key.
 #pragma once
 
 #include "runtime/containers/dict.h"
@@ -77,9 +77,10 @@ template <class Match>
     if (hash == -1 || dict.table == nullptr) return {nullptr, hash != -1};
     for (DictProbe probe(*dict.table, hash); !probe.is_free(); probe.advance()) {
         DictEntry* entry = probe.candidate();
-        if (entry == nullptr || entry->hash != hash || !entry->key) continue;
+        if (entry == nullptr || !entry->key) continue;
         const Answer answer = match(entry->key);
-        if (answer != Answer::No) return {answer == Answer::Yes ? entry : nullptr, answer == Answer::Yes};
+        if (answer == Answer::Yes) return {entry, true};
+        if (answer == Answer::Unknown && dict.hash_of(*entry) == hash) return {nullptr, false};
     }
     return {nullptr, true};
 }

@@ -184,7 +184,7 @@ Status Set::update(Vm& vm, Value iterable) {
         prepare_for(vm, *this, dict.size());
         for (size_t position = 0; const DictEntry* entry = dict.next(position);) {
             vm.poll();
-            TRY(add(vm, entry->key, entry->hash));
+            TRY(add(vm, entry->key, dict.hash_of(*entry)));
         }
         return {};
     }

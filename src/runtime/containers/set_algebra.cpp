@@ -138,7 +138,7 @@ Status toggle_keys(Vm& vm, Set& set, Value other) {
     if (other.is_exactly<Dict>()) {
         for (size_t position = 0; const DictEntry* entry = other.as<Dict>().next(position);) {
             vm.poll();
-            TRY(toggle_key(vm, set, entry->key, entry->hash));
+            TRY(toggle_key(vm, set, entry->key, other.as<Dict>().hash_of(*entry)));
         }
         return {};
     }

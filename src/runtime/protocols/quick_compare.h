@@ -40,7 +40,7 @@ inline Answer answer_of(bool truth) { return truth ? Answer::Yes : Answer::No; }
 // Compares numbers, strings, None and flat tuples of them, with no call, step or level.
 Answer compare_quickly(Comparison comparison, Value left, Value right);
 
-// Whether `present` equals a tuple of the items, whose hash it has.
+// Whether `present` equals a tuple of the items.
 [[gnu::always_inline]] inline Answer match_items(Value present, Values items) {
     if (!present.is_exactly<Tuple>() || present.as<Tuple>().size() != items.size() || items.size() > kLongestQuickTuple)
         return Answer::Unknown;
@@ -56,7 +56,6 @@ Answer compare_quickly(Comparison comparison, Value left, Value right);
     return Answer::Yes;
 }
 
-// Whether two keys that have one hash are equal.
 [[gnu::always_inline]] inline Answer match_keys(Value present, Value key) {
     if (present == key) return Answer::Yes;
     if (key.is_small_int()) return present.is_small_int() ? Answer::No : Answer::Unknown;
