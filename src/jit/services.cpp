@@ -186,27 +186,29 @@ uint64_t make_room_in_list(Vm& vm, List& list) {
 
 uint64_t insert_entry(Vm& vm, Dict& dict, Value key, Value value) {
     if (dict.has_spare_entry()) {
-        dict.insert_new(vm, key, effortless_hash(key), value);
+        dict.insert_new(vm, key, plain_hash(vm, key), value);
         return 1;
     }
     if ((dict.table != nullptr && dict.table->used > kLongestQuietGrowth) || !can_allocate_quietly(vm)) return 0;
     const Quiet quiet(vm);
-    dict.insert_new(vm, key, effortless_hash(key), value);
+    dict.insert_new(vm, key, plain_hash(vm, key), value);
     return 1;
 }
 
-Result<Value> insert_default(Vm& vm, Dict& dict, Value key) {
-    if (!can_allocate_quietly(vm)) return Value();
+int64_t insert_default(Vm& vm, Dict& dict, Value key) {
+    if (!can_allocate_quietly(vm)) return 0;
     const Quiet quiet(vm);
     const Value value = usual_default(vm, dict);
-    if (!value || dict.is_watched || dict.is_guarded) return fail();
-    return insert_entry(vm, dict, key, value) != 0 ? value : Value();
+    if (!value || dict.is_watched || dict.is_guarded) return kCannotTell;
+    return insert_entry(vm, dict, key, value) != 0
+               ? std::bit_cast<int64_t>(dict.table->entries() + dict.table->used - 1)
+               : 0;
 }
 
 uint64_t add_to_set(Vm& vm, Set& set, Value key) {
     if (!set.has_spare_entry() && (set.capacity() > kLongestQuietGrowth || !can_allocate_quietly(vm))) return 0;
     const Quiet quiet(vm);
-    return set.add(vm, key, effortless_hash(key)).raised() ? 0 : 1;
+    return set.add(vm, key, plain_hash(vm, key)).raised() ? 0 : 1;
 }
 
 uint64_t remove_entry(Vm& vm, Dict& dict, DictEntry& entry) {
@@ -240,6 +242,12 @@ Result<Value> call_leaf(Vm& vm, NativeFunction& function, Value first, Value sec
     vm.take_pending();
     vm.fuel() += static_cast<int64_t>(vm.steps() - steps);
     return result;
+}
+
+int64_t plain_hash(Vm& vm, Value key) {
+    const bool is_plain =
+        !key.is_object() || (key.is<Instance>() && has_default(vm, key.as_object()->type(), Special::Hash));
+    return is_plain ? hash_of(vm, key).value() : effortless_hash(key);
 }
 
 int64_t search_sequence(Value container, Value wanted) { return word_for(fast::search_sequence(container, wanted)); }

@@ -67,8 +67,8 @@ Value make_product(Vm& vm, Value left, Value right, Value addend);
 uint64_t make_room_in_list(Vm& vm, List& list);
 // The key is missing.
 uint64_t insert_entry(Vm& vm, Dict& dict, Value key, Value value);
-// What a defaultdict of ints, lists or sets does with a missing key. It fails for any other.
-Result<Value> insert_default(Vm& vm, Dict& dict, Value key);
+// What a defaultdict of ints, lists or sets does with a missing key. It gives the entry, or for any other kCannotTell.
+int64_t insert_default(Vm& vm, Dict& dict, Value key);
 // The key is missing.
 uint64_t add_to_set(Vm& vm, Set& set, Value key);
 uint64_t remove_entry(Vm& vm, Dict& dict, DictEntry& entry);
@@ -81,6 +81,8 @@ Result<Value> call_leaf(Vm& vm, NativeFunction& function, Value first, Value sec
 
 inline constexpr int64_t kCannotTell = -1;
 
+// For a key whose hash takes neither a step nor Python code. Otherwise -1.
+int64_t plain_hash(Vm& vm, Value key);
 // These give one, zero, or kCannotTell.
 int64_t search_sequence(Value container, Value wanted);
 int64_t compare_quickly(Comparison comparison, Value left, Value right);

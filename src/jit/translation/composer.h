@@ -42,6 +42,7 @@ struct State {
 struct Edge {
     Block* block;
     State state;
+    Node* brought = nullptr;
 };
 // A place that has not been composed yet, with the ways that lead to it.
 using Label = std::vector<Edge>;
@@ -184,6 +185,9 @@ protected:
     // Goes on where the label's edges meet. A register that is not `live` matters only to exits.
     void bind(Label& label, const RegisterSet* live = nullptr);
     void bind_cold(Label& label);
+    // For edges that each bring a word, which need be no Value.
+    void jump_with(Node* word, Label& label);
+    Node* bind_with(Label& label);
     Block* add_block(bool is_cold);
     void link(Block* successor);
     Node* add_phi(Block& block, Form form, Kinds kinds, std::span<Node* const> inputs);

@@ -26,6 +26,8 @@ bool is_brief(const Profile& profile, const Instruction& instruction) {
         return !seen || seen.is<NativeFunction>() || (seen.is<Type>() && seen.as<Type>().is_native);
     };
     const bool is_call = instruction.op >= Op::Call && instruction.op <= Op::CallSpread;
+    // The instruction before may do the work of these.
+    if (instruction.op == Op::GetIterator || instruction.op == Op::UnpackPair) return true;
     return site.hits != 0 && site.hits <= 5 * profile.sites[0].hits / 2 &&
            (!is_call || std::ranges::all_of(site.seen, is_slight));
 }
@@ -133,6 +135,7 @@ void Translator::return_to_caller(Node* value, bool are_frames_published) {
 }
 
 void Translator::resume_walk(Walk& outer, FunctionRef<void()> compose) {
+    vm_.guard_stack();
     Instruction* const present = instruction_;
     Walk* const own = std::exchange(walk_, &outer);
     for (; activation_ != outer.activation; activation_ = activation_->caller) instruction_ = activation_->call;

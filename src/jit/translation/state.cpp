@@ -232,6 +232,19 @@ void Composer::bind(Label& label, const RegisterSet* live) {
     snapshot_ = nullptr;
 }
 
+void Composer::jump_with(Node* word, Label& label) {
+    if (!is_reachable()) return;
+    jump(label);
+    label.back().brought = word;
+}
+
+Node* Composer::bind_with(Label& label) {
+    std::vector<Node*> inputs;
+    for (const Edge& edge : label) inputs.push_back(edge.brought);
+    bind(label);
+    return inputs.size() > 1 ? add_phi(*block_, Form::Word, kAnyKind, inputs) : inputs.empty() ? word(0) : inputs[0];
+}
+
 void Composer::bind_cold(Label& label) {
     for (const Edge& edge : label) edge.block->is_cold |= edge.block->nodes.empty();
     bind(label);

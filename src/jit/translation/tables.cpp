@@ -16,13 +16,15 @@ int64_t word_for(Guess guess) {
 }
 
 template <class Table>
-[[gnu::noinline]] int64_t find_object(const Table& table, Value key) {
-    return word_for(search_for_key(table, key, effortless_hash(key)));
+[[gnu::noinline]] int64_t find_object(const Table& table, Value key, Vm& vm) {
+    const Hash hash = effortless_hash(key);
+    return word_for(search_for_key(table, key, hash != -1 ? hash : services::plain_hash(vm, key)));
 }
 
 template <class Table>
-int64_t find_key(const Table& table, Value key) {
-    return key.is_small_int() ? word_for(search_for_key(table, key, hash_of_modest_int(key))) : find_object(table, key);
+int64_t find_key(const Table& table, Value key, Vm& vm) {
+    return key.is_small_int() ? word_for(search_for_key(table, key, hash_of_modest_int(key)))
+                              : find_object(table, key, vm);
 }
 
 // For a tuple that has not been made.
@@ -45,7 +47,7 @@ Node* Translator::find_entry(Node* table, Node* key) {
         : count == 3 ? compute(find_tuple<Table, Value, Value, Value>, {table, item(0), item(1), item(2)}, keys)
         : count == 4
             ? compute(find_tuple<Table, Value, Value, Value, Value>, {table, item(0), item(1), item(2), item(3)}, keys)
-            : compute(find_key<Table>, {table, boxed(key)}, keys);
+            : compute(find_key<Table>, {table, boxed(key), vm_node_}, keys);
     require({Condition::NotEqual, entry, word(services::kCannotTell)}, Reason::Value);
     return entry;
 }
@@ -75,13 +77,30 @@ void Translator::use_value_if_present(Node* dict, Node* key, FunctionRef<void(No
     bind(is_missing);
 }
 
+// Both ways meet with an entry, so that a store after this need not search again.
 void Translator::get_from_default_dict(Node* dict, Node* key) {
-    use_value_if_present(dict, key, [&](Node* value) { finish(value); });
-    Node* const value =
-        require_room(call_service(services::insert_default, {vm_node_, dict, boxed(key)}, {Memory::kKeys}));
-    require({Condition::NotEqual, value, word(std::bit_cast<int64_t>(kRaisedWord))}, Reason::Value);
-    learn(value, kBound);
-    finish(value);
+    const int first_temporary = activation_->first_register + static_cast<int>(code().local_count);
+    // The dict may have a tuple of its own, if only temporaries hold this one.
+    const bool is_named =
+        std::ranges::count(
+            std::span(state_.registers).first(std::min<size_t>(first_temporary, state_.registers.size())), key,
+            &Register::value) != 0;
+    if (is_named || !key->is(Do::Tuple)) key = boxed(key);
+    Node* const search = find_entry<Dict>(dict, key);
+    Label is_missing;
+    Label has_entry;
+    branch({Condition::Equal, search, word(0)}, is_missing);
+    jump_with(search, has_entry);
+    bind(is_missing);
+    Node* const own_key = key->is(Do::Tuple) ? boxed(virtual_value(Do::Tuple, key->inputs, kTuple)) : key;
+    Node* const added =
+        require_room(call_service(services::insert_default, {vm_node_, dict, own_key}, {Memory::kKeys}));
+    require({Condition::NotEqual, added, word(services::kCannotTell)}, Reason::Value);
+    jump_with(added, has_entry);
+    Node* const entry = bind_with(has_entry);
+    if (!is_reachable()) return;
+    remember(search, entry);
+    finish(value_of_entry(entry, nullptr));
 }
 
 void Translator::insert_entry(Node* dict, Node* key, Node* value) {

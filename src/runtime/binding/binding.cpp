@@ -273,7 +273,8 @@ Result<Value> binder::call_next(Vm& vm, NativeFunction& callee, const Value* val
                                 Tuple* keyword_names) {
     NativeCall call{vm, callee, kStored<"__next__(self, /)">.signature, values, count, {}};
     Value self[2] = {count == 1 && keyword_names == nullptr ? values[0] : Value()};
-    if ((!self[0] && !call.arrange(keyword_names, self)) || !call.check_receiver(self[0])) return Raised{};
+    if (!self[0] && !call.arrange(keyword_names, self)) return Raised{};
+    if (&vm.type_of(self[0]) != callee.owner && !call.check_receiver(self[0])) return Raised{};
     const Value item = TRY(callee.definition->stepping->next(vm, *self[0].as_object()));
     return item ? Result<Value>(item) : vm.raise(StopIteration);
 }

@@ -100,7 +100,7 @@ template <class Match>
 }
 
 template <class Table>
-[[gnu::always_inline]] inline Table::Guess search_for_key(const Table& table, Value key, Hash hash) {
+[[gnu::always_inline]] inline auto search_for_key(const Table& table, Value key, Hash hash) {
     return search_table(table, hash, [key](Value present) { return match_keys(present, key); });
 }
 
