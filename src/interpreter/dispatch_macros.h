@@ -24,12 +24,13 @@
         NEXT();                                       \
     } while (false)
 
-#define COUNT_STEP_AND_GO_TO(next)                            \
+#define COUNT_STEP_AND(go, next)                              \
     do {                                                      \
         instruction = (next);                                 \
         if (__builtin_expect(vm.spend(1), 0)) goto safepoint; \
-        GO_TO(instruction);                                   \
+        go(instruction);                                      \
     } while (false)
+#define COUNT_STEP_AND_GO_TO(next) COUNT_STEP_AND(GO_TO, next)
 
 // For the places where compiled code can take over: the start of a function or a turn, and the end of a call.
 #define ARRIVE_AT(next)                                                       \
@@ -38,12 +39,7 @@
         if (__builtin_expect(frame->code->is_hot, 0)) goto offer_to_compiler; \
         GO_TO(instruction);                                                   \
     } while (false)
-#define COUNT_STEP_AND_ARRIVE_AT(next)                        \
-    do {                                                      \
-        instruction = (next);                                 \
-        if (__builtin_expect(vm.spend(1), 0)) goto safepoint; \
-        ARRIVE_AT(instruction);                               \
-    } while (false)
+#define COUNT_STEP_AND_ARRIVE_AT(next) COUNT_STEP_AND(ARRIVE_AT, next)
 
 // For code outside the loop, which may have pushed or popped frames.
 #define CONTINUE_WITH(expression)               \

@@ -47,11 +47,6 @@ Next make_generator(Vm& vm, InstructionView current) {
     return vm.pauses() && !is_pseudo(*next.instruction) ? pause_at(vm, next.instruction) : next;
 }
 
-Next yield(Vm& vm, InstructionView current) {
-    const bool is_taken = current.frame.continuation.as<Generator>().offer(vm, current.b());
-    return is_taken ? current.write(Value::none()) : handlers::yield(vm, current);
-}
-
 Next next_from_generator(Vm& vm, InstructionView current) {
     return current.b().is<Generator>() ? handlers::for_next_in_generator(vm, current) : run_instruction(vm, current);
 }

@@ -27,7 +27,6 @@ Instruction* run_handler(Vm& vm, Instruction* instruction) {
 }
 Next return_from_function(Vm& vm, InstructionView current);
 Next make_generator(Vm& vm, InstructionView current);
-Next yield(Vm& vm, InstructionView current);
 Next next_from_generator(Vm& vm, InstructionView current);
 // Pushes the frames of a generator that a `for` loop resumes, and of those that it delegates to. Gives where the code
 // of the last goes on. If it gives null it has done nothing.

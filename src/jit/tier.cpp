@@ -36,6 +36,7 @@ constexpr uint64_t kFirstObservations = 30'000;
 constexpr uint64_t kObservationsPerSlice = 256;
 constexpr uint64_t kFirstNodes = 3000;
 constexpr uint64_t kNodesPerSlice = 32;
+constexpr uint64_t kNodesForWarming = 100;
 
 // Counts a visit to a place that has no code. The answer to most is no.
 bool is_worth_considering(const Vm& vm, Site& site) {
@@ -62,6 +63,18 @@ bool Tier::has_room() const {
 void Tier::warm(Code& code, int amount) {
     code.warmth = static_cast<uint8_t>(std::min(code.warmth + amount, kWarmthOfHotCode));
     if (code.warmth == kWarmthOfHotCode && profile_of(code) != nullptr) code.is_hot = !code.profile->is_given_up;
+}
+
+// Hot code costs the interpreter something until it is compiled, so thousands of functions must not get hot at once.
+void Tier::warm_by_calls(Code& code) {
+    code.warmth = 0;
+    if (!can_afford_to_compile()) return;
+    compiled_node_count_ += kNodesForWarming;
+    warm(code, kWarmthOfHotCode);
+}
+
+bool Tier::can_afford_to_compile() const {
+    return compiled_node_count_ < kFirstNodes + vm_.internals().slice_count * kNodesPerSlice;
 }
 
 Profile* Tier::profile_of(Code& code) {
@@ -122,8 +135,8 @@ bool Tier::is_ripe(Profile& profile, const Site& site) {
                                                      : kVisitsBeforeRecompiling << std::min(site.compilations / 2, 9);
     if (site.visits < wanted_visits || (vm_.is_observing && site.hits < kAmpleHits)) return false;
     const bool is_known = site.hits >= kFewestHits;
-    const bool can_afford = is_known ? compiled_node_count_ < kFirstNodes + slices * kNodesPerSlice
-                                     : observed_count_ < kFirstObservations + slices * kObservationsPerSlice;
+    const bool can_afford =
+        is_known ? can_afford_to_compile() : observed_count_ < kFirstObservations + slices * kObservationsPerSlice;
     if (!can_afford) cool(profile);
     if (can_afford && !is_known) start_observing(kObservedAtATime);
     return can_afford && is_known;
@@ -224,7 +237,7 @@ Instruction* Tier::find_handler_if_raised(Instruction* reached) {
 [[gnu::always_inline]] inline Site* Tier::find_site(Instruction* start) {
     Code& code = *vm_.execution.frame->code;
     if (!code.is_hot) [[unlikely]] {
-        warm(code, 1);
+        if (++code.warmth == kWarmthOfHotCode) warm_by_calls(code);
         if (!code.is_hot) return nullptr;
     }
     Site& site = code.profile->site_of(*original_of(start));
@@ -305,7 +318,7 @@ void sample_running_code(Vm& vm) {
 void warm_called_code(Vm& vm, Code& code) {
     code.warmth = 0;
     if (vm.internals().tier != nullptr && code.instruction_count >= jit::kFewestInstructions)
-        jit::tier_of(vm).warm(code, jit::kWarmthOfHotCode);
+        jit::tier_of(vm).warm_by_calls(code);
 }
 
 void observe_instruction(Vm& vm, const Frame& frame, const Instruction& instruction) {

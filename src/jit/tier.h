@@ -50,6 +50,7 @@ public:
                vm_.memory_used() + 2 * kQuietRoom < vm_.limits().memory;
     }
     void warm(Code& code, int amount);
+    void warm_by_calls(Code& code);
     void observe(const Frame& frame, const Instruction& instruction);
     void start_observing(int instruction_count);
     // Where compiled code finds the entry, whether or not there is one yet. The third is null if there is no room.
@@ -80,6 +81,7 @@ public:
 
 private:
     bool has_room() const;
+    bool can_afford_to_compile() const;
     Profile* profile_of(Code& code);
     Site* find_site(Instruction* start);
     Instruction* take_over(Site& site, Instruction* start);

@@ -1,4 +1,4 @@
-"""Puts the native shortcuts of `enum` in place."""
+"""Puts the native shortcut of `enum` in place."""
 
 from _fathom_shortcuts import shortcut
 
@@ -8,8 +8,5 @@ if TYPE_CHECKING:
 
 
 def amend(module: "dict[str, Any]") -> None:
-    enum, metaclass, descriptor = module["Enum"], module["EnumType"], module["property"]
-    held = enum.__dict__
-    descriptor.__get__ = shortcut("enum.__get__", descriptor.__get__, held["name"], held["value"])
-    metaclass.__call__ = shortcut("enum.__call__", metaclass.__call__, enum.__new__)
-    type.__setattr__(enum, "__hash__", shortcut("enum.__hash__", held["__hash__"]))
+    metaclass = module["EnumType"]
+    metaclass.__call__ = shortcut("enum.__call__", metaclass.__call__, module["Enum"].__new__)

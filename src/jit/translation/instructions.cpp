@@ -107,7 +107,7 @@ void Translator::translate_instruction() {
         case Op::JumpUnlessCaught: return test_clause();
         case Op::MakeGenerator: return make_generator();
         case Op::Yield:
-            return instruction.flag == 0 ? yield() : run_in_interpreter(services::run_handler<services::yield>);
+            return instruction.flag == 0 ? yield() : run_in_interpreter(services::run_handler<handlers::yield>);
         default: return run_in_interpreter();
     }
 }

@@ -30,12 +30,12 @@ int: peek($seldom, 1) ¦ through($int, $seldom) ¦ line_of_caller() ¦ poke($sel
   poke($seldom, '$int_variable', $odd) ¦ failed($int, $seldom)
 float: poke($seldom, '$float_variable', $odd_float)
 simple: if $seldom:«trail.append(scalars(locals()))» ¦ peek($seldom, 1) ¦ poke($seldom, '$int_variable', $odd)
-  if $seldom:«trail.append(eval('a'))» ¦ if $seldom:«kept[:] = [sys._getframe()]»
-  v = kept and scalars(kept[0].f_locals)[:2]
+  if $seldom:«trail.append(eval('a'))» ¦ if $seldom:«held_frames[:] = [sys._getframe()]»
+  v = scalars(held_frames[0].f_locals)[:2] if held_frames else 0
   if $seldom:«sys._getframe().f_locals['$int_variable'] = $constant»
 change: peek(True, 2) ¦ trail.append(scalars(sys._getframe(1).f_locals)) ¦ follow(sys._getframe(1))
 """,
-    setup="""kept = []
+    setup="""held_frames = []
 def peek(is_due, depth):«if is_due:«frame = sys._getframe(depth)
 trail.append((frame.f_code.co_name, frame.f_lineno, scalars(frame.f_locals)))»return 1»
 def through(a, is_due):«b = a + 1⏎return peek(is_due, 1) + peek(is_due, 2) + b»
