@@ -29,9 +29,12 @@ size_t bytes_of(size_t capacity, size_t index_count) {
 
 DictTable* create_table(Vm& vm, size_t total) {
     constexpr size_t kMostIndexes = size_t{1} << 31;
-    const size_t index_count = std::bit_ceil(std::max<size_t>(total + (total + 1) / 2, 8));
-    if (index_count > kMostIndexes) vm.stop(Stop::Memory);
+    size_t index_count = std::bit_ceil(std::max<size_t>(total + (total + 1) / 2, 8));
     const size_t capacity = index_count * 2 / 3;
+    // A collision in a larger table is a wrong guess for the processor, and often a wait for memory too.
+    constexpr size_t kMostCrowded = 32;
+    if (index_count > kMostCrowded) index_count *= 2;
+    if (index_count > kMostIndexes) vm.stop(Stop::Memory);
     auto* table = vm.make_with_header<DictTable>(static_cast<uint64_t>(Kind::DictTable),
                                                  sizeof(DictTable) + bytes_of(capacity, index_count));
     table->mask = static_cast<uint32_t>(index_count - 1);
