@@ -33,7 +33,7 @@ constexpr uint64_t kFewestSteps = 6;
 constexpr uint16_t kHopeless = 2000;
 
 constexpr uint64_t kFirstObservations = 30'000;
-constexpr uint64_t kObservationsPerSlice = 256;
+constexpr uint64_t kObservationsPerSlice = 64;
 constexpr uint64_t kFirstNodes = 3000;
 constexpr uint64_t kNodesPerSlice = 32;
 constexpr uint64_t kNodesForWarming = 100;
@@ -62,7 +62,8 @@ bool Tier::has_room() const {
 
 void Tier::warm(Code& code, int amount) {
     code.warmth = static_cast<uint8_t>(std::min(code.warmth + amount, kWarmthOfHotCode));
-    if (code.warmth == kWarmthOfHotCode && profile_of(code) != nullptr) code.is_hot = !code.profile->is_given_up;
+    if (code.warmth == kWarmthOfHotCode && profile_of(code) != nullptr)
+        code.is_hot = vm_.internals().slice_count >= code.profile->end_of_rest;
 }
 
 // Hot code costs the interpreter something until it is compiled, so thousands of functions must not get hot at once.
@@ -241,7 +242,11 @@ Instruction* Tier::find_handler_if_raised(Instruction* reached) {
         if (!code.is_hot) return nullptr;
     }
     Site& site = code.profile->site_of(*original_of(start));
-    return site.futility != kHopeless && (site.is_compiled || is_worth_considering(vm_, site)) ? &site : nullptr;
+    if (site.futility == kHopeless) [[unlikely]] {
+        if (++code.profile->hopeless_visits == kHopeless) rest(*code.profile);
+        return nullptr;
+    }
+    return (site.is_compiled || is_worth_considering(vm_, site)) ? &site : nullptr;
 }
 
 [[gnu::always_inline]] inline Instruction* Tier::run_from(Site* site, Instruction* start, const Frame* floor) {
@@ -254,8 +259,9 @@ Instruction* Tier::find_handler_if_raised(Instruction* reached) {
         start = enter(*site);
         if (must_interpret && static_cast<uint64_t>(fuel - vm_.fuel()) < kFewestSteps) [[unlikely]] {
             note_futile_entry(profile, *site);
-        } else if (site->futility != 0 && site->futility != kHopeless) {
-            --site->futility;
+        } else {
+            profile.hopeless_visits = 0;
+            if (site->futility != 0 && site->futility != kHopeless) --site->futility;
         }
         start = find_handler_if_raised(start);
         if (must_interpret || is_pseudo(*start) || vm_.execution.frame <= floor) return start;
@@ -281,12 +287,14 @@ inline Instruction* Tier::offer(Instruction* start) {
 void Tier::note_futile_entry(Profile& profile, Site& site) {
     if (vm_.jit_options.is_eager || site.futility == kHopeless || ++site.futility != kHopeless) return;
     if (vm_.jit_options.dumps_exits) report("gave up " + describe_place(profile, site) + "\n");
-    // The interpreter need not ask any more.
-    if (std::ranges::any_of(profile.sites,
-                            [](const Site& each) { return each.is_compiled && each.futility != kHopeless; }))
-        return;
+}
+
+// The interpreter stops asking, for a share of the time that the program has run: other parts of the code may yet come.
+void Tier::rest(Profile& profile) {
+    const uint64_t slices = vm_.internals().slice_count;
+    profile.end_of_rest = slices + slices / 4;
+    profile.hopeless_visits = 0;
     profile.code->is_hot = false;
-    profile.is_given_up = true;
 }
 
 void Tier::report(const std::string& text) const { write_fully(STDERR_FILENO, text); }

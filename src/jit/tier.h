@@ -91,6 +91,7 @@ private:
     Instruction* enter(Site& site);
     Instruction* pass_on(Value value);
     void note_futile_entry(Profile& profile, Site& site);
+    void rest(Profile& profile);
     static void cool(Profile& profile);
     void compile(Profile& profile, Instruction* start);
     void discard(Unit& unit);

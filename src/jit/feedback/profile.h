@@ -67,7 +67,8 @@ struct Profile {
     std::optional<Flow> flow;
     bool has_met_nans = false;  // whose identity a program can see, so its floats stay boxed
     bool has_young_references = false;
-    bool is_given_up = false;  // the interpreter does better
+    uint16_t hopeless_visits = 0;  // since its code was last of use
+    uint64_t end_of_rest = 0;      // in slices
     size_t unit_count = 0;
 
     const Flow& find_flow() { return flow ? *flow : flow.emplace(*code); }
