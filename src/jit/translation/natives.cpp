@@ -232,7 +232,7 @@ std::function<void()> Translator::plan_conversion(Type& type, const Call& call) 
             call_leaf(type.special(Special::New).as<NativeFunction>(), arguments, kRange, {});
         };
     }
-    if (const std::function compose = plan_adapter(type, call)) return compose;
+    if (std::function compose = plan_adapter(type, call)) return compose;
     if (call.size() != 1) return nullptr;
     const bool is_int = &type == &vm_.type_of(Value::small_int(0));
     if (is_int && first.is(kInt | kBool)) return [=, this] { finish_call(require_int(first)); };

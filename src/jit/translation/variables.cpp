@@ -40,9 +40,8 @@ void Translator::make_function() {
     Slot* const entry = code().globals->get(name) ? handlers::entry_to_load(vm_, code(), name) : nullptr;
     if (instruction_->flag != 0 || entry == nullptr || inner.globals != code().globals || inner.free_count > kMostCells)
         return run_in_interpreter();
-    std::vector<Node*> cells;
-    for (int index = 0; index < static_cast<int>(inner.free_count); ++index)
-        cells.push_back(read(instruction_->c, index));
+    std::vector<Node*> cells(inner.free_count);
+    for (int index = 0; Node * &cell : cells) cell = read(instruction_->c, index++);
     Node* const closure = cells.empty() ? word(0) : boxed(virtual_value(Do::Tuple, cells, kTuple));
     Node* const module = load_value({address_of(entry)}, assume_global(name, *entry, false), kBound);
     Node* const function = allocate(Function::kClass);

@@ -65,6 +65,7 @@ double from_half(uint16_t bits);
 uint16_t to_half(double number);
 
 }  // namespace floats
+
 // `%` and `//`, for a divisor that is not zero.
 double floor_remainder(double dividend, double divisor);
 double floor_quotient(double dividend, double divisor);
