@@ -138,6 +138,7 @@ Node* Composer::add_phi(Block& block, Form form, Kinds kinds, std::span<Node* co
 
 // Nothing that is composed here may branch or fail for good, so each edge stays one block.
 void Composer::for_each_edge(Label& label, FunctionRef<void()> compose) {
+    vm_.guard_stack();
     for (Edge& edge : label) {
         block_ = edge.block;
         snapshot_ = nullptr;
