@@ -37,11 +37,9 @@ bool read_machine_integer(Value value, int64_t& number) {
 
 // Each stage updates `total`, and gives the first item that it could not add; or empty at the end.
 
-Result<Value> add_integers(Vm& vm, Value iterable, Iteration& items, Value& total, int64_t whole,
-                           bool& has_overflowed) {
+[[gnu::always_inline]] inline Result<Value> add_integers_to(Vm& vm, Iteration& items, Value& total, int64_t& whole,
+                                                            bool& has_overflowed) {
     __int128 carried = 0;
-    int64_t* unused = nullptr;
-    const TemporaryValue offer(vm, iterable.is<Generator>() ? iterable.as<Generator>().total : unused, &whole);
     const Value item = TRY(items.next_refused(vm, [&](Value each) {
         int64_t addend = 0;
         if (!read_machine_integer(each, addend)) return false;
@@ -55,6 +53,15 @@ Result<Value> add_integers(Vm& vm, Value iterable, Iteration& items, Value& tota
     }));
     total = integers::from(vm, carried + whole).value;
     return item;
+}
+
+Result<Value> add_integers(Vm& vm, Value iterable, Iteration& items, Value& total, int64_t whole,
+                           bool& has_overflowed) {
+    if (!iterable.is<Generator>()) return add_integers_to(vm, items, total, whole, has_overflowed);
+    // A generator's compiled code adds to this itself, so it cannot stay in a register.
+    int64_t shared = whole;
+    const TemporaryValue offer(vm, iterable.as<Generator>().total, &shared);
+    return add_integers_to(vm, items, total, shared, has_overflowed);
 }
 
 Result<Value> add_floats(Vm& vm, Iteration& items, Value& total) {

@@ -2,6 +2,8 @@
 // this unit, the code goes on from there.
 #include "jit/services.h"
 #include "jit/translation/translator.h"
+#include "runtime/errors/exception.h"
+#include "runtime/types/type.h"
 
 namespace fathom::jit {
 
@@ -62,21 +64,40 @@ void Translator::leave_handler() {
 
 void Translator::test_clause() {
     constexpr size_t kMostClasses = 3;  // more count a step
-    const Input clause = operand(1);
-    const bool is_display = clause.node->is(Do::Tuple) && clause.node->inputs.size() <= kMostClasses;
+    Node* const clause = read(instruction_->b);
+    const std::vector classes = clause->is(Do::Tuple) ? items_of_display(clause) : std::vector{clause};
+    const auto conclude_clause = [this](Truth is_caught) {
+        Label is_refused;
+        branch(!is_caught, is_refused);
+        next();
+        bind(is_refused);
+        go_to(target_of(instruction_));
+    };
     Cases cases;
-    cases.add(is_display || clause.is(kOtherObject), [&] {
+    // Mostly each class is a global that has kept its value, and then the exception's shape decides.
+    const auto is_known = [this](const Node* each) {
+        return present_globals_.contains(each) && is_exception_class(vm_, present_globals_[each]);
+    };
+    for (Shape* shape : std::ranges::all_of(classes, is_known) ? shapes_seen(cases) : std::vector<Shape*>()) {
+        cases.add(classes.size() <= kMostClasses, [&, shape] {
+            require_shape(read(instruction_->a), *shape);
+            bool is_caught = false;
+            for (Node* each : classes) {
+                require({Condition::Equal, each, constant(present_globals_[each])}, Reason::Kind);
+                is_caught |= shape->type->is_subtype_of(present_globals_[each].as<Type>());
+            }
+            conclude_clause({Condition::Equal, word(1), word(is_caught ? 1 : 0)});
+        });
+    }
+    cases.is_complete = true;
+    cases.add(classes.size() <= kMostClasses && (clause->is(Do::Tuple) || operand(1).is(kOtherObject)), [&] {
         Node* is_caught = word(0);
-        for (Node* each : is_display ? clause.node->inputs : std::span<Node* const>(&clause.node, 1)) {
+        for (Node* each : classes) {
             Node* const answer =
                 compute(services::is_caught, {vm_node_, read(instruction_->a), boxed(each)}, {Memory::kRest});
             is_caught = pure(Do::Or, {require_answer(answer).left, is_caught});
         }
-        Label is_refused;
-        branch({Condition::Equal, is_caught, word(0)}, is_refused);
-        next();
-        bind(is_refused);
-        go_to(target_of(instruction_));
+        conclude_clause({Condition::NotEqual, is_caught, word(0)});
     });
     choose(cases);
 }

@@ -352,8 +352,9 @@ private:
     void extremum_of_mixed(bool is_maximum, const Input& first, const Input& second);
 
     Walk* walk_ = nullptr;
-    std::map<const Node*, Node*> characters_;  // the code points of strings of one character
-    std::set<const Node*> plain_slices_;       // whose bounds are small ints or None
+    std::map<const Node*, Node*> characters_;       // the code points of strings of one character
+    std::map<const Node*, Value> present_globals_;  // a guess at each; nothing collects meanwhile
+    std::set<const Node*> plain_slices_;            // whose bounds are small ints or None
     size_t inlined_size_ = 0;
     uint32_t exit_lot_ = 0;
 };

@@ -66,7 +66,11 @@ void Translator::access_global(bool is_stored, bool is_in_namespace) {
     const Memory memory = assume_global(name, *entry, is_stored);
     choose({{[&] {
         if (is_in_namespace) require({Condition::Equal, read(0), constant(code().globals)}, Reason::Kind);
-        if (!is_stored) return finish(load_value({address_of(entry)}, memory, kBound));
+        if (!is_stored) {
+            Node* const value = load_value({address_of(entry)}, memory, kBound);
+            present_globals_[value] = *entry;
+            return finish(value);
+        }
         store_value({address_of(entry)}, boxed(read(instruction_->a)), memory);
         next();
     }}});

@@ -272,7 +272,11 @@ Code& Code::bound_to(Vm& vm, Dict& new_globals, Dict* inherited) {
 const Handler* find_handler(const Code& code, const Instruction* instruction) {
     const auto offset = static_cast<uint32_t>(instruction - code.entry);
     const std::span handlers(code.handlers(), code.handler_count);
-    const auto found = std::ranges::upper_bound(handlers, offset, {}, &Handler::end);
+    // Among a few, the processor guesses where the search ends, and need not wait for it.
+    constexpr size_t kFew = 16;
+    const auto found = handlers.size() <= kFew
+                           ? std::ranges::find_if(handlers, [=](const Handler& each) { return each.end > offset; })
+                           : std::ranges::upper_bound(handlers, offset, {}, &Handler::end);
     return found != handlers.end() && found->begin <= offset ? &*found : nullptr;
 }
 

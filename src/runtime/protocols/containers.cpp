@@ -178,6 +178,7 @@ Result<Iteration> iterate_other(Vm& vm, Value iterable) {
     if (is_exact_map(vm, iterable)) return Iteration(iterable, Iteration::kThroughIterator);
     if (is_walked_by_index(vm, iterable)) return Iteration(iterable, 0);
     const bool is_read_directly = iterable.is_exactly<Str>() || iterable.is_exactly<Bytes>() ||
+                                  iterable.is_exactly<ByteArray>() ||
                                   (iterable.is<Range>() && iterable.as<Range>().is_small());
     if (is_read_directly) return Iteration(iterable, 0);
     return Iteration(TRY(get_iterator(vm, iterable)), Iteration::kThroughIterator);

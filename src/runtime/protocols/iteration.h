@@ -75,6 +75,10 @@ private:
             const Bytes& bytes = source_.as<Bytes>();
             return use(bytes.size(), [&](size_t index) { return item_at(vm, bytes, index); });
         }
+        if (kind == Kind::ByteArray) {
+            const ByteArray& bytes = source_.as<ByteArray>();
+            return use(bytes.size(), [&](size_t index) { return item_at(vm, bytes, index); });
+        }
         const Range& range = source_.as<Range>();
         return use(static_cast<size_t>(range.length.as_small_int()),
                    [start = range.start.as_small_int(), step = range.step.as_small_int()](size_t index) {
