@@ -28,15 +28,6 @@ Raised fail() { return {}; }
 
 int64_t word_for(Answer answer) { return answer == Answer::Unknown ? kCannotTell : answer == Answer::Yes ? 1 : 0; }
 
-template <BinaryOperator Operation>
-[[gnu::flatten]] Result<Value> operate_on_wide_ints(Vm& vm, Value left, Value right) {
-    if (!can_allocate_quietly(vm)) return Value();
-    const Quiet quiet(vm);
-    const Value result =
-        is_exact_int(left) && is_exact_int(right) ? wide_integer_operation(vm, Operation, {left}, {right}) : Value();
-    return result ? Result<Value>(result) : fail();
-}
-
 }  // namespace
 
 Instruction* follow_handler(Vm& vm, const Frame* frame, Instruction* next) {
@@ -221,12 +212,12 @@ uint64_t remove_entry(Vm& vm, Dict& dict, DictEntry& entry) {
     return 1;
 }
 
-WideFunction on_wide_ints(BinaryOperator operation) {
-    constexpr auto kFunctions = []<size_t... Index>(std::index_sequence<Index...>) {
-        return std::array<WideFunction, sizeof...(Index)>{operate_on_wide_ints<static_cast<BinaryOperator>(Index)>...};
-    }
-    (std::make_index_sequence<static_cast<size_t>(BinaryOperator::BitXor) + 1>());
-    return kFunctions[static_cast<size_t>(operation)];
+Result<Value> on_wide_ints(Vm& vm, BinaryOperator operation, Value left, Value right) {
+    if (!can_allocate_quietly(vm)) return Value();
+    const Quiet quiet(vm);
+    const Value result =
+        is_exact_int(left) && is_exact_int(right) ? wide_integer_operation(vm, operation, {left}, {right}) : Value();
+    return result ? Result<Value>(result) : fail();
 }
 
 Result<Value> call_leaf(Vm& vm, NativeFunction& function, Value first, Value second, Value third, Value fourth) {

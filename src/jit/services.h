@@ -72,8 +72,7 @@ int64_t insert_default(Vm& vm, Dict& dict, Value key);
 uint64_t add_to_set(Vm& vm, Set& set, Value key);
 uint64_t remove_entry(Vm& vm, Dict& dict, DictEntry& entry);
 // These two fail, with no exception pending, where the interpreter should raise one.
-using WideFunction = Result<Value> (*)(Vm& vm, Value left, Value right);
-WideFunction on_wide_ints(BinaryOperator operation);
+Result<Value> on_wide_ints(Vm& vm, BinaryOperator operation, Value left, Value right);
 // The arguments that it does not take are empty.
 Result<Value> call_leaf(Vm& vm, NativeFunction& function, Value first, Value second, Value third, Value fourth);
 

@@ -73,8 +73,8 @@ void Translator::binary(BinaryOperator operation) {
                          (site().has_failed(Reason::Value) || left.may_be(kBigInt) || right.may_be(kBigInt));
     cases.add(is_wide, [&] {
         Node* const first = boxed(left.node);
-        Node* const result =
-            require_room(call_service(services::on_wide_ints(operation), {vm_node_, first, boxed(right.node)}, {}));
+        Node* const result = require_room(call_service(
+            services::on_wide_ints, {vm_node_, word(static_cast<int64_t>(operation)), first, boxed(right.node)}, {}));
         require({Condition::NotEqual, result, word(std::bit_cast<int64_t>(kRaisedWord))}, Reason::Width);
         learn(result, kInt | kBigInt);
         finish(result);

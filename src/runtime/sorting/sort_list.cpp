@@ -80,6 +80,29 @@ bool is_plainly_ascending(Vm& vm, Values keys) {
     return true;
 }
 
+// For the letters of a word, as in `sorted(word)`. Each goes after as many as are smaller, which takes no branch to
+// count. False for anything else.
+bool sort_letters(Vm& vm, Slot* items, size_t count) {
+    constexpr size_t kMostLetters = 32;
+    if (count > kMostLetters) return false;
+    int16_t ranks[kMostLetters];
+    Value letters[kMostLetters];
+    std::ranges::fill(ranks, INT16_MAX);
+    for (size_t index = 0; index < count; ++index) {
+        const Value letter = letters[index] = items[index];
+        if (!letter.is_exactly<Str>() || letter.as<Str>().byte_size() != 1) return false;
+        ranks[index] = static_cast<int16_t>(*letter.as<Str>().units<uint8_t>() * kMostLetters + index);
+    }
+    vm.poll(count);
+    int16_t places[kMostLetters] = {};
+    for (size_t index = 0; index < count; ++index) {
+        for (size_t other = 0; other < kMostLetters; ++other)
+            places[other] = static_cast<int16_t>(places[other] + (ranks[index] < ranks[other] ? 1 : 0));
+    }
+    for (size_t index = 0; index < count; ++index) items[places[index]] = letters[index];
+    return true;
+}
+
 // The keys stay as they are, unless they are the items or `moves_keys` is set.
 Status sort_by_entries(Vm& vm, Columns columns, size_t count, bool reverse, bool moves_keys) {
     const Values keys(static_cast<const Value*>(columns.keys), count);
@@ -134,6 +157,8 @@ bool has_room_for_entries(Vm& vm, size_t count) {
 
 Status sort_items(Vm& vm, Slot* items, size_t count, Value key, bool reverse) {
     const Columns columns{items, TRY(compute_keys(vm, items, count, key))};
+    if (count >= 2 && columns.keys == items && !reverse && items[0].is<Str>() && sort_letters(vm, items, count))
+        return {};
     if (count < 2 || (!reverse && is_plainly_ascending(vm, {static_cast<const Value*>(columns.keys), count})))
         return {};
     return has_room_for_entries(vm, count) ? sort_by_entries(vm, columns, count, reverse, false)
