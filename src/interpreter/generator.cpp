@@ -50,12 +50,9 @@ Result<Frame*> push_generator(Vm& vm, Generator& generator) {
 // The value goes up through every generator that is delegating, to the loop or the native code that wants it.
 [[gnu::always_inline]] inline Next suspend(Vm& vm, Value value) {
     Execution& execution = vm.execution;
-    for (Frame* frame = execution.frame;;) {
-        auto& generator = frame->continuation.as<Generator>();
-        if (generator.saved_count == 0) save_registers(generator, frame->instruction, frame->registers);
-        stop_running(execution, generator);
-        execution.frame = --frame;
-        if (generator.has_native_caller) return leave_with(vm, value);
+    for (;;) {
+        if (pop_generator(execution).has_native_caller) return leave_with(vm, value);
+        const Frame* const frame = execution.frame;
         if (frame->instruction->op == Op::ForNext) {
             register_at(frame->registers, frame->instruction->a) = value;
             return target_of(frame->instruction);

@@ -50,6 +50,15 @@ namespace fathom {
     record_store(&generator);  // one card is enough: the collector traces a generator whole
 }
 
+// Suspends the generator whose frame is on top, and pops that.
+[[gnu::always_inline]] inline Generator& pop_generator(Execution& execution) {
+    const Frame& frame = *execution.frame--;
+    auto& generator = frame.continuation.as<Generator>();
+    if (generator.saved_count == 0) save_registers(generator, frame.instruction, frame.registers);
+    stop_running(execution, generator);
+    return generator;
+}
+
 [[gnu::always_inline]] inline Instruction* deliver_sent(Generator& generator, const Frame& frame, Value value) {
     Instruction* instruction = frame.instruction;
     if (instruction->op == Op::Delegate) {

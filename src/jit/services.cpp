@@ -66,12 +66,7 @@ const void* resume_generator(Vm& vm, Generator& outermost) {
 }
 
 void suspend_generator(Vm& vm, const Generator& outermost) {
-    for (Generator* each = nullptr; each != &outermost;) {
-        const Frame& frame = *vm.execution.frame--;
-        each = &frame.continuation.as<Generator>();
-        if (each->saved_count == 0) save_registers(*each, frame.instruction, frame.registers);
-        stop_running(vm.execution, *each);
-    }
+    for (const Generator* each = nullptr; each != &outermost;) each = &pop_generator(vm.execution);
 }
 
 Instruction* catch_up(Vm& vm, const Frame* frame) {

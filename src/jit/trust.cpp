@@ -62,8 +62,7 @@ bool Tier::renew_trust(Unit& unit) {
     };
     const auto is_current = [](const Unit::StampAssumption& each) { return *each.place == each.stamp; };
     if (!std::ranges::all_of(unit.globals, is_in_place) || !std::ranges::all_of(unit.stamps, is_current) ||
-        (unit.assumes_no_test && test_guard(vm_) != nullptr) ||
-        (unit.assumes_no_mortals && vm_.internals().lifetimes.has_had_mortals)) {
+        (unit.assumes_no_test && test_guard(vm_) != nullptr)) {
         if (vm_.jit_options.dumps_exits) report("outdated " + describe_place(*unit.profile, *unit.site) + "\n");
         discard(unit);
         return false;

@@ -98,7 +98,6 @@ struct Unit {
     bool* is_trusted = nullptr;
     bool is_discarded = false;
     bool assumes_no_test = false;
-    bool assumes_no_mortals = false;
     std::vector<GlobalAssumption> globals;
     std::vector<StampAssumption> stamps;
     // All that the code refers to, the Codes of its frames included. It is discarded when any of them dies.

@@ -76,7 +76,8 @@ public:
     uint64_t core_header(Kind kind) const { return core_headers_[static_cast<size_t>(kind)]; }
 
     // A full collection. Finalizers that it finds run at the interpreter's next poll.
-    void collect() { collect(Collection::Full); }
+    void collect();
+    // It may leave the objects whose death the program could notice to a later watch.
     void collect(Collection collection) override;
 
     // ---- Types and names

@@ -1,4 +1,4 @@
-"""Puts the native shortcuts of the event loop in place."""
+"""Puts the native shortcut of the event loop in place."""
 
 from _fathom_shortcuts import shortcut
 
@@ -8,7 +8,5 @@ if TYPE_CHECKING:
 
 
 def amend(module: "dict[str, Any]") -> None:
-    loop, handle, timer = module["BaseEventLoop"], module["Handle"], module["TimerHandle"]
-    slots = "_callback", "_args", "_context", "_loop", "_cancelled", "_repr", "_source_traceback"
-    loop.call_soon = shortcut("asyncio.call_soon", loop.call_soon, handle, *slots, loop._call_soon)
+    timer = module["TimerHandle"]
     timer.__lt__ = shortcut("asyncio.__lt__", timer.__lt__, timer, "_when")

@@ -15,7 +15,7 @@ namespace {
 
 using State = Mortal::State;
 
-constexpr size_t kMostMortals = 2048;
+constexpr size_t kMostMortals = 2 * kMostGatheredMortals;
 
 // It may collect, and so empty the table.
 void reserve_mortals(Vm& vm, size_t count) {
@@ -38,18 +38,6 @@ void enter_mortal(Vm& vm, Object& object, bool has_finalizer) {
     Lifetimes& lifetimes = vm.internals().lifetimes;
     lifetimes.mortals->data<Mortal>()[mortals.size()] = {&object, has_finalizer, !has_finalizer, State::Lost, {}};
     lifetimes.mortal_bytes += sizeof(Mortal);
-}
-
-void for_each_candidate(Vm& vm, FunctionRef<void(Object&, Interest, bool has_finalizer)> visit) {
-    for (const Finalizables::Entry entry : vm.internals().finalizables.entries()) {
-        if (entry.interest() == Interest::None || entry.is_due() || is_finished_generator(*entry.object())) continue;
-        visit(*entry.object(), entry.interest(), true);
-    }
-    for (const AddressTable::Entry& entry : vm.internals().weak_references.entries()) {
-        const auto* reference = static_cast<const WeakReference*>(entry.object);
-        while (reference != nullptr && reference->interest == Interest::None) reference = reference->next;
-        if (reference != nullptr) visit(*reference->referent, reference->interest, false);
-    }
 }
 
 void remove_gone(Vm& vm) {
@@ -133,15 +121,14 @@ bool gather_mortals(Vm& vm) {
     lifetimes.forget_mortals();
     lifetimes.has_file_holders = false;
     size_t count = 0;
-    for_each_candidate(vm, [&](Object&, Interest interest, bool) {
+    for_each_mortal(vm, [&](Object&, Interest interest, bool) {
         ++count;
         lifetimes.has_file_holders |= interest == Interest::Files;
     });
-    lifetimes.is_crowded = count > kMostMortals / 2;
+    lifetimes.is_crowded = count > kMostGatheredMortals;
     if (lifetimes.is_crowded) return false;
     reserve_mortals(vm, count);
-    for_each_candidate(vm,
-                       [&](Object& object, Interest, bool has_finalizer) { enter_mortal(vm, object, has_finalizer); });
+    for_each_mortal(vm, [&](Object& object, Interest, bool has_finalizer) { enter_mortal(vm, object, has_finalizer); });
     lifetimes.is_incomplete = false;
     return true;
 }
@@ -161,7 +148,6 @@ size_t Inquest::count_lost(bool checks_links) {
         if (!is_same_thread) mortal.witness = {};
         const bool is_intact =
             mortal.witness.is_root_intact(vm_, stack_from_) && (!checks_links || mortal.witness.are_links_intact());
-        work_ += 1 + (checks_links ? mortal.witness.link_count / 2 : 0);
         const bool is_lost = !is_intact || mortal.state == State::Lost;
         // A file that is lost is sought whatever the budget, so one with nothing left to do must not be.
         const bool is_finished =

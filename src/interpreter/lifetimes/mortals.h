@@ -41,7 +41,7 @@ public:
     // That list keeps its items alive, and must have room. False if the heap is too large to tell.
     bool find_lost(List& dying);
 
-    // In words read.
+    // Of its searches, in words read.
     size_t work() const { return work_; }
     // Whether the young objects have become many enough to slow the next look down.
     bool wants_collection() const { return wants_collection_; }

@@ -26,9 +26,11 @@ struct Account {
 // By Occasion. Those that come only once for each place in the source can afford more.
 constexpr Account kAccounts[kOccasionCount] = {
     {8'000'000, 300'000}, {100'000'000, 30'000}, {3'000'000, 20'000}, {30'000'000, 30'000}, {-20'000, 20'000}};
-constexpr uint64_t kStepsPerWordEarned = 64;
+// These are prices, so that where a watch ends follows from the bytecode alone.
 constexpr int64_t kWorkPerInstruction = 10;
-constexpr int64_t kWorkPerYoungCollection = 4000;
+constexpr int64_t kWorkPerWitness = 3;
+constexpr int64_t kWorkPerDeath = 1000;
+constexpr size_t kWorkPerYoungCollection = 4000;
 constexpr size_t kStackOfPause = kStackOfInstruction / 16;
 
 void begin_watch(Vm& vm) {
@@ -42,7 +44,7 @@ bool draw_on(Vm& vm, Occasion occasion) {
     const Account& account = kAccounts[static_cast<size_t>(occasion)];
     int64_t& spent = lifetimes.spent[static_cast<size_t>(occasion)];
     if (lifetimes.attention >= account.grant) return true;
-    if (spent >= account.allowance + static_cast<int64_t>(vm.steps() / kStepsPerWordEarned)) return false;
+    if (spent >= account.allowance + static_cast<int64_t>(vm.steps() / Lifetimes::kStepsPerWordEarned)) return false;
     spent += account.grant - std::exchange(lifetimes.attention, account.grant);
     lifetimes.payer = occasion;
     return true;
@@ -55,6 +57,12 @@ void end_watch(Vm& vm) {
         lifetimes.spent[static_cast<size_t>(lifetimes.payer)] -= std::exchange(lifetimes.attention, 0);
 }
 
+void count_search(Vm& vm, size_t work) {
+    Lifetimes& lifetimes = vm.internals().lifetimes;
+    lifetimes.searched += work;
+    if (!lifetimes.are_searches_free(vm.steps())) lifetimes.attention -= static_cast<int64_t>(work);
+}
+
 // For when the mortals are too many, or the heap too large, to follow them one by one.
 [[gnu::noinline]] void collect_instead(Vm& vm) {
     vm.internals().lifetimes.attention -= static_cast<int64_t>(vm.heap.live_bytes() / sizeof(Value) + vm.depth());
@@ -64,9 +72,8 @@ void end_watch(Vm& vm) {
 }
 
 [[gnu::noinline]] bool complete_table(Vm& vm) {
-    VmInternals& internals = vm.internals();
-    internals.lifetimes.attention -=
-        static_cast<int64_t>(internals.finalizables.count + internals.weak_references.entries().size()) / 2;
+    const VmInternals& internals = vm.internals();
+    count_search(vm, (internals.finalizables.count + internals.weak_references.entries().size()) / 2);
     if (gather_mortals(vm)) return true;
     collect_instead(vm);
     return gather_mortals(vm);
@@ -90,11 +97,12 @@ void make_room_for_dying(Vm& vm, List*& dying, size_t count) {
         is_settled = inquest.find_lost(*dying);
         set_cycles_aside(vm);
     }
-    lifetimes.attention -= static_cast<int64_t>(inquest.work());
+    lifetimes.attention -= std::ssize(mortals_of(vm)) * (checks_links ? kWorkPerWitness : 1);
+    count_search(vm, inquest.work());
     if (!is_settled) {
         collect_instead(vm);
     } else if (inquest.wants_collection()) {
-        lifetimes.attention -= kWorkPerYoungCollection;
+        count_search(vm, kWorkPerYoungCollection);
         vm.collect(Collection::Young);
     }
     return is_settled;
@@ -103,6 +111,7 @@ void make_room_for_dying(Vm& vm, List*& dying, size_t count) {
 // As in CPython, weak references outlast the finalizer, and are cleared only if that has not revived their object.
 [[gnu::noinline]] void finalize_last(Vm& vm, List& dying) {
     Object& object = *dying[dying.size() - 1].as_object();
+    if (vm.is_watching) vm.internals().lifetimes.attention -= kWorkPerDeath;
     if (!run_finalizer_once(vm, object)) {
         run_weak_callbacks(vm, object);
     } else if (first_weak_reference(vm, object) != nullptr) {

@@ -249,7 +249,6 @@ struct Graph {
     std::deque<Loop> loops;      // outer ones first
     uint32_t node_count = 0;
     uint32_t slot_count = 0;
-    bool may_omit_objects = false;
 
     Node* make(Do op, std::span<Node* const> inputs, int64_t immediate = 0);
 

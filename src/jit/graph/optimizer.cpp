@@ -184,7 +184,7 @@ void optimize(Graph& graph) {
     for (size_t index = graph.loops.size(); index-- > 0;) Hoister(graph, graph.loops[index]).run();
     resolve_all(graph);
     drop_unused(graph);
-    if (graph.may_omit_objects && sink_allocations(graph)) drop_unused(graph);
+    if (sink_allocations(graph)) drop_unused(graph);
 }
 
 }  // namespace fathom::jit

@@ -206,7 +206,6 @@ protected:
     Node* registers_;
 
 private:
-    bool may_omit_objects();
     Node* fold(Do op, Inputs inputs);
     Node* make_test(Truth truth);
     Node* make_access(Do op, Node* value, Address address);

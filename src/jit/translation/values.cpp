@@ -148,13 +148,7 @@ Node* Composer::float_for_phi(Node* node, Reason reason) {
     return unboxed(node, kFloat, reason);
 }
 
-// Allocation paces the collections, for which a finalizer may be waiting.
-bool Composer::may_omit_objects() {
-    return unit_.assumes_no_mortals = graph_.may_omit_objects = !vm_.internals().lifetimes.has_had_mortals;
-}
-
 Node* Composer::allocate(size_t bytes, uint64_t header) {
-    may_omit_objects();
     Node* object = guard(make(Do::Allocate, {}, static_cast<int64_t>(bytes)), Reason::Collection);
     const Object example{header};
     object->kinds = kind_of(&example);
@@ -184,7 +178,7 @@ Node* Composer::virtual_value(Do op, std::span<Node* const> parts, Kinds kinds) 
         Node* const unmade = part;
         std::ranges::replace(node->inputs, unmade, boxed(unmade));
     }
-    return may_omit_objects() ? node : boxed(node);
+    return node;
 }
 
 Node* Composer::require_room(Node* result) {

@@ -80,10 +80,26 @@ size_t mark_stacks(Marker& marker, const void* stack_from) {
     return bytes;
 }
 
+bool is_memory_scarce(const Vm& vm) { return vm.memory_used() > vm.limits().memory / 4; }
+
+// When allocation calls for a collection differs between the tiers. So that leaves the mortals to the next watch, if
+// one is sure to come and to settle them all, which it cannot with cycles.
+bool can_mortals_wait(Vm& vm) {
+    const Lifetimes& lifetimes = vm.internals().lifetimes;
+    if (!lifetimes.is_incomplete || lifetimes.end_of_wait != 0 || !lifetimes.are_searches_free(vm.steps()) ||
+        is_memory_scarce(vm))
+        return false;
+    size_t count = 0;
+    for_each_mortal(vm, [&](Object&, Interest, bool) { ++count; });
+    return count <= kMostGatheredMortals;
+}
+
 // During a close watch, that alone decides when its mortals die.
-void mark_mortals(Marker& marker) {
+void mark_mortals(Marker& marker, bool is_asked_for) {
     Lifetimes& lifetimes = marker.vm.internals().lifetimes;
     if (!marker.vm.is_watching) lifetimes.forget_mortals();
+    if (!is_asked_for && can_mortals_wait(marker.vm))
+        for_each_mortal(marker.vm, [&](Object& object, Interest, bool) { marker.mark(&object); });
     if (lifetimes.mortal_bytes == 0) return;
     marker.mark_conservatively(lifetimes.mortals->data(), lifetimes.mortals->data() + lifetimes.mortal_bytes);
 }
@@ -101,7 +117,7 @@ void mark_weak_references(Marker& marker) {
 void end_wait_of_cycles(Vm& vm) {
     Lifetimes& lifetimes = vm.internals().lifetimes;
     const bool is_overdue = vm.steps() > lifetimes.end_of_wait && !lifetimes.is_cycle_collection_disabled;
-    if (is_overdue || vm.memory_used() > vm.limits().memory / 4) lifetimes.in_cycles = nullptr;
+    if (is_overdue || is_memory_scarce(vm)) lifetimes.in_cycles = nullptr;
 }
 
 // As in CPython, references that have a callback are cleared before any finalizer can revive their object.
@@ -174,7 +190,7 @@ void forget_dead_objects(Vm& vm, Collection collection) {
 }
 
 // The native stack below `stack_from` is the collector's own.
-[[gnu::noinline]] void collect_from(Vm& vm, Collection collection, const void* stack_from) {
+[[gnu::noinline]] void collect_from(Vm& vm, Collection collection, bool is_asked_for, const void* stack_from) {
     VmInternals& internals = vm.internals();
     if (!internals.can_collect) return;
     Marker marker(vm);
@@ -185,7 +201,7 @@ void forget_dead_objects(Vm& vm, Collection collection) {
     Tracer tracer(marker);
     VmInternals::trace_roots(vm, tracer, collection);
     const size_t stack_bytes = mark_stacks(marker, stack_from);
-    mark_mortals(marker);
+    mark_mortals(marker, is_asked_for);
     if (internals.lifetimes.keeps_weak_references) mark_weak_references(marker);
     marker.finish();
     internals.is_marking = false;  // from here on, the collection cannot be abandoned
@@ -200,18 +216,22 @@ void forget_dead_objects(Vm& vm, Collection collection) {
     internals.can_collect = true;
 }
 
-[[gnu::noinline]] void collect_from_here(Vm& vm, Collection collection) {
-    collect_from(vm, collection, __builtin_frame_address(0));
+[[gnu::noinline]] void collect_from_here(Vm& vm, Collection collection, bool is_asked_for) {
+    collect_from(vm, collection, is_asked_for, __builtin_frame_address(0));
     asm volatile("");  // a tail call would put the collector's own frame in the stretch that is scanned
+}
+
+[[gnu::noinline]] void run_collection(Vm& vm, Collection collection, bool is_asked_for) {
+    __builtin_unwind_init();  // spills the registers in which callers may hold their only reference
+    collect_from_here(vm, collection, is_asked_for);
+    asm volatile("");  // a tail call would restore them first
 }
 
 }  // namespace
 
-[[gnu::noinline]] void Vm::collect(Collection collection) {
-    __builtin_unwind_init();  // spills the registers in which callers may hold their only reference
-    collect_from_here(*this, collection);
-    asm volatile("");  // a tail call would restore them first
-}
+void Vm::collect() { run_collection(*this, Collection::Full, true); }
+
+void Vm::collect(Collection collection) { run_collection(*this, collection, false); }
 
 void Vm::reclaim() { collect(); }
 

@@ -5,6 +5,7 @@
 
 #include "runtime/code/code.h"
 #include "runtime/code/function.h"
+#include "runtime/collector/weak.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
 #include "runtime/text/str.h"
@@ -56,6 +57,18 @@ void watch_for_death(Vm& vm, Object& object, Interest interest) {
     ++finalizables.added_count;
     finalizables.storage->data<Entry>()[finalizables.count++] = Entry(object, interest);
     if (interest != Interest::None) note_mortal(vm, object, interest, true);
+}
+
+void for_each_mortal(Vm& vm, FunctionRef<void(Object&, Interest, bool has_finalizer)> visit) {
+    for (const Finalizables::Entry entry : vm.internals().finalizables.entries()) {
+        if (entry.interest() == Interest::None || entry.is_due() || is_finished_generator(*entry.object())) continue;
+        visit(*entry.object(), entry.interest(), true);
+    }
+    for (const AddressTable::Entry& entry : vm.internals().weak_references.entries()) {
+        const auto* reference = static_cast<const WeakReference*>(entry.object);
+        while (reference != nullptr && reference->interest == Interest::None) reference = reference->next;
+        if (reference != nullptr) visit(*reference->referent, reference->interest, false);
+    }
 }
 
 void watch_instance(Vm& vm, Object& instance) {

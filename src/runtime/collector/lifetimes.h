@@ -9,6 +9,7 @@
 #include <span>
 #include <string_view>
 
+#include "base/function_ref.h"
 #include "runtime/object.h"
 
 namespace fathom {
@@ -71,7 +72,13 @@ struct PostponedCall {
     const Instruction* instruction = nullptr;
 };
 
+// More than this are left to the collector.
+inline constexpr size_t kMostGatheredMortals = 1024;
+
 struct Lifetimes {
+    static constexpr uint64_t kStepsPerWordEarned = 64;
+    static constexpr uint64_t kFreeSearching = 20'000'000;
+
     // The table of interpreter/lifetimes/mortals.h. During a close watch, all that it points at survives collections.
     // At other times a collection empties it.
     ByteBuffer* mortals = nullptr;
@@ -87,6 +94,9 @@ struct Lifetimes {
     // Work, in words read.
     int64_t attention = 0;  // what the present watch may still do
     int64_t spent[kOccasionCount] = {};
+    // What searches have read. That depends on where objects lie, and so on the tier. So it is charged to no watch
+    // until it has passed an allowance of its own.
+    uint64_t searched = 0;
     Occasion payer = Occasion::Change;
     const Instruction* last_to_start_watch = nullptr;
 
@@ -100,6 +110,7 @@ struct Lifetimes {
     PostponedCall postponed;
 
     bool may_have_mortals() const { return mortal_bytes != 0 || is_incomplete; }
+    bool are_searches_free(uint64_t steps) const { return searched < kFreeSearching + steps / kStepsPerWordEarned; }
     void forget_mortals() {
         is_incomplete = may_have_mortals();
         mortal_bytes = 0;
@@ -107,7 +118,7 @@ struct Lifetimes {
     void renew_budget() {
         attention = 0;
         std::ranges::fill(spent, 0);
-        end_of_wait = 0;
+        searched = end_of_wait = 0;
     }
     void end_run() {
         forget_mortals();
@@ -120,6 +131,8 @@ struct Lifetimes {
 void watch_for_death(Vm& vm, Object& object, Interest interest);
 // The same for an instance of a class with `__del__`.
 void watch_instance(Vm& vm, Object& instance);
+// Visits each object whose death the program could notice, once for a finalizer and once for weak references.
+void for_each_mortal(Vm& vm, FunctionRef<void(Object&, Interest, bool has_finalizer)> visit);
 bool is_from_library(const Code& code, std::string_view start_of_path);
 // In what the code of this frame makes. It looks past the frames of the `weakref` module.
 Interest interest_of(const Frame* frame);

@@ -1,5 +1,6 @@
 """What must stay true once code is compiled."""
 
+import ast
 import platform
 import unittest
 
@@ -84,6 +85,30 @@ gc.collect()
 print(reference(), use(make()))
 """
         self.assertEqual(self.output("-c", program), "None 200000")
+
+    def test_late_finalizers_run_at_the_same_points(self) -> None:
+        # The mortal that lives on uses up the budget of the watch, and the pairs set the pace of collections.
+        program = """
+class Mortal:
+    def __del__(self):
+        deaths.append(turn)
+def divide(turn):
+    return turn // 7, turn % 7
+deaths, kept, total = [], Mortal(), 0
+for turn in range(1_500_000):
+    whole, rest = divide(turn)
+    total += len([whole, rest])
+    if turn % 9001 == 0:
+        mortal = Mortal()
+print(len(deaths), deaths)
+"""
+        interpreted = self.fathom("--no-jit", "-c", program)
+        deaths = ast.literal_eval(interpreted.stdout.split(" ", 1)[1])
+        self.assertTrue(any(turn % 9001 != 0 for turn in deaths), "none was late")
+        for mode in ([], ["--jit=eager"], ["--jit=eager,exits=1"]):
+            compiled = self.fathom(*mode, "-c", program)
+            self.assertEqual(compiled.stdout, interpreted.stdout)
+            self.assertEqual(compiled.report["steps"], interpreted.report["steps"])
 
     def test_a_tracer_sees_a_loop_that_was_compiled(self) -> None:
         program = """
