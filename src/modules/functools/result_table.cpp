@@ -1,16 +1,22 @@
 #include "modules/functools/result_table.h"
 
 #include <bit>
+#include <utility>
 
 #include "runtime/sorting/ordering.h"
 
 namespace fathom {
 
-// Which keys share a run of the index depends on where objects lie, so passing them counts no steps.
+// Which keys share a run of the index depends on where objects lie, and so does whether a search comes here. So it
+// counts no steps of its own.
 Result<size_t> ResultTable::find_slowly(Vm& vm, Values key, uint32_t hash) {
-    constexpr size_t kEntriesPerClockCheck = 4096;
+    constexpr size_t kLooksPerClockCheck = 4096;
+    size_t look_count = 0;
+    const auto count_look = [&] {
+        if (++look_count % kLooksPerClockCheck == 0) vm.check_time();
+    };
     for (size_t place = hash; index_ != nullptr; place += kStride) {
-        if (place % kEntriesPerClockCheck == 0) vm.check_time();
+        count_look();
         const IndexEntry entry = index_->data<IndexEntry>()[place & index_mask()];
         if (entry.record == 0) break;
         if (part(entry.record, kHead) != head_for(key, hash)) continue;
@@ -18,9 +24,8 @@ Result<size_t> ResultTable::find_slowly(Vm& vm, Values key, uint32_t hash) {
         const auto is_still_there = [&] { return index_ == index && part(entry.record, kResult); };
         bool matches = true;
         for (size_t count = 0; count < key.size() && matches && is_still_there(); ++count) {
-            const Value present = key_of(entry.record)[count];
-            if (present.is_object() || key[count].is_object()) vm.poll();
-            matches = TRY(items_match(vm, present, key[count]));
+            count_look();
+            matches = TRY(items_match(vm, key_of(entry.record)[count], key[count]));
         }
         // The comparison may have changed the cache.
         if (!is_still_there()) {
@@ -56,10 +61,14 @@ void ResultTable::append(Values key, uint32_t hash, Value result) {
     ++record_count_;
 }
 
+// Keys that have one hash stay in the order of their age, in which they are compared.
 void ResultTable::add_to_index(IndexEntry entry) {
     IndexEntry* const entries = index_->data<IndexEntry>();
     size_t place = entry.hash;
-    while (entries[place & index_mask()].record != 0) place += kStride;
+    for (; entries[place & index_mask()].record != 0; place += kStride) {
+        IndexEntry& other = entries[place & index_mask()];
+        if (other.hash == entry.hash && other.record > entry.record) std::swap(other, entry);
+    }
     entries[place & index_mask()] = entry;
 }
 

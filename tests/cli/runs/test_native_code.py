@@ -110,6 +110,23 @@ print(len(deaths), deaths)
             self.assertEqual(compiled.stdout, interpreted.stdout)
             self.assertEqual(compiled.report["steps"], interpreted.report["steps"])
 
+    def test_steps_of_a_cache_do_not_depend_on_where_its_keys_lie(self) -> None:
+        # -1 and -2 have one hash, and the owner's is its address.
+        program = """
+import functools
+class Owner:
+    pass
+owners = [Owner() for _ in range(10)]
+@functools.cache
+def weigh(owner, first, second):
+    return 1
+for _ in range(2):
+    for number in range(3000):
+        weigh(owners[{choice}], number // 2, number % 2 - 2)
+"""
+        counts = {self.fathom("-c", program.format(choice=choice)).report["steps"] for choice in range(4, 10)}
+        self.assertEqual(len(counts), 1)
+
     def test_a_tracer_sees_a_loop_that_was_compiled(self) -> None:
         program = """
 import sys
