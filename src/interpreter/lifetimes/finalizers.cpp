@@ -43,13 +43,13 @@ List& take_finalizables(Vm& vm, bool takes_all) {
     taken.reserve(vm, finalizables.count);  // so that no collection runs while the table is rearranged
     Finalizables::Entry* kept = finalizables.entries().data();
     for (const Finalizables::Entry entry : finalizables.entries()) {
-        if (takes_all || entry.is_due()) {
-            taken.append(vm, entry.object());
-        } else {
+        if (!takes_all && !entry.is_due()) {
             *kept++ = entry;
+        } else if (!has_nothing_to_finalize(*entry.object())) {
+            taken.append(vm, entry.object());
         }
     }
-    finalizables.count -= taken.size();
+    finalizables.count = static_cast<size_t>(kept - finalizables.entries().data());
     finalizables.due_count = 0;
     return taken;
 }

@@ -151,7 +151,7 @@ void revive_finalizables(Marker& marker) {
     for (Finalizables::Entry entry : entries) {
         const Object* object = entry.object();
         if (!marker.vm.heap.is_marked(object)) {
-            if (is_finished_generator(*object) || is_settled_future(*object)) continue;
+            if (has_nothing_to_finalize(*object)) continue;
             entry.make_due();
             ++finalizables.due_count;
             marker.mark(object);

@@ -64,6 +64,10 @@ WeakReference& shared_weak_reference(Vm& vm, Object& referent) {
     return *reference;
 }
 
+bool has_nothing_to_finalize(const Object& object) {
+    return is_finished_generator(object) || is_settled_future(object);
+}
+
 bool is_surely_unreachable(Vm& vm, const Object& object) {
     return vm.internals().can_collect && !VmInternals::survives(vm, object, Collection::Full);
 }

@@ -32,6 +32,8 @@ void note_interest(Vm& vm, WeakReference& reference);
 List& detach_weak_references(Vm& vm, const Object& referent);
 // The object's one reference that has exactly this class and no callback, made if need be.
 WeakReference& shared_weak_reference(Vm& vm, Object& referent);
+// Such an object is forgotten at no cost in steps, whether or not a collection has met it.
+bool has_nothing_to_finalize(const Object& object);
 // Collects, to tell whether the program can still reach the object. Words on native stacks, which may be stale, do
 // not count. False too if finding out would take too large a share of the run.
 bool is_surely_reachable(Vm& vm, const Object& object);

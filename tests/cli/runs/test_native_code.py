@@ -116,16 +116,36 @@ print(len(deaths), deaths)
 import functools
 class Owner:
     pass
-owners = [Owner() for _ in range(10)]
 @functools.cache
 def weigh(owner, first, second):
     return 1
-for _ in range(2):
-    for number in range(3000):
+owners = [Owner() for _ in range(40)]
+for count in range(2, 40):
+    for number in range(count):
         weigh(owners[{choice}], number // 2, number % 2 - 2)
+    weigh(owners[{choice}], 0, -1)
+    weigh(owners[{choice}], 1, -1)
 """
-        counts = {self.fathom("-c", program.format(choice=choice)).report["steps"] for choice in range(4, 10)}
+        counts = {self.fathom("-c", program.format(choice=choice)).report["steps"] for choice in range(40)}
         self.assertEqual(len(counts), 1)
+
+    def test_finished_generators_cost_nothing_at_exit(self) -> None:
+        program = """
+import gc
+def guarded():
+    try:
+        yield
+    finally:
+        pass
+generators = [guarded() for _ in range(50)]
+for each in generators:
+    list(each)
+kept = generators[1], generators[{other}]
+generators = None
+gc.collect()
+"""
+        few, more = (self.fathom("-c", program.format(other=other)).report["steps"] for other in (1, 2))
+        self.assertEqual(few, more)
 
     def test_a_tracer_sees_a_loop_that_was_compiled(self) -> None:
         program = """
