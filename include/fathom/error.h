@@ -25,6 +25,12 @@ public:
     using Error::Error;
 };
 
+// A session cannot be dumped, or a dump cannot be loaded.
+class DumpError : public Error {
+public:
+    using Error::Error;
+};
+
 }  // namespace v1
 
 // The runtime has some of the same names, so its own sources do without this.

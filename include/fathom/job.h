@@ -93,6 +93,7 @@ enum class Status {
     InvalidJob,
     InternalError,
     Crashed,
+    Paused,
 };
 
 // "ok", "time_limit" and so on.
@@ -110,6 +111,13 @@ struct Case {
     std::string class_name;
     bool passed = false;
     std::string detail;
+};
+
+// A program's call of a host function.
+struct Call {
+    std::string name;
+    List arguments;
+    Dict keywords;
 };
 
 // A field that a result of its kind does not have is empty or zero.
@@ -148,8 +156,10 @@ struct Result {
     bool uncertain = false;
     bool model = false;
 
-    // In a session: a host function ended the run with Stop.
-    bool stopped = false;
+    // In a session.
+    bool stopped = false;                // a host function ended the run with Stop
+    std::optional<std::string> display;  // the value as a notebook shows it
+    std::optional<Call> call;            // in which it is paused
 
     // Whether the program ran to a clean end. A wrong answer is ok too: see `passed`.
     bool ok() const { return status == Status::Ok; }

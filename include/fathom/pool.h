@@ -53,9 +53,14 @@ public:
 
     // It has a process of its own, and holds up no worker. Throws Error for a wrong option.
     Session session(const SessionOptions& options = {});
+    // The session that gave this dump, by a replay that calls no host function. Throws DumpError.
+    Session load(std::string_view dump, const SessionOptions& options = {},
+                 double replay_seconds = kUsualReplaySeconds);
 
 private:
     struct State;
+
+    std::unique_ptr<Session::State> open_session(const SessionOptions& options);
 
     std::shared_ptr<State> state_;
 };

@@ -45,11 +45,36 @@ struct Set {
     bool is_frozen = false;
 };
 
+// A dataclass or a named tuple.
+struct Record {
+    std::string type_name;
+    Dict fields;
+    bool is_tuple = false;
+};
+
+// A value of Python's library, by its parts. A zone is None, or a Tuple of its offset in microseconds, its name or
+// None, and its key in the time zone database or None.
+struct Compound {
+    enum class Kind {
+        Date,       // year, month, day
+        Time,       // hour, minute, second, microsecond, fold, zone
+        DateTime,   // the parts of a date, and then those of a time
+        TimeDelta,  // days, seconds, microseconds
+        Decimal,    // its text
+        Fraction,   // numerator, denominator
+        Complex,    // real, imaginary
+        Uuid,       // 32 hexadecimal digits
+    };
+
+    Kind kind;
+    List parts;
+};
+
 // A str is a std::string of UTF-8.
 class Value {
 public:
-    using Variant =
-        std::variant<None, bool, int64_t, BigInteger, double, std::string, Bytes, List, Tuple, Set, Dict, Repr>;
+    using Variant = std::variant<None, bool, int64_t, BigInteger, double, std::string, Bytes, List, Tuple, Set, Dict,
+                                 Repr, Record, Compound>;
 
     Value() = default;
     Value(None /*none*/) {}
@@ -65,6 +90,8 @@ public:
     Value(Set set) : variant_(std::move(set)) {}
     Value(Dict dict) : variant_(std::move(dict)) {}
     Value(Repr repr) : variant_(std::move(repr)) {}
+    Value(Record record) : variant_(std::move(record)) {}
+    Value(Compound compound) : variant_(std::move(compound)) {}
 
     template <class T>
     bool is() const {

@@ -10,12 +10,13 @@ docs/python.md in Fathom's repository is the manual.
 from ._async_pool import AsyncPool, run_async
 from ._async_session import AsyncSession
 from ._binary import binary_path
-from ._conversation import Functions
-from ._errors import Error, PoolClosed, SessionEnded, Stop, UsageError
+from ._errors import DumpError, Error, Pause, PoolClosed, SessionEnded, Stop, UsageError
+from ._objects import Record
 from ._options import Job, JobOptions, PoolOptions, SessionOptions
 from ._pool import Pool, run
-from ._results import Case, ExceptionInfo, Result, Status
+from ._results import Call, Case, ExceptionInfo, Result, Status
 from ._session import Session
+from ._tools import Functions, awaitable
 from ._wire import Repr
 
 __version__ = "0.1.0"
@@ -23,15 +24,19 @@ __version__ = "0.1.0"
 __all__ = [
     "AsyncPool",
     "AsyncSession",
+    "Call",
     "Case",
+    "DumpError",
     "Error",
     "ExceptionInfo",
     "Functions",
     "Job",
     "JobOptions",
+    "Pause",
     "Pool",
     "PoolClosed",
     "PoolOptions",
+    "Record",
     "Repr",
     "Result",
     "Session",
@@ -40,11 +45,12 @@ __all__ = [
     "Status",
     "Stop",
     "UsageError",
+    "awaitable",
     "binary_path",
     "run",
     "run_async",
 ]
 
 # Tracebacks and pickles then use the public names.
-for _class in (Error, ExceptionInfo, PoolClosed, Repr, Result, SessionEnded, Stop, UsageError):
+for _class in (Call, DumpError, Error, ExceptionInfo, Pause, PoolClosed, Record, Repr, Result, SessionEnded, Stop, UsageError):
     _class.__module__ = __name__

@@ -5,10 +5,11 @@ from __future__ import annotations
 import asyncio
 from collections.abc import AsyncGenerator, AsyncIterable, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ._async_session import AsyncSession
-from ._conversation import Conversation, Functions
+from ._conversation import Conversation
 from ._jobs import Dispatcher, Window, shared_dispatcher
 from ._options import (
     Job,
@@ -20,7 +21,11 @@ from ._options import (
     refuse_single_job,
     split_reach,
 )
+from ._process import Process
+from ._requests import Limit
 from ._results import Result
+from ._session_base import USUAL_REPLAY_LIMIT, describe_session, options_for_loading
+from ._tools import Functions
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -77,7 +82,22 @@ class AsyncPool:
 
     def session(self, functions: Functions | None = None, **options: Unpack[SessionOptions]) -> AsyncSession:
         """It starts with `async with`, with `await`, or else with its first run."""
-        return AsyncSession(Conversation(self._dispatcher, functions, options))
+        description = describe_session(options)
+        return AsyncSession(Conversation(Process(self._dispatcher), functions), description)
+
+    def load(
+        self,
+        data: bytes,
+        functions: Functions | None = None,
+        *,
+        replay_limit: Limit = USUAL_REPLAY_LIMIT,
+        **options: Unpack[SessionOptions],
+    ) -> AsyncSession:
+        """It starts as session() does, and raises any DumpError then."""
+        description = describe_session(options)
+        conversation = Conversation(Process(self._dispatcher), functions)
+        begin = partial(conversation.begin_loading, data, replay_limit, options_for_loading(options))
+        return AsyncSession(conversation, description, begin)
 
     @property
     def closed(self) -> bool:

@@ -1,170 +1,134 @@
-"""What Session and AsyncSession share: all that is said to a session's process, but not the waiting.
+"""What Session and AsyncSession share: all that is said to a session's process during a run, but not the waiting.
 
 src/sessions/session_runner.h lists the messages. Nothing that the process sends is trusted.
 """
 
-import builtins
-import json
-import keyword
+import asyncio
 import math
 import time
-import weakref
+from collections import deque
 from collections.abc import Callable, Mapping
-from concurrent.futures import Future
-from contextlib import suppress
-from typing import Any, get_args
+from functools import partial
+from typing import Any
 
-from ._channel import Broken, Channel
-from ._errors import Error, SessionEnded, Stop, UsageError
-from ._jobs import Dispatcher
-from ._options import SessionOptions, encode_job, in_python_terms, job_defaults, plain_quantity, require_mapping
-from ._results import EXIT_INTERNAL_ERROR, ExceptionInfo, Result, Status, make_result
+from ._channel import Broken
+from ._errors import DumpError, Pause, Stop, UsageError
+from ._options import require_mapping
+from ._process import Process
+from ._requests import GO, PAUSE, Limit, encode_limit, encode_load, encode_run, read_limit, read_result
+from ._results import EXIT_INTERNAL_ERROR, Call, Result, make_result
+from ._tools import Awaitable, Functions, check_name, describe_exception, describe_function
 from ._wire import LARGEST_MESSAGE, Encoder, decode
+from ._workbench import Cancel, Workbench
 
-Functions = Mapping[str, Callable[..., Any]]
+OutputHandler = Callable[[str, str], object]
 
 # As for a job of a batch: the wall clock only ends a process that is stuck.
 SLOWEST_SHARE = 20
 SPARE_SECONDS = 30
-LARGEST_NUMBER = (1 << 63) - 1
-DONE_TYPES = [str, str, int, int, int, int, bool]
-ENDING_TYPES = [str, int, str, str, str, str, int, str]
-
-
-def check_name(name: object, role: str) -> None:
-    if not isinstance(name, str) or not name.isidentifier() or keyword.iskeyword(name):
-        raise UsageError(f"the name of {role} must be an identifier, not {name!r}")
-
-
-def read_limit(name: str, limit: float | str | None) -> float | None:
-    if limit == "none":
-        return math.inf
-    if limit is not None and (isinstance(limit, bool) or not isinstance(limit, (int, float)) or not limit > 0):
-        raise UsageError(f"{name} needs a positive number, not {limit!r}")
-    return limit
-
-
-def encode_limit(limit: float | None, unit: int) -> str:
-    return "null" if limit is None else str(int(min(limit * unit, LARGEST_NUMBER)))
-
-
-def describe_exception(error: Exception) -> list[Any]:
-    """The program gets a class of the same name and the same built-in base, and the same message."""
-    kind = type(error)
-    base = next(
-        each for each in kind.__mro__ if issubclass(each, Exception) and vars(builtins).get(each.__name__) is each
-    )
-    arguments = list(error.args) if kind.__str__ is base.__str__ else [str(error)]
-    if isinstance(error, OSError) and error.filename is not None:
-        arguments = [error.errno, error.strerror, str(error.filename)]
-    if not all(each is None or isinstance(each, (str, bytes, int, float, tuple, list, dict)) for each in arguments):
-        arguments = [str(error)]
-    return ["raise", base.__name__, kind.__name__, arguments, str(error)]
+STREAM_NAMES = {1: "stdout", 2: "stderr"}
+ONLY_THREAD, MAIN_THREAD = 0, 1
+INTERRUPT = Encoder().finish('["halt",null]')
 
 
 class Conversation:
-    def __init__(self, dispatcher: Dispatcher, functions: Functions | None, options: Mapping[str, Any]) -> None:
-        self._dispatcher = dispatcher  # which keeps the pool open
-        settings = job_defaults(options, SessionOptions)
-        self._call_limit = plain_quantity(settings.pop("call_limit", "none"))
-        if self._call_limit != "none" and not (isinstance(self._call_limit, int) and self._call_limit >= 0):
-            raise UsageError(f"call_limit needs a whole number that is not negative, not {self._call_limit!r}")
-        settings["value_limit"] = plain_quantity(settings.get("value_limit"))
-        self._description = encode_job("", settings)[0]
-        self._functions: dict[str, Callable[..., Any]] = {}
-        self._unannounced: list[str] = []
-        for name, function in require_mapping("functions", functions).items():
-            self.add_function(name, function)
+    """hear() and its like give what comes next: a message to send, a Result, or a time until which to wait."""
 
-        self._server = dispatcher.launcher.server()
-        self._ticket = self._server.new_ticket()
-        self._channel: Channel | None = None
-        self._kill = weakref.finalize(self, self._server.cancel, self._ticket)
-        self._ending: str | None = None
-        self._value_limit = LARGEST_MESSAGE
-        self._usual_seconds = math.inf
+    def __init__(self, process: Process, functions: Functions | None) -> None:
+        self.process = process
+        self.workbench = Workbench(self)
+        self._functions: dict[str, Callable[..., Any]] = {}
+        self._unannounced: dict[str, list[Any]] = {}
+        self.add_functions(functions)
+        # For a host function that has finished, or an interrupt. Any thread may call it.
+        self.wake: Callable[[], object] = lambda: None
 
         self._number = 0
         # Set when a run begins. It stays so if the run is abandoned, when anything may be halfway through the channel.
         self.is_unsettled = False
+        self.is_after_notice = False
         self.deadline = math.inf
-        self._announced_count = 0
+        self.last_result: Result | None = None
+        self._interrupted_number = 0
+        self._announced: dict[str, list[Any]] = {}
+        self._seconds = math.inf
+        self._on_output: OutputHandler | None = None
         self._call_count = 0
-        self._call_began = 0.0
         self._is_halted = False
         self._stop: Stop | None = None
+        self._waiting_since: float | None = None
+        self._wait_deadline = 0.0
 
-    # ---- Its life
+        # By ticket. Each open call is also running, finished, deferred or paused.
+        self._open: dict[int, Call] = {}
+        self._running: dict[int, Cancel] = {}
+        self._finished: deque[tuple[int, Call, bool, Any]] = deque()
+        self._deferred: int | None = None
+        self._paused: list[int] = []
+        self.is_paused = False
 
-    def open(self) -> "Future[bytes | None]":
-        reply: Future[bytes | None] = Future()
-        reply.set_running_or_notify_cancel()
-        self._channel, theirs = Channel.create()
-        with theirs:
-            self._server.give_socket(self._ticket, theirs)
-        if not self._server.ask(b"s", self._ticket, 0, self._description, reply.set_result):
-            reply.set_result(None)
-        return reply
-
-    def accept_opening(self, reply: bytes | None) -> None:
-        facts: dict[str, Any] = json.loads(reply) if reply is not None else {"detail": "Its pool has ended."}
-        if "error" in facts:
-            raise UsageError(in_python_terms(facts["error"]))
-        if "detail" in facts:
-            raise Error(f"The session could not start. {facts['detail']}")
-        self._usual_seconds = facts["time_limit"] / 1e9
-        self._value_limit = facts["value_limit"]
-        self.channel().longest_message = facts["longest_message"]
-
-    def ending(self) -> str | None:
-        """Why it can run no more."""
-        if self._ending is None and self._server.is_closed:
-            self.end("its pool was closed")
-        if self._ending is None and self._channel is not None and self._channel.is_inherited:
-            self.end("it belongs to the parent of this process")
-        return self._ending
-
-    def channel(self) -> Channel:
-        channel = self._channel
-        if self.ending() is not None or channel is None:
-            raise SessionEnded(f"the session has ended: {self._ending}")
-        return channel
-
-    def end(self, reason: str) -> None:
-        self._ending = self._ending or reason
-        self._kill()
-        channel, self._channel = self._channel, None
-        if channel is not None:
-            channel.shut_down()
-
-    def add_function(self, name: str, function: Callable[..., Any]) -> None:
-        check_name(name, "a host function")
-        if not callable(function):
-            raise TypeError(f"the host function {name!r} must be callable, not {type(function).__name__}")
-        self._functions[name] = function
-        self._unannounced.append(name)
+    def add_functions(self, functions: Functions | None) -> None:
+        for name, function in require_mapping("functions", functions).items():
+            check_name(name, "a host function", may_have_dots=True)
+            if not callable(function):
+                raise TypeError(f"the host function {name!r} must be callable, not {type(function).__name__}")
+            for other in self._functions:
+                if other.startswith(f"{name}.") or name.startswith(f"{other}."):
+                    raise UsageError(f"the host functions {other!r} and {name!r} cannot both be")
+            if self._functions.get(name) is not function:
+                self._unannounced[name] = describe_function(name, function)
+                self._functions[name] = function
 
     def interrupt(self) -> None:
-        self._server.interrupt(self._ticket, self._number)
+        self._interrupted_number = self._number
+        self.process.interrupt(self._number)
+        self.wake()
 
-    # ---- Getting back in step, after a run was abandoned
+    def paused_call(self) -> Call | None:
+        is_paused = self.is_paused and self._interrupted_number != self._number and self.process.ending() is None
+        return self._open[self._paused[0]] if is_paused else None
+
+    def allow_time(self, seconds: float | None = None) -> None:
+        self._seconds = seconds or self.process.usual_seconds
+        self.deadline = time.monotonic() + SLOWEST_SHARE * self._seconds + SPARE_SECONDS
+
+    def check_deadline(self) -> None:
+        if time.monotonic() > self.deadline:
+            raise Broken("was stopped by the wall clock: the machine is overloaded, or the process was stuck")
+
+    # ---- Getting back in step, after a run or a request was abandoned
+
+    def must_settle(self) -> bool:
+        return self.is_unsettled or (self.is_paused and self._interrupted_number == self._number)
+
+    def abandon_request(self) -> None:
+        """Its reply may yet come. The way back in step ends a run that is under way."""
+        self.is_unsettled = True
+        self._interrupted_number = self._number
 
     def begin_settling(self) -> bytes:
-        self.interrupt()
+        self.process.interrupt(self._number)
+        self._forget_calls()
+        self.is_unsettled = True
         self._number += 1  # an earlier attempt may have been abandoned too
         self.deadline = time.monotonic() + SPARE_SECONDS
         return Encoder().finish(f'["sync",{self._number}]')
 
-    def is_settled_by(self, message: bytes | bytearray) -> bool:
-        with suppress(Broken):  # some of its packets may have been lost
+    def hear_while_settling(self, message: bytes | bytearray) -> bytes | None:
+        """What to send next, if anything."""
+        self.check_deadline()
+        try:
             answer = decode(message)
-            if answer == ["synced", self._number]:
-                self.is_unsettled = False
-            elif type(answer) is list and answer[:1] == ["done"]:
-                self.finish(answer)
-                self.is_unsettled = True
-        self.channel()
-        return not self.is_unsettled
+        except Broken:  # some of its packets may have been lost
+            return self.begin_settling()
+        if answer == ["synced", self._number]:
+            self.is_unsettled = False
+        elif type(answer) is list and answer[:1] == ["done"]:
+            self._finish(answer)
+            return None if self.process.ending() else self.begin_settling()
+        elif type(answer) is list and answer[:1] in (["call"], ["wait"], ["output"], ["cancel"]) and answer[-1]:
+            self._tell_news(answer[-1])
+        return None
 
     # ---- One run
 
@@ -173,154 +137,263 @@ class Conversation:
         code: str,
         inputs: Mapping[str, Any] | None,
         stdin: str | bytes | None,
-        time_limit: float | str | None,
-        step_limit: float | str | None,
+        limits: tuple[Limit, Limit, Limit],
+        on_output: OutputHandler | None,
     ) -> bytes:
-        if not isinstance(code, str):
-            raise TypeError(f"code must be a str, not {type(code).__name__}")
-        encoder = Encoder()
-        seconds, steps = read_limit("time_limit", time_limit), read_limit("step_limit", step_limit)
-        limits = f"{encode_limit(seconds, 10**9)},{encode_limit(steps, 1)}"
-        parts = [f'["run",{self._number + 1},{limits}', encoder.text(code), "null", "[]", "{}]"]
-        if stdin is not None:
-            if not isinstance(stdin, (str, bytes)):
-                raise TypeError(f"stdin must be a str or bytes, not {type(stdin).__name__}")
-            parts[2] = encoder.attach(
-                "bytes", stdin.encode(errors="surrogateescape") if isinstance(stdin, str) else stdin
-            )
-        names = self._unannounced[:]
-        if names:
-            parts[3] = encoder.write(names, 1)
-        if inputs:
-            pairs = []
-            for name, value in require_mapping("inputs", inputs).items():
-                check_name(name, "an input")
-                pairs += [encoder.text(name), encoder.value(value, self._value_limit)]
-            parts[4] = f'{{"$dict":[{",".join(pairs)}]}}]'
-        message = encoder.finish(",".join(parts))
+        if self.is_paused:
+            raise UsageError("the session is paused in a host call: resume() its run, or interrupt() it")
+        seconds = None
+        numbers = "null,null,null"
+        if limits != (None, None, None):
+            seconds = read_limit("time_limit", limits[0])
+            names = ("time_limit", "step_limit", "wall_limit")
+            numbers = ",".join(map(encode_limit, names, limits, (10**9, 1, 10**9)))
+        head = f'["run",{self._number + 1},{numbers},{"false" if on_output is None else "true"}'
+        self._announced = self._unannounced.copy()
+        message = encode_run(head, code, stdin, list(self._announced.values()), inputs, self.process.value_limit)
 
         self._number += 1
         self.is_unsettled = True
-        self.deadline = time.monotonic() + SLOWEST_SHARE * (seconds or self._usual_seconds) + SPARE_SECONDS
-        self._announced_count = len(names)
+        self.allow_time(seconds)
+        self._on_output = on_output
         self._call_count = 0
         self._is_halted = False
         self._stop = None
         return message
 
-    def check_deadline(self) -> None:
-        if time.monotonic() > self.deadline:
-            raise Broken("was stopped by the wall clock: the machine is overloaded, or the process was stuck")
+    def begin_resuming(self, value: Any, error: BaseException | None, on_output: OutputHandler | None) -> tuple[bytes, bytes]:
+        """A request to send first, and then the answer."""
+        if self.paused_call() is None:
+            raise UsageError("the session is not paused")
+        if error is not None and (value is not None or not isinstance(error, (Exception, Stop))):
+            raise TypeError("resume() takes a value, or else an exception as `error`")
+        message = self._encode_answer(self._paused[0], error is not None, value if error is None else error)
+        del self._open[self._paused.pop(0)]
+        self.is_paused = False
+        self.is_unsettled = True
+        self.allow_time(self._seconds)
+        self._on_output = on_output or self._on_output
+        return Encoder().finish(f'["listen",{"false" if self._on_output is None else "true"}]'), message
 
-    def accept_call(self, answer: Any) -> Callable[..., Any] | None:
-        """The function that ["call", name, arguments, keywords] is for; None if the run has had its calls."""
+    def hear(self, answer: Any) -> bytes | Result | float:
+        kind = answer[0] if type(answer) is list and len(answer) > 1 else None
+        if kind == "done":
+            return self._finish(answer)
+        if kind is not None and answer[-1] is not None:
+            self.is_after_notice = True
+            self._tell_news(answer[-1])
+            self.is_after_notice = False
+        if time.monotonic() > self.deadline:
+            self.check_deadline()
         match answer:
-            case ["call", str(name), list(), dict()] if name in self._functions and not self._is_halted:
-                self._call_began = time.monotonic()
-                if self._call_began > self.deadline:
-                    self.check_deadline()
-                if self._call_count == self._call_limit:
-                    return None
-                self._call_count += 1
-                return self._functions[name]
+            case ["call", int(ticket), str(name), list(args), dict(kwargs), int(waiter), _] if not self._is_halted:
+                return self._accept_call(ticket, Call(name, args, kwargs), waiter)
+            case ["wait", None | int() as nanoseconds, _] if self._open:
+                self._wait_deadline = math.inf if nanoseconds is None else time.monotonic() + nanoseconds / 1e9
+                return self.look()
+            case ["output", _]:
+                return GO
+            case ["cancel", int(ticket), _]:
+                self._drop(ticket)
+                return GO
+            case ["paused", *_] if self._paused:
+                self.is_paused, self.is_unsettled = True, False
+                record = read_result(answer) | {"status": "paused", "exit_code": None}
+                self.last_result = make_result(record | {"call": self._open[self._paused[0]]})
+                return self.last_result
         raise Broken("sent a broken message")
 
-    def refuse_call(self) -> bytes:
-        self._is_halted = True
-        return Encoder().finish(f'["halt",{self._call_limit}]')
-
-    def answer_with(self, value: Any) -> bytes:
-        """Raises UsageError if the value cannot be sent."""
-        if isinstance(value, Stop):
-            return self.answer_with_error(value)
-        encoder = Encoder()
-        message = encoder.finish(f'["return",{encoder.value(value, self._value_limit)}]')
-        self.deadline += time.monotonic() - self._call_began
-        return message
-
-    def answer_with_error(self, error: Exception | Stop) -> bytes:
-        self.deadline += time.monotonic() - self._call_began
-        encoder = Encoder()
-        if isinstance(error, Stop):
+    def look(self) -> bytes | float:
+        """While the program waits for an answer."""
+        now = time.monotonic()
+        if self._waiting_since is not None:
+            self.deadline += now - self._waiting_since
+            self._waiting_since = None
+        if self._interrupted_number == self._number:
             self._is_halted = True
-            self._stop = error
-            return encoder.finish('["halt",null]')
-        try:
-            return encoder.finish(encoder.value(describe_exception(error), LARGEST_MESSAGE))
-        except Exception:
-            encoder = Encoder()
-            fallback = ["raise", "Exception", type(error).__name__, [], ""]
-            return encoder.finish(encoder.write(fallback, 2))
+            return INTERRUPT
+        if self._deferred is not None:
+            deferred, self._deferred = self._deferred, None
+            if answer := self._call_here(deferred, self._open[deferred]):
+                return answer
+        while self._finished:
+            ticket, call, has_raised, outcome = self._finished.popleft()
+            if self._open.get(ticket) is call:
+                del self._running[ticket]
+                if answer := self._conclude_call(ticket, has_raised, outcome):
+                    return answer
+        if not self._running:
+            return PAUSE
+        if now >= self._wait_deadline:
+            return GO
+        self._waiting_since = time.monotonic()
+        return self._wait_deadline
 
-    def finish(self, answer: list[Any]) -> Result:
-        if len(answer) != len(DONE_TYPES) + 3 or list(map(type, answer[2:-1])) != DONE_TYPES:
-            raise Broken("sent a broken result")
-        _, value, stdout, stderr, steps, nanoseconds, peak_memory, max_depth, is_cut, ending = answer
-        record = {
-            "status": "ok",
-            "exit_code": 0,
-            "value": value,
-            "stdout": stdout,
-            "stderr": stderr,
-            "steps": steps,
-            "cpu_seconds": min(abs(nanoseconds), LARGEST_NUMBER) / 1e9,
-            "peak_memory": peak_memory,
-            "max_depth": max_depth,
-        }
-        if is_cut:
-            record["truncated"] = True
-        if ending is not None:
-            self._add_ending(record, ending)
-        elif self._stop is not None:
+    def _tell_news(self, news: Any) -> None:
+        if type(news) is not list or self._on_output is None:
+            raise Broken("sent a broken message")
+        began = time.monotonic()
+        for stream, text in zip(news[::2], news[1::2], strict=False):
+            if type(stream) is not int or stream not in STREAM_NAMES or type(text) is not str:
+                raise Broken("sent a broken message")
+            self._on_output(STREAM_NAMES[stream], text)
+        self.deadline += time.monotonic() - began
+
+    def _finish(self, answer: list[Any]) -> Result:
+        record = read_result(answer)
+        if self._stop is not None:
             record.update(value=self._stop.value, stopped=True)
             self._stop = None
-        if self._announced_count:
-            del self._unannounced[: self._announced_count]
-            self._announced_count = 0
+        if self._announced:
+            self._unannounced = {
+                name: description
+                for name, description in self._unannounced.items()
+                if self._announced.get(name) is not description
+            }
+            self._announced = {}
+        if self._open:
+            self._forget_calls()
         self.is_unsettled = False
-        return make_result(record)
-
-    def _add_ending(self, record: dict[str, Any], ending: Any) -> None:
-        if type(ending) is not list or list(map(type, ending)) != ENDING_TYPES or ending[0] not in get_args(Status):
-            raise Broken("sent a broken result")
-        record["status"], record["exit_code"], detail, missing_module, type_name, message, line, unsupported = ending
-        if detail:
-            record["detail"] = detail
-        if missing_module:
-            record["missing_module"] = missing_module
-        if unsupported:
-            record["unsupported"] = unsupported
-        if type_name:
-            record["exception"] = ExceptionInfo(type_name, message, line or None)
-        if record["status"] in ("memory_limit", "internal_error"):
-            self.end(f"an earlier run ended with {record['status']}. {detail}")
+        self.last_result = result = make_result(record)
+        if result.status in ("memory_limit", "internal_error"):
+            self.process.end(f"an earlier run ended with {result.status}. {result.detail}")
+        if answer[-1] is not None:
+            self._tell_news(answer[-1])
+        return result
 
     def fail(self, cause: Broken) -> Result:
         """The process has died or misbehaved. That is a result, unless the caller brought it about."""
-        self.channel()
-        self.end(f"its process {cause}")
-        return make_result(
+        self._forget_calls()
+        self.process.channel()
+        self.process.end(f"its process {cause}")
+        self.last_result = make_result(
             {"status": "internal_error", "exit_code": EXIT_INTERNAL_ERROR, "detail": f"The session's process {cause}."}
         )
+        return self.last_result
+
+    # ---- Host calls
+
+    def _accept_call(self, ticket: int, call: Call, waiter: int) -> bytes:
+        if ticket in self._open:
+            raise Broken("sent a broken message")
+        if self._call_count == self.process.call_limit:
+            self._is_halted = True
+            return Encoder().finish(f'["halt",{self._call_count}]')
+        self._call_count += 1
+        self._open[ticket] = call
+        if waiter == ONLY_THREAD or call.name not in self._functions:
+            return self._call_here(ticket, call) or GO
+        if waiter == MAIN_THREAD and self._deferred is None:
+            self._deferred = ticket  # the other threads may have calls to start first
+            return GO
+        function = self._functions[call.name]
+        function = function.function if isinstance(function, Awaitable) else function
+        self._running[ticket] = self.workbench.start(function, call.args, call.kwargs, self._finisher(ticket, call))
+        return GO
+
+    def _finisher(self, ticket: int, call: Call) -> Callable[[bool, Any], None]:
+        return partial(note_outcome, self._finished, self.wake, ticket, call)
+
+    def _call_here(self, ticket: int, call: Call) -> bytes | None:
+        began = time.monotonic()
+        try:
+            function = self._functions.get(call.name)
+            if function is None:
+                raise NameError(f"the host function {call.name!r} was not given to load()")
+            has_raised, outcome = False, function(*call.args, **call.kwargs)
+        except (Exception, Stop, Pause) as error:
+            has_raised, outcome = True, error
+        self.deadline += time.monotonic() - began
+        if not hasattr(type(outcome), "__await__"):
+            return self._conclude_call(ticket, has_raised, outcome)
+        self._running[ticket] = self.workbench.start_awaiting(outcome, self._finisher(ticket, call))
+        return None
+
+    def _conclude_call(self, ticket: int, has_raised: bool, outcome: Any) -> bytes | None:
+        """None if it has paused."""
+        if outcome is Pause or isinstance(outcome, Pause):
+            if self._stop is None:
+                self._paused.append(ticket)
+                return None
+            has_raised, outcome = True, RuntimeError("a run that is stopping cannot pause")
+        del self._open[ticket]
+        if has_raised and isinstance(outcome, asyncio.CancelledError):
+            outcome = RuntimeError("the host function was cancelled")
+        if has_raised and not isinstance(outcome, (Exception, Stop)):
+            raise outcome
+        try:
+            return self._encode_answer(ticket, has_raised, outcome)
+        except Exception as error:
+            return self._encode_answer(ticket, True, error)
+
+    def _encode_answer(self, ticket: int, has_raised: bool, outcome: Any) -> bytes:
+        """Raises UsageError if a value cannot be sent."""
+        encoder = Encoder()
+        if isinstance(outcome, Stop):
+            self._stop = self._stop or outcome
+            return encoder.finish(f'["stop",{ticket}]')
+        if not has_raised:
+            return encoder.finish(f'["return",{ticket},{encoder.value(outcome, self.process.value_limit)}]')
+        try:
+            return encoder.finish(f'["raise",{ticket},{encoder.value(describe_exception(outcome), LARGEST_MESSAGE)}]')
+        except Exception:
+            encoder = Encoder()
+            fallback = [[[type(outcome).__name__, ["Exception"]]], [], "", {}]
+            return encoder.finish(f'["raise",{ticket},{encoder.value(fallback, LARGEST_MESSAGE)}]')
+
+    def _drop(self, ticket: int) -> None:
+        self._open.pop(ticket, None)
+        self._running.pop(ticket, lambda: None)()
+        self._paused = [each for each in self._paused if each != ticket]
+        if self._deferred == ticket:
+            self._deferred = None
+
+    def _forget_calls(self) -> None:
+        for ticket in list(self._open):
+            self._drop(ticket)
+        self._finished.clear()
+        self._waiting_since = None
+        self.is_paused = self.is_after_notice = False
+
+    # ---- Copies. A call that is open in the original is paused in the copy.
+
+    def copy_to(self, process: Process) -> "Conversation":
+        copy = Conversation(process, None)
+        copy._functions, copy._unannounced = dict(self._functions), dict(self._unannounced)
+        copy._number, copy._seconds, copy._call_count = self._number, self._seconds, self._call_count
+        copy._stop = self._stop
+        copy._pause_in({ticket: self._open[ticket] for ticket in [*self._paused, *self._open]})
+        return copy
+
+    def _pause_in(self, calls: dict[int, Call]) -> None:
+        self._open, self._paused, self.is_paused = calls, list(calls), bool(calls)
+
+    def begin_loading(self, data: bytes, replay_limit: Limit, fixed_options: list[str]) -> bytes:
+        self._number += 1
+        message = encode_load(self._number, data, replay_limit, fixed_options)
+        self.deadline = time.monotonic() + (read_limit("replay_limit", replay_limit) or math.inf) + SPARE_SECONDS
+        self.process.expect_reply(True)
+        return message
+
+    def finish_loading(self, answer: Any) -> None:
+        self.process.expect_reply(False)
+        match answer:
+            case ["refused", str(reason)]:
+                raise DumpError(f"the dump cannot be loaded: {reason}")
+            case ["loaded", None | int(), None | int(), None | int(), list(messages)]:
+                self.process.narrow(*answer[1:4])
+                self._seconds = self.process.usual_seconds
+                return self._pause_in(dict(map(read_call, messages)))
+        raise Broken("sent a broken message")
 
 
-class SessionBase:
-    def __init__(self, conversation: Conversation) -> None:
-        self._conversation = conversation
+def note_outcome(finished: deque[Any], wake: Callable[[], object], *details: Any) -> None:
+    finished.append(details)
+    wake()
 
-    def add_function(self, name: str, function: Callable[..., Any]) -> None:
-        """Gives the program a host function, plain or async, from the next run on. It replaces any of that name."""
-        self._conversation.add_function(name, function)
 
-    def interrupt(self) -> None:
-        """Stops the run that is under way, whose status is then "interrupted". Any thread may call it."""
-        self._conversation.interrupt()
-
-    @property
-    def ended(self) -> bool:
-        """Whether it has been closed, or has met its memory limit or lost its process."""
-        return self._conversation.ending() is not None
-
-    def _add_functions(self, functions: Functions) -> None:
-        for name, function in require_mapping("functions", functions).items():
-            self._conversation.add_function(name, function)
+def read_call(message: Any) -> tuple[int, Call]:
+    match type(message) is bytes and decode(message):
+        case ["call", int(ticket), str(name), list(args), dict(kwargs), _, _]:
+            return ticket, Call(name, args, kwargs)
+    raise Broken("sent a broken message")

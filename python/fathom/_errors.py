@@ -17,9 +17,17 @@ class SessionEnded(Error, RuntimeError):
     """The session can run no more. The message says why."""
 
 
+class DumpError(Error, ValueError):
+    """A session cannot be dumped, or a dump cannot be loaded. The message says why."""
+
+
 class Stop(BaseException):
     """Raised or returned by a host function, it ends the run with this value. The program cannot catch it."""
 
     def __init__(self, value: object = None) -> None:
         super().__init__(value)
         self.value = value
+
+
+class Pause(BaseException):
+    """Raised or returned by a host function, it pauses the run until resume() gives the call its answer."""

@@ -67,8 +67,13 @@ class RunOptions(JobOptions, ReachOptions, total=False):
 
 class SessionOptions(CommonOptions, total=False):
     files: Mapping[str, str | bytes] | None
-    call_limit: int | None
+    allow_read: Folder | Iterable[Folder]
+    allow_write: Folder | Iterable[Folder]
+    call_limit: float | str | None
+    wall_limit: float | str | None
     value_limit: float | str | None
+    write_limit: float | str | None
+    dump_limit: float | str | None
     truncate_output: bool
 
 
@@ -104,6 +109,10 @@ def plain_quantity(quantity: Any) -> Any:
     if isinstance(quantity, float) and (quantity == math.inf or quantity.is_integer()):
         return "none" if quantity == math.inf else int(quantity)
     return quantity
+
+
+def absolute_folders(given: Folder | Iterable[Folder]) -> list[str]:
+    return [os.path.abspath(folder) for folder in ([given] if isinstance(given, (str, os.PathLike)) else given)]
 
 
 class Command(NamedTuple):
@@ -142,7 +151,7 @@ def in_python_terms(complaint: str) -> str:
     complaint = re.sub(r"^(?:-j,)?--([a-z-]+)", lambda found: found[1].replace("-", "_"), complaint)
     for name, key in LIMIT_KEYS.items():
         complaint = complaint.replace(f"'limits.{key}'", name)
-    return complaint.removeprefix("Line 1: ")
+    return re.sub(r"^'(\w+_limit|allow_read|allow_write)'", r"\1", complaint.removeprefix("Line 1: "))
 
 
 def job_defaults(options: Mapping[str, Any], known: Any = JobOptions) -> dict[str, Any]:

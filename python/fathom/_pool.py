@@ -8,7 +8,7 @@ from concurrent.futures import Future, wait
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, Any
 
-from ._conversation import Conversation, Functions
+from ._conversation import Conversation
 from ._jobs import Dispatcher, Window, conclude, shared_dispatcher
 from ._options import (
     Job,
@@ -21,8 +21,12 @@ from ._options import (
     refuse_single_job,
     split_reach,
 )
+from ._process import Process
+from ._requests import Limit
 from ._results import Result
 from ._session import Session
+from ._session_base import USUAL_REPLAY_LIMIT, describe_session, options_for_loading
+from ._tools import Functions
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -83,13 +87,27 @@ class Pool:
 
     def session(self, functions: Functions | None = None, **options: Unpack[SessionOptions]) -> Session:
         """An interpreter whose state lasts between runs. It has a process of its own, and holds up no worker."""
-        conversation = Conversation(self._dispatcher, functions, options)
+        description = describe_session(options)
+        process = Process(self._dispatcher)
+        conversation = Conversation(process, functions)
         try:
-            conversation.accept_opening(conversation.open().result())
+            process.accept_opening(process.open(description).result())
         except BaseException:
-            conversation.end("it could not start")
+            process.end("it could not start")
             raise
         return Session(conversation)
+
+    def load(
+        self,
+        data: bytes,
+        functions: Functions | None = None,
+        *,
+        replay_limit: Limit = USUAL_REPLAY_LIMIT,
+        **options: Unpack[SessionOptions],
+    ) -> Session:
+        """The session that gave this dump, by a replay that calls no host function. Raises DumpError if it cannot."""
+        fixed_options = options_for_loading(options)
+        return self.session(functions, **options)._load(data, replay_limit, fixed_options)
 
     @property
     def closed(self) -> bool:

@@ -1,11 +1,14 @@
 """How a job or a session's run ended. docs/batch.md describes each field."""
 
 import base64
+import datetime
 import json
+import math
 from dataclasses import asdict, dataclass, fields
 from typing import Any, Literal
 
-from ._wire import Repr, has_long_number
+from ._objects import Record
+from ._wire import DEEPEST_VALUE, Repr, has_long_number
 
 Status = Literal[
     "ok",
@@ -19,6 +22,7 @@ Status = Literal[
     "would_crash",
     "crashed",
     "interrupted",
+    "paused",
     "skipped",
     "invalid_job",
     "internal_error",
@@ -27,6 +31,8 @@ Status = Literal[
 EXIT_INTERNAL_ERROR = 70
 # Turning digits into an int takes more than linear time, and a program chooses how many there are.
 MOST_DIGITS = 100_000
+# About the 4,300 digits that `json` will write.
+MOST_JSON_BITS = 14_280
 
 
 @dataclass(frozen=True)
@@ -49,6 +55,15 @@ class Case:
 
     def to_dict(self) -> dict[str, Any]:
         return {"name": self.name, "class": self.class_name, "passed": self.passed, "detail": self.detail}
+
+
+@dataclass
+class Call:
+    """A program's call of a host function."""
+
+    name: str
+    args: list[Any]
+    kwargs: dict[str, Any]
 
 
 @dataclass(repr=False)
@@ -87,8 +102,10 @@ class Result:
     cause: str | None = None
     uncertain: bool = False
     model: bool = False
-    # In a session: a host function ended the run with Stop.
-    stopped: bool = False
+    # In a session.
+    stopped: bool = False  # a host function ended the run with Stop
+    display: str | None = None
+    call: Call | None = None  # in which it is paused
 
     @property
     def ok(self) -> bool:
@@ -96,8 +113,10 @@ class Result:
         return self.status == "ok"
 
     def to_dict(self) -> dict[str, Any]:
-        """As `fathom batch` writes it."""
+        """As `fathom batch` writes it. It can always be written as JSON."""
         record = dict(vars(self))
+        for name in record.keys() & {"value", "call", "id", "meta"}:
+            record[name] = to_json_value(record[name])
         if self.exception is not None:
             record["exception"] = asdict(self.exception)
         if self.tests is not None:
@@ -122,7 +141,7 @@ def show(value: object) -> str:
     """A program can return an int with more digits than repr() accepts."""
     try:
         return repr(value)
-    except ValueError:
+    except (ValueError, RecursionError):
         return f"<{type(value).__name__} too long to show>"
 
 
@@ -135,6 +154,32 @@ def make_result(record: dict[str, Any]) -> Result:
 
 def describe_contents(contents: object) -> object:
     return {"base64": base64.b64encode(contents).decode()} if isinstance(contents, (bytes, bytearray)) else contents
+
+
+def to_json_value(value: Any, levels: int = 2 * DEEPEST_VALUE) -> Any:
+    """Containers become lists and dicts, bytes {"base64": ...}, and what else JSON lacks becomes text."""
+    if value is None or isinstance(value, (bool, str)) or (isinstance(value, float) and math.isfinite(value)):
+        return value
+    if isinstance(value, int):
+        return value if value.bit_length() <= MOST_JSON_BITS else hex(value)
+    if isinstance(value, (Record, Call)):
+        value = value._asdict() if isinstance(value, Record) else vars(value)
+    if isinstance(value, (dict, list, tuple, set, frozenset)):
+        if levels == 0:
+            return "..."
+        if not isinstance(value, dict):
+            return [to_json_value(item, levels - 1) for item in value]
+        pairs = [(key if isinstance(key, str) else show(key), to_json_value(item, levels - 1)) for key, item in value.items()]
+        # Keys such as 1 and "1" must not hide each other.
+        return dict(pairs) if len(dict(pairs)) == len(pairs) else [list(pair) for pair in pairs]
+    if isinstance(value, (bytes, bytearray)):
+        return describe_contents(value)
+    if isinstance(value, (datetime.date, datetime.time)):
+        return value.isoformat()
+    try:
+        return str(value)
+    except Exception:
+        return f"<{type(value).__name__}>"
 
 
 def parse_integer(digits: str) -> int | Repr:

@@ -117,10 +117,13 @@ class Server:
     def interrupt(self, ticket: int, run_number: int) -> None:
         self._tell(b"i", ticket, run_number)
 
-    def _tell(self, letter: bytes, ticket: int, number: int) -> None:
+    def adopt_fork(self, ticket: int, process: int, original_ticket: int) -> None:
+        self._tell(b"f", ticket, process, REPLY.pack(original_ticket))
+
+    def _tell(self, letter: bytes, ticket: int, number: int, body: bytes = b"") -> None:
         """It takes no lock, so the garbage collector may call it at any time."""
         with suppress(OSError):
-            self._channel.socket.send(WHOLE + REQUEST.pack(letter, ticket, number))
+            self._channel.socket.send(WHOLE + REQUEST.pack(letter, ticket, number) + body)
 
     def disown(self) -> None:
         self._process.returncode = 0  # it is the parent's to wait for

@@ -17,6 +17,7 @@ from typing import Any
 
 from ._channel import Broken
 from ._errors import UsageError
+from ._objects import put_together, take_apart
 
 DEEPEST_VALUE = 100
 DEEPEST_TEXT = 256  # a tagged container takes two levels
@@ -24,6 +25,7 @@ LONGEST_INLINE_TEXT = 255
 LONGEST_NUMBER = 4300
 SHORTEST_PACKED = 16
 LARGEST_MESSAGE = 1 << 31
+SECONDS_PER_FRACTION = 1e-5
 TEXT_SIZE = struct.Struct("=I")
 
 
@@ -46,11 +48,12 @@ class TooDeep(Exception):
 class Encoder:
     """One message. An instance of a subclass of a built-in type counts as its contents."""
 
-    __slots__ = ("attachments", "room")
+    __slots__ = ("attachments", "is_in_object", "room")
 
     def __init__(self) -> None:
         self.attachments: list[bytes] = []
         self.room = LARGEST_MESSAGE
+        self.is_in_object = False
 
     def finish(self, text: str) -> bytes:
         encoded = text.encode("utf-8", "surrogatepass")
@@ -97,16 +100,22 @@ class Encoder:
             return "null"
         if kind is bool:
             return "true" if value else "false"
-        if isinstance(value, (list, dict, tuple, set, frozenset)):
-            try:
-                if levels == 0:
-                    raise TooDeep
-                self.spend(48 + 2 * len(value))
-                return self.write_container(value, levels - 1)
-            except TooDeep as error:
-                error.containers.append(id(value))
-                raise
-        return self.write_unusual(value)
+        if kind is tuple or isinstance(value, (list, dict, set, frozenset)):
+            return self.descend(value, value, self.write_container, levels)
+        return self.write_unusual(value, levels)
+
+    def descend(self, value: object, parts: Any, write: Callable[[Any, int], str], levels: int) -> str:
+        try:
+            if levels == 0:
+                raise TooDeep
+            self.spend(48 + 2 * len(parts))
+            return write(parts, levels - 1)
+        except TooDeep as error:
+            error.containers.append(id(value))
+            raise
+
+    def write_object(self, parts: tuple[Any, ...], levels: int) -> str:
+        return f'{{"$object":[{",".join([self.write(part, levels) for part in parts])}]}}'
 
     def write_container(self, value: Any, levels: int) -> str:
         items: Iterable[Any] = value
@@ -131,7 +140,7 @@ class Encoder:
         except OverflowError:
             return None
 
-    def write_unusual(self, value: object) -> str:
+    def write_unusual(self, value: object, levels: int) -> str:
         if isinstance(value, (bytes, bytearray)):
             return self.attach("bytes", bytes(value))
         if isinstance(value, str):
@@ -140,6 +149,22 @@ class Encoder:
             return self.write(int.__int__(value), 0)
         if isinstance(value, float):
             return self.write(float.__float__(value), 0)
+        parts = None if isinstance(value, Repr) else take_apart(value)
+        if parts is None and isinstance(value, tuple):
+            return self.descend(value, value, self.write_container, levels)
+        if parts is not None:
+            # Records may link to each other in any way. Those that cannot be sent whole go as a repr.
+            count, room, was_in_object = len(self.attachments), self.room, self.is_in_object
+            try:
+                self.is_in_object = True
+                return self.descend(value, parts, self.write_object, levels)
+            except TooDeep:
+                if was_in_object:
+                    raise
+                del self.attachments[count:]
+                self.room = room
+            finally:
+                self.is_in_object = was_in_object
         described = value if isinstance(value, Repr) else Repr(type(value).__name__, repr(value))
         return f'{{"$repr":[{self.text(described.type_name)},{self.text(described.text)}]}}'
 
@@ -183,6 +208,16 @@ class Tags:
     def build_dict(self, items: list[Any]) -> dict[Any, Any]:
         return dict(zip(self.paced(items[::2]), items[1::2], strict=True))
 
+    def build_object(self, parts: list[Any]) -> object:
+        if parts[0] != "Fraction":
+            return put_together(*parts)
+        before = time.thread_time()
+        fraction = put_together(*parts)
+        self.seconds_for_hashing -= time.thread_time() - before - SECONDS_PER_FRACTION
+        if self.seconds_for_hashing < 0:
+            raise Broken("sent fractions that take too long to reduce")
+        return fraction
+
     def build_repr(self, parts: list[Any]) -> Repr:
         if list(map(type, parts)) != [str, str]:
             raise ValueError
@@ -195,6 +230,7 @@ BUILDERS: dict[str, Callable[[Tags, Any], Any]] = {
     "$frozenset": lambda tags, items: frozenset(tags.paced(items)),
     "$dict": Tags.build_dict,
     "$int": lambda _, parts: int(parts[0], 16),
+    "$object": Tags.build_object,
     "$repr": Tags.build_repr,
     "$text": lambda tags, size: str(tags.take(size), "utf-8", "surrogatepass"),
     "$bytes": lambda tags, size: bytes(tags.take(size)),
@@ -240,5 +276,5 @@ def decode(message: bytes | bytearray) -> Any:
             return parse_untagged(text)[0]
         tags = Tags(memoryview(message)[:start], len(message))
         return json.JSONDecoder(object_hook=tags.build, strict=False).raw_decode(text)[0]
-    except (ValueError, TypeError, LookupError, RecursionError, struct.error):
+    except (ValueError, TypeError, LookupError, ArithmeticError, RecursionError, struct.error):
         raise Broken("sent a broken message") from None

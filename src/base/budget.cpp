@@ -17,6 +17,8 @@ namespace {
 constexpr uint64_t kMostUncountedSteps = 100'000'000;
 constexpr uint64_t kLongestNap = 20'000'000;
 
+int64_t read_cpu_clock() { return static_cast<int64_t>(read_clock(CLOCK_THREAD_CPUTIME_ID)); }
+
 }  // namespace
 
 struct alignas(std::max_align_t) Budget::ScratchBlock {
@@ -32,7 +34,7 @@ void Budget::restart_counts() {
     delayed_stop_ = Stop::None;
     delay_count_ = 0;
     steps_granted_ = nanoseconds_asleep_ = next_clock_check_ = output_written_ = 0;
-    cpu_at_start_ = read_clock(CLOCK_THREAD_CPUTIME_ID);
+    cpu_at_start_ = read_cpu_clock();
     update_deadline();
 }
 
@@ -42,13 +44,21 @@ void Budget::set_limits(const Limits& limits) {
 }
 
 void Budget::excuse_time(uint64_t nanoseconds) {
-    cpu_at_start_ += nanoseconds;
+    cpu_at_start_ += static_cast<int64_t>(nanoseconds);
+    update_deadline();
+}
+
+void Budget::set_time_spent(uint64_t cpu_nanoseconds, uint64_t nanoseconds_asleep) {
+    cpu_at_start_ = read_cpu_clock() - static_cast<int64_t>(cpu_nanoseconds);
+    nanoseconds_asleep_ = nanoseconds_asleep;
+    next_clock_check_ = 0;
     update_deadline();
 }
 
 void Budget::update_deadline() {
-    const uint64_t deadline = saturating_add(cpu_at_start_, limits_.nanoseconds);
-    __atomic_store_n(&cpu_deadline_, deadline - std::min(deadline, nanoseconds_asleep_), __ATOMIC_RELAXED);
+    const __int128 deadline = __int128{cpu_at_start_} + limits_.nanoseconds - nanoseconds_asleep_;
+    __atomic_store_n(&cpu_deadline_, static_cast<uint64_t>(std::clamp<__int128>(deadline, 0, kUnlimited)),
+                     __ATOMIC_RELAXED);
     // A ring for the old deadline would end a slice early, and so change where threads switch.
     __atomic_store_n(&least_fuel_, 0, __ATOMIC_SEQ_CST);
     overdue_ticks_ = 0;
@@ -139,9 +149,15 @@ void Budget::release_run_resources() {
 void Budget::stop(Stop reason) {
     if (stop_reason_ == Stop::None) {
         stop_reason_ = reason;
+        if (overseer_ != nullptr) overseer_->note_stop(reason);
         before_stop(reason);
     }
     return_to_host();
+}
+
+void Budget::meet(Stop due) {
+    if (overseer_ != nullptr) due = overseer_->judge(due);
+    if (due != Stop::None) stop_soon(due);
 }
 
 void Budget::stop_soon(Stop reason) {
@@ -166,7 +182,7 @@ void Budget::check_limits() {
     steps_granted_ = steps() - excess;
     fuel_ = -static_cast<int64_t>(excess);
     if (is_lenient_) return;
-    if (steps() > saturating_add(limits_.steps, is_counting() ? 0 : kMostUncountedSteps)) stop_soon(Stop::Steps);
+    if (steps() > saturating_add(limits_.steps, is_counting() ? 0 : kMostUncountedSteps)) meet(Stop::Steps);
     check_time();
 }
 
@@ -189,7 +205,7 @@ bool Budget::refuel_ahead(int64_t margin) {
 }
 
 uint64_t Budget::cpu_nanoseconds() const {
-    return std::max(read_clock(CLOCK_THREAD_CPUTIME_ID), cpu_at_start_) - cpu_at_start_;
+    return static_cast<uint64_t>(std::max<int64_t>(read_cpu_clock() - cpu_at_start_, 0));
 }
 
 void Budget::check_time() {
@@ -201,8 +217,8 @@ void Budget::check_time() {
         overdue_ticks_ = 0;
     }
     if (delayed_stop_ != Stop::None) return stop_soon(delayed_stop_);
-    if (__atomic_exchange_n(&interrupted_, false, __ATOMIC_SEQ_CST)) return stop_soon(Stop::Interrupt);
-    if (is_out_of_time()) stop_soon(Stop::Time);
+    const bool is_interrupted = __atomic_exchange_n(&interrupted_, false, __ATOMIC_SEQ_CST);
+    meet(is_interrupted ? Stop::Interrupt : is_out_of_time() ? Stop::Time : Stop::None);
 }
 
 bool Budget::is_out_of_time() {

@@ -22,6 +22,24 @@ class Budget {
 public:
     // Short enough that a slice of the slowest steps lasts a few milliseconds, long enough to hide reading the clock.
     static constexpr int64_t kStepsPerSlice = 8192;
+    // Above one only in a build for testing that dumps do not depend on steps.
+#ifdef FATHOM_STEP_WEIGHT
+    static constexpr size_t kStepWeight = FATHOM_STEP_WEIGHT;
+#else
+    static constexpr size_t kStepWeight = 1;
+#endif
+
+    // Has the last word on when a run stops for time, steps or an interrupt.
+    class Overseer {
+    public:
+        // At each check, with the stop that is due, if any. Gives the stop to make now.
+        virtual Stop judge(Stop due) = 0;
+        // Before the stacks are dropped. It must not allocate in the heap.
+        virtual void note_stop(Stop reason) = 0;
+
+    protected:
+        ~Overseer() = default;
+    };
 
     explicit Budget(const Limits& limits) : limits_(limits) {}
     Budget(const Budget&) = delete;
@@ -54,7 +72,7 @@ public:
 
     // Counts steps. It never runs Python code, and never collects.
     void poll(size_t steps = 1) {
-        if ((fuel_ -= static_cast<int64_t>(steps)) + kStepsPerSlice < least_fuel_) [[unlikely]] {
+        if ((fuel_ -= static_cast<int64_t>(steps * kStepWeight)) + kStepsPerSlice < least_fuel_) [[unlikely]] {
             check_limits();
         }
     }
@@ -82,10 +100,15 @@ public:
     uint64_t cpu_nanoseconds() const;
     // Takes CPU time that was not the program's off its count.
     void excuse_time(uint64_t nanoseconds);
+    // For a run that goes on in another process, whose clock knows nothing of it.
+    void set_time_spent(uint64_t cpu_nanoseconds, uint64_t nanoseconds_asleep);
     uint64_t nanoseconds_asleep() const { return nanoseconds_asleep_; }
     // Stops the run at its next poll. This and tick() are safe in a signal handler, and from another thread.
     void interrupt();
     void forget_interrupt();
+    // Makes the next poll a check, however few steps it counts.
+    void ring();
+    void set_overseer(Overseer* overseer) { overseer_ = overseer; }
     // For a timer, with the CPU clock of the thread that runs. If the time is up, the next poll stops the run, however
     // few steps it counts. Until then nothing changes, so a timer cannot make two runs differ. See base/ticker.h.
     void tick(uint64_t cpu_clock);
@@ -157,8 +180,8 @@ private:
 
     void check_limits();
     bool is_out_of_time();
-    void ring();
     void update_deadline();
+    void meet(Stop due);
     void stop_soon(Stop reason);
     void grow_stack();
     void enter(Fiber& target, void** save_context_to);
@@ -176,7 +199,7 @@ private:
     uint64_t steps_granted_ = 0;
     uint64_t unchecked_steps_ = 0;  // uncounted ones, since the clock was last looked at
     int uncounted_depth_ = 0;
-    uint64_t cpu_at_start_ = 0;
+    int64_t cpu_at_start_ = 0;
     uint64_t nanoseconds_asleep_ = 0;
     uint64_t next_clock_check_ = 0;
     uint64_t cpu_deadline_ = kUnlimited;
@@ -187,6 +210,7 @@ private:
     size_t fiber_count_ = 0;
     ScratchBlock* scratch_ = nullptr;
     Repair* repairs_ = nullptr;
+    Overseer* overseer_ = nullptr;
     Fiber* fiber_ = nullptr;
     Fiber* fibers_ = nullptr;
     const Region* detour_stack_ = nullptr;

@@ -92,6 +92,7 @@
     X(Jump,               Unused, Unused, Target, Plain)  /* forward only, as are the conditional jumps */             \
     X(Loop,               Unused, Unused, Target, Plain)  /* count a step and jump backward */                         \
     X(CountSteps,         Count, Unused, Unused, Plain)   /* count a steps, for a long run of instructions */          \
+    X(Milestone,          Unused, Unused, Unused, Plain)  /* see timeline.h; flag: it begins an `except` clause */     \
     FATHOM_BRANCH_OPCODES(X)                                                                                           \
     X(GetAttribute,       Write, Read, Name, Cached)      /* a = b.name */                                             \
     X(SetAttribute,       Read, Read, Name, Cached)       /* b.name = a */                                             \

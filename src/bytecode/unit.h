@@ -168,6 +168,7 @@ constexpr bool is_bookkeeping(const Instruction& instruction) {
         case Op::Jump:
         case Op::Loop:
         case Op::CountSteps:
+        case Op::Milestone:
         case Op::EnterHandler:
         case Op::LeaveHandler:
         case Op::LeaveAndReraise:

@@ -28,16 +28,22 @@ Request as_main_program(Request request, const BatchOptions& options) {
 
 class LocalTransport final : public Transport {
 public:
-    LocalTransport(const SessionJob& job, const BatchOptions& options)
-        : request_(as_main_program(job.request, options)),
-          value_limit_(job.settings.value_limit),
+    LocalTransport(SessionJob job, BatchOptions options)
+        : Transport(SessionBounds(job)),
+          job_(std::move(job)),
+          options_(std::move(options)),
+          request_(as_main_program(job_.request, options_)),
           runner_(request_.job, &request_.trial),
-          session_(runner_, request_.job, request_.trial, job.settings) {}
+          session_(runner_, request_.job, request_.trial, job_.settings) {
+        job_.request.trial.files.clear();
+    }
 
-    void begin_run(std::optional<uint64_t> /*time_limit*/) override { answered_at_.reset(); }
+    void allow(uint64_t /*time_limit*/, size_t /*longest_message*/) override {}
 
     std::string_view exchange(std::string_view message) override {
-        if (answered_at_) session_.excuse_time(read_clock(CLOCK_THREAD_CPUTIME_ID) - *answered_at_);
+        // The caller's own work is on the same clock. If it has moved to another thread, this moves to that one's
+        // clock.
+        session_.excuse_time(read_clock(CLOCK_THREAD_CPUTIME_ID) - answered_at_);
         const ThreadTicker::Watch watch(ticker_, runner_.budget());
         const std::string_view answer = session_.answer(message);
         answered_at_ = read_clock(CLOCK_THREAD_CPUTIME_ID);
@@ -45,14 +51,16 @@ public:
     }
 
     void interrupt(uint64_t run_number) override { session_.interrupt(run_number); }
-    size_t value_limit() const override { return value_limit_; }
+    std::unique_ptr<Transport> copy() override { return std::make_unique<LocalTransport>(job_, options_); }
+    bool copies_state() const override { return false; }
 
 private:
+    SessionJob job_;
+    BatchOptions options_;
     Request request_;
-    size_t value_limit_;
     Runner runner_;
     SessionRunner session_;
-    std::optional<uint64_t> answered_at_;
+    uint64_t answered_at_ = read_clock(CLOCK_THREAD_CPUTIME_ID);
     ThreadTicker ticker_;
 };
 
@@ -74,9 +82,11 @@ private:
 };
 
 std::unique_ptr<Session::State> open_session(const SessionOptions& options, const Environment& environment) {
-    const BatchOptions defaults = to_batch_options(environment);
+    BatchOptions defaults = to_batch_options(environment);
     try {
-        auto transport = std::make_unique<LocalTransport>(read_session_job(to_json(options), defaults), defaults);
+        SessionJob job = read_session_job(to_json(options), defaults);
+        std::ranges::copy(job.own_grants, std::back_inserter(defaults.setup.common.grants));
+        auto transport = std::make_unique<LocalTransport>(std::move(job), std::move(defaults));
         return std::make_unique<Session::State>(std::move(transport), options);
     } catch (const BadRecord& error) {
         throw Error(error.what());
@@ -95,6 +105,14 @@ std::string judge_here(std::string json, const Environment& environment) {
 
 Interpreter::Interpreter(const SessionOptions& options, const Environment& environment)
     : Session(open_session(options, environment)), environment_(environment) {}
+
+Interpreter Interpreter::load(std::string_view dump, const SessionOptions& options, const Environment& environment,
+                              double replay_seconds) {
+    const std::vector<std::string> fixed = options_for_loading(options);
+    Interpreter loaded(options, environment);
+    loaded.state_->load(dump, replay_seconds, fixed);
+    return loaded;
+}
 
 // Judging recurses as deep as the JSON goes, which the caller's stack may not allow. So it takes a thread.
 Result Interpreter::run_job(const Job& job) const {

@@ -1,68 +1,18 @@
 // The library's Pool: the pool of workers that the Python package has too, with its threads in the caller's process.
 #include "fathom/pool.h"
 
-#include <sys/socket.h>
-
 #include <atomic>
 #include <deque>
 
+#include "embedding/jailed_transport.h"
 #include "embedding/records.h"
 #include "embedding/session_state.h"
 #include "machine/errors.h"
 #include "pools/worker_pool.h"
-#include "sessions/packet_channel.h"
 #include "workers/compiled_packages.h"
 
 namespace fathom::v1 {
 namespace {
-
-using SteadyClock = std::chrono::steady_clock;
-
-class JailedTransport final : public Transport {
-public:
-    JailedTransport(Descriptor socket, std::unique_ptr<SessionProcess> process)
-        : channel_(with_timeouts(std::move(socket))), process_(std::move(process)) {}
-
-    void begin_run(std::optional<uint64_t> time_limit) override {
-        time_left_ = wall_allowance(time_limit.value_or(process_->time_limit));
-    }
-
-    std::string_view exchange(std::string_view message) override {
-        using enum PacketChannel::Outcome;
-        const SteadyClock::time_point deadline = SteadyClock::now() + time_left_;
-        const auto repeat = [&](auto step) {
-            for (PacketChannel::Outcome outcome = Unfinished; outcome != Whole;) {
-                outcome = step();
-                if (outcome == Closed) throw Broken{"was killed"};
-                if (channel_.unfinished_size() > process_->longest_message)
-                    throw Broken{"sent more than its limits allow"};
-                time_left_ = deadline - SteadyClock::now();
-                if (time_left_.count() < 0) throw Broken{kOverdue};
-            }
-        };
-        repeat([&, rest = message]() mutable { return channel_.send_packet(rest, message.size()); });
-        channel_.spin();
-        repeat([&] { return channel_.receive_packet(); });
-        return channel_.message();
-    }
-
-    void interrupt(uint64_t run_number) override { process_->interrupt(run_number); }
-    size_t value_limit() const override { return process_->value_limit; }
-
-private:
-    // The kernel ends each wait after a second, so that the deadline costs no system call of its own.
-    static Descriptor with_timeouts(Descriptor socket) {
-        const timeval second{1, 0};
-        for (const int option : {SO_RCVTIMEO, SO_SNDTIMEO}) {
-            setsockopt(socket.number(), SOL_SOCKET, option, &second, sizeof(second));
-        }
-        return socket;
-    }
-
-    PacketChannel channel_;
-    std::unique_ptr<SessionProcess> process_;
-    std::chrono::nanoseconds time_left_{};
-};
 
 // The job's line of results becomes a T on the worker's thread.
 template <class T>
@@ -211,19 +161,23 @@ std::vector<Result> Pool::map(const std::vector<Job>& jobs) {
     return results;
 }
 
-Session Pool::session(const SessionOptions& options) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
-        throw Error(with_reason("can't make a socket"));
-    Descriptor ours(ends[0]);
-    Descriptor theirs(ends[1]);
+std::unique_ptr<Session::State> Pool::open_session(const SessionOptions& options) {
+    auto [ours, theirs] = make_channel();
     const auto opened = std::make_shared<std::promise<std::unique_ptr<SessionProcess>>>();
     auto process = opened->get_future();
     state_->workers.open_session(to_json(options), std::move(theirs), [opened](auto given, const std::string& failure) {
         given ? opened->set_value(std::move(given)) : opened->set_exception(std::make_exception_ptr(Error(failure)));
     });
-    auto transport = std::make_unique<JailedTransport>(std::move(ours), process.get());
-    return Session(std::make_unique<Session::State>(std::move(transport), options));
+    return std::make_unique<Session::State>(make_jailed_transport(std::move(ours), process.get()), options);
+}
+
+Session Pool::session(const SessionOptions& options) { return Session(open_session(options)); }
+
+Session Pool::load(std::string_view dump, const SessionOptions& options, double replay_seconds) {
+    const std::vector<std::string> fixed = options_for_loading(options);
+    std::unique_ptr<Session::State> session = open_session(options);
+    session->load(dump, replay_seconds, fixed);
+    return Session(std::move(session));
 }
 
 }  // namespace fathom::v1

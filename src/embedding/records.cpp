@@ -16,28 +16,29 @@ namespace {
 
 // In the order of Status.
 constexpr const char* kStatusNames[] = {
-    "ok",         "exit",        "exception",   "time_limit", "step_limit",  "memory_limit",   "output_limit",
-    "call_limit", "would_crash", "interrupted", "skipped",    "invalid_job", "internal_error", "crashed",
+    "ok",           "exit",         "exception",      "time_limit",  "step_limit",
+    "memory_limit", "output_limit", "call_limit",     "would_crash", "interrupted",
+    "skipped",      "invalid_job",  "internal_error", "crashed",     "paused",
 };
 
 // ---- Writing
 
 // A struct's members, of which those that are not set are left out.
-class Record {
+class Members {
 public:
     template <class T>
-    Record& add(std::string_view key, const std::optional<T>& field) {
+    Members& add(std::string_view key, const std::optional<T>& field) {
         return field ? add(key, *field) : *this;
     }
-    Record& add(std::string_view key, const std::string& text) { return add_json(key, quote(text)); }
-    Record& add(std::string_view key, bool flag) { return add_json(key, flag ? "true" : "false"); }
-    Record& add(std::string_view key, uint64_t number) { return add_json(key, std::to_string(number)); }
-    Record& add(std::string_view key, double number) {
+    Members& add(std::string_view key, const std::string& text) { return add_json(key, quote(text)); }
+    Members& add(std::string_view key, bool flag) { return add_json(key, flag ? "true" : "false"); }
+    Members& add(std::string_view key, uint64_t number) { return add_json(key, std::to_string(number)); }
+    Members& add(std::string_view key, double number) {
         if (!std::isfinite(number)) return add_json(key, number > 0 ? "Infinity" : "NaN");
         char digits[32];
         return add_json(key, std::string(digits, std::to_chars(digits, std::end(digits), number).ptr));
     }
-    Record& add_json(std::string_view key, const std::string& json) {
+    Members& add_json(std::string_view key, const std::string& json) {
         object_.add_json(key, json);
         return *this;
     }
@@ -48,20 +49,20 @@ private:
 };
 
 std::string describe_limits(const Limits& limits) {
-    Record record;
+    Members record;
     record.add("time", limits.seconds).add("steps", limits.steps).add("memory", limits.memory);
     record.add("output", limits.output).add("recursion", limits.recursion).add("int_digits", limits.int_digits);
     return record.add("total_time", limits.total_seconds).finish();
 }
 
 std::string describe_files(const Files& files) {
-    Record record;
+    Members record;
     for (const auto& [name, contents] : files) record.add_json(name, describe_contents(contents));
     return record.finish();
 }
 
 std::string describe_test(const Test& test) {
-    Record record;
+    Members record;
     record.add("stdin", test.input).add("expected_stdout", test.expected_stdout).add("code", test.code);
     record.add("call", test.call).add("args_literal", test.args_literal).add("expected_literal", test.expected_literal);
     record.add("unittest", test.unittest).add("kwargs_literal", test.kwargs_literal);
@@ -80,7 +81,7 @@ std::string describe_test(const Test& test) {
 
 std::string describe_comparison(const Comparison& rules) {
     constexpr const char* kModes[] = {"exact", "lines", "tokens"};
-    Record record;
+    Members record;
     record.add("mode", std::string(kModes[static_cast<size_t>(rules.mode)])).add("ignore_case", rules.ignore_case);
     return record.add("abs_tol", rules.abs_tol).add("rel_tol", rules.rel_tol).finish();
 }
@@ -192,7 +193,7 @@ std::optional<Status> find_status(std::string_view name) {
 }
 
 std::string to_json(const Job& job) {
-    Record record;
+    Members record;
     record.add("id", job.id).add("code", job.code).add("stdin", job.input).add("expected_stdout", job.expected_stdout);
     record.add("checker", job.checker).add("stop_on_failure", job.stop_on_failure).add("prelude", job.prelude);
     record.add("seed", job.seed).add("profile", job.profile).add_json("limits", describe_limits(job.limits));
@@ -205,9 +206,13 @@ std::string to_json(const Job& job) {
 }
 
 std::string to_json(const SessionOptions& options) {
-    Record record;
+    Members record;
     record.add("code", std::string()).add("prelude", options.prelude).add("seed", options.seed);
     record.add_json("limits", describe_limits(options.limits)).add_json("files", describe_files(options.files));
+    record.add("call_limit", options.call_limit).add("wall_limit", options.wall_seconds);
+    record.add("write_limit", options.write_limit).add("dump_limit", options.dump_limit);
+    record.add_json("allow_read", json_array(options.allow_read, quote));
+    record.add_json("allow_write", json_array(options.allow_write, quote));
     return record.add("value_limit", options.value_limit).add("truncate_output", options.truncate_output).finish();
 }
 

@@ -3,11 +3,16 @@
 
 #include <algorithm>
 #include <charconv>
+#include <span>
 
 #include "base/limits.h"
 
 namespace fathom::v1 {
 namespace {
+
+// In the order of Compound::Kind.
+constexpr std::string_view kCompoundNames[] = {"date",    "time",     "datetime", "timedelta",
+                                               "Decimal", "Fraction", "complex",  "UUID"};
 
 class Sender {
 public:
@@ -30,6 +35,12 @@ public:
     void operator()(const Tuple& tuple) { write_items(Group::Tuple, tuple.items); }
     void operator()(const Set& set) { write_items(set.is_frozen ? Group::FrozenSet : Group::Set, set.items); }
     void operator()(const Dict& dict) { write_items(Group::Dict, dict); }
+    void operator()(const Record& record) {
+        write_items(Group::Object, record.fields, {record.is_tuple ? "named_tuple" : "record", record.type_name});
+    }
+    void operator()(const Compound& compound) {
+        write_items(Group::Object, compound.parts, {kCompoundNames[static_cast<size_t>(compound.kind)]});
+    }
 
 private:
     void write(const Dict::value_type& entry) {
@@ -43,9 +54,10 @@ private:
         writer_.end(group);
     }
 
-    void write_items(Group group, const auto& items) {
+    void write_items(Group group, const auto& items, std::initializer_list<std::string_view> first = {}) {
         if (depth_++ == kDeepestPlainValue) throw Error("a value that is nested more than 100 deep cannot be sent");
         writer_.begin(group);
+        for (const std::string_view text : first) writer_.text(text);
         for (const auto& item : items) write(item);
         writer_.end(group);
         --depth_;
@@ -58,6 +70,27 @@ private:
 
 constexpr Broken kBrokenMessage{"sent a broken message"};
 
+Dict pair_up(std::span<Value> items) {
+    if (items.size() % 2 != 0) throw Broken(kBrokenMessage);
+    Dict dict;
+    dict.reserve(items.size() / 2);
+    for (size_t index = 0; index < items.size(); index += 2) {
+        dict.emplace_back(std::move(items[index]), std::move(items[index + 1]));
+    }
+    return dict;
+}
+
+Value finish_object(List items) {
+    if (items.size() < 2 || !items[0].is<std::string>()) throw Broken(kBrokenMessage);
+    const std::string kind = items[0].as<std::string>();
+    if ((kind == "record" || kind == "named_tuple") && items[1].is<std::string>())
+        return Record{items[1].as<std::string>(), pair_up(std::span(items).subspan(2)), kind != "record"};
+    const auto* const found = std::ranges::find(kCompoundNames, kind);
+    if (found == std::end(kCompoundNames)) throw Broken(kBrokenMessage);
+    items.erase(items.begin());
+    return Compound{static_cast<Compound::Kind>(found - kCompoundNames), std::move(items)};
+}
+
 Value finish_group(Group group, List items) {
     const auto has_texts = [&](size_t count) {
         return items.size() == count && std::ranges::all_of(items, &Value::is<std::string>);
@@ -67,13 +100,9 @@ Value finish_group(Group group, List items) {
     if (group == Group::Set || group == Group::FrozenSet) return Set{std::move(items), group == Group::FrozenSet};
     if (group == Group::BigInteger && has_texts(1)) return BigInteger{items[0].as<std::string>()};
     if (group == Group::Repr && has_texts(2)) return Repr{items[0].as<std::string>(), items[1].as<std::string>()};
-    if (group != Group::Dict || items.size() % 2 != 0) throw Broken(kBrokenMessage);
-    Dict dict;
-    dict.reserve(items.size() / 2);
-    for (size_t index = 0; index < items.size(); index += 2) {
-        dict.emplace_back(std::move(items[index]), std::move(items[index + 1]));
-    }
-    return dict;
+    if (group == Group::Object) return finish_object(std::move(items));
+    if (group != Group::Dict) throw Broken(kBrokenMessage);
+    return pair_up(items);
 }
 
 Value read_scalar(const WireToken& token) {
@@ -94,6 +123,10 @@ bool same(const Bytes& left, const Bytes& right) { return left.contents == right
 bool same(const Repr& left, const Repr& right) { return left.type_name == right.type_name && left.text == right.text; }
 bool same(const Tuple& left, const Tuple& right) { return left.items == right.items; }
 bool same(const Set& left, const Set& right) { return left.is_frozen == right.is_frozen && left.items == right.items; }
+bool same(const Compound& left, const Compound& right) { return left.kind == right.kind && left.parts == right.parts; }
+bool same(const Record& left, const Record& right) {
+    return left.type_name == right.type_name && left.is_tuple == right.is_tuple && left.fields == right.fields;
+}
 bool same(const auto& left, const auto& right) { return left == right; }
 
 }  // namespace

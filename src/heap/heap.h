@@ -141,6 +141,7 @@ public:
     // For a heap that forked processes will share, straight after a collection. The blocks so far are never allocated
     // into or freed again, and are no longer charged.
     void seal();
+    bool is_sealed(const void* cell) const { return offset_of(cell) / kBlockSize < sealed_count_; }
     // After a run was cut, perhaps inside the allocator: only blocks that have never been used are safe to hand out.
     void forget_free_cells();
 

@@ -11,6 +11,7 @@
 #include "interpreter/frames.h"
 #include "interpreter/generator_switch.h"
 #include "interpreter/instructions/handlers.h"
+#include "interpreter/milestones.h"
 #include "interpreter/tracing/follower.h"
 #include "runtime/hooks.h"
 #include "runtime/internals.h"
@@ -152,6 +153,9 @@ CountSteps:
     frame->instruction = instruction;
     vm.poll(static_cast<size_t>(instruction->a));
     NEXT();
+Milestone:
+    if (__builtin_expect(--vm.milestones_left >= 0, 1)) NEXT();
+    CONTINUE_WITH(reach_milestone(vm, {*frame, instruction}));
     BRANCHES(Less)
     BRANCHES(LessEqual)
     BRANCHES(Equal)

@@ -89,6 +89,8 @@ Next leave_with(Vm& vm, Result<Value> result);
 
 // What happens when a slice of steps ends, before the innermost frame's instruction runs.
 Next reach_safepoint(Vm& vm);
+// Gives the instruction, unless the dispatch loop must first return.
+Next go_on_at(Vm& vm, Instruction* resume_at);
 // Whether that would only start the next slice.
 bool is_safepoint_idle(Vm& vm);
 inline Next count_step(Vm& vm, InstructionView current, Instruction* next) {

@@ -4,6 +4,7 @@
 
 #include "interpreter/frames.h"
 #include "interpreter/lifetimes/watch.h"
+#include "interpreter/milestones.h"
 #include "interpreter/signals.h"
 #include "interpreter/threads.h"
 #include "runtime/guard/test_guard.h"
@@ -16,9 +17,12 @@ namespace {
 // A stale word on the native stack could keep a huge object alive, so when that would matter the stack is wiped.
 bool should_leave_loop(const Vm& vm) { return vm.pauses() || vm.memory_used() > vm.limits().memory / 4; }
 
-Next go_on_at(Vm& vm, Instruction* resume_at) { return should_leave_loop(vm) ? pause_at(vm, resume_at) : resume_at; }
-
 }  // namespace
+
+Next go_on_at(Vm& vm, Instruction* resume_at) {
+    const bool has_postponed_call = vm.internals().lifetimes.postponed.function != nullptr;
+    return has_postponed_call || should_leave_loop(vm) ? pause_at(vm, resume_at) : resume_at;
+}
 
 Next pause_at(Vm& vm, Instruction* resume_at) {
     vm.execution.frame->instruction = resume_at;
@@ -33,6 +37,9 @@ Next reach_safepoint(Vm& vm) {
     if (const TestGuard* guard = test_guard(vm); guard != nullptr && guard->end_of_attempt != 0) {
         // The examination of a decoy has the interpreter to itself, but not for long.
         if (vm.steps() > guard->end_of_attempt && running_party(vm) != Party::Referee) return vm.raise(GeneratorExit);
+    } else if (Timeline* timeline = vm.internals().timeline; timeline != nullptr && vm.is_counting()) {
+        sample_running_code(vm);
+        TRY(follow_timeline(vm, *timeline));
     } else if (vm.is_counting()) {
         sample_running_code(vm);
         run_pending_finalizers(vm);
@@ -50,7 +57,8 @@ bool is_safepoint_idle(Vm& vm) {
     return thread.next == &thread && !internals.has_due_finalizers() && !internals.signals.needs_attention() &&
            !internals.lifetimes.may_have_mortals() && internals.lifetimes.postponed.function == nullptr &&
            (guard == nullptr || guard->end_of_attempt == 0) && !should_leave_loop(vm) && thread.frames.is_small() &&
-           thread.registers.is_small();
+           thread.registers.is_small() &&
+           (internals.timeline == nullptr || (!internals.lifetimes.has_spared_dead && internals.timeline->is_idle()));
 }
 
 Next continue_after_delete(Vm& vm, InstructionView current) {

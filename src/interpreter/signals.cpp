@@ -59,9 +59,9 @@ void send_signal(Vm& vm, int number, const ThreadState* target) {
     vm.internals().signals.held |= signal_bit(number);
 }
 
-uint64_t read_timer_clock(Vm& vm, int which) {
-    return static_cast<uint64_t>(vm.host().now(which == ITIMER_REAL ? Clock::Monotonic : Clock::Processor));
-}
+Clock clock_of_timer(int which) { return which == ITIMER_REAL ? Clock::Monotonic : Clock::Processor; }
+
+uint64_t read_timer_clock(Vm& vm, int which) { return static_cast<uint64_t>(vm.host().now(clock_of_timer(which))); }
 
 void check_timers(Vm& vm) {
     for (const int which : {ITIMER_REAL, ITIMER_VIRTUAL, ITIMER_PROF}) {
@@ -85,6 +85,7 @@ Status run_signal_handlers(Vm& vm) {
     while (internals.signals.due != 0) {
         const int number = std::countr_zero(internals.signals.due) + 1;
         internals.signals.due &= ~signal_bit(number);
+        if (number == kHaltSignal && internals.halt != nullptr) return vm.reraise(*internals.halt);
         const Value handler = vm.state<SignalHandlers>().handlers[number];
         vm.poll();
         if (!handler.is_small_int()) TRY(call(vm, handler, Value::small_int(number), frame_object_at(vm, 0).or_none()));

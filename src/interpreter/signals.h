@@ -9,7 +9,11 @@
 
 namespace fathom {
 
+enum class Clock : uint8_t;
+
 inline constexpr int kLastSignal = 64;
+// Brings a halt to the main thread. The C library keeps this number to itself, so no program uses it.
+inline constexpr int kHaltSignal = 32;
 
 constexpr SignalSet signal_bit(int number) { return SignalSet{1} << (number - 1); }
 
@@ -35,7 +39,8 @@ void send_signal(Vm& vm, int number, const ThreadState* target = nullptr);
 void deliver_signal(Vm& vm, int number);
 // The default action of most signals. The exit code is the one that a shell would report.
 [[noreturn]] void end_by_signal(Vm& vm, int number);
-// The time on the clock of a timer.
+Clock clock_of_timer(int which);
+// The time on that.
 uint64_t read_timer_clock(Vm& vm, int which);
 // Sends the signals of the timers that have run out.
 void check_timers(Vm& vm);

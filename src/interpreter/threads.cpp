@@ -9,6 +9,7 @@
 #include "runtime/binding/binding.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/tuple.h"
+#include "runtime/execution/timeline.h"
 #include "runtime/hooks.h"
 #include "runtime/host.h"
 #include "runtime/internals.h"
@@ -24,6 +25,8 @@ uint64_t monotonic_now(Vm& vm) { return static_cast<uint64_t>(vm.host().now(Cloc
 
 bool has_passed(Vm& vm, uint64_t deadline) { return deadline != ThreadState::kNever && monotonic_now(vm) >= deadline; }
 
+bool awaits_host(Vm& vm) { return vm.internals().timeline != nullptr && vm.internals().timeline->awaits_host(); }
+
 void free_finished_thread(Vm& vm) {
     if (ThreadState* finished = std::exchange(vm.internals().finished_thread, nullptr)) {
         vm.destroy_fiber(finished->fiber);
@@ -33,7 +36,7 @@ void free_finished_thread(Vm& vm) {
 
 void switch_to_thread(Vm& vm, ThreadState& target) {
     ThreadState& current = *vm.internals().thread;
-    vm.internals().end_of_turn = vm.steps() + kStepsPerTurn;
+    begin_turn(vm, vm.steps());
     if (&target == &current) return;
     current.execution = vm.execution;
     current.fiber = &vm.fiber();
@@ -43,8 +46,10 @@ void switch_to_thread(Vm& vm, ThreadState& target) {
     refresh_stack_bounds(vm);
     // A finalizer that blocks must not keep the other threads from running theirs, or their garbage would pile up.
     const bool is_running_finalizers = std::exchange(vm.internals().is_running_finalizers, false);
+    const bool is_in_finalizer = std::exchange(vm.internals().is_in_finalizer, false);
     vm.switch_to(*target.fiber);
     vm.internals().is_running_finalizers = is_running_finalizers;
+    vm.internals().is_in_finalizer = is_in_finalizer;
     if (vm.is_watching) vm.end_slice();
     free_finished_thread(vm);
 }
@@ -86,8 +91,10 @@ ThreadState& choose_thread(Vm& vm) {
         }
         if (ready != nullptr) return *ready;
         const uint64_t next_event = std::min(alarm, earliest != nullptr ? earliest->deadline : ThreadState::kNever);
-        if (next_event == ThreadState::kNever) vm.stop(Stop::Deadlock);
-        vm.sleep(next_event - std::min(now, next_event));
+        if (next_event == ThreadState::kNever && !awaits_host(vm)) vm.stop(Stop::Deadlock);
+        const uint64_t pause = next_event == ThreadState::kNever ? kUnlimited : next_event - std::min(now, next_event);
+        Timeline* const timeline = vm.internals().timeline;
+        timeline != nullptr ? timeline->rest(pause) : vm.sleep(pause);
         vm.check_time();
     }
 }
@@ -96,7 +103,7 @@ ThreadState& choose_thread(Vm& vm) {
 void finalize_before_waiting(Vm& vm, bool waits_for_ever) {
     finalize_before_effect(vm);
     const SignalState& signals = vm.internals().signals;
-    if (!waits_for_ever || signals.due != 0 || signals.timers[0].deadline != 0) return;
+    if (!waits_for_ever || signals.due != 0 || signals.timers[0].deadline != 0 || awaits_host(vm)) return;
     const ThreadState* const current = vm.internals().thread;
     for (const ThreadState* thread = current->next; thread != current; thread = thread->next) {
         if (!thread->is_waiting || thread->deadline != ThreadState::kNever) return;
@@ -176,7 +183,7 @@ Result<ThreadState*> start_thread(Vm& vm, Tuple& task) {
         thread->fiber = vm.create_fiber(run_thread, &vm);
         // Compiled code passes safepoints while there is only one thread, and that must leave no trace.
         if (thread->next->next == thread) {
-            vm.internals().end_of_turn = vm.steps() + kStepsPerTurn;
+            begin_turn(vm, vm.steps());
             vm.end_slice();
         }
         if (thread->fiber != nullptr) return thread;
@@ -186,12 +193,16 @@ Result<ThreadState*> start_thread(Vm& vm, Tuple& task) {
 }
 
 void take_turns(Vm& vm) {
-    if (vm.steps() >= vm.internals().end_of_turn) switch_to_thread(vm, choose_thread(vm));
+    if (vm.steps() >= vm.internals().end_of_turn) give_up_turn(vm);
 }
+
+void begin_turn(Vm& vm, uint64_t steps) { vm.internals().end_of_turn = steps + kStepsPerTurn; }
+
+void give_up_turn(Vm& vm) { switch_to_thread(vm, choose_thread(vm)); }
 
 void sleep_thread(Vm& vm, uint64_t nanoseconds) {
     vm.poll();
-    if (nanoseconds == 0) return switch_to_thread(vm, choose_thread(vm));
+    if (nanoseconds == 0) return give_up_turn(vm);
     block(vm, {.deadline = deadline_after(vm, nanoseconds), .wakes_for_signals = false});
 }
 
@@ -217,7 +228,7 @@ Status sleep_interruptibly(Vm& vm, uint64_t nanoseconds) {
     vm.poll();
     finalize_before_effect(vm);
     if (nanoseconds == 0) {
-        switch_to_thread(vm, choose_thread(vm));
+        give_up_turn(vm);
         return handle_signals(vm);
     }
     const uint64_t deadline = deadline_after(vm, nanoseconds);

@@ -13,6 +13,10 @@ namespace fathom {
 Result<ThreadState*> start_thread(Vm& vm, Tuple& task);
 // At a safepoint: lets the next thread run, if this one has had its turn.
 void take_turns(Vm& vm);
+// The same, whether or not it has.
+void give_up_turn(Vm& vm);
+// The running thread has a whole turn from that count of steps.
+void begin_turn(Vm& vm, uint64_t steps);
 
 // The time on the Host's monotonic clock when `nanoseconds` will have passed. ThreadState::kNever stays as it is.
 uint64_t deadline_after(Vm& vm, uint64_t nanoseconds);

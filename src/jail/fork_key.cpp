@@ -2,6 +2,7 @@
 // writes it straight into the filter, and it reaches a register only for the length of the call.
 #include <linux/filter.h>
 #include <linux/seccomp.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/random.h>
@@ -9,6 +10,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <csignal>
 #include <cstddef>
@@ -33,12 +35,12 @@ constexpr sock_filter kFilter[] = {
 constexpr size_t kFirstHalf = 3;
 constexpr size_t kSecondHalf = 5;
 
-long fork_with(const uint32_t& first, const uint32_t& second) {
+long fork_with(long flags, const uint32_t& first, const uint32_t& second) {
 #if defined(__x86_64__)
     long result = SYS_clone;
     asm volatile("movl %1, %%r8d; movl %2, %%r9d; syscall; xorl %%r8d, %%r8d; xorl %%r9d, %%r9d"
                  : "+a"(result)
-                 : "m"(first), "m"(second), "D"(long{SIGCHLD}), "S"(0L)
+                 : "m"(first), "m"(second), "D"(flags), "S"(0L)
                  : "rcx", "r8", "r9", "r11", "cc", "memory");
     return result;
 #elif defined(__aarch64__)
@@ -46,12 +48,17 @@ long fork_with(const uint32_t& first, const uint32_t& second) {
     asm volatile(
         "ldr w4, %1; ldr w5, %2; mov x0, %3; mov x1, xzr; mov x8, %4; svc 0; mov x4, xzr; mov x5, xzr; mov %0, x0"
         : "=r"(result)
-        : "Q"(first), "Q"(second), "i"(SIGCHLD), "i"(SYS_clone)
+        : "Q"(first), "Q"(second), "r"(flags), "i"(SYS_clone)
         : "x0", "x1", "x4", "x5", "x8", "memory");
     return result;
 #else
 #error "The jail supports x86-64 and AArch64."
 #endif
+}
+
+pid_t as_result_of_fork(long result) {
+    if (result < 0) errno = static_cast<int>(-result);
+    return result < 0 ? -1 : static_cast<pid_t>(result);
 }
 
 }  // namespace
@@ -60,7 +67,7 @@ struct ForkKey::Page {
     sock_filter filter[std::size(kFilter)];
 };
 
-ForkKey::ForkKey() {
+ForkKey::ForkKey(bool serves_sessions) : serves_sessions_(serves_sessions) {
     void* page = mmap(nullptr, sizeof(Page), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     page_ = page == MAP_FAILED ? nullptr : static_cast<Page*>(page);
 }
@@ -83,11 +90,20 @@ const char* ForkKey::enforce() const {
 
 pid_t ForkKey::fork() const {
     if (page_ == nullptr) return ::fork();
-    const long result = fork_with(page_->filter[kFirstHalf].k, page_->filter[kSecondHalf].k);
+    const long result = fork_with(SIGCHLD, page_->filter[kFirstHalf].k, page_->filter[kSecondHalf].k);
     if (result == 0) page_ = nullptr;
-    if (result >= 0) return static_cast<pid_t>(result);
-    errno = static_cast<int>(-result);
-    return -1;
+    return as_result_of_fork(result);
+}
+
+bool ForkKey::reveal(int descriptor) const {
+    return page_ != nullptr && std::ranges::all_of(std::array{kFirstHalf, kSecondHalf}, [&](size_t half) {
+               return write(descriptor, &page_->filter[half].k, sizeof(uint32_t)) == sizeof(uint32_t);
+           });
+}
+
+pid_t ForkKey::fork_sibling(uint64_t key) {
+    return as_result_of_fork(
+        fork_with(CLONE_PARENT | SIGCHLD, static_cast<uint32_t>(key), static_cast<uint32_t>(key >> 32)));
 }
 
 }  // namespace fathom

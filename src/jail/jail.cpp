@@ -60,13 +60,16 @@ std::string enter_jail(const std::vector<Grant>& grants, const JitOptions& jit, 
     if (const int error = drop_capabilities()) return refusal("capabilities", error);
     // Only Landlock makes it safe to allow a call that takes a path.
     if (!grants.empty() && restrict_folders(grants) != 0) {
-        if (const int error = broker.start(grants, key != nullptr)) {
+        const Clients clients = key == nullptr           ? Clients::Owner
+                                : key->serves_sessions() ? Clients::Descendants
+                                                         : Clients::Children;
+        if (const int error = broker.start(grants, clients)) {
             return std::string("can't start the process that opens granted files: ") + std::strerror(error);
         }
     }
     if (const char* feature = key != nullptr ? key->enforce() : nullptr) return refusal(feature, errno);
     const char* const code = kHasNativeCode && jit.is_enabled ? CodeSpace::set_aside() : nullptr;
-    const int error = restrict_system_calls(grants, broker.is_running(), key != nullptr, code);
+    const int error = restrict_system_calls(grants, broker.is_running(), key, code);
     if (error != 0) return refusal("seccomp", error);
     return {};
 }

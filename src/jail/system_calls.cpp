@@ -1,5 +1,6 @@
 // The seccomp allow-list. Any other call fails with EPERM.
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/time.h>
@@ -36,16 +37,17 @@ void allow_standard_streams(AllowList& list) {
     list.allow_seeing_terminals();
 }
 
-void allow_forking(AllowList& list) {
+void allow_forking(AllowList& list, const ForkKey& key) {
     list.allow_if(SCMP_SYS(clone), {equals(0, SIGCHLD)});  // ForkKey's own filter asks for more
+    if (key.serves_sessions()) list.allow_if(SCMP_SYS(clone), {equals(0, CLONE_PARENT | SIGCHLD)});
     list.allow({SCMP_SYS(wait4), SCMP_SYS(recvmsg), SCMP_SYS(getppid)});
     list.allow_if(SCMP_SYS(prctl), {equals(0, PR_SET_PDEATHSIG), equals(1, SIGKILL)});
     list.allow_if(SCMP_SYS(prctl), {equals(0, PR_SET_THP_DISABLE)});
 }
 
 void allow_open_files(AllowList& list, bool may_write) {
-    list.allow({SCMP_SYS(getdents64)});
-    if (may_write) list.allow({SCMP_SYS(ftruncate)});
+    list.allow({SCMP_SYS(getdents64), SCMP_SYS(pread64)});
+    if (may_write) list.allow({SCMP_SYS(ftruncate), SCMP_SYS(pwrite64)});
 }
 
 void allow_broker(AllowList& list) { list.allow({SCMP_SYS(recvmsg), SCMP_SYS(wait4)}); }
@@ -63,12 +65,12 @@ void allow_paths(AllowList& list, bool may_write) {
 
 }  // namespace
 
-int restrict_system_calls(const std::vector<Grant>& grants, bool has_broker, bool may_fork, const char* code) {
+int restrict_system_calls(const std::vector<Grant>& grants, bool has_broker, const ForkKey* key, const char* code) {
     AllowList list;
     allow_computing(list);
     if (code != nullptr) allow_making_code(list, code);
-    if (may_fork) allow_forking(list);
-    if (!may_fork || !grants.empty()) allow_standard_streams(list);
+    if (key != nullptr) allow_forking(list, *key);
+    if (key == nullptr || !grants.empty()) allow_standard_streams(list);
     if (!grants.empty()) {
         allow_open_files(list, allows_writing(grants));
         has_broker ? allow_broker(list) : allow_paths(list, allows_writing(grants));

@@ -15,7 +15,7 @@ inline bool allows_writing(const std::vector<Grant>& grants) {
 // Landlock: nothing can be opened outside the granted folders. If it fails, it has restricted nothing.
 int restrict_folders(const std::vector<Grant>& grants);
 // seccomp: only the system calls that a run with these grants makes. `code` is the start of a CodeSpace, or null.
-int restrict_system_calls(const std::vector<Grant>& grants, bool has_broker, bool may_fork, const char* code);
+int restrict_system_calls(const std::vector<Grant>& grants, bool has_broker, const ForkKey* key, const char* code);
 int drop_capabilities();
 
 // ---- For a CPython

@@ -235,9 +235,10 @@ Result<Value> call_leaf(Vm& vm, NativeFunction& function, Value first, Value sec
 }
 
 int64_t plain_hash(Vm& vm, Value key) {
-    const bool is_plain =
-        !key.is_object() || (key.is<Instance>() && has_default(vm, key.as_object()->type(), Special::Hash));
-    return is_plain ? hash_of(vm, key).value() : effortless_hash(key);
+    if (!key.is_object()) return hash_of(vm, key).value();
+    if (!key.is<Instance>() || !has_default(vm, key.as_object()->type(), Special::Hash)) return effortless_hash(key);
+    const uint64_t identity = known_identity_of(vm, key);
+    return identity != 0 ? hash_of_identity(identity) : -1;
 }
 
 int64_t search_sequence(Value container, Value wanted) { return word_for(fast::search_sequence(container, wanted)); }

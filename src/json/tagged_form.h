@@ -10,6 +10,8 @@
 //
 //   {"$frozenset": [...]}
 //   {"$int": [hexadecimal]}                        beyond 64 bits, since decimal takes quadratic time to read
+//   {"$object": [kind, part, ...]}                 a date, a record or the like: see
+//   lib/internal/_fathom_session/values.py
 //   {"name": value, ...}                           a dict whose keys are short and do not start with `$`
 //   {"$text": n}, {"$bytes": n}                    the next n attached bytes
 //   {"$ints": n}, {"$floats": n}                   likewise, as a list of 64-bit numbers
@@ -46,6 +48,7 @@ enum class Group : uint8_t {
     FrozenSet,
     Dict,
     BigInteger,
+    Object,
     Repr,
     Hexadecimal,
     Complex,
@@ -65,6 +68,7 @@ inline constexpr std::string_view kGroupOpenings[] = {
     R"({"$frozenset":[)",
     R"({"$dict":[)",
     R"({"$int":[)",
+    R"({"$object":[)",
     R"({"$repr":[)",
     R"({"$hex":[)",
     R"({"$complex":[)",

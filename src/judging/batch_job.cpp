@@ -88,10 +88,10 @@ CompareRules read_rules(Fields fields) {
     return rules;
 }
 
-void check_file_name(const Fields& fields, const char* key, const std::string& name) {
+void check_file_name(const Fields& fields, const char* key, const std::string& name, bool may_be_absolute = false) {
     constexpr size_t kLongestPath = 1024;
     const std::filesystem::path path(name);
-    if (path.is_absolute() || std::find(path.begin(), path.end(), "..") != path.end()) {
+    if ((path.is_absolute() && !may_be_absolute) || std::find(path.begin(), path.end(), "..") != path.end()) {
         fields.refuse(key, "has " + quote(name.substr(0, kLongestPath)) + ", which leaves the job's folder");
     }
     if (!path.has_filename() || path.filename() == "." || name.size() > kLongestPath ||
@@ -100,9 +100,9 @@ void check_file_name(const Fields& fields, const char* key, const std::string& n
     }
 }
 
-void read_files(Fields& fields, Trial& trial) {
+void read_files(Fields& fields, Trial& trial, bool is_session) {
     for (const auto& [name, value, quoted_name] : fields.of_kind("files", Kind::Object).members()) {
-        check_file_name(fields, "files", name);
+        check_file_name(fields, "files", name, is_session);
         if (value.is_null()) continue;
         if (value.kind() != Kind::String && value.kind() != Kind::Object) {
             fields.refuse("files." + name, "must be a string, or {\"base64\": ...}");
@@ -122,7 +122,7 @@ Request default_request(const BatchOptions& options) {
     return request;
 }
 
-BatchJob read_job(Fields& fields, const BatchOptions& options) {
+BatchJob read_job(Fields& fields, const BatchOptions& options, bool is_session) {
     BatchJob job;
     job.request = default_request(options);
     Trial& trial = job.request.trial;
@@ -141,7 +141,7 @@ BatchJob read_job(Fields& fields, const BatchOptions& options) {
     if (job.request.job.engine == Engine::CPython && options.python.empty()) {
         fields.refuse("engine", "is cpython, which needs --python");
     }
-    read_files(fields, trial);
+    read_files(fields, trial, is_session);
     if (const Json limits = fields.any("limits"); !limits.is_null()) read_limits(Fields(limits, "limits"), job);
     if (const Json rules = fields.any("compare"); !rules.is_null()) job.rules = read_rules(Fields(rules, "compare"));
     job.checker = fields.string("checker");
@@ -152,13 +152,27 @@ BatchJob read_job(Fields& fields, const BatchOptions& options) {
 
 SessionJob read_session_job(std::string_view json, const BatchOptions& options) {
     Fields fields(Json::parse(json));
-    SessionJob job{read_job(fields, options).request, {}};
+    SessionJob job{read_job(fields, options, true).request, {}};
     if (job.request.job.engine == Engine::CPython)
         fields.refuse("engine", "is cpython, but sessions run only on Fathom");
     job.request.job.profile.clear();
-    const std::optional<uint64_t> value_limit = read_quantity(fields, "value_limit", parse_size);
-    job.settings.value_limit = std::min(value_limit.value_or(job.settings.value_limit), kLargestOutput);
-    job.settings.cuts_output = fields.flag("truncate_output");
+    SessionSettings& settings = job.settings;
+    const auto read = [&](const char* key, uint64_t (*parse)(const std::string&), uint64_t& limit, uint64_t most) {
+        limit = std::min(read_quantity(fields, key, parse).value_or(limit), most);
+    };
+    read("value_limit", parse_size, settings.value_limit, kLargestOutput);
+    read("dump_limit", parse_size, settings.record_limit, kLargestOutput);
+    read("call_limit", parse_whole_number, settings.call_limit, kUnlimited);
+    read("wall_limit", parse_seconds, settings.wall_nanoseconds, kUnlimited);
+    read("write_limit", parse_size, settings.write_limit, kUnlimited);
+    settings.cuts_output = fields.flag("truncate_output");
+    for (const auto& [key, access] : {std::pair("allow_read", Access::Read), std::pair("allow_write", Access::Write)}) {
+        for (std::string& folder : fields.strings(key)) {
+            if (std::error_code error; !std::filesystem::is_directory(folder, error))
+                fields.refuse(key, "has " + quote(folder) + ", which is not a folder");
+            job.own_grants.push_back({std::filesystem::absolute(folder), access});
+        }
+    }
     return job;
 }
 

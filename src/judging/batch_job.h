@@ -38,14 +38,15 @@ struct BatchJob {
 // What a job that says nothing gets.
 Request default_request(const BatchOptions& options);
 // Throws BadRecord.
-BatchJob read_job(Fields& fields, const BatchOptions& options);
+BatchJob read_job(Fields& fields, const BatchOptions& options, bool is_session = false);
 
 struct SessionJob {
     Request request;
     SessionSettings settings;
+    std::vector<Grant> own_grants = {};  // beside the pool's
 };
 
-// A job without tests, which may also have "value_limit" and "truncate_output". Throws BadRecord.
+// A job without tests, which may also have the options that only a session has. Throws BadRecord.
 SessionJob read_session_job(std::string_view json, const BatchOptions& options);
 
 }  // namespace fathom

@@ -109,7 +109,7 @@ private:
     bool is_new(Value object) {
         vm_.poll();
         const size_t before = seen_->size();
-        return !seen_->add(vm_, Value::small_int(identity_of(vm_, object))).raised() && seen_->size() != before;
+        return !seen_->add(vm_, Value::small_int(place_of(vm_, object))).raised() && seen_->size() != before;
     }
 
     void add(Value value) {

@@ -51,6 +51,7 @@ private:
         if (letter == 'c') pool_.cancel(ticket);
 
         std::unique_lock lock(sessions_mutex_);
+        if (letter == 'f') return adopt_fork(ticket, static_cast<pid_t>(number), take_word(request));
         if (letter == 'd') sessions_[ticket].channel = channel_.take_descriptor();
         const auto found = sessions_.find(ticket);
         if (found == sessions_.end()) return;
@@ -64,12 +65,25 @@ private:
         });
     }
 
+    // If the original has been closed meanwhile, the copy's caller finds that it has ended.
+    void adopt_fork(Ticket ticket, pid_t copy, Ticket original) {
+        ProcessHandle process(copy);
+        const auto found = sessions_.find(original);
+        if (!process.is_open()) return;
+        if (found == sessions_.end() || !found->second.process) return process.send_signal(SIGKILL);
+        sessions_[ticket].process = std::make_unique<SessionProcess>(std::move(process), *found->second.process);
+    }
+
     void adopt(Ticket ticket, std::unique_ptr<SessionProcess> process, const std::string& failure) {
         JsonObject body;
         if (process) {
-            body.add_json("time_limit", std::to_string(process->time_limit));
-            body.add_json("value_limit", std::to_string(process->value_limit));
-            body.add_json("longest_message", std::to_string(process->longest_message));
+            const SessionBounds& bounds = process->bounds;
+            body.add_json("time_limit", std::to_string(bounds.time_limit));
+            body.add_json("value_limit", std::to_string(bounds.value_limit));
+            body.add_json("call_limit", std::to_string(bounds.call_limit));
+            body.add_json("longest_message", std::to_string(bounds.longest_message));
+            body.add_json("longest_reply", std::to_string(bounds.longest_reply));
+            body.add_string("fork_key", process->fork_key);
             const std::lock_guard lock(sessions_mutex_);
             if (const auto found = sessions_.find(ticket); found != sessions_.end()) {
                 found->second.process = std::move(process);

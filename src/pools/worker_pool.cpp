@@ -3,6 +3,7 @@
 
 #include <sys/eventfd.h>
 
+#include <charconv>
 #include <future>
 
 #include "judging/batch.h"
@@ -22,19 +23,24 @@ std::thread start_thread(std::function<void()> body) {
     });
 }
 
-// A byte of output may become the three of U+FFFD, and the value limit is checked only after a text is written.
-size_t longest_message_of(const SessionJob& job) {
-    constexpr size_t kLargestGrowth = 4;
-    return (job.request.job.limits.output + job.settings.value_limit) * kLargestGrowth + (size_t{4} << 20);
+std::string spell_key(uint64_t key) {
+    char digits[16];
+    return {digits, std::to_chars(digits, std::end(digits), key, 16).ptr};
 }
 
 }  // namespace
 
-SessionProcess::SessionProcess(ProcessHandle process, const SessionJob& job)
-    : time_limit(job.request.job.limits.nanoseconds),
-      value_limit(job.settings.value_limit),
-      longest_message(longest_message_of(job)),
-      process_(std::move(process)) {}
+SessionProcess::SessionProcess(ProcessHandle process, const SessionJob& job, std::shared_ptr<SessionWorker> worker)
+    : bounds(job),
+      fork_key(spell_key(worker->process.fork_key())),
+      process_(std::move(process)),
+      own_worker_(job.own_grants.empty() ? nullptr : std::move(worker)) {}
+
+SessionProcess::SessionProcess(ProcessHandle process, const SessionProcess& original)
+    : bounds(original.bounds),
+      fork_key(original.fork_key),
+      process_(std::move(process)),
+      own_worker_(original.own_worker_) {}
 
 void SessionProcess::interrupt(uint64_t run_number) const { process_.send_signal(interrupt_signal(), run_number); }
 
@@ -157,11 +163,11 @@ void WorkerPool::open_session(std::string job, Descriptor channel, SessionDelive
     has_session_.notify_one();
 }
 
-// All sessions are children of one further worker, so they hold up no job, and a cancelled job takes none with it.
+// Sessions are children of a further worker, so they hold up no job, and a cancelled job takes none with it.
 void WorkerPool::open_sessions() {
     WorkerSetup setup = options_.setup;
     setup.serves_sessions = true;
-    std::optional<WorkerProcess> worker;
+    std::shared_ptr<SessionWorker> common_worker;
     for (;;) {
         std::unique_lock lock(mutex_);
         has_session_.wait(lock, [&] { return is_closed_ || !sessions_.empty(); });
@@ -175,9 +181,15 @@ void WorkerPool::open_sessions() {
         try {
             SessionJob job = read_session_job(waiting.job, options_);
             job.request.job.handover = {};  // what its earlier runs did could not be taken back
-            if (!worker) worker.emplace(setup);
-            process = std::make_unique<SessionProcess>(
-                worker->open_session(job.request, job.settings, waiting.channel.number()), job);
+            std::shared_ptr<SessionWorker> worker = job.own_grants.empty() ? common_worker : nullptr;
+            if (!worker) {
+                WorkerSetup own_setup = setup;
+                std::ranges::copy(job.own_grants, std::back_inserter(own_setup.common.grants));
+                worker = std::make_shared<SessionWorker>(std::move(own_setup));
+            }
+            if (job.own_grants.empty()) common_worker = worker;
+            ProcessHandle handle = worker->process.open_session(job.request, job.settings, waiting.channel.number());
+            process = std::make_unique<SessionProcess>(std::move(handle), job, std::move(worker));
         } catch (const std::exception& error) {
             failure = error.what();
         }

@@ -10,14 +10,25 @@
 
 #include "judging/batch_job.h"
 #include "pools/begun_jobs.h"
+#include "pools/session_bounds.h"
 #include "workers/cpython/router.h"
 
 namespace fathom {
 
+// The parent of sessions. One that has grants of its own has its own, so that the kernel holds it to them.
+struct SessionWorker {
+    explicit SessionWorker(WorkerSetup given) : setup(std::move(given)), process(setup) {}
+
+    const WorkerSetup setup;
+    WorkerProcess process;
+};
+
 // A session's process, which dies with this object.
 class SessionProcess {
 public:
-    SessionProcess(ProcessHandle process, const SessionJob& job);
+    SessionProcess(ProcessHandle process, const SessionJob& job, std::shared_ptr<SessionWorker> worker);
+    // A fork of `original`.
+    SessionProcess(ProcessHandle process, const SessionProcess& original);
     SessionProcess(const SessionProcess&) = delete;
     SessionProcess& operator=(const SessionProcess&) = delete;
     ~SessionProcess() { kill(); }
@@ -25,13 +36,12 @@ public:
     void interrupt(uint64_t run_number) const;
     void kill() const;
 
-    const uint64_t time_limit;
-    const size_t value_limit;
-    // No honest message is longer.
-    const size_t longest_message;
+    const SessionBounds bounds;
+    const std::string fork_key;
 
 private:
     ProcessHandle process_;
+    std::shared_ptr<SessionWorker> own_worker_;
 };
 
 class WorkerPool {

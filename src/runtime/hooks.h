@@ -57,6 +57,8 @@ void run_final_finalizers(Vm& vm);
 void abandon_frames(Vm& vm);
 // Looks at the timers, and in the main thread runs the handlers that are due.
 Status run_signal_handlers(Vm& vm);
+// The same in the middle of long native work.
+Status interrupt_native_work(Vm& vm);
 // Sleeps, letting other threads run. No signal interrupts it.
 void sleep_thread(Vm& vm, uint64_t nanoseconds);
 // A word that each thread has its own copy of, empty at first: its contextvars.Context.

@@ -16,6 +16,7 @@
 namespace fathom {
 
 class DepthObserver;
+class Timeline;
 struct DictEntry;
 struct MarkedLack;
 struct TestGuard;
@@ -52,6 +53,8 @@ struct VmInternals {
     AddressTable sealed_interned;  // those from before seal_heap(), which stay alive
     AddressTable weak_references;  // from an object to its newest reference
     AddressTable containers_in_repr;
+    AddressTable identities;  // from an object to its number, under a Timeline
+    uint64_t identity_counts[3] = {};
 
     // See is_surely_reachable(). A collection clears `probed` if only native stacks lead to it.
     static bool survives(Vm& vm, const Object& object, Collection collection);
@@ -61,7 +64,8 @@ struct VmInternals {
     Finalizables finalizables;
     WeakReference* due_callbacks = nullptr;  // linked through `next`
     Lifetimes lifetimes;
-    bool is_running_finalizers = false;
+    bool is_running_finalizers = false;  // those that collections have queued
+    bool is_in_finalizer = false;
     // What the dispatch loop returns at a Leave instruction: a result, a failure, or empty to be started afresh.
     Result<Value> leaving_with = Value();
 
@@ -90,6 +94,8 @@ struct VmInternals {
     uint64_t last_thread_identity = 0;
     uint64_t end_of_turn = UINT64_MAX;  // in steps
     SignalState signals;
+    ExceptionObject* halt = nullptr;  // see interpreter/halt.h
+    Timeline* timeline = nullptr;
     DepthObserver* depth_observer = nullptr;
     size_t most_registers = 0;  // of any code
 

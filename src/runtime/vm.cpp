@@ -96,6 +96,7 @@ void Vm::before_stop(Stop /*reason*/) {
 void Vm::after_run() {
     ThreadState* main = internals_->main_thread;
     if (main == nullptr) return;
+    internals_->halt = nullptr;
     if (internals_->is_initialized && !has_spoiled_heap()) abandon_frames(*this);
     while (main->next != main) destroy_thread_state(*this, main->next);
     internals_->thread = main;
@@ -103,7 +104,7 @@ void Vm::after_run() {
     internals_->end_of_turn = UINT64_MAX;
     is_watching = false;
     internals_->lifetimes.end_run();
-    internals_->is_running_finalizers = false;
+    internals_->is_running_finalizers = internals_->is_in_finalizer = false;
     internals_->containers_in_repr = {};
     internals_->signals = {};
     main->is_waiting = false;

@@ -171,7 +171,8 @@ public:
     VmInternals& internals() const { return *internals_; }
 
     Execution execution;
-    uint64_t globals_epoch = 1;  // for caches
+    uint64_t globals_epoch = 1;           // for caches
+    int64_t milestones_left = INT64_MAX;  // until the Timeline wants to hear of one
     bool is_watching = false;
     bool is_observing = false;  // the interpreter reports each instruction to src/jit
     bool has_trusted_code = false;

@@ -35,11 +35,10 @@ void SandboxHost::start(const Job& job, Budget& budget) {
 void SandboxHost::start(const Job& job, Budget& budget, const Trial& trial, TrialOutput& output) {
     job_ = &job;
     budget_ = &budget;
-    files_ = std::make_unique<FileSystem>(budget, job, trial.has_private_folder);
-    bool* const is_cut = trial.cuts_output ? &output.is_cut : nullptr;
+    files_ = std::make_unique<FileSystem>(budget, job, trial.has_private_folder, tape_);
     input_ = make_given_input(trial.input, output.has_read_input);
-    descriptors_ = {input_, make_captured_output(budget, output.standard_output, is_cut),
-                    make_captured_output(budget, output.standard_error, is_cut)};
+    descriptors_ = {input_, make_captured_output(budget, output.standard_output),
+                    make_captured_output(budget, output.standard_error)};
 }
 
 void SandboxHost::replace_input(std::string_view bytes, TrialOutput& output) {
@@ -47,6 +46,11 @@ void SandboxHost::replace_input(std::string_view bytes, TrialOutput& output) {
     const std::shared_ptr<OpenFile> earlier = std::exchange(input_, make_given_input(bytes, output.has_read_input));
     std::replace(descriptors_.begin(), descriptors_.end(), earlier, input_);
     descriptors_[kStandardInput] = input_;
+}
+
+void SandboxHost::replace_output(std::shared_ptr<OpenFile> output, std::shared_ptr<OpenFile> error) {
+    descriptors_[kStandardOutput] = std::move(output);
+    descriptors_[kStandardError] = std::move(error);
 }
 
 int SandboxHost::finish() {
@@ -336,7 +340,7 @@ void SandboxHost::for_each_variable(TextVisitor visit) {
     for (const std::string& variable : job_->environment) visit(variable);
 }
 
-int64_t SandboxHost::now(Clock clock) {
+int64_t SandboxHost::read_live_clock(Clock clock) const {
     if (clock == Clock::Processor) return static_cast<int64_t>(budget_->cpu_nanoseconds());
     timespec time{};
     clock_gettime(clock == Clock::Real ? CLOCK_REALTIME : CLOCK_MONOTONIC, &time);
@@ -344,13 +348,17 @@ int64_t SandboxHost::now(Clock clock) {
 }
 
 void SandboxHost::fill_with_entropy(std::span<uint8_t> bytes) {
+    budget_->poll(kStepsPerCall + bytes.size() / 8);
+    tape_ != nullptr ? tape_->fill_with_entropy(bytes) : fill_with_live_entropy(bytes);
+}
+
+void SandboxHost::fill_with_live_entropy(std::span<uint8_t> bytes) const {
     constexpr size_t kLargestRequest = 65536;
     while (!bytes.empty()) {
         const ssize_t count = getrandom(bytes.data(), std::min(bytes.size(), kLargestRequest), 0);
         if (count < 0 && errno != EINTR) budget_->internal_error("the system has no source of entropy");
-        const auto filled = static_cast<size_t>(std::max<ssize_t>(count, 0));
-        bytes = bytes.subspan(filled);
-        budget_->poll(kStepsPerCall + filled / 8);
+        bytes = bytes.subspan(static_cast<size_t>(std::max<ssize_t>(count, 0)));
+        if (!bytes.empty()) budget_->check_time();
     }
 }
 

@@ -43,8 +43,14 @@ public:
     std::optional<int> take_exit_code() { return std::exchange(exit_code_, std::nullopt); }
     // The bytes must stay until they are replaced.
     void replace_input(std::string_view bytes, TrialOutput& output);
+    void replace_output(std::shared_ptr<OpenFile> output, std::shared_ptr<OpenFile> error);
     // Writes out what files hold back.
     void deliver();
+    FileSystem& files() const { return *files_; }
+    // Before start(). The tape gets what it records from the next two.
+    void attach(HostTape& tape) { tape_ = &tape; }
+    int64_t read_live_clock(Clock clock) const;
+    void fill_with_live_entropy(std::span<uint8_t> bytes) const;
 
     int open(std::string_view path, int flags, uint32_t mode, Purpose purpose) override;
     int close(int descriptor) override;
@@ -76,7 +82,7 @@ public:
     int change_folder(std::string_view path) override;
 
     void for_each_variable(TextVisitor visit) override;
-    int64_t now(Clock clock) override;
+    int64_t now(Clock clock) override { return tape_ != nullptr ? tape_->read_clock(clock) : read_live_clock(clock); }
     void fill_with_entropy(std::span<uint8_t> bytes) override;
     std::optional<uint64_t> random_seed() override { return job_->seed; }
     void note_lack(const Lack& lack) override;
@@ -96,6 +102,7 @@ private:
 
     const Job* job_ = nullptr;
     Budget* budget_ = nullptr;
+    HostTape* tape_ = nullptr;
     std::unique_ptr<OutputQueue> output_;
     std::unique_ptr<FileSystem> files_;
     std::shared_ptr<OpenFile> input_;  // of a trial

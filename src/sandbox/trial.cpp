@@ -25,18 +25,6 @@
 namespace fathom {
 namespace {
 
-Status place_file(Vm& vm, const NamedFile& file) {
-    Host& host = vm.host();
-    const std::string_view name = file.name;
-    for (size_t end = name.find('/'); end != std::string_view::npos; end = name.find('/', end + 1)) {
-        host.make_folder(name.substr(0, end), 0755);
-    }
-    const int descriptor = host.open(name, O_WRONLY | O_CREAT | O_TRUNC, 0644, Purpose::Program);
-    const int result = descriptor < 0 ? descriptor : host.write(descriptor, file.contents);
-    host.close(descriptor);
-    return result < 0 ? Status(raise_host_error(vm, result, Str::from_utf8(vm, name))) : Status();
-}
-
 struct Referee : Object {
     static const ClassSpec kClass;
 
@@ -49,7 +37,10 @@ constinit const ClassSpec Referee::kClass = describe_class<Referee>("Referee");
 Status place_files(Vm& vm, const Trial& trial) {
     if (trial.files.empty()) return {};
     const Budget::Uncounted uncounted(vm);
-    for (const NamedFile& file : trial.files) TRY(place_file(vm, file));
+    for (const NamedFile& file : trial.files) {
+        if (const int result = place_file(vm.host(), file.name, file.contents); result < 0)
+            return raise_host_error(vm, result, Str::from_utf8(vm, file.name));
+    }
     return {};
 }
 
@@ -112,6 +103,16 @@ void name_main_program(Job& job) {
     job.import_paths.insert(job.import_paths.begin(), "");
 }
 
+int place_file(Host& host, std::string_view path, std::string_view contents) {
+    for (size_t end = path.find('/'); end != std::string_view::npos; end = path.find('/', end + 1)) {
+        host.make_folder(path.substr(0, end), 0755);
+    }
+    const int descriptor = host.open(path, O_WRONLY | O_CREAT | O_TRUNC, 0644, Purpose::Program);
+    if (descriptor < 0) return descriptor;
+    const int result = host.write(descriptor, contents);
+    return std::min(result, host.close(descriptor));
+}
+
 Result<Value> find_referee(Vm& vm, bool is_before_forks) {
     Slot& begin = vm.state<Referee>().begin;
     if (begin) return begin;
@@ -122,8 +123,7 @@ Result<Value> find_referee(Vm& vm, bool is_before_forks) {
     return begin;
 }
 
-Status begin_trial(Vm& vm, const Trial& trial) {
-    TRY(place_files(vm, trial));
+Status run_prelude(Vm& vm, const Trial& trial) {
     Code* prelude = TRY(compile_prelude(vm, trial));
     return prelude != nullptr ? run_in_main(vm, *prelude) : Status();
 }

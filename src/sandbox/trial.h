@@ -12,6 +12,7 @@
 
 namespace fathom {
 
+class Host;
 class SandboxHost;
 class Vm;
 struct Job;
@@ -33,7 +34,6 @@ struct Trial {
     size_t call_count = 1;
     uint64_t total_nanoseconds = kUnlimited;
     bool has_private_folder = true;  // or else it starts in the working folder of the process, as a single run does
-    bool cuts_output = false;        // rather than end the run at the output limit
 
     uint64_t most_nanoseconds(const Limits& limits) const {
         return std::min(saturating_multiply(limits.nanoseconds, call_count), total_nanoseconds);
@@ -58,8 +58,7 @@ struct TrialOutput {
     bool has_run_program = false;  // to its end, after which the plan was begun
     bool has_read_input = false;
     bool has_reached_end = false;  // of the plan; and if that is a test, it passed
-    bool is_cut = false;
-    bool is_full = false;  // the calls so far fill the output limit, so the rest need another process
+    bool is_full = false;          // the calls so far fill the output limit, so the rest need another process
 };
 
 inline constexpr size_t kLongestReport = size_t{1} << 20;
@@ -67,13 +66,16 @@ inline constexpr size_t kLongestReport = size_t{1} << 20;
 // Makes the job's source the file main.py, which can import from its working folder.
 void name_main_program(Job& job);
 
+// With the folders that lead to it. Returns zero, or a Host's error.
+int place_file(Host& host, std::string_view path, std::string_view contents);
+
 // The rest run inside Vm::run().
 
 // The function that begins a plan. Its modules are loaded once, and stay out of the program's sight.
 Result<Value> find_referee(Vm& vm, bool is_before_forks = false);
-// Places the files and runs the prelude, for a session.
-Status begin_trial(Vm& vm, const Trial& trial);
-// That, and then the program and the plan.
+// For a session.
+Status run_prelude(Vm& vm, const Trial& trial);
+// Places the files, and runs the prelude, the program and the plan.
 Status run_trial(Vm& vm, SandboxHost& host, const Job& job, const Trial& trial, TrialOutput& output);
 // The files count against the output limit.
 void fetch_files(Vm& vm, const Trial& trial, TrialOutput& output);

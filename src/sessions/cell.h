@@ -5,8 +5,13 @@
 
 namespace fathom {
 
-// Runs it in `__main__`. Returns the value of its last statement if that is an expression, and otherwise None.
-Result<Value> run_cell(Vm& vm, Str& source, uint64_t number);
+struct CellValue {
+    Value value;        // of its last statement if that is an expression, and otherwise None
+    bool is_displayed;  // unless a semicolon follows that
+};
+
+// Runs it in `__main__`; on an event loop, if it awaits at its top level.
+Result<CellValue> run_cell(Vm& vm, Str& source, uint64_t number);
 
 // A cell that is stopped inside `with redirect_stdout(...)` must not silence those that follow.
 void note_standard_streams(Vm& vm);

@@ -1,4 +1,4 @@
-// The program's side of a function that the caller provides, and of the exceptions that such a function raises.
+// The program's side of the functions that the caller provides, and of the exceptions that they raise.
 #pragma once
 
 #include "runtime/object.h"
@@ -6,10 +6,13 @@
 
 namespace fathom {
 
-class SessionRunner;
+class CallerLink;
 
-Value make_host_function(Vm& vm, SessionRunner& session, Str& name);
-// From the rest of a "raise" message. A class that is not built in gets a stand-in of the same name.
+// From the list in a "run" message. Then it binds all their names, whatever the program has done with those.
+Status bind_host_functions(Vm& vm, CallerLink& link, WireReader& reader);
+// From the rest of a "raise" message.
 Raised raise_host_exception(Vm& vm, WireReader& reader);
+// For a function that has ended the run.
+Raised halt_for_host(Vm& vm);
 
 }  // namespace fathom

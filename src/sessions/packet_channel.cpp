@@ -40,6 +40,11 @@ bool PacketChannel::send(std::string_view message) {
     return outcome == Outcome::Whole;
 }
 
+bool PacketChannel::send_with(std::string_view message, const Descriptor& descriptor) {
+    return send_with_descriptor(socket_.number(), char{kFirst | kLast} + std::string(message), descriptor.number()) >=
+           0;
+}
+
 PacketChannel::Outcome PacketChannel::receive_packet() {
     std::string().swap(joined_);
     const ssize_t count = receive_with_descriptor(socket_.number(), {incoming_.get(), kLargestPacket}, descriptor_);

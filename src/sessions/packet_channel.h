@@ -24,6 +24,9 @@ public:
     };
 
     explicit PacketChannel(Descriptor socket);
+    void replace_socket(Descriptor socket) { socket_ = std::move(socket); }
+    // A message of one packet, with a copy of the descriptor. False if the other side has gone.
+    bool send_with(std::string_view message, const Descriptor& descriptor);
 
     // Takes the packet at the front of `rest`, which is part of a message of `size` bytes.
     Outcome send_packet(std::string_view& rest, size_t size);

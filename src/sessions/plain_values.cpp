@@ -12,6 +12,8 @@
 #include "runtime/numbers/integers.h"
 #include "runtime/text/bytes.h"
 #include "runtime/text/str.h"
+#include "sessions/display.h"
+#include "sessions/helpers.h"
 
 namespace fathom {
 namespace {
@@ -65,18 +67,23 @@ public:
             const std::string_view bytes = value.is<Bytes>() ? value.as<Bytes>().view() : value.as<ByteArray>().view();
             TRY(admit(bytes.size()));
             writer_.bytes(bytes);
-        } else if (value.is<Tuple>() || (value.is<Set>() && value.as<Set>().is_frozen()) ||
+        } else if (value.is_exactly<Tuple>() || (value.is<Set>() && value.as<Set>().is_frozen()) ||
                    (!is_key && (value.is<List>() || value.is<Dict>() || value.is<Set>()))) {
             TRY(write_container(value, is_key));
         } else {
-            TRY(write_repr(value));
+            TRY(write_unusual(value, is_key));
         }
         return admit(0);
     }
 
+    bool is_too_large() const { return is_too_large_; }
+    // That of the whole value, if it went as one.
+    Str* whole_repr() const { return whole_repr_; }
+
 private:
     Status admit(size_t bytes) {
         if (saturating_add(writer_.weight(), bytes) > limit_) {
+            is_too_large_ = true;
             return vm_.raise(ValueError, "a value that is larger than the value limit of {} bytes cannot be sent",
                              limit_);
         }
@@ -106,8 +113,34 @@ private:
         const Repr* given = value.try_as<Repr>();
         writer_.begin(Group::Repr);
         TRY(write_text(given != nullptr ? given->type_name.as<Str>() : *vm_.type_of(value).name));
-        TRY(write_text(given != nullptr ? given->text.as<Str>() : *TRY(repr(vm_, value))));
+        Str& text = given != nullptr ? given->text.as<Str>() : *TRY(repr(vm_, value));
+        if (depth_ == 0) whole_repr_ = &text;
+        TRY(write_text(text));
         writer_.end(Group::Repr);
+        return {};
+    }
+
+    // Records may link to each other in any way. Those that cannot be sent whole go as a repr, as other objects do.
+    Status write_unusual(Value value, bool is_key) {
+        const Value parts = TRY(call(vm_, TRY(find_helper(vm_, "values", "take_apart")), value));
+        if (!parts.is_exactly<Tuple>()) return value.is<Tuple>() ? write_container(value, is_key) : write_repr(value);
+        const WireWriter::Mark mark = writer_.mark();
+        const size_t depth = depth_;
+        const bool was_in_object = std::exchange(is_in_object_, true);
+        const Status status = write_object(value, parts.as<Tuple>(), is_key);
+        is_in_object_ = was_in_object;
+        if (!status.raised() || was_in_object || !std::exchange(is_too_deep_, false)) return status;
+        vm_.take_pending();
+        writer_.rewind(mark);
+        depth_ = depth;
+        return write_repr(value);
+    }
+
+    Status write_object(Value value, const Tuple& parts, bool is_key) {
+        if (depth_ == kDeepestPlainValue) return refuse_depth();
+        path_[depth_++] = value;
+        TRY(write_tuple(Group::Object, parts, is_key));
+        --depth_;
         return {};
     }
 
@@ -116,7 +149,7 @@ private:
         path_[depth_++] = value;
         TRY(value.is<List>()    ? write_list(value.as<List>())
             : value.is<Dict>()  ? write_dict(value.as<Dict>())
-            : value.is<Tuple>() ? write_tuple(value.as<Tuple>(), is_key)
+            : value.is<Tuple>() ? write_tuple(Group::Tuple, value.as<Tuple>(), is_key)
                                 : write_set(value.as<Set>()));
         --depth_;
         return {};
@@ -124,6 +157,7 @@ private:
 
     // A cycle is looked for only now, so that other values pay nothing for it.
     Raised refuse_depth() {
+        is_too_deep_ = true;
         const auto is_repeated = [&](Value value) { return std::ranges::count(path_, value) > 1; };
         if (std::ranges::any_of(path_, is_repeated)) {
             return vm_.raise(ValueError, "a cyclic value, which contains itself, cannot be sent");
@@ -156,10 +190,10 @@ private:
         return {};
     }
 
-    Status write_tuple(const Tuple& tuple, bool is_key) {
-        writer_.begin(Group::Tuple);
+    Status write_tuple(Group group, const Tuple& tuple, bool is_key) {
+        writer_.begin(group);
         for (const Value item : tuple) TRY(write(item, is_key));
-        writer_.end(Group::Tuple);
+        writer_.end(group);
         return {};
     }
 
@@ -203,13 +237,20 @@ private:
     WireWriter& writer_;
     size_t limit_;
     size_t depth_ = 0;
+    bool is_in_object_ = false;
+    bool is_too_deep_ = false;
+    bool is_too_large_ = false;
+    Str* whole_repr_ = nullptr;
     Value path_[kDeepestPlainValue];
 };
+
+// The next value, or empty at the end of a group.
+Result<Value> read_plain_value(Vm& vm, WireReader& reader);
 
 Result<Value> read_dict(Vm& vm, WireReader& reader) {
     Dict* dict = Dict::create(vm);
     while (const Value key = TRY(read_plain_value(vm, reader))) {
-        TRY(dict->set(vm, key, TRY(read_plain_value(vm, reader))));
+        TRY(dict->set(vm, key, TRY(read_whole_value(vm, reader))));
     }
     return dict;
 }
@@ -220,6 +261,11 @@ Result<Value> read_group(Vm& vm, WireReader& reader, Group group) {
     while (const Value item = TRY(read_plain_value(vm, reader))) items.append(vm, item);
     if (group == Group::List) return &items;
     if (group == Group::Tuple) return Tuple::create(vm, items.values());
+    if (group == Group::Object) return call_with(vm, TRY(find_helper(vm, "values", "put_together")), items.values());
+    const size_t text_count = group == Group::BigInteger ? 1 : 2;
+    if ((group == Group::BigInteger || group == Group::Repr) &&
+        (items.size() != text_count || !std::ranges::all_of(items.values(), &Value::is<Str>)))
+        refuse_message(vm);
     if (group == Group::BigInteger) {
         const Value number = TRY(parse_integer(vm, to_utf8(vm, items[0].as<Str>()), kHexadecimal));
         if (!number) return vm.raise(ValueError, "the caller sent an integer that is not hexadecimal");
@@ -234,12 +280,6 @@ Result<Value> read_group(Vm& vm, WireReader& reader, Group group) {
     Set* set = group == Group::Set ? Set::create(vm) : Set::create_frozen(vm);
     TRY(set->update(vm, &items));
     return set;
-}
-
-}  // namespace
-
-Status write_plain_value(Vm& vm, Value value, WireWriter& writer, size_t limit) {
-    return Sender(vm, writer, limit).write(value, false);
 }
 
 Result<Value> read_plain_value(Vm& vm, WireReader& reader) {
@@ -258,7 +298,44 @@ Result<Value> read_plain_value(Vm& vm, WireReader& reader) {
         case Kind::End: return Value();
         case Kind::Broken: break;
     }
-    vm.internal_error("a session was sent a broken message");
+    refuse_message(vm);
+}
+
+}  // namespace
+
+Status write_plain_value(Vm& vm, Value value, WireWriter& writer, size_t limit) {
+    return Sender(vm, writer, limit).write(value, false);
+}
+
+Status write_last_value(Vm& vm, Value value, bool is_displayed, WireWriter& writer, size_t limit, uint32_t& checksum) {
+    const WireWriter::Mark mark = writer.mark();
+    Sender sender(vm, writer, limit);
+    if (sender.write(value, false).raised() && !(sender.is_too_large() && vm.catch_pending(ValueError)))
+        return Raised{};
+    is_displayed = is_displayed && !value.is_none();
+    std::string_view display;
+    if (is_displayed || sender.is_too_large()) {
+        Str* const whole = sender.whole_repr();
+        display = to_utf8(vm, whole != nullptr ? *cut_for_display(vm, *whole) : *TRY(display_of(vm, value)));
+    }
+    if (sender.is_too_large()) {
+        writer.rewind(mark);
+        writer.begin(Group::Repr);
+        writer.text(to_utf8(vm, *cut_for_display(vm, *vm.type_of(value).name)));
+        writer.text(display);
+        writer.end(Group::Repr);
+    }
+    checksum = writer.checksum();
+    is_displayed ? writer.text(display) : writer.none();
+    return {};
+}
+
+void refuse_message(Vm& vm) { vm.internal_error("a session was sent a broken message"); }
+
+Result<Value> read_whole_value(Vm& vm, WireReader& reader) {
+    const Value value = TRY(read_plain_value(vm, reader));
+    if (!value) refuse_message(vm);
+    return value;
 }
 
 }  // namespace fathom

@@ -1,45 +1,15 @@
 // See session_runner.h.
 #include "sessions/session_runner.h"
 
-#include <unistr.h>
-
-#include "interpreter/threads.h"
-#include "modules/import/preloading.h"
-#include "modules/io/standard_streams.h"
-#include "modules/sys/program.h"
-#include "runtime/binding/module.h"
-#include "runtime/containers/dict.h"
-#include "runtime/containers/list.h"
-#include "runtime/hooks.h"
-#include "runtime/internals.h"
-#include "runtime/text/str.h"
+#include "base/clock.h"
 #include "sessions/cell.h"
-#include "sessions/host_functions.h"
-#include "sessions/plain_values.h"
+#include "sessions/session_files.h"
 
 namespace fathom {
 namespace {
 
 constexpr double kNanosecondsPerSecond = 1e9;
 constexpr uint64_t kTimeForRecovery = 1'000'000'000;
-
-uint64_t limit_or(const WireToken& token, uint64_t usual) {
-    return token.kind == WireToken::Kind::Integer ? static_cast<uint64_t>(token.integer) : usual;
-}
-
-// As in a batch, bytes that are not UTF-8 become U+FFFD.
-void write_lossy_text(WireWriter& writer, std::string_view bytes) {
-    std::string valid;
-    for (const auto* start = reinterpret_cast<const uint8_t*>(bytes.data());
-         const uint8_t* flaw = u8_check(start, bytes.size());) {
-        ucs4_t replacement = 0;
-        valid.append(start, flaw).append("\uFFFD");
-        bytes.remove_prefix(flaw - start);
-        bytes.remove_prefix(u8_mbtouc(&replacement, flaw, bytes.size()));
-        start = reinterpret_cast<const uint8_t*>(bytes.data());
-    }
-    writer.text(valid.empty() ? bytes : valid.append(bytes));
-}
 
 void write_ending(WireWriter& writer, const RunResult& result) {
     if (result.verdict == Verdict::Ok && result.unsupported.empty()) return writer.none();
@@ -48,11 +18,17 @@ void write_ending(WireWriter& writer, const RunResult& result) {
     writer.text(status_name(result.verdict));
     writer.integer(result.exit_code);
     for (const std::string* text : {&result.detail, &result.missing_module, &exception.type, &exception.message}) {
-        write_lossy_text(writer, *text);
+        writer.lossy_text(*text);
     }
     writer.integer(exception.line);
-    write_lossy_text(writer, result.unsupported);
+    writer.lossy_text(result.unsupported);
     writer.end(Group::List);
+}
+
+void begin_without_value(WireWriter& writer, std::string_view kind) {
+    writer.begin_message(kind);
+    writer.none();
+    writer.none();
 }
 
 }  // namespace
@@ -63,9 +39,24 @@ SessionRunner::SessionRunner(Runner& runner, Job& job, Trial& trial, const Sessi
       job_(job),
       trial_(trial),
       usual_limits_(job.limits),
-      value_limit_(settings.value_limit) {
-    trial.cuts_output = settings.cuts_output;
-    runner.start_host();
+      settings_(settings),
+      link_(vm_, runner.host_, settings.record_limit),
+      package_folders_(job.import_paths.begin() + 1, job.import_paths.end()),
+      package_folders_in_use_(package_folders_) {
+    vm_.set_limits({.memory = usual_limits_.memory});
+    record_beginning();
+    publish_settings();
+    for (const NamedFile& file : std::exchange(trial.files, {})) {
+        reply_.begin_message("write");
+        reply_.text(file.name);
+        reply_.bytes(file.contents);
+        error_of_first_files_ = std::min(error_of_first_files_, write_file(reply_.finish(), file.name, file.contents));
+    }
+}
+
+SessionRunner::~SessionRunner() {
+    const Budget::Lenient lenient(vm_);
+    runner_.host_.finish();
 }
 
 void SessionRunner::interrupt(uint64_t number) {
@@ -73,31 +64,104 @@ void SessionRunner::interrupt(uint64_t number) {
     if (const uint64_t current = current_number_; current != 0 && current <= number) vm_.interrupt();
 }
 
-std::string_view SessionRunner::answer(std::string_view message) {
-    reader_ = WireReader(message);
-    reader_.next();
-    kind_ = reader_.next().text;
-    if (kind_ != "sync") {
-        proceed();
-    } else if (abandon_call(); !has_ended_) {
-        writer_.clear();
-        writer_.begin(Group::List);
-        writer_.text("synced");
-        writer_.integer(reader_.next().integer);
-        writer_.end(Group::List);
-    }
-    return writer_.finish();
+void SessionRunner::hold() {
+    if (is_running() && !held_) held_ = {vm_.cpu_nanoseconds(), vm_.nanoseconds_asleep(), link_.time_left()};
 }
 
-void SessionRunner::abandon_call() {
-    if (!is_calling_) return;
-    vm_.interrupt();
-    proceed();
+void SessionRunner::prepare_for_fork() {
+    hold();
+    runner_.host_.deliver();  // or both would
+}
+
+std::string_view SessionRunner::answer(std::string_view message) {
+    WireReader reader(message);
+    const std::string_view kind = reader.begin_message();
+    if (kind == "run" || kind == "return") return obey(message);
+    if (kind == "pause") return report_pause();
+    if (kind == "read") return read_file(reader.text());
+    if (kind == "dump") return dump();
+    if (kind == "load") return load(reader);
+    if (kind == "list") {
+        begin_reply(0).texts(list_session_files(vm_, runner_.host_));
+    } else if (kind == "listen") {
+        link_.output.change_use(reader.boolean() ? SessionOutput::Use::Stream : SessionOutput::Use::Keep,
+                                usual_limits_.output);
+        begin_reply(0).none();
+    } else if (kind == "sync" && !is_running()) {
+        reply_.begin_message("synced");
+        reply_.quantity(reader.quantity());
+    } else {
+        return obey(message);
+    }
+    return reply_.finish();
+}
+
+std::string_view SessionRunner::obey(std::string_view message) {
+    WireReader reader(message);
+    const std::string_view kind = reader.begin_message();
+    if (kind == "write") {
+        const std::string_view path = reader.text();
+        begin_reply(write_file(message, path, reader.bytes())).none();
+        return reply_.finish();
+    }
+    if (kind == "run" && !is_running()) {
+        link_.record(Subject::Message, message);
+        request_ = reader;
+    } else if ((kind == "return" || kind == "raise" || kind == "stop") &&
+               link_.state() == CallerLink::State::AwaitingAnswer) {
+        link_.record(Subject::Message, message);
+        link_.accept_answer(reader.quantity(), message, kind == "stop");
+    } else if ((kind == "halt" || kind == "sync") && is_running()) {
+        if (const uint64_t limit = reader.quantity(); kind == "halt" && limit != kUnlimited)
+            reached_call_limit_ = limit;
+        link_.request_stop(Stop::Interrupt);
+    } else if (kind != "go" || !is_running()) {
+        return refuse("it has a message that is out of place");
+    }
+    return proceed();
+}
+
+WireWriter& SessionRunner::begin_reply(int result) {
+    reply_.begin_message("reply");
+    reply_.integer(-result);
+    return reply_;
+}
+
+std::string_view SessionRunner::refuse(std::string_view reason) {
+    has_ended_ = true;
+    reply_.begin_message("refused");
+    reply_.lossy_text(reason);
+    return reply_.finish();
+}
+
+// What goes to a granted folder is no part of the session.
+int SessionRunner::write_file(std::string_view message, std::string_view path, std::string_view contents) {
+    hold();
+    link_.is_muted = true;
+    link_.is_muted = !link_.is_replaying && is_granted_path(vm_, runner_.host_, path);
+    link_.readings.refresh_file_clock();
+    const int result = write_session_file(vm_, runner_.host_, path, contents);
+    if (result == 0) link_.record(Subject::Message, message);
+    link_.is_muted = false;
+    return result;
+}
+
+std::string_view SessionRunner::read_file(std::string_view path) {
+    hold();
+    std::string contents;
+    link_.is_muted = true;
+    begin_reply(read_session_file(vm_, runner_.host_, path, usual_limits_.memory, contents)).bytes(contents);
+    link_.is_muted = false;
+    return reply_.finish();
 }
 
 // Runs until there is something to say.
-void SessionRunner::proceed() {
-    if (!is_calling_) {
+std::string_view SessionRunner::proceed() {
+    if (const std::optional<TimeSpent> held = std::exchange(held_, std::nullopt); held && !link_.is_replaying) {
+        vm_.set_time_spent(held->cpu_nanoseconds, held->nanoseconds_asleep);
+        link_.set_deadline(saturating_add(read_clock(CLOCK_MONOTONIC), held->wall_nanoseconds_left));
+    }
+    if (!is_running()) {
         vm_.forget_interrupt();
         vm_.set_limits({.memory = usual_limits_.memory});
     }
@@ -105,184 +169,87 @@ void SessionRunner::proceed() {
         for (SessionRunner* const self = this;; self->vm_.suspend()) self->take_turn();
     };
     const Stop stop = vm_.is_suspended() ? vm_.resume() : recovery_.run(serve);
-    if (!is_calling_) conclude(stop);
+    return vm_.is_suspended() && is_running() ? link_.message() : conclude(stop);
 }
 
-void SessionRunner::take_turn() {
-    if (!vm_.internals().is_initialized) runner_.start_interpreter();
-    if (run_request().raised()) {
-        writing_thread_ = writing_thread_ == vm_.internals().thread ? nullptr : writing_thread_;
-        runner_.record_uncaught_exception();
-        if (!begin_message("done").raised()) writer_.none();
-    }
-    // Native code may have overdrawn the last slice.
-    if (vm_.steps() > vm_.limits().steps) vm_.stop(Stop::Steps);
-    keep_locks(vm_);
-    // An alarm belongs to the run that set it.
-    vm_.internals().signals = {};
-}
-
-Status SessionRunner::run_request() {
-    const auto number = static_cast<uint64_t>(reader_.next().integer);
-    Limits limits = usual_limits_;
-    limits.nanoseconds = limit_or(reader_.next(), limits.nanoseconds);
-    limits.steps = limit_or(reader_.next(), limits.steps);
-    Str& source = *Str::from_utf8(vm_, reader_.next().text);
-    // What the caller gives is put in place whole, and is not the program's work.
-    if (take_inputs().raised()) {
-        start_counting(number, limits);
-        return Raised{};
-    }
-
-    const bool is_first = !std::exchange(has_begun_, true);
-    if (is_first) {
-        vm_.max_int_digits = job_.int_digits_limit;
-        vm_.set_recursion_limit(job_.recursion_limit);
-        TRY(reseed_random(vm_));
-    }
-    start_counting(number, limits);
-    if (is_first) TRY(begin_trial(vm_, trial_));
-    keep_locks(vm_);  // those of the prelude
-    const Value value = TRY(run_cell(vm_, source, number));
-    TRY(begin_message("done"));
-    return write_value(value);
-}
-
-Status SessionRunner::take_inputs() {
-    note_standard_streams(vm_);
-    if (const WireToken input = reader_.next(); input.kind != WireToken::Kind::None) {
-        trial_.input = input.text;
-        runner_.host_.replace_input(trial_.input, runner_.trial_output_);
-        replace_standard_input(vm_);
-    }
-    Dict& globals = main_globals(vm_);
-    const List& names = TRY(read_plain_value(vm_, reader_)).as<List>();
-    for (const Value name : names.values()) {
-        globals.set(vm_, intern(vm_, name.as<Str>()), make_host_function(vm_, *this, name.as<Str>()));
-    }
-    const Dict& inputs = TRY(read_plain_value(vm_, reader_)).as<Dict>();
-    for (size_t position = 0; const DictEntry* entry = inputs.next(position);) {
-        globals.set(vm_, intern(vm_, entry->key.as<Str>()), entry->value);
-    }
-    return {};
-}
-
-void SessionRunner::start_counting(uint64_t number, const Limits& limits) {
-    VmInternals& internals = vm_.internals();
-    if (internals.end_of_turn != UINT64_MAX) internals.end_of_turn -= std::min(internals.end_of_turn, vm_.steps());
-    internals.lifetimes.renew_budget();
-    job_.limits = limits;
-    vm_.set_limits(limits);
-    vm_.restart_counts();
-    vm_.forget_peak_memory();
-    vm_.forget_deepest_depth();
-    refresh_stack_bounds(vm_);
-    current_number_ = number;
-    if (unwanted_number_ >= number) vm_.stop(Stop::Interrupt);
-}
-
-// A `__repr__` can run while a message is half written, and other threads with it.
-Status SessionRunner::begin_message(std::string_view kind) {
-    constexpr uint64_t kPauseNanoseconds = 200'000;
-    const ThreadState* const thread = vm_.internals().thread;
-    if (writing_thread_ == thread) {
-        return vm_.raise(RuntimeError, "a host function cannot be called while a value is being sent");
-    }
-    while (writing_thread_ != nullptr) sleep_thread(vm_, kPauseNanoseconds);
-    writing_thread_ = thread;
-    writer_.clear();
-    writer_.begin(Group::List);
-    writer_.text(kind);
-    return {};
-}
-
-Status SessionRunner::write_value(Value value) { return write_plain_value(vm_, value, writer_, value_limit_); }
-
-Status SessionRunner::write_call(Str& name, Values arguments, const Keywords& keywords) {
-    TRY(write_value(&name));
-    writer_.begin(Group::List);
-    for (const Value argument : arguments) TRY(write_value(argument));
-    writer_.end(Group::List);
-    writer_.begin(keywords.empty() ? Group::Record : Group::Dict);
-    for (size_t index = 0; index < keywords.size(); ++index) {
-        TRY(write_value(keywords.names[index]));
-        TRY(write_value(keywords.values[index]));
-    }
-    writer_.end(keywords.empty() ? Group::Record : Group::Dict);
-    writer_.end(Group::List);
-    return {};
-}
-
-Result<Value> SessionRunner::call_host(Str& name, Values arguments, const Keywords& keywords) {
-    if (current_number_ == 0) return vm_.raise(RuntimeError, "a host function cannot be called between runs");
-    TRY(begin_message("call"));
-    const Status written = write_call(name, arguments, keywords);
-    writing_thread_ = nullptr;
-    TRY(written);
-
-    is_calling_ = true;
-    vm_.suspend();
-    is_calling_ = false;
-    if (kind_ == "halt") {
-        if (const WireToken limit = reader_.next(); limit.kind == WireToken::Kind::Integer)
-            reached_call_limit_ = limit.integer;
-        vm_.stop(Stop::None);
-    }
-    vm_.check_time();
-    return kind_ == "return" ? read_plain_value(vm_, reader_) : raise_host_exception(vm_, reader_);
-}
-
-void SessionRunner::conclude(Stop stop) {
+std::string_view SessionRunner::conclude(Stop stop) {
     current_number_ = 0;
+    link_.allows_calls = false;
     vm_.forget_interrupt();
-    writing_thread_ = nullptr;
     RunResult& result = runner_.result_;
     runner_.record_costs();
     runner_.host_.take_findings(result);
     runner_.host_.deliver();
     const bool was_stopped = !vm_.is_suspended();
-    if (was_stopped) {
-        writer_.clear();
-        writer_.begin(Group::List);
-        writer_.text("done");
-        writer_.none();
-        result.exit_code = runner_.host_.take_exit_code().value_or(0);
-        result.verdict = result.exit_code == 0 ? Verdict::Ok : Verdict::Exit;
-        runner_.record_stop(stop);
-        if (const std::optional<int64_t> limit = std::exchange(reached_call_limit_, std::nullopt)) {
-            result.verdict = Verdict::CallLimit;
-            result.exit_code = kExitLimit;
-            result.detail = "The limit of " + std::to_string(*limit) + " host calls was reached";
-            result.detail += runner_.describe_stop_site();
-        }
-    }
+    was_stopped ? describe_stop(stop) : link_.end_run();
     has_ended_ = result.verdict == Verdict::MemoryLimit || result.verdict == Verdict::InternalError;
-    write_result();
+    if (was_stopped || result.verdict != Verdict::Ok) {
+        begin_without_value(link_.writer, "done");
+        value_checksum_ = 0;
+    }
+    const std::string_view exception_type = result.exception ? result.exception->type : std::string_view();
+    if (!has_ended_ && !link_.check(checksum_of(exception_type, value_checksum_) ^ link_.output.checksum()))
+        link_.note_divergence("gave another result than the session had");
+    write_result(link_.writer);
+    link_.output.change_use(SessionOutput::Use::Drop, usual_limits_.output);
     if (was_stopped && !has_ended_) recover();
-    result = {};
-    runner_.trial_output_ = {};
+    if (!has_ended_) result = {};
+    return link_.writer.finish();
 }
 
-void SessionRunner::write_result() {
+void SessionRunner::describe_stop(Stop stop) {
+    RunResult& result = runner_.result_;
+    const bool has_met_wall_limit = stop == Stop::Time && link_.has_met_deadline();
+    link_.end_run();
+    link_.forget_calls();
+    // An exception that a halt has let out stands.
+    if (const std::optional<int> exit_code = runner_.host_.take_exit_code(); exit_code || stop != Stop::None) {
+        result.exception.reset();
+        result.exit_code = exit_code.value_or(0);
+        result.verdict = result.exit_code == 0 ? Verdict::Ok : Verdict::Exit;
+    }
+    if (link_.divergence() != nullptr) return;
+    runner_.record_stop(stop);
+    if (const std::optional<uint64_t> limit = std::exchange(reached_call_limit_, std::nullopt);
+        limit && stop == Stop::Interrupt) {
+        result.verdict = Verdict::CallLimit;
+        result.exit_code = kExitLimit;
+        result.detail =
+            "The limit of " + std::to_string(*limit) + " host calls was reached" + runner_.describe_stop_site();
+    } else if (has_met_wall_limit) {
+        result.detail = describe_limit(Verdict::TimeLimit, {.nanoseconds = wall_limit_}) + " on the wall clock" +
+                        runner_.describe_stop_site();
+    }
+}
+
+void SessionRunner::write_result(WireWriter& writer) {
     const RunResult& result = runner_.result_;
-    const TrialOutput& output = runner_.trial_output_;
-    write_lossy_text(writer_, output.standard_output);
-    write_lossy_text(writer_, output.standard_error);
-    writer_.integer(static_cast<int64_t>(result.steps));
-    writer_.integer(static_cast<int64_t>(result.cpu_seconds * kNanosecondsPerSecond));
-    writer_.integer(static_cast<int64_t>(result.peak_memory));
-    writer_.integer(static_cast<int64_t>(result.max_depth));
-    writer_.boolean(output.is_cut);
-    write_ending(writer_, result);
-    writer_.end(Group::List);
+    link_.output.write_kept(writer);
+    writer.quantity(result.steps);
+    writer.quantity(static_cast<uint64_t>(result.cpu_seconds * kNanosecondsPerSecond));
+    writer.quantity(result.peak_memory);
+    writer.quantity(result.max_depth);
+    write_ending(writer, result);
+    link_.output.write_news(writer, !is_running());
+}
+
+std::string_view SessionRunner::report_pause() {
+    hold();
+    runner_.record_costs();
+    runner_.host_.deliver();
+    if (held_) runner_.result_.cpu_seconds = static_cast<double>(held_->cpu_nanoseconds) / kNanosecondsPerSecond;
+    begin_without_value(reply_, "paused");
+    write_result(reply_);
+    return reply_.finish();
 }
 
 void SessionRunner::recover() {
-    vm_.set_limits({.nanoseconds = kTimeForRecovery, .memory = usual_limits_.memory, .output = usual_limits_.output});
+    vm_.set_limits({.nanoseconds = link_.is_replaying ? kUnlimited : kTimeForRecovery, .memory = usual_limits_.memory});
     vm_.run([&] {
         recovery_.tidy_up();
         restore_standard_streams(vm_);
     });
+    link_.end_run();
     runner_.host_.take_exit_code();
 }
 

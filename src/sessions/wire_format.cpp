@@ -1,6 +1,9 @@
 // See wire_format.h. The writer ends every value with a comma, and takes the last one back.
 #include "sessions/wire_format.h"
 
+#include <unistr.h>
+#include <zlib.h>
+
 #include <algorithm>
 #include <bit>
 #include <charconv>
@@ -43,6 +46,10 @@ WireToken read_number(std::string_view digits) {
 
 bool is_record_key(std::string_view text) { return fits_inline(text) && !text.starts_with('$'); }
 
+uint32_t checksum_of(std::string_view bytes, uint32_t start) {
+    return bytes.empty() ? start : crc32_z(start, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
+}
+
 void WireWriter::clear() {
     for (std::string* buffer : {&text_, &attachments_}) {
         if (buffer->capacity() > kLargestKeptBuffer) std::string().swap(*buffer);
@@ -50,6 +57,41 @@ void WireWriter::clear() {
     text_.clear();
     attachments_.clear();
     group_count_ = 0;
+}
+
+void WireWriter::begin_message(std::string_view kind) {
+    clear();
+    begin(Group::List);
+    text(kind);
+}
+
+uint32_t WireWriter::checksum() const { return checksum_of(attachments_, checksum_of(text_)); }
+
+void WireWriter::rewind(const Mark& mark) {
+    text_.resize(mark.text_size);
+    attachments_.resize(mark.attachments_size);
+    group_count_ = mark.group_count;
+}
+
+void WireWriter::quantity(uint64_t number) { number > INT64_MAX ? none() : integer(static_cast<int64_t>(number)); }
+
+void WireWriter::lossy_text(std::string_view bytes) {
+    std::string valid;
+    for (const auto* start = reinterpret_cast<const uint8_t*>(bytes.data());
+         const uint8_t* flaw = u8_check(start, bytes.size());) {
+        ucs4_t replacement = 0;
+        valid.append(start, flaw).append("\uFFFD");
+        bytes.remove_prefix(flaw - start);
+        bytes.remove_prefix(u8_mbtouc(&replacement, flaw, bytes.size()));
+        start = reinterpret_cast<const uint8_t*>(bytes.data());
+    }
+    text(valid.empty() ? bytes : valid.append(bytes));
+}
+
+void WireWriter::texts(const std::vector<std::string>& all) {
+    begin(Group::List);
+    for (const std::string& each : all) text(each);
+    end(Group::List);
 }
 
 void WireWriter::integer(int64_t number) {
@@ -109,6 +151,7 @@ void WireWriter::end(Group group) {
 }
 
 std::string_view WireWriter::finish() {
+    end(Group::List);
     text_.pop_back();
     const auto size = static_cast<TextSize>(text_.size());
     text_.append(reinterpret_cast<const char*>(&size), sizeof(size));
@@ -130,6 +173,32 @@ WireToken WireReader::next() {
     const WireToken token = read_token();
     if (token.kind == Kind::Broken) json_ = JsonReader();
     return token;
+}
+
+WireToken WireReader::expect(Kind kind) {
+    const WireToken token = next();
+    is_sound_ &= token.kind == kind;
+    return is_sound_ ? token : WireToken{};
+}
+
+std::string_view WireReader::begin_message() {
+    expect(Kind::Begin);
+    return text();
+}
+
+uint64_t WireReader::quantity(uint64_t otherwise) {
+    const WireToken token = next();
+    if (token.kind == Kind::None) return otherwise;
+    is_sound_ &= token.kind == Kind::Integer && token.integer >= 0;
+    return is_sound_ ? static_cast<uint64_t>(token.integer) : 0;
+}
+
+std::vector<std::string> WireReader::texts() {
+    std::vector<std::string> all;
+    WireToken token = expect(Kind::Begin);
+    while (is_sound_ && (token = next()).kind == Kind::Text) all.emplace_back(token.text);
+    is_sound_ &= token.kind == Kind::End;
+    return all;
 }
 
 WireToken WireReader::read_token() {

@@ -18,6 +18,7 @@ struct CompileOptions {
     size_t max_depth = 3000;       // of the syntax tree
     size_t max_int_digits = 4300;  // of a decimal literal; 0 is no limit
     bool allow_top_level_await = false;
+    bool has_milestones = false;  // see runtime/execution/timeline.h
     // For interactive prompts: the end of the text does not close the open blocks.
     bool keep_blocks_open = false;
 

@@ -44,7 +44,7 @@ pid_t spawn(Spawning spawning) {
 }
 
 void end_process(pid_t process) {
-    kill(process, SIGKILL);
+    kill(-process, SIGKILL);  // it leads a group, which the jail lets none leave
     while (waitpid(process, nullptr, 0) < 0 && errno == EINTR) {
     }
 }

@@ -23,7 +23,7 @@ struct Spawning {
 
 // In a session of its own, so that Ctrl-C reaches only the supervisor. Zero, with errno, if it cannot.
 pid_t spawn(Spawning spawning);
-// Kills it and waits for it.
+// Kills it and its descendants, and waits for it.
 void end_process(pid_t process);
 // For execve(). It points into the texts.
 std::vector<char*> to_pointers(std::vector<std::string>& texts);

@@ -245,7 +245,10 @@ bool WorkerProcess::try_to_start() {
         !decode(receive_message(control_.number()).value_or(""), refusal)) {
         return false;
     }
-    if (refusal.empty()) return true;
+    if (refusal.empty()) {
+        return !setup_.serves_sessions ||
+               recv(control_.number(), &fork_key_, sizeof(fork_key_), MSG_WAITALL) == sizeof(fork_key_);
+    }
     stop();
     throw UsageError(refusal);
 }

@@ -47,6 +47,8 @@ public:
     Reply run(const Request& request) override;
     // For a worker that serves sessions: forks one that talks on `channel`. Throws UsageError.
     ProcessHandle open_session(const Request& request, const SessionSettings& settings, int channel);
+    // With which its sessions can fork.
+    uint64_t fork_key() const { return fork_key_; }
 
 private:
     void start();
@@ -59,6 +61,7 @@ private:
     const WorkerSetup& setup_;
     const int cancellation_;
     pid_t process_ = 0;
+    uint64_t fork_key_ = 0;
     Descriptor control_;
     Descriptor waiting_child_;  // forked ahead, for the next trial
     // A trial is over with its reply, so that the next can start while its child exits.

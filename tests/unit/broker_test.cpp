@@ -32,7 +32,7 @@ protected:
         std::filesystem::create_symlink("../secret", root_ + "/writable/way");
         const std::vector<Grant> grants = {
             {root_ + "/readable", Access::Read}, {root_ + "/writable", Access::Write}, {root_ + "/absent"}};
-        ASSERT_EQ(broker_.start(grants, true), 0);
+        ASSERT_EQ(broker_.start(grants, Clients::Children), 0);
         channel_ = broker_.open_channel().value_or(Descriptor());
         protected_files_ = describe_protected_files();
     }

@@ -2,6 +2,7 @@
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import CodeType
     from typing import Any
 
@@ -14,4 +15,12 @@ def amend(module: "dict[str, Any]") -> None:
 
         return registered_lines(code) or [line + "\n" for line in kept_text(code).splitlines()]
 
+    def updatecache(filename: str, module_globals: "dict[str, Any] | None" = None) -> "list[str]":
+        from _fathom_sources import kept_sources
+
+        text = kept_sources().get(filename) if isinstance(filename, str) else None
+        return read_file(filename, module_globals) if text is None else [line + "\n" for line in text.splitlines()]
+
+    read_file: Callable[..., list[str]] = module["updatecache"]
     module["_getlines_from_code"] = _getlines_from_code
+    module["updatecache"] = updatecache

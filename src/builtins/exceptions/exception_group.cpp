@@ -166,7 +166,7 @@ Result<Value> split(Vm& vm, ExceptionGroupObject& self, Value test) {
     return Tuple::of(vm, matched, rest);
 }
 
-Value identity_key(Vm& vm, Value exception) { return make_unsigned_int(vm, identity_of(vm, exception)); }
+Value identity_key(Vm& vm, Value exception) { return make_unsigned_int(vm, place_of(vm, exception)); }
 
 Status collect_leaves(Vm& vm, Value exception, Dict& leaves) {
     vm.poll();

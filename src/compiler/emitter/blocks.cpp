@@ -167,6 +167,11 @@ void Emitter::generate_handlers(const Try& statement) {
     code_.bind(done);
 }
 
+void Emitter::generate_clause_body(const ExceptHandler& clause) {
+    put_milestone(true);
+    generate(clause.body);
+}
+
 void Emitter::generate_handler(const ExceptHandler& clause, Register exception, Label done) {
     const Register mark = top();
     const Label next = code_.new_label();
@@ -176,7 +181,7 @@ void Emitter::generate_handler(const ExceptHandler& clause, Register exception, 
     const Block binding{Block::Kind::Binding, &clause};
     const Protection failed = clause.name != nullptr ? new_protection() : code_.protection;
     if (clause.name != nullptr) store(clause.name, exception);
-    within(binding, failed, [&] { generate(clause.body); });
+    within(binding, failed, [&] { generate_clause_body(clause); });
     leave(binding);
     finish_handling(done);
     if (clause.name != nullptr) {
@@ -202,7 +207,7 @@ void Emitter::generate_group_handlers(const Try& statement, Register exception, 
         code_.branch(Op::JumpNone, share, 0, next, true);
         if (clause->name != nullptr) store(clause->name, share);
         code_.set_top(share);
-        within(binding, failed, [&] { generate(clause->body); });
+        within(binding, failed, [&] { generate_clause_body(*clause); });
         leave(binding);
         code_.jump(next);
         land(failed);

@@ -111,6 +111,9 @@ private:
     void visit_line(const Range& range);
     // What `body` emits belongs to no line.
     void implicitly(FunctionRef<void()> body);
+    void put_milestone(bool begins_clause = false) {
+        if (compilation_.options.has_milestones) code_.emit(Op::Milestone, 0, 0, 0, begins_clause ? 1 : 0);
+    }
     Register top() const { return code_.top(); }
     // Emits an instruction that writes `into`, and pops what was pushed since `mark`, but for the result.
     void produce(Register mark, Op op, Register into, int32_t b = 0, int32_t c = 0, uint8_t flag = 0);
@@ -258,6 +261,7 @@ private:
     void finish_handling(Label done);
     void generate_try(const Try& statement);
     void generate_handlers(const Try& statement);
+    void generate_clause_body(const ExceptHandler& clause);
     void generate_handler(const ExceptHandler& clause, Register exception, Label done);
     void generate_group_handlers(const Try& statement, Register exception, Label done);
     void generate_with(const With& statement, size_t index);

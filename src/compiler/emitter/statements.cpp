@@ -86,6 +86,7 @@ void Emitter::generate_while(const While& statement) {
     const Label head = code_.begin_loop();
     within(loop, code_.protection, [&] {
         branch(*statement.test, false, otherwise);
+        put_milestone();
         generate(statement.body);
     });
     code_.bind(loop.on_continue);
@@ -126,6 +127,7 @@ void Emitter::run_loop(Register state, bool is_async, const Expression* target, 
         assign(*target, item);
         code_.set_top(mark);
     }
+    put_milestone();
     body(next);
     code_.set_top(mark);
     code_.bind(next);

@@ -169,6 +169,7 @@ const Unit* Emitter::generate() {
         if (locals_[local].kind == LocalKind::Cell) code_.emit(Op::MakeCell, static_cast<Register>(local));
     }
     if ((unit_.header.flags & (kGenerator | kCoroutine | kAsyncGenerator)) != 0) code_.emit(Op::MakeGenerator);
+    if (!unit_scope_.has_namespace() && !unit_scope_.is_annotation_scope()) put_milestone();
     generate_body();
     if (code_.is_reachable()) implicitly([&] { return_value(nullptr); });
     if (code_.has_too_many_temporaries()) fail({"statement is too complex to compile"});

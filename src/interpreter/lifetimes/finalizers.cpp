@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/temporary_value.h"
 #include "interpreter/generator.h"
 #include "interpreter/lifetimes/exit_order.h"
 #include "runtime/collector/weak.h"
@@ -26,6 +27,7 @@ void run_callback(Vm& vm, WeakReference& reference) {
     const Value callback = reference.callback;
     reference.callback = Value();
     if (!callback) return;
+    const TemporaryValue finalizing(vm, vm.internals().is_in_finalizer, true);
     const uint64_t steps_before = vm.steps();
     if (call(vm, callback, &reference).raised())
         report_unraisable(vm, callback, "Exception ignored while calling weakref callback");
@@ -95,6 +97,7 @@ void report_failed_close(Vm& vm, Generator& generator) {
 
 void run_finalizer(Vm& vm, Value object) {
     vm.guard_stack();
+    const TemporaryValue finalizing(vm, vm.internals().is_in_finalizer, true);
     const Value method = finalizer_of(vm, vm.type_of(object));
     if (!method || !call_unbound(vm, method, object).raised()) return;
     if (object.is<Generator>()) return report_failed_close(vm, object.as<Generator>());

@@ -38,16 +38,35 @@ void begin_watch(Vm& vm) {
     vm.end_slice();
 }
 
-// Tops up the attention. An account may be overdrawn once.
+// An account may be overdrawn once.
+bool can_afford(Vm& vm, size_t occasion) {
+    const Lifetimes& lifetimes = vm.internals().lifetimes;
+    const auto earned = static_cast<int64_t>(vm.steps() / Lifetimes::kStepsPerWordEarned);
+    return lifetimes.attention >= kAccounts[occasion].grant ||
+           lifetimes.spent[occasion] < kAccounts[occasion].allowance + earned;
+}
+
+// Tops up the attention.
 bool draw_on(Vm& vm, Occasion occasion) {
     Lifetimes& lifetimes = vm.internals().lifetimes;
-    const Account& account = kAccounts[static_cast<size_t>(occasion)];
-    int64_t& spent = lifetimes.spent[static_cast<size_t>(occasion)];
-    if (lifetimes.attention >= account.grant) return true;
-    if (spent >= account.allowance + static_cast<int64_t>(vm.steps() / Lifetimes::kStepsPerWordEarned)) return false;
-    spent += account.grant - std::exchange(lifetimes.attention, account.grant);
-    lifetimes.payer = occasion;
+    const auto index = static_cast<size_t>(occasion);
+    const bool is_affordable = can_afford(vm, index);
+    const bool is_allowed =
+        vm.internals().timeline != nullptr ? (lifetimes.allowed_occasions >> index & 1) != 0 : is_affordable;
+    if (!is_allowed) return false;
+    if (!is_affordable) vm.end_slice();
+    if (const int64_t grant = kAccounts[index].grant; lifetimes.attention < grant) {
+        lifetimes.spent[index] += grant - std::exchange(lifetimes.attention, grant);
+        lifetimes.payer = occasion;
+    }
     return true;
+}
+
+// Under a Timeline, a chore ends the watch instead.
+bool is_attention_spent(Vm& vm) {
+    if (vm.internals().lifetimes.attention >= 0) return false;
+    if (vm.internals().timeline != nullptr) vm.end_slice();
+    return vm.internals().timeline == nullptr;
 }
 
 void end_watch(Vm& vm) {
@@ -124,7 +143,7 @@ void make_room_for_dying(Vm& vm, List*& dying, size_t count) {
     const Lifetimes& lifetimes = vm.internals().lifetimes;
     List* dying = nullptr;
     for (;; checks_links = true) {
-        if (vm.is_watching && (!look(vm, stack_from, checks_links, dying) || lifetimes.attention < 0)) end_watch(vm);
+        if (vm.is_watching && (!look(vm, stack_from, checks_links, dying) || is_attention_spent(vm))) end_watch(vm);
         if (dying == nullptr || dying->empty()) break;
         vm.poll();
         start_watch(vm, Occasion::Change);
@@ -204,7 +223,7 @@ bool touches_only_registers(Op op) {
         if (vm.internals().has_due_finalizers() && can_run_finalizers(vm)) run_pending_finalizers(vm);
         settle(vm, has_changed_objects);
         if (lifetimes.in_cycles != nullptr && can_run_finalizers(vm)) collect_cycles_if_many(vm);
-        if (lifetimes.attention < 0) end_watch(vm);
+        if (is_attention_spent(vm)) end_watch(vm);
     }
     Instruction* const next = vm.execution.frame->instruction;
     has_changed_objects = !vm.is_watching || !touches_only_registers(next->op);
@@ -274,6 +293,29 @@ void finalize_before_deadlock(Vm& vm) {
     begin_watch(vm);
     lifetimes.attention = std::max(lifetimes.attention, kAccounts[0].allowance);
     settle_from(vm, nullptr, true);
+}
+
+Chores due_chores_of_watch(Vm& vm) {
+    const Lifetimes& lifetimes = vm.internals().lifetimes;
+    if (!lifetimes.may_have_mortals()) return 0;
+    Chores affordable = 0;
+    for (size_t occasion = 0; occasion < kOccasionCount; ++occasion)
+        affordable |= can_afford(vm, occasion) ? 1 << occasion : 0;
+    Chores due = affordable != lifetimes.allowed_occasions ? kAllowOccasions | affordable << kOccasionShift : 0;
+    if (vm.is_watching) return lifetimes.attention < 0 ? due | kEndWatch : due;
+    return can_afford(vm, static_cast<size_t>(Occasion::Routine)) ? due | kWatchRoutinely : due;
+}
+
+void do_chores_of_watch(Vm& vm, Chores chores) {
+    if ((chores & kAllowOccasions) != 0)
+        vm.internals().lifetimes.allowed_occasions = static_cast<uint8_t>(chores >> kOccasionShift);
+    if ((chores & kEndWatch) != 0) end_watch(vm);
+    if ((chores & kWatchRoutinely) != 0) start_watch(vm, Occasion::Routine);
+}
+
+bool is_watch_far_overdrawn(Vm& vm) {
+    constexpr int64_t kMostOverdraft = 1'000'000;
+    return vm.is_watching && vm.internals().lifetimes.attention < -kMostOverdraft;
 }
 
 bool finish_between_loops(Vm& vm, Value callee, size_t (*function)(Vm&, size_t), size_t argument) {

@@ -8,6 +8,7 @@
 
 #include "interpreter/instruction_view.h"
 #include "runtime/collector/lifetimes.h"
+#include "runtime/execution/timeline.h"
 
 namespace fathom {
 
@@ -18,5 +19,10 @@ bool start_watch(Vm& vm, Occasion occasion);
 Result<Value> continue_between_loops(Vm& vm);
 // For native code that is about to wait for ever, with no other thread to run.
 void finalize_before_deadlock(Vm& vm);
+
+// Under a Timeline, the budget takes effect only through these.
+Chores due_chores_of_watch(Vm& vm);
+void do_chores_of_watch(Vm& vm, Chores chores);
+bool is_watch_far_overdrawn(Vm& vm);
 
 }  // namespace fathom

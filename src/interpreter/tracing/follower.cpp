@@ -5,6 +5,7 @@
 
 #include "interpreter/frames.h"
 #include "interpreter/generator.h"
+#include "interpreter/halt.h"
 #include "runtime/code/outline.h"
 #include "runtime/containers/list.h"
 #include "runtime/errors/exception.h"
@@ -58,7 +59,7 @@ public:
         // Some instructions start again once they have prepared themselves.
         if (progress_.previous == current_.instruction && info_of(op).operands[2] != Operand::Target) return kAsUsual;
         if (progress_.previous != nullptr) TRY(leave(*std::exchange(progress_.previous, nullptr)));
-        if (op == Op::Jump || op == Op::CountSteps || op == Op::Charge) return kAsUsual;
+        if (op == Op::Jump || op == Op::CountSteps || op == Op::Milestone || op == Op::Charge) return kAsUsual;
         if (op == Op::ForNext && progress_.place >= outline_.destination(current_.code(), place(), true)) {
             progress_.has_looped = true;
         }
@@ -261,6 +262,9 @@ ExceptionObject& tell_of_exception(Vm& vm, Event event, ExceptionObject& excepti
 
 Next follow_instruction(Vm& vm, InstructionView current) {
     current.frame.instruction = current.instruction;
+    if (vm.internals().halt != nullptr) {
+        if (const Next other = enforce_halt(vm, current); other.instruction != nullptr) return other;
+    }
     FrameObject* object = followed_frame(vm);
     return object != nullptr ? Follower(vm, *object).follow_instruction() : kAsUsual;
 }

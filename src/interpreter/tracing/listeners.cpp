@@ -209,7 +209,7 @@ void clear_tool(Vm& vm, size_t tool) {
 void refresh_tracing(Vm& vm) {
     vm.guard_stack();
     auto& tools = vm.state<Tools>();
-    bool is_wanted = false;
+    bool is_wanted = vm.internals().halt != nullptr;
     for (size_t tool = 0; tool < kToolCount; ++tool)
         is_wanted |= tools.events[tool] != 0 || tools.watched_codes[tool] != 0;
     const ThreadState* const running = vm.internals().thread;

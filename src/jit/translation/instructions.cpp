@@ -71,6 +71,7 @@ void Translator::translate_instruction() {
         case Op::Jump: return go_to(target_of(instruction_));
         case Op::Loop: count_steps(1); return go_to(target_of(instruction_));
         case Op::CountSteps: count_steps(instruction.a); return next();
+        case Op::Milestone: return pass_milestone();
         case Op::GetSuperMethod: return get_super_method();
         case Op::GetItem:
         case Op::GetItemInteger: return get_item();

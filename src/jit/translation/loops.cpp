@@ -190,6 +190,14 @@ void Translator::next_from_native(Node* iterator, Shape& shape) {
     go_on_published(following(present), Ending::Resume);
 }
 
+void Translator::pass_milestone() {
+    const Address count = in_vm(&vm_.milestones_left);
+    Node* const left = fetch(count);
+    require({Condition::Greater, left, word(0)}, Reason::Poll);
+    store(count, offset_by(left, -1));
+    next();
+}
+
 void Translator::for_next() {
     if (original_of(instruction_) != instruction_) return go_to(original_of(instruction_));
     const Input source = operand(1);

@@ -229,6 +229,7 @@ private:
     void end_loop();
     void get_iterator();
     void for_next();
+    void pass_milestone();
     void move_cursor(Node* cursor, Node* stride, Kinds kinds);
     void next_in_sequence(Kinds kind, Node* source, Node* cursor);
     void next_in_range(Node* source, Node* cursor);

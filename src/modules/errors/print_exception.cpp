@@ -44,7 +44,7 @@ public:
     }
 
 private:
-    Value identity_key(Value exception) { return make_unsigned_int(vm_, identity_of(vm_, exception)); }
+    Value identity_key(Value exception) { return make_unsigned_int(vm_, place_of(vm_, exception)); }
 
     Result<bool> is_new(ExceptionObject* exception) {
         return exception != nullptr && !TRY(seen_->get(vm_, identity_key(exception)));

@@ -62,7 +62,7 @@ std::string_view find_cached_line(Vm& vm, Str& filename, uint32_t number) {
 SourceLines::SourceLines(Vm& vm) : vm_(vm), known_(Dict::create(vm)) {}
 
 std::string_view SourceLines::find(Source& source, uint32_t number) {
-    Str& key = *format_text(vm_, "{}", identity_of(vm_, &source));
+    Str& key = *format_text(vm_, "{}", place_of(vm_, &source));
     Value known = known_->get(key);
     if (!known) {
         const Value file = Value(source.text == nullptr ? read_named_file(vm_, *source.filename) : nullptr).or_none();
@@ -76,7 +76,7 @@ std::string_view SourceLines::find(Source& source, uint32_t number) {
 }
 
 Str* SourceLines::excerpt(Source& source, const SourceRange& range) {
-    Str& key = *format_text(vm_, "{} {} {} {} {}", identity_of(vm_, &source), range.line, range.column, range.end_line,
+    Str& key = *format_text(vm_, "{} {} {} {} {}", place_of(vm_, &source), range.line, range.column, range.end_line,
                             range.end_column);
     if (const Value known = known_->get(key)) return &known.as<Str>();
     Arena arena(vm_);

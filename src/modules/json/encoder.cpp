@@ -128,7 +128,7 @@ private:
         return {};
     }
 
-    Value marker_of(Value value) const { return make_unsigned_int(vm_, identity_of(vm_, value)); }
+    Value marker_of(Value value) const { return make_unsigned_int(vm_, place_of(vm_, value)); }
 
     static bool is_scalar(Value value) { return is_int(value) || is_float(value) || value.is_none(); }
 

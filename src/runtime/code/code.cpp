@@ -11,6 +11,7 @@
 #include "runtime/containers/set.h"
 #include "runtime/containers/tuple.h"
 #include "runtime/execution/depth_observer.h"
+#include "runtime/execution/timeline.h"
 #include "runtime/internals.h"
 #include "runtime/numbers/numbers.h"
 #include "runtime/text/bytes.h"
@@ -214,6 +215,8 @@ Status Code::link(Vm& vm) {
     vm.internals().most_registers = std::max<size_t>(vm.internals().most_registers, register_count);
     entry = instructions;
     if (charges != 0) vm.internals().depth_observer->annotate(*this);
+    // A replay looks for places where it cannot allocate.
+    if (source->has_milestones && vm.internals().timeline->is_replaying) load_positions(vm, *this);
     return {};
 }
 

@@ -39,7 +39,8 @@ struct Source : Object {
     size_t text_size;
     Slot text_owner;
     bool is_embedded;
-    bool is_internal;  // of Fathom's own library, which stands for native code
+    bool is_internal;     // of Fathom's own library, which stands for native code
+    bool has_milestones;  // it is a session's own: see runtime/execution/timeline.h
     Party party;
 
     void trace(Tracer& trace) const { trace(filename, image_owner, text_owner); }

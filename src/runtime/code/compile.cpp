@@ -124,13 +124,22 @@ Result<syntax::Tree> SourceCompiler::parse(std::string_view utf8) {
     return conclude(syntax::parse(arena_, utf8, options_, diagnostics_));
 }
 
+// What the library compiles for itself may differ between its releases.
+bool SourceCompiler::is_programs_own() const {
+    if (is_file_) return party_of_file(vm_, filename_) == Party::Program;
+    const Code* const caller = vm_.execution.frame->code;
+    return caller == nullptr || caller->source->has_milestones;
+}
+
 Result<Code*> SourceCompiler::compile(const syntax::Tree& tree) {
+    options_.has_milestones = vm_.internals().timeline != nullptr && is_programs_own();
     syntax::warn_about_finally_exits(arena_, *tree.root, diagnostics_);
     const Unit* unit = TRY(conclude(compile_tree(arena_, tree, options_, diagnostics_)));
     Bytes* image = Bytes::create(vm_, write_image(arena_, *unit));
     auto* source = vm_.make<Source>();
     source->filename = &filename_;
     source->party = party_of_new_code(vm_, filename_);
+    source->has_milestones = options_.has_milestones;
     source->image_owner = image;
     source->image = image->view().data();
     if (file_text_.data() != nullptr) {

@@ -101,7 +101,7 @@ uint32_t Outline::destination(const Code& code, uint32_t branch, bool jumps) con
     const Place& place = places_[branch];
     if (const uint32_t waypoint = jumps ? place.on_jump : place.on_fall) return waypoint;
     Instruction* next = jumps ? target_of(code.entry + place.offset) : following(code.entry + place.offset);
-    while (next->op == Op::Charge || next->op == Op::CountSteps || next->op == Op::Jump) {
+    while (next->op == Op::Charge || next->op == Op::CountSteps || next->op == Op::Milestone || next->op == Op::Jump) {
         next = next->op == Op::Jump ? target_of(next) : next + 1;
     }
     return place_at(static_cast<uint32_t>(next - code.entry));

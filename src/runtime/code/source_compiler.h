@@ -37,6 +37,7 @@ private:
     Result<T> conclude(Result<T> outcome);
     Status issue(const Diagnostic& warning);
     std::string_view line_of_file(int32_t number);
+    bool is_programs_own() const;
 
     Vm& vm_;
     Str& filename_;

@@ -24,7 +24,7 @@ namespace fathom {
 void VmInternals::trace_roots(Vm& vm, Tracer& trace, Collection collection) {
     const VmInternals& internals = vm.internals();
     trace.visit_roots(vm.builtins, vm.sys, vm.modules, vm.empty_tuple, vm.empty_str, vm.pending_, vm.stop_site_.code,
-                      internals.bound_native_shape, internals.length_function);
+                      internals.bound_native_shape, internals.length_function, internals.halt);
     for (const Value leftover : internals.leftovers) trace.visit_roots(leftover);
     for (const Value consumer : internals.generator_consumers) trace.visit_roots(consumer);
     for (const Str* character : vm.latin1_characters) trace.visit_roots(character);
@@ -38,7 +38,7 @@ void VmInternals::trace_roots(Vm& vm, Tracer& trace, Collection collection) {
         for (const AddressTable::Entry& entry : table->entries()) trace.visit_roots(entry.object);
     }
     trace.visit_roots(internals.interned.storage(), internals.weak_references.storage(), internals.finalizables.storage,
-                      internals.lifetimes.mortals, internals.lifetimes.in_cycles);
+                      internals.lifetimes.mortals, internals.lifetimes.in_cycles, internals.identities.storage());
     for (const WeakReference* reference = internals.due_callbacks; reference != nullptr; reference = reference->next) {
         trace.visit_roots(reference);
     }
@@ -94,11 +94,29 @@ bool can_mortals_wait(Vm& vm) {
     return count <= kMostGatheredMortals;
 }
 
+// Keeps all whose death could run code or be seen. True if any would have died.
+bool spare_dead(Marker& marker) {
+    Vm& vm = marker.vm;
+    marker.finish();
+    bool has_spared = false;
+    const auto spare = [&](const Object& object) {
+        has_spared |= !vm.heap.is_marked(&object);
+        marker.mark(&object);
+    };
+    for (const Finalizables::Entry entry : vm.internals().finalizables.entries()) {
+        if (!has_nothing_to_finalize(*entry.object())) spare(*entry.object());
+    }
+    for (const AddressTable::Entry& entry : vm.internals().weak_references.entries()) {
+        if (entry.object != nullptr) spare(*static_cast<const WeakReference*>(entry.object)->referent);
+    }
+    return has_spared;
+}
+
 // During a close watch, that alone decides when its mortals die.
 void mark_mortals(Marker& marker, bool is_asked_for) {
     Lifetimes& lifetimes = marker.vm.internals().lifetimes;
     if (!marker.vm.is_watching) lifetimes.forget_mortals();
-    if (!is_asked_for && can_mortals_wait(marker.vm))
+    if (!is_asked_for && marker.vm.internals().timeline == nullptr && can_mortals_wait(marker.vm))
         for_each_mortal(marker.vm, [&](Object& object, Interest, bool) { marker.mark(&object); });
     if (lifetimes.mortal_bytes == 0) return;
     marker.mark_conservatively(lifetimes.mortals->data(), lifetimes.mortals->data() + lifetimes.mortal_bytes);
@@ -117,7 +135,12 @@ void mark_weak_references(Marker& marker) {
 void end_wait_of_cycles(Vm& vm) {
     Lifetimes& lifetimes = vm.internals().lifetimes;
     const bool is_overdue = vm.steps() > lifetimes.end_of_wait && !lifetimes.is_cycle_collection_disabled;
-    if (is_overdue || is_memory_scarce(vm)) lifetimes.in_cycles = nullptr;
+    if (lifetimes.in_cycles == nullptr || !(is_overdue || is_memory_scarce(vm))) return;
+    if (vm.internals().timeline != nullptr) {
+        lifetimes.has_spared_dead = true;
+    } else {
+        lifetimes.in_cycles = nullptr;
+    }
 }
 
 // As in CPython, references that have a callback are cleared before any finalizer can revive their object.
@@ -178,6 +201,8 @@ void forget_dead_objects(Vm& vm, Collection collection) {
         if (first != nullptr) entry.object = first;
         return first != nullptr;
     });
+    internals.identities.retain(
+        [&](const AddressTable::Entry& entry) { return vm.heap.is_marked(std::bit_cast<const void*>(entry.key)); });
     if (collection == Collection::Young) return;
     bool has_lost_names = false;
     internals.interned.retain([&](const AddressTable::Entry& entry) {
@@ -202,6 +227,8 @@ void forget_dead_objects(Vm& vm, Collection collection) {
     VmInternals::trace_roots(vm, tracer, collection);
     const size_t stack_bytes = mark_stacks(marker, stack_from);
     mark_mortals(marker, is_asked_for);
+    if (internals.timeline != nullptr && !is_asked_for && spare_dead(marker) && collection == Collection::Full)
+        internals.lifetimes.has_spared_dead = true;
     if (internals.lifetimes.keeps_weak_references) mark_weak_references(marker);
     marker.finish();
     internals.is_marking = false;  // from here on, the collection cannot be abandoned
@@ -212,7 +239,7 @@ void forget_dead_objects(Vm& vm, Collection collection) {
     forget_dead_objects(vm, collection);
     forget_dead_code(vm, collection == Collection::Full);
     vm.heap.end_collection(stack_bytes + internals.weak_references.entries().size_bytes() +
-                           internals.finalizables.entries().size_bytes());
+                           internals.finalizables.entries().size_bytes() + internals.identities.entries().size_bytes());
     internals.can_collect = true;
 }
 

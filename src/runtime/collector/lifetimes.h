@@ -78,6 +78,7 @@ inline constexpr size_t kMostGatheredMortals = 1024;
 struct Lifetimes {
     static constexpr uint64_t kStepsPerWordEarned = 64;
     static constexpr uint64_t kFreeSearching = 20'000'000;
+    static constexpr uint8_t kFirstOccasions = (1 << static_cast<int>(Occasion::Routine)) - 1;
 
     // The table of interpreter/lifetimes/mortals.h. During a close watch, all that it points at survives collections.
     // At other times a collection empties it.
@@ -97,6 +98,10 @@ struct Lifetimes {
     // What searches have read. That depends on where objects lie, and so on the tier. So it is charged to no watch
     // until it has passed an allowance of its own.
     uint64_t searched = 0;
+    // Under a Timeline, the accounts decide only these bits, by Occasion, which change as a chore.
+    uint8_t allowed_occasions = kFirstOccasions;
+    // There too, only a chore may let objects with finalizers or weak references die in a collection.
+    bool has_spared_dead = false;
     Occasion payer = Occasion::Change;
     const Instruction* last_to_start_watch = nullptr;
 
@@ -119,6 +124,7 @@ struct Lifetimes {
         attention = 0;
         std::ranges::fill(spent, 0);
         searched = end_of_wait = 0;
+        allowed_occasions = kFirstOccasions;
     }
     void end_run() {
         forget_mortals();

@@ -6,7 +6,7 @@
 namespace fathom {
 
 bool Interruption::should_stop() {
-    if (!has_raised_ && vm_.internals().signals.needs_attention()) has_raised_ = run_signal_handlers(vm_).raised();
+    if (!has_raised_ && vm_.internals().signals.needs_attention()) has_raised_ = interrupt_native_work(vm_).raised();
     return has_raised_;
 }
 

@@ -14,7 +14,7 @@ namespace {
 // The referee's sets hold only strings, so this runs no Python code.
 bool holds(Vm& vm, Set& names, Str& name) { return names.contains(vm, &intern(vm, name)).value(); }
 
-Str& key_of(Vm& vm, Dict& dict) { return *format_text(vm, "{}", identity_of(vm, &dict)); }
+Str& key_of(Vm& vm, Dict& dict) { return *format_text(vm, "{}", place_of(vm, &dict)); }
 
 Dict* namespace_of(Vm& vm, Value owner) {
     if (owner.is<Dict>()) return &owner.as<Dict>();

@@ -188,14 +188,6 @@ Result<bool> is_true_slowly(Vm& vm, Value value) {
     return !type.special(Special::Length) || TRY(length_of(vm, value)) != 0;
 }
 
-uint64_t identity_of(Vm& vm, Value value) {
-    // It looks like an address, for the programs that parse a repr.
-    constexpr uint64_t kHeapStart = uint64_t{0x7f} << 40;
-    return value.is_object() ? kHeapStart + vm.heap.offset_of(value.as_object()) : value.word();
-}
-
-Hash identity_hash(Vm& vm, Value value) { return static_cast<Hash>(identity_of(vm, value) >> 4); }
-
 Result<Hash> hash_slowly(Vm& vm, Value value) {
     if (value.is_exactly<Str>()) return Hash{counted_hash(vm, value.as<Str>())};
     if (acts_as<Tuple>(vm, value, Special::Hash)) return hash_tuple(vm, value.as<Tuple>());

@@ -111,6 +111,11 @@ inline Result<Hash> hash_of(Vm& vm, Value value) {
 [[gnu::cold]] Raised explain_unhashable(Vm& vm, Value key, std::string_view use);
 // id(), and the address in a repr. It is the same in every run.
 uint64_t identity_of(Vm& vm, Value value);
+// The same, or zero for an object that would have to be given one.
+uint64_t known_identity_of(Vm& vm, Value value);
+// Cheaper, for a key that no program sees.
+uint64_t place_of(Vm& vm, Value value);
+constexpr Hash hash_of_identity(uint64_t identity) { return static_cast<Hash>(identity >> 4); }
 Hash identity_hash(Vm& vm, Value value);
 
 // ---- Text

@@ -192,6 +192,20 @@ void replace_attribute_dict(Vm& vm, Object& object, Dict& dict) {
     object.set_shape(dictionary);
 }
 
+void for_each_own_attribute(Vm& vm, Object& object, FunctionRef<void(Value name, Value value)> visit) {
+    const Shape& shape = *object.shape();
+    if (shape.is_dictionary) {
+        const Dict& dict = overflow_word(vm, object).as<Dict>();
+        for (size_t position = 0; const DictEntry* entry = dict.next(position);) visit(entry->key, entry->value);
+        return;
+    }
+    for (const Shape* link = &shape; link->parent != nullptr; link = link->parent) {
+        Lookup place{};
+        locate_attribute(shape, link->attribute_count - 1, place);
+        visit(link->name.value(), shaped_attribute(vm, object, place));
+    }
+}
+
 Dict* attribute_dict(Vm& vm, Object& object) {
     const Shape& shape = *object.shape();
     if (shape.is_dictionary) return &overflow_word(vm, object).as<Dict>();

@@ -13,6 +13,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/function_ref.h"
 #include "runtime/types/lookup.h"
 #include "runtime/types/type.h"
 
@@ -45,6 +46,8 @@ void prepare_for_instances(Vm& vm, Type& type);
 // The object's own attribute, or empty. `lookup` is of `name` in the object's present shape.
 Value own_attribute(Vm& vm, Object& object, Str& name, const Lookup& lookup);
 void set_own_attribute(Vm& vm, Object& object, Str& name, const Lookup& lookup, Value value);
+// In no fixed order, and without __slots__. It does not allocate.
+void for_each_own_attribute(Vm& vm, Object& object, FunctionRef<void(Value name, Value value)> visit);
 // `object.__dict__ = dict`
 void replace_attribute_dict(Vm& vm, Object& object, Dict& dict);
 

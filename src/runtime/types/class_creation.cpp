@@ -214,6 +214,7 @@ Result<Type*> create_class(Vm& vm, Type& metaclass, Str& name, Tuple& bases, Dic
     type.mro = vm.empty_tuple;
     type.dict = dict;
     type.is_of_test = is_made_for_test(vm);
+    type.is_of_session = vm.internals().timeline != nullptr && vm.is_counting();
     type.layout_size = base.layout_size;
     type.flags = (base.flags & ~(kUnhashable | kMatchesSequence | kMatchesMapping)) | kSubclassable | kMutableClass;
     TRY(lay_out(vm, type));

@@ -29,7 +29,8 @@ struct Type : Object {
     bool is_native;
     bool is_abstract;
     bool has_instances;
-    bool is_of_test;  // a test or its referee made it
+    bool is_of_test;     // a test or its referee made it
+    bool is_of_session;  // it was made under a Timeline, and not by an import of the embedded library
     // Identifies the present state of this class and its bases, for caches. Zero until a cache asks.
     uint32_t stamp;
     uint32_t layout_size;  // the native struct and all __slots__

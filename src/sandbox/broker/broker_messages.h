@@ -12,6 +12,9 @@ inline constexpr uint32_t kNewChannel = UINT32_MAX;
 // Two paths and a header.
 inline constexpr size_t kLongestBrokerPacket = 2 * Path::kLongest + 256;
 
+// Who may have a channel. Its parent asks for it, so only those that fork may ask.
+enum class Clients : uint8_t { Owner, Children, Descendants };
+
 struct BrokerRequest {
     uint32_t grant;
     FolderRequest request;  // its paths point into the packet

@@ -36,8 +36,8 @@ bool belongs_to_process(const Descriptor& file, std::string_view root, std::stri
 
 class Broker {
 public:
-    Broker(int first_channel, std::span<const BrokeredGrant> grants, bool serves_children)
-        : first_channel_(first_channel), grants_(grants), serves_children_(serves_children) {}
+    Broker(int first_channel, std::span<const BrokeredGrant> grants, Clients clients)
+        : first_channel_(first_channel), grants_(grants), clients_(clients) {}
 
     // Channels that are ready take turns, a request each.
     void serve() {
@@ -70,7 +70,8 @@ private:
 
     int obey(int channel, const BrokerRequest& message, FolderAnswer& answer) const {
         const auto& [index, request] = message;
-        if (index == kNewChannel && channel == first_channel_ && serves_children_) return open_channel(answer.file);
+        const bool may_fork = channel == first_channel_ ? clients_ != Clients::Owner : clients_ == Clients::Descendants;
+        if (index == kNewChannel && may_fork) return open_channel(answer.file);
         if (index >= grants_.size() || grants_[index].folder == nullptr) return -EINVAL;
         if (request.is_change() && !grants_[index].is_writable) return -EACCES;
         DirectFolder& folder = *grants_[index].folder;
@@ -102,14 +103,14 @@ private:
 
     const int first_channel_;
     const std::span<const BrokeredGrant> grants_;
-    const bool serves_children_;
+    const Clients clients_;
     const Descriptor events_{epoll_create1(0)};
     uint64_t time_spent_ = 0;
 };
 
 }  // namespace
 
-void serve_as_broker(pid_t owner, int channel, std::span<const BrokeredGrant> grants, bool serves_children) {
+void serve_as_broker(pid_t owner, int channel, std::span<const BrokeredGrant> grants, Clients clients) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     if (getppid() != owner) _exit(0);
     prctl(PR_SET_NAME, "fathom-broker");
@@ -126,7 +127,7 @@ void serve_as_broker(pid_t owner, int channel, std::span<const BrokeredGrant> gr
     }
     close_other_descriptors(kept);
     set_soft_limit(RLIMIT_NOFILE, RLIM_INFINITY);  // each session has a channel
-    Broker(channel, grants, serves_children).serve();
+    Broker(channel, grants, clients).serve();
     _exit(0);
 }
 

@@ -6,7 +6,7 @@
 #include <memory>
 #include <span>
 
-#include "sandbox/files/granted_folder.h"
+#include "sandbox/broker/broker_messages.h"
 
 namespace fathom {
 
@@ -15,9 +15,7 @@ struct BrokeredGrant {
     bool is_writable;
 };
 
-// In a new child of `owner`. It ends with that, or when the owner's channel closes. With `serves_children`, the owner
-// runs no program itself, and may ask for further channels.
-[[noreturn]] void serve_as_broker(pid_t owner, int channel, std::span<const BrokeredGrant> grants,
-                                  bool serves_children);
+// In a new child of `owner`. It ends with that, or when the owner's channel closes.
+[[noreturn]] void serve_as_broker(pid_t owner, int channel, std::span<const BrokeredGrant> grants, Clients clients);
 
 }  // namespace fathom

@@ -57,7 +57,7 @@ FileBroker::~FileBroker() {
     if (is_running()) despite_signals([&] { return waitpid(process_, nullptr, 0); });
 }
 
-int FileBroker::start(const std::vector<Grant>& grants, bool serves_children) {
+int FileBroker::start(const std::vector<Grant>& grants, Clients clients) {
     std::vector<BrokeredGrant> brokered;
     for (const Grant& grant : grants) {
         std::unique_ptr<DirectFolder> folder = DirectFolder::open(grant.folder);
@@ -70,7 +70,7 @@ int FileBroker::start(const std::vector<Grant>& grants, bool serves_children) {
     const Descriptor theirs(ends[1]);
     const pid_t owner = getpid();
     process_ = fork();
-    if (process_ == 0) serve_as_broker(owner, theirs.number(), brokered, serves_children);
+    if (process_ == 0) serve_as_broker(owner, theirs.number(), brokered, clients);
     return process_ < 0 ? errno : 0;
 }
 

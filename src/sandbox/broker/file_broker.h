@@ -20,7 +20,7 @@ public:
     ~FileBroker();
 
     // Forks the broker from this process, which must have one thread. Returns zero, or an errno value.
-    int start(const std::vector<Grant>& grants, bool serves_children);
+    int start(const std::vector<Grant>& grants, Clients clients);
     bool is_running() const { return process_ > 0; }
 
     // For a child that is about to be forked, so that it sees no other's answers. It is closed if the broker has no

@@ -42,15 +42,12 @@ private:
 
 class CapturedOutput final : public OpenFile {
 public:
-    CapturedOutput(Budget& budget, std::string& captured, bool* is_cut)
-        : budget_(budget), captured_(captured), is_cut_(is_cut) {}
+    CapturedOutput(Budget& budget, std::string& captured) : budget_(budget), captured_(captured) {}
 
     int write(std::string_view bytes) override {
         const size_t admitted = budget_.admit_output(bytes.size());
         captured_.append(bytes.substr(0, admitted));
-        if (admitted == bytes.size()) return 0;
-        if (is_cut_ == nullptr) budget_.stop(Stop::Output);
-        *is_cut_ = true;
+        if (admitted != bytes.size()) budget_.stop(Stop::Output);
         return 0;
     }
 
@@ -62,7 +59,6 @@ public:
 private:
     Budget& budget_;
     std::string& captured_;
-    bool* is_cut_;
 };
 
 }  // namespace
@@ -71,8 +67,8 @@ std::shared_ptr<OpenFile> make_given_input(std::string_view bytes, bool& is_read
     return std::make_shared<GivenInput>(bytes, is_read);
 }
 
-std::shared_ptr<OpenFile> make_captured_output(Budget& budget, std::string& captured, bool* is_cut) {
-    return std::make_shared<CapturedOutput>(budget, captured, is_cut);
+std::shared_ptr<OpenFile> make_captured_output(Budget& budget, std::string& captured) {
+    return std::make_shared<CapturedOutput>(budget, captured);
 }
 
 }  // namespace fathom

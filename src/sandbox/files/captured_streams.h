@@ -7,7 +7,7 @@ namespace fathom {
 
 // It looks like a redirected file. The bytes must outlive it.
 std::shared_ptr<OpenFile> make_given_input(std::string_view bytes, bool& is_read);
-// It looks like a pipe, and counts against the output limit. Past that, it ends the run, or else sets `is_cut`.
-std::shared_ptr<OpenFile> make_captured_output(Budget& budget, std::string& captured, bool* is_cut);
+// It looks like a pipe, and counts against the output limit. Past that, it ends the run.
+std::shared_ptr<OpenFile> make_captured_output(Budget& budget, std::string& captured);
 
 }  // namespace fathom

@@ -24,17 +24,19 @@ FileStatus to_status(const struct stat& facts) {
             to_nanoseconds(facts.st_ctim)};
 }
 
+// It keeps its own position, since a session and its forks share the kernel's.
 class DiskFile final : public OpenFile {
 public:
-    DiskFile(Budget& budget, Descriptor file, bool is_writable)
-        : budget_(budget), file_(std::move(file)), is_writable_(is_writable) {}
+    DiskFile(Budget& budget, Descriptor file, int flags) : budget_(budget), file_(std::move(file)), flags_(flags) {}
 
     int64_t read(std::span<uint8_t> bytes) override {
-        return checked(::read(file_.number(), bytes.data(), bytes.size()));
+        const ssize_t count = checked(pread(file_.number(), bytes.data(), bytes.size(), position_));
+        position_ += std::max<ssize_t>(count, 0);
+        return count;
     }
 
     int write(std::string_view bytes) override {
-        if (!is_writable_) return -EBADF;
+        if ((flags_ & O_ACCMODE) == O_RDONLY) return -EBADF;
         if (pending_.size() + bytes.size() > kWriteBufferSize) settle();
         if (bytes.size() <= kWriteBufferSize) {
             pending_.append(bytes);
@@ -57,15 +59,23 @@ public:
         return std::exchange(error_, 0);
     }
 
-    int64_t seek(int64_t offset, int whence) override { return checked(lseek(file_.number(), offset, whence)); }
+    int64_t seek(int64_t offset, int whence) override {
+        if (whence == SEEK_CUR && __builtin_add_overflow(position_, offset, &offset)) return -EINVAL;
+        const off_t result = checked(lseek(file_.number(), offset, whence == SEEK_CUR ? SEEK_SET : whence));
+        return result < 0 ? result : position_ = result;
+    }
+
     int truncate(int64_t size) override { return checked(ftruncate(file_.number(), size)); }
     int describe(FileStatus& status) override { return describe_descriptor(file_.number(), status); }
 
 private:
     void deliver(std::string_view bytes) {
         while (!bytes.empty()) {
-            const ssize_t count = ::write(file_.number(), bytes.data(), bytes.size());
+            const bool appends = (flags_ & O_APPEND) != 0;
+            const ssize_t count = appends ? ::write(file_.number(), bytes.data(), bytes.size())
+                                          : pwrite(file_.number(), bytes.data(), bytes.size(), position_);
             if (count >= 0) {
+                position_ = appends ? lseek(file_.number(), 0, SEEK_CUR) : position_ + count;
                 bytes.remove_prefix(static_cast<size_t>(count));
             } else if (errno != EINTR) {
                 error_ = -errno;
@@ -77,8 +87,9 @@ private:
     Budget& budget_;
     Descriptor file_;
     std::string pending_;
+    int64_t position_ = 0;
     int error_ = 0;
-    bool is_writable_;
+    int flags_;
 };
 
 class DiskTree final : public FileTree {
@@ -91,7 +102,7 @@ public:
         if (const int result = perform({.action = Open, .path = path, .flags = flags, .mode = mode}); result < 0) {
             return result;
         }
-        file = std::make_shared<DiskFile>(budget_, std::move(answer_.file), (flags & O_ACCMODE) != O_RDONLY);
+        file = std::make_shared<DiskFile>(budget_, std::move(answer_.file), flags);
         return 0;
     }
 

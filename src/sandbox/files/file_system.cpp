@@ -35,8 +35,8 @@ std::string spelled_path(std::string_view working_folder, std::string_view path)
 
 }  // namespace
 
-FileSystem::FileSystem(Budget& budget, const Job& job, bool works_in_private)
-    : budget_(budget), private_tree_(make_memory_tree(budget)) {
+FileSystem::FileSystem(Budget& budget, const Job& job, bool works_in_private, HostTape* tape)
+    : budget_(budget), tape_(tape), private_tree_(make_memory_tree(budget, tape)) {
     char folder[PATH_MAX];
     if (works_in_private) {
         working_folder_ = kPrivateFolder;
@@ -59,6 +59,32 @@ FileSystem::FileSystem(Budget& budget, const Job& job, bool works_in_private)
     std::sort(mounts_.begin(), mounts_.end(), [](const Mount& left, const Mount& right) {
         return left.access != right.access ? left.access > right.access : left.root.size() < right.root.size();
     });
+}
+
+void FileSystem::make_private(std::string_view path) {
+    const std::string whole = spelled_path(working_folder_, path);
+    Location location;
+    location.path.assign("/");
+    for (std::string_view rest = whole; !rest.empty();) {
+        const std::string_view name = first_component(rest);
+        rest.remove_prefix(std::min(name.size() + 1, rest.size()));
+        step(location.path, name);
+        classify(Purpose::Import, location);
+        if (location.kind != Location::Kind::Ancestor) break;
+        if (Path target; find_link(location, true, target) != 0) return;
+    }
+    if (location.kind != Location::Kind::Outside) return;
+    if (further_tree_ == nullptr) further_tree_ = make_memory_tree(budget_, tape_);
+    const std::string_view root = relative_to(further_roots_.emplace_back(location.path.view()), "/");
+    for (size_t end = root.find('/'); end != std::string_view::npos; end = root.find('/', end + 1)) {
+        further_tree_->make_folder(root.substr(0, end), 0755);
+    }
+}
+
+std::vector<std::string> FileSystem::private_roots() const {
+    std::vector<std::string> roots = further_roots_;
+    roots.emplace_back(kPrivateFolder);
+    return roots;
 }
 
 const FileSystem::Mount* FileSystem::find_mount(std::string_view path, Purpose purpose) const {
@@ -114,7 +140,11 @@ void FileSystem::classify(Purpose purpose, Location& location) const {
         place_inside(*mount->tree, mount->root, mount->access == Access::Write);
     } else if (is_private(path)) {
         place_inside(*private_tree_, kPrivateFolder, true);
-    } else if (is_within(kNullDevice, path) || std::any_of(mounts_.begin(), mounts_.end(), leads_to_grant)) {
+    } else if (is_within(kNullDevice, path) || std::ranges::any_of(mounts_, leads_to_grant)) {
+        location.kind = Location::Kind::Ancestor;
+    } else if (std::ranges::any_of(further_roots_, [&](const std::string& root) { return is_within(path, root); })) {
+        place_inside(*further_tree_, "/", true);
+    } else if (std::ranges::any_of(further_roots_, [&](const std::string& root) { return is_within(root, path); })) {
         location.kind = Location::Kind::Ancestor;
     } else {
         location.kind = Location::Kind::Outside;

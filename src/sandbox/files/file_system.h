@@ -6,6 +6,7 @@
 
 #include <optional>
 #include <set>
+#include <utility>
 
 #include "sandbox/files/block_account.h"
 #include "sandbox/files/file_tree.h"
@@ -35,8 +36,22 @@ struct Location {
 
 class FileSystem {
 public:
+    struct Mount {
+        std::string root;
+        std::string alias;  // the path under which it was granted, which may pass through links
+        Access access;
+        std::unique_ptr<FileTree> tree;
+    };
+
     // The working folder is the process's, or else the private /tmp.
-    FileSystem(Budget& budget, const Job& job, bool works_in_private);
+    FileSystem(Budget& budget, const Job& job, bool works_in_private, HostTape* tape = nullptr);
+
+    // For a session, which records what is granted. They are in the order in which they count.
+    std::vector<Mount> exchange_mounts(std::vector<Mount> mounts) { return std::exchange(mounts_, std::move(mounts)); }
+    // Gives the path a place in memory, from its first name that leads to nothing, unless it has a place.
+    void make_private(std::string_view path);
+    // Each with all that lies below it.
+    std::vector<std::string> private_roots() const;
 
     // The last name of the path need not exist. Every use of a tree starts here.
     int resolve(std::string_view path, bool follow_last_link, Purpose purpose, Location& location) const;
@@ -47,7 +62,10 @@ public:
 
     // Whether the program can see the folder that holds the location, or is in it.
     bool shows_folder_of(const Location& location) const;
-    bool is_in_memory(const Location& location) const { return location.tree == private_tree_.get(); }
+    bool is_in_memory(const Location& location) const {
+        return location.tree == private_tree_.get() ||
+               (location.tree != nullptr && location.tree == further_tree_.get());
+    }
 
     BlockAccount& channel_account() { return channel_account_; }
 
@@ -56,13 +74,6 @@ public:
     void set_working_folder(std::string_view resolved_path) { working_folder_ = resolved_path; }
 
 private:
-    struct Mount {
-        std::string root;
-        std::string alias;  // the path under which it was granted, which may pass through links
-        Access access;
-        std::unique_ptr<FileTree> tree;
-    };
-
     void classify(Purpose purpose, Location& location) const;
     const Mount* find_mount(std::string_view path, Purpose purpose) const;
     bool is_private(std::string_view path) const;
@@ -72,7 +83,10 @@ private:
     Budget& budget_;
     BlockAccount channel_account_{budget_};
     std::vector<Mount> mounts_;
+    HostTape* tape_;
     std::unique_ptr<FileTree> private_tree_;
+    std::unique_ptr<FileTree> further_tree_;  // from the root down, for make_private()
+    std::vector<std::string> further_roots_;
     std::set<std::string, std::less<>> revealed_;
     std::string working_folder_;
     std::string first_working_folder_;

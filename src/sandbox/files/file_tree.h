@@ -13,6 +13,7 @@
 #include "base/budget.h"
 #include "runtime/host.h"
 #include "sandbox/files/path.h"
+#include "sandbox/host_tape.h"
 
 namespace fathom {
 
@@ -74,7 +75,7 @@ class GrantedFolder;
 
 std::unique_ptr<FileTree> make_disk_tree(Budget& budget, std::unique_ptr<GrantedFolder> folder);
 // An empty tree whose contents are charged to the budget.
-std::unique_ptr<FileTree> make_memory_tree(Budget& budget);
+std::unique_ptr<FileTree> make_memory_tree(Budget& budget, HostTape* tape = nullptr);
 
 // fstat() of one of the process's own descriptors.
 int describe_descriptor(int descriptor, FileStatus& status);

@@ -23,7 +23,8 @@ constexpr uint32_t kCreationMask = 0755;
 
 size_t cost_of_entry(size_t path_size) { return kBytesPerEntry + 2 * path_size; }
 
-int64_t current_time() {
+int64_t current_time(HostTape* tape) {
+    if (tape != nullptr) return tape->read_file_clock();
     timespec time{};
     clock_gettime(CLOCK_REALTIME, &time);
     return to_nanoseconds(time);
@@ -31,10 +32,11 @@ int64_t current_time() {
 
 class Node {
 public:
-    Node(std::shared_ptr<BlockAccount> account, uint32_t mode, uint64_t inode) : account_(std::move(account)) {
+    Node(std::shared_ptr<BlockAccount> account, HostTape* tape, uint32_t mode, uint64_t inode)
+        : account_(std::move(account)), tape_(tape) {
         status.mode = mode;
         status.inode = inode;
-        status.accessed = status.modified = status.changed = current_time();
+        status.accessed = status.modified = status.changed = current_time(tape_);
     }
     Node(const Node&) = delete;
     Node& operator=(const Node&) = delete;
@@ -53,7 +55,7 @@ public:
             std::memset(data_ + size(), 0, new_size - size());
         }
         status.size = static_cast<int64_t>(new_size);
-        status.modified = status.changed = current_time();
+        status.modified = status.changed = current_time(tape_);
         return 0;
     }
 
@@ -76,6 +78,7 @@ private:
     }
 
     std::shared_ptr<BlockAccount> account_;  // an open file may outlive its tree
+    HostTape* tape_;
     char* data_ = nullptr;
     size_t capacity_ = 0;
 };
@@ -144,8 +147,9 @@ struct PathOrder {
 
 class MemoryTree final : public FileTree {
 public:
-    explicit MemoryTree(Budget& budget) : budget_(budget), account_(std::make_shared<BlockAccount>(budget)) {
-        nodes_.emplace("", std::make_shared<Node>(account_, S_IFDIR | S_ISVTX | 0777, ++last_inode_));
+    MemoryTree(Budget& budget, HostTape* tape)
+        : budget_(budget), tape_(tape), account_(std::make_shared<BlockAccount>(budget)) {
+        nodes_.emplace("", std::make_shared<Node>(account_, tape_, S_IFDIR | S_ISVTX | 0777, ++last_inode_));
     }
 
     int open(std::string_view path, int flags, uint32_t mode, std::shared_ptr<OpenFile>& file) override {
@@ -263,12 +267,13 @@ private:
         if (find(path) != nullptr) return -EEXIST;
         if (const int result = check_place(path); result < 0) return result;
         account_->charge(cost_of_entry(path.size()));
-        nodes_.emplace(path, std::make_shared<Node>(account_, mode, ++last_inode_));
-        find(parent_of(path))->status.modified = current_time();
+        nodes_.emplace(path, std::make_shared<Node>(account_, tape_, mode, ++last_inode_));
+        find(parent_of(path))->status.modified = current_time(tape_);
         return 0;
     }
 
     Budget& budget_;
+    HostTape* tape_;
     std::shared_ptr<BlockAccount> account_;
     Nodes nodes_;
     uint64_t last_inode_ = 0;
@@ -276,6 +281,8 @@ private:
 
 }  // namespace
 
-std::unique_ptr<FileTree> make_memory_tree(Budget& budget) { return std::make_unique<MemoryTree>(budget); }
+std::unique_ptr<FileTree> make_memory_tree(Budget& budget, HostTape* tape) {
+    return std::make_unique<MemoryTree>(budget, tape);
+}
 
 }  // namespace fathom

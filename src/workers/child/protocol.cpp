@@ -19,7 +19,10 @@ concept Plain = std::is_arithmetic_v<T> || std::is_enum_v<T>;
 void transfer(auto& wire, Grant& grant) { wire(grant.folder, grant.access); }
 void transfer(auto& wire, NamedFile& file) { wire(file.name, file.contents); }
 void transfer(auto& wire, Limits& limits) { wire(limits.nanoseconds, limits.steps, limits.memory, limits.output); }
-void transfer(auto& wire, SessionSettings& settings) { wire(settings.value_limit, settings.cuts_output); }
+void transfer(auto& wire, SessionSettings& settings) {
+    wire(settings.value_limit, settings.record_limit, settings.call_limit, settings.wall_nanoseconds,
+         settings.write_limit, settings.cuts_output);
+}
 void transfer(auto& wire, JitOptions& jit) { wire(jit.is_enabled, jit.is_eager, jit.exit_seed); }
 void transfer(auto& wire, Handover& handover) {
     wire(handover.is_possible, handover.is_python_newer, handover.unmet_needs);

@@ -4,8 +4,8 @@
 // or an empty text. Then, for each trial, it gets a new socket, forks a child that has only that, and answers with the
 // child's wait status. The child reads a Request, and writes a Reply. Each message is a length and that many bytes.
 //
-// A worker for sessions answers each socket at once, with the child's process id. That child reads a Request, its
-// SessionSettings, and a socket to the caller: see sessions/session_runner.h.
+// A worker for sessions first sends its ForkKey. It answers each socket at once, with the child's process id. That
+// child reads a Request, its SessionSettings, and a socket to the caller: see sessions/session_runner.h.
 #pragma once
 
 #include <cstdint>

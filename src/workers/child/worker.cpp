@@ -55,7 +55,8 @@ void fill_holes_in_malloc() {
 
 class Template {
 public:
-    explicit Template(const WorkerSetup& setup) : setup_(setup), request_{setup.common, {}} {
+    explicit Template(const WorkerSetup& setup)
+        : setup_(setup), key_(setup.serves_sessions), request_{setup.common, {}} {
         Job& job = request_.job;
         name_main_program(job);
         job.broker = &broker_;
@@ -80,6 +81,7 @@ public:
     }
 
     void serve() {
+        if (setup_.serves_sessions && !key_.reveal(kSupervisor)) return;
         fill_holes_in_malloc();
         // Each child is forked while the one before it runs, and waits for its trial.
         std::optional<pid_t> previous;
