@@ -28,6 +28,8 @@ if(FATHOM_TEST_PYTHON)
     add_test(NAME behaviour_exits COMMAND ${run_behaviour} --fathom $<TARGET_FILE:fathom> --jit eager,exits=1)
     add_test(NAME tiers COMMAND ${FATHOM_TEST_PYTHON} ${PROJECT_SOURCE_DIR}/scripts/fuzzing/compare_tiers --count 150 -j2
                                 --fathom $<TARGET_FILE:fathom> --keep ${PROJECT_BINARY_DIR}/tiers)
+    add_test(NAME histories COMMAND ${FATHOM_TEST_PYTHON} ${PROJECT_SOURCE_DIR}/scripts/fuzzing/compare_histories --count 100
+                                    --fathom $<TARGET_FILE:fathom>)
     if(FATHOM_REFERENCE)
         add_test(NAME behaviour_on_cpython COMMAND ${run_behaviour} --python ${FATHOM_REFERENCE})
     endif()

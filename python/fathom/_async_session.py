@@ -12,7 +12,7 @@ from ._channel import LARGEST_PACKET, Broken, Channel, packets_of
 from ._conversation import Conversation, OutputHandler
 from ._errors import Error, UsageError
 from ._options import Folder
-from ._requests import DUMP, LIST_FILES, Limit, encode_file_request, read_dump, read_paths, read_reply
+from ._requests import DUMP, LIST_FILES, Limit, encode_reading, encode_writing, read_dump, read_paths, read_reply
 from ._results import Result
 from ._session_base import SessionBase
 from ._tools import Functions
@@ -84,8 +84,10 @@ class AsyncSession(SessionBase):
         return await self._converse(begin)
 
     async def fork(self) -> "AsyncSession":
+        await self._open()
         process = self._conversation.process
-        copies = []
+        process.refuse_on_cpython("fork")
+        copies: list[Any] = []
 
         async def ask(channel: Channel) -> Any:
             copies.append(process.begin_fork())
@@ -105,13 +107,15 @@ class AsyncSession(SessionBase):
                 await self._wait_until_ready(copies[0].channel(), is_writing=False)
 
     async def dump(self) -> bytes:
+        await self._open()
+        self._conversation.process.refuse_on_cpython("dump")
         return read_dump(await self._ask(DUMP))
 
     async def write_file(self, path: Folder, contents: str | bytes) -> None:
-        read_reply(await self._ask(encode_file_request(path, b"" if contents is None else contents)), type(None), path)
+        read_reply(await self._ask(encode_writing(path, contents)), type(None), path)
 
     async def read_file(self, path: Folder) -> bytes:
-        contents: bytes = read_reply(await self._ask(encode_file_request(path)), bytes, path)
+        contents: bytes = read_reply(await self._ask(encode_reading(path)), bytes, path)
         return contents
 
     async def list_files(self) -> list[str]:

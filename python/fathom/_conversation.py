@@ -198,7 +198,7 @@ class Conversation:
                 return GO
             case ["paused", *_] if self._paused:
                 self.is_paused, self.is_unsettled = True, False
-                record = read_result(answer) | {"status": "paused", "exit_code": None}
+                record = self._read_result(answer) | {"status": "paused", "exit_code": None}
                 self.last_result = make_result(record | {"call": self._open[self._paused[0]]})
                 return self.last_result
         raise Broken("sent a broken message")
@@ -239,8 +239,14 @@ class Conversation:
             self._on_output(STREAM_NAMES[stream], text)
         self.deadline += time.monotonic() - began
 
-    def _finish(self, answer: list[Any]) -> Result:
+    def _read_result(self, answer: list[Any]) -> dict[str, Any]:
         record = read_result(answer)
+        if self.process.is_cpython:
+            record["engine"] = "cpython"
+        return record
+
+    def _finish(self, answer: list[Any]) -> Result:
+        record = self._read_result(answer)
         if self._stop is not None:
             record.update(value=self._stop.value, stopped=True)
             self._stop = None
@@ -255,7 +261,7 @@ class Conversation:
             self._forget_calls()
         self.is_unsettled = False
         self.last_result = result = make_result(record)
-        if result.status in ("memory_limit", "internal_error"):
+        if result.status in ("memory_limit", "internal_error", "crashed"):
             self.process.end(f"an earlier run ended with {result.status}. {result.detail}")
         if answer[-1] is not None:
             self._tell_news(answer[-1])
@@ -369,6 +375,7 @@ class Conversation:
         self._open, self._paused, self.is_paused = calls, list(calls), bool(calls)
 
     def begin_loading(self, data: bytes, replay_limit: Limit, fixed_options: list[str]) -> bytes:
+        self.process.refuse_on_cpython("load")
         self._number += 1
         message = encode_load(self._number, data, replay_limit, fixed_options)
         self.deadline = time.monotonic() + (read_limit("replay_limit", replay_limit) or math.inf) + SPARE_SECONDS

@@ -75,6 +75,7 @@ class SessionOptions(CommonOptions, total=False):
     write_limit: float | str | None
     dump_limit: float | str | None
     truncate_output: bool
+    engine: str | None
 
 
 LIMIT_KEYS = {

@@ -31,6 +31,7 @@ class Process:
         self.usual_seconds = math.inf
         self.value_limit = LARGEST_MESSAGE
         self.call_limit = NO_LIMIT
+        self.is_cpython = False
 
     def open(self, description: bytes) -> "Future[bytes | None]":
         reply: Future[bytes | None] = Future()
@@ -49,6 +50,7 @@ class Process:
         if "detail" in facts:
             raise Error(f"The session could not start. {facts['detail']}")
         self._facts = facts
+        self.is_cpython = facts.get("engine") == "cpython"
         self.narrow(facts["time_limit"], facts["value_limit"], facts["call_limit"])
         self.expect_reply(False)
 
@@ -60,6 +62,10 @@ class Process:
     def expect_reply(self, is_long: bool) -> None:
         """One with a file or a dump is longer than a run's messages may be."""
         self.channel().longest_message = self._facts["longest_reply" if is_long else "longest_message"]
+
+    def refuse_on_cpython(self, feature: str) -> None:
+        if self.is_cpython:
+            raise UsageError(f"a session on the cpython engine has no {feature}(): only one on Fathom can be copied")
 
     def begin_fork(self) -> "Process":
         """The answer to this comes on its own channel, and the copy's greeting on the copy's."""

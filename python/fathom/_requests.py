@@ -69,12 +69,14 @@ def encode_run(
     return encoder.finish(",".join(parts))
 
 
-def encode_file_request(path: Folder, contents: str | bytes | None = None) -> bytes:
-    """For reading, unless there are contents."""
+def encode_reading(path: Folder) -> bytes:
+    encoder = Encoder()
+    return encoder.finish(f'["read",{encoder.attach("text", os.fsencode(path))}]')
+
+
+def encode_writing(path: Folder, contents: str | bytes) -> bytes:
     encoder = Encoder()
     name = encoder.attach("text", os.fsencode(path))
-    if contents is None:
-        return encoder.finish(f'["read",{name}]')
     return encoder.finish(f'["write",{name},{encoder.attach("bytes", to_bytes("the contents", contents))}]')
 
 

@@ -12,7 +12,7 @@ from ._channel import LARGEST_PACKET, WHOLE, Broken, Channel, packets_of
 from ._conversation import Conversation, OutputHandler
 from ._errors import Error, UsageError
 from ._options import Folder
-from ._requests import DUMP, LIST_FILES, Limit, encode_file_request, read_dump, read_paths, read_reply
+from ._requests import DUMP, LIST_FILES, Limit, encode_reading, encode_writing, read_dump, read_paths, read_reply
 from ._results import Result
 from ._session_base import SessionBase
 from ._tools import Functions
@@ -75,7 +75,8 @@ class Session(SessionBase):
     def fork(self) -> "Session":
         """An independent copy, with its private files and its host functions. That of a paused session is paused."""
         process = self._conversation.process
-        copies = []
+        process.refuse_on_cpython("fork")
+        copies: list[Any] = []
 
         def ask(channel: Channel) -> Any:
             copies.append(process.begin_fork())
@@ -96,14 +97,15 @@ class Session(SessionBase):
 
     def dump(self) -> bytes:
         """What Pool.load() makes an equal session of, in any process. The session goes on."""
+        self._conversation.process.refuse_on_cpython("dump")
         return read_dump(self._ask(DUMP))
 
     def write_file(self, path: Folder, contents: str | bytes) -> None:
         """At any path, with the folders that lead to it. Outside the grants, the file is private and in memory."""
-        read_reply(self._ask(encode_file_request(path, b"" if contents is None else contents)), type(None), path)
+        read_reply(self._ask(encode_writing(path, contents)), type(None), path)
 
     def read_file(self, path: Folder) -> bytes:
-        contents: bytes = read_reply(self._ask(encode_file_request(path)), bytes, path)
+        contents: bytes = read_reply(self._ask(encode_reading(path)), bytes, path)
         return contents
 
     def list_files(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+import sys
 
 from package_harness import ROOT, PackageTest
 
@@ -26,6 +27,14 @@ class Examples(PackageTest):
             "Answer: 12.8",
         ]
         self.assertEqual(self.output_of_example("agent_tool.py"), expected)
+
+    def test_approval(self) -> None:
+        output = subprocess.check_output([sys.executable, ROOT / "examples/embedding/approval.py"], text=True)
+        expected = ["Refunding 3 orders.", "Waiting for approval of refund(total=130)", "Done: 130 refunded, by Ada."]
+        self.assertEqual(output.splitlines(), expected)
+
+    def test_tree_search(self) -> None:
+        self.assertEqual(self.output_of_example("tree_search.py"), ["3 -> 9 -> 8 -> 24, after 19 forks"])
 
     def test_the_manual(self) -> None:
         """A comment after a print() is what it prints."""

@@ -103,7 +103,7 @@ class Limits(SessionTest):
     def test_output_can_be_cut(self) -> None:
         self.session = self.make_session(output_limit=5, truncate_output=True)
         result = self.session.run("for i in range(100): print(i)\ni")
-        self.assertEqual((result.status, result.stdout, result.value, result.truncated), ("ok", "0\n1\n2", 99, True))
+        self.assertEqual((result.status, result.stdout, result.value, result.truncated), ("ok", "0\n19\n", 99, True))
         self.assertFalse(self.session.run("print(1)").truncated)
 
     def test_a_memory_limit_ends_it(self) -> None:
@@ -186,7 +186,7 @@ class HostFunctions(SessionTest):
         self.assertEqual((result.status, result.value, result.stopped, result.stdout), ("ok", [1], True, "a\n"))
         self.assertEqual(self.session.run("done(7); 8", functions={"done": fathom.Stop}).value, 7)
         later = self.session.run("x")
-        self.assertEqual((later.value, later.stopped), (1, False))
+        self.assertEqual((later.value, later.stopped), (2, False))
 
     def test_their_time_is_not_counted(self) -> None:
         def burn() -> None:

@@ -1,13 +1,23 @@
 """Values on their way to a session and back, and messages that no honest session sends."""
 
 import collections
+import copy
+import dataclasses
+import datetime
 import enum
+import json
+import pickle
 import random
 import struct
 import sys
+import textwrap
 import unittest
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 from unittest import mock
+from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from package_harness import SessionTest
 
@@ -62,9 +72,7 @@ class Values(SessionTest):
             self.assertTrue(value == eval(code) and self.value_of("x == y", inputs={"y": value}), code)
 
     def test_a_subclass_is_its_contents(self) -> None:
-        code = (
-            "[collections.Counter('aa'), collections.namedtuple('P', 'x')(1), enum.IntEnum('E', 'a').a, bytearray(1)]"
-        )
+        code = "[collections.Counter('aa'), type('T', (tuple,), {})([1]), enum.IntEnum('E', 'a').a, bytearray(1)]"
         expected = described([{"a": 2}, (1,), 1, b"\0"])
         self.assertEqual(described(self.value_of("import collections, enum\n" + code)), expected)
         given = eval(code, {"collections": collections, "enum": enum})
@@ -72,12 +80,83 @@ class Values(SessionTest):
 
     def test_anything_else_is_its_repr(self) -> None:
         self.assertEqual(
-            self.value_of("{1j: range(2)}"), {fathom.Repr("complex", "1j"): fathom.Repr("range", "range(0, 2)")}
+            self.value_of("{...: range(2)}"), {fathom.Repr("ellipsis", "Ellipsis"): fathom.Repr("range", "range(0, 2)")}
         )
-        self.assertEqual(self.value_of("x.type_name, str(x), x", inputs={"x": 2j})[:2], ("complex", "2j"))
-        self.assertEqual(self.value_of("x"), fathom.Repr("complex", "2j"))
+        self.assertEqual(self.value_of("x.type_name, str(x), x", inputs={"x": ...})[:2], ("ellipsis", "Ellipsis"))
+        self.assertEqual(self.value_of("x"), fathom.Repr("ellipsis", "Ellipsis"))
         self.assertEqual(self.value_of("class L(list): __hash__ = lambda self: 1\n{L()}"), {fathom.Repr("L", "[]")})
         self.assertIn("ZeroDivisionError", self.exception_of("class A:\n def __repr__(self): 1/0\nA()"))
+
+    def test_dates_and_exact_numbers(self) -> None:
+        east = datetime.timezone(datetime.timedelta(hours=5, minutes=30), "East")
+        values = [
+            datetime.date(2024, 2, 29),
+            datetime.time(1, 2, 3, 4, east),
+            datetime.datetime(2024, 1, 2, 3, 4, 5, 6),
+            datetime.datetime(2024, 1, 2, tzinfo=datetime.timezone.utc),
+            datetime.datetime(2024, 10, 27, 2, 30, tzinfo=ZoneInfo("Europe/Paris"), fold=1),
+            datetime.timedelta(-1, 2, 3),
+            Decimal("1.10"),
+            Decimal("-Infinity"),
+            Fraction(-(10**30), 3),
+            complex(-0.0, 2),
+            UUID(int=7),
+        ]
+        for value in values:
+            self.assert_crosses([value, {value: 1}])
+            self.assertEqual(self.value_of("repr(x)", inputs={"x": value}), repr(value))
+        self.assertEqual(self.value_of("type('Day', (type(x),), {})(2020, 1, 2)", inputs={"x": values[0]}).day, 2)
+
+    def test_records_keep_their_fields(self) -> None:
+        point, box = self.value_of(
+            """
+            import collections, dataclasses
+            Point = collections.namedtuple("Point", "x count")
+            Box = dataclasses.make_dataclass("Box", ["corner", "tags"])
+            Point(1, 2), Box(Point(3, 4), ["a"])
+            """
+        )
+        self.assertEqual((point.type_name, point.x, point.count, point), ("Point", 1, 2, (1, 2)))
+        self.assertEqual((isinstance(point, fathom.Record), isinstance(box, fathom.Record)), (True, True))
+        self.assertEqual(repr(box), "Box(corner=Point(x=3, count=4), tags=['a'])")
+        self.assertEqual(pickle.loads(pickle.dumps([point, box])), [point, box])
+        self.assertEqual(self.value_of("x", inputs={"x": box}), box)
+        given = dataclasses.make_dataclass("Order", ["item"])(collections.namedtuple("Pair", "a b")(1, 2))
+        self.assertEqual(self.value_of("x.type_name, x.item.b, x.item[0]", inputs={"x": given}), ("Order", 2, 1))
+
+    def test_a_record_hides_no_method_of_the_caller(self) -> None:
+        record = _wire.decode(message_of('{"$object":["record","R","_asdict",1,"__deepcopy__",2,"type_name",3]}'))
+        self.assertEqual((record.type_name, copy.deepcopy(record)._asdict()["type_name"]), ("R", 3))
+
+    def test_records_in_a_cycle_are_a_repr(self) -> None:
+        code = "import dataclasses\nx = dataclasses.make_dataclass('Node', ['next'])(0); x.next = x\n[x]"
+        expected = [fathom.Repr("Node", "Node(next=...)")]
+        self.assertEqual(self.value_of(code), expected)
+        names: dict[str, Any] = {}
+        exec(code, names)
+        self.assertEqual(self.value_of("x", inputs={"x": [names["x"]]}), expected)
+
+    def test_display(self) -> None:
+        for code in ("1", "'a'", "[(1,), {2}, {3: frozenset({4})}, (), set()]", "__import__('collections').Counter('aa')"):
+            self.assertEqual(self.session.run(code).display, repr(eval(code)))
+        for code in ("None", "x = 1", "1;  # hidden", "1 / 0"):
+            self.assertIsNone(self.session.run(code).display)
+        self.assertEqual(self.session.run("x = 1; x  # shown;").display, "1")
+        for code in ("list(range(10**6))", "'é' * 10**6", "dict.fromkeys(range(10**5))"):
+            self.assertEqual(self.session.run(code).display, repr(eval(code))[:9997] + "...")
+        self.assertEqual(self.session.run("[10**5000]").display, "[<int whose repr raised ValueError>]")
+        once = self.session.run("class A:\n def __repr__(self): print(1); return 'a'\nA()")
+        self.assertEqual((once.display, once.stdout), ("a", "1\n"))
+
+    def test_any_result_can_be_written_as_json(self) -> None:
+        code = """
+            import collections, datetime, decimal
+            point = collections.namedtuple("Point", "x")(b"a")
+            [point, {1: 2, "1": 3}, {(1, 2): {float("nan")}}, 2**20000, datetime.date(2020, 1, 2), decimal.Decimal(1), 1j]
+            """
+        written = json.dumps(self.session.run(textwrap.dedent(code)).to_dict(), allow_nan=False)
+        expected = [{"x": {"base64": "YQ=="}}, [["1", 2], ["1", 3]], {"(1, 2)": ["nan"]}, hex(2**20000)]
+        self.assertEqual(json.loads(written)["value"], [*expected, "2020-01-02", "1", "1j"])
 
     def test_a_repr_that_changes_its_container(self) -> None:
         self.value_of("class A:\n def __repr__(self): box.clear(); return 'a'")
@@ -96,7 +175,10 @@ class Values(SessionTest):
             names: dict[str, Any] = {}
             exec(code, names)
             self.session.add_function("get", lambda names=names: names["x"])
-            self.assertRegex(self.exception_of(code + "\nx"), f"ValueError: .*{message}")
+            if message == "value limit":
+                self.assertIsInstance(self.value_of(code + "\nx"), fathom.Repr)
+            else:
+                self.assertRegex(self.exception_of(code + "\nx"), f"ValueError: .*{message}")
             self.assertIn(message, self.exception_of("get(x)"))
             self.assertIn(message, self.exception_of("get()"))
             self.assertRaisesRegex(fathom.UsageError, message, self.session.run, "", {"x": names["x"]})
@@ -130,6 +212,9 @@ class HostileMessages(unittest.TestCase):
         texts = ["", "[" * 10**6, '["]",' * 10**6, '["\\"]",' * 10**6, '{"a":' * 10**6, "9" * 10**6]
         texts += ['{"$bytes":17}', '{"$bytes":-1}', '{"$text":1.5}', '{"$ints":3}', '{"$set":[[]]}', '{"$dict":[1]}']
         texts += ['{"$int":[]}', '{"$int":[1]}', '{"$repr":[1,2]}', '{"$tuple":1}', '{"$dict":{"a":1}}']
+        objects = ['"eval","1"', '"date",1e9,1,1', '"Fraction","1e999999999"', '"Fraction",1,0', '"Decimal","x"', ""]
+        objects += ['"record",1', '"record","R",1,2', '"time",1,1,1,1,0,[1e300,null,null]', '"timedelta",1e300']
+        texts += [f'{{"$object":[{parts}]}}' for parts in objects]
         for text in texts:
             with self.subTest(text[:20]):
                 self.assertRaises(_channel.Broken, _wire.decode, message_of(text))
@@ -155,7 +240,7 @@ class HostileProcess(SessionTest):
         channel, theirs = _channel.Channel.create()
         channel.longest_message = 1000
         channel.socket.setblocking(False)
-        session._conversation._channel = channel
+        session._conversation.process._channel = channel
         with theirs:
             for packet in packets:
                 theirs.send(packet)
@@ -164,12 +249,13 @@ class HostileProcess(SessionTest):
         return result
 
     def test_wrong_messages_end_the_session(self) -> None:
-        texts = ["1", "[]", '["done"]', '["done",1,2,3,4,5,6,7,8,9]', '["call","eval",[],{}]', '["call","f",1,{}]']
+        texts = ["1", "[]", '["done"]', '["done",1,2,3,4,5,6,7,8,9]', '["call","f",[],{}]', '["wait",1,null]']
+        texts += ['["call",1,"f",1,{},0,null]', '["output",[1,"a"]]', '["paused",null]', '["reply",0,null]']
         for text in texts:
             self.assertEqual(self.result_after(b"\3" + message_of(text)).status, "internal_error")
 
     def test_calls_past_the_limit(self) -> None:
-        call = b"\3" + message_of('["call","f",[],{}]')
+        call = b"\3" + message_of('["call",1,"f",[],{},0,null]')
         self.assertEqual(self.result_after(call, call).status, "internal_error")
 
     def test_an_endless_message(self) -> None:
