@@ -17,6 +17,7 @@ struct View {
     std::string executable;
     std::string working_folder;  // it exists, even if it is not readable; empty for the scratch folder
     std::string scratch_folder;
+    std::string data_folder;  // with namespaces, a second private folder, unless a real one is in the way
 };
 
 inline constexpr const char* kDevices[] = {"/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"};

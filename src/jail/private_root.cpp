@@ -64,6 +64,10 @@ bool mount_memory(const std::string& path, const char* options) {
     return mount("tmpfs", path.c_str(), "tmpfs", MS_NOSUID | MS_NODEV, options) == 0;
 }
 
+bool bind_folder(const std::string& source, const std::string& target) {
+    return mkdir(source.c_str(), 0755) == 0 && mount(source.c_str(), target.c_str(), nullptr, MS_BIND, nullptr) == 0;
+}
+
 class Root {
 public:
     explicit Root(View& view) : view_(view) {
@@ -79,6 +83,7 @@ public:
         for (const auto& [path, target] : links_) {
             if (is_in_scratch_folder(path)) shown_.emplace(path, Shown{});
         }
+        plan_data_folder();
     }
 
     // The frame is finished before anything real is attached, so nothing is ever made in a real folder.
@@ -95,6 +100,23 @@ private:
     };
 
     bool is_in_scratch_folder(const std::string& path) const { return parent_of(path) == view_.scratch_folder; }
+
+    void plan_data_folder() {
+        std::string& path = view_.data_folder;
+        if (path.empty()) return;
+        const std::string parent(parent_of(path));
+        if (folders_.contains(path) || links_.contains(path) || links_.contains(parent) || shown_.contains(parent))
+            return path.clear();
+        folders_.insert({parent, path});
+        view_.writable.push_back(path);
+    }
+
+    // The two private folders are halves of one file system, so that one measure counts both.
+    bool split_scratch_folder() const {
+        const std::string whole = on_site(view_.scratch_folder);
+        return view_.data_folder.empty() ||
+               (bind_folder(whole + "/data", on_site(view_.data_folder)) && bind_folder(whole + "/scratch", whole));
+    }
 
     // Notes the folders and links on the way. Returns the path without links, or nothing if there is no such file.
     std::string follow(std::string rest) {
@@ -161,6 +183,7 @@ private:
             if (mkdir(on_site(path).c_str(), 0755) != 0) return false;
             if (path != view_.scratch_folder && !is_in_scratch_folder(path)) continue;
             if (!mount_memory(on_site(path), "mode=755")) return false;
+            if (path == view_.scratch_folder && !split_scratch_folder()) return false;
             if (path != view_.scratch_folder) mounts.push_back(on_site(path));
         }
         for (const auto& [path, target] : links_) {

@@ -113,6 +113,14 @@ void read_files(Fields& fields, Trial& trial, bool is_session) {
     for (const std::string& name : trial.wanted_files) check_file_name(fields, "fetch_files", name);
 }
 
+void refuse_what_cpython_lacks(Fields& fields, const Job& job) {
+    const auto refuse = [&](const char* key) { fields.refuse(key, "is not available on the cpython engine"); };
+    if (job.limits.steps != kUnlimited) refuse("limits.steps");
+    for (const char* key : {"write_limit", "dump_limit"}) {
+        if (read_quantity(fields, key, parse_size).value_or(kUnlimited) != kUnlimited) refuse(key);
+    }
+}
+
 }  // namespace
 
 Request default_request(const BatchOptions& options) {
@@ -153,8 +161,7 @@ BatchJob read_job(Fields& fields, const BatchOptions& options, bool is_session) 
 SessionJob read_session_job(std::string_view json, const BatchOptions& options) {
     Fields fields(Json::parse(json));
     SessionJob job{read_job(fields, options, true).request, {}};
-    if (job.request.job.engine == Engine::CPython)
-        fields.refuse("engine", "is cpython, but sessions run only on Fathom");
+    if (job.request.job.engine == Engine::CPython) refuse_what_cpython_lacks(fields, job.request.job);
     job.request.job.profile.clear();
     SessionSettings& settings = job.settings;
     const auto read = [&](const char* key, uint64_t (*parse)(const std::string&), uint64_t& limit, uint64_t most) {

@@ -83,6 +83,7 @@ private:
             body.add_json("call_limit", std::to_string(bounds.call_limit));
             body.add_json("longest_message", std::to_string(bounds.longest_message));
             body.add_json("longest_reply", std::to_string(bounds.longest_reply));
+            body.add_string("engine", bounds.is_cpython ? "cpython" : "fathom");
             body.add_string("fork_key", process->fork_key);
             const std::lock_guard lock(sessions_mutex_);
             if (const auto found = sessions_.find(ticket); found != sessions_.end()) {

@@ -5,7 +5,7 @@
 //
 //   'j'  runs the job in the body; the number is its line. The reply is its result, unless it is cancelled.
 //   'd'  carries a socket, for the 's' that follows with the same ticket.
-//   's'  opens the session that the body describes. The reply has its bounds, or an "error".
+//   's'  opens the session that the body describes. The reply has its bounds and its "engine", or an "error".
 //   'f'  adopts the process of this number, a fork of the session whose ticket is the body.
 //   'c'  cancels the job, or ends the session, that has this ticket.
 //   'i'  interrupts the session's run that has this number.

@@ -14,7 +14,8 @@ struct SessionBounds {
           // checked only after a text is written.
           longest_message((2 * job.request.job.limits.output + value_limit) * kLargestGrowth + kRoomForRest),
           longest_reply(
-              saturating_add(std::max(job.request.job.limits.memory, job.settings.record_limit), longest_message)) {}
+              saturating_add(std::max(job.request.job.limits.memory, job.settings.record_limit), longest_message)),
+          is_cpython(job.request.job.engine == Engine::CPython) {}
 
     static constexpr size_t kLargestGrowth = 4;
     static constexpr size_t kRoomForRest = size_t{4} << 20;
@@ -25,6 +26,7 @@ struct SessionBounds {
     // No honest message is longer: of a run, and with a file or a dump.
     size_t longest_message;
     size_t longest_reply;
+    bool is_cpython;  // and so it can neither fork, dump nor load
 };
 
 }  // namespace fathom

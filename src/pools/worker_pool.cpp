@@ -8,6 +8,7 @@
 
 #include "judging/batch.h"
 #include "machine/errors.h"
+#include "workers/cpython/session_relay.h"
 #include "workers/supervisor/capacity.h"
 
 namespace fathom {
@@ -36,15 +37,20 @@ SessionProcess::SessionProcess(ProcessHandle process, const SessionJob& job, std
       process_(std::move(process)),
       own_worker_(job.own_grants.empty() ? nullptr : std::move(worker)) {}
 
+SessionProcess::SessionProcess(const SessionJob& job, std::shared_ptr<SessionControl> control)
+    : bounds(job), control_(std::move(control)) {}
+
 SessionProcess::SessionProcess(ProcessHandle process, const SessionProcess& original)
     : bounds(original.bounds),
       fork_key(original.fork_key),
       process_(std::move(process)),
       own_worker_(original.own_worker_) {}
 
-void SessionProcess::interrupt(uint64_t run_number) const { process_.send_signal(interrupt_signal(), run_number); }
+void SessionProcess::interrupt(uint64_t run_number) const {
+    control_ ? control_->interrupt(run_number) : process_.send_signal(interrupt_signal(), run_number);
+}
 
-void SessionProcess::kill() const { process_.send_signal(SIGKILL); }
+void SessionProcess::kill() const { control_ ? control_->cancel() : process_.send_signal(SIGKILL); }
 
 std::string describe_internal_error(const std::string& detail) {
     RunResult failure;
@@ -180,6 +186,10 @@ void WorkerPool::open_sessions() {
         std::string failure;
         try {
             SessionJob job = read_session_job(waiting.job, options_);
+            if (job.request.job.engine == Engine::CPython) {
+                open_on_cpython(std::move(job), waiting);
+                continue;
+            }
             job.request.job.handover = {};  // what its earlier runs did could not be taken back
             std::shared_ptr<SessionWorker> worker = job.own_grants.empty() ? common_worker : nullptr;
             if (!worker) {
@@ -198,6 +208,32 @@ void WorkerPool::open_sessions() {
     }
 }
 
+// Its server takes seconds to start, so even that is left to its own thread.
+void WorkerPool::open_on_cpython(SessionJob job, WaitingSession& waiting) {
+    cpython_sessions_.remove_if([](CPythonSession& session) {
+        if (session.control->is_over) session.thread.join();
+        return !session.thread.joinable();
+    });
+    const auto control = std::make_shared<SessionControl>();
+    const auto channel = std::make_shared<Descriptor>(std::move(waiting.channel));
+    const auto serve = [this, control, channel, job = std::move(job), delivery = waiting.delivery] {
+        bool is_open = false;
+        try {
+            SessionRelay relay(*options_.cpython, job.request, job.settings, job.own_grants, std::move(*channel),
+                               *control);
+            is_open = true;
+            delivery(std::make_unique<SessionProcess>(job, control), "");
+            relay.serve();
+        } catch (const Cancelled&) {
+            if (!is_open) delivery(nullptr, "the pool is closed");
+        } catch (const std::exception& error) {
+            if (!is_open) delivery(nullptr, error.what());
+        }
+        control->is_over = true;
+    };
+    cpython_sessions_.push_back({control, start_thread(serve)});
+}
+
 void WorkerPool::close() {
     const std::lock_guard closing(closing_mutex_);
     {
@@ -209,6 +245,8 @@ void WorkerPool::close() {
     has_session_.notify_all();
     for (Seat& seat : seats_) seat.thread.join();
     if (session_thread_.joinable()) session_thread_.join();
+    for (const CPythonSession& session : cpython_sessions_) session.control->cancel();
+    for (CPythonSession& session : cpython_sessions_) session.thread.join();
 
     std::unique_lock lock(mutex_);
     const std::map<Ticket, WaitingJob> jobs = std::exchange(jobs_, {});

@@ -12,6 +12,7 @@
 #include "pools/begun_jobs.h"
 #include "pools/session_bounds.h"
 #include "workers/cpython/router.h"
+#include "workers/cpython/session_control.h"
 
 namespace fathom {
 
@@ -27,6 +28,8 @@ struct SessionWorker {
 class SessionProcess {
 public:
     SessionProcess(ProcessHandle process, const SessionJob& job, std::shared_ptr<SessionWorker> worker);
+    // One on CPython, which a thread of the pool looks after.
+    SessionProcess(const SessionJob& job, std::shared_ptr<SessionControl> control);
     // A fork of `original`.
     SessionProcess(ProcessHandle process, const SessionProcess& original);
     SessionProcess(const SessionProcess&) = delete;
@@ -42,6 +45,7 @@ public:
 private:
     ProcessHandle process_;
     std::shared_ptr<SessionWorker> own_worker_;
+    std::shared_ptr<SessionControl> control_;
 };
 
 class WorkerPool {
@@ -85,11 +89,16 @@ private:
         Descriptor cancellation;
         std::optional<Ticket> running;
     };
+    struct CPythonSession {
+        std::shared_ptr<SessionControl> control;
+        std::thread thread;
+    };
 
     void add_seat(std::function<void(std::exception_ptr)> report_start);
     void run_jobs(Seat& seat, std::optional<Router>& worker);
     std::optional<std::string> run_job(const Line& line, const Seat& seat, std::optional<Router>& worker) const;
     void open_sessions();
+    void open_on_cpython(SessionJob job, WaitingSession& waiting);
 
     const BatchOptions options_;
     const size_t size_;
@@ -103,6 +112,7 @@ private:
     std::list<WaitingSession> sessions_;
     std::list<Seat> seats_;
     std::thread session_thread_;
+    std::list<CPythonSession> cpython_sessions_;  // that thread's, until it has been joined
     size_t running_count_ = 0;
     bool is_closed_ = false;
 };

@@ -11,6 +11,8 @@ namespace {
 constexpr double kNanosecondsPerSecond = 1e9;
 constexpr uint64_t kTimeForRecovery = 1'000'000'000;
 
+}  // namespace
+
 void write_ending(WireWriter& writer, const RunResult& result) {
     if (result.verdict == Verdict::Ok && result.unsupported.empty()) return writer.none();
     const RunResult::Exception exception = result.exception.value_or(RunResult::Exception{});
@@ -30,8 +32,6 @@ void begin_without_value(WireWriter& writer, std::string_view kind) {
     writer.none();
     writer.none();
 }
-
-}  // namespace
 
 SessionRunner::SessionRunner(Runner& runner, Job& job, Trial& trial, const SessionSettings& settings)
     : runner_(runner),

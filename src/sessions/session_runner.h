@@ -47,6 +47,10 @@
 
 namespace fathom {
 
+// Parts of "done" and "paused", which a session on CPython says too.
+void begin_without_value(WireWriter& writer, std::string_view kind);
+void write_ending(WireWriter& writer, const RunResult& result);
+
 class SessionRunner {
 public:
     // The job and the trial are the runner's. All three must outlive this, and the runner must not have run.

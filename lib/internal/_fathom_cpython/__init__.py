@@ -1,6 +1,7 @@
 """The fork server that a real CPython runs, for --python. src/workers/cpython is the other end.
 
-This file is also the program that CPython starts with. It receives the rest of the package, and _fathom_trial.
+This file is also the program that CPython starts with. It receives the rest of the package, with _fathom_trial and
+_fathom_session.
 """
 
 import sys

@@ -24,8 +24,8 @@ class Order:
         )
 
 
-def encode(text: str) -> bytes:
-    return str.encode(text, "utf-8", "surrogatepass")
+def encode(text: str | bytes) -> bytes:
+    return text if isinstance(text, bytes) else str.encode(text, "utf-8", "surrogatepass")
 
 
 class Channel:
@@ -35,7 +35,7 @@ class Channel:
         self._lock = RLock()
         self.streams: list[Any] = []  # those that the program began with
 
-    def tell(self, *texts: str) -> None:
+    def tell(self, *texts: str | bytes) -> None:
         body = LENGTH.pack(len(texts)) + b"".join(LENGTH.pack(len(text)) + text for text in map(encode, texts))
         unsent = memoryview(self._token + LENGTH.pack(len(body)) + body)
         with self._lock:
@@ -48,7 +48,10 @@ class Channel:
     def ask(self, *texts: str) -> list[bytes]:
         with self._lock:
             self.tell(*texts)
-            return receive(self._descriptor)
+            return self.listen()
+
+    def listen(self) -> list[bytes]:
+        return receive(self._descriptor)
 
     def flush_streams(self) -> bool:
         """False if some of the standard output is lost."""

@@ -7,6 +7,7 @@ from types import CodeType, TracebackType
 from .channel import Channel
 
 LONGEST_MESSAGE = 64 << 10
+LONGEST_REPORT = 1 << 20
 DEFAULT_HOOK = sys.excepthook
 
 
@@ -16,24 +17,38 @@ def is_of_program(code: CodeType, library_folders: list[str]) -> bool:
     return not code.co_filename.startswith(libraries) and not code.co_filename.endswith((".pyx", ".pxi", ".pxd"))
 
 
-def trim(error: BaseException) -> TracebackType | None:
+def list_entries(error: BaseException) -> list[TracebackType]:
+    entries = []
     entry = error.__traceback__
-    while entry is not None and entry.tb_frame.f_code.co_filename.startswith("<fathom>/"):
+    while entry is not None:
+        entries.append(entry)
         entry = entry.tb_next
-    error.__traceback__ = entry
-    return entry
+    return entries
+
+
+def trim(error: BaseException) -> None:
+    rest = None
+    for entry in reversed(list_entries(error)):
+        if not entry.tb_frame.f_code.co_filename.startswith("<fathom>/"):
+            entry.tb_next, rest = rest, entry
+    error.__traceback__ = rest
+
+
+def find_site(error: BaseException, library_folders: list[str]) -> TracebackType | None:
+    """The innermost that is the program's own."""
+    entries = reversed(list_entries(error))
+    return next((entry for entry in entries if is_of_program(entry.tb_frame.f_code, library_folders)), None)
+
+
+def describe_site(code: CodeType, line: int) -> str:
+    return f" at line {line} of {code.co_filename}, in {code.co_name}"
 
 
 def find_line(error: BaseException, library_folders: list[str]) -> int:
-    line = 0
-    entry = error.__traceback__
-    while entry is not None:
-        if is_of_program(entry.tb_frame.f_code, library_folders):
-            line = entry.tb_lineno or 0
-        entry = entry.tb_next
-    if not line and isinstance(error, SyntaxError) and type(error.lineno) is int:
-        return error.lineno
-    return line
+    site = find_site(error, library_folders)
+    if site is not None and site.tb_lineno:
+        return site.tb_lineno
+    return error.lineno if isinstance(error, SyntaxError) and type(error.lineno) is int else 0
 
 
 def exit_code_of(request: SystemExit) -> int:

@@ -37,3 +37,8 @@ def set_stack_size_of_threads() -> None:
     library.pthread_attr_init(attributes)
     library.pthread_attr_setstacksize(attributes, ctypes.c_size_t(THREAD_STACK_SIZE))
     library.pthread_setattr_default_np(attributes)
+
+
+def end_thread(identity: int) -> None:
+    """It gets a SystemExit when it next runs Python."""
+    ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(identity), ctypes.py_object(SystemExit))

@@ -9,11 +9,14 @@ import signal
 import socket
 import struct
 import sys
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from . import LENGTH, kernel, packages, receive
 from .channel import Channel, Order
 from .trial import Referee, Trial
+
+if TYPE_CHECKING:
+    from .session import Session
 
 NUMBER = struct.Struct("i")
 # Out of the way of a program that counts on the numbers of its first files.
@@ -30,7 +33,7 @@ class Server:
         kernel.die_with_parent()
         kernel.set_stack_size_of_threads()
         self.control = socket.socket(fileno=os.dup(0))
-        self.filter, placeholder, is_warm = receive(0)
+        self.filter, placeholder, purpose = receive(0)
         self.placeholder = int(placeholder)
         self.library_folders = receive_names(0)
         self.visible_paths = receive_names(0)
@@ -38,8 +41,9 @@ class Server:
         preloads = receive_names(0)
         os.dup2(1, 0)  # which is /dev/null
         packages.do_without_proc()
-        self.failure = packages.preload(preloads) if is_warm else ""
-        self.referee = find_referee() if is_warm else None
+        self.failure = packages.preload(preloads) if purpose else ""
+        self.referee = find_referee() if purpose == b"jobs" else None
+        self.session = find_session() if purpose == b"session" else None
         for name in [name for name in sys.modules if name.startswith("_fathom_cpython")]:
             del sys.modules[name]
 
@@ -76,11 +80,20 @@ class Server:
                     kernel.install_filter(self.filter.replace(NUMBER.pack(self.placeholder), NUMBER.pack(os.getpid())))
                 signal.signal(signal.SIGINT, signal.default_int_handler)
                 order = Order(CHANNEL)
-                Trial(order, Channel(CHANNEL, order.token), self.library_folders, self.visible_paths).run(self.referee)
+                surroundings = order, Channel(CHANNEL, order.token), self.library_folders, self.visible_paths
+                if self.session is not None:
+                    self.session(*surroundings).serve()
+                Trial(*surroundings).run(self.referee)
         except BaseException:
             sys.__excepthook__(*sys.exc_info())
         finally:
             os._exit(EXIT_INTERNAL_ERROR)
+
+
+def find_session() -> "type[Session]":
+    from .session import Session
+
+    return Session
 
 
 def find_referee() -> Referee:

@@ -1,7 +1,5 @@
 """The life of one child: set the stage, run the program and its plan, and shut down."""
 
-import builtins
-import linecache
 import signal
 import sys
 import threading
@@ -9,14 +7,13 @@ from atexit import _run_exitfuncs as run_exit_functions
 from collections.abc import Callable
 from gc import collect
 from importlib import import_module
-from importlib.machinery import BuiltinImporter
-from importlib.util import decode_source
 from os import _exit, fsdecode
-from types import CodeType, FrameType, ModuleType
+from types import FrameType
 from typing import Any, NamedTuple, NoReturn
 
-from . import failures, imports, packages, recursion, streams
+from . import failures, recursion, streams
 from .channel import Channel, Order
+from .stage import compile_shown, make_main_module, set_stage
 
 EXIT_OUTPUT_LOST = 120
 
@@ -30,29 +27,13 @@ class Referee(NamedTuple):
     begin: Callable[..., Any]
 
 
-def compile_shown(source: bytes, filename: str) -> CodeType:
-    """Tracebacks and `inspect` find its lines, although it is no file."""
-    code = compile(source, filename, "exec", dont_inherit=True)
-    if filename not in ("<string>", "<stdin>"):
-        lines = [line + "\n" for line in decode_source(source).removesuffix("\n").split("\n")]
-        linecache.cache[filename] = (len(source), None, lines, filename)
-    return code
-
-
 class Trial:
     def __init__(self, order: Order, channel: Channel, library_folders: list[str], visible_paths: list[str]) -> None:
         self.order = order
         self.channel = channel
         self.library_folders = library_folders
-        channel.streams = streams.open_standard_streams()
-        if b"/dev/std" in order.source + order.prelude:
-            streams.provide_stream_files()
-        packages.seed_generators(order.seed)
-        imports.open_own_folder(order, visible_paths, channel)
-        sys.argv = order.arguments
+        set_stage(order, channel, visible_paths)
         signal.signal(signal.SIGXCPU, self.say_last_words)
-        if hasattr(sys, "set_int_max_str_digits"):
-            sys.set_int_max_str_digits(order.int_digits_limit and max(order.int_digits_limit, 640))
 
     def run(self, referee: Referee | None) -> NoReturn:
         exit_code = 0
@@ -70,11 +51,8 @@ class Trial:
 
     def run_program(self, referee: Referee | None) -> None:
         order = self.order
-        main = sys.modules["__main__"] = ModuleType("__main__")
+        main = make_main_module()
         names = vars(main)
-        names.update(__builtins__=builtins, __loader__=BuiltinImporter)
-        if sys.version_info < (3, 14):
-            names.update(__annotations__={})
         recursion.discount_own_levels(bool(order.plan))
         if order.form == "module":
             sys.setrecursionlimit(order.recursion_limit)
@@ -125,8 +103,7 @@ class Trial:
             while frame is not None and not failures.is_of_program(frame.f_code, self.library_folders):
                 frame = frame.f_back
             if frame is not None:
-                code = frame.f_code
-                self.channel.tell("stopped", f" at line {frame.f_lineno} of {code.co_filename}, in {code.co_name}")
+                self.channel.tell("stopped", failures.describe_site(frame.f_code, frame.f_lineno))
             self.channel.flush_streams()
         finally:
             _exit(128 + number)

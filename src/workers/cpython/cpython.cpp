@@ -2,7 +2,6 @@
 #include "workers/cpython/cpython.h"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "machine/errors.h"
 #include "runtime/host.h"
@@ -68,11 +67,7 @@ CPython::CPython(const std::string& command, WorkerSetup setup, const Surroundin
     view.working_folder = surroundings.working_folder;
     view.readable = installation_.files;
     if (!surroundings.program_file.empty()) view.readable.push_back(surroundings.program_file);
-    for (const Grant& grant : setup_.common.grants) {
-        if (grant.access == Access::Import) continue;
-        (grant.access == Access::Write ? view.writable : view.readable)
-            .push_back(std::filesystem::absolute(grant.folder));
-    }
+    add_grants(setup_.common.grants, view);
     launch_.environment = setup_.common.environment;
     launch_.options = options_for(setup_.common.python_flags);
     choose_wall();

@@ -31,7 +31,8 @@ Texts list_server_modules() {
     const Archive library = embedded_library();
     for (size_t index = 0; index < library.size(); ++index) {
         const ArchivedModule module = library[index];
-        if (!module.name.starts_with("_fathom_cpython") && !module.name.starts_with("_fathom_trial")) continue;
+        const std::string_view package = module.name.substr(0, module.name.find('.'));
+        if (package != "_fathom_cpython" && package != "_fathom_trial" && package != "_fathom_session") continue;
         modules.emplace_back(module.name);
         modules.emplace_back(module.source);
     }
@@ -74,14 +75,9 @@ void fetch_wanted_files(const Request& request, const ScratchFolder& folder, Rep
 
 }  // namespace
 
-struct ForkServer::Child {
-    pid_t id = 0;
-    Watch::Ends ends;
-};
-
 void ForkServer::start() {
     stop();
-    Launch launch = cpython_.launch();
+    Launch launch = launch_;
     if (launch.wall != Wall::Namespaces) launch.view.scratch_folder = scratch_.emplace().path();
     auto [ours, theirs] = make_socket_pair();
     const Descriptor complaints(memfd_create("stderr", MFD_CLOEXEC));
@@ -113,16 +109,17 @@ void ForkServer::stop() {
 
 // For `serve` in server.py.
 std::string ForkServer::describe_server() const {
-    const bool is_warm = use_ == Use::Jobs;
+    const bool is_warm = use_ == Use::Jobs || use_ == Use::Session;
+    const char* purpose = use_ == Use::Session ? "session" : is_warm ? "jobs" : "";
     const WorkerSetup& setup = cpython_.setup();
     Texts import_paths = setup.common.import_paths;
     const Texts& own_paths = cpython_.installation().import_paths;
     import_paths.insert(import_paths.end(), own_paths.begin(), own_paths.end());
-    Texts visible = cpython_.launch().view.readable;
-    const Texts& writable = cpython_.launch().view.writable;
+    Texts visible = launch_.view.readable;
+    const Texts& writable = launch_.view.writable;
     visible.insert(visible.end(), writable.begin(), writable.end());
-    return encode(Texts{cpython_.trial_filter(), std::to_string(kOwnProcess), is_warm ? "warm" : ""}) +
-           encode(import_paths) + encode(visible) + encode(is_warm ? setup.preloads : Texts{});
+    return encode(Texts{cpython_.trial_filter(), std::to_string(kOwnProcess), purpose}) + encode(import_paths) +
+           encode(visible) + encode(is_warm ? setup.preloads : Texts{});
 }
 
 // No program has run yet, so the server is trusted.
@@ -138,9 +135,8 @@ std::string ForkServer::await_text(const Descriptor& complaints) const {
 }
 
 // Nothing if the server has died.
-std::optional<ForkServer::Child> ForkServer::fork_child(const Request& request) const {
-    Child child;
-    Watch::Ends& ends = child.ends;
+std::optional<ChildEnds> ForkServer::try_to_fork(const Request& request) const {
+    ChildEnds ends;
     const bool is_single = use_ == Use::SingleRun;
     Descriptor theirs[3];
     Descriptor channel;
@@ -154,28 +150,41 @@ std::optional<ForkServer::Child> ForkServer::fork_child(const Request& request) 
         send_descriptor(control_.number(), theirs[stream].is_open() ? theirs[stream].number() : stream);
     }
     if (!send_descriptor(control_.number(), channel.number()) ||
-        recv(control_.number(), &child.id, sizeof(child.id), MSG_WAITALL) != sizeof(child.id)) {
+        recv(control_.number(), &ends.id, sizeof(ends.id), MSG_WAITALL) != sizeof(ends.id)) {
         return std::nullopt;
     }
     // The server does not reap it until it is told to, so the id cannot have become another's.
-    ends.process = ProcessHandle(child.id);
+    ends.process = ProcessHandle(ends.id);
     if (!ends.process.is_open()) throw UsageError(with_reason("can't watch a CPython"));
     ends.server = control_.number();
     ends.cancellation = cancellation_;
-    return child;
+    return ends;
+}
+
+ChildEnds ForkServer::fork_child(const Request& request) {
+    std::optional<ChildEnds> child = process_ != 0 ? try_to_fork(request) : std::nullopt;
+    if (!child) {
+        start();
+        child = try_to_fork(request);
+    }
+    if (!child) throw UsageError("the CPython of --python cannot fork");
+    return std::move(*child);
+}
+
+Meter ForkServer::start_meter(const ChildEnds& child, uint64_t nanoseconds, size_t memory) const {
+    const bool is_single = use_ == Use::SingleRun;
+    Meter meter(child.id, *scratch_, is_single);
+    // A file that is open and has no name escapes a walk of the folder.
+    const bool limits_files = !scratch_->is_mounted() && !is_single && launch_.view.writable.empty();
+    if (cpython_.setup().is_jailed) meter.back_up(nanoseconds, memory, limits_files);
+    return meter;
 }
 
 Reply ForkServer::run(const Request& request) {
     if (const std::string refusal = why_cpython_refuses(request.job); !refusal.empty()) throw BadRecord(refusal);
     Reply reply;
     try {
-        std::optional<Child> child = process_ != 0 ? fork_child(request) : std::nullopt;
-        if (!child) {
-            start();
-            child = fork_child(request);
-        }
-        if (!child) throw UsageError("the CPython of --python cannot fork");
-        reply = run_in(*child, request);
+        reply = run_in(fork_child(request), request);
     } catch (...) {
         stop();
         throw;
@@ -184,16 +193,11 @@ Reply ForkServer::run(const Request& request) {
     return reply;
 }
 
-Reply ForkServer::run_in(Child& child, const Request& request) {
+Reply ForkServer::run_in(ChildEnds child, const Request& request) {
     const Limits& limits = request.job.limits;
-    const bool is_single = use_ == Use::SingleRun;
     for (const NamedFile& file : request.trial.files) scratch_->place(file);
-    Meter meter(child.id, *scratch_, is_single);
-    // A file that is open and has no name escapes a walk of the folder.
-    const bool limits_files = !scratch_->is_mounted() && !is_single && cpython_.launch().view.writable.empty();
-    if (cpython_.setup().is_jailed) meter.back_up(request.trial.most_nanoseconds(limits), limits.memory, limits_files);
-
-    Watch watch(request, std::move(child.ends), meter, is_single);
+    Meter meter = start_meter(child, request.trial.most_nanoseconds(limits), limits.memory);
+    Watch watch(request, std::move(child), meter, use_ == Use::SingleRun);
     Reply reply = watch.run();
     reply.result.is_from_cpython = true;
     if (watch.has_ended_by_itself()) fetch_wanted_files(request, *scratch_, reply);

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <filesystem>
 
 #include "jail/jail.h"
 #include "machine/resource_limits.h"
@@ -35,6 +36,7 @@ bool receive(Launch& launch) {
     view.executable = settings[1];
     view.working_folder = settings[2];
     view.scratch_folder = settings[3];
+    view.data_folder = settings[4];
     return true;
 }
 
@@ -60,10 +62,18 @@ void enlarge_stack() {
 
 }  // namespace
 
+void add_grants(const std::vector<Grant>& grants, View& view) {
+    for (const Grant& grant : grants) {
+        if (grant.access == Access::Import) continue;
+        (grant.access == Access::Write ? view.writable : view.readable)
+            .push_back(std::filesystem::absolute(grant.folder));
+    }
+}
+
 std::string encode(const Launch& launch) {
     const View& view = launch.view;
     const Texts settings = {
-        {static_cast<char>(launch.wall)}, view.executable, view.working_folder, view.scratch_folder};
+        {static_cast<char>(launch.wall)}, view.executable, view.working_folder, view.scratch_folder, view.data_folder};
     return encode(settings) + encode(view.readable) + encode(view.writable) + encode(launch.environment) +
            encode(launch.options);
 }

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "jail/cpython_jail.h"
+#include "sandbox/job.h"
 
 namespace fathom {
 
@@ -19,6 +20,7 @@ struct Launch {
     std::vector<std::string> options;      // for its command line
 };
 
+void add_grants(const std::vector<Grant>& grants, View& view);
 std::string encode(const Launch& launch);
 
 // Returns only if it fails.

@@ -23,6 +23,14 @@ const char* name_of(Job::Form form) {
 
 }  // namespace
 
+size_t weight_of(const ChildMessage& message) {
+    size_t weight = sizeof(message);
+    for (const std::string& text : message) weight += sizeof(text) + text.size();
+    return weight;
+}
+
+uint64_t number_in(const std::string& digits) { return std::strtoull(digits.c_str(), nullptr, 10); }
+
 ChildMessages::ChildMessages(size_t longest) : longest_(longest), token_(kTokenSize, '\0') {
     if (getrandom(token_.data(), token_.size(), 0) != std::ssize(token_)) throw UsageError(with_reason("getrandom"));
 }

@@ -8,6 +8,13 @@
 
 namespace fathom {
 
+using ChildMessage = std::vector<std::string>;
+
+// About the memory that it takes.
+size_t weight_of(const ChildMessage& message);
+// Zero if it is none.
+uint64_t number_in(const std::string& digits);
+
 class ChildMessages {
 public:
     explicit ChildMessages(size_t longest);
@@ -16,7 +23,7 @@ public:
     std::string describe(const Request& request, bool is_single) const;
     void add(std::string_view bytes) { unread_ += bytes; }
     // The next whole message, whose first text is its kind. What is no message is passed over.
-    std::optional<std::vector<std::string>> take();
+    std::optional<ChildMessage> take();
     bool is_overlong() const { return unread_.size() > longest_; }
 
 private:

@@ -112,7 +112,8 @@ void Meter::note_memory(const std::string& status) {
         files_ = growth(folder_.measure(), files_at_start_);
         next_measuring_ = start + (Clock::now() - start) * kShareOfTime;
     }
-    peak_memory_ = std::max(peak_memory_, saturating_add(growth(memory_in(status), memory_at_start_), files_));
+    memory_ = saturating_add(growth(memory_in(status), memory_at_start_), files_);
+    peak_memory_ = std::max(peak_memory_, memory_);
 }
 
 bool Meter::is_asleep(const std::string& status) const {

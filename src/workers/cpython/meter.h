@@ -1,4 +1,4 @@
-// What a CPython's trial spends, seen from outside its process.
+// What a CPython's trial or session spends, seen from outside its process.
 #pragma once
 
 #include <sys/types.h>
@@ -23,9 +23,13 @@ public:
     void sample();
     // Also when the process is known to wait for the supervisor.
     void sample_memory();
+    // For a process that has been held: that time is not time asleep.
+    void go_on() { last_sample_ = Clock::now(); }
+    void forget_peak_memory() { peak_memory_ = 0; }
 
     uint64_t cpu_nanoseconds();
     uint64_t nanoseconds_asleep() const { return nanoseconds_asleep_; }
+    size_t memory() const { return memory_; }
     size_t peak_memory() const { return peak_memory_; }
 
 private:
@@ -46,6 +50,7 @@ private:
     size_t memory_at_start_ = 0;
     size_t files_at_start_ = 0;
     size_t files_ = 0;
+    size_t memory_ = 0;
     size_t peak_memory_ = 0;
     uint64_t cpu_nanoseconds_ = 0;
     uint64_t nanoseconds_asleep_ = 0;

@@ -2,23 +2,16 @@
 #include "workers/cpython/watch.h"
 
 #include <poll.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <csignal>
-#include <cstring>
 
+#include "workers/cpython/endings.h"
 #include "workers/worker_process.h"
 
 namespace fathom {
 namespace {
 
-constexpr size_t kBlockSize = size_t{64} << 10;
-// As much as a pipe or a socket holds, so that a child which never stops writing cannot keep the supervisor reading.
-constexpr int kMostBlocks = 16;
-constexpr size_t kLongestSentence = 1000;
-constexpr size_t kLongestMessage = size_t{64} << 10;
-constexpr int kExitAfterSignal = 128;
 // A child that is stopped may still say where it was, and write what it has printed.
 constexpr std::chrono::milliseconds kTimeForLastWords{200};
 
@@ -26,17 +19,18 @@ double to_seconds(uint64_t nanoseconds) { return static_cast<double>(nanoseconds
 
 }  // namespace
 
-Watch::Watch(const Request& request, Ends ends, Meter& meter, bool is_single)
+Watch::Watch(const Request& request, ChildEnds ends, Meter& meter, bool is_single)
     : request_(request),
       ends_(std::move(ends)),
       meter_(meter),
       is_single_(is_single),
       messages_(saturating_add(is_single ? 0 : request.job.limits.output, 8 * kLongestReport)),
-      unsent_(messages_.describe(request, is_single)),
       time_limit_(std::min(request.job.limits.nanoseconds, request.trial.total_nanoseconds)),
       output_limit_(request.job.limits.output),
       deadline_(is_single ? Clock::time_point::max()
-                          : Clock::now() + wall_allowance(request.trial.most_nanoseconds(request.job.limits))) {}
+                          : Clock::now() + wall_allowance(request.trial.most_nanoseconds(request.job.limits))) {
+    ends_.unsent = messages_.describe(request, is_single);
+}
 
 Reply Watch::run() {
     while (wait()) {
@@ -56,14 +50,14 @@ Reply Watch::run() {
 }
 
 bool Watch::wait() {
-    send_more();
+    ends_.send_more();
     pollfd waits[] = {{ends_.process.descriptor_to_poll(), POLLIN, 0},
                       {is_stopped_ ? -1 : ends_.cancellation, POLLIN, 0},
                       {ends_.channel.number(), POLLIN, 0},
                       {ends_.output.number(), POLLIN, 0},
                       {ends_.error.number(), POLLIN, 0}};
     auto& [process, cancellation, channel, output, error] = waits;
-    if (!unsent_.empty()) channel.events |= POLLOUT;
+    if (!ends_.unsent.empty()) channel.events |= POLLOUT;
     const auto pause = std::chrono::ceil<std::chrono::milliseconds>(next_sample_ - Clock::now());
     poll(waits, std::size(waits), std::max(0, static_cast<int>(pause.count())));
     if (cancellation.revents != 0) stop(Verdict::Interrupted);
@@ -72,31 +66,13 @@ bool Watch::wait() {
     return process.fd >= 0 ? process.revents == 0 : !ends_.process.has_ended();
 }
 
-void Watch::send_more() {
-    if (unsent_.empty()) return;
-    const ssize_t count = send(ends_.channel.number(), unsent_.data() + sent_count_, unsent_.size() - sent_count_,
-                               MSG_DONTWAIT | MSG_NOSIGNAL);
-    if (count < 0 && errno == EAGAIN) return;
-    sent_count_ = count < 0 ? unsent_.size() : sent_count_ + static_cast<size_t>(count);
-    if (sent_count_ < unsent_.size()) return;
-    unsent_.clear();
-    sent_count_ = 0;
-}
-
 void Watch::read_streams() {
-    read_stream(ends_.output, reply_.output.standard_output, STDOUT_FILENO);
-    read_stream(ends_.error, reply_.output.standard_error, STDERR_FILENO);
-}
-
-void Watch::read_stream(Descriptor& pipe, std::string& captured, int stream) {
-    for (int round = 0; round < kMostBlocks && pipe.is_open(); ++round) {
-        char block[kBlockSize];
-        const ssize_t count = read(pipe.number(), block, sizeof(block));
-        if (count < 0) return;
-        const std::string_view admitted(block, admit_output(static_cast<size_t>(count)));
-        if (!is_single_) captured += admitted;
-        if (count == 0 || (is_single_ && !write_fully(stream, admitted))) pipe.close();
-    }
+    ends_.read_streams([this](int stream, std::string_view bytes) {
+        const bool is_error = stream == STDERR_FILENO;
+        const std::string_view admitted = bytes.substr(0, admit_output(bytes.size()));
+        if (!is_single_) (is_error ? reply_.output.standard_error : reply_.output.standard_output) += admitted;
+        if (is_single_ && !write_fully(stream, admitted)) (is_error ? ends_.error : ends_.output).close();
+    });
 }
 
 size_t Watch::admit_output(size_t size) {
@@ -107,20 +83,11 @@ size_t Watch::admit_output(size_t size) {
 }
 
 void Watch::read_messages() {
-    for (int round = 0; round < kMostBlocks && ends_.channel.is_open(); ++round) {
-        char block[kBlockSize];
-        const ssize_t count = recv(ends_.channel.number(), block, sizeof(block), MSG_DONTWAIT);
-        if (count < 0 && errno == EAGAIN) return;
-        if (count <= 0) return ends_.channel.close();
-        messages_.add({block, static_cast<size_t>(count)});
-        while (const std::optional<Message> message = messages_.take()) obey(*message);
-        if (!messages_.is_overlong()) continue;
+    if (!ends_.read_messages(messages_, [this](const ChildMessage& message) { obey(message); }))
         stop(Verdict::OutputLimit);
-        ends_.channel.close();
-    }
 }
 
-void Watch::obey(const Message& message) {
+void Watch::obey(const ChildMessage& message) {
     const std::string& kind = message.front();
     const std::string& text = message.back();
     TrialOutput& output = reply_.output;
@@ -130,26 +97,16 @@ void Watch::obey(const Message& message) {
     if (kind == "program") output.has_run_program = true;
     if (kind == "passed") output.has_reached_end = true;
     if (kind == "report") output.report = text.substr(0, kLongestReport);
-    if (kind == "raised") note_exception(message);
+    if (kind == "raised") has_raised_memory_error_ = note_exception(message, reply_.result);
     if (kind == "record") record_call(text);
-    if (kind == "source" && is_single_ && unsent_.empty()) unsent_ = encode(look_for_module(request_.job.grants, text));
+    if (kind == "source" && is_single_ && ends_.unsent.empty())
+        ends_.unsent = encode(look_for_module(request_.job.grants, text));
     if (kind != "end") return;
     // It waits to be killed, so that its memory can be seen once more.
     meter_.sample_memory();
     check_limits();
     exit_code_ = std::atoi(text.c_str()) & 0xFF;
     send_signal(SIGKILL);
-}
-
-void Watch::note_exception(const Message& message) {
-    enum Part : uint8_t { Type = 1, Text, Line, MissingModule, IsMemoryError, PartCount };
-    if (message.size() != PartCount) return;
-    RunResult& result = reply_.result;
-    result.exception =
-        RunResult::Exception{message[Type].substr(0, kLongestSentence), message[Text].substr(0, 4 * kLongestMessage),
-                             static_cast<uint32_t>(std::atoi(message[Line].c_str()))};
-    result.missing_module = message[MissingModule].substr(0, kLongestSentence);
-    has_raised_memory_error_ = !message[IsMemoryError].empty();
 }
 
 // The child waits for the answer, so all that is in the pipes belongs to this call.
@@ -170,7 +127,7 @@ void Watch::record_call(const std::string& text) {
         output_limit_ = saturating_add(output_size_, each.output);
     }
     if (!output.is_full) {
-        unsent_ += encode(Message{});
+        ends_.unsent += encode(ChildMessage{});
         return;
     }
     exit_code_ = 0;
@@ -198,9 +155,8 @@ void Watch::conclude() {
     result.cpu_seconds = to_seconds(meter_.cpu_nanoseconds());
     result.seconds_asleep = to_seconds(meter_.nanoseconds_asleep());
     result.peak_memory = meter_.peak_memory();
-    int status = 0;
-    if (send(ends_.server, "", 1, MSG_NOSIGNAL) != 1 ||
-        recv(ends_.server, &status, sizeof(status), MSG_WAITALL) != sizeof(status)) {
+    const std::optional<int> status = ends_.reap();
+    if (!status) {
         is_stopped_ = true;
         result.verdict = Verdict::InternalError;
         result.exit_code = kExitInternalError;
@@ -209,13 +165,9 @@ void Watch::conclude() {
         result.exit_code = kExitInternalError;
         result.detail = std::string("The job's process ") + kOverdue + ".";
     } else if (is_stopped_) {
-        const bool is_interrupted = result.verdict == Verdict::Interrupted;
-        result.exit_code = is_interrupted ? kExitInterrupted : kExitLimit;
-        result.detail =
-            is_interrupted ? "The program was interrupted" : describe_limit(result.verdict, request_.job.limits);
-        result.detail.append(stop_site_).append(".");
-    } else if (!exit_code_ && WIFSIGNALED(status)) {
-        describe_crash(WTERMSIG(status));
+        describe_stop(request_.job.limits, stop_site_, result);
+    } else if (!exit_code_ && WIFSIGNALED(*status)) {
+        describe_crash(WTERMSIG(*status), reply_.output.standard_error, result);
     } else if (result.exception && has_raised_memory_error_) {
         const uint32_t line = result.exception->line;
         result.verdict = Verdict::MemoryLimit;
@@ -224,22 +176,7 @@ void Watch::conclude() {
             "The program raised MemoryError, under a memory limit of " + describe_size(request_.job.limits.memory);
         result.detail += line != 0 ? ", at line " + std::to_string(line) + "." : ".";
     } else {
-        result.exit_code = exit_code_.value_or(WEXITSTATUS(status));
-        result.verdict = result.exception ? Verdict::Exception : result.exit_code != 0 ? Verdict::Exit : Verdict::Ok;
-    }
-}
-
-void Watch::describe_crash(int signal) {
-    RunResult& result = reply_.result;
-    result.verdict = Verdict::Crashed;
-    result.exit_code = kExitAfterSignal + signal;
-    const char* name = sigabbrev_np(signal);
-    result.detail = name != nullptr ? std::string("CPython was ended by SIG") + name + " (" + strsignal(signal) + ")."
-                                    : "CPython was ended by the signal " + std::to_string(signal) + ".";
-    const std::string_view errors = reply_.output.standard_error;
-    if (const size_t start = errors.rfind("Fatal Python error"); start != std::string_view::npos) {
-        result.detail.append(" ").append(
-            errors.substr(start, std::min(errors.find('\n', start) - start, kLongestSentence)));
+        note_exit(exit_code_.value_or(WEXITSTATUS(*status)), result);
     }
 }
 

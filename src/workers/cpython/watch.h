@@ -1,26 +1,15 @@
 // One trial on CPython, from its order to its verdict. The limits are kept here, outside the program's reach.
 #pragma once
 
-#include "workers/cpython/messages.h"
+#include "workers/cpython/child_ends.h"
 #include "workers/cpython/meter.h"
-#include "workers/process_handle.h"
 
 namespace fathom {
 
 class Watch {
 public:
-    struct Ends {
-        ProcessHandle process;
-        Descriptor channel;
-        // Closed if the child has the real ones.
-        Descriptor output;
-        Descriptor error;
-        int server = -1;
-        int cancellation = -1;
-    };
-
     // A single run's output is passed on. Cancellation gives the verdict Interrupted.
-    Watch(const Request& request, Ends ends, Meter& meter, bool is_single);
+    Watch(const Request& request, ChildEnds ends, Meter& meter, bool is_single);
 
     // The child has gone when it returns.
     Reply run();
@@ -28,16 +17,12 @@ public:
 
 private:
     using Clock = std::chrono::steady_clock;
-    using Message = std::vector<std::string>;
 
     // False once the child has ended.
     bool wait();
-    void send_more();
     void read_streams();
-    void read_stream(Descriptor& pipe, std::string& captured, int stream);
     void read_messages();
-    void obey(const Message& message);
-    void note_exception(const Message& message);
+    void obey(const ChildMessage& message);
     void record_call(const std::string& text);
     // How much of it fits the output limit.
     size_t admit_output(size_t size);
@@ -46,15 +31,12 @@ private:
     void stop(Verdict verdict);
     void send_signal(int signal) const;
     void conclude();
-    void describe_crash(int signal);
 
     const Request& request_;
-    Ends ends_;
+    ChildEnds ends_;
     Meter& meter_;
     const bool is_single_;
     ChildMessages messages_;
-    std::string unsent_;
-    size_t sent_count_ = 0;
     Reply reply_;
 
     // These two grow with each call that is recorded.
