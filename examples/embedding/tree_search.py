@@ -5,7 +5,12 @@ from collections import deque
 import fathom
 
 OPENING = "trail = [3]"
-STEPS = ["trail.append(trail[-1] * 3)", "trail.append(trail[-1] - 1)", "trail.append(trail[-1] // 0)", "while True: pass"]
+STEPS = [
+    "trail.append(trail[-1] * 3)",
+    "trail.append(trail[-1] - 1)",
+    "trail.append(trail[-1] // 0)",
+    "while True: pass",
+]
 GOAL = 24
 
 

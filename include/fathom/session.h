@@ -67,6 +67,8 @@ struct SessionOptions {
     std::vector<std::string> allow_write = {};
     std::optional<uint64_t> write_limit = {};
     std::optional<uint64_t> dump_limit = {};  // bytes; 64 MiB unless it is set
+    // CPython needs PoolOptions::python. Such a session has no fork(), dump() or load().
+    std::optional<Engine> engine = {};
 };
 
 // For how long a load may replay, unless it is told otherwise.

@@ -52,5 +52,18 @@ __all__ = [
 ]
 
 # Tracebacks and pickles then use the public names.
-for _class in (Call, DumpError, Error, ExceptionInfo, Pause, PoolClosed, Record, Repr, Result, SessionEnded, Stop, UsageError):
+for _class in (
+    Call,
+    DumpError,
+    Error,
+    ExceptionInfo,
+    Pause,
+    PoolClosed,
+    Record,
+    Repr,
+    Result,
+    SessionEnded,
+    Stop,
+    UsageError,
+):
     _class.__module__ = __name__

@@ -37,7 +37,9 @@ class Bell:
 class AsyncSession(SessionBase):
     """As Session. AsyncPool.session() makes one. Tasks that share it take turns, on one event loop at a time."""
 
-    def __init__(self, conversation: Conversation, description: bytes | None, load: Callable[[], bytes] | None = None) -> None:
+    def __init__(
+        self, conversation: Conversation, description: bytes | None, load: Callable[[], bytes] | None = None
+    ) -> None:
         """Without a description, its process is there already."""
         super().__init__(conversation)
         self._description = description

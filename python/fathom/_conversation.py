@@ -15,7 +15,7 @@ from ._channel import Broken
 from ._errors import DumpError, Pause, Stop, UsageError
 from ._options import require_mapping
 from ._process import Process
-from ._requests import GO, PAUSE, Limit, encode_limit, encode_load, encode_run, read_limit, read_result
+from ._requests import GO, PAUSE, Limit, encode_limit, encode_load, encode_run, ends_session, read_limit, read_result
 from ._results import EXIT_INTERNAL_ERROR, Call, Result, make_result
 from ._tools import Awaitable, Functions, check_name, describe_exception, describe_function
 from ._wire import LARGEST_MESSAGE, Encoder, decode
@@ -161,7 +161,9 @@ class Conversation:
         self._stop = None
         return message
 
-    def begin_resuming(self, value: Any, error: BaseException | None, on_output: OutputHandler | None) -> tuple[bytes, bytes]:
+    def begin_resuming(
+        self, value: Any, error: BaseException | None, on_output: OutputHandler | None
+    ) -> tuple[bytes, bytes]:
         """A request to send first, and then the answer."""
         if self.paused_call() is None:
             raise UsageError("the session is not paused")
@@ -261,7 +263,7 @@ class Conversation:
             self._forget_calls()
         self.is_unsettled = False
         self.last_result = result = make_result(record)
-        if result.status in ("memory_limit", "internal_error", "crashed"):
+        if ends_session(answer):
             self.process.end(f"an earlier run ended with {result.status}. {result.detail}")
         if answer[-1] is not None:
             self._tell_news(answer[-1])

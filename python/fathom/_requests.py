@@ -136,11 +136,17 @@ def read_result(answer: list[Any]) -> dict[str, Any]:
     return record
 
 
+def ends_session(answer: list[Any]) -> bool:
+    """For an answer that read_result() has accepted."""
+    ending = answer[-2]
+    return ending is not None and (ending[0] in ("memory_limit", "internal_error") or ending[-1] is True)
+
+
 def add_ending(record: dict[str, Any], ending: Any) -> None:
-    is_sound = type(ending) is list and list(map(type, ending)) == ENDING_TYPES
+    is_sound = type(ending) is list and list(map(type, ending)) in (ENDING_TYPES, [*ENDING_TYPES, bool])
     if not is_sound or ending[0] not in get_args(Status) or ending[0] == "paused":
         raise Broken("sent a broken result")
-    record["status"], record["exit_code"], detail, missing_module, type_name, message, line, unsupported = ending
+    record["status"], record["exit_code"], detail, missing_module, type_name, message, line, unsupported, *_ = ending
     if detail:
         record["detail"] = detail
     if missing_module:

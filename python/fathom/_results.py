@@ -169,7 +169,9 @@ def to_json_value(value: Any, levels: int = 2 * DEEPEST_VALUE) -> Any:
             return "..."
         if not isinstance(value, dict):
             return [to_json_value(item, levels - 1) for item in value]
-        pairs = [(key if isinstance(key, str) else show(key), to_json_value(item, levels - 1)) for key, item in value.items()]
+        pairs = [
+            (key if isinstance(key, str) else show(key), to_json_value(item, levels - 1)) for key, item in value.items()
+        ]
         # Keys such as 1 and "1" must not hide each other.
         return dict(pairs) if len(dict(pairs)) == len(pairs) else [list(pair) for pair in pairs]
     if isinstance(value, (bytes, bytearray)):

@@ -1,4 +1,4 @@
-"""How host functions and their exceptions are described to a session. Its half is lib/internal/_fathom_session/tools.py."""
+"""Describes host functions and their exceptions to a session, whose half is lib/internal/_fathom_session/tools.py."""
 
 import builtins
 import functools
@@ -65,7 +65,8 @@ def describe_exception(error: Exception) -> list[Any]:
     """The program gets a class of the same name and the same bases, with the same message and plain attributes."""
     kind = type(error)
     base = next(each for each in kind.__mro__ if is_error(each) and is_built_in(each))
-    arguments = list(error.args) if kind.__str__ is base.__str__ else [str(error)]
+    describe: object = kind.__str__
+    arguments = list(error.args) if describe is base.__str__ else [str(error)]
     if isinstance(error, OSError) and error.filename is not None:
         arguments = [error.errno, error.strerror, str(error.filename)]
     if not all(each is None or isinstance(each, (str, bytes, int, float, tuple, list, dict)) for each in arguments):

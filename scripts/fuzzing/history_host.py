@@ -26,13 +26,17 @@ class Host:
 
             return call
 
+        def slowly(value: Any) -> Any:
+            time.sleep(random.random() / 500)
+            return value
+
         def fail(code: int) -> None:
             raise Refused(code)
 
         plain: dict[str, Any] = {
             "echo": lambda value: value,
             "noise": random.random,
-            "slowly": lambda value: time.sleep(random.random() / 500) or value,
+            "slowly": slowly,
             "fail": fail,
             "finish": fathom.Stop,
             "approve": lambda _: fathom.Pause(),

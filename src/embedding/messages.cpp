@@ -7,6 +7,8 @@
 namespace fathom::v1 {
 namespace {
 
+constexpr size_t kEnding = 10;  // its place in a result
+
 constexpr double kNanosecondsPerSecond = 1e9;
 
 void write_exception(WireWriter& writer, uint64_t ticket, const HostError& error) {
@@ -92,7 +94,6 @@ uint64_t quantity_in(const List& message, size_t index) {
 }
 
 Result read_result(List& message) {
-    constexpr size_t kEnding = 10;
     Result result;
     result.output = part_of<std::string>(message, 3);
     result.error_output = part_of<std::string>(message, 4);
@@ -116,6 +117,13 @@ Result read_result(List& message) {
         result.exception = {type, part_of<std::string>(ending, 5), quantity_in(ending, 6)};
     }
     return result;
+}
+
+bool ends_session(const List& message) {
+    if (message[kEnding].is<None>()) return false;
+    const auto& ending = message[kEnding].as<List>();
+    const Status status = find_status(ending[0].as<std::string>()).value_or(Status::InternalError);
+    return status == Status::MemoryLimit || status == Status::InternalError || ending.back() == true;
 }
 
 std::pair<uint64_t, Call> read_call(const List& message) {

@@ -18,6 +18,8 @@ std::vector<std::string> options_for_loading(const SessionOptions& options);
 
 // These throw Broken.
 Result read_result(List& message);
+// For a message that read_result() has accepted.
+bool ends_session(const List& message);
 std::pair<uint64_t, Call> read_call(const List& message);
 void tell_news(const Value& news, const OutputHandler& on_output);
 template <class T>

@@ -14,6 +14,8 @@
 namespace fathom::v1 {
 namespace {
 
+std::string name_of(Engine engine) { return engine == Engine::CPython ? "cpython" : "fathom"; }
+
 // In the order of Status.
 constexpr const char* kStatusNames[] = {
     "ok",           "exit",         "exception",      "time_limit",  "step_limit",
@@ -200,7 +202,7 @@ std::string to_json(const Job& job) {
     record.add_json("compare", describe_comparison(job.compare)).add_json("files", describe_files(job.files));
     record.add_json("fetch_files", json_array(job.fetch_files, quote));
     record.add_json("entry_point", json_array(job.entry_point, quote)).add("same_process", job.same_process);
-    if (job.engine) record.add("engine", std::string(job.engine == Engine::CPython ? "cpython" : "fathom"));
+    if (job.engine) record.add("engine", name_of(*job.engine));
     if (!job.tests.empty()) record.add_json("tests", json_array(job.tests, describe_test));
     return record.finish();
 }
@@ -211,6 +213,7 @@ std::string to_json(const SessionOptions& options) {
     record.add_json("limits", describe_limits(options.limits)).add_json("files", describe_files(options.files));
     record.add("call_limit", options.call_limit).add("wall_limit", options.wall_seconds);
     record.add("write_limit", options.write_limit).add("dump_limit", options.dump_limit);
+    if (options.engine) record.add("engine", name_of(*options.engine));
     record.add_json("allow_read", json_array(options.allow_read, quote));
     record.add_json("allow_write", json_array(options.allow_write, quote));
     return record.add("value_limit", options.value_limit).add("truncate_output", options.truncate_output).finish();

@@ -63,7 +63,16 @@ std::vector<std::string> Session::State::list_files() {
     return paths;
 }
 
+void Session::State::refuse_on_cpython(const char* feature) const {
+    const std::lock_guard lock(mutex_);
+    if (transport_ && transport_->bounds.is_cpython) {
+        throw Error(std::string("a session on the cpython engine has no ") + feature +
+                    "(): only one on Fathom can be copied");
+    }
+}
+
 std::string Session::State::dump() {
+    refuse_on_cpython("dump");
     try {
         return ask_for<Bytes>("", [&] { writer_.begin_message("dump"); }).contents;
     } catch (const std::system_error&) {
@@ -72,6 +81,7 @@ std::string Session::State::dump() {
 }
 
 void Session::State::load(std::string_view dump, double replay_seconds, const std::vector<std::string>& fixed_options) {
+    refuse_on_cpython("load");
     if (dump.size() > INT32_MAX) throw DumpError("the dump cannot be loaded: it is too large");
     writer_.begin_message("load");
     writer_.quantity(++number_);
@@ -99,6 +109,7 @@ void Session::State::load(std::string_view dump, double replay_seconds, const st
 
 // A call that is open here is paused in the copy.
 std::unique_ptr<Session::State> Session::State::fork() {
+    refuse_on_cpython("fork");
     return request([&] {
         auto copy = std::make_unique<State>(transport_->copy(), SessionOptions{});
         copy->transport_->bounds = transport_->bounds;

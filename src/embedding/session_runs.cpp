@@ -199,7 +199,8 @@ std::optional<Result> Session::State::hear(List message, Floor& floor) {
 Result Session::State::finish(List& message) {
     Result result = read_result(message);
     while (!open_.empty()) drop_call(open_.begin()->first);
-    if (result.status == Status::MemoryLimit || result.status == Status::InternalError) {
+    if (transport_->bounds.is_cpython) result.engine = Engine::CPython;
+    if (ends_session(message)) {
         end(std::string("an earlier run ended with ") + to_string(result.status) + ". " + result.detail);
     }
     result.stopped = final_value_.has_value();

@@ -50,6 +50,7 @@ private:
     void allow_run();
     std::shared_ptr<const Tool> find_tool(const std::string& name) const;
     void require_transport() const;
+    void refuse_on_cpython(const char* feature) const;
     void end(std::string reason);
 
     // Gives what `ask` gives. It throws SessionEnded in place of Broken.

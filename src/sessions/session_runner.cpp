@@ -13,8 +13,8 @@ constexpr uint64_t kTimeForRecovery = 1'000'000'000;
 
 }  // namespace
 
-void write_ending(WireWriter& writer, const RunResult& result) {
-    if (result.verdict == Verdict::Ok && result.unsupported.empty()) return writer.none();
+void write_ending(WireWriter& writer, const RunResult& result, bool ends_session) {
+    if (result.verdict == Verdict::Ok && result.unsupported.empty() && !ends_session) return writer.none();
     const RunResult::Exception exception = result.exception.value_or(RunResult::Exception{});
     writer.begin(Group::List);
     writer.text(status_name(result.verdict));
@@ -24,6 +24,7 @@ void write_ending(WireWriter& writer, const RunResult& result) {
     }
     writer.integer(exception.line);
     writer.lossy_text(result.unsupported);
+    if (ends_session) writer.boolean(true);
     writer.end(Group::List);
 }
 

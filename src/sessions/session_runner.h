@@ -13,7 +13,8 @@
 //   ["wait", nanoseconds or null, news]                          no thread can run; it wants an answer within that time
 //   ["output", news], ["cancel", ticket, news]                   notices
 //   ["done", value, display, stdout, stderr, is output cut, steps, nanoseconds, peak memory, depth, ending, news]
-//       `ending` is null, or [status, exit code, detail, missing module, exception type, message, line, unsupported]
+//       `ending` is null, or [status, exit code, detail, missing module, exception type, message, line, unsupported].
+//       A further `true` in it says that the session has ended, whatever the status.
 //
 // To the first three the caller replies with one of these. An answer may be for any open call, but not after a notice.
 //
@@ -21,8 +22,7 @@
 // * ["return", ticket, value]
 // * ["raise", ticket, [family, arguments, message, attributes]]  see lib/internal/_fathom_session/tools.py
 // * ["stop", ticket]                                             the run unwinds, and is a success
-//   ["halt", limit]                                              at the limit on calls, or if that is null, an
-//   interrupt
+//   ["halt", limit]                                              at the limit on calls; with null, an interrupt
 //
 // These leave a run where it is, and may come at any time but after a notice.
 //
@@ -33,8 +33,7 @@
 //   ["dump"]                        <- ["reply", errno, bytes]
 //   ["load", number, bytes, nanoseconds, the settings that the dump must not change]    only as the first message
 //                                   <- ["refused", why], or ["loaded", time limit, value limit, call limit, open calls]
-//   ["sync", number]                <- ["synced", number]; or, if a run is under way, it is interrupted and goes on to
-//   "done"
+//   ["sync", number]                <- ["synced", number]; or a run that is under way is interrupted, and says "done"
 #pragma once
 
 #include <atomic>
@@ -49,7 +48,7 @@ namespace fathom {
 
 // Parts of "done" and "paused", which a session on CPython says too.
 void begin_without_value(WireWriter& writer, std::string_view kind);
-void write_ending(WireWriter& writer, const RunResult& result);
+void write_ending(WireWriter& writer, const RunResult& result, bool ends_session = false);
 
 class SessionRunner {
 public:

@@ -200,6 +200,19 @@ TEST(Environment, ChangesNoResultWithoutJit) {
     EXPECT_EQ(outcome(Interpreter({}, {.jit = false}).run_job(job)), outcome(Interpreter().run_job(job)));
 }
 
+TEST(Pool, HasSessionsOnCPython) {
+    Pool pool({.workers = 1, .python = "/usr/bin/python3"});
+    const auto twice = [](const List& arguments, const Dict&) { return 2 * arguments.at(0).as<int64_t>(); };
+    Session session = pool.session({.functions = {{"twice", twice}}, .engine = Engine::CPython});
+    EXPECT_EQ(session.run("import syslog; x = twice(21)").engine, Engine::CPython);
+    EXPECT_EQ(session.run("x").value, 42);
+    EXPECT_THROW(session.fork(), Error);
+    EXPECT_THROW(session.dump(), Error);
+    EXPECT_EQ(session.run("import os; os._exit(3)").exit_code, 3);
+    EXPECT_TRUE(session.ended());
+    EXPECT_THROW(Interpreter({.engine = Engine::CPython}), Error);
+}
+
 TEST(Pool, TurnsToCPython) {
     Pool pool({.workers = 1, .python = "/usr/bin/python3"});
     EXPECT_EQ(pool.run({.code = "pass"}).engine, Engine::Fathom);

@@ -1,31 +1,14 @@
 // Sessions and host functions, in this process and in a jailed one.
-#include <fathom/fathom.h>
-#include <gtest/gtest.h>
-
 #include <ctime>
 #include <thread>
+
+#include "session_fixture.h"
 
 namespace {
 
 using namespace fathom;
 
 Value echo(const List& arguments, const Dict& keywords) { return Tuple{{arguments, keywords}}; }
-
-class SessionTest : public testing::TestWithParam<bool> {
-protected:
-    Session open(const SessionOptions& options = {}) {
-        if (!GetParam()) return Interpreter(options);
-        if (!pool_) pool_.emplace(PoolOptions{.workers = 1});
-        return pool_->session(options);
-    }
-
-    static std::string exception_of(const Result& result) {
-        return result.exception ? result.exception->type + ": " + result.exception->message : "none";
-    }
-
-private:
-    std::optional<Pool> pool_;
-};
 
 INSTANTIATE_TEST_SUITE_P(Both, SessionTest, testing::Bool(),
                          [](const auto& jailed) { return jailed.param ? "Jailed" : "InProcess"; });
@@ -94,7 +77,7 @@ TEST_P(SessionTest, HostFunctions) {
     EXPECT_THROW(session.run("x = 1; fail('foreign'); x = 2"), int);
     const Result stopped = session.run("try: fail('stop')\nfinally: x = 3");
     EXPECT_TRUE(stopped.ok() && stopped.stopped && stopped.value == 42);
-    EXPECT_EQ(session.run("x").value, 1);
+    EXPECT_EQ(session.run("x").value, 3);
 }
 
 TEST_P(SessionTest, HostTimeIsNotCounted) {
@@ -112,7 +95,7 @@ TEST_P(SessionTest, Limits) {
     EXPECT_EQ(session.run("n = 0\nwhile True: n += 1", {}, {.steps = 1000}).status, Status::StepLimit);
     EXPECT_EQ(session.run("while n: pass", {}, {.seconds = 0.02}).status, Status::TimeLimit);
     const Result cut = session.run("print('abcdef')");
-    EXPECT_TRUE(cut.ok() && cut.truncated && cut.output == "abc");
+    EXPECT_TRUE(cut.ok() && cut.truncated && cut.output == "ab\n");
     EXPECT_EQ(session.run("x = []\nwhile True: x.append([0] * 99)").status, Status::MemoryLimit);
     EXPECT_TRUE(session.ended());
     EXPECT_THROW(session.run("1"), SessionEnded);

@@ -1,6 +1,7 @@
 """Dumps: what a replay does and refuses, and that the stored ones still load."""
 
 import asyncio
+import itertools
 import random
 import time
 import zlib
@@ -28,9 +29,9 @@ class Dumps(SessionTest):
             self.assertEqual(session.resume("yes").value, path.with_suffix(".txt").read_text())
 
     def test_a_replay_touches_nothing_and_does_not_sleep(self) -> None:
-        folder, calls = self.make_folder(), []
+        folder, calls = self.make_folder(), itertools.count(1)
         (folder / "given").write_text("given")
-        session = self.make_session(allow_write=folder, functions={"f": lambda: calls.append(1) or len(calls)})
+        session = self.make_session(allow_write=folder, functions={"f": calls.__next__})
         code = "import os, time\nx = f(), open(folder + '/given').read(), os.listdir(folder)\n"
         session.run(code + "open(folder + '/made', 'w').write('a'); time.sleep(1)", {"folder": str(folder)})
         dump = session.dump()
@@ -39,7 +40,7 @@ class Dumps(SessionTest):
         for options in ({}, {"allow_write": folder}):
             loaded = self.pool.load(dump, replay_limit=0.9, **options)  # type: ignore[arg-type]
             self.assertEqual(loaded.run("x").value, (1, "given", ["given"]))
-        self.assertEqual((calls, list(folder.iterdir())), ([1], []))
+        self.assertEqual((next(calls), list(folder.iterdir())), (2, []))
         self.assertIn("was not given to load()", loaded.run("f()").stderr)
 
     def test_a_dump_grants_nothing(self) -> None:
@@ -109,7 +110,7 @@ class Dumps(SessionTest):
             forged = bytearray(body)
             forged[generator.randrange(16, len(body))] = generator.choice(b'\0\1\x7f\xff[]{}",09')
             try:
-                self.pool.load(sealed(forged), replay_limit=1).close()
+                self.pool.load(sealed(bytes(forged)), replay_limit=1).close()
             except fathom.DumpError as error:
                 self.assertNotIn("the process that replayed it", str(error))
 

@@ -34,7 +34,7 @@ class Examples(PackageTest):
         self.assertEqual(output.splitlines(), expected)
 
     def test_tree_search(self) -> None:
-        self.assertEqual(self.output_of_example("tree_search.py"), ["3 -> 9 -> 8 -> 24, after 19 forks"])
+        self.assertEqual(self.output_of_example("tree_search.py"), ["3 -> 9 -> 8 -> 24, after 17 forks"])
 
     def test_the_manual(self) -> None:
         """A comment after a print() is what it prints."""

@@ -16,7 +16,15 @@ class Files(SessionTest):
         self.session.write_file("/out/", "")
         self.value_of("open('/out/made', 'w').write('b'); open('/mnt/data/more', 'w')")
         self.assertEqual((self.session.read_file("/out/made"), self.session.read_file("/srv/given")), (b"b", b"a"))
-        expected = ["/mnt/data/more", "/mnt/data/é.csv", "/out/made", "/srv/given", "/tmp/deep/er/file", "/top", "/var/x"]
+        expected = [
+            "/mnt/data/more",
+            "/mnt/data/é.csv",
+            "/out/made",
+            "/srv/given",
+            "/tmp/deep/er/file",
+            "/top",
+            "/var/x",
+        ]
         self.assertEqual(self.session.list_files(), expected)
         self.assertIn("FileNotFoundError", self.make_session().run("open('/top')").stderr)
 
@@ -35,7 +43,7 @@ class Files(SessionTest):
         def convert(path: str) -> None:
             self.session.write_file(path, self.session.read_file(path).upper())
 
-        functions = {"convert": convert, "later": fathom.awaitable(convert), "pause": fathom.Pause}
+        functions: fathom.Functions = {"convert": convert, "later": fathom.awaitable(convert), "pause": fathom.Pause}
         code = "for name in 'abc': open(name, 'w').write(name)\nconvert('a'); await later('b'); pause()\n"
         self.session.run(code + "[open(name).read() for name in 'abc']", functions=functions)
         convert("c")
@@ -85,9 +93,12 @@ class Output(SessionTest):
         self.pieces.append((stream, text))
 
     def test_both_streams_come_in_order(self) -> None:
-        code = "import os, time\nprint(1); os.write(2, b'2'); os.write(1, b'\\xc3'); time.sleep(0.02); os.write(1, b'\\xa9'); 1 / 0"
+        code = "import os, time\nprint(1); os.write(2, b'2'); os.write(1, b'\\xc3'); "
+        code += "time.sleep(0.02); os.write(1, b'\\xa9'); 1 / 0"
         result = self.session.run(code, on_output=self.hear)
-        self.assertEqual(self.pieces, [("stdout", "1\n"), ("stderr", "2"), ("stdout", "é"), ("stderr", result.stderr[1:])])
+        self.assertEqual(
+            self.pieces, [("stdout", "1\n"), ("stderr", "2"), ("stdout", "é"), ("stderr", result.stderr[1:])]
+        )
         self.assertEqual(result.stdout, "1\né")
 
     def test_it_comes_while_the_program_is_busy(self) -> None:
@@ -113,7 +124,9 @@ class Output(SessionTest):
 
     def test_cut_output_keeps_its_ends_and_the_traceback(self) -> None:
         session = self.make_session(output_limit=200, truncate_output=True)
-        code = "import sys\nfor n in range(10**5): print('é', n); print(n, file=sys.stderr)\nraise ValueError('v' * 500)"
+        code = (
+            "import sys\nfor n in range(10**5): print('é', n); print(n, file=sys.stderr)\nraise ValueError('v' * 500)"
+        )
         result = session.run(code)
         self.assertRegex(result.stdout, r"(?s)^é 0\n.*\n\[\.\.\. \d+ bytes cut \.\.\.\]\n.*é 99999\n$")
         self.assertRegex(result.stderr, r"(?s)^0\n.*99999\nTraceback .*ValueError: v{500}\n$")

@@ -19,7 +19,9 @@ def approve(*_: object, **__: object) -> None:
 class Forks(SessionTest):
     def test_all_comes_along_and_then_parts(self) -> None:
         self.session.write_file("tool.py", "items = []")
-        self.value_of("import tool\nstream = (n for n in range(9)); next(stream)\nfile = open('f', 'w+'); file.write('a')")
+        self.value_of(
+            "import tool\nstream = (n for n in range(9)); next(stream)\nfile = open('f', 'w+'); file.write('a')"
+        )
         branch = self.session.fork()
         step = "tool.items.append(x); file.write(x); file.seek(0); next(stream), tool.items, file.read(), twice(x)"
         for session, letter in ((branch, "b"), (self.session, "c")):
@@ -79,9 +81,13 @@ class Pauses(SessionTest):
         self.assertEqual((result.status, result.ok, result.stdout), ("paused", False, "1\n"))
         self.assertEqual(result.call, fathom.Call("approve", ["pay"], {"sum": 3}))
         result = self.session.resume("yes")
-        self.assertEqual((result.stdout, result.call, self.session.call), ("2\n", *[fathom.Call("approve", ["yes"], {})] * 2))
+        self.assertEqual(
+            (result.stdout, result.call, self.session.call), ("2\n", *[fathom.Call("approve", ["yes"], {})] * 2)
+        )
         result = self.session.resume(error=PermissionError("no"))
-        self.assertEqual((result.exception, self.session.call), (fathom.ExceptionInfo("PermissionError", "no", 1), None))
+        self.assertEqual(
+            (result.exception, self.session.call), (fathom.ExceptionInfo("PermissionError", "no", 1), None)
+        )
 
     def test_misuse_loses_nothing(self) -> None:
         self.assertRaisesRegex(fathom.UsageError, "not paused", self.session.resume, 1)

@@ -35,9 +35,8 @@ class NativeSessionTest(SessionTest):
         return result
 
     def assert_has_ended(self) -> None:
-        with self.assertRaises(fathom.SessionEnded):
-            self.assertIn("ended in an earlier run", self.session.run("1").detail or "")
-            self.session.run("1")
+        self.assertTrue(self.session.ended)
+        self.assertRaises(fathom.SessionEnded, self.session.run, "1")
 
 
 class CellTest(NativeSessionTest):

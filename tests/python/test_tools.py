@@ -64,11 +64,14 @@ class Together(SessionTest):
         self.assertEqual(value[0], threading.get_ident())
 
     def test_a_busy_program_still_hears(self) -> None:
-        code = "import threading\ndone = []\nthreading.Thread(target=lambda: done.append(f())).start()\nwhile not done: pass"
+        code = "import threading\ndone = []\nthreading.Thread(target=lambda: done.append(f())).start()\n"
+        code += "while not done: pass"
         self.value_of(code, functions={"f": int})
 
     def test_await_at_the_top_level(self) -> None:
-        self.value_of("import asyncio\nqueue = asyncio.Queue()\ntask = asyncio.create_task(queue.get())\nawait queue.put(1)")
+        self.value_of(
+            "import asyncio\nqueue = asyncio.Queue()\ntask = asyncio.create_task(queue.get())\nawait queue.put(1)"
+        )
         self.assertEqual(self.value_of("await task"), 1)
         self.assertEqual(self.value_of("asyncio.run(asyncio.sleep(0, 2))"), 2)
         result = self.session.run("await asyncio.sleep(0)\n1 / 0")
@@ -112,7 +115,9 @@ def search(query: str, /, limit: int = 10, *, client: object = threading, tags: 
 class Descriptions(SessionTest):
     def test_docstrings_and_signatures(self) -> None:
         self.value_of("import inspect", functions={"web.search": search, "web.later": fathom.awaitable(search)})
-        signature = "(query: str, /, limit: int = 10, *, client: object = ..., tags: list[str] | None = None) -> list[str]"
+        signature = (
+            "(query: str, /, limit: int = 10, *, client: object = ..., tags: list[str] | None = None) -> list[str]"
+        )
         for name in ("search", "later"):
             facts = self.value_of(f"f = web.{name}; f.__name__, f.__doc__, str(inspect.signature(f))")
             self.assertEqual(facts, (name, "Finds pages.", signature))
@@ -138,14 +143,20 @@ class Descriptions(SessionTest):
 
 class Stopping(SessionTest):
     def output_of(self, code: str) -> str:
-        functions = {"finish": fathom.Stop, "finish_later": fathom.awaitable(fathom.Stop), "echo": str}
+        functions: fathom.Functions = {
+            "finish": fathom.Stop,
+            "finish_later": fathom.awaitable(fathom.Stop),
+            "echo": str,
+        }
         opening = "import asyncio, concurrent.futures, contextlib, threading, time\n"
         result = self.session.run(f"{opening}{textwrap.dedent(code)}\nprint('went on')", functions=functions)
         self.assertEqual((result.status, result.stopped, result.value, result.stderr), ("ok", True, 1, ""), code)
         return result.stdout
 
     def test_an_archive_is_whole(self) -> None:
-        self.output_of("import zipfile\nwith zipfile.ZipFile('a.zip', 'w') as file:\n file.writestr('a', 'b'); finish(1)")
+        self.output_of(
+            "import zipfile\nwith zipfile.ZipFile('a.zip', 'w') as file:\n file.writestr('a', 'b'); finish(1)"
+        )
         self.assertEqual(zipfile.ZipFile(io.BytesIO(self.session.read_file("a.zip"))).read("a"), b"b")
 
     def test_only_clean_up_runs(self) -> None:
@@ -157,7 +168,7 @@ class Stopping(SessionTest):
             "while True:\n with contextlib.suppress(BaseException): finish(1)",
             "while True:\n try: finish(1)\n finally: continue",
             "try: finish(1)\nfinally: finish(2)",
-            "try: 1 / 0\nexcept ArithmeticError:\n with contextlib.suppress(BaseException): finish(1)\n print('caught')",
+            "try: 1 / 0\nexcept Exception:\n with contextlib.suppress(BaseException): finish(1)\n print('caught')",
             "for _ in (n for n in map(finish, [1])): pass",
             "with concurrent.futures.ThreadPoolExecutor() as pool: pool.submit(finish, 1).exception()",
             "threading.Thread(target=finish, args=[1]).start(); time.sleep(100)",
@@ -195,7 +206,9 @@ class GivingUp(SessionTest):
     def test_polling_ends(self) -> None:
         result = self.session.run("n = 0\nwhile not poll(): n += 1", functions={"poll": bool})
         self.assertEqual((result.status, self.value_of("n")), ("call_limit", 10_000))
-        self.assertTrue(self.make_session(functions={"f": bool}, call_limit="none").run("for _ in range(10_001): f()").ok)
+        self.assertTrue(
+            self.make_session(functions={"f": bool}, call_limit="none").run("for _ in range(10_001): f()").ok
+        )
 
     def test_the_wall_limit_counts_host_functions(self) -> None:
         functions = {"nap": threading.Event().wait, "hang": asyncio.Event().wait}

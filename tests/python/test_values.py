@@ -121,7 +121,8 @@ class Values(SessionTest):
         self.assertEqual(repr(box), "Box(corner=Point(x=3, count=4), tags=['a'])")
         self.assertEqual(pickle.loads(pickle.dumps([point, box])), [point, box])
         self.assertEqual(self.value_of("x", inputs={"x": box}), box)
-        given = dataclasses.make_dataclass("Order", ["item"])(collections.namedtuple("Pair", "a b")(1, 2))
+        Pair = collections.namedtuple("Pair", "a b")
+        given = dataclasses.make_dataclass("Order", ["item"])(Pair(1, 2))
         self.assertEqual(self.value_of("x.type_name, x.item.b, x.item[0]", inputs={"x": given}), ("Order", 2, 1))
 
     def test_a_record_hides_no_method_of_the_caller(self) -> None:
@@ -137,7 +138,12 @@ class Values(SessionTest):
         self.assertEqual(self.value_of("x", inputs={"x": [names["x"]]}), expected)
 
     def test_display(self) -> None:
-        for code in ("1", "'a'", "[(1,), {2}, {3: frozenset({4})}, (), set()]", "__import__('collections').Counter('aa')"):
+        for code in (
+            "1",
+            "'a'",
+            "[(1,), {2}, {3: frozenset({4})}, (), set()]",
+            "__import__('collections').Counter('aa')",
+        ):
             self.assertEqual(self.session.run(code).display, repr(eval(code)))
         for code in ("None", "x = 1", "1;  # hidden", "1 / 0"):
             self.assertIsNone(self.session.run(code).display)
@@ -152,7 +158,8 @@ class Values(SessionTest):
         code = """
             import collections, datetime, decimal
             point = collections.namedtuple("Point", "x")(b"a")
-            [point, {1: 2, "1": 3}, {(1, 2): {float("nan")}}, 2**20000, datetime.date(2020, 1, 2), decimal.Decimal(1), 1j]
+            [point, {1: 2, "1": 3}, {(1, 2): {float("nan")}}, 2**20000,
+             datetime.date(2020, 1, 2), decimal.Decimal(1), 1j]
             """
         written = json.dumps(self.session.run(textwrap.dedent(code)).to_dict(), allow_nan=False)
         expected = [{"x": {"base64": "YQ=="}}, [["1", 2], ["1", 3]], {"(1, 2)": ["nan"]}, hex(2**20000)]

@@ -35,6 +35,12 @@ def amend(module: "dict[str, Any]") -> None:
     module["available_timezones"] = available_timezones
 
     zone = module["ZoneInfo"]
+    describe = zone.__repr__
+
+    def __repr__(self: object) -> str:
+        return ("zoneinfo." if type(self) is zone else "") + str(describe(self))
+
+    zone.__repr__ = __repr__
     data = sys.modules["zoneinfo._zoneinfo"]._ttinfo, "utcoff", "dstoff", "tzname", zone
     for name in "utcoffset", "dst", "tzname", "fromutc":
         setattr(zone, name, shortcut(f"ZoneInfo.{name}", getattr(zone, name), *data))

@@ -33,7 +33,8 @@ def make_signature(description: "Any") -> "Signature":
     """From [[name, kind, [default] or its text or None, annotation], ...] and the annotation of the result."""
     from inspect import Parameter, Signature
 
-    rows, result = description or ([["args", 2, None, None], ["kwargs", 4, None, None]], None)
+    anything: Any = [["args", 2, None, None], ["kwargs", 4, None, None]], None
+    rows, result = description or anything
     parameters = [
         Parameter(
             name,

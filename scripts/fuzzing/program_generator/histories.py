@@ -78,7 +78,7 @@ REPEATABLE = [
     "counts.update(echo(['a', 'b', N])); log.append(counts.most_common(2))",
     "notes.write('N' * N); notes.seek(0); log.append(notes.read())",
     "packed = gzip.open('packed', 'at'); packed.write('N'); packed = None; log.append(gzip.open('packed').read())",
-    "database.execute('insert into t values (?)', [N]); log.append(database.execute('select sum(a) from t').fetchall())",
+    "database.execute('insert into t values (?)', [N]); log += database.execute('select sum(a) from t')",
     "log.append(random.random() if random.getstate() else 0)",
     "log.append(N); [][N]",
     "try: fail(N)\nexcept Refused as error: log.append(error.code)",

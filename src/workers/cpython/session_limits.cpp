@@ -119,11 +119,7 @@ RunResult SessionRelay::find_result() {
     enum Part : uint8_t { ExitCode = 1, Site };
     const Run& run = *run_;
     RunResult result = child_.ending().value_or(run.stop.value_or(run.result));
-    if (has_told_ending_) {
-        result.verdict = Verdict::InternalError;
-        result.exit_code = kExitInternalError;
-        result.detail.insert(0, "The session ended in an earlier run. ");
-    } else if (child_.ending()) {
+    if (child_.ending()) {
         if (result.verdict != Verdict::MemoryLimit) result.detail += " The session has ended.";
     } else if (run.stop) {
         result.detail.insert(result.detail.size() - 1, (*run.done)[Site].substr(0, kLongestSentence));

@@ -57,7 +57,7 @@ void SessionRelay::send_answer() {
 bool SessionRelay::obey(std::string_view message) {
     WireReader reader(message);
     const std::string_view kind = reader.begin_message();
-    if (has_told_ending_ && kind != "run" && kind != "sync") return false;
+    if (has_told_ending_) return false;
     if (kind == "write" || kind == "read" || kind == "list") {
         serve_files(kind, reader);
     } else if (kind == "dump" || kind == "fork") {
@@ -181,7 +181,7 @@ void SessionRelay::write_result(const RunResult& result, bool is_last) {
     writer_.quantity(child_.cpu_nanoseconds() - run_->cpu_at_start);
     writer_.quantity(child_.peak_memory());
     writer_.integer(0);  // depth
-    write_ending(writer_, result);
+    write_ending(writer_, result, is_last && child_.ending());
     output_.write_news(writer_, is_last);
 }
 

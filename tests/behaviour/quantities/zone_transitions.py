@@ -39,3 +39,5 @@ for hour in 5, 6, 7:
 # expect: 2020-11-01 01:00:00-05:00 1 EST
 # expect: 2020-11-01 02:00:00-05:00 0 EST
 print(york.utcoffset(None))  # expect: None
+print(repr(york))  # expect: zoneinfo.ZoneInfo(key='America/New_York')
+print(repr(type("Zone", (type(york),), {})("UTC")))  # expect: Zone(key='UTC')
