@@ -97,7 +97,7 @@ PAUSING = [
     "with ThreadPoolExecutor(2) as pool: log.append(list(pool.map(approve, range(2))))",
 ]
 # Late finalizers are still to come in each copy, and may follow from its steps.
-READING = "repr([log, counts, spins, next(stream), random.random(), sorted(os.listdir()), open('notes').read()])"
+READING = "repr([log, counts, spins, next(stream, 0), random.random(), sorted(os.listdir()), open('notes').read()])"
 SETTLING = "mortals.clear(); each = None; gc.collect(); None"
 
 

@@ -1,29 +1,12 @@
 // Running `__del__`, the callbacks of weak references, and the clean-up of generators. runtime/hooks.h declares more.
 #pragma once
 
-#include <cstddef>
-#include <cstring>
-
-#include "base/sanitizers.h"
+#include "runtime/collector/stack_wiping.h"
 #include "runtime/vm.h"
 
 namespace fathom {
 
 struct Generator;
-
-// About how much of the native stack an instruction uses.
-#if defined(__OPTIMIZE__) && !defined(FATHOM_ASAN)
-inline constexpr size_t kStackOfInstruction = 4096;
-#else
-inline constexpr size_t kStackOfInstruction = 32768;
-#endif
-
-// Later frames will lie where earlier ones were, and their padding would keep dead objects alive.
-template <size_t Size>
-[[gnu::noinline, gnu::no_sanitize_address]] void wipe_stack() {
-    char bytes[Size];
-    explicit_bzero(bytes, sizeof bytes);
-}
 
 // Not while the library loads or a decoy is examined, nor so near the recursion limit that one would fail through no
 // fault of its own.

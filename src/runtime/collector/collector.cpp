@@ -9,6 +9,7 @@
 #include "runtime/code/code.h"
 #include "runtime/collector/marker.h"
 #include "runtime/collector/remains.h"
+#include "runtime/collector/stack_wiping.h"
 #include "runtime/collector/weak.h"
 #include "runtime/containers/dict.h"
 #include "runtime/containers/list.h"
@@ -251,6 +252,8 @@ void forget_dead_objects(Vm& vm, Collection collection) {
 [[gnu::noinline]] void run_collection(Vm& vm, Collection collection, bool is_asked_for) {
     __builtin_unwind_init();  // spills the registers in which callers may hold their only reference
     collect_from_here(vm, collection, is_asked_for);
+    // It has handled the dead that it spared, and a replay may collect at another moment.
+    if (vm.internals().timeline != nullptr) wipe_stack<kStackOfInstruction>();
     asm volatile("");  // a tail call would restore them first
 }
 
