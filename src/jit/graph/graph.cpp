@@ -32,6 +32,8 @@ std::string describe(const Node& node) {
 }  // namespace
 
 bool Node::computes_as(const Node& other) const {
+    // Each NaN that is computed or loaded is an object of its own, so those that may give one have no twins.
+    if (form == Form::Float && !is(Do::IntToFloat) && !is(Do::Unbox)) return false;
     return op == other.op && immediate == other.immediate && condition == other.condition && storage == other.storage &&
            form == other.form && std::ranges::equal(inputs, other.inputs);
 }

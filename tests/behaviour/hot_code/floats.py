@@ -63,3 +63,17 @@ def least(rows):
 
 
 print(least([[3, 2.0, 2], [], [4, 5], [1.5]] * 20_000 + [[7, 7]]))  # expect: (335007.0, 7, 0)
+
+
+def is_same(first, second):
+    return first is second
+
+
+def count_shared_nans(number, packed):
+    count = 0
+    for turn in range(50_000):
+        count += is_same(number - number, number - number) + is_same(packed[turn & 1], packed[turn & 1])
+    return count
+
+
+print(count_shared_nans(math.inf, __import__("array").array("d", [math.nan] * 2)))  # expect: 0
