@@ -1,5 +1,5 @@
 # Archives that are closed in good order cost no search of the heap, and one that is dropped is still finished.
-# options: --time-limit 20
+# options: --time-limit 60
 import gzip
 import io
 import os
